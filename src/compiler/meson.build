@@ -1,0 +1,6 @@
+compiler_sources += files()
+
+subdir('glsl')
+subdir('ir')
+subdir('opt')
+subdir('gen7')

@@ -1,0 +1,6 @@
+gl_sources += files()
+
+subdir('texture')
+subdir('framebuffer')
+subdir('pixel')
+subdir('legacy')

@@ -1,0 +1,1 @@
+tool_table += {'ivy-demo': {'sources': files(), 'dependencies': [epoxy, libpng, libm]}}

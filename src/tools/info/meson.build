@@ -1,0 +1,1 @@
+tool_table += {'ivy-info': {'sources': files(), 'dependencies': [driver_dep, pciaccess]}}

@@ -1,0 +1,1 @@
+tool_table += {'ivyc': {'sources': files(), 'dependencies': [driver_dep]}}

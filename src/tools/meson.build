@@ -1,0 +1,4 @@
+subdir('run')
+subdir('ivyc')
+subdir('info')
+subdir('demo')

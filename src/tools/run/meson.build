@@ -1,0 +1,1 @@
+tool_table += {'ivy-run': {'sources': files(), 'dependencies': [hw_dep, libdrm, pciaccess]}}

@@ -1,0 +1,109 @@
+/* The chunks behind an arena. */
+#include "util/arena.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+/* Chunks double, so that a small shader touches little memory and a large one rarely calls malloc. */
+enum { FIRST_CHUNK = 8 << 10, LARGEST_STEP = 4 << 20 };
+
+struct arena_chunk {
+    struct arena_chunk *older;
+    size_t size;
+    char data[];
+};
+
+void *
+arena_alloc_chunk(struct arena *arena, size_t size)
+{
+    size_t step = arena->chunks ? MIN(2 * arena->chunks->size, LARGEST_STEP) : FIRST_CHUNK;
+    size_t rounded = ALIGN_UP(size, ARENA_ALIGNMENT), capacity = MAX(rounded, step);
+    struct arena_chunk *chunk = size < PTRDIFF_MAX / 2 ? malloc(sizeof *chunk + capacity) : NULL;
+
+    if (!chunk) {
+        if (arena->on_failure)
+            longjmp(*arena->on_failure, 1);
+        return NULL;
+    }
+    chunk->older = arena->chunks;
+    chunk->size = capacity;
+    arena->chunks = chunk;
+    arena->next = chunk->data + rounded;
+    arena->end = chunk->data + capacity;
+    return chunk->data;
+}
+
+static void
+free_chunks(struct arena_chunk *chunk)
+{
+    while (chunk) {
+        struct arena_chunk *older = chunk->older;
+        free(chunk);
+        chunk = older;
+    }
+}
+
+void
+arena_free(struct arena *arena)
+{
+    /* The arena may live inside one of its own chunks. */
+    struct arena_chunk *chunks = arena->chunks;
+
+    *arena = (struct arena){ .on_failure = arena->on_failure };
+    free_chunks(chunks);
+}
+
+void
+arena_reset(struct arena *arena)
+{
+    if (!arena->chunks)
+        return;
+    free_chunks(arena->chunks->older);
+    arena->chunks->older = NULL;
+    arena->next = arena->chunks->data;
+}
+
+void *
+arena_grow(struct arena *arena, void *memory, size_t old_size, size_t new_size)
+{
+    char *start = memory;
+
+    if (start && start + ALIGN_UP(old_size, ARENA_ALIGNMENT) == arena->next &&
+        new_size < (size_t)(arena->end - start)) {
+        arena->next = start + ALIGN_UP(new_size, ARENA_ALIGNMENT);
+        return memory;
+    }
+    void *larger = arena_alloc(arena, new_size);
+    return larger && memory ? memcpy(larger, memory, old_size) : larger;
+}
+
+char *
+arena_strndup(struct arena *arena, const char *text, size_t length)
+{
+    char *copy = arena_alloc(arena, length + 1);
+
+    if (copy) {
+        memcpy(copy, text, length);
+        copy[length] = '\0';
+    }
+    return copy;
+}
+
+char *
+arena_printf(struct arena *arena, const char *format, ...)
+{
+    va_list args;
+
+    va_start(args, format);
+    size_t size = (size_t)vsnprintf(NULL, 0, format, args) + 1;
+    va_end(args);
+
+    char *text = arena_alloc(arena, size);
+    if (text) {
+        va_start(args, format);
+        vsnprintf(text, size, format, args);
+        va_end(args);
+    }
+    return text;
+}

@@ -1,0 +1,5 @@
+util_sources += files(
+  'arena.c',
+  'debug.c',
+  'text.c',
+)

@@ -1,0 +1,1 @@
+winsys_sources += files()

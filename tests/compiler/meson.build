@@ -1,0 +1,4 @@
+subdir('glsl')
+subdir('ir')
+subdir('opt')
+subdir('gen7')

@@ -1,0 +1,18 @@
+# Suites: `unit` needs no GPU and also runs under the sanitizers; `gl` runs on the model; `full` is long.
+cmocka = dependency('cmocka')
+shared_data = get_option('shared-data')
+
+# test(NAME, ivy_run, args: on_model + [PROGRAM], depends: gl_stack, suite: 'gl')
+ivy_run = tools.get('ivy-run', disabler())
+on_model = ['--device', 'model', '--strict']
+gl_stack = [model]
+
+subdir('util')
+subdir('hw')
+subdir('compiler')
+subdir('cache')
+subdir('gl')
+subdir('model')
+subdir('driver')
+subdir('legacy')
+subdir('loader')
