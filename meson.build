@@ -48,6 +48,8 @@ foreach name, tool : tool_table
   endif
 endforeach
 
+alias_target('product', model, libivy)
+
 if get_option('tests')
   subdir('tests')
   subdir('igt')

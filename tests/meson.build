@@ -16,3 +16,5 @@ subdir('model')
 subdir('driver')
 subdir('legacy')
 subdir('loader')
+
+test('layers', python, args: files('layers_test.py'), suite: 'unit')

@@ -1,1 +1,1 @@
-tool_table += {'ivy-demo': {'sources': files(), 'dependencies': [epoxy, libpng, libm]}}
+tool_table += {'ivy-demo': {'sources': files('main.c', 'scene.c'), 'dependencies': [epoxy, libpng, libm]}}

@@ -1,0 +1,70 @@
+#!/usr/bin/env python3
+"""Run lists of Debian's piglit tests and compare each result with DRIVER.expected. Start it through ivy-run.
+
+An expectations file has a line for each test that does not pass: its name, its result and the cause, with tabs
+between them. A listed test that passes is a difference too.
+"""
+import argparse
+import os
+import re
+import subprocess
+import sys
+import sysconfig
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+ENV = {**os.environ, "PIGLIT_PLATFORM": "surfaceless_egl", "PIGLIT_NO_WINDOW": "1", "IVY_CACHE": "0",
+       "PIGLIT_SOURCE_DIR": f"/usr/lib/{sysconfig.get_config_var('MULTIARCH')}/piglit"}
+SIGNATURES = {"ivy": r"version string: .*ivy", "crocus": r"renderer string: .*IVB"}
+
+
+def commands(cache):
+    """Listing takes piglit longer than a short run, so the list is kept."""
+    if not cache.exists():
+        cache.write_text(subprocess.check_output(["piglit", "print-cmd", "--format", "{name}\t{command}", "quick"],
+                                                 cwd="/", env=ENV, text=True))
+    return dict(line.split("\t") for line in cache.read_text().splitlines())
+
+
+def result_of(command):
+    program, *arguments = command.split()
+    try:
+        done = subprocess.run(["/usr/" + program.removeprefix("../").removeprefix("/usr/").removeprefix("usr/"),
+                               *arguments], cwd="/", env=ENV, timeout=300, capture_output=True, text=True,
+                              errors="replace")
+    except subprocess.TimeoutExpired:
+        return "timeout"
+    results = re.findall(r'PIGLIT: \{"result": "(\w+)"', done.stdout)
+    return results[-1] if results and done.returncode >= 0 else "crash"
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("lists", nargs="+", type=Path)
+    parser.add_argument("--driver", choices=SIGNATURES, default="ivy")
+    parser.add_argument("--commands", type=Path, required=True, help="where to keep piglit's list of commands")
+    args = parser.parse_args()
+
+    info = subprocess.run(["wflinfo", "-p", "surfaceless_egl", "-a", "gles2"], capture_output=True, text=True)
+    if not re.search(SIGNATURES[args.driver], info.stdout):
+        sys.exit(f"{info.stdout}{info.stderr}EGL does not load {args.driver}")
+
+    lines = (HERE / f"{args.driver}.expected").read_text().splitlines()
+    expected = dict(line.split("\t")[:2] for line in lines if line and not line.startswith("#"))
+    names = [name for path in args.lists for name in path.read_text().splitlines()]
+    command = commands(args.commands)
+    known = different = 0
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        for name, result in zip(names, pool.map(lambda name: result_of(command[name]), names)):
+            if result != expected.get(name, "pass"):
+                different += 1
+                print(f"{result}, not {expected.get(name, 'pass')}: {name}\n    {command[name]}", flush=True)
+            elif result != "pass":
+                known += 1
+    print(f"piglit on {args.driver}: {len(names) - different} as expected ({known} known failures), {different} not")
+    return different > 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
