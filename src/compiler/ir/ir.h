@@ -1,0 +1,292 @@
+/* The middle IR: a shader is one array of instructions in program order, in SSA form.
+ *
+ *     %1 = const 0                      A value is named by the index of its instruction.
+ *     %2 = input 0                      Constants and undefined values come first.
+ *     %3 = flt %2.x, %1
+ *     if %3                             Control flow is marked in the same array, and nests.
+ *         %5 = fneg %2.xy
+ *     else
+ *     endif
+ *     %8 = phi %5, %2.xy                Phis stand directly after endif, loop and endloop.
+ *
+ * Scope is lexical: a value made inside a branch or a loop gets out only through a phi. So a value
+ * dominates exactly the rest of the construct that it stands in, and blocks need no numbers or edges.
+ * The only jump is break, and nothing follows it in its branch; see builder.h for the others.
+ * A phi's sources are: after endif, then and else; after loop, entry and back edge; after endloop, one
+ * for each break in order. An edge that is never taken has an undefined value.
+ *
+ * Each output slot is written at most once, in a run of outputs that ends a vertex or fragment shader
+ * or stands directly before an emit. After optimization, a fragment shader's arithmetic, derivatives
+ * and phis are all scalar, and nothing reduces; vec only gathers sources for the other instructions.
+ *
+ * A shader is not edited in place: a pass copies it through the builder (rewrite.h).
+ */
+#pragma once
+
+#include "compiler/ir/ops.h"
+#include "ivy/compiler.h"
+#include "util/arena.h"
+#include "util/text.h"
+
+/* One to four components of an instruction's result, in any order: a swizzle costs no instruction.
+ * Bits 31:10 are the index, 9:8 the width less one, and 7:0 the swizzle, x lowest, as Gen7 encodes it.
+ * Lanes past the width repeat the last one, so equal values are equal integers. */
+typedef uint32_t ir_value;
+
+enum { IR_NONE = 0, IR_MAX_SOURCES = 5, IR_MAX_INSTRUCTIONS = 1 << 22 };
+
+static inline uint32_t
+ir_index(ir_value value)
+{
+    return value >> 10;
+}
+
+static inline unsigned
+ir_width(ir_value value)
+{
+    return (value >> 8 & 3) + 1;
+}
+
+/* The component of the instruction's result that a lane of the value reads. */
+static inline unsigned
+ir_component(ir_value value, unsigned lane)
+{
+    return value >> 2 * lane & 3;
+}
+
+static inline unsigned
+ir_components_read(ir_value value)
+{
+    return BIT(value & 3) | BIT(value >> 2 & 3) | BIT(value >> 4 & 3) | BIT(value >> 6 & 3);
+}
+
+#define IR_SWIZZLE(x, y, z, w) ((x) | (y) << 2 | (z) << 4 | (w) << 6)
+
+static inline ir_value
+ir_make_value(uint32_t index, unsigned width, unsigned swizzle)
+{
+    unsigned last = 2 * (width - 1), kept = BIT_MASK(last);
+
+    return index << 10 | (width - 1) << 8 | (swizzle & kept) | ((swizzle >> last & 3) * 0x55 & ~kept);
+}
+
+static inline ir_value
+ir_whole(uint32_t index, unsigned width)
+{
+    return ir_make_value(index, width, IR_SWIZZLE(0, 1, 2, 3));
+}
+
+static inline ir_value
+ir_swizzle(ir_value value, unsigned width, unsigned swizzle)
+{
+    return ir_make_value(ir_index(value), width,
+                         IR_SWIZZLE(ir_component(value, swizzle & 3), ir_component(value, swizzle >> 2 & 3),
+                                    ir_component(value, swizzle >> 4 & 3), ir_component(value, swizzle >> 6 & 3)));
+}
+
+static inline ir_value
+ir_splat(ir_value value, unsigned lane, unsigned width)
+{
+    return (value & ~0x3ffu) | (width - 1) << 8 | ir_component(value, lane) * 0x55;
+}
+
+static inline ir_value
+ir_lane(ir_value value, unsigned lane)
+{
+    return ir_splat(value, lane, 1);
+}
+
+static inline ir_value
+ir_lanes(ir_value value, unsigned first, unsigned count)
+{
+    return ir_make_value(ir_index(value), count, (value & 0xff) >> 2 * first);
+}
+
+/* What passes between stages. A vertex shader's inputs are enum vertex_attribute instead. */
+enum ir_varying_slot {
+    IR_SLOT_POSITION,
+    IR_SLOT_POINT_SIZE, /* scalars are in x */
+    IR_SLOT_LAYER,
+    IR_SLOT_PRIMITIVE_ID,
+    IR_SLOT_CLIP_DISTANCE0, /* distances 0 to 3 */
+    IR_SLOT_CLIP_DISTANCE1,
+    IR_SLOT_CLIP_VERTEX,
+    IR_SLOT_EDGE_FLAG,
+    IR_SLOT_COLOR0,
+    IR_SLOT_COLOR1,
+    IR_SLOT_BACK_COLOR0,
+    IR_SLOT_BACK_COLOR1,
+    IR_SLOT_FOG,
+    IR_SLOT_POINT_COORD, /* only a fragment input */
+    IR_SLOT_TEXCOORD0 = 16,
+    IR_SLOT_GENERIC0 = 32,
+    IR_SLOT_COUNT = 64,
+};
+
+enum ir_fragment_output { IR_OUT_COLOR0, IR_OUT_SECOND_COLOR = 8, IR_OUT_DEPTH, IR_OUT_COUNT };
+
+/* All the components of a slot are flat or none is. */
+enum ir_interpolation {
+    IR_SMOOTH,
+    IR_NOPERSPECTIVE,
+    IR_FLAT,
+    IR_SHADE_MODEL,  /* a legacy colour: smooth, unless the driver makes the attribute constant */
+    IR_CENTROID = 4, /* added to one of the above */
+};
+
+enum ir_system_value {
+    IR_SYS_VERTEX_ID,
+    IR_SYS_INSTANCE_ID,
+    IR_SYS_PRIMITIVE_ID, /* geometry shaders; a fragment shader reads the slot */
+    IR_SYS_FRONT_FACING,
+    IR_SYS_PIXEL, /* floats: whole column and row in memory, source depth, source W; see ir_frag_coord */
+
+    /* The driver pushes the rest. */
+    IR_SYS_FLIP, /* for H rows: (-1, H - 0.5, 1, 0.5) under flip_y, else (1, 0.5, -1, H - 0.5) */
+    IR_SYS_CLIP_PLANE0,
+    IR_SYS_DRIVER0 = IR_SYS_CLIP_PLANE0 + 8, /* whatever the driver's own lowering needs */
+    IR_SYS_COUNT = 64,
+    IR_SYS_FIRST_PUSHED = IR_SYS_FLIP,
+};
+
+enum ir_texture_source {
+    IR_TEX_COORD, /* with the layer last; a cube's is normalized */
+    IR_TEX_LEVEL, /* the lod, the bias or the sample; may be absent in tex_fetch and tex_size */
+    IR_TEX_DDX = IR_TEX_LEVEL,
+    IR_TEX_DDY,
+    IR_TEX_REFERENCE,     /* present for shadow comparison */
+    IR_TEX_SAMPLER_INDEX, /* if present, added to .sampler; the same in all lanes, and in range */
+};
+
+struct ir_texture {
+    uint32_t sampler : 5;
+    uint32_t sampler_count : 5; /* how many samplers from there an index may reach; else 1 */
+    uint32_t target : 4;        /* enum sampler_target */
+    int32_t offset_u : 4, offset_v : 4, offset_r : 4;
+};
+
+enum ir_flag {
+    IR_EXACT = 1 << 0, /* precise or invariant: computed as written */
+    /* Depends only on constants and on uniforms at fixed slots, so the CPU can compute it (evaluate.h).
+     * Constants and such uniform loads have it too. */
+    IR_FROM_UNIFORMS = 1 << 1,
+    IR_SAME_IN_ALL_LANES = 1 << 2, /* the above, or from blocks and pushed values; never set on a phi */
+};
+
+struct ir_instr {
+    uint8_t op;        /* enum ir_op */
+    uint8_t width;     /* of the result; 0 if there is none */
+    uint8_t flags;     /* enum ir_flag */
+    uint8_t read_mask; /* the components of the result that matter; never 0 if there is a result */
+    uint32_t line;     /* in the source, or 0 */
+    union {
+        ir_value src[IR_MAX_SOURCES];
+        uint32_t bits[4];
+        struct {
+            uint32_t first, count; /* in the shader's phi_sources */
+            uint32_t marker;       /* the endif, loop or endloop that it follows */
+        } phi;
+    };
+    union {
+        uint32_t immediate; /* all of the below at once */
+        struct {
+            uint8_t slot, mask;
+            uint8_t interpolation; /* of a fragment input */
+            uint8_t vertex;        /* of a geometry input */
+        } io;
+        struct {
+            uint16_t slot;  /* in units of four words */
+            uint16_t range; /* how many slots from there an offset should reach; it may stray */
+        } uniform;
+        struct {
+            uint16_t slot, index; /* in units of 16 bytes; the block's number in this stage */
+        } block;
+        struct {
+            uint32_t index : 28, mask : 4;
+        } array;
+        struct ir_texture texture;
+        uint32_t partner, ordinal;
+    };
+};
+
+/* A local array that is indexed dynamically. It starts undefined. */
+struct ir_array {
+    uint32_t length, width;
+};
+
+struct ir_info {
+    /* Set by whoever builds the shader. */
+    uint64_t invariant_outputs;
+    uint8_t clip_distances; /* the size of gl_ClipDistance, if it is written */
+    bool broadcast_color;   /* gl_FragColor: colour 0 goes to every target */
+    bool early_tests;
+    bool origin_upper_left, pixel_center_integer; /* set them before ir_frag_coord, which applies them */
+    uint8_t input_vertices;                       /* this and the rest: geometry shaders */
+    uint16_t input_primitive, output_primitive;   /* GL_POINTS and so on */
+    uint16_t max_vertices;
+
+    /* Derived from the instructions. */
+    uint64_t inputs_read, outputs_written, flat_inputs, shade_model_inputs, system_values; /* a bit for each slot */
+    uint8_t input_masks[IR_SLOT_COUNT], output_masks[IR_SLOT_COUNT];
+    uint32_t samplers_used, blocks_used;
+    uint32_t loops, max_depth;
+    bool discards, ends_primitives, indexes_uniforms;
+};
+
+struct ir_shader {
+    enum ivy_stage stage;
+    struct ir_info info;
+    struct ir_instr *instrs;
+    ir_value *phi_sources;
+    struct ir_array *arrays;
+    uint32_t count, phi_source_count, array_count; /* the count includes the nop at index 0 */
+};
+
+static inline const struct ir_instr *
+ir_def(const struct ir_shader *shader, ir_value value)
+{
+    return &shader->instrs[ir_index(value)];
+}
+
+static inline bool
+ir_is_const(const struct ir_shader *shader, ir_value value)
+{
+    return ir_def(shader, value)->op == IR_CONST;
+}
+
+static inline uint32_t
+ir_const_bits(const struct ir_shader *shader, ir_value value, unsigned lane)
+{
+    return ir_def(shader, value)->bits[ir_component(value, lane)];
+}
+
+/* Where the sources of any instruction are, a phi too. Some may be IR_NONE. */
+static inline const ir_value *
+ir_sources(const struct ir_shader *shader, const struct ir_instr *instr)
+{
+    return instr->op == IR_PHI ? shader->phi_sources + instr->phi.first : instr->src;
+}
+
+static inline uint32_t
+ir_source_count(const struct ir_instr *instr)
+{
+    return instr->op == IR_PHI ? instr->phi.count : ir_ops[instr->op].sources;
+}
+
+/* Every arena given to the IR and the optimizer must have `on_failure` set. */
+struct ir_shader *ir_clone(struct arena *arena, const struct ir_shader *shader);
+
+/* Bytes for this build alone. Reading advances *data, and gives NULL if the bytes run out. */
+void ir_serialize(const struct ir_shader *shader, struct text *out);
+struct ir_shader *ir_deserialize(struct arena *arena, const uint8_t **data, const uint8_t *end);
+
+/* How many sources name each instruction. */
+uint32_t *ir_count_uses(struct arena *arena, const struct ir_shader *shader);
+
+/* Text that reads back. Reading changes nothing but the numbering; on failure it gives NULL and sets
+ * *error to "line:column: error: cause". */
+void ir_print(const struct ir_shader *shader, struct text *out);
+struct ir_shader *ir_read(struct arena *arena, const char *text, size_t length, const char **error);
+
+/* NULL if the shader is well formed, else what is wrong. */
+const char *ir_validate(struct arena *scratch, const struct ir_shader *shader);

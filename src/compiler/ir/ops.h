@@ -1,0 +1,176 @@
+/* The operations of the middle IR. Most arithmetic is one Gen7 instruction or one modifier.
+ *
+ * Values have no type: an operation reads 32 bits as it likes. A boolean is 0 or ~0, and the bitwise
+ * operations serve for logic. Arithmetic works on each component, and all its sources are as wide as
+ * its result, unless it is marked REDUCES.
+ */
+#pragma once
+
+#include "util/macros.h"
+
+enum ir_op_property {
+    IR_IS_ARITHMETIC = 1 << 0, /* a function of its sources in one lane, which ir_fold computes */
+    IR_COMMUTES = 1 << 1,      /* in its first two sources */
+    IR_REDUCES = 1 << 2,       /* sources of 2 to 4 components give one */
+    IR_IS_PURE = 1 << 3,       /* equal sources give equal results anywhere */
+    IR_READS_QUAD = 1 << 4,    /* reads neighbouring pixels, so it never moves into control flow */
+    IR_HAS_EFFECT = 1 << 5,
+    IR_IS_CONTROL = 1 << 6,
+    IR_IS_TEXTURE = 1 << 7,
+    IR_IS_COMPARISON = 1 << 8,
+    IR_IS_MATH = 1 << 9, /* runs in the extended math unit */
+};
+
+enum ir_type { IR_TYPE_ANY, IR_TYPE_FLOAT, IR_TYPE_INT, IR_TYPE_UINT, IR_TYPE_BOOL };
+
+#define IR_P_ALU (IR_IS_ARITHMETIC | IR_IS_PURE)
+#define IR_P_SWAP (IR_P_ALU | IR_COMMUTES)
+#define IR_P_MATH (IR_P_ALU | IR_IS_MATH)
+#define IR_P_ORDER (IR_P_ALU | IR_IS_COMPARISON)
+#define IR_P_EQUAL (IR_P_SWAP | IR_IS_COMPARISON)
+#define IR_P_TEX (IR_IS_PURE | IR_IS_TEXTURE)
+
+/* X(NAME, text, sources, source type, result type, properties); the sources are called a, b and c. */
+/* clang-format off */
+#define IR_OPS(X) \
+    X(NOP, "nop", 0, ANY, ANY, 0)                      /* only instruction 0 */ \
+    X(CONST, "const", 0, ANY, ANY, IR_IS_PURE)         /* .bits */ \
+    X(UNDEF, "undef", 0, ANY, ANY, IR_IS_PURE) \
+    X(PHI, "phi", 0, ANY, ANY, 0)                      /* see ir_sources */ \
+    X(VEC, "vec", 4, ANY, ANY, IR_IS_PURE)             /* a scalar source for each component */ \
+    X(MOV, "mov", 1, ANY, ANY, IR_P_ALU)               /* only in IR read from text */ \
+    X(SELECT, "select", 3, ANY, ANY, IR_P_ALU)         /* a ? b : c */ \
+    \
+    X(FNEG, "fneg", 1, FLOAT, FLOAT, IR_P_ALU) \
+    X(FABS, "fabs", 1, FLOAT, FLOAT, IR_P_ALU) \
+    X(FSAT, "fsat", 1, FLOAT, FLOAT, IR_P_ALU)         /* NaN gives 0 */ \
+    X(FSIGN, "fsign", 1, FLOAT, FLOAT, IR_P_ALU) \
+    X(FFLOOR, "ffloor", 1, FLOAT, FLOAT, IR_P_ALU)     /* ceil is -floor(-a) */ \
+    X(FTRUNC, "ftrunc", 1, FLOAT, FLOAT, IR_P_ALU) \
+    X(FROUND, "fround", 1, FLOAT, FLOAT, IR_P_ALU)     /* halves go to even */ \
+    X(FFRACT, "ffract", 1, FLOAT, FLOAT, IR_P_ALU) \
+    X(FRCP, "frcp", 1, FLOAT, FLOAT, IR_P_MATH) \
+    X(FRSQ, "frsq", 1, FLOAT, FLOAT, IR_P_MATH) \
+    X(FSQRT, "fsqrt", 1, FLOAT, FLOAT, IR_P_MATH) \
+    X(FEXP2, "fexp2", 1, FLOAT, FLOAT, IR_P_MATH) \
+    X(FLOG2, "flog2", 1, FLOAT, FLOAT, IR_P_MATH) \
+    X(FSIN, "fsin", 1, FLOAT, FLOAT, IR_P_MATH) \
+    X(FCOS, "fcos", 1, FLOAT, FLOAT, IR_P_MATH) \
+    X(FPOW, "fpow", 2, FLOAT, FLOAT, IR_P_MATH) \
+    X(FADD, "fadd", 2, FLOAT, FLOAT, IR_P_SWAP) \
+    X(FMUL, "fmul", 2, FLOAT, FLOAT, IR_P_SWAP) \
+    X(FMIN, "fmin", 2, FLOAT, FLOAT, IR_P_SWAP)        /* of a NaN and a number, the number */ \
+    X(FMAX, "fmax", 2, FLOAT, FLOAT, IR_P_SWAP) \
+    X(FMAD, "fmad", 3, FLOAT, FLOAT, IR_P_SWAP)        /* a * b + c, fused or not */ \
+    X(FLRP, "flrp", 3, FLOAT, FLOAT, IR_P_ALU)         /* mix(a, b, c) */ \
+    X(FDOT, "fdot", 2, FLOAT, FLOAT, IR_P_SWAP | IR_REDUCES) \
+    X(FLT, "flt", 2, FLOAT, BOOL, IR_P_ORDER) \
+    X(FGE, "fge", 2, FLOAT, BOOL, IR_P_ORDER) \
+    X(FEQ, "feq", 2, FLOAT, BOOL, IR_P_EQUAL) \
+    X(FNE, "fne", 2, FLOAT, BOOL, IR_P_EQUAL)          /* the only comparison that a NaN passes */ \
+    \
+    X(INEG, "ineg", 1, INT, INT, IR_P_ALU) \
+    X(IABS, "iabs", 1, INT, INT, IR_P_ALU) \
+    X(IADD, "iadd", 2, INT, INT, IR_P_SWAP) \
+    X(IMUL, "imul", 2, INT, INT, IR_P_SWAP)            /* the low 32 bits */ \
+    X(IMUL16, "imul16", 2, INT, INT, IR_P_ALU)         /* a * (b & 0xffff): one Gen7 mul (E5) */ \
+    X(IDIV, "idiv", 2, INT, INT, IR_P_MATH) \
+    X(IREM, "irem", 2, INT, INT, IR_P_MATH)            /* has the sign of a */ \
+    X(UDIV, "udiv", 2, UINT, UINT, IR_P_MATH) \
+    X(UREM, "urem", 2, UINT, UINT, IR_P_MATH) \
+    X(IMIN, "imin", 2, INT, INT, IR_P_SWAP) \
+    X(IMAX, "imax", 2, INT, INT, IR_P_SWAP) \
+    X(UMIN, "umin", 2, UINT, UINT, IR_P_SWAP) \
+    X(UMAX, "umax", 2, UINT, UINT, IR_P_SWAP) \
+    X(ILT, "ilt", 2, INT, BOOL, IR_P_ORDER) \
+    X(IGE, "ige", 2, INT, BOOL, IR_P_ORDER) \
+    X(ULT, "ult", 2, UINT, BOOL, IR_P_ORDER) \
+    X(UGE, "uge", 2, UINT, BOOL, IR_P_ORDER) \
+    X(IEQ, "ieq", 2, INT, BOOL, IR_P_EQUAL) \
+    X(INE, "ine", 2, INT, BOOL, IR_P_EQUAL) \
+    \
+    X(NOT, "not", 1, UINT, UINT, IR_P_ALU) \
+    X(AND, "and", 2, UINT, UINT, IR_P_SWAP) \
+    X(OR, "or", 2, UINT, UINT, IR_P_SWAP) \
+    X(XOR, "xor", 2, UINT, UINT, IR_P_SWAP) \
+    X(ALL, "all", 1, BOOL, BOOL, IR_P_ALU | IR_REDUCES) \
+    X(ANY, "any", 1, BOOL, BOOL, IR_P_ALU | IR_REDUCES) \
+    X(SHL, "shl", 2, UINT, UINT, IR_P_ALU)             /* counts, offsets and widths are taken modulo 32 */ \
+    X(ISHR, "ishr", 2, INT, INT, IR_P_ALU) \
+    X(USHR, "ushr", 2, UINT, UINT, IR_P_ALU) \
+    X(UBFE, "ubfe", 3, UINT, UINT, IR_P_ALU)           /* c bits of a, from bit b */ \
+    X(IBFE, "ibfe", 3, INT, INT, IR_P_ALU) \
+    X(BFREV, "bfrev", 1, UINT, UINT, IR_P_ALU) \
+    X(BITCOUNT, "bitcount", 1, UINT, UINT, IR_P_ALU) \
+    X(FBL, "fbl", 1, UINT, UINT, IR_P_ALU)             /* zeros below the lowest one; ~0 for 0 */ \
+    X(FBH, "fbh", 1, UINT, UINT, IR_P_ALU)             /* zeros above the highest one; ~0 for 0 */ \
+    \
+    X(F2I, "f2i", 1, FLOAT, INT, IR_P_ALU)             /* towards zero, saturating; NaN gives 0 */ \
+    X(F2U, "f2u", 1, FLOAT, UINT, IR_P_ALU) \
+    X(I2F, "i2f", 1, INT, FLOAT, IR_P_ALU) \
+    X(U2F, "u2f", 1, UINT, FLOAT, IR_P_ALU) \
+    X(B2F, "b2f", 1, BOOL, FLOAT, IR_P_ALU)            /* a & 1.0; an integer 0 or 1 is ineg */ \
+    X(F2HALF, "f2half", 1, FLOAT, UINT, IR_P_ALU)      /* the upper 16 bits are zero */ \
+    X(HALF2F, "half2f", 1, UINT, FLOAT, IR_P_ALU)      /* the upper 16 bits are ignored */ \
+    \
+    X(DDX, "ddx", 1, FLOAT, FLOAT, IR_IS_PURE | IR_READS_QUAD) /* right minus left */ \
+    X(DDY, "ddy", 1, FLOAT, FLOAT, IR_IS_PURE | IR_READS_QUAD) /* the later row in memory minus the earlier */ \
+    \
+    /* These give all four components of a slot; .read_mask says which matter. */ \
+    X(INPUT, "input", 0, ANY, ANY, IR_IS_PURE)         /* .io */ \
+    X(SYSTEM, "system", 0, ANY, ANY, IR_IS_PURE)       /* .io.slot is an enum ir_system_value */ \
+    X(UNIFORM, "uniform", 1, UINT, ANY, IR_IS_PURE)    /* .uniform.slot, plus a if there is one */ \
+    X(BLOCK, "block", 1, UINT, ANY, IR_IS_PURE)        /* .block.slot, plus a if there is one */ \
+    \
+    X(LOAD, "load", 1, UINT, ANY, 0)                   /* element a of .array; a is never out of range */ \
+    X(STORE, "store", 2, ANY, ANY, IR_HAS_EFFECT)      /* the .array.mask components of b, to element a */ \
+    \
+    /* .texture, with sources at enum ir_texture_source; four components, and a shadow result in x. */ \
+    X(TEX, "tex", 5, FLOAT, ANY, IR_P_TEX | IR_READS_QUAD)           /* fragment shaders only */ \
+    X(TEX_BIAS, "tex_bias", 5, FLOAT, ANY, IR_P_TEX | IR_READS_QUAD) /* likewise */ \
+    X(TEX_LOD, "tex_lod", 5, FLOAT, ANY, IR_P_TEX) \
+    X(TEX_GRAD, "tex_grad", 5, FLOAT, ANY, IR_P_TEX)   /* never a cube, never with a reference */ \
+    X(TEX_FETCH, "tex_fetch", 5, INT, ANY, IR_P_TEX)   /* no offset; the lod is the sample, if multisampled */ \
+    X(TEX_SIZE, "tex_size", 5, INT, INT, IR_P_TEX)     /* as textureSize orders it; no coordinate */ \
+    \
+    X(OUTPUT, "output", 1, ANY, ANY, IR_HAS_EFFECT)    /* the .io.mask components of a, which has four */ \
+    X(EMIT, "emit", 0, ANY, ANY, IR_HAS_EFFECT) \
+    X(END_PRIMITIVE, "end_primitive", 0, ANY, ANY, IR_HAS_EFFECT) \
+    /* If a is true. The lane may run on for its neighbours' derivatives, but must then be taken out of loops. */ \
+    X(DISCARD, "discard", 1, BOOL, ANY, IR_HAS_EFFECT) \
+    \
+    X(IF, "if", 1, BOOL, ANY, IR_IS_CONTROL)           /* .partner is its else */ \
+    X(ELSE, "else", 0, ANY, ANY, IR_IS_CONTROL)        /* always present; .partner is its endif */ \
+    X(ENDIF, "endif", 0, ANY, ANY, IR_IS_CONTROL)      /* .partner is its if */ \
+    X(LOOP, "loop", 0, ANY, ANY, IR_IS_CONTROL)        /* .partner is its endloop */ \
+    X(ENDLOOP, "endloop", 0, ANY, ANY, IR_IS_CONTROL)  /* jumps back to .partner */ \
+    X(BREAK, "break", 0, ANY, ANY, IR_IS_CONTROL)      /* leaves the innermost loop, as its .ordinal-th break */
+/* clang-format on */
+
+enum ir_op {
+#define X(name, text, sources, source_type, result_type, properties) IR_##name,
+    IR_OPS(X)
+#undef X
+        IR_OP_COUNT
+};
+
+struct ir_op_info {
+    const char *name;
+    uint8_t sources;                  /* at most; an absent one is IR_NONE */
+    uint8_t source_type, result_type; /* enum ir_type */
+    uint16_t properties;              /* enum ir_op_property */
+};
+
+extern const struct ir_op_info ir_ops[IR_OP_COUNT];
+
+static inline bool
+ir_op_has(enum ir_op op, unsigned properties)
+{
+    return ir_ops[op].properties & properties;
+}
+
+/* One component of an arithmetic operation that does not reduce, as the chip computes it. */
+uint32_t ir_fold(enum ir_op op, uint32_t a, uint32_t b, uint32_t c);
+
+/* An operation that reduces `width` components. */
+uint32_t ir_fold_reduction(enum ir_op op, unsigned width, const uint32_t *a, const uint32_t *b);
