@@ -1,0 +1,147 @@
+/* A GL context and its share group.
+ *
+ * The implementation of glName is `gl_Name(struct gl_context *ctx, ...)`, in any file, with its name at the start
+ * of a line; the build finds it. It checks its arguments, changes state here and sets dirty bits. A draw turns
+ * what is dirty into calls of ivy/pipe.h.
+ */
+#pragma once
+
+#include "gl/buffer/buffer.h"
+#include "gl/draw/vertex_array.h"
+#include "gl/framebuffer/state.h"
+#include "gl/gl.h"
+#include "gl/pixel/state.h"
+#include "gl/program/executable.h"
+#include "gl/state/state.h"
+#include "gl/texture/state.h"
+
+/* With the context's enum gl_api bit: the reasons for an entry point to leave its fast path. */
+enum gl_gate {
+    GL_GATE_INSIDE_BEGIN = 1 << 3,     /* calls that glBegin forbids raise their error */
+    GL_GATE_VERTICES_PENDING = 1 << 4, /* those calls, glBegin apart, first draw the batched vertices */
+    GL_GATE_COMPILING = 1 << 5,        /* calls that have a gl_save_Name() go there */
+    GL_GATE_LOST = 1 << 6,
+};
+
+enum gl_dirty {
+    GL_DIRTY_FRAMEBUFFER = 1 << 0,
+    GL_DIRTY_TARGET = 1 << 1, /* ctx->target has changed */
+    GL_DIRTY_PROGRAM = 1 << 2,
+    GL_DIRTY_FIXED_FUNCTION = 1 << 3, /* state that generated shaders depend on */
+    GL_DIRTY_UNIFORMS = 1 << 4,
+    GL_DIRTY_LEGACY_UNIFORMS = 1 << 5, /* state that built-in uniforms show, or a user clip plane */
+    GL_DIRTY_UNIFORM_BLOCKS = 1 << 6,
+    GL_DIRTY_TEXTURES = 1 << 7, /* samplers too */
+    GL_DIRTY_BLEND = 1 << 8,
+    GL_DIRTY_DEPTH_STENCIL = 1 << 9,
+    GL_DIRTY_RASTERIZER = 1 << 10,
+    GL_DIRTY_VIEWPORT = 1 << 11,   /* and the scissor box */
+    GL_DIRTY_REFERENCES = 1 << 12, /* blend colour, alpha reference, sample mask */
+    GL_DIRTY_STIPPLE = 1 << 13,
+    GL_DIRTY_VERTEX_LAYOUT = 1 << 14,  /* which arrays are enabled, and their formats */
+    GL_DIRTY_VERTEX_BUFFERS = 1 << 15, /* where arrays are, or a current value */
+    GL_DIRTY_FEEDBACK = 1 << 16,
+    GL_DIRTY_ALL = (1 << 17) - 1,
+};
+
+struct gl_shared {
+    atomic_uint references;
+    pthread_mutex_t lock; /* for whatever else contexts change in common */
+    struct gl_sync *syncs;
+    struct gl_workers *workers;
+    struct gl_names buffers, textures, samplers, renderbuffers, lists;
+    struct gl_names programs; /* and shaders */
+};
+
+/* What the rest of the state depends on in the draw framebuffer. */
+struct gl_target {
+    unsigned samples; /* 0 if it is not multisampled */
+    unsigned stencil_bits;
+    unsigned color_count; /* up to the last draw buffer that is not GL_NONE */
+    bool fixed_point;     /* no colour buffer holds floats */
+
+    /* A draw sets GL_DIRTY_FRAMEBUFFER if these differ: a loader counts up when a window changes. Never NULL. */
+    const atomic_uint *stamp;
+    unsigned seen_stamp;
+};
+
+enum { GL_QUERY_SLOTS = 4 };
+
+struct gl_context {
+    uint32_t gate;
+    uint32_t dirty;
+    uint32_t entry; /* the call in progress, which errors name */
+    enum gl_api api;
+    struct ivy_context *pipe;
+    struct ivy_screen *screen;
+    struct gl_shared *shared;
+    struct gl_target target;
+    struct gl_context_desc desc;
+    GLenum error, reset_status;
+    bool has_viewport;
+
+    /* Set by the legacy layer. */
+    struct gl_legacy *legacy; /* NULL unless the API is GL_API_COMPAT */
+    bool compile_and_execute;
+    bool divert_draws;
+    bool two_sided_lighting; /* for a generated vertex stage; GL_DIRTY_RASTERIZER */
+
+    struct gl_program *program;       /* glUseProgram */
+    struct gl_executable *executable; /* its last successful link */
+    struct gl_bound *bound;           /* what the driver has been given */
+    struct gl_debug *debug;
+    GLuint compiler_threads;
+
+    struct gl_color_state color;
+    struct gl_depth_state depth;
+    struct gl_stencil_state stencil;
+    struct gl_polygon_state polygon;
+    uint32_t polygon_stipple[32]; /* bit 31 is leftmost; GL_DIRTY_STIPPLE */
+    struct gl_line_state line;
+    struct gl_point_state point;
+    struct gl_shading_state shading;
+    struct gl_clip_state clip;
+    struct gl_multisample_state multisample;
+    struct gl_viewport_state viewport;
+    struct gl_scissor_state scissor;
+    struct gl_hint_state hints;
+    bool rasterizer_discard;
+
+    struct gl_buffer *buffers[GL_BUFFER_SLOTS];
+    struct gl_buffer_binding uniform_buffers[MAX_COMBINED_BLOCKS];
+    struct gl_feedback *feedback, *default_feedback;
+    struct gl_query *active_queries[GL_QUERY_SLOTS], *condition;
+
+    struct gl_vertex_state vertex;
+    struct gl_texture_state texture;
+    struct gl_framebuffer_state framebuffer;
+    struct gl_pixel_state pixel;
+    struct gl_names feedbacks, queries;
+};
+
+/* Raises an error. The message, which need not name the function, goes to the debug output. Gives false. */
+bool gl_error(struct gl_context *ctx, GLenum error, const char *format, ...) PRINTF_LIKE(3, 4) __attribute__((cold));
+
+/* GL_INVALID_ENUM, as "`what` GL_NAME is not accepted". Gives false. */
+bool gl_bad_enum(struct gl_context *ctx, const char *what, GLenum value) __attribute__((cold));
+bool gl_out_of_memory(struct gl_context *ctx) __attribute__((cold));
+
+/* As calloc, but raises GL_OUT_OF_MEMORY. */
+void *gl_calloc(struct gl_context *ctx, size_t count, size_t size);
+
+/* Reports a slow path to the debug output and to IVY_DEBUG=perf. */
+void gl_slow_path(struct gl_context *ctx, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* A value without a name gives its number, valid until the thread's next call. */
+const char *gl_enum_name(GLenum value);
+
+/* Sets the viewport and scissor box, if this is the context's first drawable. */
+void gl_offer_viewport(struct gl_context *ctx, unsigned width, unsigned height);
+
+/* Notices a change of the window. Call it before testing GL_DIRTY_FRAMEBUFFER. */
+static inline void
+gl_poll_drawable(struct gl_context *ctx)
+{
+    if (unlikely(atomic_load_explicit(ctx->target.stamp, memory_order_relaxed) != ctx->target.seen_stamp))
+        ctx->dirty |= GL_DIRTY_FRAMEBUFFER;
+}

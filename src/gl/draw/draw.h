@@ -1,0 +1,29 @@
+/* The one path that all drawing takes. */
+#pragma once
+
+#include "gl/draw/vertex_array.h"
+
+struct gl_draw {
+    GLenum mode;
+    GLint first; /* without indices */
+    GLsizei count, instances;
+    GLenum index_type;   /* 0 for none */
+    const void *indices; /* an offset if the vertex array has an element buffer */
+    GLint base_vertex;
+};
+
+/* Raises the errors of a draw in this mode and gives the driver all state. False if nothing can be drawn. */
+bool gl_prepare_draw(struct gl_context *ctx, GLenum mode);
+
+/* Draws from GL's own vertex array, such as batched vertices or those of a display list. Attributes that it
+ * does not enable take their current values. Primitive restart does not apply. */
+void gl_draw_from(struct gl_context *ctx, struct gl_vertex_array *array, const struct gl_draw *draw);
+
+/* Whether the arguments are valid, whatever the state. Raises the error if not. */
+bool gl_check_draw(struct gl_context *ctx, const struct gl_draw *draw);
+
+/* The index that restarts a primitive, if one does. */
+bool gl_restart_index(const struct gl_context *ctx, GLenum index_type, uint32_t *index);
+
+/* False if conditional rendering discards what the CPU is about to draw. Waits for the query. */
+bool gl_condition_holds(struct gl_context *ctx);

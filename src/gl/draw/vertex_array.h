@@ -1,0 +1,60 @@
+/* Vertex arrays and current values. Both are indexed by enum vertex_attribute. */
+#pragma once
+
+#include "compiler/program.h"
+#include "gl/buffer/buffer.h"
+
+enum { GL_STRIDE_LIMIT = 2048 };
+
+struct gl_array {
+    struct gl_buffer *buffer;
+    const void *pointer; /* an offset if there is a buffer */
+    GLint size;          /* 1 to 4, or GL_BGRA */
+    GLenum type;
+    GLsizei stride; /* as given */
+    GLuint divisor;
+    bool normalized, integer;
+
+    /* Derived by gl_array_set_format(). */
+    uint8_t element_bytes;
+    uint16_t format; /* enum ivy_format */
+    uint32_t step;   /* the distance between elements */
+};
+
+struct gl_vertex_array {
+    struct gl_object object;
+    uint32_t enabled; /* a bit for each attribute */
+    struct gl_buffer *elements;
+    struct gl_array arrays[ATTRIBUTE_COUNT];
+};
+
+struct gl_attrib_value {
+    union ivy_color value;
+    enum value_kind kind;
+};
+
+struct gl_vertex_state {
+    struct gl_vertex_array *array, *default_array; /* never NULL */
+    struct gl_names names;
+    struct gl_attrib_value current[ATTRIBUTE_COUNT];
+    GLuint client_texture; /* glClientActiveTexture, from 0 */
+    bool restart, restart_fixed_index;
+    GLuint restart_index;
+};
+
+/* With name 0, one for GL's own use. NULL after raising GL_OUT_OF_MEMORY. */
+struct gl_vertex_array *gl_vertex_array_create(struct gl_context *ctx, GLuint name);
+
+/* Copies everything but the name, for glPushClientAttrib. */
+void gl_vertex_array_copy(struct gl_context *ctx, struct gl_vertex_array *to, const struct gl_vertex_array *from);
+
+/* The arguments must be valid together. */
+void gl_array_set_format(struct gl_array *array, GLint size, GLenum type, bool normalized, bool integer,
+                         GLsizei stride);
+
+/* Sets a current value. glColor3f and its kin end here, in a compatibility context by way of gl_legacy_attrib(). */
+void gl_set_current_attrib(struct gl_context *ctx, enum vertex_attribute attribute,
+                           const struct gl_attrib_value *value);
+
+/* Reads one element on the CPU, for glArrayElement. `data` points at it. */
+struct gl_attrib_value gl_array_read(const struct gl_array *array, const void *data);

@@ -1,0 +1,175 @@
+/* Counted GL objects, and the tables that give them names. */
+#include "gl/object.h"
+
+#include <stdlib.h>
+
+#include "gl/context.h"
+
+enum { PAGE_BITS = 8, PAGE_ENTRIES = 1 << PAGE_BITS, TREE_LEVELS = 32 / PAGE_BITS };
+
+/* Freed names rest for at least this many new ones, which shields programs that use a name after deleting it. */
+enum { REUSE_DISTANCE = 4096 };
+
+typedef void *_Atomic name_slot;
+
+void *
+gl_object_create(struct gl_context *ctx, size_t size, GLuint name,
+                 void (*destroy)(struct gl_context *, struct gl_object *))
+{
+    struct gl_object *object = gl_calloc(ctx, 1, size);
+
+    if (object) {
+        atomic_init(&object->references, 1);
+        object->name = name;
+        object->destroy = destroy;
+    }
+    return object;
+}
+
+void
+gl_object_destroy(struct gl_context *ctx, struct gl_object *object)
+{
+    if (object->destroy)
+        object->destroy(ctx, object);
+    free(object->label);
+    free(object);
+}
+
+/* Growing needs the lock. */
+static name_slot *
+find_slot(struct gl_names *names, GLuint name, bool grow)
+{
+    if (name < GL_DIRECT_NAMES)
+        return &names->direct[name];
+
+    name_slot *slot = &names->tree;
+    for (int level = TREE_LEVELS - 1; level >= 0; level--) {
+        name_slot *page = *slot;
+        if (!page && grow)
+            *slot = page = calloc(PAGE_ENTRIES, sizeof *page);
+        if (!page)
+            return NULL;
+        slot = &page[name >> level * PAGE_BITS & (PAGE_ENTRIES - 1)];
+    }
+    return slot;
+}
+
+void *
+gl_names_search(struct gl_names *names, GLuint name)
+{
+    name_slot *slot = find_slot(names, name, false);
+    return slot ? *slot : NULL;
+}
+
+static GLuint
+find_free_range(struct gl_names *names, GLuint count)
+{
+    if (names->cursor > 2 * (uint64_t)names->count + REUSE_DISTANCE)
+        names->cursor = 0;
+    for (GLuint run = 0; names->cursor < UINT32_MAX;) {
+        run = gl_name_in_use(names, ++names->cursor) ? 0 : run + 1;
+        if (run == count)
+            return names->cursor - (count - 1);
+    }
+    return 0;
+}
+
+GLuint
+gl_reserve_name_range(struct gl_context *ctx, struct gl_names *names, GLuint count)
+{
+    pthread_mutex_lock(&names->lock);
+    GLuint first = find_free_range(names, count);
+    for (GLuint i = 0; first && i < count; i++) {
+        if (!find_slot(names, first + i, true))
+            first = 0;
+    }
+    for (GLuint i = 0; first && i < count; i++, names->count++)
+        *find_slot(names, first + i, false) = GL_RESERVED_NAME;
+    pthread_mutex_unlock(&names->lock);
+
+    if (!first)
+        gl_out_of_memory(ctx);
+    return first;
+}
+
+bool
+gl_generate_names(struct gl_context *ctx, struct gl_names *names, GLsizei count, GLuint *generated)
+{
+    if (count < 0)
+        return gl_error(ctx, GL_INVALID_VALUE, "negative count");
+    for (GLsizei i = 0; generated && i < count; i++) {
+        generated[i] = gl_reserve_name_range(ctx, names, 1);
+        if (!generated[i])
+            return false;
+    }
+    return true;
+}
+
+void *
+gl_insert(struct gl_context *ctx, struct gl_names *names, void *object)
+{
+    if (!object)
+        return NULL;
+
+    pthread_mutex_lock(&names->lock);
+    name_slot *slot = find_slot(names, gl_name_of(object), true);
+    void *owner = slot ? *slot : NULL;
+    if (slot && (!owner || owner == GL_RESERVED_NAME)) {
+        names->count += !owner;
+        *slot = owner = object;
+    }
+    pthread_mutex_unlock(&names->lock);
+
+    if (!slot)
+        gl_out_of_memory(ctx);
+    if (owner != object)
+        gl_release(ctx, object);
+    return owner;
+}
+
+void *
+gl_remove(struct gl_names *names, GLuint name)
+{
+    pthread_mutex_lock(&names->lock);
+    name_slot *slot = find_slot(names, name, false);
+    void *entry = slot ? atomic_exchange(slot, NULL) : NULL;
+    names->count -= entry != NULL;
+    pthread_mutex_unlock(&names->lock);
+    return entry == GL_RESERVED_NAME ? NULL : entry;
+}
+
+void
+gl_delete_names(struct gl_context *ctx, struct gl_names *names, GLsizei count, const GLuint *deleted,
+                void (*unbind)(struct gl_context *ctx, void *object))
+{
+    if (count < 0)
+        gl_error(ctx, GL_INVALID_VALUE, "negative count");
+    for (GLsizei i = 0; deleted && i < count; i++) {
+        void *object = gl_remove(names, deleted[i]);
+        if (object && unbind)
+            unbind(ctx, object);
+        gl_release(ctx, object);
+    }
+}
+
+static void
+free_subtree(struct gl_context *ctx, name_slot *slot, unsigned levels)
+{
+    void *entry = atomic_exchange(slot, NULL);
+
+    if (levels == 0) {
+        gl_release(ctx, entry == GL_RESERVED_NAME ? NULL : entry);
+    } else if (entry) {
+        for (unsigned i = 0; i < PAGE_ENTRIES; i++)
+            free_subtree(ctx, (name_slot *)entry + i, levels - 1);
+        free(entry);
+    }
+}
+
+void
+gl_names_finish(struct gl_context *ctx, struct gl_names *names)
+{
+    for (unsigned i = 0; names->count && i < GL_DIRECT_NAMES; i++)
+        free_subtree(ctx, &names->direct[i], 0);
+    free_subtree(ctx, &names->tree, TREE_LEVELS);
+}

@@ -1,0 +1,47 @@
+/* The result of a successful link, as a context draws with it: kernels and the values of the uniforms. */
+#pragma once
+
+#include "compiler/program.h"
+#include "gl/object.h"
+#include "ivy/pipe.h"
+
+struct gl_link_inputs;
+
+/* What a uniform location names. */
+struct gl_location {
+    const struct program_uniform *uniform;
+    uint32_t offset;   /* of this element, in words */
+    uint32_t elements; /* from this one to the end of the array */
+};
+
+struct gl_executable {
+    struct gl_object object;
+    struct ivy_program *program;
+    struct ivy_pipeline *pipeline;
+    uint32_t *words; /* the default uniform block */
+    uint8_t block_bindings[MAX_COMBINED_BLOCKS];
+    bool has_builtin_uniforms;
+    bool samplers_checked; /* no two kinds of sampler share a texture unit */
+
+    struct gl_location *locations;
+    uint32_t location_count;
+    uint32_t *first_locations; /* of each of the program's uniforms, or GL_INVALID_INDEX */
+
+    struct gl_link_inputs *inputs; /* to link again with generated stages */
+
+    /* For the result of gl_executable_extend(): where each of the base's uniforms lies here, or GL_INVALID_INDEX. */
+    uint32_t *inherited_offsets;
+
+    struct gl_object *legacy; /* the legacy layer's, released with the executable */
+};
+
+/* Links generated stages with those of `base`, which may be NULL. While the result is drawn with in place of the
+ * current program, that program's uniform values and block bindings carry over. NULL after raising an error. */
+struct gl_executable *gl_executable_extend(struct gl_context *ctx, const struct gl_executable *base,
+                                           struct ivy_shader *const *generated, unsigned count);
+
+static inline bool
+gl_executable_has(const struct gl_executable *executable, enum ivy_stage stage)
+{
+    return executable && executable->program->stages[stage].ir;
+}
