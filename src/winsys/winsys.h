@@ -1,0 +1,87 @@
+/* The kernel's side of the GPU: the device, buffer objects and fences. Any thread may call these. */
+#pragma once
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+#include "hw/device.h"
+#include "hw/tiling.h"
+
+enum { BO_PAGE = 4096, BO_BUCKETS = 52 };
+
+/* A buffer object. */
+struct bo {
+    struct winsys *winsys;
+    atomic_uint references;
+    uint32_t handle, size;
+    atomic_uint address; /* where the kernel last put it */
+    _Atomic(void *) map;
+    atomic_bool shared; /* with another process, so never recycled, and never known to be idle */
+    const char *name;
+
+    atomic_uint open_batches;     /* that use it and are not yet submitted */
+    atomic_uint uses, last_write; /* a count of submissions, and that count at the last one that wrote */
+    atomic_uint finished;         /* how many of them are known to be done */
+
+    struct bo *next; /* in a bucket, or among the shared */
+    int64_t freed_at;
+};
+
+struct winsys {
+    int fd;
+    const struct hw_device *device;
+    uint64_t aperture;
+    bool swizzle; /* of address bit 6 in tiled memory */
+    bool has_mmap_offset;
+
+    pthread_mutex_t lock; /* over the rest */
+    struct bucket {
+        struct bo *oldest, *newest;
+    } buckets[BO_BUCKETS];
+    struct bo *shared;
+    int64_t trimmed_at;
+};
+
+/* Takes a copy of `fd`, or with -1 the first usable render node. Gives NULL, or why it failed. */
+const char *winsys_open(struct winsys *, int fd);
+void winsys_close(struct winsys *);
+
+/* Repeats after EINTR and EAGAIN. Gives 0 or the error number. */
+int winsys_ioctl(const struct winsys *, unsigned long request, void *argument);
+
+uint64_t winsys_timestamp(const struct winsys *); /* in the GPU's ticks */
+
+/* --- Buffers --- */
+
+/* Idle, with any contents. NULL when memory runs out. */
+struct bo *bo_create(struct winsys *, uint64_t size, const char *name);
+void bo_release(struct bo *);
+
+static inline struct bo *
+bo_retain(struct bo *bo)
+{
+    atomic_fetch_add_explicit(&bo->references, 1, memory_order_relaxed);
+    return bo;
+}
+
+/* Frees what is kept for recycling. */
+void bo_empty_cache(struct winsys *);
+
+/* Coherent with the GPU, raw, and good for the buffer's life. It waits for nothing. NULL on failure. */
+void *bo_map(struct bo *);
+
+/* Whether submitted batches would disturb, or be disturbed by, the CPU's reading or `writing`. */
+bool bo_busy(struct bo *, bool writing);
+void bo_wait(struct bo *);
+
+/* PRIME. An export gives a new descriptor or -1, and tells the kernel the tiling for those who ask it. */
+int bo_export(struct bo *, enum hw_tiling, uint32_t pitch);
+struct bo *bo_import(struct winsys *, int fd, enum hw_tiling *kernel_tiling);
+
+/* --- Fences, which are the kernel's sync objects; 0 is none --- */
+
+uint32_t sync_create(const struct winsys *);
+void sync_destroy(const struct winsys *, uint32_t sync);
+bool sync_wait(const struct winsys *, uint32_t sync, uint64_t timeout_ns);
+int sync_export(const struct winsys *, uint32_t sync);
+uint32_t sync_import(const struct winsys *, int fd);
