@@ -1,0 +1,42 @@
+/* Framebuffer objects, and the context's bindings of them. */
+#pragma once
+
+#include "compiler/program.h"
+#include "gl/object.h"
+#include "gl/texture/image.h"
+
+/* Colour attachments come first. */
+enum { GL_POINT_DEPTH = MAX_DRAW_BUFFERS, GL_POINT_STENCIL, GL_POINT_COUNT };
+
+struct gl_attachment {
+    struct gl_renderbuffer *renderbuffer;
+    struct gl_texture *texture;
+    GLint face, level, layer;
+    bool layered;
+};
+
+/* Name 0 is the window system's, which has a drawable (or none) in place of attachments. */
+struct gl_framebuffer {
+    struct gl_object object;
+    struct gl_attachment attachments[GL_POINT_COUNT];
+    GLenum draw_buffers[MAX_DRAW_BUFFERS], read_buffer; /* GL_DIRTY_FRAMEBUFFER */
+};
+
+/* Not clamped. */
+struct gl_clear_values {
+    union ivy_color color;
+    GLfloat depth, index, accum[4];
+    GLint stencil;
+};
+
+struct gl_framebuffer_state {
+    struct gl_framebuffer *draw, *read, *window; /* never NULL */
+    struct gl_drawable *draw_drawable, *read_drawable;
+    struct gl_renderbuffer *renderbuffer;
+    struct gl_names names;
+    struct gl_clear_values clear;
+    bool srgb; /* GL_DIRTY_FRAMEBUFFER; always on in ES */
+    bool has_had_drawable;
+    bool draws_to_front;                /* as the driver was last told */
+    gl_egl_image_lookup find_egl_image; /* the loader sets it after making the context */
+};

@@ -1,0 +1,152 @@
+/* Texture and sampler objects.
+ *
+ * GL defines a texture image by image, in any order and with any sizes; the chip samples one resource. So each image
+ * goes to a resource that it fits, or a new one, and the first draw that needs them gathers those that went astray.
+ */
+#pragma once
+
+#include "gl/context.h"
+#include "gl/texture/image.h"
+
+struct gl_sampler_params {
+    GLenum wrap[3], min_filter, mag_filter, compare_mode, compare_func, srgb_decode;
+    GLfloat min_lod, max_lod, lod_bias, max_anisotropy;
+    union ivy_color border;
+};
+
+/* The driver's form of the parameters, and what else went into it. */
+struct gl_sampler_cache {
+    struct ivy_sampler *sampler;
+    uint64_t key;
+};
+
+struct gl_sampler {
+    struct gl_object object;
+    struct gl_sampler_params params;
+    struct gl_sampler_cache cache;
+};
+
+/* Plain data, for glPushAttrib. */
+struct gl_texture_params {
+    struct gl_sampler_params sampler;
+    GLint base_level, max_level;
+    GLenum swizzle[4], depth_mode;
+    GLfloat priority;
+    GLint generate_mipmap;
+};
+
+struct gl_texture {
+    struct gl_object object;
+    enum sampler_target target;
+    struct gl_texture_params params;
+    unsigned immutable_levels; /* 0 unless made by glTexStorage */
+    bool was_attached;
+    bool is_proxy;
+
+    /* Derived from the images and parameters, while `is_checked`. */
+    bool is_checked, base_complete, mipmap_complete;
+    uint8_t base_level, last_level;
+    bool view_decodes_srgb;
+    struct ivy_view *view;
+    struct gl_sampler_cache cache;
+
+    struct gl_buffer *buffer;             /* of a buffer texture, whose format is that of images[0][0] */
+    struct ivy_resource *viewed_resource; /* which `view` keeps alive */
+
+    struct gl_image images[][GL_LEVEL_COUNT]; /* one face, or six */
+};
+
+struct gl_target_info {
+    uint16_t name, proxy, binding;
+    uint8_t apis;
+    uint8_t dimensions; /* of the glTexImage call; 0 if there is none */
+    uint8_t levels;
+    uint8_t pipe_target; /* enum ivy_target */
+    bool is_array, is_multisample;
+};
+
+extern const struct gl_target_info gl_targets[SAMPLER_TARGET_COUNT];
+
+/* What the target argument of a call names. */
+struct gl_target_use {
+    enum sampler_target target;
+    unsigned face;
+    bool is_face, is_proxy;
+};
+
+/* False if the context has no such target. Raises no error. */
+bool gl_parse_target(const struct gl_context *ctx, GLenum name, struct gl_target_use *use);
+
+/* The active unit's texture, or the proxy. NULL after raising GL_OUT_OF_MEMORY. */
+struct gl_texture *gl_texture_for(struct gl_context *ctx, const struct gl_target_use *use);
+
+/* For a target that glBindTexture takes. NULL after raising GL_INVALID_ENUM. */
+struct gl_texture *gl_bound_texture(struct gl_context *ctx, GLenum target);
+
+static inline unsigned
+gl_face_count(const struct gl_texture *texture)
+{
+    return texture->target == SAMPLER_CUBE ? 6 : 1;
+}
+
+/* Call the first after changing a unit, the second after changing a texture's parameters or images. */
+static inline void
+gl_texture_units_changed(struct gl_context *ctx)
+{
+    ctx->dirty |= GL_DIRTY_TEXTURES | (ctx->texture.enabled_units ? GL_DIRTY_FIXED_FUNCTION : 0);
+}
+void gl_texture_changed(struct gl_context *ctx, struct gl_texture *texture);
+
+void gl_set_enabled_targets(struct gl_context *ctx, unsigned unit, unsigned targets);
+void gl_sampler_params_init(struct gl_sampler_params *params);
+void gl_sampler_cache_clear(struct gl_sampler_cache *cache);
+
+/* --- Completeness --- */
+
+/* Brings the derived members up to date. */
+void gl_texture_check(struct gl_texture *texture);
+
+/* The size of the image `steps` levels below another. */
+struct gl_image gl_minified_image(enum sampler_target target, const struct gl_image *image, unsigned steps);
+unsigned gl_full_level_count(enum sampler_target target, const struct gl_image *image);
+
+/* What fixed function samples on a unit. */
+struct gl_fixed_texture {
+    enum sampler_target target;
+    GLenum base_format; /* for depth, its GL_DEPTH_TEXTURE_MODE */
+    bool shadow;
+};
+
+/* False if the unit is off, or its texture incomplete. */
+bool gl_fixed_function_texture(struct gl_context *ctx, unsigned unit, struct gl_fixed_texture *result);
+
+bool gl_texture_is_complete(const struct gl_context *ctx, struct gl_texture *texture,
+                            const struct gl_sampler_params *sampler);
+
+/* --- Storage. These give false after raising GL_OUT_OF_MEMORY. --- */
+
+/* Replaces an image with one of the format and size of `shape`, and undefined contents. */
+bool gl_texture_define(struct gl_context *ctx, struct gl_texture *texture, unsigned face, unsigned level,
+                       const struct gl_image *shape);
+
+/* Moves all faces of a run of consistent levels into one resource. */
+bool gl_texture_gather(struct gl_context *ctx, struct gl_texture *texture, unsigned first, unsigned last);
+
+/* Defines the levels after `first` up to `last` as halves of it, all in one resource. */
+bool gl_texture_extend(struct gl_context *ctx, struct gl_texture *texture, unsigned first, unsigned last);
+
+void gl_texture_release_images(struct gl_context *ctx, struct gl_texture *texture);
+
+/* Call after writing to a level: obeys GL_GENERATE_MIPMAP. */
+void gl_texture_level_written(struct gl_context *ctx, struct gl_texture *texture, unsigned level);
+
+/* --- For loaders --- */
+
+/* eglBindTexImage and glXBindTexImageEXT: the resource becomes level 0 of the texture bound to `target`. With
+ * NULL the level becomes undefined. */
+void gl_bind_tex_image(struct gl_context *ctx, GLenum target, struct ivy_resource *resource, enum ivy_format format);
+
+/* The source of an EGLImage: `target` is GL_RENDERBUFFER, GL_TEXTURE_2D, GL_TEXTURE_3D or a cube face.
+ * False if there is no such image. */
+bool gl_export_image(struct gl_context *ctx, GLenum target, GLuint name, unsigned level, unsigned layer,
+                     struct gl_egl_image *exported);
