@@ -226,6 +226,17 @@ struct isa_bits isa_uncompact(uint64_t compact);
 /* Reads the instruction of either size at `code`. Returns its size, or 0 if `available` bytes do not hold it. */
 unsigned isa_fetch(const void *code, size_t available, struct isa_bits *bits);
 
+/* A run of GRFs. It is empty for an operand in another file, or an indirect one. */
+struct isa_span {
+    unsigned first, count;
+};
+
+struct isa_span isa_written(const struct isa_inst *inst);
+struct isa_span isa_read(const struct isa_inst *inst, unsigned source);
+/* The bytes from a source's start to a lane's element. */
+unsigned isa_lane_offset(const struct isa_inst *inst, const struct isa_operand *src, unsigned lane);
+bool isa_uses_doubles(const struct isa_inst *inst);
+
 /* Appends one instruction, with no newline. */
 void isa_print(struct text *text, const struct isa_inst *inst);
 /* Appends a kernel, a line for each instruction with its offset, and its bytes if `hex`. */

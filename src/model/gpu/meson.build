@@ -1,1 +1,4 @@
 model_sources += files()
+subdir('eu')
+subdir('pixel')
+subdir('sampler')

@@ -1,0 +1,168 @@
+/* Block, scattered and scratch messages to the data, constant and sampler caches [SNB 4.1 §3.9]. */
+#include "model/gpu/eu/thread.h"
+
+enum { OWORD = 16 };
+
+/* What a message addresses. Outside it reads give zero and writes are dropped. */
+struct window {
+    struct eu_thread *thread;
+    uint8_t *data;
+    uint64_t size;
+    bool is_scratch; /* leaving it would spoil another thread's data */
+};
+
+/* Shaders use stateless access only for their scratch space, with g0.5 in the header. */
+static struct window
+scratch_window(struct eu_thread *thread, const struct eu_message *message)
+{
+    struct gpu *gpu = thread->gpu;
+    struct window window = { thread };
+
+    if (!message->header || (message->header[5] & ~0x3ffu) != thread->scratch) {
+        gpu_report(gpu, "message", "a stateless message does not carry the thread's scratch pointer");
+        return window;
+    }
+    window.data = gpu_memory(gpu, gpu->state.general_base + thread->scratch, thread->scratch_size, "scratch space");
+    window.size = window.data ? thread->scratch_size : 0;
+    window.is_scratch = window.data;
+    return window;
+}
+
+/* Block messages take a buffer's elements to be OWords, whatever its pitch says. */
+static struct window
+find_window(struct eu_thread *thread, const struct eu_message *message)
+{
+    unsigned index = isa_desc_get(message->descriptor, ISA_DESC_SURFACE);
+
+    if (index == ISA_SURFACE_STATELESS)
+        return scratch_window(thread, message);
+
+    enum gpu_path path = message->inst->sfid == ISA_SFID_DATA_CACHE ? GPU_PATH_DATA : GPU_PATH_CONSTANT;
+    const struct surface *surface =
+        resources_surface(&thread->resources[thread->stage], thread->gpu, thread->stage, index, path);
+
+    if (surface->type != HW_SURFACE_BUFFER)
+        return (struct window){ thread };
+    return (struct window){ thread, surface->image.data,
+                            MIN((uint64_t)surface->elements * OWORD, surface->image.last + surface->image.bytes) };
+}
+
+static bool
+contains(const struct window *window, uint64_t offset, unsigned size)
+{
+    if (offset + size > window->size && window->is_scratch)
+        gpu_report(window->thread->gpu, "address", "offset %llu is outside the thread's %u bytes of scratch space",
+                   (unsigned long long)offset, window->thread->scratch_size);
+    return offset + size <= window->size;
+}
+
+/* A write obeys each of the four enables; a read needs any one. */
+static void
+move_oword(const struct window *window, uint64_t offset, const uint32_t *from, uint32_t *to, unsigned enables)
+{
+    if (!(enables & 0xf))
+        return;
+
+    bool inside = contains(window, offset, OWORD);
+    if (to)
+        store4(to, inside ? load4(window->data + offset) : splat_int(0));
+    else if (inside)
+        eu_store_lanes(window->data + offset, load4(from), enables);
+}
+
+static bool
+has_registers(struct eu_thread *thread, const struct eu_message *message, unsigned data, unsigned response)
+{
+    if (message->length >= data && message->response_length >= response)
+        return true;
+    gpu_report(thread->gpu, "message", "descriptor 0x%08x needs %u data and %u response registers", message->descriptor,
+               data, response);
+    return false;
+}
+
+/* Odd registers obey the upper eight enables. `first` is the OWord of the registers at which the block starts. */
+static void
+move_block(const struct window *window, const struct eu_message *message, bool write, uint64_t offset, unsigned first,
+           unsigned owords)
+{
+    unsigned registers = DIV_ROUND_UP(owords, 2);
+
+    if (!has_registers(window->thread, message, write ? registers : 0, write ? 0 : registers))
+        return;
+    for (unsigned i = first; i < first + owords; i++, offset += OWORD)
+        move_oword(window, offset, write ? &message->data[i / 2][i % 2 * 4] : NULL,
+                   write ? NULL : &message->response[i / 2][i % 2 * 4], message->enables >> i % 4 * 4);
+}
+
+static void
+move_dual_block(const struct window *window, const struct eu_message *message, bool write, unsigned owords)
+{
+    if (!has_registers(window->thread, message, 1 + (write ? owords : 0), write ? 0 : owords))
+        return;
+
+    uint64_t global = message->header ? message->header[2] : 0;
+    uint64_t starts[2] = { global + message->data[0][0], global + message->data[0][4] };
+
+    for (unsigned i = 0; i < 2 * owords; i++)
+        move_oword(window, (starts[i % 2] + i / 2) * OWORD, write ? &message->data[1 + i / 2][i % 2 * 4] : NULL,
+                   write ? NULL : &message->response[i / 2][i % 2 * 4], message->enables >> i % 2 * 4);
+}
+
+static void
+move_dwords(const struct window *window, const struct eu_message *message, bool write, unsigned registers)
+{
+    if (!has_registers(window->thread, message, registers * (1 + write), write ? 0 : registers))
+        return;
+
+    uint64_t global = message->header ? message->header[2] : 0;
+    foreach_bit (lane, message->enables & BIT_MASK(8 * registers)) {
+        uint64_t offset = (global + message->data[lane / 8][lane % 8]) * 4;
+        bool inside = contains(window, offset, 4);
+
+        if (write && inside)
+            *(unaligned_u32 *)(window->data + offset) = message->data[registers + lane / 8][lane % 8];
+        else if (!write)
+            message->response[lane / 8][lane % 8] = inside ? *(const unaligned_u32 *)(window->data + offset) : 0;
+    }
+}
+
+void
+eu_port_message(struct eu_thread *thread, const struct eu_message *message)
+{
+    uint32_t descriptor = message->descriptor;
+    unsigned type = isa_desc_get(descriptor, ISA_DESC_PORT_TYPE),
+             size = isa_desc_get(descriptor, ISA_DESC_PORT_CONTROL) & 7;
+    bool on_data_cache = message->inst->sfid == ISA_SFID_DATA_CACHE, write = type >= ISA_PORT_BLOCK_WRITE;
+
+    if (on_data_cache && isa_desc_get(descriptor, ISA_DESC_SCRATCH)) {
+        struct window window = scratch_window(thread, message);
+
+        move_block(&window, message, isa_desc_get(descriptor, ISA_DESC_SCRATCH_WRITE),
+                   isa_desc_get(descriptor, ISA_DESC_SCRATCH_OFFSET) * ISA_GRF_SIZE, 0,
+                   2 * (isa_desc_get(descriptor, ISA_DESC_SCRATCH_SIZE) + 1));
+        return;
+    }
+    if (type == ISA_PORT_FENCE) /* one thread's accesses are in order already */
+        return;
+
+    bool is_block =
+        type == ISA_PORT_BLOCK_READ || type == ISA_PORT_UNALIGNED_BLOCK_READ || type == ISA_PORT_BLOCK_WRITE;
+    if ((write && !on_data_cache) || (is_block && (!message->header || size > ISA_BLOCK_8))) {
+        gpu_report(thread->gpu, "message", "descriptor 0x%08x is no message of shared function %u", descriptor,
+                   message->inst->sfid);
+        return;
+    }
+
+    struct window window = find_window(thread, message);
+    if (is_block)
+        move_block(&window, message, write,
+                   type == ISA_PORT_UNALIGNED_BLOCK_READ ? message->header[2] & ~3u
+                                                         : (uint64_t)message->header[2] * OWORD,
+                   size == ISA_BLOCK_1_HIGH, size <= ISA_BLOCK_1_HIGH ? 1 : BIT(size - 1));
+    else if (type == ISA_PORT_DUAL_BLOCK_READ || type == ISA_PORT_DUAL_BLOCK_WRITE)
+        move_dual_block(&window, message, write, size & 2 ? 4 : 1);
+    else if (type == ISA_PORT_DWORD_READ || type == ISA_PORT_DWORD_WRITE)
+        move_dwords(&window, message, write, size & 1 ? 2 : 1);
+    else
+        gpu_report(thread->gpu, "unmodelled", "data port messages of type %u (bytes, untyped surfaces, atomics)", type);
+}

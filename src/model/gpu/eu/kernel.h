@@ -1,0 +1,115 @@
+/* A decoded kernel. Most instructions are planned as work on host vectors; the rest run lane by lane. */
+#pragma once
+
+#include "hw/isa.h"
+#include "model/gpu/eu/eu.h"
+#include "model/gpu/lanes.h"
+
+/* A thread's registers are one array of bytes, so that every operand is an offset. The gaps let a 16-byte access
+ * start at any register byte. */
+enum {
+    EU_GRF_BYTES = ISA_GRF_COUNT * ISA_GRF_SIZE,
+    EU_ACC = EU_GRF_BYTES + 64, /* the float accumulators */
+    EU_FLAGS = EU_ACC + 96,
+    EU_ADDRESS = EU_FLAGS + 32,
+    EU_SINK = EU_ADDRESS + 64, /* stands for null */
+    EU_REGISTER_BYTES = EU_SINK + 64,
+};
+
+/* X(kind, sources, whether they are integers) */
+#define EU_VECTOR_KINDS(X) \
+    X(MOV, 1, false)       \
+    X(SEL, 2, false)       \
+    X(MIN, 2, false)       \
+    X(MAX, 2, false)       \
+    X(CMP, 2, false)       \
+    X(ADD, 2, false)       \
+    X(MUL, 2, false)       \
+    X(MAD, 3, false)       \
+    X(LRP, 3, false)       \
+    X(PLN, 3, false)       \
+    X(DP2, 2, false)       \
+    X(DP3, 2, false)       \
+    X(DP4, 2, false)       \
+    X(DPH, 2, false)       \
+    X(FRC, 1, false)       \
+    X(RNDD, 1, false)      \
+    X(RNDU, 1, false)      \
+    X(RNDE, 1, false)      \
+    X(RNDZ, 1, false)      \
+    X(MATH, 2, false)      \
+    X(IMOV, 1, true)       \
+    X(ISEL, 2, true)       \
+    X(IMINMAX, 2, true)    \
+    X(ICMP, 2, true)       \
+    X(IADD, 2, true)       \
+    X(IMUL, 2, true)       \
+    X(NOT, 1, true)        \
+    X(AND, 2, true)        \
+    X(OR, 2, true)         \
+    X(XOR, 2, true)        \
+    X(SHL, 2, true)        \
+    X(SHR, 2, true)        \
+    X(ASR, 2, true)
+
+enum eu_kind {
+    EU_BY_LANE,
+#define X(kind, sources, integer) EU_##kind,
+    EU_VECTOR_KINDS(X)
+#undef X
+        EU_BRANCH,
+    EU_SEND,
+    EU_NOTHING,
+    EU_ILLEGAL,
+};
+
+enum eu_conversion { EU_KEEP, EU_INT_TO_FLOAT, EU_UINT_TO_FLOAT, EU_FLOAT_TO_INT, EU_FLOAT_TO_UINT };
+
+/* Four lanes are (shuffle(16 bytes at `at`) & keep) ^ flip. That covers regions, swizzles, narrow types, float
+ * modifiers and immediates. */
+struct eu_source {
+    int4 shuffle, keep, flip;
+    uint16_t at[4];
+    uint8_t sign_shift; /* a narrow signed integer is shuffled to the top, then shifted down */
+    bool abs, negate;   /* of an integer */
+    bool adjust;        /* any of the three */
+};
+
+struct eu_op {
+    uint8_t kind;  /* enum eu_kind */
+    uint8_t quads; /* 2 or 4 */
+    uint8_t group; /* copies of the instruction's fields, kept near */
+    uint8_t condition;
+    uint8_t conversion; /* enum eu_conversion */
+    bool predicated, saturate;
+    bool sets_flag;
+    bool finish;      /* it converts, saturates or sets a flag */
+    bool is_unsigned; /* how the sources compare */
+    bool float_result, unsigned_result;
+    uint16_t cycles;
+    uint32_t forced;  /* all ones under NoMask */
+    uint32_t enables; /* the execution size, less the write mask */
+    uint32_t whole;   /* the enables with which plain stores do */
+    uint16_t dst_at[4];
+    uint32_t jip, uip; /* indices of ops */
+    int4 dst_shuffle;
+    struct eu_source src[3];
+    struct isa_inst inst;
+    uint32_t offset;
+};
+
+struct eu_kernel {
+    uint64_t id;         /* never reused */
+    uint64_t written[2]; /* the GRFs that it may write */
+    uint32_t count;
+    struct eu_op ops[]; /* and an illegal one after the last */
+};
+
+/* Fills in how op->inst runs. */
+void eu_plan(struct eu_op *op);
+
+/* Fills in each op's share of the estimated cycles. */
+void eu_estimate_cycles(struct eu_kernel *kernel, bool gt2);
+
+/* Where a direct operand starts in a thread's registers. */
+unsigned eu_operand_base(const struct isa_operand *operand);

@@ -1,0 +1,251 @@
+/* Decides, once for each instruction, how it runs: as shuffles and arithmetic on host vectors if its operands allow,
+ * and otherwise lane by lane. Both ways give the same results. */
+#include "model/gpu/eu/kernel.h"
+
+enum { ZERO_BYTE = 0x80 }; /* in a shuffle */
+
+static const struct {
+    uint8_t on_floats, on_integers;
+} kinds[128] = {
+    [ISA_MOV] = { EU_MOV, EU_IMOV }, [ISA_SEL] = { EU_SEL, EU_ISEL }, [ISA_CMP] = { EU_CMP, EU_ICMP },
+    [ISA_ADD] = { EU_ADD, EU_IADD }, [ISA_MUL] = { EU_MUL, EU_IMUL }, [ISA_MAD] = { EU_MAD },
+    [ISA_LRP] = { EU_LRP },          [ISA_PLN] = { EU_PLN },          [ISA_DP2] = { EU_DP2 },
+    [ISA_DP3] = { EU_DP3 },          [ISA_DP4] = { EU_DP4 },          [ISA_DPH] = { EU_DPH },
+    [ISA_FRC] = { EU_FRC },          [ISA_RNDD] = { EU_RNDD },        [ISA_RNDU] = { EU_RNDU },
+    [ISA_RNDE] = { EU_RNDE },        [ISA_RNDZ] = { EU_RNDZ },        [ISA_MATH] = { EU_MATH },
+    [ISA_NOT] = { 0, EU_NOT },       [ISA_AND] = { 0, EU_AND },       [ISA_OR] = { 0, EU_OR },
+    [ISA_XOR] = { 0, EU_XOR },       [ISA_SHL] = { 0, EU_SHL },       [ISA_SHR] = { 0, EU_SHR },
+    [ISA_ASR] = { 0, EU_ASR },
+};
+
+unsigned
+eu_operand_base(const struct isa_operand *operand)
+{
+    if (operand->file == ISA_GRF)
+        return operand->nr % ISA_GRF_COUNT * ISA_GRF_SIZE + operand->subnr;
+
+    switch (operand->nr & 0xf0) {
+    case ISA_ARF_ACC: return EU_ACC + (operand->nr & 1) * ISA_GRF_SIZE + operand->subnr;
+    case ISA_ARF_FLAG: return EU_FLAGS + (operand->nr & 1) * 4 + operand->subnr % 4;
+    case ISA_ARF_ADDRESS: return EU_ADDRESS + operand->subnr;
+    default: return EU_SINK;
+    }
+}
+
+/* Indirect operands and the wide integer accumulator have no fixed bytes. */
+static bool
+has_bytes(const struct isa_operand *operand)
+{
+    bool is_acc = operand->file == ISA_ARF && (operand->nr & 0xf0) == ISA_ARF_ACC;
+    return !operand->indirect && operand->type != ISA_DF && !(is_acc && operand->type != ISA_F);
+}
+
+static bool
+plan_immediate(struct eu_source *plan, const struct isa_operand *src)
+{
+    for (unsigned i = 0; i < 4; i++) {
+        switch (src->type) {
+        case ISA_VF: plan->flip[i] = float_bits(isa_vf_value(src->imm >> 8 * i)); break;
+        case ISA_V: plan->flip[i] = (int32_t)(src->imm << (28 - 4 * i)) >> 28; break;
+        case ISA_UV: plan->flip[i] = src->imm >> 4 * i & 0xf; break;
+        case ISA_W: plan->flip[i] = (int16_t)src->imm; break;
+        case ISA_UW: plan->flip[i] = (uint16_t)src->imm; break;
+        default: plan->flip[i] = src->imm; break;
+        }
+    }
+    return (src->type != ISA_V && src->type != ISA_UV) || src->imm >> 16 == (src->imm & 0xffff);
+}
+
+/* Every four lanes must lie in 16 bytes, in the same pattern. */
+static bool
+plan_source(struct eu_source *plan, const struct isa_inst *inst, const struct isa_operand *src)
+{
+    if (src->file == ISA_IMM)
+        return plan_immediate(plan, src);
+    if (!has_bytes(src))
+        return false;
+
+    unsigned size = isa_type_size(src->type), base = eu_operand_base(src);
+    unsigned place = isa_type_is_signed(src->type) ? 4 - size : 0;
+    uint8_t shuffle[16];
+
+    memset(shuffle, ZERO_BYTE, sizeof shuffle);
+    for (unsigned lane = 0; lane < inst->exec_size; lane++) {
+        unsigned quad = lane / 4;
+        unsigned start = inst->align16 ? quad * src->vstride * size : isa_lane_offset(inst, src, quad * 4);
+        unsigned within = isa_lane_offset(inst, src, lane) - start;
+        uint8_t *bytes = &shuffle[lane % 4 * 4 + place];
+
+        if (within > 16 - size || (quad && *bytes != within) || base + start > EU_REGISTER_BYTES - 16)
+            return false;
+        for (unsigned i = 0; i < size; i++)
+            bytes[i] = within + i;
+        plan->at[quad] = base + start;
+    }
+    plan->shuffle = load4(shuffle);
+    plan->keep = splat_int(-1);
+
+    if (src->type == ISA_F) {
+        plan->keep = splat_int(src->abs ? INT32_MAX : -1);
+        plan->flip = splat_int(src->negate ? INT32_MIN : 0);
+    } else {
+        plan->sign_shift = place * 8;
+        plan->abs = src->abs && isa_type_is_signed(src->type);
+        plan->negate = src->negate;
+        plan->adjust = place || plan->abs || plan->negate;
+    }
+    return true;
+}
+
+/* `pln` reads four floats from src0, and from src1 a register of each coordinate for every eight lanes. */
+static bool
+plan_plane(struct eu_op *op)
+{
+    struct isa_operand plane = op->inst.src[0];
+    unsigned base = eu_operand_base(&op->inst.src[1]);
+
+    plane.vstride = 0;
+    plane.width = 4;
+    plane.hstride = 1;
+    if (!plan_source(&op->src[0], &op->inst, &plane) || base + op->quads * 32 > EU_GRF_BYTES)
+        return false;
+
+    op->src[2] = op->src[1];
+    for (unsigned quad = 0; quad < op->quads; quad++) {
+        op->src[1].at[quad] = base + quad / 2 * 64 + quad % 2 * 16;
+        op->src[2].at[quad] = op->src[1].at[quad] + 32;
+    }
+    return true;
+}
+
+static bool
+plan_destination(struct eu_op *op)
+{
+    const struct isa_inst *inst = &op->inst;
+    unsigned size = isa_type_size(inst->dst.type), base = eu_operand_base(&inst->dst);
+    unsigned stride = inst->exec_size == 1 ? size : size * inst->dst.hstride;
+    uint8_t shuffle[16];
+
+    if (!has_bytes(&inst->dst) || stride > 4 || !stride || base + stride * inst->exec_size > EU_REGISTER_BYTES - 16)
+        return false;
+
+    memset(shuffle, ZERO_BYTE, sizeof shuffle);
+    for (unsigned lane = 0; lane < 4; lane++) {
+        for (unsigned i = 0; i < size; i++)
+            shuffle[lane * stride + i] = lane * 4 + i;
+        op->dst_at[lane] = base == EU_SINK || lane * 4 >= inst->exec_size ? EU_SINK : base + lane * 4 * stride;
+    }
+    op->dst_shuffle = load4(shuffle);
+    op->whole = size == 4 ? BIT_MASK(op->quads * 4) : 0;
+
+    /* Sixteen lanes run as two halves, which is right only when they fill two registers (E3). */
+    for (unsigned i = 0; i < isa_source_count(inst); i++) {
+        if (op->quads == 4 && stride < 4 && inst->src[i].file == ISA_GRF && inst->src[i].nr == inst->dst.nr)
+            return false;
+    }
+    return true;
+}
+
+/* The EU's integers are wider than 32 bits. Checks that the difference cannot show. */
+static bool
+fits_32_bits(const struct eu_op *op, unsigned sources)
+{
+    const struct isa_inst *inst = &op->inst;
+    bool compares = op->kind == EU_ICMP || op->kind == EU_IMINMAX;
+    bool any_signed = false, any_negated = false, wide_signed = false;
+
+    for (unsigned i = 0; i < sources; i++) {
+        const struct isa_operand *src = &inst->src[i];
+        bool small_constant = src->file == ISA_IMM && src->type == ISA_D && (int32_t)src->imm >= 0;
+
+        any_signed |= isa_type_is_signed(src->type) && !small_constant;
+        any_negated |= src->negate;
+        wide_signed |= src->type == ISA_D && (src->negate || src->abs);
+    }
+    if (inst->saturate && !op->float_result)
+        return false;
+    if (op->float_result && op->kind != EU_ICMP)
+        return op->kind == EU_IMOV && !(op->is_unsigned && any_negated) && !wide_signed;
+    if (op->kind == EU_SHR || op->kind == EU_ASR)
+        return isa_type_size(inst->src[0].type) == 4 || inst->src[0].type == (op->kind == EU_SHR ? ISA_UW : ISA_W);
+    return !compares || !op->is_unsigned || !(any_signed || any_negated);
+}
+
+static bool
+plan_vector(struct eu_op *op)
+{
+    const struct isa_inst *inst = &op->inst;
+    unsigned sources = isa_source_count(inst);
+    bool floats = isa_type_is_float(inst->src[0].type);
+
+    op->kind = floats ? kinds[inst->opcode].on_floats : kinds[inst->opcode].on_integers;
+    if (op->kind == EU_BY_LANE || inst->exec_size > 16 || inst->acc_write || op->condition > ISA_COND_LE)
+        return false;
+
+    for (unsigned i = 0; i < sources; i++) {
+        if (isa_type_is_float(inst->src[i].type) != floats || !plan_source(&op->src[i], inst, &inst->src[i]))
+            return false;
+        op->is_unsigned |= inst->src[i].type == ISA_UD;
+    }
+    if (!plan_destination(op) || (op->kind == EU_PLN && !plan_plane(op)))
+        return false;
+
+    if (inst->opcode == ISA_SEL && op->condition) {
+        bool least = op->condition == ISA_COND_L || op->condition == ISA_COND_LE;
+
+        if (op->condition < ISA_COND_G)
+            return false;
+        op->kind = !floats ? EU_IMINMAX : least ? EU_MIN : EU_MAX;
+    }
+    if (op->kind == EU_IMUL && isa_type_size(inst->src[0].type) == 4 && isa_type_size(inst->src[1].type) == 4) {
+        if (op->src[1].adjust)
+            return false;
+        op->src[1].keep &= 0xffff; /* E5 */
+        op->src[1].flip &= 0xffff;
+    }
+
+    if (inst->opcode != ISA_CMP) {
+        if (isa_type_size(inst->dst.type) < 4 && (floats || op->sets_flag))
+            return false;
+        if (floats && !op->float_result)
+            op->conversion = op->unsigned_result ? EU_FLOAT_TO_UINT : EU_FLOAT_TO_INT;
+        else if (!floats && op->float_result)
+            op->conversion = op->is_unsigned ? EU_UINT_TO_FLOAT : EU_INT_TO_FLOAT;
+        op->saturate = inst->saturate && op->float_result;
+    }
+    op->finish = op->conversion || op->saturate || op->sets_flag;
+    return floats || fits_32_bits(op, sources);
+}
+
+void
+eu_plan(struct eu_op *op)
+{
+    const struct isa_inst *inst = &op->inst;
+    unsigned class = isa_opcodes[inst->opcode].class;
+
+    op->group = inst->group;
+    op->quads = inst->exec_size > 8 ? 4 : 2;
+    op->forced = inst->no_mask ? ~0u : 0;
+    op->enables = BIT_MASK(inst->exec_size);
+    op->predicated = inst->predicate != ISA_PRED_NONE;
+
+    if (class == ISA_CLASS_BRANCH || inst->opcode == ISA_JMPI) {
+        op->kind = EU_BRANCH;
+        return;
+    }
+    if (inst->align16)
+        op->enables &= inst->dst.writemask % 16 * 0x11111111u;
+
+    if (class == ISA_CLASS_SEND) {
+        op->kind = EU_SEND;
+    } else if (class == ISA_CLASS_CONTROL) {
+        op->kind = inst->opcode == ISA_NOP ? EU_NOTHING : EU_ILLEGAL; /* nothing here would end a `wait` */
+    } else {
+        op->condition = inst->opcode == ISA_MATH ? ISA_COND_NONE : inst->condition;
+        op->sets_flag = op->condition && inst->opcode != ISA_SEL; /* E13 */
+        op->float_result = inst->dst.type == ISA_F;
+        op->unsigned_result = !op->float_result && !isa_type_is_signed(inst->dst.type);
+        if (!plan_vector(op))
+            op->kind = EU_BY_LANE;
+    }
+}

@@ -1,0 +1,260 @@
+/* A thread from dispatch to its last message: the interpreter's loop, predication and control flow.
+ *
+ * Each lane has an instruction pointer of its own [IVB 4.3 §6.32]. A lane that a branch leaves behind waits until
+ * the thread arrives at its target, and the thread takes a JIP only when no lane is left.
+ */
+#include <stdlib.h>
+
+#include "hw/packets.h"
+#include "model/gpu/eu/vector.h"
+
+/* Round to nearest, denormals as zero, no traps: whatever the host program has chosen for itself. */
+enum { EU_MXCSR = 0x1f80 | 0x8040 };
+
+struct eu_thread *
+eu_thread_create(struct gpu *gpu, unsigned worker, struct gpu_counters *counters)
+{
+    struct eu_thread *thread = calloc(1, sizeof *thread);
+
+    if (thread) {
+        thread->gpu = gpu;
+        thread->worker = worker;
+        thread->counters = counters;
+    }
+    return thread;
+}
+
+void
+eu_thread_destroy(struct eu_thread *thread)
+{
+    free(thread);
+}
+
+static void
+poison(void *bytes, unsigned size)
+{
+    for (unsigned i = 0; i < size; i += 16)
+        store4((uint8_t *)bytes + i, splat_int(GPU_POISON));
+}
+
+eu_register *
+eu_begin(struct eu_thread *thread, const struct eu_kernel *kernel, enum gpu_stage stage)
+{
+    const struct gpu_state *state = &thread->gpu->state;
+
+    /* After a thread of the same draw, only the payload and what the kernel wrote are not poison. */
+    if (thread->kernel_id == kernel->id && thread->draw_serial == thread->gpu->draw_serial) {
+        for (unsigned word = 0; word < 2; word++) {
+            foreach_bit (i, kernel->written[word])
+                poison(thread->grf[word * 64 + i], ISA_GRF_SIZE);
+        }
+        poison(thread->bytes + EU_ACC, EU_SINK - EU_ACC);
+    } else {
+        poison(thread->bytes, EU_REGISTER_BYTES);
+    }
+    thread->kernel = kernel;
+    thread->kernel_id = kernel->id;
+    thread->draw_serial = thread->gpu->draw_serial;
+    thread->stage = stage;
+
+    /* The three stages' packets agree on these two dwords. */
+    const uint32_t *packet = stage == GPU_PS ? state->ps : stage == GPU_GS ? state->gs : state->vs;
+    struct hw_vs controls = hw_unpack_vs(packet);
+
+    thread->alternate_floats = controls.alt_float_mode;
+    memset(thread->grf[0], 0, ISA_GRF_SIZE);
+    thread->grf[0][3] = (state->samplers[stage][1] & ~31u) | controls.scratch_log2_kb;
+    thread->grf[0][4] = state->binding_table[stage][1];
+    thread->grf[0][5] = controls.scratch + (thread->worker << (10 + controls.scratch_log2_kb));
+    thread->scratch = thread->grf[0][5];
+    thread->scratch_size = 1024u << controls.scratch_log2_kb;
+    return thread->grf;
+}
+
+/* Spreads "any" or "all" of each group of `size` bits over the group. */
+static uint32_t
+combine_groups(uint32_t bits, unsigned size, bool all)
+{
+    uint32_t result = 0;
+
+    for (unsigned i = 0; i < 32; i += size) {
+        uint32_t group = BIT_MASK(size) << i;
+
+        if (all ? (bits & group) == group : (bits & group) != 0)
+            result |= group;
+    }
+    return result;
+}
+
+static NOINLINE uint32_t
+combined_predicate(const struct eu_thread *thread, const struct isa_inst *inst)
+{
+    uint32_t bits = eu_read_flag(thread, inst->flag, inst->group);
+
+    if (inst->align16 && inst->predicate <= ISA_PRED_W)
+        return (bits >> (inst->predicate - ISA_PRED_X) & 0x11111111) * 0xf;
+    if (inst->predicate <= ISA_PRED_ALLV) {
+        uint32_t other = eu_read_flag(thread, inst->flag ^ 2, inst->group); /* Gen7 pairs f0 with f1 */
+        return inst->predicate == ISA_PRED_ANYV ? bits | other : bits & other;
+    }
+    return combine_groups(bits, MIN(2u << (inst->predicate - ISA_PRED_ANY2H) / 2, 32), inst->predicate & 1);
+}
+
+static ALWAYS_INLINE uint32_t
+evaluate_predicate(const struct eu_thread *thread, const struct isa_inst *inst)
+{
+    uint32_t bits = inst->predicate == ISA_PRED_NORMAL ? eu_read_flag(thread, inst->flag, inst->group)
+                                                       : combined_predicate(thread, inst);
+    return inst->predicate_inverse ? ~bits : bits;
+}
+
+static void
+park(struct eu_thread *thread, uint32_t lanes, uint32_t op)
+{
+    if (!lanes)
+        return;
+    thread->active &= ~lanes;
+    thread->next_join = MIN(thread->next_join, op);
+
+    for (unsigned i = 0; i < thread->join_count; i++) {
+        if (thread->joins[i].op == op) {
+            thread->joins[i].lanes |= lanes;
+            return;
+        }
+    }
+    thread->joins[thread->join_count++] = (struct eu_join){ op, lanes };
+}
+
+static void
+join(struct eu_thread *thread, uint32_t op)
+{
+    unsigned kept = 0;
+
+    if (op > thread->next_join)
+        gpu_report(thread->gpu, "jump", "a branch to offset 0x%x passed lanes that wait at 0x%x",
+                   thread->kernel->ops[op].offset, thread->kernel->ops[thread->next_join].offset);
+
+    thread->next_join = UINT32_MAX;
+    for (unsigned i = 0; i < thread->join_count; i++) {
+        struct eu_join waiting = thread->joins[i];
+
+        if (waiting.op <= op) {
+            thread->active |= waiting.lanes;
+        } else {
+            thread->joins[kept++] = waiting;
+            thread->next_join = MIN(thread->next_join, waiting.op);
+        }
+    }
+    thread->join_count = kept;
+}
+
+/* Returns the next op's index. */
+static uint32_t
+branch(struct eu_thread *thread, const struct eu_op *op, uint32_t index, uint32_t predicate)
+{
+    uint32_t lanes = thread->active & op->enables << op->group;
+    uint32_t taken = lanes & predicate << op->group;
+
+    switch (op->inst.opcode) {
+    case ISA_JMPI: return predicate & 1 ? op->jip : index + 1;
+    case ISA_IF: park(thread, lanes & ~taken, op->jip); break;
+    case ISA_ELSE: park(thread, lanes, op->jip); break;
+    case ISA_BREAK: park(thread, taken, MIN(op->uip + 1, thread->kernel->count)); break; /* UIP names the `while` */
+    case ISA_CONT:
+    case ISA_HALT: park(thread, taken, op->uip); break;
+    case ISA_WHILE:
+        if (!taken)
+            return index + 1;
+        park(thread, lanes & ~taken, index + 1);
+        return op->jip;
+    default: break;
+    }
+    return thread->active || thread->next_join == index + 1 ? index + 1 : op->jip;
+}
+
+static ALWAYS_INLINE bool
+interpret(struct eu_thread *thread, bool trace, uint64_t *executed, uint64_t *cycles)
+{
+    const struct eu_op *ops = thread->kernel->ops;
+    struct gpu *gpu = thread->gpu;
+
+    for (uint32_t index = 0, next;; index = next) {
+        const struct eu_op *op = &ops[index];
+
+        if (unlikely(index >= thread->next_join))
+            join(thread, index);
+
+        uint32_t enables = (thread->active >> op->group | op->forced) & op->enables, predicate = ~0u;
+        if (unlikely(op->predicated)) {
+            predicate = evaluate_predicate(thread, &op->inst);
+            if (op->inst.opcode != ISA_SEL)
+                enables &= predicate;
+        }
+        ++*executed;
+        *cycles += op->cycles;
+        next = index + 1;
+
+        switch (op->kind) {
+#define X(kind, sources, integer)                                                       \
+    case EU_##kind:                                                                     \
+        if (likely(enables))                                                            \
+            eu_run_vector(EU_##kind, sources, integer, thread, op, enables, predicate); \
+        break;
+            EU_VECTOR_KINDS(X)
+#undef X
+        case EU_BY_LANE: eu_run_by_lane(thread, op, enables, predicate); break;
+        case EU_SEND:
+            eu_send(thread, op, enables);
+            if (op->inst.eot) {
+                if (trace)
+                    eu_trace(thread, op, enables);
+                return true;
+            }
+            break;
+        case EU_BRANCH:
+            next = branch(thread, op, index, predicate);
+            if (next <= index && (*executed > gpu->options.watchdog || gpu->hung)) {
+                gpu_hang(gpu, "a shader does not end");
+                return false;
+            }
+            break;
+        case EU_NOTHING: break;
+        default:
+            gpu_report(gpu, "encoding", "the thread reached an illegal instruction at offset 0x%x", op->offset);
+            gpu_hang(gpu, "an illegal instruction");
+            return false;
+        }
+        if (unlikely(trace))
+            eu_trace(thread, op, enables);
+    }
+}
+
+bool
+eu_run(struct eu_thread *thread, struct eu_dispatch *dispatch)
+{
+    struct gpu_counters *counters = thread->counters;
+    uint64_t executed = 0, cycles = 0;
+    unsigned host_mxcsr = _mm_getcsr();
+
+    thread->dispatch = dispatch;
+    thread->active = dispatch->mask;
+    thread->next_join = UINT32_MAX;
+    thread->join_count = 0;
+    if (dispatch->pixels)
+        dispatch->pixels->tested = 0;
+
+    _mm_setcsr(EU_MXCSR | (host_mxcsr & _MM_EXCEPT_MASK));
+    bool ended = interpret(thread, dispatch->trace, &executed, &cycles);
+    _mm_setcsr(host_mxcsr);
+
+    if (ended && thread->join_count)
+        gpu_report(thread->gpu, "jump", "the thread ended while lanes wait at offset 0x%x",
+                   thread->kernel->ops[thread->next_join].offset);
+
+    counters->instructions += executed;
+    counters->cycles += cycles;
+    *(thread->stage == GPU_PS   ? &counters->ps_cycles
+      : thread->stage == GPU_GS ? &counters->gs_cycles
+                                : &counters->vs_cycles) += cycles;
+    return ended;
+}

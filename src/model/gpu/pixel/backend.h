@@ -1,0 +1,84 @@
+/* The parts of the pixel back end, and the way in for render target writes. */
+#pragma once
+
+#include "model/gpu/pixel/pixel.h"
+#include "model/gpu/sampler/surface.h"
+
+/* The depth, stencil and HiZ buffers, at the level that is drawn to. An image that is absent has no data. */
+struct depth_buffers {
+    struct hw_depth_buffer state;
+    struct hw_depth_stencil_state tests;
+    struct image depth, stencil, hiz;
+    struct hw_layout depth_layout, stencil_layout, hiz_layout;
+    unsigned level, samples;
+    uint32_t width, height;
+    uint32_t clear_value;
+    uint8_t references[2]; /* front and back */
+    bool tests_depth, writes_depth, tests_stencil, writes_stencil;
+};
+
+struct pixel_target {
+    uint64_t key;
+    struct surface surface;
+    struct hw_blend_state blend;
+    unsigned components; /* those that are written, red in bit 0 */
+    bool blends, clamps, uses_alpha;
+    float least, most; /* the range that colours are clamped to */
+    float4 constant[4];
+};
+
+struct pixel_backend {
+    struct gpu *gpu;
+    uint64_t draw; /* the serial of the draw that this is set up for, plus one */
+    uint64_t depth_count;
+
+    struct hw_wm wm;
+    struct hw_color_calc_state color_calc;
+    bool tests_early;   /* in full, before shading */
+    bool rejects_early; /* by depth alone, writing nothing */
+    unsigned viewport;  /* whose range follows */
+    struct hw_depth_range range;
+    struct depth_buffers buffers;
+    struct pixel_target targets[8];
+};
+
+/* What a thread sends for one quad. */
+struct pixel_output {
+    float4 color[4], second[4];
+    float4 first_alpha; /* that of render target 0 */
+    float4 depth;
+    uint32_t coverage; /* what discard and oMask leave */
+};
+
+/* `surface` indexes the binding table, and `entry` the blend state. */
+struct pixel_target *pixel_target(struct pixel_backend *backend, unsigned surface, unsigned entry);
+void pixel_write(struct pixel_backend *backend, const struct pixel_target *target, struct pixel_batch *batch,
+                 unsigned quad, struct pixel_output *output);
+
+/* depth.c. `depth` is the shader's, or NULL. Returns the coverage that passes; only `commit` writes. */
+void depth_buffers_init(struct depth_buffers *buffers, struct gpu *gpu, const struct hw_color_calc_state *color_calc);
+uint32_t depth_test(struct pixel_backend *backend, const struct pixel_batch *batch, const struct pixel_quad *quad,
+                    uint32_t coverage, const float4 *depth, bool commit);
+
+/* color.c */
+void color_target_init(struct pixel_target *target, const struct hw_color_calc_state *color_calc);
+void color_write(const struct pixel_target *target, const struct pixel_quad *quad, uint32_t coverage, unsigned layer,
+                 struct pixel_output *output);
+
+/* clear_state.c: what a fast clear left undone is done before a block is used. x and y count samples for depth. */
+void hiz_settle(const struct depth_buffers *buffers, unsigned x, unsigned y, unsigned layer);
+void fast_clear_settle(const struct surface *surface, unsigned x, unsigned y);
+
+struct pixel_rectangle {
+    unsigned x0, y0, x1, y1;
+};
+
+enum hiz_operation { HIZ_CLEAR, HIZ_RESOLVE_DEPTH, HIZ_REBUILD };
+
+void hiz_operate(const struct depth_buffers *buffers, enum hiz_operation operation, struct pixel_rectangle area,
+                 unsigned layer);
+void fast_clear(const struct surface *surface, struct pixel_rectangle area, unsigned layer);
+void fast_clear_resolve(const struct surface *surface, struct pixel_rectangle area);
+
+#define QUAD_X ((int4){ 0, 1, 0, 1 })
+#define QUAD_Y ((int4){ 0, 0, 1, 1 })

@@ -1,0 +1,164 @@
+/* Fast clears: a mark in the HiZ buffer or the MCS stands for a block's contents, and the surface is left alone.
+ *
+ * No manual gives the contents of HiZ or of a single-sampled MCS, so the marks are the model's own, kept in the
+ * buffers' bytes. A marked block is filled when it is drawn to or resolved. A missing resolve thus leaves stale
+ * pixels, as on the chip.
+ */
+#include "model/gpu/pixel/backend.h"
+
+enum { HIZ_BLOCK_WIDTH = 8, HIZ_BLOCK_HEIGHT = 4 };
+
+#define HIZ_CLEARED 0xc1ea2ed0u
+
+static unaligned_u32 *
+hiz_mark(const struct depth_buffers *buffers, unsigned x, unsigned y, unsigned layer)
+{
+    struct hw_point origin = hw_image_origin(&buffers->hiz_layout, buffers->level, layer);
+
+    return (unaligned_u32 *)image_block(&buffers->hiz, origin.x + x / HIZ_BLOCK_WIDTH,
+                                        (origin.y + y / HIZ_BLOCK_HEIGHT) * 2);
+}
+
+void
+hiz_settle(const struct depth_buffers *buffers, unsigned x, unsigned y, unsigned layer)
+{
+    unaligned_u32 *mark = hiz_mark(buffers, x, y, layer);
+
+    if (likely(*mark != HIZ_CLEARED))
+        return;
+    *mark = 0;
+
+    struct hw_point origin = hw_image_origin(&buffers->depth_layout, buffers->level, layer);
+    unsigned left = x - x % HIZ_BLOCK_WIDTH, top = y - y % HIZ_BLOCK_HEIGHT;
+    unsigned right = MIN(left + HIZ_BLOCK_WIDTH, buffers->depth_layout.extent[buffers->level].x);
+    int4 rows = image_rows(&buffers->depth, (int4){ 0, 1, 2, 3 } + (int)(origin.y + top));
+
+    for (unsigned column = left; column < right; column++) {
+        int4 columns = image_columns(&buffers->depth, splat_int(origin.x + column));
+        image_scatter(&buffers->depth, image_combine(&buffers->depth, columns, rows, splat_int(-1)),
+                      splat_int(buffers->clear_value), 0xf);
+    }
+}
+
+void
+hiz_operate(const struct depth_buffers *buffers, enum hiz_operation operation, struct pixel_rectangle area,
+            unsigned layer)
+{
+    struct hw_point extent = buffers->depth_layout.extent[buffers->level];
+    unsigned across = MAX(buffers->samples / 2, 1), down = MIN(buffers->samples, 2);
+    unsigned left = area.x0 * across, right = MIN(area.x1 * across, extent.x);
+    unsigned top = area.y0 * down, bottom = MIN(area.y1 * down, extent.y);
+
+    for (unsigned y = top - top % HIZ_BLOCK_HEIGHT; y < bottom; y += HIZ_BLOCK_HEIGHT) {
+        for (unsigned x = left - left % HIZ_BLOCK_WIDTH; x < right; x += HIZ_BLOCK_WIDTH) {
+            unaligned_u32 *mark = hiz_mark(buffers, x, y, layer), before = *mark;
+
+            if (operation == HIZ_RESOLVE_DEPTH)
+                hiz_settle(buffers, x, y, layer);
+            /* A depth resolve leaves the HiZ buffer as it was. */
+            *mark = operation == HIZ_CLEAR ? HIZ_CLEARED : operation == HIZ_RESOLVE_DEPTH ? before : 0;
+        }
+    }
+}
+
+/* A byte has the bits of two blocks across and four down, so that a tile holds 128 x 256 of them. */
+static uint8_t *
+fast_clear_byte(const struct surface *surface, unsigned column, unsigned row, uint8_t *bit)
+{
+    unsigned x = column / 2, y = row / 4;
+
+    *bit = BIT(column % 2 + row % 4 * 2);
+    return image_block(&surface->mcs, x * 2 + y % 2, y / 2);
+}
+
+static struct hw_point
+fast_clear_block(const struct surface *surface)
+{
+    return hw_fast_clear_block(surface->layout.shape.tiling, surface->image.bytes);
+}
+
+static void
+fill_block(const struct surface *surface, struct hw_point block, unsigned left, unsigned top)
+{
+    const struct image *image = &surface->image;
+    int4 level = surface->level_table[0];
+    uint8_t pixel[16];
+    struct image one_pixel = { .data = pixel, .bytes = image->bytes };
+
+    codec_write(&surface->codec, &one_pixel, (uint4){}, surface->clear_color, 1, 0xf);
+    for (unsigned y = top; y < top + block.y; y += 2) {
+        for (unsigned x = left; x < left + block.x; x += 2) {
+            int4 inside = (QUAD_X + (int)x < level[0]) & (QUAD_Y + (int)y < level[1]);
+            uint4 at = image_offsets(image, QUAD_X + (int)x + level[2], QUAD_Y + (int)y + level[3], inside);
+
+            if (image->bytes == 4) {
+                image_scatter(image, at, splat_int(*(unaligned_u32 *)pixel), bits_of(inside));
+                continue;
+            }
+            foreach_bit (i, bits_of(inside))
+                memcpy(image->data + at[i], pixel, image->bytes);
+        }
+    }
+}
+
+void
+fast_clear_settle(const struct surface *surface, unsigned x, unsigned y)
+{
+    struct hw_point block = fast_clear_block(surface);
+    unsigned column = x >> __builtin_ctz(block.x), row = y >> __builtin_ctz(block.y);
+    uint8_t bit, *byte = fast_clear_byte(surface, column, row, &bit);
+
+    if (unlikely(*byte & bit)) {
+        *byte &= ~bit;
+        fill_block(surface, block, column * block.x, row * block.y);
+    }
+}
+
+/* From the rectangle that was drawn to the pixels that it stands for. */
+static struct pixel_rectangle
+scale_up(const struct surface *surface, struct pixel_rectangle area, struct hw_point scale)
+{
+    int4 size = surface->level_table[0];
+
+    return (struct pixel_rectangle){ area.x0 * scale.x, area.y0 * scale.y, MIN(area.x1 * scale.x, (unsigned)size[0]),
+                                     MIN(area.y1 * scale.y, (unsigned)size[1]) };
+}
+
+void
+fast_clear(const struct surface *surface, struct pixel_rectangle area, unsigned layer)
+{
+    area = scale_up(surface, area,
+                    hw_fast_clear_scale(surface->layout.shape.tiling, surface->image.bytes, surface->samples));
+
+    if (surface->samples > 1) {
+        for (unsigned y = area.y0; y < area.y1; y++) {
+            for (unsigned x = area.x0; x < area.x1; x += 4) {
+                int4 columns = (int4){ 0, 1, 2, 3 } + (int)x, inside = columns < (int)area.x1;
+
+                image_scatter(&surface->mcs, mcs_offsets(surface, columns, splat_int(y), splat_int(layer), inside),
+                              splat_int(-1), bits_of(inside));
+            }
+        }
+        return;
+    }
+
+    struct hw_point block = fast_clear_block(surface);
+    for (unsigned y = area.y0; y < area.y1; y += block.y) {
+        for (unsigned x = area.x0; x < area.x1; x += block.x) {
+            uint8_t bit, *byte = fast_clear_byte(surface, x / block.x, y / block.y, &bit);
+            *byte |= bit;
+        }
+    }
+}
+
+void
+fast_clear_resolve(const struct surface *surface, struct pixel_rectangle area)
+{
+    struct hw_point block = fast_clear_block(surface);
+
+    area = scale_up(surface, area, hw_resolve_scale(surface->layout.shape.tiling, surface->image.bytes));
+    for (unsigned y = area.y0 - area.y0 % block.y; y < area.y1; y += block.y) {
+        for (unsigned x = area.x0 - area.x0 % block.x; x < area.x1; x += block.x)
+            fast_clear_settle(surface, x, y);
+    }
+}

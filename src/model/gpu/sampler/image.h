@@ -1,0 +1,141 @@
+/* A surface's memory as one two-dimensional image of blocks, read and written four at a time. */
+#pragma once
+
+#include "hw/tiling.h"
+#include "model/gpu/gpu.h"
+#include "model/gpu/lanes.h"
+#include "util/format.h"
+
+struct image {
+    uint8_t *data;  /* NULL if there is none */
+    uint32_t last;  /* the last offset at which a block fits in the buffer */
+    uint32_t bytes; /* of a block */
+    uint32_t pitch;
+    /* Linear, X and Y tiling as one formula: the bits within the masks stay in the tile's row or column. */
+    uint32_t x_mask, x_shift, y_mask, y_shift;
+    uint32_t fold_bit_9, fold_bit_10; /* 64 where the bit is swizzled into bit 6 */
+    struct gpu *gpu;
+};
+
+/* False, after a report that names `what`, if the address is in no buffer. */
+bool image_init(struct image *image, struct gpu *gpu, uint32_t address, uint32_t pitch, unsigned bytes,
+                enum hw_tiling tiling, const char *what);
+void image_report_overrun(const struct image *image);
+
+/* An offset is a part for the column plus a part for the row, then swizzled. */
+static ALWAYS_INLINE int4
+image_columns(const struct image *image, int4 x)
+{
+    uint4 bytes = (uint4)x * image->bytes;
+    return (int4)((bytes & image->x_mask) + ((bytes & ~image->x_mask) << image->x_shift));
+}
+
+static ALWAYS_INLINE int4
+image_rows(const struct image *image, int4 y)
+{
+    return (int4)((((uint4)y & image->y_mask) << image->y_shift) + ((uint4)y & ~image->y_mask) * image->pitch);
+}
+
+/* Lanes that are not `wanted`, or that leave the buffer, get offset 0. */
+static ALWAYS_INLINE uint4
+image_combine(const struct image *image, int4 columns, int4 rows, int4 wanted)
+{
+    uint4 at = ((uint4)columns + (uint4)rows) & (uint4)wanted;
+
+    at ^= (at >> 3 & image->fold_bit_9) ^ (at >> 4 & image->fold_bit_10);
+    int4 inside = at <= image->last;
+    if (unlikely(bits_of(inside) != 0xf)) {
+        image_report_overrun(image);
+        at &= (uint4)inside;
+    }
+    return at;
+}
+
+static ALWAYS_INLINE uint4
+image_offsets(const struct image *image, int4 x, int4 y, int4 wanted)
+{
+    return image_combine(image, image_columns(image, x), image_rows(image, y), wanted);
+}
+
+static inline uint8_t *
+image_block(const struct image *image, uint32_t x, uint32_t y)
+{
+    return image->data + image_offsets(image, splat_int(x), splat_int(y), splat_int(-1))[0];
+}
+
+typedef uint16_t unaligned_u16 __attribute__((aligned(1)));
+typedef uint32_t unaligned_u32 __attribute__((aligned(1)));
+
+/* These two are for blocks of 1, 2 or 4 bytes. */
+static ALWAYS_INLINE int4
+image_gather(const struct image *image, uint4 at)
+{
+    const uint8_t *data = image->data;
+
+#define GATHER(type)                                                                                       \
+    (int4)                                                                                                 \
+    {                                                                                                      \
+        *(type *)(data + at[0]), *(type *)(data + at[1]), *(type *)(data + at[2]), *(type *)(data + at[3]) \
+    }
+    return image->bytes == 4   ? GATHER(const unaligned_u32)
+           : image->bytes == 2 ? GATHER(const unaligned_u16)
+                               : GATHER(const uint8_t);
+#undef GATHER
+}
+
+static ALWAYS_INLINE void
+image_scatter(const struct image *image, uint4 at, int4 values, unsigned lanes)
+{
+#pragma GCC unroll 4
+    for (unsigned i = 0; i < 4; i++) {
+        if (!(lanes & BIT(i)))
+            continue;
+        if (likely(image->bytes == 4))
+            *(unaligned_u32 *)(image->data + at[i]) = values[i];
+        else if (image->bytes == 2)
+            *(unaligned_u16 *)(image->data + at[i]) = values[i];
+        else
+            image->data[at[i]] = values[i];
+    }
+}
+
+/* A format, with what the vector paths need ready. Colours travel as four planes: floats, or the bits of integers. */
+struct codec {
+    const struct format_desc *format;
+    bool is_integer;
+    bool packed; /* UNORM channels in 1, 2 or 4 bytes, which have a vector path */
+    struct codec_component {
+        uint32_t shift, mask; /* a mask of 0 for a constant */
+        float4 most, constant;
+    } components[4];
+    uint32_t padding; /* the bits that no component has */
+};
+
+void codec_init(struct codec *codec, enum ivy_format format);
+void codec_read_any(const struct codec *codec, const struct image *image, uint4 at, float4 rgba[4]);
+void codec_write(const struct codec *codec, const struct image *image, uint4 at, const float4 rgba[4], unsigned lanes,
+                 unsigned components);
+/* Copies back from `old` the stored bits of the components that are not written. */
+void codec_keep_components(const struct format_desc *format, uint8_t *pixel, const uint8_t *old, unsigned components);
+
+static ALWAYS_INLINE void
+codec_read(const struct codec *codec, const struct image *image, uint4 at, float4 rgba[4])
+{
+    if (unlikely(!codec->packed)) {
+        codec_read_any(codec, image, at, rgba);
+        return;
+    }
+
+    uint4 pixels = (uint4)image_gather(image, at);
+#pragma GCC unroll 4
+    for (unsigned c = 0; c < 4; c++) {
+        const struct codec_component *component = &codec->components[c];
+        int4 code = (int4)(pixels >> component->shift & component->mask);
+
+        if (unlikely(codec->format->srgb) && c < 3)
+            rgba[c] = (float4){ srgb8_to_linear[code[0]], srgb8_to_linear[code[1]], srgb8_to_linear[code[2]],
+                                srgb8_to_linear[code[3]] };
+        else
+            rgba[c] = to_float(code) / component->most + component->constant;
+    }
+}
