@@ -19,7 +19,7 @@
  * or stands directly before an emit. After optimization, a fragment shader's arithmetic, derivatives
  * and phis are all scalar, and nothing reduces; vec only gathers sources for the other instructions.
  *
- * A shader is not edited in place: a pass copies it through the builder (rewrite.h).
+ * A shader is not edited in place: a pass copies it through the builder (edit.h).
  */
 #pragma once
 

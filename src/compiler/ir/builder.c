@@ -1,0 +1,490 @@
+/* The builder's values: storage, numbering, constants, vectors and arithmetic. */
+#include "compiler/ir/build_state.h"
+
+enum { FIRST_CAPACITY = 256, CONSTANT_SHARE = 4 };
+
+static uint32_t
+hash_instr(const struct ir_instr *instr)
+{
+    uint64_t low, high;
+
+    memcpy(&low, &instr->src[0], sizeof low);
+    memcpy(&high, &instr->src[2], sizeof high);
+    uint64_t hash =
+        (low ^ (uint64_t)instr->op << 56 ^ instr->immediate * UINT64_C(0x100000001b3)) * UINT64_C(0x9e3779b97f4a7c15);
+    return ((hash ^ hash >> 32 ^ high) * UINT64_C(0xff51afd7ed558ccd)) >> 40;
+}
+
+static uint32_t *
+bucket_of(struct ir_builder *b, const struct ir_instr *instr)
+{
+    uint32_t hash = hash_instr(instr) & b->bucket_mask;
+
+    return instr->op == IR_CONST ? &b->constant_buckets[hash / CONSTANT_SHARE] : &b->buckets[hash];
+}
+
+static void
+link_into(struct ir_builder *b, uint32_t *bucket, uint32_t index)
+{
+    b->notes[index].next = *bucket;
+    *bucket = index;
+}
+
+void
+ir_reserve_instructions(struct ir_builder *b, uint32_t count)
+{
+    if (count <= b->capacity)
+        return;
+    if (count > IR_MAX_INSTRUCTIONS)
+        longjmp(*b->arena->on_failure, 1);
+
+    struct ir_shader *shader = &b->shader;
+    uint32_t capacity = BIT(log2_ceil(count));
+
+    shader->instrs =
+        arena_grow(b->arena, shader->instrs, shader->count * sizeof *shader->instrs, capacity * sizeof *shader->instrs);
+    b->notes = arena_grow(b->arena, b->notes, shader->count * sizeof *b->notes, capacity * sizeof *b->notes);
+    b->capacity = capacity;
+    b->buckets = arena_array(b->arena, uint32_t, capacity + capacity / CONSTANT_SHARE);
+    b->constant_buckets = b->buckets + capacity;
+    b->bucket_mask = capacity - 1;
+    array_foreach (index, &b->numbered)
+        link_into(b, bucket_of(b, &shader->instrs[*index]), *index);
+    for (uint32_t i = 0; i < shader->count; i++) {
+        if (shader->instrs[i].op == IR_CONST)
+            link_into(b, bucket_of(b, &shader->instrs[i]), i);
+    }
+}
+
+uint32_t
+ir_append(struct ir_builder *b, const struct ir_instr *instr)
+{
+    uint32_t index = b->shader.count;
+
+    if (unlikely(index == b->capacity))
+        ir_reserve_instructions(b, index + 1);
+    b->shader.instrs[index] = *instr;
+    b->shader.instrs[index].line = b->line;
+    b->notes[index] = (struct ir_note){ 0 };
+    b->shader.count++;
+    return index;
+}
+
+uint32_t
+ir_add_phi_sources(struct ir_builder *b, uint32_t count)
+{
+    struct ir_shader *shader = &b->shader;
+    size_t wanted = (size_t)shader->phi_source_count + count;
+
+    if (wanted > (size_t)4 * IR_MAX_INSTRUCTIONS)
+        longjmp(*b->arena->on_failure, 1);
+    if (wanted > b->phi_source_capacity)
+        shader->phi_sources =
+            array_enlarge(b->arena, shader->phi_sources, &b->phi_source_capacity, wanted, sizeof(ir_value));
+    shader->phi_source_count += count;
+    return shader->phi_source_count - count;
+}
+
+uint32_t
+ir_new_array(struct ir_builder *b, uint32_t length, unsigned width)
+{
+    struct ir_shader *shader = &b->shader;
+
+    if (shader->array_count == b->array_capacity)
+        shader->arrays = array_enlarge(b->arena, shader->arrays, &b->array_capacity, 1, sizeof *shader->arrays);
+    shader->arrays[shader->array_count] = (struct ir_array){ length, width };
+    return shader->array_count++;
+}
+
+void *
+ir_temporary(struct ir_builder *b, size_t count, size_t size)
+{
+    size = ALIGN_UP(count * size, ARENA_ALIGNMENT);
+    if (size >= b->temporary_size - b->temporary_used) {
+        b->temporary_size = 2 * (b->temporary_size + size) + 4096;
+        b->temporary = arena_alloc(b->arena, b->temporary_size);
+        b->temporary_used = 0;
+    }
+    b->temporary_used += size;
+    return memset(b->temporary + b->temporary_used - size, 0, size);
+}
+
+void
+ir_builder_restart(struct ir_builder *b, const struct ir_shader *like, uint32_t passes)
+{
+    b->shader.stage = like->stage;
+    b->shader.info = like->info;
+    b->shader.count = b->shader.phi_source_count = b->shader.array_count = 0;
+    b->passes = passes;
+    b->line = 0;
+    b->exact = false;
+    b->reachable = true;
+    b->numbered.count = b->facts.count = b->ranges.count = b->variables.count = b->log.count = 0;
+    b->output_slots = 0;
+    memset(b->output_masks, 0, sizeof b->output_masks);
+
+    ir_reserve_instructions(b, MAX(like->count + like->count / 4, FIRST_CAPACITY));
+    b->bucket_mask =
+        like->count && like->count < b->capacity / 4 ? BIT_MASK(log2_ceil(like->count) + 2) : b->capacity - 1;
+    memset(b->buckets, 0, (b->bucket_mask + 1) * sizeof *b->buckets);
+    memset(b->constant_buckets, 0, (b->bucket_mask + 1) / CONSTANT_SHARE * sizeof *b->buckets);
+
+    ir_append(b, &(struct ir_instr){ .op = IR_NOP, .flags = IR_FROM_UNIFORMS | IR_SAME_IN_ALL_LANES });
+    ir_append(b, &(struct ir_instr){ .op = IR_UNDEF, .width = 1, .flags = IR_FROM_UNIFORMS | IR_SAME_IN_ALL_LANES });
+    ir_new_variable(b, 1); /* so that 0 names none */
+    for (uint32_t i = 0; i < like->array_count; i++)
+        ir_new_array(b, like->arrays[i].length, like->arrays[i].width);
+}
+
+/* Rules wait for the optimizer: only the finished shader shows which values are invariant. */
+struct ir_builder *
+ir_builder_new(struct arena *arena, enum ivy_stage stage)
+{
+    struct ir_builder *b = arena_new(arena, struct ir_builder);
+
+    b->arena = arena;
+    ir_builder_restart(b, &(struct ir_shader){ .stage = stage }, ir_enabled_passes());
+    return b;
+}
+
+struct ir_shader *
+ir_finish(struct ir_builder *b)
+{
+    struct ir_shader *shader = arena_new(b->arena, struct ir_shader);
+
+    assert(!b->constructs.count);
+    if (b->shader.stage != IVY_STAGE_GEOMETRY)
+        ir_flush_outputs(b);
+    ir_sweep(b, shader);
+    return shader;
+}
+
+struct ir_info *
+ir_builder_info(struct ir_builder *b)
+{
+    return &b->shader.info;
+}
+
+uint32_t
+ir_builder_size(const struct ir_builder *b)
+{
+    return b->shader.count;
+}
+
+void
+ir_set_line(struct ir_builder *b, uint32_t line)
+{
+    b->line = line;
+}
+
+void
+ir_set_exact(struct ir_builder *b, bool exact)
+{
+    b->exact = exact;
+}
+
+uint8_t
+ir_derive_flags(const struct ir_shader *shader, const struct ir_instr *instr)
+{
+    uint8_t flags = IR_FROM_UNIFORMS | IR_SAME_IN_ALL_LANES;
+
+    if (instr->op == IR_SYSTEM)
+        return instr->io.slot >= IR_SYS_FIRST_PUSHED ? IR_SAME_IN_ALL_LANES : 0;
+    if (instr->op == IR_BLOCK || (instr->op == IR_UNIFORM && instr->src[0]))
+        return ir_def(shader, instr->src[0])->flags & IR_SAME_IN_ALL_LANES;
+    if (instr->op == IR_CONST || instr->op == IR_UNDEF || instr->op == IR_UNIFORM || instr->op == IR_NOP)
+        return flags;
+    if (instr->op != IR_VEC && !ir_op_has(instr->op, IR_IS_ARITHMETIC))
+        return 0;
+    for (unsigned s = 0; s < 4; s++)
+        flags &= ir_def(shader, instr->src[s])->flags;
+    return flags;
+}
+
+static ALWAYS_INLINE uint32_t
+find_in_chain(struct ir_builder *b, uint32_t index, const struct ir_instr *instr)
+{
+    for (; index; index = b->notes[index].next) {
+        struct ir_instr *other = &b->shader.instrs[index];
+
+        if (other->op == instr->op && !memcmp(other->src, instr->src, sizeof instr->src) &&
+            other->immediate == instr->immediate && other->width == instr->width)
+            break;
+    }
+    return index;
+}
+
+/* Appending may rebuild the table, so the bucket is found after it. */
+static uint32_t
+append_numbered(struct ir_builder *b, struct ir_instr *instr)
+{
+    instr->flags = ir_derive_flags(&b->shader, instr) | (b->exact ? IR_EXACT : 0);
+
+    uint32_t index = ir_append(b, instr);
+
+    if (ir_pass_on(b, IR_PASS_GVN) && ir_op_has(instr->op, IR_IS_PURE)) {
+        link_into(b, bucket_of(b, instr), index);
+        *array_add(b->arena, &b->numbered) = index;
+    }
+    return index;
+}
+
+static ALWAYS_INLINE uint32_t
+find_numbered(struct ir_builder *b, const struct ir_instr *instr)
+{
+    uint32_t index = find_in_chain(b, b->buckets[hash_instr(instr) & b->bucket_mask], instr);
+
+    if (index && b->exact)
+        b->shader.instrs[index].flags |= IR_EXACT;
+    return index;
+}
+
+ir_value
+ir_emit(struct ir_builder *b, struct ir_instr *instr)
+{
+    if (!b->reachable)
+        return instr->width ? ir_undef(b, instr->width) : IR_NONE;
+
+    uint32_t index = find_numbered(b, instr);
+
+    if (!index)
+        index = append_numbered(b, instr);
+    return instr->width ? ir_whole(index, instr->width) : IR_NONE;
+}
+
+void
+ir_forget_values(struct ir_builder *b, uint32_t numbered_mark)
+{
+    while (b->numbered.count > numbered_mark) {
+        uint32_t index = array_pop(&b->numbered);
+
+        *bucket_of(b, &b->shader.instrs[index]) = b->notes[index].next;
+    }
+}
+
+void
+ir_add_fact(struct ir_builder *b, ir_value component, ir_value constant)
+{
+    array_push(b->arena, &b->facts, (struct ir_fact){ component, constant, b->notes[ir_index(component)].fact });
+    b->notes[ir_index(component)].fact = b->facts.count;
+}
+
+void
+ir_forget_facts(struct ir_builder *b, uint32_t fact_mark)
+{
+    while (b->facts.count > fact_mark) {
+        struct ir_fact fact = array_pop(&b->facts);
+
+        b->notes[ir_index(fact.component)].fact = fact.older;
+    }
+}
+
+ir_value
+ir_const(struct ir_builder *b, unsigned width, const uint32_t *bits)
+{
+    struct ir_instr instr = { .op = IR_CONST, .width = 1, .flags = IR_FROM_UNIFORMS | IR_SAME_IN_ALL_LANES };
+
+    for (unsigned i = 1; i < width; i++) {
+        if (bits[i] != bits[0])
+            instr.width = width;
+    }
+    for (unsigned i = 0; i < instr.width; i++)
+        instr.bits[i] = bits[i];
+
+    uint32_t index = find_in_chain(b, *bucket_of(b, &instr), &instr);
+
+    if (!index) {
+        index = ir_append(b, &instr);
+        link_into(b, bucket_of(b, &instr), index);
+    }
+    return instr.width == 1 ? ir_make_value(index, width, 0) : ir_whole(index, width);
+}
+
+ir_value
+ir_uint(struct ir_builder *b, uint32_t value)
+{
+    return ir_const(b, 1, &value);
+}
+
+ir_value
+ir_float(struct ir_builder *b, float value)
+{
+    return ir_uint(b, float_bits(value));
+}
+
+ir_value
+ir_undef(struct ir_builder *b, unsigned width)
+{
+    return ir_make_value(IR_UNDEF_INDEX, width, 0);
+}
+
+bool
+ir_as_const(const struct ir_builder *b, ir_value value, uint32_t bits[4])
+{
+    const struct ir_instr *instr = ir_built(b, value);
+
+    for (unsigned i = 0; i < ir_width(value); i++) {
+        ir_value lane = instr->op == IR_VEC ? instr->src[ir_component(value, i)] : ir_lane(value, i);
+
+        if (!ir_is_const(&b->shader, lane))
+            return false;
+        bits[i] = ir_const_bits(&b->shader, lane, 0);
+    }
+    return true;
+}
+
+/* Scalars that all come from one instruction, or are all constant, need no vec. Undefined ones go along. */
+static ir_value
+gather_without_vec(struct ir_builder *b, const ir_value *lanes, unsigned width)
+{
+    ir_value first = ir_undef(b, 1);
+    bool same = true, constant = true;
+
+    for (unsigned i = 0; i < width; i++) {
+        if (ir_index(lanes[i]) == IR_UNDEF_INDEX)
+            continue;
+        if (ir_index(first) == IR_UNDEF_INDEX)
+            first = lanes[i];
+        same &= ir_index(lanes[i]) == ir_index(first);
+        constant &= ir_is_const(&b->shader, lanes[i]);
+    }
+    if (!same && !constant)
+        return IR_NONE;
+
+    uint32_t bits[4];
+    unsigned swizzle = 0;
+
+    for (unsigned i = 0; i < width; i++) {
+        ir_value lane = ir_index(lanes[i]) == IR_UNDEF_INDEX ? first : lanes[i];
+
+        swizzle |= (lane & 3) << 2 * i;
+        bits[i] = ir_const_bits(&b->shader, lane, 0);
+    }
+    return ir_is_const(&b->shader, first) ? ir_const(b, width, bits) : ir_make_value(ir_index(first), width, swizzle);
+}
+
+ir_value
+ir_resolve_vector(struct ir_builder *b, ir_value value)
+{
+    const struct ir_instr *instr = ir_built(b, value);
+    unsigned width = ir_width(value);
+    ir_value lanes[4];
+
+    if (instr->op == IR_VEC && width == 1)
+        return instr->src[value & 3];
+    if (instr->op != IR_VEC && (instr->op != IR_CONST || value == ir_whole(ir_index(value), instr->width)))
+        return value;
+    for (unsigned i = 0; i < width; i++)
+        lanes[i] = instr->op == IR_VEC ? instr->src[ir_component(value, i)] : ir_lane(value, i);
+
+    ir_value plain = gather_without_vec(b, lanes, width);
+
+    return plain ? plain : value;
+}
+
+ir_value
+ir_gather(struct ir_builder *b, const ir_value *lanes, unsigned width)
+{
+    struct ir_instr instr = { .op = IR_VEC, .width = width };
+
+    for (unsigned i = 0; i < width; i++)
+        instr.src[i] = ir_resolve(b, lanes[i]);
+
+    ir_value value = gather_without_vec(b, instr.src, width);
+
+    if (!value && b->simplify && b->reachable)
+        value = b->simplify(b, IR_VEC, instr.src);
+    return value ? value : ir_emit(b, &instr);
+}
+
+ir_value
+ir_vec(struct ir_builder *b, const ir_value *parts, unsigned count)
+{
+    ir_value lanes[4];
+    unsigned width = 0;
+
+    if (count == 1)
+        return parts[0];
+    for (unsigned part = 0; part < count; part++) {
+        assert(width + ir_width(parts[part]) <= 4);
+        for (unsigned i = 0; i < ir_width(parts[part]); i++)
+            lanes[width++] = ir_lane(parts[part], i);
+    }
+    return ir_gather(b, lanes, width);
+}
+
+ir_value
+ir_insert(struct ir_builder *b, ir_value vector, ir_value part, unsigned swizzle)
+{
+    ir_value lanes[4];
+
+    for (unsigned i = 0; i < 4; i++)
+        lanes[i] = ir_lane(vector, i);
+    for (unsigned i = 0; i < ir_width(part); i++)
+        lanes[swizzle >> 2 * i & 3] = ir_lane(part, i);
+    return ir_gather(b, lanes, ir_width(vector));
+}
+
+static ir_value
+fold(struct ir_builder *b, const struct ir_instr *instr)
+{
+    uint32_t in[3][4] = { 0 }, out[4];
+    unsigned width = ir_width(instr->src[0]);
+
+    for (unsigned s = 0; s < ir_ops[instr->op].sources; s++) {
+        for (unsigned i = 0; i < width; i++)
+            in[s][i] = ir_const_bits(&b->shader, instr->src[s], i);
+    }
+    if (ir_op_has(instr->op, IR_REDUCES))
+        return ir_uint(b, ir_fold_reduction(instr->op, width, in[0], in[1]));
+    for (unsigned i = 0; i < width; i++)
+        out[i] = ir_op_has(instr->op, IR_IS_ARITHMETIC) ? ir_fold(instr->op, in[0][i], in[1][i], in[2][i]) : 0;
+    return ir_const(b, width, out);
+}
+
+/* Orders the sources of a commutative operation: a constant goes last. */
+static uint64_t
+rank(const struct ir_builder *b, ir_value value)
+{
+    return (uint64_t)ir_is_const(&b->shader, value) << 32 | value;
+}
+
+ir_value
+ir_alu3(struct ir_builder *b, enum ir_op op, ir_value x, ir_value y, ir_value z)
+{
+    struct ir_instr instr = { .op = op, .width = 1, .src = { x, y, z } };
+    unsigned count = ir_ops[op].sources, width = 1;
+    bool constant = true;
+
+    if ((x | y | z) & 0x300)
+        width = MAX(ir_width(x), MAX(ir_width(y), ir_width(z)));
+    if (!ir_op_has(op, IR_REDUCES))
+        instr.width = width;
+    else if (width == 1)
+        return op == IR_FDOT ? ir_alu2(b, IR_FMUL, x, y) : x;
+    if (!b->reachable)
+        return ir_undef(b, instr.width);
+
+    for (unsigned s = 0; s < count; s++) {
+        assert(instr.src[s] && (ir_width(instr.src[s]) == width || ir_width(instr.src[s]) == 1));
+        instr.src[s] = ir_resolve(b, instr.src[s] | (width - 1) << 8);
+        constant &= ir_is_const(&b->shader, instr.src[s]);
+    }
+    if (op == IR_MOV)
+        return instr.src[0];
+    if (constant && ir_pass_on(b, IR_PASS_FOLD))
+        return fold(b, &instr);
+    if (ir_op_has(op, IR_COMMUTES) && rank(b, instr.src[0]) > rank(b, instr.src[1]))
+        SWAP(instr.src[0], instr.src[1]);
+
+    uint32_t index = find_numbered(b, &instr);
+
+    if (!index) {
+        ir_value simpler = b->simplify ? b->simplify(b, op, instr.src) : IR_NONE;
+
+        if (simpler)
+            return simpler;
+        index = append_numbered(b, &instr);
+    }
+    return ir_whole(index, instr.width);
+}

@@ -1,0 +1,291 @@
+/* Records edits, and copies single instructions. edit_flow.c walks the shader. */
+#include "compiler/ir/edit.h"
+
+#include "compiler/ir/lower.h"
+
+void
+ir_edit_begin(struct ir_edit *edit, struct ir_builder *b, const struct ir_shader *shader, uint32_t passes)
+{
+    ir_builder_restart(b, shader, passes);
+    ir_release_temporaries(b);
+    *edit = (struct ir_edit){ .b = b, .old = shader };
+    edit->plans = ir_temporary_array(b, struct ir_plan, shader->count + 1);
+    edit->map = ir_temporary(b, shader->count, sizeof *edit->map);
+    for (const struct ir_instr *instr = shader->instrs + 1; instr < shader->instrs + shader->count; instr++) {
+        const ir_value *sources = ir_sources(shader, instr);
+
+        for (uint32_t s = 0, count = ir_source_count(instr); s < count; s++) {
+            /* The lanes of a vec that come from one instruction are one use of it. */
+            if (instr->op != IR_VEC || !s || ir_index(sources[s]) != ir_index(sources[s - 1]))
+                edit->plans[ir_index(sources[s])].uses++;
+        }
+    }
+}
+
+void
+ir_edit_remove(struct ir_edit *edit, uint32_t index)
+{
+    edit->plans[index].action = IR_REMOVE;
+}
+
+void
+ir_edit_remove_block(struct ir_edit *edit, uint32_t first)
+{
+    for (uint32_t i = first; i < edit->old->count; i++) {
+        if (ir_op_has(edit->old->instrs[i].op, IR_IS_CONTROL) && edit->old->instrs[i].op != IR_BREAK)
+            break;
+        ir_edit_remove(edit, i);
+    }
+}
+
+void
+ir_edit_replace(struct ir_edit *edit, uint32_t index, ir_value value)
+{
+    edit->plans[index].action = IR_REPLACE;
+    edit->plans[index].operand = value;
+}
+
+void
+ir_edit_keep_branch(struct ir_edit *edit, uint32_t index, bool then)
+{
+    edit->plans[index].action = then ? IR_ONLY_THEN : IR_ONLY_ELSE;
+}
+
+void
+ir_edit_straighten(struct ir_edit *edit, uint32_t loop, uint32_t trips)
+{
+    edit->plans[loop].action = IR_STRAIGHTEN;
+    edit->plans[loop].operand = trips;
+}
+
+void
+ir_edit_move(struct ir_edit *edit, uint32_t index, uint32_t before)
+{
+    edit->plans[index].action = IR_MOVED;
+    edit->plans[index].next_before = edit->plans[before].before;
+    edit->plans[before].before = index;
+}
+
+static ALWAYS_INLINE ir_value
+new_component(struct ir_edit *edit, uint32_t index, unsigned component)
+{
+    const struct ir_builder *b = edit->b;
+    ir_value value = edit->map[index][component];
+
+    if (unlikely(!value))
+        return ir_make_value(IR_UNDEF_INDEX, 1, 0);
+    for (uint32_t i = b->notes[ir_index(value)].fact; unlikely(i); i = b->facts.items[i - 1].older) {
+        if (b->facts.items[i - 1].component == value)
+            return b->facts.items[i - 1].constant;
+    }
+    return value;
+}
+
+/* A fact about only some of its lanes is not worth taking a vector apart for. */
+static ir_value
+new_vector(struct ir_edit *edit, ir_value old)
+{
+    const ir_value *map = edit->map[ir_index(old)];
+    unsigned width = ir_width(old), swizzle = 0;
+    uint32_t index = ir_index(map[old & 3]);
+    ir_value lanes[4];
+    bool same = index, constant = true;
+
+    for (unsigned i = 0; i < width; i++) {
+        ir_value lane = map[ir_component(old, i)];
+
+        same &= ir_index(lane) == index;
+        swizzle |= (lane & 3) << 2 * i;
+    }
+    if (same && !edit->b->notes[index].fact)
+        return ir_make_value(index, width, swizzle);
+    for (unsigned i = 0; i < width; i++) {
+        lanes[i] = new_component(edit, ir_index(old), ir_component(old, i));
+        constant &= ir_is_const(&edit->b->shader, lanes[i]);
+    }
+    return same && !constant ? ir_make_value(index, width, swizzle) : ir_gather(edit->b, lanes, width);
+}
+
+ir_value
+ir_edit_value(struct ir_edit *edit, ir_value old)
+{
+    if (!old)
+        return IR_NONE;
+    if (ir_width(old) > 1)
+        return new_vector(edit, old);
+
+    const struct ir_instr *def = ir_built(edit->b, edit->map[ir_index(old)][old & 3]);
+
+    /* Facts are about the lanes behind a vec. */
+    if (def->op == IR_VEC && edit->b->facts.count) {
+        ir_value *lane = &edit->map[ir_index(old)][old & 3], saved = *lane, known;
+
+        *lane = def->src[saved & 3];
+        known = new_component(edit, ir_index(old), old & 3);
+        *lane = saved;
+        return known;
+    }
+    return ir_resolve(edit->b, new_component(edit, ir_index(old), old & 3));
+}
+
+void
+ir_edit_define(struct ir_edit *edit, uint32_t index, unsigned components, ir_value value)
+{
+    unsigned lane = 0;
+
+    if (edit->scalarize && ir_width(value) > 1) {
+        foreach_bit (component, components)
+            edit->map[index][component] = ir_resolve(edit->b, ir_lane(value, lane++));
+        return;
+    }
+    foreach_bit (component, components)
+        edit->map[index][component] = ir_lane(value, lane++);
+    edit->b->notes[ir_index(value)].uses += edit->plans[index].uses;
+}
+
+/* A rule that gives back one of the sources has taken over a use of it, rather than added one. */
+static ALWAYS_INLINE void
+count_uses(struct ir_edit *edit, uint32_t index, ir_value value, const ir_value *sources)
+{
+    uint32_t *uses = &edit->b->notes[ir_index(value)].uses;
+    bool is_source = ir_index(value) == ir_index(sources[0]) || ir_index(value) == ir_index(sources[1]) ||
+                     ir_index(value) == ir_index(sources[2]);
+
+    *uses += edit->plans[index].uses - (is_source && *uses && edit->plans[index].uses);
+}
+
+static void
+copy_scalar_reduction(struct ir_edit *edit, uint32_t index, const struct ir_instr *instr)
+{
+    enum ir_op join = instr->op == IR_FDOT ? IR_FADD : instr->op == IR_ALL ? IR_AND : IR_OR;
+    ir_value sum = IR_NONE;
+
+    for (unsigned i = 0; i < ir_width(instr->src[0]); i++) {
+        ir_value term = ir_edit_value(edit, ir_lane(instr->src[0], i));
+
+        if (instr->op == IR_FDOT)
+            term = ir_alu2(edit->b, IR_FMUL, term, ir_edit_value(edit, ir_lane(instr->src[1], i)));
+        sum = sum ? ir_alu2(edit->b, join, sum, term) : term;
+    }
+    ir_edit_define(edit, index, 1, sum);
+}
+
+static void
+copy_arithmetic(struct ir_edit *edit, uint32_t index, const struct ir_instr *instr)
+{
+    unsigned count = ir_ops[instr->op].sources, components = ir_edit_components(edit, instr);
+    bool reduces = ir_op_has(instr->op, IR_REDUCES);
+    ir_value sources[3] = { IR_NONE }, value;
+
+    if (reduces && edit->scalarize) {
+        copy_scalar_reduction(edit, index, instr);
+    } else if (edit->scalarize) {
+        foreach_bit (lane, components) {
+            for (unsigned s = 0; s < count; s++)
+                sources[s] = new_component(edit, ir_index(instr->src[s]), ir_component(instr->src[s], lane));
+            value = edit->map[index][lane] = ir_alu3(edit->b, instr->op, sources[0], sources[1], sources[2]);
+            count_uses(edit, index, value, sources);
+        }
+    } else {
+        unsigned lane = 0;
+
+        for (unsigned s = 0; s < count; s++)
+            sources[s] = ir_edit_value(edit, reduces ? instr->src[s] : ir_pick_lanes(instr->src[s], components));
+        value = ir_alu3(edit->b, instr->op, sources[0], sources[1], sources[2]);
+        foreach_bit (component, components)
+            edit->map[index][component] = ir_lane(value, lane++);
+        count_uses(edit, index, value, sources);
+    }
+}
+
+/* Scalar code needs no vec until something that takes a vector asks for one. */
+static void
+copy_vec(struct ir_edit *edit, uint32_t index, const struct ir_instr *instr)
+{
+    unsigned components = ir_edit_components(edit, instr), width = 0;
+    ir_value lanes[4];
+
+    foreach_bit (lane, components) {
+        edit->map[index][lane] = lanes[width++] = ir_edit_value(edit, instr->src[lane]);
+        if (edit->plans[index].uses > 1 && edit->scalarize)
+            edit->b->notes[ir_index(lanes[width - 1])].uses++;
+    }
+    if (!edit->scalarize)
+        ir_edit_define(edit, index, components, ir_gather(edit->b, lanes, width));
+}
+
+static void
+copy_constant(struct ir_edit *edit, uint32_t index, const struct ir_instr *instr)
+{
+    if (!edit->scalarize) {
+        ir_edit_define(edit, index, BIT_MASK(instr->width), ir_const(edit->b, instr->width, instr->bits));
+        return;
+    }
+    foreach_bit (lane, instr->read_mask)
+        edit->map[index][lane] = ir_uint(edit->b, instr->bits[lane]);
+}
+
+static void
+copy_discard(struct ir_edit *edit, const struct ir_instr *instr)
+{
+    struct ir_builder *b = edit->b;
+    ir_value condition = ir_edit_value(edit, instr->src[0]);
+    bool always = ir_is_const(&b->shader, condition) && ir_const_bits(&b->shader, condition, 0);
+
+    edit->discarded |= always;
+    if (edit->predicate)
+        ir_discard(b, always ? edit->predicate : ir_alu2(b, IR_AND, edit->predicate, condition));
+    else
+        ir_discard(b, condition);
+    if (edit->learn && !always)
+        edit->learn(b, condition, false);
+}
+
+/* The lanes that a store leaves alone repeat one that it writes. */
+static ir_value
+stored_value(struct ir_edit *edit, ir_value old, unsigned mask)
+{
+    unsigned swizzle = 0;
+
+    for (unsigned i = 0; i < 4; i++)
+        swizzle |= (mask & BIT(i) ? i : (unsigned)__builtin_ctz(mask)) << 2 * i;
+    return ir_edit_value(edit, ir_swizzle(old, ir_width(old), swizzle));
+}
+
+static void
+copy_other(struct ir_edit *edit, uint32_t index, const struct ir_instr *instr)
+{
+    struct ir_instr copy = *instr;
+
+    if (instr->op == IR_OUTPUT) {
+        copy.src[0] = ir_resolve(edit->b, stored_value(edit, instr->src[0], instr->io.mask));
+    } else if (instr->op == IR_STORE) {
+        copy.src[0] = ir_edit_value(edit, instr->src[0]);
+        copy.src[1] = ir_resolve(edit->b, stored_value(edit, instr->src[1], instr->array.mask));
+    } else {
+        for (unsigned s = 0; s < ir_ops[instr->op].sources; s++)
+            copy.src[s] = ir_edit_value(edit, instr->src[s]);
+    }
+
+    ir_value value = ir_op_has(instr->op, IR_IS_PURE) ? ir_copy_load(edit->b, &copy) : ir_emit(edit->b, &copy);
+
+    if (value)
+        ir_edit_define(edit, index, BIT_MASK(instr->width), value);
+}
+
+void
+ir_edit_copy(struct ir_edit *edit, uint32_t index)
+{
+    const struct ir_instr *instr = &edit->old->instrs[index];
+
+    if (instr->op >= IR_MOV && instr->op <= IR_DDY)
+        copy_arithmetic(edit, index, instr);
+    else if (instr->op == IR_VEC)
+        copy_vec(edit, index, instr);
+    else if (instr->op == IR_CONST)
+        copy_constant(edit, index, instr);
+    else if (instr->op == IR_DISCARD)
+        copy_discard(edit, instr);
+    else if (instr->op != IR_UNDEF)
+        copy_other(edit, index, instr);
+}

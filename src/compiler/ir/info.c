@@ -1,0 +1,50 @@
+/* Sums up what a shader reads and writes. */
+#include "compiler/ir/build_state.h"
+
+static void
+note_input(struct ir_info *info, const struct ir_instr *instr)
+{
+    unsigned mode = instr->io.interpolation & ~IR_CENTROID;
+
+    info->inputs_read |= BIT64(instr->io.slot);
+    info->input_masks[instr->io.slot] |= instr->read_mask;
+    if (mode == IR_FLAT)
+        info->flat_inputs |= BIT64(instr->io.slot);
+    else if (mode == IR_SHADE_MODEL)
+        info->shade_model_inputs |= BIT64(instr->io.slot);
+}
+
+void
+ir_derive_info(struct ir_shader *shader)
+{
+    struct ir_info *info = &shader->info;
+    uint32_t depth = 0;
+
+    memset(&info->inputs_read, 0, sizeof *info - offsetof(struct ir_info, inputs_read));
+    for (const struct ir_instr *instr = shader->instrs; instr < shader->instrs + shader->count; instr++) {
+        if (instr->op < IR_INPUT)
+            continue;
+        switch (instr->op) {
+        case IR_INPUT: note_input(info, instr); break;
+        case IR_SYSTEM: info->system_values |= BIT64(instr->io.slot); break;
+        case IR_UNIFORM: info->indexes_uniforms |= instr->src[0] != IR_NONE; break;
+        case IR_BLOCK: info->blocks_used |= BIT(instr->block.index); break;
+        case IR_OUTPUT:
+            info->outputs_written |= BIT64(instr->io.slot);
+            info->output_masks[instr->io.slot] |= instr->io.mask;
+            break;
+        case IR_DISCARD: info->discards = true; break;
+        case IR_END_PRIMITIVE: info->ends_primitives = true; break;
+        case IR_LOOP: info->loops++; FALLTHROUGH;
+        case IR_IF:
+            depth++;
+            info->max_depth = MAX(info->max_depth, depth);
+            break;
+        case IR_ENDIF:
+        case IR_ENDLOOP: depth--; break;
+        default:
+            if (ir_op_has(instr->op, IR_IS_TEXTURE))
+                info->samplers_used |= BIT_MASK(instr->texture.sampler_count) << instr->texture.sampler;
+        }
+    }
+}

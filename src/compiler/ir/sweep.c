@@ -1,0 +1,342 @@
+/* Finishes a shader: finds the components and the control flow that effects depend on, and keeps only those,
+ * in the order that ir.h describes. Exactness spreads along the same edges.
+ *
+ * One backward walk does nearly all of it. What a loop or an array marks behind the walk goes on a worklist.
+ */
+#include "compiler/ir/build_state.h"
+
+enum { LANES = 0xf, NEEDED = 0x10, EXACT = 0x20 };
+
+struct entry {
+    uint32_t parent;      /* the if or loop that must stay for this to run */
+    uint32_t first, next; /* lists: a marker's phis, then a loop's breaks too; an array's stores */
+    ir_value moved;       /* where it is in the result */
+};
+
+struct sweep {
+    struct ir_builder *b;
+    const struct ir_instr *instrs;
+    struct entry *entries;
+    uint8_t *marks, *array_marks;
+    uint32_t *stores, position;
+    ARRAY(uint32_t) revisit;
+};
+
+static ALWAYS_INLINE void
+mark(struct sweep *s, uint32_t index, unsigned bits)
+{
+    if (!(bits & ~s->marks[index]))
+        return;
+    s->marks[index] |= bits;
+    if (unlikely(index >= s->position))
+        array_push(s->b->arena, &s->revisit, index);
+}
+
+static ALWAYS_INLINE unsigned
+components_behind(ir_value value, unsigned lanes)
+{
+    if (lanes == 1)
+        return BIT(value & 3);
+    return (lanes & 1) << (value & 3) | (lanes >> 1 & 1) << (value >> 2 & 3) | (lanes >> 2 & 1) << (value >> 4 & 3) |
+           (lanes >> 3 & 1) << (value >> 6 & 3);
+}
+
+static ALWAYS_INLINE void
+mark_lanes(struct sweep *s, ir_value value, unsigned lanes, unsigned status)
+{
+    mark(s, ir_index(value), components_behind(value, lanes) | status);
+}
+
+static void
+mark_stores(struct sweep *s, uint32_t array, unsigned bits)
+{
+    if (!(bits & ~s->array_marks[array]))
+        return;
+    s->array_marks[array] |= bits;
+    for (uint32_t i = s->stores[array]; i; i = s->entries[i].next) {
+        if (s->array_marks[array] & s->instrs[i].array.mask)
+            mark(s, i, s->array_marks[array] & (s->instrs[i].array.mask | ~LANES));
+    }
+}
+
+static void
+mark_sources_of_other(struct sweep *s, const struct ir_instr *instr, uint32_t index, unsigned lanes, unsigned status)
+{
+    switch (instr->op) {
+    case IR_PHI:
+        for (uint32_t i = 0; i < instr->phi.count; i++)
+            mark_lanes(s, s->b->shader.phi_sources[instr->phi.first + i], lanes, status);
+        return;
+    case IR_VEC:
+        foreach_bit (lane, lanes)
+            mark_lanes(s, instr->src[lane], 1, status);
+        return;
+    case IR_OUTPUT: mark_lanes(s, instr->src[0], instr->io.mask, status); return;
+    case IR_STORE:
+        mark_lanes(s, instr->src[0], 1, status);
+        mark_lanes(s, instr->src[1], lanes, status);
+        return;
+    case IR_LOOP:
+        for (uint32_t i = s->entries[index].first; i; i = s->entries[i].next) {
+            if (s->instrs[i].op == IR_BREAK)
+                mark(s, i, status);
+        }
+        return;
+    case IR_LOAD: mark_stores(s, instr->array.index, lanes | status); break;
+    default: break;
+    }
+    for (unsigned i = 0; i < ir_ops[instr->op].sources; i++)
+        mark(s, ir_index(instr->src[i]), ir_components_read(instr->src[i]) | status);
+}
+
+static ALWAYS_INLINE void
+mark_sources(struct sweep *s, uint32_t index)
+{
+    const struct ir_instr *instr = &s->instrs[index];
+    unsigned bits = s->marks[index] |= instr->flags & IR_EXACT ? EXACT : 0;
+    unsigned lanes = bits & LANES, status = bits & ~LANES;
+
+    /* Running at all does not make a branch's condition exact; choosing an exact phi's value does. */
+    mark(s, s->entries[index].parent, instr->op == IR_PHI || !instr->width ? status : NEEDED);
+    if (instr->op >= IR_MOV && instr->op <= IR_DDY && !ir_op_has(instr->op, IR_REDUCES)) {
+        for (unsigned i = 0; i < ir_ops[instr->op].sources; i++)
+            mark_lanes(s, instr->src[i], lanes, status);
+    } else {
+        mark_sources_of_other(s, instr, index, lanes, status);
+    }
+}
+
+static void
+add_to_list(struct sweep *s, uint32_t *list, uint32_t index)
+{
+    s->entries[index].next = *list;
+    *list = index;
+}
+
+/* Finds each instruction's parent and list, and marks the effects. */
+static void
+find_structure(struct sweep *s)
+{
+    const struct ir_shader *shader = &s->b->shader;
+    unsigned control = ir_pass_on(s->b, IR_PASS_DEAD_CF) ? 0 : NEEDED;
+    uint32_t parent = 0, loop = 0;
+
+    for (uint32_t i = 1; i < shader->count; i++) {
+        const struct ir_instr *instr = &s->instrs[i];
+        struct entry *entry = &s->entries[i];
+
+        if (instr->op > IR_PHI && instr->op < IR_STORE) {
+            entry->parent = instr->op == IR_MOV ? 0 : parent;
+            continue;
+        }
+        entry->parent = instr->op > IR_PHI ? parent : 0;
+        switch (instr->op) {
+        case IR_PHI:
+            entry->parent =
+                s->instrs[instr->phi.marker].op == IR_LOOP ? instr->phi.marker : s->instrs[instr->phi.marker].partner;
+            add_to_list(s, &s->entries[instr->phi.marker].first, i);
+            break;
+        case IR_STORE: add_to_list(s, &s->stores[instr->array.index], i); break;
+        case IR_BREAK: add_to_list(s, &s->entries[loop].first, i); break;
+        case IR_LOOP:
+            entry->next = loop;
+            loop = i;
+            FALLTHROUGH;
+        case IR_IF:
+            s->marks[i] = control;
+            parent = i;
+            break;
+        case IR_ENDLOOP: loop = s->entries[loop].next; FALLTHROUGH;
+        case IR_ENDIF: parent = s->entries[parent].parent; break;
+        case IR_OUTPUT:
+            if (instr->io.mask)
+                s->marks[i] = NEEDED | (shader->info.invariant_outputs & BIT64(instr->io.slot) ? EXACT : 0);
+            break;
+        default: s->marks[i] = ir_op_has(instr->op, IR_HAS_EFFECT) ? NEEDED : 0; break;
+        }
+    }
+}
+
+static ALWAYS_INLINE ir_value
+moved_value(const struct sweep *s, ir_value value)
+{
+    ir_value moved = s->entries[ir_index(value)].moved;
+
+    return likely((moved & 0xff) == IR_SWIZZLE(0, 1, 2, 3)) ? (moved & ~0x3ffu) | (value & 0x3ff)
+                                                            : ir_through(moved, value);
+}
+
+static ALWAYS_INLINE struct ir_instr *
+keep(struct sweep *s, struct ir_shader *result, uint32_t index)
+{
+    struct ir_instr *instr = &result->instrs[result->count];
+
+    *instr = s->instrs[index];
+    instr->read_mask = instr->width ? s->marks[index] & LANES : 0;
+    s->entries[index].moved = ir_whole(result->count++, 4);
+    return instr;
+}
+
+static void
+keep_phis(struct sweep *s, struct ir_shader *result, uint32_t marker)
+{
+    uint32_t new_marker = result->count - 1, ordered = 0;
+
+    for (uint32_t i = s->entries[marker].first, next; i; i = next) {
+        next = s->entries[i].next;
+        add_to_list(s, &ordered, i);
+    }
+    for (uint32_t i = ordered; i; i = s->entries[i].next) {
+        if (s->marks[i] && s->instrs[i].op == IR_PHI) {
+            struct ir_instr *phi = keep(s, result, i);
+
+            phi->phi.marker = new_marker;
+            phi->flags = s->marks[i] & EXACT ? IR_EXACT : 0;
+            result->phi_source_count += phi->phi.count;
+        }
+    }
+}
+
+static void
+keep_marker(struct sweep *s, struct ir_shader *result, uint32_t index)
+{
+    const struct ir_instr *old = &s->instrs[index];
+    uint32_t begin = old->op == IR_IF || old->op == IR_LOOP || old->op == IR_BREAK ? index : s->entries[index].parent;
+
+    if (!s->marks[begin])
+        return;
+
+    struct ir_instr *instr = keep(s, result, index);
+    struct ir_instr *opener = &result->instrs[ir_index(s->entries[begin].moved)];
+
+    if (old->op == IR_IF)
+        instr->src[0] = moved_value(s, old->src[0]);
+    else if (old->op == IR_ELSE || old->op == IR_ENDLOOP)
+        opener->partner = result->count - 1;
+    else if (old->op == IR_ENDIF)
+        result->instrs[opener->partner].partner = result->count - 1;
+    if (old->op == IR_ENDIF || old->op == IR_ENDLOOP)
+        instr->partner = ir_index(s->entries[begin].moved);
+    keep_phis(s, result, index);
+}
+
+static ALWAYS_INLINE void
+keep_instruction(struct sweep *s, struct ir_shader *result, uint32_t index)
+{
+    struct ir_instr *instr = keep(s, result, index);
+
+    if (s->marks[index] & EXACT)
+        instr->flags |= IR_EXACT;
+    if (instr->op == IR_VEC) {
+        foreach_bit (lane, BIT_MASK(instr->width) & ~instr->read_mask)
+            instr->src[lane] = instr->src[__builtin_ctz(instr->read_mask)];
+    } else if (instr->op == IR_LOAD || instr->op == IR_STORE) {
+        instr->array.index = s->stores[instr->array.index];
+        instr->array.mask &= s->marks[index];
+    }
+    for (unsigned i = 0; i < ir_ops[instr->op].sources; i++)
+        instr->src[i] = moved_value(s, instr->src[i]);
+}
+
+/* Leaves each array's new number in `stores`. */
+static void
+keep_arrays(struct sweep *s, struct ir_shader *result)
+{
+    const struct ir_shader *built = &s->b->shader;
+
+    result->arrays = arena_array_uninit(s->b->arena, struct ir_array, built->array_count);
+    result->array_count = 0;
+    for (uint32_t i = 0; i < built->array_count; i++) {
+        s->stores[i] = result->array_count;
+        if (s->array_marks[i])
+            result->arrays[result->array_count++] = built->arrays[i];
+    }
+}
+
+static void
+keep_phi_sources(struct sweep *s, struct ir_shader *result)
+{
+    uint32_t count = 0;
+
+    result->phi_sources = arena_array_uninit(s->b->arena, ir_value, result->phi_source_count);
+    for (struct ir_instr *phi = result->instrs; count < result->phi_source_count; phi++) {
+        if (phi->op != IR_PHI)
+            continue;
+        for (uint32_t i = 0; i < phi->phi.count; i++)
+            result->phi_sources[count + i] = moved_value(s, s->b->shader.phi_sources[phi->phi.first + i]);
+        phi->phi.first = count;
+        count += phi->phi.count;
+    }
+}
+
+static void
+keep_marked(struct sweep *s, struct ir_shader *result)
+{
+    uint32_t count = s->b->shader.count;
+
+    result->count = result->phi_source_count = 0;
+    keep(s, result, 0);
+    keep_arrays(s, result);
+    for (uint32_t i = 1; i < count; i++) {
+        if (s->marks[i] && s->instrs[i].op <= IR_UNDEF)
+            keep(s, result, i)->line = 0;
+    }
+    for (uint32_t i = 1; i < count; i++) {
+        enum ir_op op = s->instrs[i].op;
+
+        if (op >= IR_IF)
+            keep_marker(s, result, i);
+        else if (op <= IR_PHI || !s->marks[i])
+            continue;
+        else if (op == IR_MOV)
+            s->entries[i].moved = moved_value(s, s->instrs[i].src[0]);
+        else
+            keep_instruction(s, result, i);
+    }
+    keep_phi_sources(s, result);
+}
+
+void
+ir_sweep(struct ir_builder *b, struct ir_shader *result)
+{
+    const struct ir_shader *built = &b->shader;
+    struct sweep s = { .b = b, .instrs = built->instrs };
+    uint32_t needed = 1;
+
+    ir_release_temporaries(b);
+    s.entries = ir_temporary_array(b, struct entry, built->count);
+    s.marks = ir_temporary_array(b, uint8_t, built->count);
+    s.array_marks = ir_temporary_array(b, uint8_t, built->array_count);
+    s.stores = ir_temporary_array(b, uint32_t, built->array_count);
+    s.marks[0] = 0xff;
+    find_structure(&s);
+    for (s.position = built->count - 1; s.position; s.position--) {
+        if (!s.marks[s.position])
+            continue;
+        mark_sources(&s, s.position);
+        while (s.revisit.count)
+            mark_sources(&s, array_pop(&s.revisit));
+    }
+    for (uint32_t i = 1; i < built->count; i++)
+        needed += s.marks[i] || s.instrs[i].op >= IR_IF;
+    if (needed > result->count)
+        result->instrs = arena_array_uninit(b->arena, struct ir_instr, needed);
+    result->stage = built->stage;
+    result->info = built->info;
+    keep_marked(&s, result);
+    ir_derive_info(result);
+    ir_release_temporaries(b);
+}
+
+void
+ir_sweep_again(struct ir_builder *b, struct ir_shader *shader, uint32_t passes)
+{
+    ir_builder_restart(b, shader, passes);
+    memcpy(b->shader.instrs, shader->instrs, shader->count * sizeof *shader->instrs);
+    b->shader.count = shader->count;
+    if (shader->phi_source_count) {
+        ir_add_phi_sources(b, shader->phi_source_count);
+        memcpy(b->shader.phi_sources, shader->phi_sources, shader->phi_source_count * sizeof(ir_value));
+    }
+    ir_sweep(b, shader);
+}
