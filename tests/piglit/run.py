@@ -23,15 +23,13 @@ def commands(cache):
     """Listing takes piglit longer than a short run, so the list is kept."""
     if not cache.exists():
         cache.write_text(subprocess.check_output(["piglit", "print-cmd", "--format", "{name}\t{command}", "quick"],
-                                                 cwd="/", env=ENV, text=True))
+                                                 cwd="/tmp", env=ENV, text=True))
     return dict(line.split("\t") for line in cache.read_text().splitlines())
 
 
 def result_of(command):
-    program, *arguments = command.split()
     try:
-        done = subprocess.run(["/usr/" + program.removeprefix("../").removeprefix("/usr/").removeprefix("usr/"),
-                               *arguments], cwd="/", env=ENV, timeout=300, capture_output=True, text=True,
+        done = subprocess.run(command.split(), cwd="/tmp", env=ENV, timeout=300, capture_output=True, text=True,
                               errors="replace")
     except subprocess.TimeoutExpired:
         return "timeout"

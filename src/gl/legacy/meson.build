@@ -1,1 +1,37 @@
-gl_sources += files()
+gl_sources += files(
+  'array_element.c',
+  'attrib_stack.c',
+  'cpu_vertex.c',
+  'evaluator.c',
+  'evaluator_map.c',
+  'feedback.c',
+  'immediate.c',
+  'legacy.c',
+  'lighting.c',
+  'list.c',
+  'list_data.c',
+  'list_geometry.c',
+  'mat4.c',
+  'matrix.c',
+  'parameters.c',
+  'raster_position.c',
+  'render_mode.c',
+  'rows.c',
+  'texture_unit.c',
+  'vertex_store.c',
+  'fixed/fragment_shader.c',
+  'fixed/uniforms.c',
+  'fixed/variants.c',
+  'fixed/vertex_shader.c',
+)
+
+gl_recorders = custom_target('gl-recorders',
+  input: '../generate/lists.py', output: ['recorders.h', 'recorders.c'],
+  depend_files: [gl_registry, files('../generate/entries.py')],
+  command: [gl_python, '@INPUT@', gl_xml, '@OUTPUT@'])
+
+gl_legacy_variants = custom_target('gl-legacy-variants',
+  input: '../generate/legacy_variants.py', output: 'variants.c', depend_files: gl_registry,
+  command: [gl_python, '@INPUT@', gl_xml, '@OUTPUT@'])
+
+gl_sources += [gl_recorders, gl_legacy_variants]

@@ -1,0 +1,187 @@
+/* The generated fragment stage: texture environments, colour sum and fog (OpenGL 3.3 compatibility, 3.9.16-3.11). */
+#include <stdio.h>
+
+#include "gl/legacy/fixed/key.h"
+#include "gl/texture/texture.h"
+
+/* S stands for the sampler and C for the coordinate. */
+static const struct target_syntax {
+    const char *type, *lookup, *shadow_lookup;
+} targets[] = {
+    [SAMPLER_CUBE] = { "Cube", "texture(S, C.xyz)", "texture(S, C)" },
+    [SAMPLER_3D] = { "3D", "textureProj(S, C)" },
+    [SAMPLER_RECT] = { "2DRect", "texture2DRectProj(S, C)", "shadow2DRectProj(S, C)" },
+    [SAMPLER_2D] = { "2D", "textureProj(S, C)", "shadow2DProj(S, C)" },
+    [SAMPLER_1D] = { "1D", "textureProj(S, C)", "shadow1DProj(S, C)" },
+};
+
+static struct fixed_combiner
+combine(GLenum function, GLenum a, GLenum b, GLenum c, GLenum operand, GLenum weight_operand)
+{
+    return (struct fixed_combiner){ function, { a, b, c }, { operand, operand, weight_operand }, 1 };
+}
+
+/* Tables 3.26 and 3.27, for the colour (GL_SRC_COLOR) or alpha (GL_SRC_ALPHA) of a texture that has it. */
+static struct fixed_combiner
+classic_combiner(GLenum mode, GLenum format, GLenum operand)
+{
+    bool alpha = operand == GL_SRC_ALPHA;
+
+    if (alpha && format != GL_INTENSITY && (mode == GL_BLEND || mode == GL_ADD))
+        mode = GL_MODULATE;
+    if (mode == GL_BLEND)
+        return combine(GL_INTERPOLATE, GL_CONSTANT, GL_PREVIOUS, GL_TEXTURE, operand, operand);
+    if (mode == GL_DECAL && alpha)
+        return combine(GL_REPLACE, GL_PREVIOUS, 0, 0, operand, 0);
+    if (mode == GL_DECAL)
+        return combine(GL_INTERPOLATE, GL_TEXTURE, GL_PREVIOUS, GL_TEXTURE, operand, GL_SRC_ALPHA);
+    return combine(mode, GL_TEXTURE, mode == GL_REPLACE ? 0 : GL_PREVIOUS, 0, operand, 0);
+}
+
+static unsigned
+argument_count(GLenum function)
+{
+    return function == GL_REPLACE ? 1 : function == GL_INTERPOLATE ? 3 : 2;
+}
+
+static struct fixed_combiner
+combiner_key(const struct legacy_unit *unit, GLenum format, GLenum operand)
+{
+    bool alpha = operand == GL_SRC_ALPHA;
+    bool has_channel =
+        alpha ? ENUM_IN(format, GL_ALPHA, GL_LUMINANCE_ALPHA, GL_INTENSITY, GL_RGBA) : format != GL_ALPHA;
+
+    if (unit->mode != GL_COMBINE)
+        return has_channel ? classic_combiner(unit->mode, format, operand)
+                           : combine(GL_REPLACE, GL_PREVIOUS, 0, 0, operand, 0);
+
+    const struct legacy_combiner *state = alpha ? &unit->alpha : &unit->rgb;
+    struct fixed_combiner key = { state->function, .scale = state->scale };
+    for (unsigned i = 0; i < argument_count(state->function); i++) {
+        key.sources[i] = state->sources[i];
+        key.operands[i] = state->operands[i];
+    }
+    return key;
+}
+
+unsigned
+fixed_fragment_key(struct gl_context *ctx, struct fixed_fragment_key *key)
+{
+    const struct gl_legacy *legacy = ctx->legacy;
+
+    foreach_bit (i, ctx->texture.enabled_units & BIT_MASK(LEGACY_UNITS)) {
+        const struct legacy_unit *unit = &legacy->units[i];
+        struct gl_fixed_texture texture;
+
+        if (!gl_fixed_function_texture(ctx, i, &texture))
+            continue;
+        key->enabled |= BIT(i);
+        key->units[i] = (struct fixed_unit){ texture.target, texture.shadow && targets[texture.target].shadow_lookup,
+                                             combiner_key(unit, texture.base_format, GL_SRC_COLOR),
+                                             combiner_key(unit, texture.base_format, GL_SRC_ALPHA) };
+    }
+    key->color_sum = legacy->fog.color_sum;
+    if (legacy->lighting.enabled && !gl_executable_has(ctx->executable, IVY_STAGE_VERTEX))
+        key->color_sum = legacy->lighting.color_control == GL_SEPARATE_SPECULAR_COLOR;
+    key->fog = legacy->fog.enabled ? legacy->fog.mode : 0;
+    key->clamp = (key->enabled || key->color_sum || key->fog) && gl_clamps(ctx, ctx->color.clamp_fragment);
+    return key->enabled;
+}
+
+static void
+write_argument(struct text *out, const struct fixed_fragment_key *key, unsigned unit, GLenum source, GLenum operand)
+{
+    unsigned texture = source == GL_TEXTURE ? unit : source - GL_TEXTURE0;
+
+    text_puts(out, operand == GL_ONE_MINUS_SRC_COLOR || operand == GL_ONE_MINUS_SRC_ALPHA ? "1.0 - " : "");
+    if (source == GL_CONSTANT)
+        text_printf(out, "LIMIT(gl_TextureEnvColor[%u])", unit);
+    else if (texture < LEGACY_UNITS && key->enabled & BIT(texture))
+        text_printf(out, "texel%u", texture);
+    else
+        text_puts(out, source == GL_PREVIOUS ? "color" : source == GL_PRIMARY_COLOR ? "primary" : "vec4(0.0)");
+    text_puts(out, operand == GL_SRC_ALPHA || operand == GL_ONE_MINUS_SRC_ALPHA ? ".aaaa" : "");
+}
+
+static void
+write_combiner(struct text *out, const struct fixed_fragment_key *key, unsigned unit,
+               const struct fixed_combiner *combiner, const char *lanes)
+{
+    static const struct {
+        GLenum function;
+        const char *expression;
+    } functions[] = {
+        { GL_REPLACE, "a" },
+        { GL_MODULATE, "a * b" },
+        { GL_ADD, "a + b" },
+        { GL_ADD_SIGNED, "a + b - 0.5" },
+        { GL_INTERPOLATE, "mix(b, a, c)" },
+        { GL_SUBTRACT, "a - b" },
+        { GL_DOT3_RGB, "vec4(4.0 * dot(a.rgb - 0.5, b.rgb - 0.5))" },
+        { GL_DOT3_RGBA, "vec4(4.0 * dot(a.rgb - 0.5, b.rgb - 0.5))" },
+    };
+    unsigned row = 0;
+
+    for (unsigned i = 0; i < argument_count(combiner->function); i++) {
+        text_printf(out, "    %c = ", 'a' + i);
+        write_argument(out, key, unit, combiner->sources[i], combiner->operands[i]);
+        text_puts(out, ";\n");
+    }
+    while (functions[row].function != combiner->function)
+        row++;
+    text_printf(out, "    next.%s = (%s).%s * %u.0;\n", lanes, functions[row].expression, lanes, combiner->scale);
+}
+
+static void
+write_fog(struct text *out, GLenum mode)
+{
+    if (mode == GL_LINEAR)
+        text_puts(out, "    float clear = (gl_Fog.end - gl_FogFragCoord) * gl_Fog.scale;\n");
+    else
+        text_printf(out, "    float depth = gl_Fog.density * gl_FogFragCoord, clear = exp(-depth%s);\n",
+                    mode == GL_EXP2 ? " * depth" : "");
+    text_puts(out, "    color.rgb = mix(LIMIT(gl_Fog.color.rgb), color.rgb, clamp(clear, 0.0, 1.0));\n");
+}
+
+void
+fixed_write_shading(struct text *out, const struct fixed_fragment_key *key)
+{
+    text_printf(out, "#version 130\n#extension GL_ARB_texture_rectangle : require\n#define LIMIT(x) %s\n",
+                key->clamp ? "clamp(x, 0.0, 1.0)" : "(x)");
+    foreach_bit (i, key->enabled)
+        text_printf(out, "uniform sampler%s%s ivy_texture%u;\n", targets[key->units[i].target].type,
+                    key->units[i].shadow ? "Shadow" : "", (unsigned)i);
+
+    text_puts(out, "vec4 ivy_shade(vec4 primary) {\n    vec4 color = primary, next, a, b, c;\n");
+    foreach_bit (unit, key->enabled) {
+        const struct target_syntax *syntax = &targets[key->units[unit].target];
+        unsigned i = unit;
+        text_printf(out, "#define S ivy_texture%u\n#define C gl_TexCoord[%u]\n", i, i);
+        text_printf(out, "    vec4 texel%u = LIMIT(vec4(%s));\n#undef S\n#undef C\n", i,
+                    key->units[i].shadow ? syntax->shadow_lookup : syntax->lookup);
+    }
+    foreach_bit (i, key->enabled) {
+        const struct fixed_unit *unit = &key->units[i];
+        write_combiner(out, key, i, &unit->rgb, unit->rgb.function == GL_DOT3_RGBA ? "rgba" : "rgb");
+        if (unit->rgb.function != GL_DOT3_RGBA)
+            write_combiner(out, key, i, &unit->alpha, "a");
+        text_puts(out, "    color = LIMIT(next);\n");
+    }
+    if (key->color_sum)
+        text_puts(out, "    color.rgb = LIMIT(color.rgb + gl_SecondaryColor.rgb);\n");
+    if (key->fog)
+        write_fog(out, key->fog);
+    text_puts(out, "    return color;\n}\n");
+}
+
+void
+fixed_bind_samplers(struct gl_executable *executable)
+{
+    for (unsigned unit = 0; unit < LEGACY_UNITS; unit++) {
+        char name[16];
+        snprintf(name, sizeof name, "ivy_texture%u", unit);
+        int word = ivy_program_uniform(executable->program, name);
+        if (word >= 0)
+            executable->words[word] = unit;
+    }
+}

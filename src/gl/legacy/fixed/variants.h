@@ -1,0 +1,17 @@
+/* What the legacy layer keeps with an executable, or with a context for drawing with no program. */
+#pragma once
+
+#include "gl/legacy/legacy.h"
+#include "util/text.h"
+
+struct fixed_variants {
+    struct gl_object object;
+    struct fixed_variant *newest;     /* executables that add the missing stages; under the share group's lock */
+    struct uniform_binding *bindings; /* where each built-in uniform gets its value; NULL until first needed */
+};
+
+/* Makes it on first use. `executable` may be NULL. NULL after raising GL_OUT_OF_MEMORY. */
+struct fixed_variants *fixed_variants_of(struct gl_context *ctx, struct gl_executable *executable);
+
+/* Compiles generated source, and frees it. NULL after raising an error. */
+struct ivy_shader *fixed_compile(struct gl_context *ctx, enum ivy_stage stage, struct text *source);

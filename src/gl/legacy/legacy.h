@@ -1,0 +1,134 @@
+/* What the compatibility profile adds to a context, and what the files of this folder ask of each other. */
+#pragma once
+
+#include "gl/context.h"
+#include "gl/draw/draw.h"
+#include "gl/legacy/state.h"
+#include "gl/legacy/vertex_store.h"
+
+enum { ATTRIB_STACK_DEPTH = 16, NAME_STACK_DEPTH = 64, LIST_NESTING_LIMIT = 64, EVALUATOR_ORDER_LIMIT = 30 };
+
+struct evaluator_map {
+    unsigned order[2];
+    float domain[4];
+    float *points; /* v runs fastest; NULL for the initial map */
+};
+
+struct legacy_selection {
+    GLuint *buffer;
+    GLsizei size;
+    size_t used;
+    GLuint names[NAME_STACK_DEPTH];
+    unsigned depth, hits;
+    bool hit;
+    float near_depth, far_depth;
+};
+
+struct legacy_feedback {
+    GLfloat *buffer;
+    GLsizei size;
+    size_t used;
+    GLenum type;
+};
+
+struct gl_legacy {
+    struct legacy_transform transform;
+    struct legacy_lighting lighting;
+    struct legacy_fog fog;
+    struct legacy_unit units[LEGACY_UNITS];
+    struct legacy_raster raster;
+    struct legacy_evaluation evaluation;
+
+    struct vertex_store batch;
+    struct gl_vertex_array *own_array;
+    uint16_t material_arrays; /* material properties that the draw in progress gives by vertex */
+
+    GLenum render_mode;
+    struct legacy_selection selection;
+    struct legacy_feedback feedback;
+
+    GLuint list_base, list_index;
+    GLenum list_mode;
+    struct display_list *open_list;
+    unsigned list_nesting;
+
+    unsigned attrib_depth, client_attrib_depth;
+    struct saved_attribs *attribs[ATTRIB_STACK_DEPTH];
+    struct saved_client_attribs *client_attribs[ATTRIB_STACK_DEPTH];
+
+    struct fixed_variants *variants; /* for drawing with no program */
+    struct gl_executable *variant;   /* the one in use */
+    struct evaluator_map maps[2][MAP_KINDS];
+    uint8_t texture_matrices; /* a bit for each that is not the identity */
+    struct matrix_stack matrices[MATRIX_STACKS];
+};
+
+static inline const struct mat4 *
+legacy_matrix(const struct gl_context *ctx, unsigned stack)
+{
+    return &ctx->legacy->matrices[stack].top;
+}
+
+static inline const float *
+legacy_current(const struct gl_context *ctx, enum vertex_attribute attribute)
+{
+    return ctx->vertex.current[attribute].value.f;
+}
+
+/* Stores a value that generated shaders depend on. */
+#define legacy_set_mode(ctx, place, value)           \
+    do {                                             \
+        if ((place) != (value)) {                    \
+            (place) = (value);                       \
+            (ctx)->dirty |= GL_DIRTY_FIXED_FUNCTION; \
+        }                                            \
+    } while (0)
+
+/* The active texture unit, or NULL after raising an error if fixed function has no such unit. */
+struct legacy_unit *legacy_active_unit(struct gl_context *ctx);
+
+/* parameters.c: the values of glLight, glFog, glTexEnv and their kin. */
+unsigned legacy_parameter_count(GLenum pname);
+bool legacy_parameter_is_scalar(struct gl_context *ctx, GLenum pname);
+void legacy_parameter_from_ints(GLenum pname, const GLint *in, GLfloat *out);
+void legacy_parameter_from_doubles(GLenum pname, const GLdouble *in, GLfloat *out);
+bool legacy_enum_in(GLenum value, const GLenum *list); /* the list ends with GL_INVALID_ENUM */
+#define ENUM_IN(value, ...) legacy_enum_in(value, (const GLenum[]){ __VA_ARGS__, GL_INVALID_ENUM })
+
+static inline GLenum
+legacy_enum(GLfloat value)
+{
+    return value >= 0 && value <= 0xffff ? (GLenum)value : GL_INVALID_VALUE;
+}
+
+/* lighting.c */
+unsigned legacy_material_mask(GLenum face, GLenum pname); /* 0 if either is not accepted */
+unsigned legacy_tracked_materials(const struct legacy_lighting *lighting);
+void legacy_track_color(struct gl_context *ctx);
+void legacy_set_materials(struct gl_context *ctx, unsigned mask, const float value[4]);
+float legacy_normal_scale(const struct mat4 *inverse_modelview);
+
+/* immediate.c */
+void legacy_attrib(struct gl_context *ctx, enum vertex_attribute attribute, const struct gl_attrib_value *value);
+void legacy_attrib_floats(struct gl_context *ctx, enum vertex_attribute attribute, const float value[4]);
+void legacy_material_vertex(struct gl_context *ctx, unsigned mask, const float value[4]);
+
+/* Where vertices that are read from arrays go. */
+struct vertex_sink {
+    void (*begin)(struct gl_context *ctx, GLenum mode);
+    void (*attrib)(struct gl_context *ctx, enum vertex_attribute attribute, const struct gl_attrib_value *value);
+    void (*end)(struct gl_context *ctx);
+};
+
+/* array_element.c: turns a checked draw into glBegin, vertices and glEnd. */
+void legacy_expand_draw(struct gl_context *ctx, const struct gl_draw *draw, const struct vertex_sink *sink);
+
+/* feedback.c */
+void legacy_feedback_store(struct gl_context *ctx, const struct vertex_store *store);
+
+/* Records glBitmap, glDrawPixels or glCopyPixels at a valid raster position, outside GL_RENDER mode. */
+void legacy_feedback_raster(struct gl_context *ctx, GLenum token);
+void legacy_select_depth(struct gl_context *ctx, float depth);
+
+void legacy_evaluators_finish(struct gl_context *ctx);
+void legacy_attrib_stacks_finish(struct gl_context *ctx);

@@ -1,0 +1,52 @@
+/* The raster position, where glBitmap, glDrawPixels and glCopyPixels draw. */
+#include "gl/legacy/cpu_vertex.h"
+
+static void
+set_raster(struct gl_context *ctx, const struct cpu_vertex *vertex)
+{
+    struct legacy_raster *raster = &ctx->legacy->raster;
+
+    raster->valid = true;
+    raster->distance = vertex->fog;
+    raster->index = legacy_current(ctx, ATTRIBUTE_COLOR_INDEX)[0];
+    copy4(raster->color, vertex->colors[0]);
+    copy4(raster->secondary, vertex->secondary);
+    memcpy(raster->texcoords, vertex->texcoords, sizeof raster->texcoords);
+    legacy_select_depth(ctx, raster->window[2]);
+}
+
+void
+gl_RasterPos4f(struct gl_context *ctx, GLfloat x, GLfloat y, GLfloat z, GLfloat w)
+{
+    const float *inputs[STORE_SLOTS], position[] = { x, y, z, w };
+    struct cpu_vertex vertex;
+
+    cpu_vertex_current(ctx, inputs);
+    inputs[ATTRIBUTE_POSITION] = position;
+    cpu_vertex_run(ctx, inputs, &vertex);
+    ctx->legacy->raster.valid = false;
+    if (cpu_vertex_visible(ctx, &vertex)) {
+        cpu_vertex_window(ctx, &vertex, ctx->legacy->raster.window);
+        set_raster(ctx, &vertex);
+    }
+}
+
+void
+gl_WindowPos3f(struct gl_context *ctx, GLfloat x, GLfloat y, GLfloat z)
+{
+    const float *range = ctx->viewport.depth_range;
+    struct cpu_vertex vertex = { 0 };
+
+    copy4(ctx->legacy->raster.window, (float[]){ x, y, range[0] + CLAMP(z, 0, 1) * (range[1] - range[0]), 1 });
+    copy4(vertex.colors[0], legacy_current(ctx, ATTRIBUTE_COLOR0));
+    copy4(vertex.secondary, legacy_current(ctx, ATTRIBUTE_COLOR1));
+    for (int i = 0; i < 4 && gl_clamps(ctx, ctx->shading.clamp_vertex); i++) {
+        vertex.colors[0][i] = CLAMP(vertex.colors[0][i], 0, 1);
+        vertex.secondary[i] = CLAMP(vertex.secondary[i], 0, 1);
+    }
+    for (unsigned unit = 0; unit < LEGACY_UNITS; unit++)
+        copy4(vertex.texcoords[unit], legacy_current(ctx, ATTRIBUTE_TEXCOORD0 + unit));
+    if (ctx->legacy->fog.coordinate_source == GL_FOG_COORD)
+        vertex.fog = legacy_current(ctx, ATTRIBUTE_FOG)[0];
+    set_raster(ctx, &vertex);
+}
