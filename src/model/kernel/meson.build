@@ -1,1 +1,17 @@
-model_sources += files()
+# ivy-run shares these two with the model.
+model_option_sources = files('counters.c', 'options.c')
+model_parser_sources = files('parser.c')
+
+model_sources += model_option_sources + model_parser_sources + files(
+  'buffer.c',
+  'client.c',
+  'context.c',
+  'execbuffer.c',
+  'fence.c',
+  'files.c',
+  'ioctl.c',
+  'libc.c',
+  'mapping.c',
+  'prime.c',
+  'request.c',
+)

@@ -1,0 +1,157 @@
+/* The queue of accepted batches, and the GPU that runs them in order.
+ *
+ * A batch normally runs inside the call that submits it. With the `defer` option it runs as late as
+ * a real one might: when something waits for it or keeps asking about it.
+ */
+#include <sched.h>
+#include <unistd.h>
+
+#include "model/kernel/counters.h"
+#include "model/kernel/kernel.h"
+
+enum { MAX_QUEUED = 8, POLLS_PER_BATCH = 3, REMEMBERED_HANGS = 16 };
+
+static STAILQ_HEAD(, request) queue = STAILQ_HEAD_INITIALIZER(queue);
+static struct gpu *gpu;
+static const char *counters_path;
+static uint64_t submitted, finished;
+static uint64_t hung[REMEMBERED_HANGS];
+static unsigned hang_count;
+static pid_t owner;
+
+static unsigned
+count_workers(const struct model_options *options)
+{
+    cpu_set_t cores;
+
+    if (options->workers)
+        return MIN(options->workers, GPU_MAX_WORKERS);
+    return sched_getaffinity(0, sizeof cores, &cores) ? 1 : MIN(CPU_COUNT(&cores), GPU_MAX_WORKERS);
+}
+
+struct gpu *
+kernel_gpu(void)
+{
+    const struct model_options *options = model_options();
+
+    if (gpu)
+        return gpu;
+    counters_path = getenv("IVY_MODEL_COUNTERS");
+    owner = getpid();
+    gpu = gpu_create(&(struct gpu_options){
+        .gt2 = options->gt2,
+        .swizzle = options->swizzle,
+        .strict = options->strict,
+        .quiet = options->quiet,
+        .count_cycles = counters_path,
+        .workers = count_workers(options),
+        .simd = 8 << options->simd,
+        .watchdog = options->watchdog,
+        .trace = { options->trace_x != UINT32_MAX && options->trace_y != UINT32_MAX,
+                   options->trace_vertex != UINT32_MAX, options->trace_x, options->trace_y, options->trace_vertex },
+    });
+    return gpu;
+}
+
+bool
+gpu_is_wedged(void)
+{
+    return hang_count && model_options()->wedge;
+}
+
+bool
+request_hung(uint64_t number)
+{
+    for (unsigned i = 0; i < MIN(hang_count, REMEMBERED_HANGS); i++) {
+        if (hung[i] == number)
+            return true;
+    }
+    return false;
+}
+
+void
+request_free(struct request *request)
+{
+    for (unsigned i = 0; i < request->batch.binding_count; i++)
+        buffer_release(request->buffers[i]);
+    context_release(request->context);
+    free(request->buffers);
+    free(request->batch.bindings);
+    free(request->patches);
+    free(request->copy);
+    free(request);
+}
+
+static void
+reconcile_mappings(const struct request *request)
+{
+    for (unsigned i = 0; i < request->batch.binding_count; i++)
+        mappings_reconcile(request->buffers[i]);
+}
+
+static void
+run(struct request *request)
+{
+    reconcile_mappings(request);
+    for (size_t i = 0; i < request->patch_count; i++)
+        *request->patches[i].place = request->patches[i].value;
+
+    if (request->number == model_options()->hang || !gpu_execute(gpu, request->context->hardware, &request->batch)) {
+        hung[hang_count++ % REMEMBERED_HANGS] = request->number;
+        gpu->counters.hangs++;
+        context_blame(request->context);
+    }
+    reconcile_mappings(request);
+
+    /* After every batch, since a process need not live to run its destructors. */
+    if (counters_path && counters_accumulate(counters_path, &gpu->counters))
+        gpu->counters = (struct gpu_counters){ 0 };
+}
+
+void
+requests_wait(uint64_t number)
+{
+    while (finished < MIN(number, submitted)) {
+        struct request *request = STAILQ_FIRST(&queue);
+
+        STAILQ_REMOVE_HEAD(&queue, link);
+        if (!request->context->banned && !gpu_is_wedged())
+            run(request);
+        finished = request->number;
+        request_free(request);
+    }
+}
+
+bool
+requests_poll(uint64_t number)
+{
+    static unsigned polls;
+
+    if (finished < number && ++polls % POLLS_PER_BATCH == 0)
+        requests_wait(finished + 1);
+    return finished >= number;
+}
+
+uint64_t
+request_submit(struct request *request, bool run_now)
+{
+    request->number = ++submitted;
+    for (unsigned i = 0; i < request->batch.binding_count; i++) {
+        request->buffers[i]->last_use = submitted;
+        if (request->batch.bindings[i].writable)
+            request->buffers[i]->last_write = submitted;
+    }
+    STAILQ_INSERT_TAIL(&queue, request, link);
+    requests_wait(run_now || !model_options()->defer ? submitted : submitted - MIN(submitted, MAX_QUEUED));
+    return submitted;
+}
+
+/* What nobody waited for is still checked and counted. */
+static __attribute__((destructor)) void
+drain_queue(void)
+{
+    if (owner == getpid() && !pthread_mutex_trylock(&kernel_lock)) {
+        requests_wait(UINT64_MAX);
+        pthread_mutex_unlock(&kernel_lock);
+    }
+}
