@@ -29,7 +29,4 @@ void gpu_context_reset(struct gpu_context *context);
 /* False if the batch hung. */
 bool gpu_execute(struct gpu *gpu, struct gpu_context *context, const struct gpu_batch *batch);
 
-/* In dwords; 0 if the engine has no commands of that type. */
-unsigned gpu_command_length(enum gpu_engine engine, uint32_t header);
-
 uint64_t gpu_timestamp(void);

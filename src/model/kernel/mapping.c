@@ -27,10 +27,10 @@ static LIST_HEAD(, mapping) mappings;
 static uint64_t
 tiled_position(const struct buffer *buffer, uint64_t linear)
 {
-    if (buffer->tiling == I915_TILING_NONE)
+    if (buffer->tiling == I915_TILING_NONE || !buffer->stride)
         return linear;
-    return tiled_offset(buffer->tiling == I915_TILING_X ? TILING_X : TILING_Y, buffer->stride, linear % buffer->stride,
-                        linear / buffer->stride, model_options()->swizzle);
+    return hw_tiled_offset(buffer->tiling, model_options()->swizzle, buffer->stride, linear % buffer->stride,
+                           linear / buffer->stride);
 }
 
 static void

@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "model/gpu/commands.h"
+#include "model/gpu/command/mi.h"
 
 static const struct register_range {
     uint32_t first, last;
@@ -75,7 +75,7 @@ mi_allowed(enum gpu_engine engine, const uint32_t *command, unsigned length, cha
     case MI_OP_CLFLUSH:
     case MI_OP_CONDITIONAL_END: return !(command[0] & MI_GLOBAL_GTT) || refuse(message, "the global GTT");
     case MI_OP_FLUSH_DW:
-        if (command[0] & BIT(8) || (command[0] & PC_POST_SYNC && (command[0] & BIT(21) || command[1] & BIT(2))))
+        if (command[0] & BIT(8) || (command[0] & HW_PC_POST_SYNC_MASK && (command[0] & BIT(21) || command[1] & BIT(2))))
             return refuse(message, "an MI_FLUSH_DW that notifies or writes outside the process's buffers");
         return true;
     default: return true;
@@ -87,11 +87,11 @@ command_allowed(enum gpu_engine engine, const uint32_t *command, unsigned length
 {
     if (command_type(command[0]) == COMMAND_MI)
         return mi_allowed(engine, command, length, message);
-    if (command[0] >> 16 != OP_PIPE_CONTROL)
+    if (hw_command_id(command[0]) != HW_ID_pipe_control)
         return true;
-    if (command[1] & (PC_NOTIFY | PC_LRI_POST_SYNC))
+    if (command[1] & (HW_PC_NOTIFY | HW_PC_LRI_POST_SYNC))
         return refuse(message, "a PIPE_CONTROL that notifies or loads a register");
-    if (command[1] & PC_POST_SYNC && command[1] & (PC_GLOBAL_GTT | PC_STORE_INDEX))
+    if (command[1] & HW_PC_POST_SYNC_MASK && command[1] & (HW_PC_GLOBAL_GTT | HW_PC_STORE_INDEX))
         return refuse(message, "a PIPE_CONTROL that writes outside the process's buffers");
     return true;
 }
@@ -100,7 +100,7 @@ enum parser_verdict
 parse_batch(enum gpu_engine engine, const uint32_t *dwords, uint32_t count, char message[PARSER_MESSAGE_SIZE])
 {
     for (uint32_t at = 0, length; at < count; at += length) {
-        length = gpu_command_length(engine, dwords[at]);
+        length = command_length(engine == GPU_ENGINE_BLITTER, dwords[at]);
         if (!length || length > count - at) {
             snprintf(message, PARSER_MESSAGE_SIZE, "command 0x%08x at dword %u %s", dwords[at], at,
                      length ? "runs past the end" : "is of an unknown type");

@@ -1,0 +1,121 @@
+/* Vertex fetch: from vertex buffers into a vertex's URB entry [SNB 2.1 §2.6]. */
+#include "hw/surface_format.h"
+#include "model/gpu/pipeline.h"
+#include "util/format/format.h"
+
+static void
+bind_source(struct gpu *gpu, const struct hw_vertex_element *element, struct element_fetch *fetch)
+{
+    enum ivy_format format = hw_format_from_number(element->format);
+
+    if (!format || !hw_format_can(format, HW_CAN_FETCH) || element->buffer >= GPU_VERTEX_BUFFERS) {
+        gpu_report(gpu, "state", "a vertex element cannot fetch format 0x%x from buffer %u", element->format, element->buffer);
+        return;
+    }
+
+    const struct format_desc *desc = format_desc(format);
+    struct hw_vertex_buffer buffer = hw_unpack_vertex_buffer(gpu->state.vertex_buffer[element->buffer]);
+    bool copied = desc->bits[0] == 32 && (desc->type == FORMAT_FLOAT || format_is_integer(format)) &&
+                  (desc->channels == 4 || element->w != HW_STORE_SOURCE);
+    uint32_t size;
+
+    fetch->format = copied ? NULL : desc;
+    fetch->bytes = desc->bytes;
+    fetch->stride = buffer.stride;
+    fetch->step_rate = buffer.step_rate;
+    fetch->per_instance = buffer.per_instance;
+    if (buffer.null || buffer.last_byte < buffer.address || !gpu_memory(gpu, buffer.address, 1, "a vertex buffer"))
+        return;
+
+    const uint8_t *data = gpu_span(gpu, buffer.address, &size);
+    size = MIN(size, buffer.last_byte - buffer.address + UINT64_C(1));
+    gpu_use(gpu, buffer.address, size, GPU_PATH_VERTEX, false, 0);
+    if (element->offset < size) {
+        fetch->data = data + element->offset;
+        fetch->size = size - element->offset;
+    }
+}
+
+void
+fetch_begin(struct gpu_pipeline *pipeline)
+{
+    static const uint32_t constants[8] = {
+        [HW_STORE_NOTHING] = GPU_POISON, [HW_STORE_1_FLOAT] = 0x3f800000, [HW_STORE_1_INT] = 1,
+    };
+    struct gpu *gpu = pipeline->gpu;
+    struct vertex_stage *stage = &pipeline->vertex;
+
+    stage->element_count = 0;
+    for (unsigned i = 0; i < gpu->state.vertex_element_count; i++) {
+        struct hw_vertex_element element = hw_unpack_vertex_element(gpu->state.vertex_element[i]);
+        struct element_fetch fetch = {
+            .edge_flag = element.edge_flag, .controls = { element.x, element.y, element.z, element.w },
+        };
+        bool reads = false;
+
+        if (!element.valid)
+            break;
+        for (unsigned c = 0; c < 4; c++) {
+            fetch.constant[c] = constants[fetch.controls[c]];
+            fetch.from_source[c] = fetch.controls[c] == HW_STORE_SOURCE ? ~0u : 0;
+            fetch.stores_id |= fetch.controls[c] >= HW_STORE_VERTEX_ID;
+            reads |= fetch.controls[c] == HW_STORE_SOURCE;
+        }
+        if (reads)
+            bind_source(gpu, &element, &fetch);
+        if (i >= stage->entry_slots && !element.edge_flag) {
+            gpu_report(gpu, "W16", "the vertex elements do not fit a URB entry of %u slots", stage->entry_slots);
+            break;
+        }
+        stage->elements[stage->element_count++] = fetch;
+    }
+}
+
+/* An element that is not wholly inside its buffer reads as zeros. */
+static void
+read_source(const struct element_fetch *fetch, uint32_t index, vue_slot source)
+{
+    uint64_t at = (uint64_t)index * fetch->stride;
+
+    if (!fetch->data || at + fetch->bytes > fetch->size)
+        return;
+    if (fetch->format) {
+        format_unpack(fetch->format, source, fetch->data + at, 1);
+        return;
+    }
+    for (unsigned c = 0; c < 4 && 4 * c < fetch->bytes; c++)
+        memcpy(&source[c], fetch->data + at + 4 * c, 4);
+}
+
+void
+fetch_vertex(const struct gpu_pipeline *pipeline, struct chunk_vertex *vertex, vue_slot *entry)
+{
+    const struct vertex_stage *stage = &pipeline->vertex;
+    const struct hw_primitive *draw = &pipeline->draw;
+    uint32_t vertex_index = vertex->id + (draw->indexed ? (uint32_t)draw->base_vertex : draw->first);
+
+    poison_slots(entry, stage->entry_slots);
+    vertex->edge_flag = true;
+    for (unsigned i = 0; i < stage->element_count; i++) {
+        const struct element_fetch *fetch = &stage->elements[i];
+        vue_slot source = { 0 };
+
+        if (fetch->per_instance)
+            read_source(fetch, draw->first_instance + (fetch->step_rate ? vertex->instance / fetch->step_rate : 0), source);
+        else
+            read_source(fetch, vertex_index, source);
+        if (fetch->edge_flag) {
+            vertex->edge_flag = source[0];
+            continue;
+        }
+
+        for (unsigned c = 0; c < 4; c++)
+            entry[i][c] = (source[c] & fetch->from_source[c]) | fetch->constant[c];
+        for (unsigned c = 0; fetch->stores_id && c < 4; c++) {
+            const uint32_t ids[] = { vertex->id, vertex->instance, vertex->primitive };
+
+            if (fetch->controls[c] >= HW_STORE_VERTEX_ID)
+                entry[i][c] = ids[fetch->controls[c] - HW_STORE_VERTEX_ID];
+        }
+    }
+}

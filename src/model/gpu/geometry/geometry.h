@@ -1,0 +1,144 @@
+/* The stages from vertex fetch to the clipper. Each has a `begin` that reads its state for one draw. */
+#pragma once
+
+#include "hw/packets.h"
+#include "model/gpu/eu/eu.h"
+
+struct gpu_pipeline;
+struct format_desc;
+
+/* A vertex is its URB entry: an array of slots, of which the first two are fixed. */
+typedef uint32_t vue_slot[4];
+enum { VUE_HEADER, VUE_POSITION, VUE_CLIP_DISTANCES };
+enum { VUE_LAYER = 1, VUE_VIEWPORT, VUE_POINT_SIZE }; /* dwords of the header */
+
+enum {
+    URB_ROW_SLOTS = 4,
+    MAX_OBJECT_VERTICES = 6,
+    CHUNK_VERTICES = 4096,
+    CHUNK_OBJECTS = 4096,
+    CHUNK_SLOTS = 1 << 15,
+    VERTEX_CACHE_SIZE = 8192,
+    MAX_SLOT_READ = 256, /* beyond any slot that state can name, so that storage needs only this much padding */
+    MAX_VIEWPORTS = 16,
+    SO_STREAMS = 4,
+};
+
+/* One element of a topology: a point, line, triangle or quad, with its adjacent vertices if it has them. */
+struct object {
+    uint8_t topology, count;
+    bool odd, first, last; /* its place in the strip, fan or polygon */
+    uint8_t edge_flags;    /* by vertex */
+    uint32_t id;
+    const vue_slot *vertices[MAX_OBJECT_VERTICES];
+};
+
+/* A point, a line, a triangle, or three corners of a rectangle. */
+struct primitive {
+    uint8_t topology, count;
+    uint8_t edges;      /* the visible ones, by the vertex at which they start */
+    bool reversed;      /* an odd triangle of a strip, whose winding is the opposite of its order */
+    bool restart_stipple;
+    uint32_t id;
+    const vue_slot *vertices[3], *provoking;
+};
+
+struct element_fetch {
+    const uint8_t *data;
+    uint32_t size, stride, step_rate;
+    bool per_instance, edge_flag;
+    const struct format_desc *format; /* NULL for 32-bit channels, which are only copied */
+    uint8_t bytes;
+    vue_slot constant;     /* what is stored where the source is not */
+    vue_slot from_source;  /* a mask */
+    uint8_t controls[4];
+    bool stores_id;
+};
+
+struct vertex_stage {
+    struct hw_vs vs;
+    const struct eu_kernel *kernel;
+    unsigned entry_slots, capacity, element_count;
+    struct element_fetch elements[GPU_VERTEX_ELEMENTS];
+
+    unsigned vertex_count, object_count;
+    struct chunk_vertex {
+        uint32_t id, instance, primitive;
+        bool edge_flag;
+    } vertices[CHUNK_VERTICES];
+    struct chunk_object {
+        struct object object;
+        uint16_t numbers[MAX_OBJECT_VERTICES];
+    } objects[CHUNK_OBJECTS];
+    uint16_t cache[VERTEX_CACHE_SIZE]; /* guesses, checked against `vertices` */
+    vue_slot entries[CHUNK_SLOTS + MAX_SLOT_READ];
+};
+
+struct geometry_stage {
+    struct hw_gs gs;
+    const struct eu_kernel *kernel;
+    unsigned entry_slots, used_slots;
+    bool waiting; /* for a second object or instance to share a thread with */
+    struct gs_invocation {
+        struct object object;
+        unsigned instance;
+    } first;
+    vue_slot entries[CHUNK_SLOTS + MAX_SLOT_READ];
+};
+
+struct stream_out {
+    struct hw_streamout state;
+    struct so_target {
+        uint8_t *data;
+        uint32_t size, stride;
+    } targets[GPU_SO_BUFFERS];
+};
+
+struct viewport {
+    struct hw_viewport transform;
+    int x0, y0, x1, y1; /* the pixels that may be drawn; the ends are exclusive */
+};
+
+struct clipper {
+    struct hw_clip clip;
+    struct hw_sf sf;
+    struct hw_drawing_rectangle rectangle;
+    uint32_t reject_planes, cut_planes;
+    uint16_t viewports_read;
+    struct viewport viewports[MAX_VIEWPORTS];
+};
+
+/* assemble.c: cuts the draw into objects, and objects into primitives for stream output and the clipper. */
+void assemble_draw(struct gpu_pipeline *pipeline);
+uint32_t topology_object_count(enum hw_topology topology, uint32_t vertices);
+struct object topology_object(enum hw_topology topology, uint32_t index, uint32_t vertices, uint32_t *numbers);
+void decompose_object(struct gpu_pipeline *pipeline, const struct object *object, unsigned stream);
+
+/* vertex.c */
+bool vertex_begin(struct gpu_pipeline *pipeline);
+void vertex_add_object(struct gpu_pipeline *pipeline, const struct object *object, const uint32_t *ids, uint32_t instance);
+void vertex_flush(struct gpu_pipeline *pipeline);
+
+/* fetch.c */
+void fetch_begin(struct gpu_pipeline *pipeline);
+void fetch_vertex(const struct gpu_pipeline *pipeline, struct chunk_vertex *vertex, vue_slot *entry);
+
+/* geometry_shader.c */
+bool geometry_begin(struct gpu_pipeline *pipeline);
+void geometry_add_object(struct gpu_pipeline *pipeline, const struct object *object);
+void geometry_flush(struct gpu_pipeline *pipeline);
+
+/* stream_out.c */
+void stream_out_begin(struct gpu_pipeline *pipeline);
+void stream_out_primitive(struct gpu_pipeline *pipeline, const struct primitive *primitive, unsigned stream);
+
+/* clip.c */
+void clipper_begin(struct gpu_pipeline *pipeline);
+void clip_primitive(struct gpu_pipeline *pipeline, const struct primitive *primitive);
+
+static inline void
+poison_slots(vue_slot *slots, unsigned count)
+{
+    for (unsigned i = 0; i < count; i++)
+        memcpy(slots[i], (vue_slot){ GPU_POISON, GPU_POISON, GPU_POISON, GPU_POISON }, sizeof *slots);
+}

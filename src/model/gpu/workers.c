@@ -1,0 +1,135 @@
+/* A pool of threads that take a job's items one by one. The caller takes part, so a busy machine
+ * that never schedules the others costs nothing. */
+#include "model/gpu/workers.h"
+
+#include <signal.h>
+#include <unistd.h>
+
+static void
+worker_release(struct worker *worker)
+{
+    if (worker->thread)
+        eu_thread_destroy(worker->thread);
+    if (worker->backend)
+        pixel_backend_destroy(worker->backend);
+    *worker = (struct worker){ 0 };
+}
+
+static bool
+worker_prepare(struct worker_pool *pool, unsigned index)
+{
+    struct worker *worker = &pool->workers[index];
+
+    worker->pool = pool;
+    worker->thread = eu_thread_create(pool->gpu, index, &worker->counters);
+    worker->backend = pixel_backend_create(pool->gpu);
+    if (!worker->thread || !worker->backend)
+        worker_release(worker);
+    return worker->pool;
+}
+
+bool
+workers_init(struct worker_pool *pool, struct gpu *gpu)
+{
+    *pool = (struct worker_pool){
+        .gpu = gpu,
+        .count = 1,
+        .lock = PTHREAD_MUTEX_INITIALIZER,
+        .work_ready = PTHREAD_COND_INITIALIZER,
+        .work_done = PTHREAD_COND_INITIALIZER,
+    };
+    return worker_prepare(pool, 0);
+}
+
+/* Called with the lock held. */
+static void
+take_items(struct worker *worker)
+{
+    struct worker_pool *pool = worker->pool;
+
+    pool->running++;
+    while (pool->next_item < pool->item_count) {
+        unsigned item = pool->next_item++;
+
+        pthread_mutex_unlock(&pool->lock);
+        pool->job(worker, pool->data, item);
+        pthread_mutex_lock(&pool->lock);
+    }
+    pool->running--;
+}
+
+static void *
+worker_main(void *argument)
+{
+    struct worker *worker = argument;
+    struct worker_pool *pool = worker->pool;
+
+    pthread_mutex_lock(&pool->lock);
+    while (!pool->stopping) {
+        take_items(worker);
+        pthread_cond_signal(&pool->work_done);
+        pthread_cond_wait(&pool->work_ready, &pool->lock);
+    }
+    pthread_mutex_unlock(&pool->lock);
+    return NULL;
+}
+
+static void
+start_threads(struct worker_pool *pool)
+{
+    sigset_t all, before;
+
+    /* The program's signals are not for these threads. */
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    pool->process = getpid();
+    for (; pool->count < pool->gpu->options.workers && worker_prepare(pool, pool->count); pool->count++) {
+        struct worker *worker = &pool->workers[pool->count];
+
+        if (pthread_create(&worker->handle, NULL, worker_main, worker)) {
+            worker_release(worker);
+            break;
+        }
+    }
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+}
+
+void
+workers_run(struct worker_pool *pool, worker_job *job, void *data, unsigned item_count, bool worth_sharing)
+{
+    worth_sharing &= item_count > 1 && pool->gpu->options.workers > 1;
+    if (worth_sharing && !pool->process)
+        start_threads(pool);
+
+    /* A forked child has no threads but its own. */
+    if (!worth_sharing || pool->process != getpid()) {
+        for (unsigned item = 0; item < item_count; item++)
+            job(&pool->workers[0], data, item);
+        return;
+    }
+
+    pthread_mutex_lock(&pool->lock);
+    pool->job = job;
+    pool->data = data;
+    pool->next_item = 0;
+    pool->item_count = item_count;
+    pthread_cond_broadcast(&pool->work_ready);
+    take_items(&pool->workers[0]);
+    while (pool->running)
+        pthread_cond_wait(&pool->work_done, &pool->lock);
+    pthread_mutex_unlock(&pool->lock);
+}
+
+void
+workers_destroy(struct worker_pool *pool)
+{
+    pthread_mutex_lock(&pool->lock);
+    pool->stopping = true;
+    pthread_cond_broadcast(&pool->work_ready);
+    pthread_mutex_unlock(&pool->lock);
+    for (unsigned i = 0; i < pool->count; i++) {
+        if (i)
+            pthread_join(pool->workers[i].handle, NULL);
+        worker_release(&pool->workers[i]);
+    }
+}
