@@ -1,4 +1,7 @@
-model_sources += files()
+model_sources += files('pipeline.c', 'report.c', 'workers.c')
+subdir('command')
+subdir('geometry')
+subdir('raster')
 subdir('eu')
 subdir('pixel')
 subdir('sampler')

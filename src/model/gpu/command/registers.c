@@ -63,10 +63,8 @@ gpu_store(struct gpu *gpu, uint32_t address, const void *data, uint32_t size)
     void *place = gpu_memory(gpu, address, size, "a command's result");
 
     REQUIRE(gpu, address % size == 0, "address", "a store of %u bytes to 0x%08x is not aligned", size, address);
-    if (place) {
-        gpu_use(gpu, address, size, GPU_PATH_COMMAND, true, 0);
+    if (place)
         memcpy(place, data, size);
-    }
 }
 
 static void
@@ -138,11 +136,13 @@ execute_mi(struct gpu *gpu, const uint32_t *command, unsigned length)
     case MI_OP_STORE_REGISTER_MEM:
         rules_register_store(gpu, command[1] & MI_REGISTER_MASK);
         value = read_register(gpu, command[1] & MI_REGISTER_MASK);
+        gpu_use(gpu, command[2], sizeof value, GPU_PATH_COMMAND, true, 0);
         gpu_store(gpu, command[2] & ~3u, &value, sizeof value);
         break;
     case MI_OP_LOAD_REGISTER_MEM:
         rules_register_load(gpu, command[2] & ~3u);
-        write_register(gpu, command[1] & MI_REGISTER_MASK, *gpu_structure(gpu, command[2] & ~3u, 4, "a register's value"));
+        write_register(gpu, command[1] & MI_REGISTER_MASK,
+                       *gpu_structure(gpu, command[2] & ~3u, 4, "a register's value"));
         break;
     default: gpu_report(gpu, "command", "0x%08x is not an MI command that the model knows", command[0]);
     }

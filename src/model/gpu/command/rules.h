@@ -9,10 +9,11 @@ enum color_mode { COLOR_MODE_ANY, COLOR_MODE_DRAW, COLOR_MODE_FAST_CLEAR, COLOR_
 
 /* What outlasts a batch. */
 struct context_rules {
-    bool stale[HW_ID_UNKNOWN];   /* packets that point into a base that has since changed */
-    uint8_t constants_lost;      /* stages, after a push-constant allocation */
-    uint8_t constants_disabled;  /* stages, after Indirect State Pointers Disable */
-    uint8_t so_offsets_loaded;   /* buffers */
+    bool stale[HW_ID_UNKNOWN]; /* packets that point into a base that has since changed */
+    bool other_pipeline;
+    uint8_t constants_lost;             /* stages, after a push-constant allocation */
+    uint8_t constants_disabled;         /* stages, after Indirect State Pointers Disable */
+    uint8_t so_offsets_loaded;          /* buffers */
     uint8_t depth_packets, urb_packets; /* which of each four have come since the last draw */
 };
 

@@ -57,7 +57,9 @@ rules_pipe_control(struct gpu *gpu, uint32_t flags, uint32_t address)
     static const uint32_t depth_steps[] = { HW_PC_DEPTH_STALL, HW_PC_DEPTH_FLUSH, HW_PC_DEPTH_STALL };
     static const uint32_t hiz_steps[] = { HW_PC_DEPTH_STALL, HW_PC_CS_STALL | HW_PC_DEPTH_FLUSH };
     static const uint32_t l3_steps[] = {
-        HW_PC_CS_STALL | HW_PC_DC_FLUSH, HW_PC_TEXTURE_INVALIDATE | HW_PC_CONSTANT_INVALIDATE, HW_PC_CS_STALL | HW_PC_DC_FLUSH,
+        HW_PC_CS_STALL | HW_PC_DC_FLUSH,
+        HW_PC_TEXTURE_INVALIDATE | HW_PC_CONSTANT_INVALIDATE,
+        HW_PC_CS_STALL | HW_PC_DC_FLUSH,
     };
     struct batch_rules *rules = &gpu->streamer->rules;
     uint32_t post_sync = flags & HW_PC_POST_SYNC_MASK;
@@ -96,9 +98,9 @@ static void
 change_base_addresses(struct gpu *gpu, struct hw_base_address bases)
 {
     static const enum hw_layout_id dynamic[] = {
-        HW_ID_blend_pointer,   HW_ID_color_calc_pointer, HW_ID_depth_stencil_pointer, HW_ID_depth_range_pointer,
-        HW_ID_viewport_pointer, HW_ID_scissor_pointer,    HW_ID_samplers_vs,           HW_ID_samplers_gs,
-        HW_ID_samplers_ps,
+        HW_ID_blend_pointer,       HW_ID_color_calc_pointer, HW_ID_depth_stencil_pointer,
+        HW_ID_depth_range_pointer, HW_ID_viewport_pointer,   HW_ID_scissor_pointer,
+        HW_ID_samplers_vs,         HW_ID_samplers_gs,        HW_ID_samplers_ps,
     };
     struct batch_rules *rules = &gpu->streamer->rules;
     bool *stale = gpu->streamer->context->rules.stale;
@@ -162,11 +164,13 @@ rules_packet(struct gpu *gpu, enum hw_layout_id id, const uint32_t *command)
     case HW_ID_pipeline_select:
         REQUIRE(gpu, !rules->unflushed && !rules->needs_invalidate, "W20",
                 "a pipeline is selected before all caches were flushed and invalidated");
-        REQUIRE(gpu, !hw_unpack_pipeline_select(command).pipeline, "command", "the model has only the 3D pipeline");
-        rules->select_steps_left = 2;
+        lasting->other_pipeline = hw_unpack_pipeline_select(command).pipeline;
+        rules->select_steps_left = lasting->other_pipeline ? 0 : 2;
         break;
     case HW_ID_gs:
-        REQUIRE(gpu, !gpu->options.gt2 || !rules->needs_stall || hw_unpack_gs(command).enable == hw_unpack_gs(gpu->state.gs).enable,
+        REQUIRE(gpu,
+                !gpu->options.gt2 || !rules->needs_stall ||
+                    hw_unpack_gs(command).enable == hw_unpack_gs(gpu->state.gs).enable,
                 "W23", "the geometry shader is switched on or off with no stall since the last draw");
         break;
     default: break;
@@ -177,7 +181,8 @@ void
 rules_register_write(struct gpu *gpu, uint32_t offset)
 {
     if (offset == HW_REG_L3_SQ || offset == HW_REG_L3_CONTROL_2 || offset == HW_REG_L3_CONTROL_3)
-        REQUIRE(gpu, !gpu->streamer->rules.l3_steps_left, "W22", "L3 is partitioned without flush, invalidation and flush");
+        REQUIRE(gpu, !gpu->streamer->rules.l3_steps_left, "W22",
+                "L3 is partitioned without flush, invalidation and flush");
     if (offset - HW_REG_SO_WRITE_OFFSET < 4 * GPU_SO_BUFFERS)
         gpu->streamer->context->rules.so_offsets_loaded |= BIT((offset - HW_REG_SO_WRITE_OFFSET) / 4);
 }
@@ -236,14 +241,18 @@ rules_draw(struct gpu *gpu, const struct hw_primitive *primitive)
     struct context_rules *lasting = &gpu->streamer->context->rules;
     bool empty = !primitive->count && !primitive->indirect;
 
-    REQUIRE(gpu, !rules->select_steps_left || (rules->select_steps_left == 1 && empty && primitive->topology == HW_POINTS),
+    REQUIRE(gpu,
+            !rules->select_steps_left || (rules->select_steps_left == 1 && empty && primitive->topology == HW_POINTS),
             "W21", "selecting the 3D pipeline is not followed by a stall that writes and an empty point list");
     rules->select_steps_left = 0;
+    REQUIRE(gpu, !lasting->other_pipeline, "command", "the 3D pipeline is not selected");
     if (empty)
         return;
 
-    REQUIRE(gpu, !lasting->depth_packets || lasting->depth_packets == 0xf, "W11", "only some of the four depth packets were sent");
-    REQUIRE(gpu, !lasting->urb_packets || lasting->urb_packets == 0xf, "W15", "only some of the four URB packets were sent");
+    REQUIRE(gpu, !lasting->depth_packets || lasting->depth_packets == 0xf, "W11",
+            "only some of the four depth packets were sent");
+    REQUIRE(gpu, !lasting->urb_packets || lasting->urb_packets == 0xf, "W15",
+            "only some of the four URB packets were sent");
     REQUIRE(gpu, !rules->allocation_needs_stall, "W13", "no stall follows the allocation of push constants");
     REQUIRE(gpu, !rules->base_needs_invalidate, "W17", "no invalidation follows the change of base addresses");
     check_special_draws(gpu);

@@ -73,6 +73,8 @@ execute_pipe_control(struct gpu *gpu, const uint32_t *command, unsigned length)
     case HW_PC_WRITE_TIMESTAMP: value = gpu_timestamp(); break;
     default: return;
     }
+    /* An immediate may go to a spare buffer that nobody reads; these are results. */
+    gpu_use(gpu, address, sizeof value, GPU_PATH_COMMAND, true, 0);
     gpu_store(gpu, address, &value, sizeof value);
 }
 

@@ -1,7 +1,7 @@
 /* Vertex fetch: from vertex buffers into a vertex's URB entry [SNB 2.1 §2.6]. */
 #include "hw/surface_format.h"
 #include "model/gpu/pipeline.h"
-#include "util/format/format.h"
+#include "util/format.h"
 
 static void
 bind_source(struct gpu *gpu, const struct hw_vertex_element *element, struct element_fetch *fetch)
@@ -9,7 +9,8 @@ bind_source(struct gpu *gpu, const struct hw_vertex_element *element, struct ele
     enum ivy_format format = hw_format_from_number(element->format);
 
     if (!format || !hw_format_can(format, HW_CAN_FETCH) || element->buffer >= GPU_VERTEX_BUFFERS) {
-        gpu_report(gpu, "state", "a vertex element cannot fetch format 0x%x from buffer %u", element->format, element->buffer);
+        gpu_report(gpu, "state", "a vertex element cannot fetch format 0x%x from buffer %u", element->format,
+                   element->buffer);
         return;
     }
 
@@ -40,7 +41,9 @@ void
 fetch_begin(struct gpu_pipeline *pipeline)
 {
     static const uint32_t constants[8] = {
-        [HW_STORE_NOTHING] = GPU_POISON, [HW_STORE_1_FLOAT] = 0x3f800000, [HW_STORE_1_INT] = 1,
+        [HW_STORE_NOTHING] = GPU_POISON,
+        [HW_STORE_1_FLOAT] = 0x3f800000,
+        [HW_STORE_1_INT] = 1,
     };
     struct gpu *gpu = pipeline->gpu;
     struct vertex_stage *stage = &pipeline->vertex;
@@ -49,7 +52,8 @@ fetch_begin(struct gpu_pipeline *pipeline)
     for (unsigned i = 0; i < gpu->state.vertex_element_count; i++) {
         struct hw_vertex_element element = hw_unpack_vertex_element(gpu->state.vertex_element[i]);
         struct element_fetch fetch = {
-            .edge_flag = element.edge_flag, .controls = { element.x, element.y, element.z, element.w },
+            .edge_flag = element.edge_flag,
+            .controls = { element.x, element.y, element.z, element.w },
         };
         bool reads = false;
 
@@ -101,7 +105,8 @@ fetch_vertex(const struct gpu_pipeline *pipeline, struct chunk_vertex *vertex, v
         vue_slot source = { 0 };
 
         if (fetch->per_instance)
-            read_source(fetch, draw->first_instance + (fetch->step_rate ? vertex->instance / fetch->step_rate : 0), source);
+            read_source(fetch, draw->first_instance + (fetch->step_rate ? vertex->instance / fetch->step_rate : 0),
+                        source);
         else
             read_source(fetch, vertex_index, source);
         if (fetch->edge_flag) {

@@ -33,7 +33,8 @@ prepare_width(struct gpu_pipeline *pipeline, unsigned width, uint32_t kernel, un
     unsigned fixed = fixed_registers(pipeline, width);
 
     if (grf_start < fixed && (stage->ps.push_constants || stage->sbe.attribute_count))
-        gpu_report(pipeline->gpu, "state", "SIMD%u constants start at g%u, inside a payload of %u registers", 8 << width, grf_start, fixed);
+        gpu_report(pipeline->gpu, "state", "SIMD%u constants start at g%u, inside a payload of %u registers",
+                   8 << width, grf_start, fixed);
     if (!pipeline_payload_fits(pipeline->gpu, GPU_PS, grf_start, 2 * stage->sbe.attribute_count))
         return false;
     stage->widths[width] = (struct fragment_width){ eu_kernel_at(pipeline->kernels, pipeline->gpu, kernel), grf_start };
@@ -67,7 +68,8 @@ fragment_begin(struct gpu_pipeline *pipeline)
     bool lone = width_count == 1;
     attributes_begin(pipeline);
     if ((ps.simd8 && !prepare_width(pipeline, 0, ps.kernel, ps.grf_start)) ||
-        (ps.simd16 && !prepare_width(pipeline, 1, lone ? ps.kernel : ps.kernel2, lone ? ps.grf_start : ps.grf_start2)) ||
+        (ps.simd16 &&
+         !prepare_width(pipeline, 1, lone ? ps.kernel : ps.kernel2, lone ? ps.grf_start : ps.grf_start2)) ||
         (ps.simd32 && !prepare_width(pipeline, 2, lone ? ps.kernel : ps.kernel1, lone ? ps.grf_start : ps.grf_start1)))
         return false;
     if (stage->per_sample)
@@ -195,7 +197,8 @@ write_lanes(const struct fragment_thread *thread, unsigned first, unsigned size,
         store_quad(to, quad, 1, source_depth(thread, quad));
     to += wm->source_depth * size;
     for (unsigned quad = first; wm->source_w && quad < end; quad++)
-        store_quad(to, quad, 1, 1 / varying_at(thread, quad, VARYING_INVERSE_W, places_of(thread, quad, wm->zw_location)));
+        store_quad(to, quad, 1,
+                   1 / varying_at(thread, quad, VARYING_INVERSE_W, places_of(thread, quad, wm->zw_location)));
     to += wm->source_w * size;
     if (pipeline->fragment.ps.position_offset)
         write_position_offsets(thread, first, end, (uint8_t *)to++);
@@ -206,7 +209,8 @@ write_lanes(const struct fragment_thread *thread, unsigned first, unsigned size,
 
 /* Writes g0 and the one or two registers that place the quads. Unlit pixels of a lit quad run too. */
 static void
-write_header(const struct fragment_thread *thread, unsigned halves, eu_register *registers, struct eu_dispatch *dispatch)
+write_header(const struct fragment_thread *thread, unsigned halves, eu_register *registers,
+             struct eu_dispatch *dispatch)
 {
     const struct fragment_batch *batch = thread->batch;
     const struct gpu *gpu = batch->pipeline->gpu;
@@ -252,7 +256,9 @@ run_thread(const struct fragment_thread *thread, unsigned width)
         to = pipeline_push_constants(batch->pipeline->gpu, GPU_PS, to);
     memcpy(to, batch->setup, 2 * stage->sbe.attribute_count * sizeof *to);
 
-    ++*(width == 0 ? &worker->counters.ps8_threads : width == 1 ? &worker->counters.ps16_threads : &worker->counters.ps32_threads);
+    ++*(width == 0   ? &worker->counters.ps8_threads
+        : width == 1 ? &worker->counters.ps16_threads
+                     : &worker->counters.ps32_threads);
     eu_run(worker->thread, &dispatch);
 }
 
@@ -285,7 +291,6 @@ run_each_sample(struct fragment_batch *batch)
             covered |= pixels.quads[i].coverage &= 0xfu << 4 * (first + i);
             rasterized[i] = batch->rasterized[0];
         }
-        pixels.tested = 0;
         if (covered)
             run_thread(&(struct fragment_thread){ batch, &pixels, rasterized, first }, width);
     }
@@ -302,6 +307,7 @@ fragment_flush(struct fragment_batch *batch)
     if (stage->per_sample && !batch->pipeline->gpu->hung)
         run_each_sample(batch);
     else if (!batch->pipeline->gpu->hung)
-        run_thread(&(struct fragment_thread){ batch, &batch->pixels, batch->rasterized }, choose_width(stage, batch->pixels.count));
-    batch->pixels.count = batch->pixels.tested = 0;
+        run_thread(&(struct fragment_thread){ batch, &batch->pixels, batch->rasterized },
+                   choose_width(stage, batch->pixels.count));
+    batch->pixels.count = 0;
 }

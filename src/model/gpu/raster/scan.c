@@ -122,7 +122,8 @@ interpolate_depth(const struct shape *shape, const int offset[2], int x, int y, 
     const struct plane *plane = &shape->planes[VARYING_Z];
     double first = plane->at_corner + plane->dx * (x - shape->x0 + offset[0] * (1.0 / SUBPIXELS)) +
                    plane->dy * (y - shape->y0 + offset[1] * (1.0 / SUBPIXELS));
-    quad_floats values = __builtin_convertvector(first + (quad_doubles){ 0, plane->dx, plane->dy, plane->dx + plane->dy }, quad_floats);
+    quad_floats values =
+        __builtin_convertvector(first + (quad_doubles){ 0, plane->dx, plane->dy, plane->dx + plane->dy }, quad_floats);
 
     memcpy(z, &values, sizeof values);
 }
@@ -177,7 +178,7 @@ scan_band(struct worker *worker, void *data, unsigned item)
 
     batch.pipeline = pipeline;
     batch.worker = worker;
-    batch.pixels.count = batch.pixels.tested = 0;
+    batch.pixels.count = 0;
     for (unsigned i = 0; i < raster->count; i++) {
         if (raster->rows[i].y0 >= bottom || raster->rows[i].y1 <= top)
             continue;

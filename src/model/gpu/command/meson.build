@@ -1,0 +1,9 @@
+model_sources += files(
+  'blitter.c',
+  'registers.c',
+  'rules_cache.c',
+  'rules_sequence.c',
+  'rules_state.c',
+  'state.c',
+  'streamer.c',
+)

@@ -1,0 +1,6 @@
+model_sources += files(
+  'attributes.c',
+  'fragment.c',
+  'scan.c',
+  'setup.c',
+)
