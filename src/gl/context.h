@@ -90,7 +90,9 @@ struct gl_context {
     struct gl_executable *executable; /* its last successful link */
     struct gl_bound *bound;           /* what the driver has been given */
     struct gl_debug *debug;
+    bool debug_output, debug_synchronous;
     GLuint compiler_threads;
+    bool links_in_parallel; /* the application has shown that it knows KHR_parallel_shader_compile */
 
     struct gl_color_state color;
     struct gl_depth_state depth;
@@ -145,3 +147,7 @@ gl_poll_drawable(struct gl_context *ctx)
     if (unlikely(atomic_load_explicit(ctx->target.stamp, memory_order_relaxed) != ctx->target.seen_stamp))
         ctx->dirty |= GL_DIRTY_FRAMEBUFFER;
 }
+
+/* Returns `text` and `suffix` as glGet*InfoLog and its kin do. `length` and `out` may be NULL. */
+bool gl_copy_string(struct gl_context *ctx, const char *text, const char *suffix, GLsizei room, GLsizei *length,
+                    GLchar *out);

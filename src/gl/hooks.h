@@ -51,3 +51,6 @@ void gl_legacy_set_clip_planes(struct gl_context *ctx, const struct gl_executabl
 
 /* Takes each checked draw from the application's arrays in place of the GPU, while ctx->divert_draws is set. */
 void gl_legacy_draw(struct gl_context *ctx, const struct gl_draw *draw);
+
+/* GL_FEEDBACK_BUFFER_POINTER or GL_SELECTION_BUFFER_POINTER. */
+void *gl_legacy_pointer(struct gl_context *ctx, GLenum pname);

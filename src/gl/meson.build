@@ -6,9 +6,57 @@ gl_api = custom_target('gl-api',
   input: 'generate/api.py', output: ['api.h', 'enum_names.c'], depend_files: gl_registry,
   command: [gl_python, '@INPUT@', gl_xml, '@OUTPUT@'])
 
-gl_sources += gl_api[0]
+gl_variants = custom_target('gl-variants',
+  input: 'generate/variants.py', output: 'attribute_variants.c', depend_files: gl_registry,
+  command: [gl_python, '@INPUT@', gl_xml, '@OUTPUT@'])
+
+gl_sources += [gl_api, gl_variants]
+gl_sources += files(
+  'context.c',
+  'dispatch.c',
+  'extensions.c',
+  'object.c',
+  'buffer/bind.c',
+  'buffer/data.c',
+  'buffer/map.c',
+  'debug/error.c',
+  'debug/label.c',
+  'debug/output.c',
+  'draw/attrib.c',
+  'draw/draw.c',
+  'draw/feedback.c',
+  'draw/pointer.c',
+  'draw/state_cache.c',
+  'draw/update.c',
+  'draw/update_raster.c',
+  'draw/update_vertices.c',
+  'draw/vertex_array.c',
+  'program/binary.c',
+  'program/executable.c',
+  'program/handles.c',
+  'program/link.c',
+  'program/program.c',
+  'program/reflect.c',
+  'program/shader.c',
+  'program/uniform.c',
+  'program/workers.c',
+  'query/query.c',
+  'query/sync.c',
+  'state/binding_rows.c',
+  'state/defaults.c',
+  'state/fragment.c',
+  'state/get.c',
+  'state/limit_rows.c',
+  'state/raster.c',
+  'state/rows.c',
+)
 
 subdir('texture')
 subdir('framebuffer')
 subdir('pixel')
 subdir('legacy')
+
+# The entry points are found by reading every source, so this comes last.
+gl_sources += custom_target('gl-entries',
+  input: gl_sources, output: 'entries.c', depend_files: gl_registry,
+  command: [gl_python, files('generate/entries.py'), gl_xml, files('extensions.c'), '@OUTPUT@', '@INPUT@'])

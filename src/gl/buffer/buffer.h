@@ -11,7 +11,6 @@ struct gl_buffer {
     GLenum usage;
     GLbitfield storage_flags;
     bool immutable;
-    uint32_t users; /* the dirty bits of whatever it has been bound to */
     struct {
         struct ivy_mapping *mapping;
         void *pointer; /* NULL unless the application has it mapped */
@@ -47,6 +46,9 @@ gl_buffer_is_mapped(const struct gl_buffer *buffer)
     return buffer && buffer->map.pointer && !(buffer->map.access & GL_MAP_PERSISTENT_BIT);
 }
 
+/* An empty buffer, in no name table yet. NULL after raising GL_OUT_OF_MEMORY. */
+struct gl_buffer *gl_buffer_new(struct gl_context *ctx, GLuint name);
+
 /* A buffer with no name, for GL's own use. `data` may be NULL. NULL after raising GL_OUT_OF_MEMORY. */
 struct gl_buffer *gl_buffer_create(struct gl_context *ctx, GLsizeiptr size, const void *data);
 
@@ -66,3 +68,11 @@ void gl_buffer_unmap(struct gl_context *ctx, struct gl_buffer *buffer);
 
 /* The part of a binding that lies inside its buffer. */
 struct ivy_buffer_range gl_binding_range(const struct gl_buffer_binding *binding);
+
+/* Whether a range lies inside the buffer. Raises GL_INVALID_VALUE if not. */
+bool gl_check_buffer_range(struct gl_context *ctx, const struct gl_buffer *buffer, GLintptr offset, GLsizeiptr size);
+
+/* Drops the context's bindings. */
+void gl_buffers_finish(struct gl_context *ctx);
+
+enum { GL_UNIFORM_BUFFER_ALIGNMENT = 32, GL_MAP_ALIGNMENT = 64 };

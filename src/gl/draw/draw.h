@@ -12,7 +12,7 @@ struct gl_draw {
     GLint base_vertex;
 };
 
-/* Raises the errors of a draw in this mode and gives the driver all state. False if nothing can be drawn. */
+/* Raises the errors of a draw in this mode and gives the driver all state but the vertices. For glBegin. */
 bool gl_prepare_draw(struct gl_context *ctx, GLenum mode);
 
 /* Draws from GL's own vertex array, such as batched vertices or those of a display list. Attributes that it

@@ -40,6 +40,7 @@ struct gl_vertex_state {
     GLuint client_texture; /* glClientActiveTexture, from 0 */
     bool restart, restart_fixed_index;
     GLuint restart_index;
+    GLint lock_first, lock_count; /* EXT_compiled_vertex_array: a hint that nothing uses */
 };
 
 /* With name 0, one for GL's own use. NULL after raising GL_OUT_OF_MEMORY. */
@@ -58,3 +59,19 @@ void gl_set_current_attrib(struct gl_context *ctx, enum vertex_attribute attribu
 
 /* Reads one element on the CPU, for glArrayElement. `data` points at it. */
 struct gl_attrib_value gl_array_read(const struct gl_array *array, const void *data);
+
+bool gl_vertex_init(struct gl_context *ctx);
+void gl_vertex_finish(struct gl_context *ctx);
+void gl_enable_array(struct gl_context *ctx, enum vertex_attribute attribute, bool on);
+
+/* Raises GL_INVALID_VALUE for a generic attribute that does not exist. */
+bool gl_check_attrib_index(struct gl_context *ctx, GLuint index);
+
+/* Where the generated variants of glColor, glVertexAttrib and their kin end, with `size` components given and
+ * the others at their defaults. An attribute of -1 does nothing. */
+void gl_attrib(struct gl_context *ctx, int attribute, unsigned size, const struct gl_attrib_value *value);
+void gl_attrib_packed(struct gl_context *ctx, int attribute, unsigned size, GLenum type, bool normalized, GLuint word);
+
+/* These give -1 after raising an error. */
+int gl_generic_attribute(struct gl_context *ctx, GLuint index);
+int gl_texcoord_attribute(struct gl_context *ctx, GLenum texture);

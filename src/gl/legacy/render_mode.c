@@ -129,3 +129,9 @@ gl_RenderMode(struct gl_context *ctx, GLenum mode)
     ctx->divert_draws = mode != GL_RENDER;
     return result;
 }
+
+void *
+gl_legacy_pointer(struct gl_context *ctx, GLenum pname)
+{
+    return pname == GL_FEEDBACK_BUFFER_POINTER ? (void *)ctx->legacy->feedback.buffer : ctx->legacy->selection.buffer;
+}

@@ -21,7 +21,8 @@ struct gl_executable {
     uint32_t *words; /* the default uniform block */
     uint8_t block_bindings[MAX_COMBINED_BLOCKS];
     bool has_builtin_uniforms;
-    bool samplers_checked; /* no two kinds of sampler share a texture unit */
+    bool samplers_conflict;          /* two kinds of sampler share a texture unit */
+    uint32_t depth_range_offsets[3]; /* of gl_DepthRange's near, far and diff, or GL_INVALID_INDEX */
 
     struct gl_location *locations;
     uint32_t location_count;
@@ -45,3 +46,17 @@ gl_executable_has(const struct gl_executable *executable, enum ivy_stage stage)
 {
     return executable && executable->program->stages[stage].ir;
 }
+
+/* Takes over the references to all three. NULL after raising GL_OUT_OF_MEMORY. */
+struct gl_executable *gl_executable_create(struct gl_context *ctx, struct ivy_program *program,
+                                           struct ivy_pipeline *pipeline, struct gl_link_inputs *inputs);
+
+/* Copies uniform values and block bindings from the base of an extended executable. */
+void gl_executable_inherit(struct gl_executable *executable, const struct gl_executable *base);
+
+/* Sets samplers_conflict. */
+void gl_executable_check_samplers(struct gl_executable *executable);
+
+/* These give GL_INVALID_INDEX for a name that is not there. A uniform's has no final subscript. */
+GLuint gl_find_uniform(const struct ivy_program *program, const char *name, size_t length);
+GLuint gl_find_block(const struct ivy_program *program, const char *name);

@@ -91,3 +91,11 @@ struct gl_hint_state {
 
 /* Whether GL_CLAMP_FRAGMENT_COLOR or GL_CLAMP_VERTEX_COLOR, set to `mode`, clamps for the draw framebuffer. */
 bool gl_clamps(const struct gl_context *ctx, GLenum mode);
+
+void gl_state_init(struct gl_context *ctx);
+
+/* The pipe's number for a GL enumerant, or -1 if it is none of that kind. */
+int gl_blend_factor(GLenum factor);
+int gl_blend_op(GLenum equation);
+int gl_advanced_blend(GLenum equation);
+int gl_stencil_op(GLenum op);

@@ -1,0 +1,212 @@
+/* The life of a context, flushing, and what becomes of it after a GPU reset. */
+#include "gl/context.h"
+
+#include <stdlib.h>
+
+#include "gl/debug/debug.h"
+#include "gl/dispatch.h"
+#include "gl/draw/bound.h"
+#include "gl/draw/feedback.h"
+#include "gl/hooks.h"
+#include "gl/program/program.h"
+#include "gl/program/workers.h"
+#include "gl/query/query.h"
+
+static const atomic_uint unchanging_stamp;
+
+static bool
+join_share_group(struct gl_context *ctx, const struct gl_context *other)
+{
+    ctx->shared = other ? other->shared : calloc(1, sizeof *ctx->shared);
+    if (ctx->shared)
+        ctx->shared->references++;
+    return ctx->shared;
+}
+
+static void
+leave_share_group(struct gl_context *ctx)
+{
+    struct gl_shared *shared = ctx->shared;
+
+    if (--shared->references)
+        return;
+    gl_syncs_finish(ctx);
+    gl_names_finish(ctx, &shared->lists);
+    gl_names_finish(ctx, &shared->programs);
+    gl_workers_destroy(shared->workers);
+    gl_names_finish(ctx, &shared->renderbuffers);
+    gl_names_finish(ctx, &shared->samplers);
+    gl_names_finish(ctx, &shared->textures);
+    gl_names_finish(ctx, &shared->buffers);
+    free(shared);
+}
+
+static bool
+init_state(struct gl_context *ctx)
+{
+    gl_state_init(ctx);
+    gl_pixel_init(ctx);
+    return gl_debug_init(ctx) && gl_bound_init(ctx) && gl_vertex_init(ctx) && gl_feedback_init(ctx) &&
+           gl_texture_init(ctx) && gl_framebuffer_init(ctx) && (ctx->api != GL_API_COMPAT || gl_legacy_init(ctx));
+}
+
+static enum gl_create_error
+check_desc(const struct ivy_screen *screen, const struct gl_context_desc *desc)
+{
+    if (desc->minor > 9 || desc->major * 10 + desc->minor > gl_api_version(desc->api) ||
+        (desc->api == GL_API_ES && desc->major < 2))
+        return GL_CREATE_BAD_VERSION;
+    if (desc->forward_compatible && (desc->api == GL_API_ES || desc->major < 3))
+        return GL_CREATE_BAD_FLAG;
+    if (desc->share && desc->share->screen != screen)
+        return GL_CREATE_BAD_SHARE;
+    return GL_CREATE_NO_MEMORY;
+}
+
+struct gl_context *
+gl_context_create(struct ivy_screen *screen, const struct gl_context_desc *desc, enum gl_create_error *error)
+{
+    /* Once the description is good, memory is all that can fail. */
+    *error = check_desc(screen, desc);
+    struct gl_context *ctx = *error == GL_CREATE_NO_MEMORY ? calloc(1, sizeof *ctx) : NULL;
+    if (!ctx)
+        return NULL;
+
+    ctx->gate = ctx->api = desc->forward_compatible ? GL_API_CORE : desc->api;
+    ctx->desc = *desc;
+    ctx->desc.share = NULL;
+    ctx->screen = screen;
+    ctx->dirty = GL_DIRTY_ALL;
+    ctx->target.stamp = &unchanging_stamp;
+    ctx->compiler_threads = UINT32_MAX;
+    ctx->pipe = ivy_context_create(screen);
+    if (!ctx->pipe || !join_share_group(ctx, desc->share)) {
+        ivy_context_destroy(ctx->pipe);
+        free(ctx);
+        return NULL;
+    }
+    if (!init_state(ctx)) {
+        gl_context_destroy(ctx);
+        return NULL;
+    }
+    return ctx;
+}
+
+void
+gl_context_destroy(struct gl_context *ctx)
+{
+    if (gl_current == ctx)
+        gl_make_current(NULL, NULL, NULL);
+    gl_debug_finish(ctx);
+    if (ctx->api == GL_API_COMPAT)
+        gl_legacy_finish(ctx);
+    gl_queries_finish(ctx);
+    gl_feedback_finish(ctx);
+    gl_use_program(ctx, NULL);
+    gl_bound_finish(ctx);
+    gl_vertex_finish(ctx);
+    gl_framebuffer_finish(ctx);
+    gl_texture_finish(ctx);
+    gl_buffers_finish(ctx);
+    leave_share_group(ctx);
+    ivy_flush(ctx->pipe, NULL);
+    ivy_context_destroy(ctx->pipe);
+    free(ctx);
+}
+
+bool
+gl_make_current(struct gl_context *ctx, struct gl_drawable *draw, struct gl_drawable *read)
+{
+    struct gl_context *old = gl_current;
+
+    if (old && old != ctx && !old->desc.keep_work_on_release)
+        gl_context_flush(old, NULL);
+    if (old)
+        gl_context_pipe(old);
+    if (ctx && !gl_bind_drawables(ctx, draw, read))
+        return false;
+    if (old && old != ctx)
+        gl_bind_drawables(old, NULL, NULL);
+    gl_current = ctx;
+    return true;
+}
+
+struct gl_context *
+gl_current_context(void)
+{
+    return gl_current;
+}
+
+struct ivy_context *
+gl_context_pipe(struct gl_context *ctx)
+{
+    if (ctx->gate & GL_GATE_VERTICES_PENDING && !(ctx->gate & GL_GATE_INSIDE_BEGIN))
+        gl_legacy_flush_vertices(ctx);
+    return ctx->pipe;
+}
+
+/* A context that did not ask to be lost carries on after a reset, with some work missing. */
+static void
+collect_status(struct gl_context *ctx, bool ask_kernel)
+{
+    uint32_t status = ivy_context_status(ctx->pipe, ask_kernel);
+
+    if (status & IVY_OUT_OF_MEMORY)
+        gl_error(ctx, GL_OUT_OF_MEMORY, "earlier work was dropped for lack of memory");
+    if (status & (IVY_RESET_GUILTY | IVY_RESET_INNOCENT | IVY_DEVICE_LOST) && ctx->desc.lose_on_reset &&
+        !(ctx->gate & GL_GATE_LOST)) {
+        ctx->gate |= GL_GATE_LOST;
+        ctx->reset_status = status & IVY_RESET_GUILTY     ? GL_GUILTY_CONTEXT_RESET
+                            : status & IVY_RESET_INNOCENT ? GL_INNOCENT_CONTEXT_RESET
+                                                          : GL_UNKNOWN_CONTEXT_RESET;
+        gl_error(ctx, GL_CONTEXT_LOST, "the GPU was reset");
+    }
+}
+
+void
+gl_context_flush(struct gl_context *ctx, struct ivy_fence **fence)
+{
+    gl_context_pipe(ctx);
+    gl_flush_front_buffer(ctx);
+    ivy_flush(ctx->pipe, fence);
+    collect_status(ctx, false);
+}
+
+void
+gl_Flush(struct gl_context *ctx)
+{
+    gl_context_flush(ctx, NULL);
+}
+
+void
+gl_Finish(struct gl_context *ctx)
+{
+    struct ivy_fence *fence = NULL;
+
+    gl_context_flush(ctx, &fence);
+    if (fence)
+        ivy_fence_wait(fence, UINT64_MAX);
+    ivy_release(fence);
+    collect_status(ctx, true);
+}
+
+GLenum
+gl_GetError(struct gl_context *ctx)
+{
+    collect_status(ctx, false);
+
+    GLenum error = ctx->error;
+    ctx->error = GL_NO_ERROR;
+    return error;
+}
+
+/* A reset is reported once; GL_NO_ERROR afterwards tells the application that it is over. */
+GLenum
+gl_GetGraphicsResetStatus(struct gl_context *ctx)
+{
+    collect_status(ctx, ctx->desc.lose_on_reset);
+
+    GLenum status = ctx->reset_status;
+    ctx->reset_status = GL_NO_ERROR;
+    return status;
+}

@@ -1,0 +1,100 @@
+/* KHR_debug's labels on objects. */
+#include <stdlib.h>
+
+#include "gl/debug/debug.h"
+#include "gl/program/program.h"
+#include "gl/query/query.h"
+
+static struct gl_names *
+names_for(struct gl_context *ctx, GLenum identifier)
+{
+    switch (identifier) {
+    case GL_BUFFER: return &ctx->shared->buffers;
+    case GL_SHADER:
+    case GL_PROGRAM: return &ctx->shared->programs;
+    case GL_TEXTURE: return &ctx->shared->textures;
+    case GL_SAMPLER: return &ctx->shared->samplers;
+    case GL_RENDERBUFFER: return &ctx->shared->renderbuffers;
+    case GL_DISPLAY_LIST: return ctx->api == GL_API_COMPAT ? &ctx->shared->lists : NULL;
+    case GL_FRAMEBUFFER: return &ctx->framebuffer.names;
+    case GL_VERTEX_ARRAY: return &ctx->vertex.names;
+    case GL_QUERY: return &ctx->queries;
+    case GL_TRANSFORM_FEEDBACK: return &ctx->feedbacks;
+    default: return NULL;
+    }
+}
+
+static struct gl_object *
+find_object(struct gl_context *ctx, GLenum identifier, GLuint name)
+{
+    struct gl_names *names = names_for(ctx, identifier);
+
+    if (!names) {
+        gl_bad_enum(ctx, "identifier", identifier);
+        return NULL;
+    }
+
+    struct gl_object *object = gl_lookup(names, name);
+    if (object && names == &ctx->shared->programs &&
+        ((struct gl_glsl_object *)object)->is_program != (identifier == GL_PROGRAM))
+        object = NULL;
+    if (!object)
+        gl_error(ctx, GL_INVALID_VALUE, "%u names no %s", name, gl_enum_name(identifier));
+    return object;
+}
+
+static void
+set_label(struct gl_context *ctx, struct gl_object *object, GLsizei length, const GLchar *label)
+{
+    if (!object)
+        return;
+    if (label && (length < 0 ? strlen(label) : (size_t)length) >= GL_LABEL_LIMIT) {
+        gl_error(ctx, GL_INVALID_VALUE, "the label reaches GL_MAX_LABEL_LENGTH");
+        return;
+    }
+    free(object->label);
+    object->label = label ? strndup(label, (size_t)length) : NULL;
+    if (label && !object->label)
+        gl_out_of_memory(ctx);
+}
+
+static void
+get_label(struct gl_context *ctx, const struct gl_object *object, GLsizei room, GLsizei *length, GLchar *out)
+{
+    if (!object)
+        return;
+
+    const char *label = object->label ? object->label : "";
+    if (gl_copy_string(ctx, label, "", room, length, out) && length && (!out || !room))
+        *length = strlen(label);
+}
+
+void
+gl_ObjectLabel(struct gl_context *ctx, GLenum identifier, GLuint name, GLsizei length, const GLchar *label)
+{
+    set_label(ctx, find_object(ctx, identifier, name), length, label);
+}
+
+void
+gl_GetObjectLabel(struct gl_context *ctx, GLenum identifier, GLuint name, GLsizei room, GLsizei *length, GLchar *label)
+{
+    get_label(ctx, find_object(ctx, identifier, name), room, length, label);
+}
+
+void
+gl_ObjectPtrLabel(struct gl_context *ctx, const void *pointer, GLsizei length, const GLchar *label)
+{
+    struct gl_sync *sync = gl_acquire_sync(ctx, pointer);
+
+    set_label(ctx, (struct gl_object *)sync, length, label);
+    gl_release(ctx, sync);
+}
+
+void
+gl_GetObjectPtrLabel(struct gl_context *ctx, const void *pointer, GLsizei room, GLsizei *length, GLchar *label)
+{
+    struct gl_sync *sync = gl_acquire_sync(ctx, pointer);
+
+    get_label(ctx, (struct gl_object *)sync, room, length, label);
+    gl_release(ctx, sync);
+}

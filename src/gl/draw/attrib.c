@@ -1,0 +1,61 @@
+/* The current values of vertex attributes. The entry points that set them are generated. */
+#include "gl/hooks.h"
+
+void
+gl_set_current_attrib(struct gl_context *ctx, enum vertex_attribute attribute, const struct gl_attrib_value *value)
+{
+    struct gl_attrib_value *current = &ctx->vertex.current[attribute];
+
+    ctx->dirty |= current->kind == value->kind && attribute != ATTRIBUTE_EDGE_FLAG ? GL_DIRTY_VERTEX_BUFFERS
+                                                                                   : GL_DIRTY_VERTEX_LAYOUT;
+    *current = *value;
+}
+
+void
+gl_attrib(struct gl_context *ctx, int attribute, unsigned size, const struct gl_attrib_value *value)
+{
+    if (attribute < 0)
+        return;
+    if (ctx->api == GL_API_COMPAT)
+        gl_legacy_attrib(ctx, attribute, value, size);
+    else
+        gl_set_current_attrib(ctx, attribute, value);
+}
+
+void
+gl_attrib_packed(struct gl_context *ctx, int attribute, unsigned size, GLenum type, bool normalized, GLuint word)
+{
+    struct gl_attrib_value result = { { { 0, 0, 0, 1 } } };
+
+    if (type != GL_INT_2_10_10_10_REV && type != GL_UNSIGNED_INT_2_10_10_10_REV) {
+        gl_bad_enum(ctx, "type", type);
+        return;
+    }
+    for (unsigned i = 0; i < size; i++) {
+        unsigned bits = i < 3 ? 10 : 2, mask = BIT_MASK(bits);
+        int field = word >> 10 * i & mask;
+
+        if (type == GL_UNSIGNED_INT_2_10_10_10_REV) {
+            result.value.f[i] = normalized ? (float)field / mask : field;
+        } else {
+            field -= (field & BIT(bits - 1)) << 1;
+            result.value.f[i] = normalized ? (2.0f * field + 1) / mask : field; /* OpenGL 3.3, equation 2.2 */
+        }
+    }
+    gl_attrib(ctx, attribute, size, &result);
+}
+
+int
+gl_generic_attribute(struct gl_context *ctx, GLuint index)
+{
+    return gl_check_attrib_index(ctx, index) ? (int)(ATTRIBUTE_GENERIC0 + index) : -1;
+}
+
+int
+gl_texcoord_attribute(struct gl_context *ctx, GLenum texture)
+{
+    if (texture - GL_TEXTURE0 < MAX_TEXTURE_COORDS)
+        return ATTRIBUTE_TEXCOORD0 + (texture - GL_TEXTURE0);
+    gl_bad_enum(ctx, "texture", texture);
+    return -1;
+}

@@ -1,0 +1,251 @@
+/* Transform feedback objects, and the primitive modes that they and geometry shaders allow. */
+#include "gl/draw/feedback.h"
+
+#include "gl/program/program.h"
+
+enum {
+    POINT_MODES = BIT(GL_POINTS),
+    LINE_MODES = BIT(GL_LINES) | BIT(GL_LINE_LOOP) | BIT(GL_LINE_STRIP),
+    TRIANGLE_MODES = BIT(GL_TRIANGLES) | BIT(GL_TRIANGLE_STRIP) | BIT(GL_TRIANGLE_FAN),
+    POLYGON_MODES = BIT(GL_QUADS) | BIT(GL_QUAD_STRIP) | BIT(GL_POLYGON),
+    LINE_ADJACENCY_MODES = BIT(GL_LINES_ADJACENCY) | BIT(GL_LINE_STRIP_ADJACENCY),
+    TRIANGLE_ADJACENCY_MODES = BIT(GL_TRIANGLES_ADJACENCY) | BIT(GL_TRIANGLE_STRIP_ADJACENCY),
+};
+
+uint32_t
+gl_api_modes(enum gl_api api)
+{
+    return POINT_MODES | LINE_MODES | TRIANGLE_MODES | (api == GL_API_COMPAT ? POLYGON_MODES : 0) |
+           (api != GL_API_ES ? LINE_ADJACENCY_MODES | TRIANGLE_ADJACENCY_MODES : 0);
+}
+
+static uint32_t
+family_of(GLenum mode)
+{
+    static const uint32_t families[] = { LINE_MODES, TRIANGLE_MODES, LINE_ADJACENCY_MODES, TRIANGLE_ADJACENCY_MODES };
+
+    for (unsigned i = 0; i < ARRAY_SIZE(families); i++) {
+        if (families[i] & BIT(mode))
+            return families[i];
+    }
+    return POINT_MODES;
+}
+
+uint32_t
+gl_drawable_modes(const struct gl_context *ctx, const struct ivy_program *program)
+{
+    bool capturing = gl_is_capturing(ctx);
+    GLenum captured = ctx->feedback->mode;
+
+    if (program->stages[IVY_STAGE_GEOMETRY].ir)
+        return capturing && family_of(captured) != family_of(program->geometry.output)
+                   ? 0
+                   : family_of(program->geometry.input);
+    if (!capturing)
+        return UINT32_MAX;
+    if (ctx->api == GL_API_ES || captured == GL_POINTS)
+        return BIT(captured);
+    return captured == GL_LINES ? LINE_MODES | LINE_ADJACENCY_MODES
+                                : TRIANGLE_MODES | POLYGON_MODES | TRIANGLE_ADJACENCY_MODES;
+}
+
+bool
+gl_feedback_admit(struct gl_context *ctx, const struct gl_draw *draw)
+{
+    if (ctx->api != GL_API_ES || ctx->feedback->paused)
+        return true;
+    if (draw->index_type)
+        return gl_error(ctx, GL_INVALID_OPERATION, "ES 3.0 cannot capture indexed draws");
+
+    unsigned corners = draw->mode == GL_POINTS ? 1 : draw->mode == GL_LINES ? 2 : 3;
+    uint64_t vertices = (uint64_t)(draw->count - draw->count % corners) * draw->instances;
+    if (vertices > ctx->feedback->room)
+        return gl_error(ctx, GL_INVALID_OPERATION, "the transform feedback buffers are too small");
+    ctx->feedback->room -= vertices;
+    return true;
+}
+
+static void
+let_go_of_program(struct gl_context *ctx, struct gl_feedback *feedback)
+{
+    if (feedback->program)
+        feedback->program->captures--;
+    gl_reference(ctx, &feedback->program, NULL);
+}
+
+static void
+destroy_feedback(struct gl_context *ctx, struct gl_object *object)
+{
+    struct gl_feedback *feedback = (struct gl_feedback *)object;
+
+    for (unsigned i = 0; i < MAX_CAPTURE_BUFFERS; i++)
+        gl_release(ctx, feedback->bindings[i].buffer);
+    let_go_of_program(ctx, feedback);
+    ivy_release(feedback->capture);
+    ivy_release(feedback->finished_capture);
+}
+
+static struct gl_feedback *
+create_feedback(struct gl_context *ctx, GLuint name)
+{
+    return gl_object_create(ctx, sizeof(struct gl_feedback), name, destroy_feedback);
+}
+
+bool
+gl_feedback_init(struct gl_context *ctx)
+{
+    ctx->feedback = ctx->default_feedback = create_feedback(ctx, 0);
+    return ctx->feedback;
+}
+
+void
+gl_feedback_finish(struct gl_context *ctx)
+{
+    ivy_bind_capture(ctx->pipe, NULL);
+    gl_release(ctx, ctx->default_feedback);
+    gl_names_finish(ctx, &ctx->feedbacks);
+}
+
+static void
+bind_capture(struct gl_context *ctx)
+{
+    ivy_bind_capture(ctx->pipe, gl_is_capturing(ctx) ? ctx->feedback->capture : NULL);
+    ctx->dirty |= GL_DIRTY_FEEDBACK;
+}
+
+static bool
+create_capture(struct gl_context *ctx, struct gl_feedback *feedback, const struct program_capture *layout)
+{
+    struct ivy_buffer_range ranges[MAX_CAPTURE_BUFFERS] = { 0 };
+    unsigned count = layout->separate ? layout->varying_count : 1;
+
+    feedback->room = UINT64_MAX;
+    for (unsigned i = 0; i < count; i++) {
+        if (!feedback->bindings[i].buffer)
+            return gl_error(ctx, GL_INVALID_OPERATION, "no buffer is bound to binding point %u", i);
+        ranges[i] = gl_binding_range(&feedback->bindings[i]);
+        ranges[i].size &= ~3u;
+        feedback->room = MIN(feedback->room, ranges[i].size / (4 * MAX(layout->strides[i], 1)));
+    }
+    feedback->capture = ivy_capture_create(ctx->pipe, ranges, count);
+    return feedback->capture || gl_out_of_memory(ctx);
+}
+
+void
+gl_BeginTransformFeedback(struct gl_context *ctx, GLenum mode)
+{
+    struct gl_feedback *feedback = ctx->feedback;
+
+    if (mode != GL_POINTS && mode != GL_LINES && mode != GL_TRIANGLES) {
+        gl_bad_enum(ctx, "mode", mode);
+    } else if (feedback->active) {
+        gl_error(ctx, GL_INVALID_OPERATION, "transform feedback is already active");
+    } else if (!ctx->executable || !ctx->executable->program->capture.varying_count) {
+        gl_error(ctx, GL_INVALID_OPERATION, "the current program captures nothing");
+    } else if (create_capture(ctx, feedback, &ctx->executable->program->capture)) {
+        feedback->active = true;
+        feedback->mode = mode;
+        feedback->program = gl_retain(ctx->program);
+        feedback->program->captures++;
+        bind_capture(ctx);
+    }
+}
+
+void
+gl_EndTransformFeedback(struct gl_context *ctx)
+{
+    struct gl_feedback *feedback = ctx->feedback;
+
+    if (!feedback->active) {
+        gl_error(ctx, GL_INVALID_OPERATION, "transform feedback is not active");
+        return;
+    }
+    feedback->active = feedback->paused = false;
+    bind_capture(ctx);
+    let_go_of_program(ctx, feedback);
+    ivy_release(feedback->finished_capture);
+    feedback->finished_capture = feedback->capture;
+    feedback->capture = NULL;
+}
+
+void
+gl_PauseTransformFeedback(struct gl_context *ctx)
+{
+    if (!gl_is_capturing(ctx)) {
+        gl_error(ctx, GL_INVALID_OPERATION, "transform feedback is not running");
+        return;
+    }
+    ctx->feedback->paused = true;
+    bind_capture(ctx);
+}
+
+void
+gl_ResumeTransformFeedback(struct gl_context *ctx)
+{
+    if (!ctx->feedback->paused || ctx->feedback->program != ctx->program) {
+        gl_error(ctx, GL_INVALID_OPERATION, "transform feedback is not paused, or began with another program");
+        return;
+    }
+    ctx->feedback->paused = false;
+    bind_capture(ctx);
+}
+
+void
+gl_GenTransformFeedbacks(struct gl_context *ctx, GLsizei count, GLuint *names)
+{
+    gl_generate_names(ctx, &ctx->feedbacks, count, names);
+}
+
+GLboolean
+gl_IsTransformFeedback(struct gl_context *ctx, GLuint name)
+{
+    return gl_lookup(&ctx->feedbacks, name) != NULL;
+}
+
+void
+gl_BindTransformFeedback(struct gl_context *ctx, GLenum target, GLuint name)
+{
+    struct gl_feedback *feedback = name ? gl_lookup(&ctx->feedbacks, name) : ctx->default_feedback;
+
+    if (target != GL_TRANSFORM_FEEDBACK)
+        gl_bad_enum(ctx, "target", target);
+    else if (gl_is_capturing(ctx))
+        gl_error(ctx, GL_INVALID_OPERATION, "transform feedback is running");
+    else if (!feedback && !gl_name_in_use(&ctx->feedbacks, name))
+        gl_error(ctx, GL_INVALID_OPERATION, "%u did not come from glGenTransformFeedbacks", name);
+    else if (feedback || (feedback = gl_insert(ctx, &ctx->feedbacks, create_feedback(ctx, name))))
+        ctx->feedback = feedback;
+}
+
+static void
+unbind_feedback(struct gl_context *ctx, void *feedback)
+{
+    if (ctx->feedback == feedback)
+        ctx->feedback = ctx->default_feedback;
+}
+
+void
+gl_DeleteTransformFeedbacks(struct gl_context *ctx, GLsizei count, const GLuint *names)
+{
+    for (GLsizei i = 0; names && i < count; i++) {
+        const struct gl_feedback *feedback = gl_lookup(&ctx->feedbacks, names[i]);
+        if (feedback && feedback->active) {
+            gl_error(ctx, GL_INVALID_OPERATION, "transform feedback object %u is active", names[i]);
+            return;
+        }
+    }
+    gl_delete_names(ctx, &ctx->feedbacks, count, names, unbind_feedback);
+}
+
+void
+gl_DrawTransformFeedback(struct gl_context *ctx, GLenum mode, GLuint name)
+{
+    const struct gl_feedback *feedback = name ? gl_lookup(&ctx->feedbacks, name) : ctx->default_feedback;
+
+    if (!feedback)
+        gl_error(ctx, GL_INVALID_VALUE, "%u names no transform feedback object", name);
+    else if (!feedback->finished_capture)
+        gl_error(ctx, GL_INVALID_OPERATION, "transform feedback object %u has never ended", name);
+    else
+        gl_DrawArrays(ctx, mode, 0, ivy_capture_vertices(ctx->pipe, feedback->finished_capture));
+}

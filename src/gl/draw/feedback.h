@@ -1,0 +1,31 @@
+/* Transform feedback objects, and the primitive modes that they and geometry shaders allow. */
+#pragma once
+
+#include "gl/context.h"
+#include "gl/draw/draw.h"
+
+struct gl_feedback {
+    struct gl_object object;
+    struct gl_buffer_binding bindings[MAX_CAPTURE_BUFFERS];
+    bool active, paused;
+    GLenum mode;
+    struct gl_program *program; /* while it is active */
+    struct ivy_capture *capture, *finished_capture;
+    uint64_t room; /* in vertices; ES makes an overflow an error */
+};
+
+bool gl_feedback_init(struct gl_context *ctx);
+void gl_feedback_finish(struct gl_context *ctx);
+
+static inline bool
+gl_is_capturing(const struct gl_context *ctx)
+{
+    return ctx->feedback->active && !ctx->feedback->paused;
+}
+
+/* ES's rules for a draw while feedback is active. False after raising an error. */
+bool gl_feedback_admit(struct gl_context *ctx, const struct gl_draw *draw);
+
+/* Sets of primitive modes, a bit for each. */
+uint32_t gl_api_modes(enum gl_api api);
+uint32_t gl_drawable_modes(const struct gl_context *ctx, const struct ivy_program *program);

@@ -1,0 +1,282 @@
+/* The gl*Pointer functions: where an attribute's array is, and its format. */
+#include "gl/context.h"
+#include "util/format.h"
+
+/* A bit for each type that an array can have. The first thirteen are in GL's order, from GL_BYTE. */
+#define TYPE(name) BIT(GL_##name - GL_BYTE)
+enum {
+    PACKED = 1 << 13,
+    OES_HALF = 1 << 14,
+    INTEGERS = TYPE(BYTE) | TYPE(UNSIGNED_BYTE) | TYPE(SHORT) | TYPE(UNSIGNED_SHORT) | TYPE(INT) | TYPE(UNSIGNED_INT),
+    FLOATS = TYPE(HALF_FLOAT) | TYPE(FLOAT) | TYPE(DOUBLE),
+    COORDINATES = TYPE(SHORT) | TYPE(INT) | FLOATS | PACKED,
+};
+
+struct array_rules {
+    uint16_t types;
+    uint8_t min_size, max_size;
+    bool bgra, integer;
+};
+
+static bool
+is_packed(GLenum type)
+{
+    return type == GL_INT_2_10_10_10_REV || type == GL_UNSIGNED_INT_2_10_10_10_REV;
+}
+
+static unsigned
+type_bit(GLenum type)
+{
+    if (type >= GL_BYTE && type <= GL_FIXED)
+        return BIT(type - GL_BYTE);
+    return is_packed(type) ? PACKED : type == GL_HALF_FLOAT_OES ? OES_HALF : 0;
+}
+
+static enum ivy_format
+vertex_format(GLint size, GLenum type, bool normalized, bool integer)
+{
+    static const uint8_t integer_types[3][2] = { { FORMAT_SSCALED, FORMAT_USCALED },
+                                                 { FORMAT_SNORM, FORMAT_UNORM },
+                                                 { FORMAT_SINT, FORMAT_UINT } };
+
+    switch (type) {
+    case GL_FLOAT: return IVY_FORMAT_R32_FLOAT + size - 1;
+    case GL_DOUBLE: return IVY_FORMAT_R64_FLOAT + size - 1;
+    case GL_FIXED: return IVY_FORMAT_R32_SFIXED + size - 1;
+    case GL_HALF_FLOAT:
+    case GL_HALF_FLOAT_OES: return IVY_FORMAT_R16_FLOAT + size - 1;
+    case GL_INT_2_10_10_10_REV:
+        return size == GL_BGRA ? IVY_FORMAT_B10G10R10A2_SNORM
+               : normalized    ? IVY_FORMAT_R10G10B10A2_SNORM
+                               : IVY_FORMAT_R10G10B10A2_SSCALED;
+    case GL_UNSIGNED_INT_2_10_10_10_REV:
+        return size == GL_BGRA ? IVY_FORMAT_B10G10R10A2_UNORM
+               : normalized    ? IVY_FORMAT_R10G10B10A2_UNORM
+                               : IVY_FORMAT_R10G10B10A2_USCALED;
+    default:
+        if (size == GL_BGRA)
+            return IVY_FORMAT_B8G8R8A8_UNORM;
+        return format_array(integer_types[integer ? 2 : normalized][type & 1], 8 << (type - GL_BYTE) / 2, size);
+    }
+}
+
+void
+gl_array_set_format(struct gl_array *array, GLint size, GLenum type, bool normalized, bool integer, GLsizei stride)
+{
+    array->size = size;
+    array->type = type;
+    array->normalized = normalized;
+    array->integer = integer;
+    array->stride = stride;
+    array->format = vertex_format(size, type, normalized, integer);
+    array->element_bytes = format_desc(array->format)->bytes;
+    array->step = stride ? stride : array->element_bytes;
+}
+
+struct gl_attrib_value
+gl_array_read(const struct gl_array *array, const void *data)
+{
+    const struct format_desc *desc = format_desc(array->format);
+    struct gl_attrib_value result = { .kind = !array->integer             ? VALUE_FLOAT
+                                              : desc->type == FORMAT_SINT ? VALUE_INT
+                                                                          : VALUE_UINT };
+
+    format_unpack(desc, &result.value, data, 1);
+    return result;
+}
+
+static bool
+check_format(struct gl_context *ctx, struct array_rules rules, GLint size, GLenum type, bool normalized)
+{
+    bool es = ctx->api == GL_API_ES;
+
+    if (!(type_bit(type) & rules.types & ~(es ? TYPE(DOUBLE) : OES_HALF)))
+        return gl_bad_enum(ctx, "type", type);
+    if (size == GL_BGRA && rules.bgra && !es)
+        return (normalized && (type == GL_UNSIGNED_BYTE || is_packed(type))) ||
+               gl_error(ctx, GL_INVALID_OPERATION, "GL_BGRA needs normalized bytes or a packed type");
+    if (size < rules.min_size || size > rules.max_size)
+        return gl_error(ctx, GL_INVALID_VALUE, "size %d is out of range", size);
+    if (is_packed(type) && size != 4 && rules.max_size == 4)
+        return gl_error(ctx, GL_INVALID_OPERATION, "a packed type has four components");
+    return true;
+}
+
+static bool
+check_source(struct gl_context *ctx, GLsizei stride, const void *pointer)
+{
+    bool named = ctx->vertex.array != ctx->vertex.default_array;
+
+    if (stride < 0)
+        return gl_error(ctx, GL_INVALID_VALUE, "negative stride");
+    if (!named && ctx->api == GL_API_CORE)
+        return gl_error(ctx, GL_INVALID_OPERATION, "no vertex array object is bound");
+    if (named && pointer && !ctx->buffers[GL_BUFFER_SLOT_ARRAY])
+        return gl_error(ctx, GL_INVALID_OPERATION, "a vertex array object cannot use client memory");
+    return true;
+}
+
+static void
+set_pointer(struct gl_context *ctx, enum vertex_attribute attribute, struct array_rules rules, GLint size, GLenum type,
+            bool normalized, GLsizei stride, const void *pointer)
+{
+    struct gl_array *array = &ctx->vertex.array->arrays[attribute];
+    struct gl_buffer *buffer = ctx->buffers[GL_BUFFER_SLOT_ARRAY];
+
+    if (!check_source(ctx, stride, pointer))
+        return;
+    if (array->size != size || array->type != type || array->normalized != normalized || array->stride != stride ||
+        array->integer != rules.integer) {
+        if (!check_format(ctx, rules, size, type, normalized))
+            return;
+        gl_array_set_format(array, size, type, normalized, rules.integer, stride);
+        ctx->dirty |= GL_DIRTY_VERTEX_LAYOUT;
+    }
+
+    /* Whether there is an array at all is part of the layout. */
+    ctx->dirty |= buffer && array->buffer ? GL_DIRTY_VERTEX_BUFFERS : GL_DIRTY_VERTEX_LAYOUT;
+    gl_reference(ctx, &array->buffer, buffer);
+    array->pointer = pointer;
+}
+
+void
+gl_VertexAttribPointer(struct gl_context *ctx, GLuint index, GLint size, GLenum type, GLboolean normalized,
+                       GLsizei stride, const void *pointer)
+{
+    struct array_rules rules = { INTEGERS | FLOATS | TYPE(FIXED) | PACKED | OES_HALF, 1, 4, .bgra = true };
+
+    if (gl_check_attrib_index(ctx, index))
+        set_pointer(ctx, index, rules, size, type, normalized, stride, pointer);
+}
+
+void
+gl_VertexAttribIPointer(struct gl_context *ctx, GLuint index, GLint size, GLenum type, GLsizei stride,
+                        const void *pointer)
+{
+    if (gl_check_attrib_index(ctx, index))
+        set_pointer(ctx, index, (struct array_rules){ INTEGERS, 1, 4, .integer = true }, size, type, false, stride,
+                    pointer);
+}
+
+void
+gl_VertexPointer(struct gl_context *ctx, GLint size, GLenum type, GLsizei stride, const void *pointer)
+{
+    set_pointer(ctx, ATTRIBUTE_POSITION, (struct array_rules){ COORDINATES, 2, 4 }, size, type, false, stride, pointer);
+}
+
+void
+gl_NormalPointer(struct gl_context *ctx, GLenum type, GLsizei stride, const void *pointer)
+{
+    struct array_rules rules = { COORDINATES | TYPE(BYTE), 3, 3 };
+    set_pointer(ctx, ATTRIBUTE_NORMAL, rules, 3, type, true, stride, pointer);
+}
+
+static const struct array_rules color_rules = { INTEGERS | FLOATS | PACKED, 3, 4, .bgra = true };
+
+void
+gl_ColorPointer(struct gl_context *ctx, GLint size, GLenum type, GLsizei stride, const void *pointer)
+{
+    set_pointer(ctx, ATTRIBUTE_COLOR0, color_rules, size, type, true, stride, pointer);
+}
+
+void
+gl_SecondaryColorPointer(struct gl_context *ctx, GLint size, GLenum type, GLsizei stride, const void *pointer)
+{
+    set_pointer(ctx, ATTRIBUTE_COLOR1, color_rules, size, type, true, stride, pointer);
+}
+
+void
+gl_FogCoordPointer(struct gl_context *ctx, GLenum type, GLsizei stride, const void *pointer)
+{
+    set_pointer(ctx, ATTRIBUTE_FOG, (struct array_rules){ FLOATS, 1, 1 }, 1, type, false, stride, pointer);
+}
+
+void
+gl_IndexPointer(struct gl_context *ctx, GLenum type, GLsizei stride, const void *pointer)
+{
+    struct array_rules rules = { TYPE(UNSIGNED_BYTE) | TYPE(SHORT) | TYPE(INT) | TYPE(FLOAT) | TYPE(DOUBLE), 1, 1 };
+    set_pointer(ctx, ATTRIBUTE_COLOR_INDEX, rules, 1, type, false, stride, pointer);
+}
+
+void
+gl_EdgeFlagPointer(struct gl_context *ctx, GLsizei stride, const void *pointer)
+{
+    struct array_rules rules = { TYPE(UNSIGNED_BYTE), 1, 1 };
+    set_pointer(ctx, ATTRIBUTE_EDGE_FLAG, rules, 1, GL_UNSIGNED_BYTE, false, stride, pointer);
+}
+
+void
+gl_TexCoordPointer(struct gl_context *ctx, GLint size, GLenum type, GLsizei stride, const void *pointer)
+{
+    set_pointer(ctx, ATTRIBUTE_TEXCOORD0 + ctx->vertex.client_texture, (struct array_rules){ COORDINATES, 1, 4 }, size,
+                type, false, stride, pointer);
+}
+
+void
+gl_ClientActiveTexture(struct gl_context *ctx, GLenum texture)
+{
+    if (gl_texcoord_attribute(ctx, texture) >= 0)
+        ctx->vertex.client_texture = texture - GL_TEXTURE0;
+}
+
+void
+gl_InterleavedArrays(struct gl_context *ctx, GLenum format, GLsizei stride, const void *pointer)
+{
+    /* Components of each part, in the order that they lie in memory. From GL_V2F on. */
+    static const struct interleaving {
+        uint8_t texture, color, normal, vertex;
+        bool color_bytes;
+    } layouts[] = {
+        { 0, 0, 0, 2 }, { 0, 0, 0, 3 }, { 0, 4, 0, 2, true }, { 0, 4, 0, 3, true }, { 0, 3, 0, 3 },
+        { 0, 0, 3, 3 }, { 0, 4, 3, 3 }, { 2, 0, 0, 3 },       { 4, 0, 0, 4 },       { 2, 4, 0, 3, true },
+        { 2, 3, 0, 3 }, { 2, 0, 3, 3 }, { 2, 4, 3, 3 },       { 4, 4, 3, 4 },
+    };
+
+    if (!check_source(ctx, stride, pointer))
+        return;
+    if (format - GL_V2F >= ARRAY_SIZE(layouts)) {
+        gl_bad_enum(ctx, "format", format);
+        return;
+    }
+
+    struct interleaving layout = layouts[format - GL_V2F];
+    uintptr_t color = (uintptr_t)pointer + 4 * layout.texture;
+    uintptr_t normal = color + (layout.color_bytes ? 4 : 4 * layout.color), vertex = normal + 4 * layout.normal;
+    if (!stride)
+        stride = vertex + 4 * layout.vertex - (uintptr_t)pointer;
+
+    foreach_bit (i, BIT(ATTRIBUTE_EDGE_FLAG) | BIT(ATTRIBUTE_COLOR_INDEX) | BIT(ATTRIBUTE_COLOR1) | BIT(ATTRIBUTE_FOG))
+        gl_enable_array(ctx, i, false);
+    gl_enable_array(ctx, ATTRIBUTE_TEXCOORD0 + ctx->vertex.client_texture, layout.texture);
+    gl_enable_array(ctx, ATTRIBUTE_COLOR0, layout.color);
+    gl_enable_array(ctx, ATTRIBUTE_NORMAL, layout.normal);
+    gl_enable_array(ctx, ATTRIBUTE_POSITION, true);
+    if (layout.texture)
+        gl_TexCoordPointer(ctx, layout.texture, GL_FLOAT, stride, pointer);
+    if (layout.color)
+        gl_ColorPointer(ctx, layout.color, layout.color_bytes ? GL_UNSIGNED_BYTE : GL_FLOAT, stride, (void *)color);
+    if (layout.normal)
+        gl_NormalPointer(ctx, GL_FLOAT, stride, (void *)normal);
+    gl_VertexPointer(ctx, layout.vertex, GL_FLOAT, stride, (void *)vertex);
+}
+
+void
+gl_LockArraysEXT(struct gl_context *ctx, GLint first, GLsizei count)
+{
+    if (first < 0 || count <= 0) {
+        gl_error(ctx, GL_INVALID_VALUE, "the range is negative or empty");
+    } else if (ctx->vertex.lock_count) {
+        gl_error(ctx, GL_INVALID_OPERATION, "the arrays are already locked");
+    } else {
+        ctx->vertex.lock_first = first;
+        ctx->vertex.lock_count = count;
+    }
+}
+
+void
+gl_UnlockArraysEXT(struct gl_context *ctx)
+{
+    if (!ctx->vertex.lock_count)
+        gl_error(ctx, GL_INVALID_OPERATION, "the arrays are not locked");
+    ctx->vertex.lock_first = ctx->vertex.lock_count = 0;
+}

@@ -1,0 +1,219 @@
+/* Shader objects, and the names that they share with programs. */
+#include <stdlib.h>
+
+#include "gl/debug/debug.h"
+#include "gl/program/program.h"
+
+static const GLenum stage_types[IVY_STAGES] = { GL_VERTEX_SHADER, GL_GEOMETRY_SHADER, GL_FRAGMENT_SHADER };
+
+struct gl_glsl_object *
+gl_find_glsl_object(struct gl_context *ctx, GLuint name, bool is_program)
+{
+    struct gl_glsl_object *object = gl_lookup(&ctx->shared->programs, name);
+
+    if (likely(object && object->is_program == is_program))
+        return object;
+    gl_error(ctx, object ? GL_INVALID_OPERATION : GL_INVALID_VALUE, "%u names no %s", name,
+             is_program ? "program" : "shader");
+    return NULL;
+}
+
+GLuint
+gl_name_glsl_object(struct gl_context *ctx, struct gl_glsl_object *object)
+{
+    GLuint name = object ? gl_reserve_name_range(ctx, &ctx->shared->programs, 1) : 0;
+
+    if (!name) {
+        gl_release(ctx, object);
+        return 0;
+    }
+    object->object.name = name;
+    object->uses = 1;
+    return gl_name_of(gl_insert(ctx, &ctx->shared->programs, object));
+}
+
+void
+gl_end_use(struct gl_context *ctx, struct gl_glsl_object *object)
+{
+    if (--object->uses == 0)
+        gl_release(ctx, gl_remove(&ctx->shared->programs, object->object.name));
+}
+
+void
+gl_delete_glsl_object(struct gl_context *ctx, GLuint name, bool is_program)
+{
+    struct gl_glsl_object *object = name ? gl_find_glsl_object(ctx, name, is_program) : NULL;
+
+    if (object && !object->deleted) {
+        object->deleted = true;
+        gl_end_use(ctx, object);
+    }
+}
+
+static void
+destroy_shader(struct gl_context *ctx, struct gl_object *object)
+{
+    struct gl_shader *shader = (struct gl_shader *)object;
+
+    text_free(&shader->source);
+    ivy_shader_release(shader->compiled);
+}
+
+GLuint
+gl_CreateShader(struct gl_context *ctx, GLenum type)
+{
+    for (enum ivy_stage stage = 0; stage < IVY_STAGES; stage++) {
+        if (stage_types[stage] != type || (stage == IVY_STAGE_GEOMETRY && ctx->api == GL_API_ES))
+            continue;
+
+        struct gl_shader *shader = gl_object_create(ctx, sizeof *shader, 0, destroy_shader);
+        if (shader)
+            shader->stage = stage;
+        return gl_name_glsl_object(ctx, (struct gl_glsl_object *)shader);
+    }
+    return gl_bad_enum(ctx, "type", type);
+}
+
+void
+gl_DeleteShader(struct gl_context *ctx, GLuint name)
+{
+    gl_delete_glsl_object(ctx, name, false);
+}
+
+GLboolean
+gl_IsShader(struct gl_context *ctx, GLuint name)
+{
+    const struct gl_glsl_object *object = gl_lookup(&ctx->shared->programs, name);
+    return object && !object->is_program;
+}
+
+static bool
+join_strings(struct gl_context *ctx, struct text *joined, GLsizei count, const GLchar *const *strings,
+             const GLint *lengths)
+{
+    if (count < 0 || !strings)
+        return gl_error(ctx, GL_INVALID_VALUE, "negative count, or no strings");
+    for (GLsizei i = 0; i < count; i++) {
+        if (!strings[i])
+            return gl_error(ctx, GL_INVALID_OPERATION, "string %d is NULL", i);
+        /* Many programs count the NUL in a length. */
+        text_append(joined, strings[i],
+                    lengths && lengths[i] >= 0 ? strnlen(strings[i], lengths[i]) : strlen(strings[i]));
+    }
+    return !joined->failed || gl_out_of_memory(ctx);
+}
+
+void
+gl_ShaderSource(struct gl_context *ctx, GLuint name, GLsizei count, const GLchar *const *strings, const GLint *lengths)
+{
+    struct gl_shader *shader = gl_find_shader(ctx, name);
+    struct text source = { 0 };
+
+    if (shader && join_strings(ctx, &source, count, strings, lengths)) {
+        SWAP(shader->source, source);
+        shader->has_source = true;
+    }
+    text_free(&source);
+}
+
+struct ivy_shader *
+gl_compile(struct gl_context *ctx, enum ivy_stage stage, const char *source, size_t length)
+{
+    struct ivy_compile_options options = { stage, ctx->api == GL_API_ES     ? IVY_PROFILE_ES
+                                                  : ctx->api == GL_API_CORE ? IVY_PROFILE_CORE
+                                                                            : IVY_PROFILE_COMPATIBILITY };
+    struct ivy_shader *compiled = ivy_shader_compile(source, length, &options);
+
+    if (!compiled)
+        gl_out_of_memory(ctx);
+    return compiled;
+}
+
+void
+gl_CompileShader(struct gl_context *ctx, GLuint name)
+{
+    struct gl_shader *shader = gl_find_shader(ctx, name);
+
+    if (!shader || !shader->has_source)
+        return;
+    ivy_shader_release(shader->compiled);
+    shader->compiled = gl_compile(ctx, shader->stage, text_string(&shader->source), shader->source.length);
+    if (shader->compiled && !ivy_shader_ok(shader->compiled))
+        gl_debug_emit(ctx, GL_DEBUG_SOURCE_SHADER_COMPILER, GL_DEBUG_TYPE_ERROR, name, GL_DEBUG_SEVERITY_HIGH,
+                      ivy_shader_log(shader->compiled), -1);
+}
+
+static const char *
+log_of(const struct gl_shader *shader)
+{
+    return shader->compiled ? ivy_shader_log(shader->compiled) : "";
+}
+
+void
+gl_GetShaderiv(struct gl_context *ctx, GLuint name, GLenum pname, GLint *out)
+{
+    const struct gl_shader *shader = gl_find_shader(ctx, name);
+
+    if (!shader)
+        return;
+    switch (pname) {
+    case GL_SHADER_TYPE: *out = stage_types[shader->stage]; break;
+    case GL_DELETE_STATUS: *out = shader->base.deleted; break;
+    case GL_COMPILE_STATUS: *out = shader->compiled && ivy_shader_ok(shader->compiled); break;
+    case GL_COMPLETION_STATUS_KHR: *out = ctx->links_in_parallel = true; break;
+    case GL_INFO_LOG_LENGTH: *out = gl_string_size(log_of(shader)); break;
+    case GL_SHADER_SOURCE_LENGTH: *out = shader->has_source ? shader->source.length + 1 : 0; break;
+    default: gl_bad_enum(ctx, "pname", pname);
+    }
+}
+
+void
+gl_GetShaderInfoLog(struct gl_context *ctx, GLuint name, GLsizei room, GLsizei *length, GLchar *out)
+{
+    const struct gl_shader *shader = gl_find_shader(ctx, name);
+
+    if (shader)
+        gl_copy_string(ctx, log_of(shader), "", room, length, out);
+}
+
+void
+gl_GetShaderSource(struct gl_context *ctx, GLuint name, GLsizei room, GLsizei *length, GLchar *out)
+{
+    const struct gl_shader *shader = gl_find_shader(ctx, name);
+
+    if (shader)
+        gl_copy_string(ctx, text_string(&shader->source), "", room, length, out);
+}
+
+/* Every precision is 32 bits. */
+void
+gl_GetShaderPrecisionFormat(struct gl_context *ctx, GLenum type, GLenum qualifier, GLint *range, GLint *precision)
+{
+    bool integer = qualifier >= GL_LOW_INT;
+
+    if (type != GL_VERTEX_SHADER && type != GL_FRAGMENT_SHADER) {
+        gl_bad_enum(ctx, "shader type", type);
+    } else if (qualifier < GL_LOW_FLOAT || qualifier > GL_HIGH_INT) {
+        gl_bad_enum(ctx, "precision type", qualifier);
+    } else {
+        range[0] = integer ? 31 : 127;
+        range[1] = integer ? 30 : 127;
+        *precision = integer ? 0 : 23;
+    }
+}
+
+/* The compiler keeps nothing between shaders. */
+void
+gl_ReleaseShaderCompiler(struct gl_context *ctx)
+{
+}
+
+void
+gl_ShaderBinary(struct gl_context *ctx, GLsizei count, const GLuint *shaders, GLenum format, const void *binary,
+                GLsizei length)
+{
+    if (count < 0 || length < 0)
+        gl_error(ctx, GL_INVALID_VALUE, "negative count or length");
+    else
+        gl_bad_enum(ctx, "format", format);
+}

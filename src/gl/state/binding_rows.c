@@ -1,0 +1,205 @@
+/* The rows of glGet* for bound objects, vertex arrays and the debug output; and glGetPointerv. */
+#include "gl/debug/debug.h"
+#include "gl/draw/feedback.h"
+#include "gl/hooks.h"
+#include "gl/state/table.h"
+
+static void
+get_range(struct gl_context *ctx, GLenum pname, GLuint index, struct gl_value *value)
+{
+    bool uniform = pname >= GL_UNIFORM_BUFFER_BINDING && pname <= GL_UNIFORM_BUFFER_SIZE;
+    const struct gl_buffer_binding *binding = uniform ? &ctx->uniform_buffers[index] : &ctx->feedback->bindings[index];
+
+    if (pname == GL_UNIFORM_BUFFER_BINDING || pname == GL_TRANSFORM_FEEDBACK_BUFFER_BINDING)
+        value->i64[0] = gl_name_of(binding->buffer);
+    else if (pname == GL_UNIFORM_BUFFER_START || pname == GL_TRANSFORM_FEEDBACK_BUFFER_START)
+        value->i64[0] = binding->offset;
+    else
+        value->i64[0] = binding->size;
+}
+
+static void
+get_derived(struct gl_context *ctx, GLenum pname, GLuint index, struct gl_value *value)
+{
+    const struct gl_debug *debug = ctx->debug;
+    GLint64 *out = value->i64;
+
+    switch (pname) {
+    case GL_ELEMENT_ARRAY_BUFFER_BINDING: *out = gl_name_of(ctx->vertex.array->elements); break;
+    case GL_CLIENT_ACTIVE_TEXTURE: *out = GL_TEXTURE0 + ctx->vertex.client_texture; break;
+    case GL_TRANSFORM_FEEDBACK_ACTIVE: *out = ctx->feedback->active; break;
+    case GL_TRANSFORM_FEEDBACK_PAUSED: *out = ctx->feedback->paused; break;
+    case GL_DEBUG_LOGGED_MESSAGES: *out = debug->log_count; break;
+    case GL_DEBUG_NEXT_LOGGED_MESSAGE_LENGTH: *out = debug->log_count ? strlen(debug->log[0].text) + 1 : 0; break;
+    case GL_DEBUG_GROUP_STACK_DEPTH: *out = debug->group_count + 1; break;
+    default: gl_context_pipe(ctx), *out = ivy_screen_timestamp(ctx->screen);
+    }
+}
+
+/* X(name, attribute) */
+#define CLIENT_ARRAYS(X)                                                                                  \
+    X(VERTEX, POSITION)                                                                                   \
+    X(NORMAL, NORMAL) X(COLOR, COLOR0) X(SECONDARY_COLOR, COLOR1) X(FOG_COORD, FOG) X(INDEX, COLOR_INDEX) \
+        X(EDGE_FLAG, EDGE_FLAG) X(TEXTURE_COORD, TEXCOORD0)
+
+enum array_property { ENABLED, SIZE, TYPE, STRIDE, BUFFER, POINTER, PROPERTIES };
+
+/* The names that the registry has no use for stand in the table as 0. */
+enum {
+    GL_NORMAL_ARRAY_SIZE = 0,
+    GL_FOG_COORD_ARRAY_SIZE = 0,
+    GL_INDEX_ARRAY_SIZE = 0,
+    GL_EDGE_FLAG_ARRAY_SIZE = 0,
+    GL_EDGE_FLAG_ARRAY_TYPE = 0,
+};
+
+static const struct {
+    uint16_t attribute, pnames[PROPERTIES];
+} client_arrays[] = {
+#define X(name, attribute)                                                                           \
+    { ATTRIBUTE_##attribute,                                                                         \
+      { GL_##name##_ARRAY, GL_##name##_ARRAY_SIZE, GL_##name##_ARRAY_TYPE, GL_##name##_ARRAY_STRIDE, \
+        GL_##name##_ARRAY_BUFFER_BINDING, GL_##name##_ARRAY_POINTER } },
+    CLIENT_ARRAYS(X)
+#undef X
+};
+
+/* The attribute that a name is about, or -1. */
+static int
+find_client_array(const struct gl_context *ctx, GLenum pname, enum array_property *property)
+{
+    for (unsigned i = 0; pname && i < ARRAY_SIZE(client_arrays); i++) {
+        unsigned attribute = client_arrays[i].attribute;
+        for (*property = 0; *property < PROPERTIES; ++*property) {
+            if (client_arrays[i].pnames[*property] == pname)
+                return attribute + (attribute == ATTRIBUTE_TEXCOORD0 ? ctx->vertex.client_texture : 0);
+        }
+    }
+    return -1;
+}
+
+static void
+get_client_array(struct gl_context *ctx, GLenum pname, GLuint index, struct gl_value *value)
+{
+    enum array_property property = ENABLED;
+    int attribute = find_client_array(ctx, pname, &property);
+    const struct gl_array *array = &ctx->vertex.array->arrays[attribute];
+
+    switch (property) {
+    case ENABLED: value->b[0] = ctx->vertex.array->enabled >> attribute & 1; break;
+    case SIZE: value->i[0] = array->size; break;
+    case TYPE: value->i[0] = array->type; break;
+    case STRIDE: value->i[0] = array->stride; break;
+    default: value->i[0] = gl_name_of(array->buffer);
+    }
+}
+
+static void
+set_client_array(struct gl_context *ctx, GLenum pname, bool on)
+{
+    enum array_property property = ENABLED;
+    int attribute = find_client_array(ctx, pname, &property);
+
+    if (pname == GL_PRIMITIVE_RESTART_NV)
+        ctx->vertex.restart = on;
+    else if (attribute >= 0 && property == ENABLED)
+        gl_enable_array(ctx, attribute, on);
+    else
+        gl_bad_enum(ctx, "array", pname);
+}
+
+void
+gl_EnableClientState(struct gl_context *ctx, GLenum array)
+{
+    set_client_array(ctx, array, true);
+}
+
+void
+gl_DisableClientState(struct gl_context *ctx, GLenum array)
+{
+    set_client_array(ctx, array, false);
+}
+
+void
+gl_GetPointerv(struct gl_context *ctx, GLenum pname, void **out)
+{
+    enum array_property property = ENABLED;
+    int attribute = find_client_array(ctx, pname, &property);
+    bool compat = ctx->api == GL_API_COMPAT;
+
+    if (pname == GL_DEBUG_CALLBACK_FUNCTION)
+        *out = (void *)ctx->debug->callback;
+    else if (pname == GL_DEBUG_CALLBACK_USER_PARAM)
+        *out = (void *)ctx->debug->user;
+    else if (compat && attribute >= 0 && property == POINTER)
+        *out = (void *)ctx->vertex.array->arrays[attribute].pointer;
+    else if (compat && (pname == GL_FEEDBACK_BUFFER_POINTER || pname == GL_SELECTION_BUFFER_POINTER))
+        *out = gl_legacy_pointer(ctx, pname);
+    else
+        gl_bad_enum(ctx, "pname", pname);
+}
+
+/* clang-format off */
+#define DERIVED(name, apis) GL_ROW_FUNCTION(name, apis, INT64, 1, get_derived)
+#define RANGE(name, count) \
+    { name, GL_API_ALL, GL_FROM_FUNCTION, GL_VALUE_INT64, 1, .indices = count, .only_indexed = true, .get = get_range }
+#define CLIENT(name) GL_ROW_FUNCTION(name, GL_API_COMPAT, INT, 1, get_client_array)
+/* clang-format on */
+
+const struct gl_state_row gl_binding_rows[] = {
+    GL_ROW_OBJECT(GL_ARRAY_BUFFER_BINDING, GL_API_ALL, buffers[GL_BUFFER_SLOT_ARRAY]),
+    GL_ROW_OBJECT(GL_PIXEL_PACK_BUFFER_BINDING, GL_API_ALL, buffers[GL_BUFFER_SLOT_PIXEL_PACK]),
+    GL_ROW_OBJECT(GL_PIXEL_UNPACK_BUFFER_BINDING, GL_API_ALL, buffers[GL_BUFFER_SLOT_PIXEL_UNPACK]),
+    GL_ROW_OBJECT(GL_COPY_READ_BUFFER_BINDING, GL_API_ALL, buffers[GL_BUFFER_SLOT_COPY_READ]),
+    GL_ROW_OBJECT(GL_COPY_WRITE_BUFFER_BINDING, GL_API_ALL, buffers[GL_BUFFER_SLOT_COPY_WRITE]),
+    GL_ROW_OBJECT(GL_TEXTURE_BUFFER, GL_API_DESKTOP, buffers[GL_BUFFER_SLOT_TEXTURE]),
+    GL_ROW_OBJECT(GL_UNIFORM_BUFFER_BINDING, GL_API_ALL, buffers[GL_BUFFER_SLOT_UNIFORM]),
+    GL_ROW_OBJECT(GL_TRANSFORM_FEEDBACK_BUFFER_BINDING, GL_API_ALL, buffers[GL_BUFFER_SLOT_FEEDBACK]),
+    RANGE(GL_UNIFORM_BUFFER_BINDING, MAX_COMBINED_BLOCKS),
+    RANGE(GL_UNIFORM_BUFFER_START, MAX_COMBINED_BLOCKS),
+    RANGE(GL_UNIFORM_BUFFER_SIZE, MAX_COMBINED_BLOCKS),
+    RANGE(GL_TRANSFORM_FEEDBACK_BUFFER_BINDING, MAX_CAPTURE_BUFFERS),
+    RANGE(GL_TRANSFORM_FEEDBACK_BUFFER_START, MAX_CAPTURE_BUFFERS),
+    RANGE(GL_TRANSFORM_FEEDBACK_BUFFER_SIZE, MAX_CAPTURE_BUFFERS),
+
+    GL_ROW_OBJECT(GL_CURRENT_PROGRAM, GL_API_ALL, program),
+    GL_ROW_MEMBER(GL_MAX_SHADER_COMPILER_THREADS_KHR, GL_API_ALL, compiler_threads),
+    GL_ROW_OBJECT(GL_TRANSFORM_FEEDBACK_BINDING, GL_API_ALL, feedback),
+    DERIVED(GL_TRANSFORM_FEEDBACK_ACTIVE, GL_API_ALL),
+    DERIVED(GL_TRANSFORM_FEEDBACK_PAUSED, GL_API_ALL),
+    DERIVED(GL_TIMESTAMP, GL_API_DESKTOP),
+
+    GL_ROW_OBJECT(GL_VERTEX_ARRAY_BINDING, GL_API_ALL, vertex.array),
+    DERIVED(GL_ELEMENT_ARRAY_BUFFER_BINDING, GL_API_ALL),
+    DERIVED(GL_CLIENT_ACTIVE_TEXTURE, GL_API_COMPAT),
+    GL_ROW_SWITCH(GL_PRIMITIVE_RESTART, GL_API_DESKTOP, vertex.restart, 0),
+    GL_ROW_SWITCH(GL_PRIMITIVE_RESTART_NV, GL_API_COMPAT, vertex.restart, 0),
+    GL_ROW_SWITCH(GL_PRIMITIVE_RESTART_FIXED_INDEX, GL_API_ALL, vertex.restart_fixed_index, 0),
+    GL_ROW_MEMBER(GL_PRIMITIVE_RESTART_INDEX, GL_API_DESKTOP, vertex.restart_index),
+    GL_ROW_MEMBER(GL_PRIMITIVE_RESTART_INDEX_NV, GL_API_COMPAT, vertex.restart_index),
+    GL_ROW_MEMBER(GL_ARRAY_ELEMENT_LOCK_FIRST_EXT, GL_API_COMPAT, vertex.lock_first),
+    GL_ROW_MEMBER(GL_ARRAY_ELEMENT_LOCK_COUNT_EXT, GL_API_COMPAT, vertex.lock_count),
+#define X(name, attribute)                                                                         \
+    GL_ROW_SWITCH_FUNCTIONS(GL_##name##_ARRAY, GL_API_COMPAT, get_client_array, set_client_array), \
+        CLIENT(GL_##name##_ARRAY_STRIDE), CLIENT(GL_##name##_ARRAY_BUFFER_BINDING),
+    CLIENT_ARRAYS(X)
+#undef X
+        CLIENT(GL_VERTEX_ARRAY_SIZE),
+    CLIENT(GL_VERTEX_ARRAY_TYPE),
+    CLIENT(GL_NORMAL_ARRAY_TYPE),
+    CLIENT(GL_COLOR_ARRAY_SIZE),
+    CLIENT(GL_COLOR_ARRAY_TYPE),
+    CLIENT(GL_SECONDARY_COLOR_ARRAY_SIZE),
+    CLIENT(GL_SECONDARY_COLOR_ARRAY_TYPE),
+    CLIENT(GL_FOG_COORD_ARRAY_TYPE),
+    CLIENT(GL_INDEX_ARRAY_TYPE),
+    CLIENT(GL_TEXTURE_COORD_ARRAY_SIZE),
+    CLIENT(GL_TEXTURE_COORD_ARRAY_TYPE),
+
+    GL_ROW_SWITCH(GL_DEBUG_OUTPUT, GL_API_ALL, debug_output, 0),
+    GL_ROW_SWITCH(GL_DEBUG_OUTPUT_SYNCHRONOUS, GL_API_ALL, debug_synchronous, 0),
+    DERIVED(GL_DEBUG_LOGGED_MESSAGES, GL_API_ALL),
+    DERIVED(GL_DEBUG_NEXT_LOGGED_MESSAGE_LENGTH, GL_API_ALL),
+    DERIVED(GL_DEBUG_GROUP_STACK_DEPTH, GL_API_ALL),
+    { 0 },
+};

@@ -1,0 +1,291 @@
+/* Setting the state of the fragment operations: alpha, stencil and depth tests, blending, masks. */
+#include "gl/context.h"
+
+#define INDEX_OF(value, list) index_of(value, list, ARRAY_SIZE(list))
+
+static int
+index_of(GLenum value, const uint16_t *list, int count)
+{
+    for (int i = 0; i < count; i++) {
+        if (list[i] == value)
+            return i;
+    }
+    return -1;
+}
+
+int
+gl_blend_factor(GLenum factor)
+{
+    if (factor == GL_ZERO || factor == GL_ONE)
+        return factor == GL_ONE ? IVY_FACTOR_ONE : IVY_FACTOR_ZERO;
+    if (factor >= GL_SRC_COLOR && factor <= GL_SRC_ALPHA_SATURATE)
+        return IVY_FACTOR_SRC_COLOR + (factor - GL_SRC_COLOR);
+    if (factor >= GL_CONSTANT_COLOR && factor <= GL_ONE_MINUS_CONSTANT_ALPHA)
+        return IVY_FACTOR_CONST_COLOR + (factor - GL_CONSTANT_COLOR);
+
+    static const uint16_t second[] = { GL_SRC1_COLOR, GL_ONE_MINUS_SRC1_COLOR, GL_SRC1_ALPHA, GL_ONE_MINUS_SRC1_ALPHA };
+    int index = INDEX_OF(factor, second);
+    return index < 0 ? index : IVY_FACTOR_SRC1_COLOR + index;
+}
+
+int
+gl_blend_op(GLenum equation)
+{
+    static const uint16_t equations[] = { GL_FUNC_ADD, GL_FUNC_SUBTRACT, GL_FUNC_REVERSE_SUBTRACT, GL_MIN, GL_MAX };
+    return INDEX_OF(equation, equations);
+}
+
+int
+gl_advanced_blend(GLenum equation)
+{
+    static const uint16_t equations[] = {
+        GL_MULTIPLY_KHR,   GL_SCREEN_KHR,    GL_OVERLAY_KHR,        GL_DARKEN_KHR,    GL_LIGHTEN_KHR,
+        GL_COLORDODGE_KHR, GL_COLORBURN_KHR, GL_HARDLIGHT_KHR,      GL_SOFTLIGHT_KHR, GL_DIFFERENCE_KHR,
+        GL_EXCLUSION_KHR,  GL_HSL_HUE_KHR,   GL_HSL_SATURATION_KHR, GL_HSL_COLOR_KHR, GL_HSL_LUMINOSITY_KHR,
+    };
+    int index = equation < GL_MULTIPLY_KHR ? -1 : INDEX_OF(equation, equations);
+    return index < 0 ? index : IVY_ADVANCED_MULTIPLY + index;
+}
+
+int
+gl_stencil_op(GLenum op)
+{
+    static const uint16_t ops[] = { GL_KEEP, GL_ZERO,      GL_REPLACE,   GL_INCR,
+                                    GL_DECR, GL_INCR_WRAP, GL_DECR_WRAP, GL_INVERT };
+    return INDEX_OF(op, ops);
+}
+
+static bool
+check_comparison(struct gl_context *ctx, GLenum func)
+{
+    return (func >= GL_NEVER && func <= GL_ALWAYS) || gl_bad_enum(ctx, "function", func);
+}
+
+static bool
+check_factor(struct gl_context *ctx, GLenum factor)
+{
+    return gl_blend_factor(factor) >= 0 || gl_bad_enum(ctx, "factor", factor);
+}
+
+void
+gl_BlendFuncSeparate(struct gl_context *ctx, GLenum src_rgb, GLenum dst_rgb, GLenum src_alpha, GLenum dst_alpha)
+{
+    if (!check_factor(ctx, src_rgb) || !check_factor(ctx, dst_rgb) || !check_factor(ctx, src_alpha) ||
+        !check_factor(ctx, dst_alpha))
+        return;
+    ctx->color.src_rgb = src_rgb;
+    ctx->color.dst_rgb = dst_rgb;
+    ctx->color.src_alpha = src_alpha;
+    ctx->color.dst_alpha = dst_alpha;
+    ctx->dirty |= GL_DIRTY_BLEND;
+}
+
+void
+gl_BlendFunc(struct gl_context *ctx, GLenum src, GLenum dst)
+{
+    gl_BlendFuncSeparate(ctx, src, dst, src, dst);
+}
+
+static void
+set_equations(struct gl_context *ctx, GLenum rgb, GLenum alpha)
+{
+    ctx->color.equation_rgb = rgb;
+    ctx->color.equation_alpha = alpha;
+    ctx->dirty |= GL_DIRTY_BLEND;
+}
+
+void
+gl_BlendEquationSeparate(struct gl_context *ctx, GLenum rgb, GLenum alpha)
+{
+    if (gl_blend_op(rgb) < 0 || gl_blend_op(alpha) < 0)
+        gl_bad_enum(ctx, "equation", gl_blend_op(rgb) < 0 ? rgb : alpha);
+    else
+        set_equations(ctx, rgb, alpha);
+}
+
+void
+gl_BlendEquation(struct gl_context *ctx, GLenum equation)
+{
+    if (gl_advanced_blend(equation) < 0)
+        gl_BlendEquationSeparate(ctx, equation, equation);
+    else
+        set_equations(ctx, equation, equation);
+}
+
+void
+gl_BlendBarrier(struct gl_context *ctx)
+{
+    ivy_texture_barrier(ctx->pipe);
+}
+
+void
+gl_BlendColor(struct gl_context *ctx, GLfloat red, GLfloat green, GLfloat blue, GLfloat alpha)
+{
+    memcpy(ctx->color.blend_color, (GLfloat[]){ red, green, blue, alpha }, sizeof ctx->color.blend_color);
+    ctx->dirty |= GL_DIRTY_REFERENCES;
+}
+
+static uint8_t
+channel_mask(bool red, bool green, bool blue, bool alpha)
+{
+    return red | green << 1 | blue << 2 | alpha << 3;
+}
+
+void
+gl_ColorMask(struct gl_context *ctx, GLboolean red, GLboolean green, GLboolean blue, GLboolean alpha)
+{
+    memset(ctx->color.write_masks, channel_mask(red, green, blue, alpha), sizeof ctx->color.write_masks);
+    ctx->dirty |= GL_DIRTY_BLEND;
+}
+
+void
+gl_ColorMaski(struct gl_context *ctx, GLuint index, GLboolean red, GLboolean green, GLboolean blue, GLboolean alpha)
+{
+    if (index >= MAX_DRAW_BUFFERS) {
+        gl_error(ctx, GL_INVALID_VALUE, "there is no draw buffer %u", index);
+        return;
+    }
+    ctx->color.write_masks[index] = channel_mask(red, green, blue, alpha);
+    ctx->dirty |= GL_DIRTY_BLEND;
+}
+
+void
+gl_LogicOp(struct gl_context *ctx, GLenum op)
+{
+    if (op < GL_CLEAR || op > GL_SET) {
+        gl_bad_enum(ctx, "operation", op);
+        return;
+    }
+    ctx->color.logic_op = op;
+    ctx->dirty |= GL_DIRTY_BLEND;
+}
+
+void
+gl_AlphaFunc(struct gl_context *ctx, GLenum func, GLfloat reference)
+{
+    if (!check_comparison(ctx, func))
+        return;
+    ctx->color.alpha_func = func;
+    ctx->color.alpha_ref = reference;
+    ctx->dirty |= GL_DIRTY_BLEND | GL_DIRTY_REFERENCES;
+}
+
+void
+gl_ClampColor(struct gl_context *ctx, GLenum target, GLenum clamp)
+{
+    if (clamp != GL_TRUE && clamp != GL_FALSE && clamp != GL_FIXED_ONLY)
+        gl_bad_enum(ctx, "clamp", clamp);
+    else if (target == GL_CLAMP_READ_COLOR)
+        ctx->color.clamp_read = clamp;
+    else if (target == GL_CLAMP_FRAGMENT_COLOR && ctx->api == GL_API_COMPAT)
+        ctx->color.clamp_fragment = clamp;
+    else if (target == GL_CLAMP_VERTEX_COLOR && ctx->api == GL_API_COMPAT)
+        ctx->shading.clamp_vertex = clamp;
+    else
+        gl_bad_enum(ctx, "target", target);
+    ctx->dirty |= GL_DIRTY_RASTERIZER | GL_DIRTY_REFERENCES | GL_DIRTY_FIXED_FUNCTION | GL_DIRTY_LEGACY_UNIFORMS;
+}
+
+bool
+gl_clamps(const struct gl_context *ctx, GLenum mode)
+{
+    return mode == GL_FIXED_ONLY ? ctx->target.fixed_point : mode;
+}
+
+void
+gl_DepthFunc(struct gl_context *ctx, GLenum func)
+{
+    if (!check_comparison(ctx, func))
+        return;
+    ctx->depth.func = func;
+    ctx->dirty |= GL_DIRTY_DEPTH_STENCIL;
+}
+
+void
+gl_DepthMask(struct gl_context *ctx, GLboolean write)
+{
+    ctx->depth.write = write;
+    ctx->dirty |= GL_DIRTY_DEPTH_STENCIL;
+}
+
+/* A bit for each of the stencil faces that `face` names; 0 after raising an error. */
+static unsigned
+touch_faces(struct gl_context *ctx, GLenum face)
+{
+    ctx->dirty |= GL_DIRTY_DEPTH_STENCIL;
+    return face == GL_FRONT ? 1 : face == GL_BACK ? 2 : face == GL_FRONT_AND_BACK ? 3 : gl_bad_enum(ctx, "face", face);
+}
+
+void
+gl_StencilFuncSeparate(struct gl_context *ctx, GLenum face, GLenum func, GLint reference, GLuint mask)
+{
+    if (!check_comparison(ctx, func))
+        return;
+    foreach_bit (i, touch_faces(ctx, face)) {
+        ctx->stencil.faces[i].func = func;
+        ctx->stencil.faces[i].ref = reference;
+        ctx->stencil.faces[i].value_mask = mask;
+    }
+}
+
+static bool
+check_stencil_op(struct gl_context *ctx, GLenum op)
+{
+    return gl_stencil_op(op) >= 0 || gl_bad_enum(ctx, "operation", op);
+}
+
+void
+gl_StencilOpSeparate(struct gl_context *ctx, GLenum face, GLenum fail, GLenum depth_fail, GLenum depth_pass)
+{
+    if (!check_stencil_op(ctx, fail) || !check_stencil_op(ctx, depth_fail) || !check_stencil_op(ctx, depth_pass))
+        return;
+    foreach_bit (i, touch_faces(ctx, face)) {
+        ctx->stencil.faces[i].fail = fail;
+        ctx->stencil.faces[i].depth_fail = depth_fail;
+        ctx->stencil.faces[i].depth_pass = depth_pass;
+    }
+}
+
+void
+gl_StencilMaskSeparate(struct gl_context *ctx, GLenum face, GLuint mask)
+{
+    foreach_bit (i, touch_faces(ctx, face))
+        ctx->stencil.faces[i].write_mask = mask;
+}
+
+void
+gl_StencilFunc(struct gl_context *ctx, GLenum func, GLint reference, GLuint mask)
+{
+    gl_StencilFuncSeparate(ctx, GL_FRONT_AND_BACK, func, reference, mask);
+}
+
+void
+gl_StencilOp(struct gl_context *ctx, GLenum fail, GLenum depth_fail, GLenum depth_pass)
+{
+    gl_StencilOpSeparate(ctx, GL_FRONT_AND_BACK, fail, depth_fail, depth_pass);
+}
+
+void
+gl_StencilMask(struct gl_context *ctx, GLuint mask)
+{
+    gl_StencilMaskSeparate(ctx, GL_FRONT_AND_BACK, mask);
+}
+
+void
+gl_SampleCoverage(struct gl_context *ctx, GLfloat value, GLboolean invert)
+{
+    ctx->multisample.coverage_value = CLAMP(value, 0, 1);
+    ctx->multisample.coverage_invert = invert;
+    ctx->dirty |= GL_DIRTY_REFERENCES;
+}
+
+void
+gl_SampleMaski(struct gl_context *ctx, GLuint index, GLbitfield mask)
+{
+    if (index != 0) {
+        gl_error(ctx, GL_INVALID_VALUE, "there is no sample mask word %u", index);
+        return;
+    }
+    ctx->multisample.mask = mask;
+    ctx->dirty |= GL_DIRTY_REFERENCES;
+}

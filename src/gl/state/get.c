@@ -1,0 +1,309 @@
+/* glGet*, glEnable and their kin, driven by the rows of gl/state/table.h. */
+#include <math.h>
+#include <stdio.h>
+
+#include "gl/state/table.h"
+
+enum { INDEX_BITS = 11, INDEX_SIZE = 1 << INDEX_BITS };
+
+/* An open hash table of every row. A name may have a row for each API. */
+static struct index_entry {
+    const struct gl_state_row *row;
+    bool legacy;
+} row_index[INDEX_SIZE];
+
+static unsigned
+first_probe(GLenum pname)
+{
+    return pname * 0x9e3779b1u >> (32 - INDEX_BITS);
+}
+
+static void
+build_index(void)
+{
+    static const struct gl_state_row *const tables[] = { gl_core_rows,    gl_binding_rows,     gl_limit_rows,
+                                                         gl_texture_rows, gl_framebuffer_rows, gl_pixel_rows,
+                                                         gl_legacy_rows };
+
+    for (unsigned i = 0; i < ARRAY_SIZE(tables); i++) {
+        for (const struct gl_state_row *row = tables[i]; row->pname; row++) {
+            unsigned at = first_probe(row->pname);
+            while (row_index[at].row)
+                at = (at + 1) % INDEX_SIZE;
+            row_index[at] = (struct index_entry){ row, tables[i] == gl_legacy_rows };
+        }
+    }
+}
+
+/* `member` gets the address of the row's member, if it has one. */
+static const struct gl_state_row *
+find_row(struct gl_context *ctx, GLenum pname, bool indexed, void **member)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+
+    pthread_once(&once, build_index);
+    for (unsigned at = first_probe(pname); row_index[at].row; at = (at + 1) % INDEX_SIZE) {
+        const struct gl_state_row *row = row_index[at].row;
+        if (row->pname == pname && row->apis & ctx->api && (indexed ? row->indices : !row->only_indexed)) {
+            if (row->source == GL_FROM_MEMBER || row->source == GL_FROM_OBJECT)
+                *member = (row_index[at].legacy ? (char *)ctx->legacy : (char *)ctx) + row->value;
+            return row;
+        }
+    }
+    return NULL;
+}
+
+static void
+read_row(struct gl_context *ctx, const struct gl_state_row *row, const void *member, GLuint index,
+         struct gl_value *value)
+{
+    value->type = row->type;
+    value->count = row->count;
+    switch (row->source) {
+    case GL_FROM_MEMBER: memcpy(value->i, member, row->count * (row->type == GL_VALUE_BOOL ? 1 : 4)); break;
+    case GL_FROM_OBJECT: value->i[0] = gl_name_of(*(void *const *)member); break;
+    case GL_FROM_CONSTANT: value->i[0] = row->value; break;
+    default: row->get(ctx, row->pname, index, value);
+    }
+}
+
+/* After an error the value is empty, so that converting it writes nothing. */
+static const struct gl_value *
+fetch(struct gl_context *ctx, GLenum pname, struct gl_value *value)
+{
+    void *member = NULL;
+    const struct gl_state_row *row = find_row(ctx, pname, false, &member);
+
+    value->count = 0;
+    if (row)
+        read_row(ctx, row, member, 0, value);
+    else
+        gl_bad_enum(ctx, "pname", pname);
+    return value;
+}
+
+static const struct gl_value *
+fetch_indexed(struct gl_context *ctx, GLenum pname, GLuint index, struct gl_value *value)
+{
+    void *member = NULL;
+    const struct gl_state_row *row = find_row(ctx, pname, true, &member);
+
+    value->count = 0;
+    if (!row)
+        gl_bad_enum(ctx, "pname", pname);
+    else if (index >= row->indices)
+        gl_error(ctx, GL_INVALID_VALUE, "%s has no index %u", gl_enum_name(pname), index);
+    else
+        read_row(ctx, row, member, index, value);
+    return value;
+}
+
+static double
+as_double(const struct gl_value *value, unsigned i)
+{
+    switch (value->type) {
+    case GL_VALUE_BOOL: return value->b[i];
+    case GL_VALUE_INT: return value->i[i];
+    case GL_VALUE_INT64: return value->i64[i];
+    default: return value->f[i];
+    }
+}
+
+static GLint64
+as_integer(const struct gl_value *value, unsigned i)
+{
+    double number = as_double(value, i);
+
+    if (value->type == GL_VALUE_INT64)
+        return value->i64[i];
+    if (value->type == GL_VALUE_COLOR)
+        return (GLint64)(CLAMP(number, -1, 1) * INT32_MAX);
+    return llround(CLAMP(number, -0x1p62, 0x1p62));
+}
+
+void
+gl_value_to_booleans(const struct gl_value *value, GLboolean *out)
+{
+    for (unsigned i = 0; i < value->count; i++)
+        out[i] = as_double(value, i) != 0;
+}
+
+void
+gl_value_to_ints(const struct gl_value *value, GLint *out)
+{
+    for (unsigned i = 0; i < value->count; i++) {
+        GLint64 number = as_integer(value, i);
+        out[i] = CLAMP(number, INT32_MIN, INT32_MAX);
+    }
+}
+
+void
+gl_value_to_int64s(const struct gl_value *value, GLint64 *out)
+{
+    for (unsigned i = 0; i < value->count; i++)
+        out[i] = as_integer(value, i);
+}
+
+void
+gl_value_to_floats(const struct gl_value *value, GLfloat *out)
+{
+    for (unsigned i = 0; i < value->count; i++)
+        out[i] = as_double(value, i);
+}
+
+void
+gl_value_to_doubles(const struct gl_value *value, GLdouble *out)
+{
+    for (unsigned i = 0; i < value->count; i++)
+        out[i] = as_double(value, i);
+}
+
+void
+gl_GetBooleanv(struct gl_context *ctx, GLenum pname, GLboolean *out)
+{
+    struct gl_value value;
+    gl_value_to_booleans(fetch(ctx, pname, &value), out);
+}
+
+void
+gl_GetBooleani_v(struct gl_context *ctx, GLenum pname, GLuint index, GLboolean *out)
+{
+    struct gl_value value;
+    gl_value_to_booleans(fetch_indexed(ctx, pname, index, &value), out);
+}
+
+void
+gl_GetIntegerv(struct gl_context *ctx, GLenum pname, GLint *out)
+{
+    struct gl_value value;
+    gl_value_to_ints(fetch(ctx, pname, &value), out);
+}
+
+void
+gl_GetIntegeri_v(struct gl_context *ctx, GLenum pname, GLuint index, GLint *out)
+{
+    struct gl_value value;
+    gl_value_to_ints(fetch_indexed(ctx, pname, index, &value), out);
+}
+
+void
+gl_GetInteger64v(struct gl_context *ctx, GLenum pname, GLint64 *out)
+{
+    struct gl_value value;
+    gl_value_to_int64s(fetch(ctx, pname, &value), out);
+}
+
+void
+gl_GetInteger64i_v(struct gl_context *ctx, GLenum pname, GLuint index, GLint64 *out)
+{
+    struct gl_value value;
+    gl_value_to_int64s(fetch_indexed(ctx, pname, index, &value), out);
+}
+
+void
+gl_GetFloatv(struct gl_context *ctx, GLenum pname, GLfloat *out)
+{
+    struct gl_value value;
+    gl_value_to_floats(fetch(ctx, pname, &value), out);
+}
+
+void
+gl_GetDoublev(struct gl_context *ctx, GLenum pname, GLdouble *out)
+{
+    struct gl_value value;
+    gl_value_to_doubles(fetch(ctx, pname, &value), out);
+}
+
+static const struct gl_state_row *
+find_switch(struct gl_context *ctx, GLenum cap, void **member)
+{
+    const struct gl_state_row *row = find_row(ctx, cap, false, member);
+
+    if (row && row->is_switch)
+        return row;
+    gl_bad_enum(ctx, "capability", cap);
+    return NULL;
+}
+
+static void
+set_switch(struct gl_context *ctx, GLenum cap, bool on)
+{
+    void *member = NULL;
+    const struct gl_state_row *row = find_switch(ctx, cap, &member);
+
+    if (!row || (member && *(bool *)member == on))
+        return;
+    if (member)
+        *(bool *)member = on;
+    ctx->dirty |= row->dirty;
+    if (row->set)
+        row->set(ctx, cap, on);
+}
+
+void
+gl_Enable(struct gl_context *ctx, GLenum cap)
+{
+    set_switch(ctx, cap, true);
+}
+
+void
+gl_Disable(struct gl_context *ctx, GLenum cap)
+{
+    set_switch(ctx, cap, false);
+}
+
+GLboolean
+gl_IsEnabled(struct gl_context *ctx, GLenum cap)
+{
+    void *member = NULL;
+    const struct gl_state_row *row = find_switch(ctx, cap, &member);
+    struct gl_value value;
+
+    if (!row)
+        return GL_FALSE;
+    read_row(ctx, row, member, 0, &value);
+    return value.count && value.b[0];
+}
+
+/* Blending is the only indexed capability before OpenGL 4.1. */
+static uint8_t
+blend_bit(struct gl_context *ctx, GLenum cap, GLuint index)
+{
+    if (cap != GL_BLEND)
+        return gl_bad_enum(ctx, "capability", cap);
+    if (index >= MAX_DRAW_BUFFERS)
+        return gl_error(ctx, GL_INVALID_VALUE, "there is no draw buffer %u", index);
+    return BIT(index);
+}
+
+void
+gl_Enablei(struct gl_context *ctx, GLenum cap, GLuint index)
+{
+    ctx->color.blend_enabled |= blend_bit(ctx, cap, index);
+    ctx->dirty |= GL_DIRTY_BLEND;
+}
+
+void
+gl_Disablei(struct gl_context *ctx, GLenum cap, GLuint index)
+{
+    ctx->color.blend_enabled &= ~blend_bit(ctx, cap, index);
+    ctx->dirty |= GL_DIRTY_BLEND;
+}
+
+GLboolean
+gl_IsEnabledi(struct gl_context *ctx, GLenum cap, GLuint index)
+{
+    return (ctx->color.blend_enabled & blend_bit(ctx, cap, index)) != 0;
+}
+
+bool
+gl_copy_string(struct gl_context *ctx, const char *text, const char *suffix, GLsizei room, GLsizei *length, GLchar *out)
+{
+    if (room < 0)
+        return gl_error(ctx, GL_INVALID_VALUE, "negative buffer size");
+
+    int whole = out && room ? snprintf(out, room, "%s%s", text, suffix) : 0;
+    if (length)
+        *length = CLAMP(whole, 0, MAX(room - 1, 0));
+    return true;
+}

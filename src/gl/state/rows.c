@@ -1,0 +1,169 @@
+/* The rows of glGet* and glEnable for the state in gl/state/state.h. */
+#include "gl/hooks.h"
+#include "gl/state/table.h"
+
+static void
+get_blend(struct gl_context *ctx, GLenum pname, GLuint index, struct gl_value *value)
+{
+    value->b[0] = ctx->color.blend_enabled >> index & 1;
+}
+
+static void
+set_blend(struct gl_context *ctx, GLenum pname, bool on)
+{
+    ctx->color.blend_enabled = on ? BIT_MASK(MAX_DRAW_BUFFERS) : 0;
+}
+
+static void
+get_write_mask(struct gl_context *ctx, GLenum pname, GLuint index, struct gl_value *value)
+{
+    for (unsigned i = 0; i < 4; i++)
+        value->b[i] = ctx->color.write_masks[index] >> i & 1;
+}
+
+/* These colours are kept as given, and read back as fragments would use them. */
+static void
+get_clamped(struct gl_context *ctx, GLenum pname, GLuint index, struct gl_value *value)
+{
+    const GLfloat *color = pname == GL_BLEND_COLOR ? ctx->color.blend_color : &ctx->color.alpha_ref;
+    GLenum error = ctx->error;
+
+    if (ctx->dirty & GL_DIRTY_FRAMEBUFFER && ctx->color.clamp_fragment == GL_FIXED_ONLY && !gl_update_framebuffer(ctx))
+        ctx->error = error;
+    for (unsigned i = 0; i < value->count; i++)
+        value->f[i] = gl_clamps(ctx, ctx->color.clamp_fragment) ? CLAMP(color[i], 0, 1) : color[i];
+}
+
+static void
+get_clip_plane(struct gl_context *ctx, GLenum pname, GLuint index, struct gl_value *value)
+{
+    value->b[0] = ctx->clip.planes_enabled >> (pname - GL_CLIP_DISTANCE0) & 1;
+}
+
+static void
+set_clip_plane(struct gl_context *ctx, GLenum pname, bool on)
+{
+    unsigned bit = BIT(pname - GL_CLIP_DISTANCE0);
+
+    ctx->clip.planes_enabled = on ? ctx->clip.planes_enabled | bit : ctx->clip.planes_enabled & ~bit;
+    ctx->dirty |= GL_DIRTY_RASTERIZER | GL_DIRTY_LEGACY_UNIFORMS | GL_DIRTY_FIXED_FUNCTION;
+}
+
+static void
+get_sample_mask(struct gl_context *ctx, GLenum pname, GLuint index, struct gl_value *value)
+{
+    value->i[0] = ctx->multisample.mask;
+}
+
+#define CLIP_PLANE(n) GL_ROW_SWITCH_FUNCTIONS(GL_CLIP_DISTANCE##n, GL_API_DESKTOP, get_clip_plane, set_clip_plane)
+#define STENCIL_FACE(prefix, face)                                                           \
+    GL_ROW_MEMBER(prefix##_FUNC, GL_API_ALL, stencil.faces[face].func),                      \
+        GL_ROW_MEMBER(prefix##_FAIL, GL_API_ALL, stencil.faces[face].fail),                  \
+        GL_ROW_MEMBER(prefix##_PASS_DEPTH_FAIL, GL_API_ALL, stencil.faces[face].depth_fail), \
+        GL_ROW_MEMBER(prefix##_PASS_DEPTH_PASS, GL_API_ALL, stencil.faces[face].depth_pass), \
+        GL_ROW_MEMBER(prefix##_REF, GL_API_ALL, stencil.faces[face].ref),                    \
+        GL_ROW_MEMBER(prefix##_VALUE_MASK, GL_API_ALL, stencil.faces[face].value_mask),      \
+        GL_ROW_MEMBER(prefix##_WRITEMASK, GL_API_ALL, stencil.faces[face].write_mask)
+
+enum { DIRTY_SAMPLES = GL_DIRTY_RASTERIZER | GL_DIRTY_BLEND | GL_DIRTY_REFERENCES };
+
+const struct gl_state_row gl_core_rows[] = {
+    { GL_BLEND, GL_API_ALL, GL_FROM_FUNCTION, GL_VALUE_BOOL, 1, .is_switch = true, .indices = MAX_DRAW_BUFFERS,
+      .dirty = GL_DIRTY_BLEND, .get = get_blend, .set = set_blend },
+    { GL_COLOR_WRITEMASK, GL_API_ALL, GL_FROM_FUNCTION, GL_VALUE_BOOL, 4, .indices = MAX_DRAW_BUFFERS,
+      .get = get_write_mask },
+    GL_ROW_MEMBER(GL_BLEND_SRC, GL_API_DESKTOP, color.src_rgb),
+    GL_ROW_MEMBER(GL_BLEND_DST, GL_API_DESKTOP, color.dst_rgb),
+    GL_ROW_MEMBER(GL_BLEND_SRC_RGB, GL_API_ALL, color.src_rgb),
+    GL_ROW_MEMBER(GL_BLEND_DST_RGB, GL_API_ALL, color.dst_rgb),
+    GL_ROW_MEMBER(GL_BLEND_SRC_ALPHA, GL_API_ALL, color.src_alpha),
+    GL_ROW_MEMBER(GL_BLEND_DST_ALPHA, GL_API_ALL, color.dst_alpha),
+    GL_ROW_MEMBER(GL_BLEND_EQUATION_RGB, GL_API_ALL, color.equation_rgb),
+    GL_ROW_MEMBER(GL_BLEND_EQUATION_ALPHA, GL_API_ALL, color.equation_alpha),
+    GL_ROW_FUNCTION(GL_BLEND_COLOR, GL_API_ALL, COLOR, 4, get_clamped),
+    GL_ROW_SWITCH(GL_DITHER, GL_API_ALL, color.dither, GL_DIRTY_BLEND),
+    GL_ROW_SWITCH(GL_COLOR_LOGIC_OP, GL_API_DESKTOP, color.logic_op_enabled, GL_DIRTY_BLEND),
+    GL_ROW_SWITCH(GL_INDEX_LOGIC_OP, GL_API_COMPAT, color.index_logic_op_enabled, 0),
+    GL_ROW_MEMBER(GL_LOGIC_OP_MODE, GL_API_DESKTOP, color.logic_op),
+    GL_ROW_SWITCH(GL_ALPHA_TEST, GL_API_COMPAT, color.alpha_test, GL_DIRTY_BLEND),
+    GL_ROW_MEMBER(GL_ALPHA_TEST_FUNC, GL_API_COMPAT, color.alpha_func),
+    GL_ROW_FUNCTION(GL_ALPHA_TEST_REF, GL_API_COMPAT, COLOR, 1, get_clamped),
+    GL_ROW_MEMBER(GL_CLAMP_FRAGMENT_COLOR, GL_API_COMPAT, color.clamp_fragment),
+    GL_ROW_MEMBER(GL_CLAMP_READ_COLOR, GL_API_DESKTOP, color.clamp_read),
+
+    GL_ROW_SWITCH(GL_DEPTH_TEST, GL_API_ALL, depth.test, GL_DIRTY_DEPTH_STENCIL),
+    GL_ROW_MEMBER(GL_DEPTH_WRITEMASK, GL_API_ALL, depth.write),
+    GL_ROW_MEMBER(GL_DEPTH_FUNC, GL_API_ALL, depth.func),
+    GL_ROW_SWITCH(GL_STENCIL_TEST, GL_API_ALL, stencil.test, GL_DIRTY_DEPTH_STENCIL),
+    STENCIL_FACE(GL_STENCIL, 0),
+    STENCIL_FACE(GL_STENCIL_BACK, 1),
+
+    GL_ROW_SWITCH(GL_CULL_FACE, GL_API_ALL, polygon.cull, GL_DIRTY_RASTERIZER),
+    GL_ROW_SWITCH(GL_POLYGON_SMOOTH, GL_API_DESKTOP, polygon.smooth, GL_DIRTY_RASTERIZER),
+    GL_ROW_SWITCH(GL_POLYGON_STIPPLE, GL_API_COMPAT, polygon.stipple, GL_DIRTY_RASTERIZER),
+    GL_ROW_SWITCH(GL_POLYGON_OFFSET_FILL, GL_API_ALL, polygon.offset_fill, GL_DIRTY_RASTERIZER),
+    GL_ROW_SWITCH(GL_POLYGON_OFFSET_LINE, GL_API_DESKTOP, polygon.offset_line, GL_DIRTY_RASTERIZER),
+    GL_ROW_SWITCH(GL_POLYGON_OFFSET_POINT, GL_API_DESKTOP, polygon.offset_point, GL_DIRTY_RASTERIZER),
+    GL_ROW_MEMBER(GL_CULL_FACE_MODE, GL_API_ALL, polygon.cull_face),
+    GL_ROW_MEMBER(GL_FRONT_FACE, GL_API_ALL, polygon.front_face),
+    GL_ROW_MEMBER(GL_POLYGON_MODE, GL_API_DESKTOP, polygon.modes),
+    GL_ROW_MEMBER(GL_POLYGON_OFFSET_FACTOR, GL_API_ALL, polygon.offset_factor),
+    GL_ROW_MEMBER(GL_POLYGON_OFFSET_UNITS, GL_API_ALL, polygon.offset_units),
+
+    GL_ROW_SWITCH(GL_LINE_SMOOTH, GL_API_DESKTOP, line.smooth, GL_DIRTY_RASTERIZER),
+    GL_ROW_SWITCH(GL_LINE_STIPPLE, GL_API_COMPAT, line.stipple, GL_DIRTY_RASTERIZER),
+    GL_ROW_MEMBER(GL_LINE_WIDTH, GL_API_ALL, line.width),
+    GL_ROW_MEMBER(GL_LINE_STIPPLE_REPEAT, GL_API_COMPAT, line.stipple_repeat),
+    GL_ROW_MEMBER(GL_LINE_STIPPLE_PATTERN, GL_API_COMPAT, line.stipple_pattern),
+
+    GL_ROW_SWITCH(GL_POINT_SMOOTH, GL_API_COMPAT, point.smooth, GL_DIRTY_RASTERIZER),
+    GL_ROW_SWITCH(GL_POINT_SPRITE, GL_API_COMPAT, point.sprite, GL_DIRTY_RASTERIZER | GL_DIRTY_FIXED_FUNCTION),
+    GL_ROW_SWITCH(GL_PROGRAM_POINT_SIZE, GL_API_DESKTOP, point.program_size, GL_DIRTY_RASTERIZER),
+    GL_ROW_MEMBER(GL_POINT_SIZE, GL_API_DESKTOP, point.size),
+    GL_ROW_MEMBER(GL_POINT_SIZE_MIN, GL_API_COMPAT, point.min_size),
+    GL_ROW_MEMBER(GL_POINT_SIZE_MAX, GL_API_COMPAT, point.max_size),
+    GL_ROW_MEMBER(GL_POINT_FADE_THRESHOLD_SIZE, GL_API_DESKTOP, point.fade_threshold),
+    GL_ROW_MEMBER(GL_POINT_DISTANCE_ATTENUATION, GL_API_COMPAT, point.attenuation),
+    GL_ROW_MEMBER(GL_POINT_SPRITE_COORD_ORIGIN, GL_API_DESKTOP, point.sprite_origin),
+
+    GL_ROW_MEMBER(GL_SHADE_MODEL, GL_API_COMPAT, shading.shade_model),
+    GL_ROW_MEMBER(GL_PROVOKING_VERTEX, GL_API_DESKTOP, shading.provoking_vertex),
+    GL_ROW_MEMBER(GL_CLAMP_VERTEX_COLOR, GL_API_COMPAT, shading.clamp_vertex),
+    GL_ROW_SWITCH(GL_VERTEX_PROGRAM_TWO_SIDE, GL_API_COMPAT, shading.program_two_side, GL_DIRTY_RASTERIZER),
+
+    CLIP_PLANE(0),
+    CLIP_PLANE(1),
+    CLIP_PLANE(2),
+    CLIP_PLANE(3),
+    CLIP_PLANE(4),
+    CLIP_PLANE(5),
+    CLIP_PLANE(6),
+    CLIP_PLANE(7),
+    GL_ROW_SWITCH(GL_DEPTH_CLAMP, GL_API_DESKTOP, clip.depth_clamp, GL_DIRTY_RASTERIZER),
+    GL_ROW_SWITCH(GL_RASTERIZER_DISCARD, GL_API_ALL, rasterizer_discard, GL_DIRTY_RASTERIZER),
+
+    GL_ROW_SWITCH(GL_MULTISAMPLE, GL_API_DESKTOP, multisample.enabled, DIRTY_SAMPLES),
+    GL_ROW_SWITCH(GL_SAMPLE_ALPHA_TO_COVERAGE, GL_API_ALL, multisample.alpha_to_coverage, GL_DIRTY_BLEND),
+    GL_ROW_SWITCH(GL_SAMPLE_ALPHA_TO_ONE, GL_API_DESKTOP, multisample.alpha_to_one, GL_DIRTY_BLEND),
+    GL_ROW_SWITCH(GL_SAMPLE_COVERAGE, GL_API_ALL, multisample.coverage, GL_DIRTY_REFERENCES),
+    GL_ROW_SWITCH(GL_SAMPLE_MASK, GL_API_DESKTOP, multisample.mask_enabled, GL_DIRTY_REFERENCES),
+    GL_ROW_MEMBER(GL_SAMPLE_COVERAGE_VALUE, GL_API_ALL, multisample.coverage_value),
+    GL_ROW_MEMBER(GL_SAMPLE_COVERAGE_INVERT, GL_API_ALL, multisample.coverage_invert),
+    { GL_SAMPLE_MASK_VALUE, GL_API_DESKTOP, GL_FROM_FUNCTION, GL_VALUE_INT, 1, .indices = 1, .only_indexed = true,
+      .get = get_sample_mask },
+
+    GL_ROW_MEMBER(GL_VIEWPORT, GL_API_ALL, viewport.box),
+    GL_ROW_COLOR(GL_DEPTH_RANGE, GL_API_ALL, viewport.depth_range),
+    GL_ROW_SWITCH(GL_SCISSOR_TEST, GL_API_ALL, scissor.enabled, GL_DIRTY_RASTERIZER),
+    GL_ROW_MEMBER(GL_SCISSOR_BOX, GL_API_ALL, scissor.box),
+
+    GL_ROW_MEMBER(GL_PERSPECTIVE_CORRECTION_HINT, GL_API_COMPAT, hints.perspective_correction),
+    GL_ROW_MEMBER(GL_POINT_SMOOTH_HINT, GL_API_COMPAT, hints.point_smooth),
+    GL_ROW_MEMBER(GL_FOG_HINT, GL_API_COMPAT, hints.fog),
+    GL_ROW_MEMBER(GL_LINE_SMOOTH_HINT, GL_API_DESKTOP, hints.line_smooth),
+    GL_ROW_MEMBER(GL_POLYGON_SMOOTH_HINT, GL_API_DESKTOP, hints.polygon_smooth),
+    GL_ROW_MEMBER(GL_TEXTURE_COMPRESSION_HINT, GL_API_DESKTOP, hints.texture_compression),
+    GL_ROW_MEMBER(GL_GENERATE_MIPMAP_HINT, GL_API_COMPAT | GL_API_ES, hints.generate_mipmap),
+    GL_ROW_MEMBER(GL_FRAGMENT_SHADER_DERIVATIVE_HINT, GL_API_ALL, hints.derivative),
+    { 0 },
+};
