@@ -1,4 +1,5 @@
 /* glRenderMode with its buffers, and the name stack of selection. */
+#include "gl/hooks.h"
 #include "gl/legacy/legacy.h"
 
 static void
