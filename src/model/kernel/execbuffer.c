@@ -246,7 +246,7 @@ copy_and_parse(struct submission *submission)
 
     switch (parse_batch(request->batch.engine, request->copy, count, request->forbidden)) {
     case PARSER_MALFORMED: return -EINVAL;
-    case PARSER_FORBIDDEN: request->batch.forbidden = request->forbidden; return 0;
+    case PARSER_FORBIDDEN: request->batch.forbidden = model_options()->whitelist ? request->forbidden : NULL; return 0;
     default: return 0;
     }
 }

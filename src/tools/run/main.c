@@ -149,7 +149,9 @@ static void
 use_model(const struct choices *choices, const char *folder)
 {
     const char *inherited = getenv("IVY_MODEL");
-    const char *words = join(inherited ? inherited : "", "", choices->model);
+    /* crocus writes INSTPM, which the kernel does not list but the chip is known to allow. */
+    const char *words =
+        join(inherited ? inherited : "", is(choices->driver, "crocus") ? ",whitelist=off" : "", choices->model);
     struct model_options options;
     const char *bad = model_options_parse(&options, words);
 

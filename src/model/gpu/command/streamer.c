@@ -107,6 +107,7 @@ length_is_legal(enum hw_layout_id id, unsigned length)
 {
     switch (id) {
     case HW_ID_pipe_control: return length == 4 || length == 5;
+    case HW_ID_stipple_pattern: return length == 1 + 32;
     case HW_ID_vertex_buffers: return length % HW_DWORDS_vertex_buffer == 1;
     case HW_ID_vertex_elements: return length % 2 == 1 && length / 2 <= GPU_VERTEX_ELEMENTS;
     case HW_ID_so_decl_list: return length % 2 == 1 && length <= 3 + 2 * GPU_SO_DECLS;
