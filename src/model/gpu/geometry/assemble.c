@@ -97,14 +97,11 @@ emit(struct gpu_pipeline *pipeline, const struct object *object, unsigned stream
         clip_primitive(pipeline, &primitive);
 }
 
-/* Both halves hold the provoking vertex, and the diagonal is not an edge. */
+/* The last vertex provokes, whatever the state says. Both halves hold it, and the diagonal is not an edge. */
 static void
 emit_quad(struct gpu_pipeline *pipeline, const struct object *object, unsigned stream)
 {
-    if (pipeline->clipper.sf.provoke_triangle == 0) {
-        emit(pipeline, object, stream, 3, 0x012, 0, 3);
-        emit(pipeline, object, stream, 3, 0x023, 0, 6);
-    } else if (object->topology == HW_QUADS) {
+    if (object->topology == HW_QUADS) {
         emit(pipeline, object, stream, 3, 0x013, 3, 5);
         emit(pipeline, object, stream, 3, 0x123, 3, 3);
     } else {

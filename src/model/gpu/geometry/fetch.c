@@ -18,23 +18,19 @@ bind_source(struct gpu *gpu, const struct hw_vertex_element *element, struct ele
     struct hw_vertex_buffer buffer = hw_unpack_vertex_buffer(gpu->state.vertex_buffer[element->buffer]);
     bool copied = desc->bits[0] == 32 && (desc->type == FORMAT_FLOAT || format_is_integer(format)) &&
                   (desc->channels == 4 || element->w != HW_STORE_SOURCE);
-    uint32_t size;
 
     fetch->format = copied ? NULL : desc;
     fetch->bytes = desc->bytes;
     fetch->stride = buffer.stride;
     fetch->step_rate = buffer.step_rate;
     fetch->per_instance = buffer.per_instance;
-    if (buffer.null || buffer.last_byte < buffer.address || !gpu_memory(gpu, buffer.address, 1, "a vertex buffer"))
+    if (buffer.null || buffer.last_byte < (uint64_t)buffer.address + element->offset)
         return;
 
-    const uint8_t *data = gpu_span(gpu, buffer.address, &size);
-    size = MIN(size, buffer.last_byte - buffer.address + UINT64_C(1));
-    gpu_use(gpu, buffer.address, size, GPU_PATH_VERTEX, false, 0);
-    if (element->offset < size) {
-        fetch->data = data + element->offset;
-        fetch->size = size - element->offset;
-    }
+    /* The start may lie outside any buffer, as long as the vertices that are fetched do not. */
+    fetch->address = buffer.address + element->offset;
+    fetch->size = buffer.last_byte - fetch->address + UINT64_C(1);
+    gpu_use(gpu, fetch->address, fetch->size, GPU_PATH_VERTEX, false, 0);
 }
 
 void
@@ -77,18 +73,23 @@ fetch_begin(struct gpu_pipeline *pipeline)
 
 /* An element that is not wholly inside its buffer reads as zeros. */
 static void
-read_source(const struct element_fetch *fetch, uint32_t index, vue_slot source)
+read_source(struct gpu *gpu, const struct element_fetch *fetch, uint32_t index, vue_slot source)
 {
     uint64_t at = (uint64_t)index * fetch->stride;
+    uint32_t available;
 
-    if (!fetch->data || at + fetch->bytes > fetch->size)
+    if (!fetch->size || at + fetch->bytes > fetch->size)
         return;
-    if (fetch->format) {
-        format_unpack(fetch->format, source, fetch->data + at, 1);
-        return;
+
+    const uint8_t *data = gpu_span(gpu, fetch->address + at, &available);
+    if (unlikely(available < fetch->bytes)) {
+        gpu_memory(gpu, fetch->address + at, fetch->bytes, "a vertex element");
+    } else if (fetch->format) {
+        format_unpack(fetch->format, source, data, 1);
+    } else {
+        for (unsigned c = 0; c < 4 && 4 * c < fetch->bytes; c++)
+            memcpy(&source[c], data + 4 * c, 4);
     }
-    for (unsigned c = 0; c < 4 && 4 * c < fetch->bytes; c++)
-        memcpy(&source[c], fetch->data + at + 4 * c, 4);
 }
 
 void
@@ -105,10 +106,10 @@ fetch_vertex(const struct gpu_pipeline *pipeline, struct chunk_vertex *vertex, v
         vue_slot source = { 0 };
 
         if (fetch->per_instance)
-            read_source(fetch, draw->first_instance + (fetch->step_rate ? vertex->instance / fetch->step_rate : 0),
-                        source);
+            read_source(pipeline->gpu, fetch,
+                        draw->first_instance + (fetch->step_rate ? vertex->instance / fetch->step_rate : 0), source);
         else
-            read_source(fetch, vertex_index, source);
+            read_source(pipeline->gpu, fetch, vertex_index, source);
         if (fetch->edge_flag) {
             vertex->edge_flag = source[0];
             continue;

@@ -36,21 +36,21 @@ struct object {
 /* A point, a line, a triangle, or three corners of a rectangle. */
 struct primitive {
     uint8_t topology, count;
-    uint8_t edges;      /* the visible ones, by the vertex at which they start */
-    bool reversed;      /* an odd triangle of a strip, whose winding is the opposite of its order */
+    uint8_t edges; /* the visible ones, by the vertex at which they start */
+    bool reversed; /* an odd triangle of a strip, whose winding is the opposite of its order */
     bool restart_stipple;
     uint32_t id;
     const vue_slot *vertices[3], *provoking;
 };
 
 struct element_fetch {
-    const uint8_t *data;
-    uint32_t size, stride, step_rate;
+    uint64_t size;
+    uint32_t address, stride, step_rate;
     bool per_instance, edge_flag;
     const struct format_desc *format; /* NULL for 32-bit channels, which are only copied */
     uint8_t bytes;
-    vue_slot constant;     /* what is stored where the source is not */
-    vue_slot from_source;  /* a mask */
+    vue_slot constant;    /* what is stored where the source is not */
+    vue_slot from_source; /* a mask */
     uint8_t controls[4];
     bool stores_id;
 };
@@ -116,7 +116,8 @@ void decompose_object(struct gpu_pipeline *pipeline, const struct object *object
 
 /* vertex.c */
 bool vertex_begin(struct gpu_pipeline *pipeline);
-void vertex_add_object(struct gpu_pipeline *pipeline, const struct object *object, const uint32_t *ids, uint32_t instance);
+void vertex_add_object(struct gpu_pipeline *pipeline, const struct object *object, const uint32_t *ids,
+                       uint32_t instance);
 void vertex_flush(struct gpu_pipeline *pipeline);
 
 /* fetch.c */
