@@ -147,6 +147,9 @@ isa_compact(struct isa_bits bits, uint64_t *compact)
         !find(&subregisters, subregister_fields, &subregister_index) ||
         !find(&regions, bits_of(bits.high, 24, 13), &src0_index))
         return false;
+    /* Mesa's copy of this entry differs from the manual's, so no driver is known to have tried it on the chip. */
+    if (subregister_index == 10)
+        return false;
 
     *compact = bits_of(bits.low, 6, 0) | bits_of(bits.low, 30, 30) << 7 | control_index << 8 | type_index << 13 |
                subregister_index << 18 | bits_of(bits.low, 28, 28) << 23 | bits_of(bits.low, 27, 24) << 24 |

@@ -224,11 +224,13 @@ print_options(struct text *text, const struct isa_inst *inst)
 {
     static const char *const dependencies[] = { "", " NoDDClr", " NoDDChk", " NoDDClr,NoDDChk" };
     static const char *const threads[] = { "", " atomic", " switch" };
-    unsigned lanes = inst->exec_size < 8 || inst->group % 8 ? 4 : MIN(inst->exec_size, 16);
+    unsigned lanes = inst->exec_size < 8 || inst->group % 8 ? 4 : inst->exec_size;
 
-    text_printf(text, "{ %s%s%s %u%c%s%s%s%s }", inst->align16 ? "align16" : "align1", inst->no_mask ? " WE_all" : "",
-                dependencies[inst->no_dd_clear | inst->no_dd_check << 1], inst->group / lanes + 1, "NQH"[lanes / 8],
-                NAME(threads, inst->thread_control), inst -> acc_write ? " AccWrEnable" : "",
+    text_printf(text, "{ %s%s%s", inst->align16 ? "align16" : "align1", inst->no_mask ? " WE_all" : "",
+                dependencies[inst->no_dd_clear | inst->no_dd_check << 1]);
+    if (inst->exec_size < 32)
+        text_printf(text, " %u%c", inst->group / lanes + 1, "NQH"[lanes / 8]);
+    text_printf(text, "%s%s%s%s }", NAME(threads, inst->thread_control), inst->acc_write ? " AccWrEnable" : "",
                 inst->breakpoint ? " breakpoint" : "", inst->eot ? " EOT" : "");
 }
 

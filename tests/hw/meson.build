@@ -1,0 +1,7 @@
+
+isa_list = executable('isa-list', 'isa_list.c', dependencies: hw_dep)
+isa_witnesses = files('isa_witnesses.py')
+if shared_data != ''
+  test('isa-encodings', python, args: [isa_witnesses, isa_list, 'encodings', shared_data / 'hardware/encodings'],
+       suite: 'unit')
+endif
