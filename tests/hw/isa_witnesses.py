@@ -9,6 +9,7 @@ A table that both the compiler and the model read would share its errors; these 
 """
 import os
 import re
+import struct
 import subprocess
 import sys
 import tempfile
@@ -17,6 +18,7 @@ from pathlib import Path
 
 Instruction = namedtuple("Instruction", "full again compact text")
 BRANCHES = re.compile(r"\b(if|else|endif|while|break|cont|halt)\(")
+HEX_LINE = re.compile(r"\b((?:[0-9a-f]{2} ){8,16}) *(.*)")
 problems = []
 
 
@@ -77,21 +79,56 @@ def check_crocus(tool, *command):
     environment = {**os.environ, "INTEL_DEBUG": "vs,gs,fs,hex", "MESA_SHADER_CACHE_DISABLE": "true"}
     dump = subprocess.run(command, env=environment, text=True, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE,
                           check=True).stderr
-    kernels = [[(code.replace(" ", ""), text) for code, text in re.findall(r"^((?:[0-9a-f]{2} ){8,16}) *(.*)", part, re.M)]
-               for part in re.sub(r"\n +(?=\w+ MsgDesc)", " ", dump).split("Native code for")[1:]]
+    parts = re.sub(r"\n +(?=\w+ MsgDesc)", " ", dump).split("Native code for")[1:]
+    kernels = [[(code.replace(" ", ""), text) for code, text in HEX_LINE.findall(part)] for part in parts]
     for kernel, (listed, faults) in zip(kernels, list_kernels(tool, [[code for code, _ in k] for k in kernels])):
         problems.extend(faults)
         for (code, text), ours in zip(kernel, listed):
             expect(words(text) == words(ours.text), "the text differs", text, ours.text)
             # crocus judges a branch by its distances from before compaction.
             if len(code) == 16 or not BRANCHES.search(text):
-                expect(ours.compact == (code if len(code) == 16 else "-"), "compaction differs", text, code, ours.compact)
+                expect(ours.compact == (code if len(code) == 16 else "-"), "compaction", text, code, ours.compact)
     return sum(map(len, kernels))
+
+
+def igt_words(text):
+    """What intel-gen4disasm can say of an instruction, from its text or from ours."""
+    operation, operands, options = re.match(r"(.*?\(\d+\))(.*)\{(.*)\}", re.sub(r"/\*.*?\*/", "", text)).groups()
+    operation = re.sub(r"(f\d)\.0", r"\1", operation).replace(".z.", ".e.").replace(".nz.", ".ne.")
+    operands = re.sub(r"null\S*", "null", operands).replace("Vector Float", "VF")
+    operands = re.sub(r"<([04])>(?=[.A-Z])", r"<\1,4,1>", operands) if "align16" in options else operands
+    found = re.sub(r"0x\w+VF", "VF", operands).split()
+    if BRANCHES.search(operation):
+        found = re.findall(r"-?\d+", operands)[:1 if re.search("else|endif|while", operation) else 2]
+    elif "send" in operation:
+        found = found[:2] + re.findall(r"[mr]len \d+", operands)
+    elif "mad" in operation:  # it prints every source with one region, and replication as a swizzle
+        found = found[:1] + [re.sub(r"\.0$", "", source.split("<")[0]) for source in found[1:]]
+    found = [re.sub(r"^0x(\w+)F$", lambda bits: "%gF" % struct.unpack("f", struct.pack("I", int(bits[1], 16))), word)
+             for word in found]
+    return operation.split(), found, set(options.replace(",", " ").split()) - {"WE_normal", "1N"}
+
+
+def check_igt(tool, *command):
+    dump = subprocess.run(command, text=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, check=True).stdout
+    [(listed, _)] = list_kernels(tool, [sorted({code.replace(" ", "") for code, _ in HEX_LINE.findall(dump)})])
+    listed = [ours for ours in listed if ours.text != "nop"]
+    with tempfile.NamedTemporaryFile("w") as file:
+        for ours in listed:
+            print("{ 0x%08x, 0x%08x, 0x%08x, 0x%08x }," % struct.unpack("<4I", bytes.fromhex(ours.full)), file=file)
+        file.flush()
+        output = subprocess.check_output(["intel-gen4disasm", "-g", "7", file.name], text=True)
+    theirs = [" ".join(text.split()) for text in output.split(";")[:-1]]
+    expect(len(theirs) == len(listed), "the counts differ")
+    known = [(ours, text) for ours, text in zip(listed, theirs) if "invalid opcode" not in text]
+    for ours, text in known:
+        expect(igt_words(text) == igt_words(ours.text), "the text differs", text, ours.text)
+    return len(known)
 
 
 def main():
     tool, witness, *arguments = sys.argv[1:]
-    count = {"encodings": check_encodings, "crocus": check_crocus}[witness](tool, *arguments)
+    count = {"encodings": check_encodings, "crocus": check_crocus, "igt": check_igt}[witness](tool, *arguments)
     print(*problems[:50], f"{count} instructions, {len(problems)} disagreements", sep="\n")
     return bool(problems) or not count
 

@@ -5,3 +5,4 @@ if shared_data != ''
   test('isa-encodings', python, args: [isa_witnesses, isa_list, 'encodings', shared_data / 'hardware/encodings'],
        suite: 'unit')
 endif
+test('isa', executable('isa_test', 'isa_test.c', dependencies: [hw_dep, cmocka]), suite: 'unit')

@@ -2,6 +2,8 @@ model_sources += files('pipeline.c', 'report.c', 'workers.c')
 subdir('command')
 subdir('geometry')
 subdir('raster')
+eu_sources = [] # what a thread can reach, which has a unit test of its own
 subdir('eu')
 subdir('pixel')
 subdir('sampler')
+model_sources += eu_sources

@@ -168,7 +168,7 @@ fits_32_bits(const struct eu_op *op, unsigned sources)
         return op->kind == EU_IMOV && !(op->is_unsigned && any_negated) && !wide_signed;
     if (op->kind == EU_SHR || op->kind == EU_ASR)
         return isa_type_size(inst->src[0].type) == 4 || inst->src[0].type == (op->kind == EU_SHR ? ISA_UW : ISA_W);
-    return !compares || !op->is_unsigned || !(any_signed || any_negated);
+    return !compares || (!wide_signed && !(op->is_unsigned && (any_signed || any_negated)));
 }
 
 static bool
