@@ -1,0 +1,270 @@
+/* A context: the bound state, which of it the GPU has yet to be told, and the batch that tells it. */
+#pragma once
+
+#include "driver/pipeline.h"
+#include "driver/state.h"
+#include "driver/texture.h"
+#include "winsys/batch.h"
+
+/* What changed since the last draw. Each of the last five is shifted left by the stage. */
+enum dirty {
+    DIRTY_FRAMEBUFFER = 1 << 0,
+    DIRTY_WRITES = 1 << 1, /* what draws write must be noted again for the caches' sake */
+    DIRTY_VIEWPORT = 1 << 2,
+    DIRTY_BLEND = 1 << 3,
+    DIRTY_DEPTH_STENCIL = 1 << 4,
+    DIRTY_COLOR_CALC = 1 << 5,
+    DIRTY_RASTERIZER = 1 << 6,
+    DIRTY_SAMPLE_MASK = 1 << 7,
+    DIRTY_STIPPLE = 1 << 8,
+    DIRTY_VERTEX_BUFFERS = 1 << 9,
+    DIRTY_VERTEX_LAYOUT = 1 << 10,
+    DIRTY_INDICES = 1 << 11,
+    DIRTY_CAPTURE = 1 << 12,
+    DIRTY_PREDICATE = 1 << 13,
+    DIRTY_STREAM = 1 << 14,
+    DIRTY_PRIMITIVE = 1 << 15,
+    DIRTY_KEY = 1 << 16,
+    DIRTY_KERNEL = 1 << 19,
+    DIRTY_CONSTANTS = 1 << 22,
+    DIRTY_BINDINGS = 1 << 25,
+    DIRTY_SAMPLERS = 1 << 28,
+    DIRTY_ALL = INT32_MAX,
+};
+
+#define ALL_STAGES(dirty) ((dirty)*BIT_MASK(IVY_STAGES))
+#define IN_FRAGMENT(dirty) ((dirty) << IVY_STAGE_FRAGMENT)
+
+/* Whatever holds a resource's address or depends on its compression. */
+#define DIRTY_STORAGE                                                                          \
+    (DIRTY_FRAMEBUFFER | DIRTY_WRITES | DIRTY_VERTEX_BUFFERS | DIRTY_INDICES | DIRTY_CAPTURE | \
+     ALL_STAGES(DIRTY_BINDINGS))
+
+enum primitive_class { CLASS_POINTS, CLASS_LINES, CLASS_TRIANGLES };
+
+struct stage_state {
+    const struct variant *variant; /* NULL if the stage is absent */
+    uint32_t kernel_offset;
+    struct ivy_view *views[IVY_MAX_SAMPLERS];
+    struct ivy_sampler *samplers[IVY_MAX_SAMPLERS];
+    uint16_t tweaked; /* the slots whose view or sampler has a tweak */
+
+    struct bo *scratch;
+    struct ivy_buffer_range pulled; /* the block of constants, if the kernel reads it from memory */
+    const uint32_t *pulled_words;
+};
+
+struct color_target {
+    struct image image;
+    uint8_t kind; /* enum target_kind */
+    bool has_alpha;
+};
+
+/* Kernels are copied here as they are first used. A full heap is dropped for a new one. */
+struct kernel_heap {
+    struct bo *bo;
+    uint32_t used, count;
+    struct kernel_place {
+        uint32_t id, offset;
+    } places[2048];
+};
+
+/* What the hardware context holds. It lasts from batch to batch, and is zeroed when a batch is lost. */
+struct hardware_state {
+    bool set_up, has_data_cache, gs_enabled;
+    uint32_t samples;
+    uint32_t vs_entry_size, gs_entry_size;
+};
+
+enum { DEPTH_PACKET_DWORDS = HW_DWORDS_depth_buffer + 2 * HW_DWORDS_hiz_buffer + HW_DWORDS_clear_params };
+
+/* What the current batch holds. It is zeroed with each new one. */
+struct sent_state {
+    bool begun;
+    bool drawn;      /* since the batch began */
+    bool vs_stalled; /* W9's command has been sent since the last draw */
+    uint8_t commands_without_stall;
+    uint32_t barriers; /* one more than the number of them so far */
+    uint32_t zeros;    /* offsets in the state buffer, or 0 */
+    uint32_t targets[IVY_MAX_COLOR_TARGETS + 1];
+    struct pushed {
+        uint32_t offset, registers;
+        bool valid;
+    } pushed[IVY_STAGES];
+    struct depth_packets {
+        uint32_t words[DEPTH_PACKET_DWORDS];
+        struct bo *depth, *stencil, *hiz;
+    } depth;
+};
+
+struct ivy_context {
+    uint32_t dirty;
+    uint32_t storage_epoch;
+    uint32_t status; /* enum ivy_status */
+    struct ivy_screen *screen;
+
+    /* What the last draw asked for. */
+    enum primitive_class primitive_class;
+    struct index_state {
+        struct ivy_resource *resource;
+        uint8_t size;
+        bool restart;
+    } indices;
+
+    /* Bound state. The state objects are never NULL. */
+    struct ivy_pipeline *pipeline;
+    struct ivy_blend_state *blend, *default_blend;
+    struct ivy_depth_stencil_state *depth_stencil, *default_depth_stencil;
+    struct ivy_rasterizer_state *rasterizer, *default_rasterizer;
+    struct ivy_vertex_layout *layout, *default_layout;
+    struct stage_state stages[IVY_STAGES];
+    const uint32_t *uniforms;
+    uint32_t system[IR_SYS_COUNT][4];
+    struct ivy_buffer_range blocks[IVY_MAX_UNIFORM_BLOCKS];
+    struct ivy_vertex_buffer vertex_buffers[IVY_MAX_VERTEX_BUFFERS];
+    uint32_t fetched_buffers; /* those that the vertex elements name */
+    struct ivy_framebuffer framebuffer;
+    struct color_target targets[IVY_MAX_COLOR_TARGETS];
+    uint8_t bound_targets, unclamped_targets; /* a bit for each; the second have values outside [0, 1] */
+    struct ivy_viewport viewport;
+    struct ivy_rect scissor;
+    struct hw_color_calc_state color_calc;
+    uint32_t sample_mask, sample_pass_mask;
+    uint32_t stipple[32];
+    struct ivy_capture *capture;
+    struct ivy_query *condition;
+
+    struct {
+        struct ivy_resource *buffer, *retired;
+        uint32_t used;
+    } stream;
+
+    bool only_simd16; /* IVY_DEBUG=no8 */
+    struct ivy_listener listener;
+    struct ivy_fence *awaited; /* by the next batch */
+    struct bo *spare;          /* takes the writes that workarounds ask for */
+    struct hardware_state hardware;
+    struct sent_state sent;
+    struct batch batch;
+    struct kernel_heap kernels;
+};
+
+static inline const struct gen7_kernel *
+stage_kernel(const struct ivy_context *context, enum ivy_stage stage)
+{
+    return context->stages[stage].variant ? context->stages[stage].variant->shader.kernel : NULL;
+}
+
+/* The kernel whose outputs reach the clipper. */
+static inline const struct gen7_kernel *
+last_vertex_kernel(const struct ivy_context *context)
+{
+    return stage_kernel(context, context->pipeline->last_vertex_stage);
+}
+
+/* --- context.c --- */
+
+/* Submits the batch, if it holds anything. */
+void flush_batch(struct ivy_context *);
+
+/* Makes room for one draw or its like. A new batch makes all state dirty. */
+void begin_operation(struct ivy_context *);
+
+/* Copies shaders (NULL ones are skipped) to where the GPU runs them. Call it before begin_operation(). */
+bool place_kernels(struct ivy_context *, const struct shader *const *shaders, unsigned count, uint32_t *offsets);
+
+/* Whether the CPU's reading or `writing` would clash with work that is recorded or running. */
+bool in_use(struct ivy_context *, struct bo *, bool writing);
+
+/* Waits until it would not, and reports the stall. */
+void wait_for(struct ivy_context *, struct bo *, bool writing, const char *cause);
+
+void report_slow(struct ivy_context *, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* Always false, for the caller to return. */
+bool out_of_memory(struct ivy_context *);
+
+/* --- barrier.c: stalls, flushes, and which are needed --- */
+
+void pipe_control(struct ivy_context *, uint32_t flags);
+void pipe_control_write(struct ivy_context *, uint32_t flags, struct bo *, uint32_t offset);
+
+/* Waits for all earlier work, and for the given flushes to reach memory. */
+void sync_pipe(struct ivy_context *, uint32_t flushes);
+
+/* Makes everything written so far visible to every reader. */
+void cache_barrier(struct ivy_context *);
+
+void stall_depth(struct ivy_context *);
+void before_vs_state(struct ivy_context *);
+
+/* The ways to write a buffer, beside a colour target's way, which is its format and whether it has an MCS. */
+enum { THROUGH_DEPTH_CACHE = 1 << 16, THROUGH_STREAM_OUTPUT };
+
+/* These add a barrier if an earlier write in the batch calls for one, which makes DIRTY_WRITES. */
+void before_access(struct ivy_context *, struct bo *, uint32_t way, bool writes);
+void before_drawing_to(struct ivy_context *, const struct image *);
+
+static inline void
+before_reading(struct ivy_context *context, struct bo *bo)
+{
+    const struct batch_entry *entry = batch_find(&context->batch, bo);
+
+    if (unlikely(entry && entry->written_in == context->sent.barriers))
+        cache_barrier(context);
+}
+
+/* --- bind.c --- */
+
+/* Each value is four words. */
+void set_system_values(struct ivy_context *, unsigned first, unsigned count, const void *values);
+
+/* --- draw.c --- */
+
+enum hw_topology primitive_topology(enum ivy_primitive);
+enum primitive_class primitive_class(enum ivy_primitive);
+
+/* --- blit.c --- */
+
+void copy_buffer_on_gpu(struct ivy_context *, struct ivy_resource *to, uint32_t to_offset, struct ivy_resource *from,
+                        uint32_t from_offset, uint32_t size);
+
+/* The surfaces give the first layers, so the box's z is not read. */
+void copy_texture(struct ivy_context *, struct ivy_surface to, int32_t x, int32_t y, struct ivy_surface from,
+                  const struct ivy_box *);
+
+/* --- stream.c --- */
+
+void release_retired_streams(struct ivy_context *);
+
+/* --- compression.c: HiZ and fast clears --- */
+
+void resolve_pending(struct ivy_context *, struct ivy_resource *);
+
+/* Makes the resource's own memory hold its picture. Call it before begin_operation(). */
+static inline void
+resolve(struct ivy_context *context, struct ivy_resource *resource)
+{
+    if (unlikely(resource->aux.state == AUX_PENDING))
+        resolve_pending(context, resource);
+}
+
+/* Call it before writing a resource other than as a bound target. */
+void before_plain_write(struct ivy_context *, struct ivy_resource *);
+
+/* Call it before begin_operation() of anything that tests or writes depth. */
+void prepare_depth(struct ivy_context *, const struct ivy_surface *);
+
+static inline bool
+has_hiz(const struct ivy_surface *surface)
+{
+    return surface->resource && surface->resource->aux.bo && surface->level == 0;
+}
+
+/* These clear all of a surface, or give false if it cannot be done that way. */
+bool fast_clear_color(struct ivy_context *, const struct ivy_surface *, const union ivy_color *);
+bool fast_clear_depth(struct ivy_context *, const struct ivy_surface *, float depth);
+
+/* --- decode.c --- */
+
+void print_batch(const struct batch *);

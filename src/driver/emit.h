@@ -1,0 +1,106 @@
+/* Writing commands: what draws and the driver's own rectangles share, and each group of a draw's state. */
+#pragma once
+
+#include "driver/context.h"
+
+/* Appends a command and gives its first dword. The fields must not append anything themselves. */
+#define EMIT(context, name, ...) \
+    end_command(context, HW_PACK(name, (context)->batch.next, __VA_ARGS__), HW_DWORDS_##name)
+
+/* Appends a command whose fields are these ored with those of a packed one. */
+#define EMIT_MERGED(context, name, packed, ...) merge_dwords(EMIT(context, name, __VA_ARGS__), packed, HW_DWORDS_##name)
+
+/* Writes a structure to the state buffer and gives its offset. */
+#define EMIT_STATE(context, name, alignment, ...)                                                                    \
+    batch_state_offset(&(context)->batch,                                                                            \
+                       HW_PACK(name, batch_state(&(context)->batch, 4 * HW_DWORDS_##name, alignment), __VA_ARGS__) - \
+                           HW_DWORDS_##name)
+
+static ALWAYS_INLINE uint32_t *
+end_command(struct ivy_context *context, uint32_t *end, unsigned dwords)
+{
+    context->batch.next = end;
+    return end - dwords;
+}
+
+static ALWAYS_INLINE void
+merge_dwords(uint32_t *words, const uint32_t *more, unsigned count)
+{
+    for (unsigned i = 0; i < count; i++)
+        words[i] |= more[i];
+}
+
+static inline uint32_t *
+emit_dwords(struct ivy_context *context, unsigned count)
+{
+    context->batch.next += count;
+    return context->batch.next - count;
+}
+
+/* Turns an offset in a command into an address in the buffer. */
+static inline void
+relocate(struct ivy_context *context, uint32_t *dword, struct bo *bo, bool written)
+{
+    batch_relocate(&context->batch, &context->batch.commands, dword, bo, written);
+}
+
+static inline void
+after_primitive(struct ivy_context *context)
+{
+    context->sent.drawn = true;
+    context->sent.vs_stalled = false;
+}
+
+/* --- emit_setup.c: state that seldom changes --- */
+
+void emit_batch_start(struct ivy_context *);
+void emit_batch_end(struct ivy_context *);
+void emit_data_cache(struct ivy_context *);
+
+/* Entry sizes are in units of 64 bytes; 0 for no geometry stage. */
+void emit_urb(struct ivy_context *, uint32_t vs_entry_size, uint32_t gs_entry_size);
+
+/* Call it before each 3DSTATE_GS. */
+void before_gs_state(struct ivy_context *, bool enable);
+
+void emit_multisample(struct ivy_context *, uint32_t samples);
+void emit_register_load(struct ivy_context *, uint32_t reg, struct bo *, uint32_t offset);
+void emit_register_store(struct ivy_context *, uint32_t reg, struct bo *, uint32_t offset);
+
+/* --- emit_targets.c --- */
+
+/* Either surface may have no resource. `whole_blocks` pads the size to HiZ's blocks. */
+void emit_depth_buffers(struct ivy_context *, const struct ivy_surface *depth, const struct ivy_surface *stencil,
+                        bool whole_blocks);
+enum hw_depth_format depth_format(const struct ivy_surface *depth);
+
+/* The offset of a colour target's surface state; a null one if it is not bound. */
+uint32_t emit_target(struct ivy_context *, unsigned index);
+
+/* Each of these sends what the dirty bits call for. */
+void emit_output_state(struct ivy_context *, uint32_t dirty);
+void note_writes(struct ivy_context *);
+
+/* --- emit_stages.c --- */
+
+struct hw_ps fragment_kernel_state(const struct ivy_context *, const struct gen7_kernel *, uint32_t offset);
+
+/* Pushes `registers` of constants from a block in the state buffer, which may be NULL if there are none. */
+void emit_push_constants(struct ivy_context *, enum ivy_stage, const uint32_t *block, uint32_t registers);
+
+/* Gets the memory that emit_stages() needs. */
+bool prepare_stages(struct ivy_context *, uint32_t dirty);
+void emit_stages(struct ivy_context *, uint32_t dirty);
+
+/* --- emit_vertices.c, emit_raster.c, capture.c, query.c --- */
+
+void emit_vertex_fetch(struct ivy_context *, uint32_t dirty);
+void emit_raster_state(struct ivy_context *, uint32_t dirty);
+void emit_capture(struct ivy_context *);
+void note_capture_writes(struct ivy_context *);
+void emit_predicate(struct ivy_context *);
+
+/* --- variants.c --- */
+
+/* Picks the variants that the state calls for, and makes the changed ones dirty. */
+bool select_variants(struct ivy_context *);

@@ -1,0 +1,77 @@
+/* Pipelines: a linked program, and the kernels compiled from each stage for the state that draws have met. */
+#pragma once
+
+#include "compiler/gen7/kernel.h"
+#include "compiler/program.h"
+#include "driver/screen.h"
+
+/* The system value whose x and y are the layer and the sample that advanced blending reads. */
+#define SYS_BLEND_SOURCE IR_SYS_DRIVER0
+
+/* The state that a stage's code depends on. It has no padding, and is compared as bytes. */
+struct variant_key {
+    struct gen7_key gen7;
+    struct lowering_key {
+        uint16_t tweaks[MAX_STAGE_SAMPLERS];      /* see texture.h */
+        uint8_t attribute_fixes[ATTRIBUTE_COUNT]; /* enum attribute_fix, by enum vertex_attribute */
+        uint8_t clip_planes;                      /* how many distances to compute from user planes */
+        bool clamp_colors;
+        uint8_t advanced_blend;                               /* enum ivy_advanced_blend */
+        bool blend_multisampled, blend_opaque, blend_clamped; /* of the target that it reads */
+        uint8_t unused[2];
+    } lowering;
+};
+
+/* Machine code, with a number by which each context finds its own copy. */
+struct shader {
+    struct gen7_kernel *kernel;
+    uint32_t id;
+};
+
+struct variant {
+    struct shader shader;
+    struct variant_key key;
+    struct variant *next;
+};
+
+struct pipeline_stage {
+    const struct program_stage *program; /* NULL if the stage is absent */
+    struct variant_key likely;
+    _Atomic(struct variant *) variants; /* only ever added to, at the front */
+    bool needs_previous_outputs;
+
+    /* A bit for each sampler. */
+    uint16_t samplers, shadows, wide_shadows, multisampled;
+};
+
+struct ivy_pipeline {
+    struct object object;
+    struct ivy_screen *screen;
+    struct ivy_program *program;
+    struct pipeline_stage stages[IVY_STAGES];
+    enum ivy_stage last_vertex_stage;
+    bool writes_colors;   /* that stage writes gl_FrontColor or its kin */
+    pthread_mutex_t lock; /* held while a variant is compiled, so that no two contexts compile the same */
+};
+
+/* Finds the variant or compiles it. NULL on failure, with *error set. */
+const struct variant *get_variant(struct ivy_pipeline *, enum ivy_stage, const struct variant_key *, bool *compiled,
+                                  const char **error);
+
+/* lower.c: a copy of a stage's IR with the key applied. */
+struct ir_shader *lower_variant(struct arena *, const struct program_stage *, const struct lowering_key *);
+
+/* The sampler through which advanced blending reads its target: the first that the shader leaves free. */
+static inline unsigned
+blend_sampler(const struct program_stage *stage)
+{
+    return stage->sampler_count;
+}
+
+struct ir_builder;
+
+/* advanced_blend.c: both colours and the result are premultiplied by alpha. */
+ir_value build_advanced_blend(struct ir_builder *, enum ivy_advanced_blend, ir_value source, ir_value destination);
+
+/* lower.c: applies the swizzle of a tweak. */
+ir_value build_swizzle(struct ir_builder *, ir_value texel, uint16_t tweak, bool integer);

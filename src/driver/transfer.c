@@ -1,0 +1,339 @@
+/* Data between the CPU and resources.
+ *
+ * Only a read waits for the GPU. A write to memory that the GPU still needs takes the first of these that applies:
+ * the range was never used; the resource moves to new memory, with a copy of the rest if that is small; the data goes
+ * to a staging resource, which the GPU copies from in its turn.
+ */
+#include <stdlib.h>
+
+#include "driver/context.h"
+
+enum { MOST_BYTES_TO_CARRY = 64 << 10 };
+
+struct transfer {
+    struct ivy_mapping mapping;
+    struct ivy_resource *resource;
+    uint32_t level, flags;
+    struct ivy_box box;
+    struct bo *mapped; /* if the mapping is a buffer's own memory; else it is `copy` */
+    _Alignas(64) uint8_t copy[];
+};
+
+static bool
+is_everything(const struct ivy_resource *resource, const struct ivy_box *box)
+{
+    const struct ivy_resource_desc *desc = &resource->desc;
+
+    return box->width == desc->width &&
+           (is_buffer(resource) || (desc->levels == 1 && box->height == desc->height && box->depth == desc->depth));
+}
+
+static bool
+move_to_new_memory(struct ivy_context *context, struct ivy_resource *resource, bool keep_contents)
+{
+    struct bo *old = resource->bo;
+    uint32_t carried = !keep_contents ? 0 : is_buffer(resource) ? resource->valid_end : old->size;
+
+    if (old->shared || resource->mappings || resource->aux.bo || carried > MOST_BYTES_TO_CARRY ||
+        (carried && (in_use(context, old, false) || !bo_map(old))))
+        return false;
+
+    struct bo *fresh = bo_create(old->winsys, old->size, old->name);
+    if (!fresh || !bo_map(fresh)) {
+        bo_release(fresh);
+        return false;
+    }
+    if (carried)
+        memcpy(fresh->map, old->map, carried);
+    resource->bo = fresh;
+    resource->valid_end = carried;
+    bo_release(old);
+    storage_changed(resource);
+    return true;
+}
+
+/* Whether the CPU may write the box at once, in whatever memory the resource then has. */
+static bool
+make_writable(struct ivy_context *context, struct ivy_resource *resource, const struct ivy_box *box, bool discard_all)
+{
+    if (is_buffer(resource) && box->x >= resource->valid_end)
+        return true;
+    if (!in_use(context, resource->bo, true) || move_to_new_memory(context, resource, !discard_all))
+        return !resource->stencil || make_writable(context, resource->stencil, box, discard_all);
+    return false;
+}
+
+void
+ivy_invalidate(struct ivy_context *context, struct ivy_resource *resource)
+{
+    if (is_buffer(resource) && resource->valid_end && in_use(context, resource->bo, true))
+        move_to_new_memory(context, resource, false);
+}
+
+/* --- Textures in the CPU's hands --- */
+
+struct pixels {
+    uint8_t *data;
+    size_t row_stride, layer_stride;
+};
+
+/* Where one plane's pixel lies within a packed depth-stencil pixel. */
+struct packing {
+    unsigned offset, bytes, pixel_bytes;
+};
+
+static void
+copy_packed(const struct hw_tiled_memory *memory, struct hw_point at, unsigned stored_bytes, const struct ivy_box *box,
+            struct pixels pixels, struct packing packing, bool writing)
+{
+    for (int32_t y = 0; y < box->height; y++) {
+        uint8_t *pixel = pixels.data + y * pixels.row_stride + packing.offset;
+
+        for (int32_t x = 0; x < box->width; x++, pixel += packing.pixel_bytes) {
+            uint8_t *stored = memory->base + hw_tiled_offset(memory->tiling, memory->swizzle, memory->pitch,
+                                                             (at.x + x) * stored_bytes, at.y + y);
+
+            for (unsigned i = 0; i < packing.bytes; i++)
+                *(writing ? &stored[i] : &pixel[i]) = writing ? pixel[i] : stored[i];
+        }
+    }
+}
+
+static bool
+copy_plane(struct ivy_resource *plane, uint32_t level, const struct ivy_box *box, struct pixels pixels,
+           const struct packing *packing, bool writing)
+{
+    const struct hw_layout *layout = &plane->layout;
+    enum ivy_format format = plane->desc.format;
+    uint32_t bytes = layout->shape.block_bytes, row = format_blocks(format, box->width) * bytes,
+             rows = format_blocks(format, box->height);
+    uint8_t *base = bo_map(plane->bo);
+
+    if (!base)
+        return false;
+
+    struct hw_tiled_memory memory = { base + plane->offset, layout->pitch, layout->shape.tiling,
+                                      plane->screen->winsys.swizzle };
+    for (int32_t z = box->z; z < box->z + box->depth; z++, pixels.data += pixels.layer_stride) {
+        struct hw_point at = hw_image_origin(layout, level, z);
+
+        at.x += format_blocks(format, box->x);
+        at.y += format_blocks(format, box->y);
+        if (packing)
+            copy_packed(&memory, at, bytes, box, pixels, *packing, writing);
+        else if (writing)
+            hw_tile(&memory, at.x * bytes, at.y, row, rows, pixels.data, pixels.row_stride);
+        else
+            hw_untile(&memory, at.x * bytes, at.y, row, rows, pixels.data, pixels.row_stride);
+    }
+    return true;
+}
+
+static bool
+copy_pixels(struct ivy_resource *resource, uint32_t level, const struct ivy_box *box, struct pixels pixels,
+            bool writing)
+{
+    const struct format_desc *format = format_desc(resource->desc.format);
+    struct packing depth = { 0, format->depth_bits / 8, format->bytes }, stencil = { depth.bytes, 1, format->bytes };
+
+    if (!resource->stencil)
+        return copy_plane(resource, level, box, pixels, NULL, writing);
+    return copy_plane(resource, level, box, pixels, &depth, writing) &&
+           copy_plane(resource->stencil, level, box, pixels, &stencil, writing);
+}
+
+static void
+wait_for_texture(struct ivy_context *context, struct ivy_resource *resource, bool writing)
+{
+    for (; resource; resource = resource->stencil)
+        wait_for(context, resource->bo, writing, writing ? "to write a texture" : "to read a texture");
+}
+
+/* --- Writing --- */
+
+static bool
+write_buffer(struct ivy_context *context, struct ivy_resource *resource, const struct ivy_box *box, const void *data)
+{
+    if (!make_writable(context, resource, box, is_everything(resource, box))) {
+        struct ivy_resource *staging =
+            ivy_resource_create(context->screen, &(struct ivy_resource_desc){ .width = box->width });
+        bool staged = staging && write_buffer(context, staging, &(struct ivy_box){ .width = box->width }, data);
+
+        if (staged) {
+            report_slow(context, "copying %d bytes on the GPU into a buffer that it still uses", box->width);
+            copy_buffer_on_gpu(context, resource, box->x, staging, 0, box->width);
+        }
+        ivy_release(staging);
+        if (staged)
+            return true;
+        wait_for(context, resource->bo, true, "to write a buffer");
+    }
+    if (!bo_map(resource->bo))
+        return false;
+    memcpy((char *)resource->bo->map + box->x, data, box->width);
+    resource->valid_end = MAX(resource->valid_end, (uint32_t)box->x + box->width);
+    return true;
+}
+
+static bool
+stage_texture(struct ivy_context *context, struct ivy_resource *resource, uint32_t level, const struct ivy_box *box,
+              struct pixels pixels)
+{
+    struct ivy_box whole = { 0, 0, 0, box->width, box->height, box->depth };
+    struct ivy_resource_desc desc = { IVY_TARGET_2D_ARRAY, resource->desc.format, box->width, box->height, box->depth };
+    struct ivy_resource *staging =
+        is_power_of_two(format_desc(desc.format)->bytes) ? ivy_resource_create(context->screen, &desc) : NULL;
+    bool staged = staging && copy_pixels(staging, 0, &whole, pixels, true);
+
+    if (staged) {
+        report_slow(context, "copying %d x %d pixels on the GPU into a texture that it still uses", box->width,
+                    box->height);
+        copy_texture(context, (struct ivy_surface){ resource, .level = level, .first_layer = box->z }, box->x, box->y,
+                     (struct ivy_surface){ staging }, &whole);
+    }
+    ivy_release(staging);
+    return staged;
+}
+
+static bool
+write_texture(struct ivy_context *context, struct ivy_resource *resource, uint32_t level, const struct ivy_box *box,
+              struct pixels pixels)
+{
+    if (resource->desc.samples > 1)
+        return false;
+    before_plain_write(context, resource);
+    if (!make_writable(context, resource, box, is_everything(resource, box))) {
+        if (stage_texture(context, resource, level, box, pixels))
+            return true;
+        wait_for_texture(context, resource, true);
+    }
+    return copy_pixels(resource, level, box, pixels, true);
+}
+
+bool
+ivy_write(struct ivy_context *context, struct ivy_resource *resource, uint32_t level, const struct ivy_box *box,
+          const void *data, size_t row_stride, size_t layer_stride)
+{
+    if (box->width <= 0 || (!is_buffer(resource) && (box->height <= 0 || box->depth <= 0)))
+        return true;
+    if (is_buffer(resource))
+        return write_buffer(context, resource, box, data);
+    return write_texture(context, resource, level, box, (struct pixels){ (uint8_t *)data, row_stride, layer_stride });
+}
+
+void
+ivy_copy(struct ivy_context *context, struct ivy_resource *to, uint32_t to_level, int32_t x, int32_t y, int32_t z,
+         struct ivy_resource *from, uint32_t from_level, const struct ivy_box *box)
+{
+    struct ivy_box range = { .x = x, .width = box->width };
+
+    if (box->width <= 0)
+        return;
+    if (!is_buffer(to)) {
+        copy_texture(context, (struct ivy_surface){ to, .level = to_level, .first_layer = z }, x, y,
+                     (struct ivy_surface){ from, .level = from_level, .first_layer = box->z }, box);
+    } else if (box->width <= MOST_BYTES_TO_CARRY && !in_use(context, from->bo, false) &&
+               make_writable(context, to, &range, false)) {
+        if (!bo_map(from->bo) || !write_buffer(context, to, &range, (char *)from->bo->map + box->x))
+            out_of_memory(context);
+    } else {
+        copy_buffer_on_gpu(context, to, x, from, box->x, box->width);
+    }
+}
+
+/* --- Mapping --- */
+
+static struct transfer *
+new_transfer(size_t copy_bytes)
+{
+    struct transfer *transfer = aligned_alloc(64, sizeof *transfer + ALIGN_UP(copy_bytes, 64));
+
+    if (transfer)
+        *transfer = (struct transfer){ .mapping.data = transfer->copy };
+    return transfer;
+}
+
+static struct transfer *
+map_buffer(struct ivy_context *context, struct ivy_resource *resource, const struct ivy_box *box, uint32_t flags)
+{
+    bool writing = flags & IVY_MAP_WRITE, discards = flags & (IVY_MAP_DISCARD_RANGE | IVY_MAP_DISCARD_ALL);
+    bool discards_all = flags & IVY_MAP_DISCARD_ALL || (discards && is_everything(resource, box));
+    bool ready = flags & IVY_MAP_UNSYNCHRONIZED && !(flags & IVY_MAP_DISCARD_ALL);
+
+    if (!ready && !(writing && make_writable(context, resource, box, discards_all))) {
+        if (discards && !(flags & IVY_MAP_PERSISTENT)) {
+            /* Keeps the pointer's alignment what it would be in the buffer itself. */
+            struct transfer *transfer = new_transfer(box->x % 64 + (size_t)box->width);
+
+            if (transfer)
+                transfer->mapping.data = transfer->copy + box->x % 64;
+            return transfer;
+        }
+        wait_for(context, resource->bo, writing, "to map a buffer");
+    }
+
+    struct transfer *transfer = bo_map(resource->bo) ? new_transfer(0) : NULL;
+    if (!transfer)
+        return NULL;
+    transfer->mapped = resource->bo;
+    transfer->mapping.data = (char *)resource->bo->map + box->x;
+    resource->mappings++;
+    if (writing)
+        resource->valid_end = MAX(resource->valid_end, (uint32_t)box->x + box->width);
+    return transfer;
+}
+
+static struct transfer *
+map_texture(struct ivy_context *context, struct ivy_resource *resource, uint32_t level, const struct ivy_box *box,
+            uint32_t flags)
+{
+    enum ivy_format format = resource->desc.format;
+    size_t row = format_row_bytes(format, box->width), layer = row * format_blocks(format, box->height);
+    struct transfer *transfer = resource->desc.samples == 1 ? new_transfer(layer * box->depth) : NULL;
+
+    if (!transfer)
+        return NULL;
+    transfer->mapping.row_stride = row;
+    transfer->mapping.layer_stride = layer;
+    if (!(flags & IVY_MAP_READ) && flags & (IVY_MAP_DISCARD_RANGE | IVY_MAP_DISCARD_ALL))
+        return transfer;
+
+    resolve(context, resource);
+    wait_for_texture(context, resource, false);
+    if (copy_pixels(resource, level, box, (struct pixels){ transfer->copy, row, layer }, false))
+        return transfer;
+    free(transfer);
+    return NULL;
+}
+
+struct ivy_mapping *
+ivy_map(struct ivy_context *context, struct ivy_resource *resource, uint32_t level, const struct ivy_box *box,
+        uint32_t flags)
+{
+    struct transfer *transfer = is_buffer(resource) ? map_buffer(context, resource, box, flags)
+                                                    : map_texture(context, resource, level, box, flags);
+
+    if (!transfer)
+        return NULL;
+    transfer->resource = ivy_retain(resource);
+    transfer->level = level;
+    transfer->flags = flags;
+    transfer->box = *box;
+    return &transfer->mapping;
+}
+
+void
+ivy_unmap(struct ivy_context *context, struct ivy_mapping *mapping)
+{
+    struct transfer *transfer = (struct transfer *)mapping;
+
+    if (!transfer)
+        return;
+    if (transfer->mapped)
+        transfer->resource->mappings--;
+    else if (transfer->flags & IVY_MAP_WRITE && !ivy_write(context, transfer->resource, transfer->level, &transfer->box,
+                                                           mapping->data, mapping->row_stride, mapping->layer_stride))
+        out_of_memory(context);
+    ivy_release(transfer->resource);
+    free(transfer);
+}
