@@ -40,6 +40,8 @@ libivy = shared_library('ivy',
   link_whole: [driver_lib, compiler_lib], dependencies: driver_dep,
   version: '0.1.0', install: true)
 
+subdir('dri')
+
 tools = {}
 foreach name, tool : tool_table
   if tool['sources'].length() > 0
@@ -48,7 +50,11 @@ foreach name, tool : tool_table
   endif
 endforeach
 
-alias_target('product', model, libivy)
+product = [model, libivy, dri_driver, dri_copy_link]
+foreach name, tool : tools
+  product += tool
+endforeach
+alias_target('product', product)
 
 if get_option('tests')
   subdir('tests')

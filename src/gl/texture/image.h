@@ -55,12 +55,19 @@ void gl_image_store_blocks(struct gl_context *ctx, struct gl_image *image, const
                            const void *blocks);
 size_t gl_blocks_size(enum ivy_format format, GLsizei width, GLsizei height, GLsizei depth);
 
+/* For an image that is made from others: brings it up to date. GL calls it when its texture is bound. */
+struct gl_image_source {
+    struct gl_object object;
+    void (*refresh)(struct gl_context *ctx, struct gl_image_source *source);
+};
+
 /* A loader's EGLImage, as glEGLImageTarget*OES sees it. */
 struct gl_egl_image {
     struct ivy_resource *resource; /* no reference passes */
     enum ivy_format format;        /* NONE means the resource's */
     unsigned level, layer;
-    bool external_only; /* such as the result of converting YUV */
+    bool external_only;             /* such as the result of converting YUV */
+    struct gl_image_source *source; /* may be NULL; a reference passes */
 };
 
 /* For ctx->framebuffer.find_egl_image. It may blit through ctx->pipe. False if `handle` is not an image. */
