@@ -1,0 +1,13 @@
+# For any test of the GL API: `dependencies: gl_harness`, then #include "harness.h".
+gl_harness = declare_dependency(
+  link_with: static_library('gl-harness', 'harness.c', dependencies: [cmocka, epoxy]),
+  include_directories: include_directories('.'), dependencies: [cmocka, epoxy, libm, threads])
+
+foreach name : ['state', 'draw', 'blend', 'program', 'threads']
+  test('gl ' + name, ivy_run, args: on_model + [executable(name + '_test', name + '_test.c', dependencies: gl_harness)],
+       depends: gl_stack, suite: 'gl')
+endforeach
+
+# Not strict, since the model reports the hang.
+test('gl reset', ivy_run, args: ['--device', 'model', executable('reset_test', 'reset_test.c', dependencies: gl_harness)],
+     depends: gl_stack, suite: 'gl')

@@ -1,0 +1,139 @@
+/* Two contexts of one share group on two threads. It is also the program that runs under ThreadSanitizer. */
+#include <pthread.h>
+#include <string.h>
+
+#include "harness.h"
+#include "shaders.h"
+
+#define TEXTURED_FRAGMENT \
+    "#version 100\nuniform sampler2D image; void main() { gl_FragColor = texture2D(image, vec2(0.5)); }"
+
+enum { ROUNDS = 12 };
+
+static GLuint shared_program, shared_texture, shared_buffer;
+
+struct worker {
+    pthread_t thread;
+    EGLContext context;
+    GLubyte shade;
+    int wrong; /* cmocka cannot fail a test from another thread */
+};
+
+static GLuint
+create_texture(const GLubyte color[4])
+{
+    GLuint texture;
+
+    glGenTextures(1, &texture);
+    glBindTexture(GL_TEXTURE_2D, texture);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, 1, 1, 0, GL_RGBA, GL_UNSIGNED_BYTE, color);
+    return texture;
+}
+
+static bool
+draws(GLuint program, GLuint texture, const GLubyte expected[4])
+{
+    GLubyte pixel[4] = { 0 };
+
+    glUseProgram(program);
+    glBindTexture(GL_TEXTURE_2D, texture);
+    glBindBuffer(GL_ARRAY_BUFFER, shared_buffer);
+    glVertexAttribPointer(0, 2, GL_FLOAT, GL_FALSE, 0, NULL);
+    glEnableVertexAttribArray(0);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+    glReadPixels(8, 8, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, pixel);
+    return !memcmp(pixel, expected, 4);
+}
+
+static const GLubyte green[4] = { 0, 255, 0, 255 };
+
+static void *
+work(void *argument)
+{
+    struct worker *worker = argument;
+
+    test_enter(worker->context);
+    for (int round = 0; round < ROUNDS; round++) {
+        const GLubyte color[4] = { worker->shade, round, 0, 255 };
+        GLuint texture = create_texture(color), program = test_unlinked_program(PLAIN_VERTEX, NULL, TEXTURED_FRAGMENT);
+
+        glMaxShaderCompilerThreadsKHR(round % 3);
+        glLinkProgram(program);
+        worker->wrong += !draws(shared_program, texture, color);
+        worker->wrong += !draws(program, shared_texture, green);
+
+        GLsync sync = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
+        worker->wrong += glClientWaitSync(sync, 0, GL_TIMEOUT_IGNORED) == GL_WAIT_FAILED;
+        glDeleteSync(sync);
+        glDeleteProgram(program);
+        glDeleteTextures(1, &texture);
+    }
+    worker->wrong += test_leave() != GL_NO_ERROR;
+    eglReleaseThread();
+    return NULL;
+}
+
+static void
+create_shared_objects(void)
+{
+    shared_program = test_program(PLAIN_VERTEX, TEXTURED_FRAGMENT);
+    shared_texture = create_texture(green);
+    shared_buffer = test_buffer(GL_ARRAY_BUFFER, 6 * sizeof(float), (float[]){ -1, -1, 3, -1, -1, 3 });
+    glFinish();
+}
+
+static void
+contexts_draw_with_shared_objects_at_once(void **state)
+{
+    struct worker workers[2] = { { .shade = 50 }, { .shade = 200 } };
+
+    create_shared_objects();
+
+    /* libepoxy resolves each function at its first call, without a lock. */
+    struct worker first = { .context = test_create_context(TEST_ES, eglGetCurrentContext(), NULL) };
+    assert_int_equal(pthread_create(&first.thread, NULL, work, &first), 0);
+    pthread_join(first.thread, NULL);
+
+    for (int i = 0; i < 2; i++)
+        workers[i].context = test_create_context(TEST_ES, eglGetCurrentContext(), NULL);
+    for (int i = 0; i < 2; i++)
+        assert_int_equal(pthread_create(&workers[i].thread, NULL, work, &workers[i]), 0);
+    for (int i = 0; i < 2; i++)
+        pthread_join(workers[i].thread, NULL);
+    assert_int_equal(first.wrong + workers[0].wrong + workers[1].wrong, 0);
+}
+
+static void
+count_compiles(GLenum source, GLenum type, GLuint id, GLenum severity, GLsizei length, const GLchar *text,
+               const void *count)
+{
+    *(int *)count += strstr(text, " shader: ") || strstr(text, "compil");
+}
+
+static void
+objects_and_kernels_outlive_their_context(void **state)
+{
+    EGLContext heir = test_create_context(TEST_ES, eglGetCurrentContext(), NULL);
+    int compiles = 0;
+
+    create_shared_objects();
+    assert_int_equal(test_leave(), GL_NO_ERROR);
+    test_enter(heir);
+    glEnable(GL_DEBUG_OUTPUT);
+    glDebugMessageCallback(count_compiles, &compiles);
+    assert_true(draws(shared_program, shared_texture, green));
+    assert_int_equal(compiles, 0);
+    glLinkProgram(shared_program);
+    assert_true(compiles > 0);
+    glDebugMessageCallback(NULL, NULL);
+}
+
+int
+main(void)
+{
+    const struct CMUnitTest tests[] = {
+        GL_TEST(contexts_draw_with_shared_objects_at_once, es),
+        GL_TEST(objects_and_kernels_outlive_their_context, es),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
