@@ -1,0 +1,188 @@
+/* Assigns registers to intervals.
+ *
+ * Each gap between instructions has a mask of the registers taken there, so the units of a group can begin and end
+ * at different times. Groups go first, since they need neighbours; then single units by their start, which is the
+ * best order for intervals. The work is the sum of the intervals' lengths, at most 128 for each instruction.
+ *
+ * With room to spare, registers are handed out in rotation: writing one that a message still uses would stall.
+ * Otherwise everything is packed from the top, which keeps the low registers free for long lives.
+ */
+#include "compiler/gen7/mir.h"
+
+typedef unsigned __int128 register_set;
+
+enum {
+    FIRST_EOT_REGISTER = 112, /* E1 */
+    MOST_ROTATED_PRESSURE = 88,
+};
+
+#define EVERY_OTHER_REGISTER (~(register_set)0 / 3)
+
+struct allocator {
+    const struct mir_program *program;
+    const struct mir_intervals *intervals;
+    register_set *taken;
+    uint8_t *registers;
+    uint32_t *order; /* the first unit of each group that is used, by start */
+    uint32_t group_count;
+    bool rotates;
+    unsigned cursor;
+};
+
+static unsigned
+lowest(register_set set)
+{
+    return (uint64_t)set ? __builtin_ctzll(set) : 64 + __builtin_ctzll(set >> 64);
+}
+
+static unsigned
+highest(register_set set)
+{
+    return set >> 64 ? 64 + log2_floor(set >> 64) : log2_floor(set);
+}
+
+static register_set
+free_during(const struct allocator *a, struct mir_interval interval)
+{
+    register_set taken = 0;
+
+    for (uint32_t gap = interval.start; gap < interval.end; gap++)
+        taken |= a->taken[gap];
+    return ~taken;
+}
+
+/* The registers at which a group could begin. */
+static register_set
+possible_bases(const struct allocator *a, uint32_t first)
+{
+    register_set bases = ~(register_set)0;
+    unsigned offset = 0;
+
+    for (uint32_t unit = first; unit < first + a->program->units.items[first].count; unit++) {
+        unsigned size = mir_unit_size(a->program, unit, a->intervals->width);
+        register_set free = free_during(a, a->intervals->units[unit]);
+
+        if (size == 2)
+            free &= free >> 1 & EVERY_OTHER_REGISTER;
+        bases &= size ? free >> offset : bases;
+        offset += size;
+    }
+    return bases;
+}
+
+static unsigned
+choose_base(const struct allocator *a, uint32_t first, register_set bases)
+{
+    if (a->rotates)
+        return a->cursor < ISA_GRF_COUNT && bases >> a->cursor ? a->cursor + lowest(bases >> a->cursor) : lowest(bases);
+
+    /* A narrow unit had best take a pair that is already broken. */
+    const struct mir_unit *unit = &a->program->units.items[first];
+    register_set pairs = bases & bases >> 1 & EVERY_OTHER_REGISTER, broken = bases & ~(pairs | pairs << 1);
+    return highest(a->intervals->width == GEN7_SIMD16 && unit->narrow && unit->count == 1 && broken ? broken : bases);
+}
+
+static bool
+place_group(struct allocator *a, uint32_t first, register_set allowed)
+{
+    register_set bases = possible_bases(a, first) & allowed;
+    if (!bases)
+        return false;
+
+    unsigned reg = ~allowed ? highest(bases) : choose_base(a, first, bases);
+    for (uint32_t unit = first; unit < first + a->program->units.items[first].count; unit++) {
+        unsigned size = mir_unit_size(a->program, unit, a->intervals->width);
+        struct mir_interval interval = a->intervals->units[unit];
+        register_set used = size ? (register_set)BIT_MASK(size) << reg : 0;
+
+        for (uint32_t gap = interval.start; gap < interval.end; gap++)
+            a->taken[gap] |= used;
+        a->registers[unit] = reg;
+        reg += size;
+    }
+    a->cursor = reg;
+    return true;
+}
+
+static void
+reserve_payload(struct allocator *a)
+{
+    uint32_t gaps = a->program->instrs.count + 1;
+
+    memset(a->taken, 0, gaps * sizeof *a->taken);
+    for (unsigned reg = 0; reg < ISA_GRF_COUNT; reg++) {
+        if (a->intervals->payload_ends[reg])
+            a->taken[a->intervals->payload_ends[reg] - 1] |= (register_set)1 << reg;
+    }
+    for (uint32_t gap = gaps - 1; gap--;)
+        a->taken[gap] |= a->taken[gap + 1];
+}
+
+/* A counting sort, with groups of several units in the first half of the keys. */
+static void
+sort_groups(struct allocator *a)
+{
+    const struct mir_program *program = a->program;
+    uint32_t gaps = program->instrs.count, *positions = arena_array(program->arena, uint32_t, 2 * gaps + 1);
+    uint32_t *keys = arena_array_uninit(program->arena, uint32_t, program->units.count);
+
+    for (uint32_t first = 0; first < program->units.count; first += program->units.items[first].count) {
+        unsigned count = program->units.items[first].count;
+
+        keys[first] = UINT32_MAX;
+        for (uint32_t unit = first; unit < first + count; unit++) {
+            if (a->intervals->units[unit].end)
+                keys[first] = MIN(keys[first], a->intervals->units[unit].start + (count == 1 ? gaps : 0));
+        }
+        if (keys[first] != UINT32_MAX)
+            positions[keys[first] + 1]++;
+    }
+    for (uint32_t key = 0; key < 2 * gaps; key++)
+        positions[key + 1] += positions[key];
+    a->group_count = positions[2 * gaps];
+    a->order = arena_array_uninit(program->arena, uint32_t, a->group_count);
+    for (uint32_t first = 0; first < program->units.count; first += program->units.items[first].count) {
+        if (keys[first] != UINT32_MAX)
+            a->order[positions[keys[first]]++] = first;
+    }
+}
+
+static bool
+place_all(struct allocator *a, bool rotates)
+{
+    const struct mir_instr *end = &array_last(&a->program->instrs);
+    uint32_t sent = end->src[mir_is_split(end) && a->intervals->width == GEN7_SIMD16 ? 2 : 0].index;
+    uint32_t last_group = a->program->units.items[sent].first;
+    unsigned lowest_base = FIRST_EOT_REGISTER;
+
+    for (uint32_t unit = last_group; unit < sent; unit++)
+        lowest_base -= mir_unit_size(a->program, unit, a->intervals->width);
+    a->rotates = rotates;
+    reserve_payload(a);
+    if (!place_group(a, last_group, ~(register_set)0 << lowest_base))
+        return false;
+    for (uint32_t i = 0; i < a->group_count; i++) {
+        if (a->order[i] != last_group && !place_group(a, a->order[i], ~(register_set)0))
+            return false;
+    }
+    return true;
+}
+
+uint8_t *
+mir_allocate(const struct mir_program *program, const struct mir_intervals *intervals)
+{
+    if (intervals->peak > ISA_GRF_COUNT)
+        return NULL;
+
+    uintptr_t memory = (uintptr_t)arena_array_uninit(program->arena, register_set, program->instrs.count + 2);
+    struct allocator a = {
+        .program = program,
+        .intervals = intervals,
+        .taken = (register_set *)ALIGN_UP(memory, sizeof(register_set)),
+        .registers = arena_array(program->arena, uint8_t, program->units.count),
+    };
+
+    sort_groups(&a);
+    return (intervals->peak <= MOST_ROTATED_PRESSURE && place_all(&a, true)) || place_all(&a, false) ? a.registers
+                                                                                                     : NULL;
+}

@@ -1,0 +1,138 @@
+/* Removes copies by giving both sides one unit, so that a result is computed straight into its phi or payload.
+ *
+ * Needs: SSA.  Two units can be one if no channel holds different values in both at once. Groups merge whole, the
+ * smaller into the larger: a sampler's response can be the colour part of a render-target write.
+ * Copies are tried last first, which puts those of a loop's back edge before those of its entry.
+ */
+#include "compiler/gen7/ranges.h"
+
+struct coalescer {
+    struct mir_program *program;
+    uint32_t *merged_into;
+    struct mir_range **ranges;
+};
+
+static uint32_t
+find(const struct coalescer *c, uint32_t unit)
+{
+    while (c->merged_into[unit] != unit)
+        unit = c->merged_into[unit] = c->merged_into[c->merged_into[unit]];
+    return unit;
+}
+
+static bool
+ranges_conflict(const struct mir_range *a, const struct mir_range *b)
+{
+    while (a && b) {
+        if (a->start < b->end && b->start < a->end && a->value != b->value)
+            return true;
+        if (a->end < b->end)
+            a = a->next;
+        else
+            b = b->next;
+    }
+    return false;
+}
+
+static struct mir_range *
+merge_ranges(struct mir_range *a, struct mir_range *b)
+{
+    struct mir_range head = { 0 }, *tail = &head;
+
+    while (a || b) {
+        if (!a || (b && b->start < a->start))
+            SWAP(a, b);
+        if (!b && a->start >= tail->end)
+            break;
+        if (a->start < tail->end)
+            tail->end = MAX(tail->end, a->end);
+        else
+            tail = tail->next = a;
+        a = a->next;
+    }
+    tail->next = a;
+    return head.next;
+}
+
+/* Tries to lay the group of `guest` over that of `host`, so that those two units meet. */
+static bool
+merge_groups(struct coalescer *c, uint32_t guest, uint32_t host)
+{
+    const struct mir_unit *units = c->program->units.items;
+    uint32_t from = units[guest].first, count = units[guest].count, to = host - (guest - from);
+    unsigned cells = mir_cells_per_unit(c->program);
+
+    if (host - units[host].first < guest - from || to + count > units[host].first + units[host].count)
+        return false;
+    for (uint32_t i = 0; i < count; i++) {
+        if (units[from + i].narrow != units[to + i].narrow)
+            return false;
+    }
+    for (uint32_t i = 0; i < count * cells; i++) {
+        if (ranges_conflict(c->ranges[from * cells + i], c->ranges[to * cells + i]))
+            return false;
+    }
+    for (uint32_t i = 0; i < count * cells; i++)
+        c->ranges[to * cells + i] = merge_ranges(c->ranges[from * cells + i], c->ranges[to * cells + i]);
+    for (uint32_t i = 0; i < count; i++)
+        c->merged_into[from + i] = to + i;
+    return true;
+}
+
+static bool
+unite(struct coalescer *c, uint32_t a, uint32_t b)
+{
+    const struct mir_unit *units = c->program->units.items;
+
+    if (units[a].first == units[b].first)
+        return a == b;
+    return units[a].count <= units[b].count ? merge_groups(c, a, b) : merge_groups(c, b, a);
+}
+
+static void
+want_group(const struct mir_program *program, bool *wanted, uint32_t unit)
+{
+    if (!wanted[unit])
+        memset(wanted + program->units.items[unit].first, true, program->units.items[unit].count);
+}
+
+static void
+rename_operand(const struct coalescer *c, struct mir_operand *operand)
+{
+    if (operand->file == MIR_UNIT)
+        operand->index = find(c, operand->index);
+}
+
+void
+mir_coalesce(struct mir_program *program)
+{
+    bool *wanted = arena_array(program->arena, bool, program->units.count);
+    ARRAY(struct mir_instr *) copies = { 0 };
+
+    array_foreach (instr, &program->instrs) {
+        if (!mir_is_copy(program, instr))
+            continue;
+        want_group(program, wanted, instr->dst.index);
+        want_group(program, wanted, instr->src[0].index);
+        array_push(program->arena, &copies, instr);
+    }
+    if (!copies.count)
+        return;
+
+    struct coalescer c = { program, arena_array_uninit(program->arena, uint32_t, program->units.count),
+                           mir_find_ranges(program, wanted) };
+    for (uint32_t unit = 0; unit < program->units.count; unit++)
+        c.merged_into[unit] = unit;
+    while (copies.count) {
+        struct mir_instr *copy = array_pop(&copies);
+        if (unite(&c, find(&c, copy->src[0].index), find(&c, copy->dst.index)))
+            copy->op = MIR_DELETED;
+    }
+
+    mir_sweep(program);
+    array_foreach (instr, &program->instrs) {
+        rename_operand(&c, &instr->dst);
+        for (unsigned i = 0; i < 3; i++)
+            rename_operand(&c, &instr->src[i]);
+    }
+}

@@ -1,0 +1,198 @@
+/* The back end's passes, in order. One selection and one schedule serve both widths of a fragment shader. */
+#include "compiler/gen7/listing.h"
+#include "compiler/gen7/select.h"
+
+#include <stdlib.h>
+
+#include "util/debug.h"
+
+enum {
+    SCHEDULING_BUDGET = 108, /* registers; the rest absorb what groups lose to fragmentation */
+    SPILLING_BUDGET = 108,   /* the rest hold what is loaded and stored */
+    SPILLING_STEP = 12,
+    MOST_SCRATCH = 2 << 20,
+    MOST_URB_ENTRY = 512,
+};
+
+struct compilation {
+    struct arena arena;
+    struct mir_program program;
+    struct gen7_kernel kernel;
+    struct mir_code code;
+    const uint8_t *registers[GEN7_WIDTHS]; /* NULL for a width that is left out */
+    uint32_t passes;
+};
+
+struct gen7_key
+gen7_likely_key(const struct ir_shader *shader, const struct gen7_kernel *previous)
+{
+    struct gen7_key key = { .previous_outputs = previous && gen7_needs_previous_outputs(shader) ? previous->outputs : 0 };
+
+    if (shader->stage == IVY_STAGE_FRAGMENT) {
+        key.color_targets = MAX(last_bit(shader->info.outputs_written & BIT_MASK(IR_OUT_SECOND_COLOR)), 1);
+        key.dual_source = shader->info.outputs_written & BIT(IR_OUT_SECOND_COLOR);
+    }
+    return key;
+}
+
+static const uint8_t *
+try_to_allocate(const struct mir_program *program, enum gen7_width width)
+{
+    struct mir_intervals intervals = mir_find_intervals(program, width);
+
+    return mir_allocate(program, &intervals);
+}
+
+/* At a budget of zero all is spilled, and only the payload and one instruction's operands are left. */
+static const uint8_t *
+allocate_or_spill(struct mir_program *program)
+{
+    for (int budget = SPILLING_BUDGET;; budget -= SPILLING_STEP) {
+        struct mir_intervals intervals = mir_find_intervals(program, GEN7_SIMD8);
+        const uint8_t *registers = mir_allocate(program, &intervals);
+
+        if (registers || budget < 0)
+            return registers;
+        mir_spill(program, &intervals, budget);
+    }
+}
+
+/* SIMD16 is worth more than a good order, and less than not spilling. */
+static void
+assign_registers(struct compilation *c, bool wants_simd16)
+{
+    struct mir_program *program = &c->program;
+    struct mir_intervals intervals = mir_find_intervals(program, wants_simd16 ? GEN7_SIMD16 : GEN7_SIMD8);
+
+    if (debug_enabled(DEBUG_SPILL)) {
+        mir_spill(program, &intervals, (int)intervals.peak / 2);
+        intervals = mir_find_intervals(program, intervals.width);
+    }
+    if (wants_simd16 && intervals.peak > ISA_GRF_COUNT)
+        intervals = mir_find_intervals(program, GEN7_SIMD8);
+
+    struct mir_program unscheduled = *program;
+    if (c->passes & BIT(IR_PASS_SCHEDULE))
+        mir_schedule(program, &intervals, SCHEDULING_BUDGET);
+
+    const uint8_t **registers = &c->registers[intervals.width];
+    *registers = try_to_allocate(program, intervals.width);
+    if (!*registers && (*registers = mir_allocate(&unscheduled, &intervals)))
+        *program = unscheduled;
+    if (!c->registers[GEN7_SIMD8]) {
+        uint32_t length = program->instrs.count;
+        c->registers[GEN7_SIMD8] = allocate_or_spill(program);
+        if (program->instrs.count != length)
+            c->registers[GEN7_SIMD16] = NULL;
+    }
+}
+
+static const char *
+emit_widths(struct compilation *c, bool simd16_alone)
+{
+    struct gen7_entry *entries = c->kernel.entries;
+
+    if (!c->registers[GEN7_SIMD8])
+        return "the shader's inputs leave too few registers";
+    if (!(simd16_alone && c->registers[GEN7_SIMD16]) &&
+        !mir_emit(&c->program, c->registers[GEN7_SIMD8], GEN7_SIMD8, &c->code, &entries[GEN7_SIMD8]))
+        return "a branch or loop is longer than the 256 KB that a jump can reach";
+
+    uint32_t words = c->code.words.count;
+    if (c->registers[GEN7_SIMD16] &&
+        !mir_emit(&c->program, c->registers[GEN7_SIMD16], GEN7_SIMD16, &c->code, &entries[GEN7_SIMD16])) {
+        c->registers[GEN7_SIMD16] = NULL;
+        c->code.words.count = words;
+        c->code.lines.count = MIN(c->code.lines.count, words);
+        entries[GEN7_SIMD16] = (struct gen7_entry){ 0 };
+        return simd16_alone ? emit_widths(c, false) : NULL;
+    }
+    return NULL;
+}
+
+static const char *
+run_passes(struct compilation *c, const struct ir_shader *shader, const struct gen7_key *key)
+{
+    struct mir_program *program = &c->program;
+
+    *program = (struct mir_program){ .arena = &c->arena, .vec4 = shader->stage != IVY_STAGE_FRAGMENT };
+    c->kernel.stage = shader->stage;
+    c->passes = ir_enabled_passes();
+
+    select_instructions(program, shader, key, c->passes, &c->kernel);
+    if (program->area_sizes[MIR_AREA_INPUTS] > MIR_MOST_INPUT_REGISTERS)
+        return "the shader's inputs leave too few registers";
+    mir_remove_dead(program);
+    if (c->passes & BIT(IR_PASS_COALESCE))
+        mir_coalesce(program);
+    if (c->passes & BIT(IR_PASS_PREDICATE))
+        mir_simplify_branches(program);
+    assign_registers(c, key->replicate_color || (!program->vec4 && !key->no_simd16 && !debug_enabled(DEBUG_NO16)));
+
+    if (program->scratch_bytes > MOST_SCRATCH)
+        return "arrays and spilled values need more than 2 MB of scratch memory for each thread";
+    if (c->kernel.urb_entry_size > MOST_URB_ENTRY)
+        return "the geometry shader's output is larger than 32 KB";
+    c->kernel.scratch_size = program->scratch_bytes ? BIT(MAX(log2_ceil(program->scratch_bytes), 10)) : 0;
+    return emit_widths(c, key->replicate_color || debug_enabled(DEBUG_NO8));
+}
+
+static NOINLINE const char *
+run_guarded(struct compilation *c, const struct ir_shader *shader, const struct gen7_key *key)
+{
+    jmp_buf out_of_memory;
+
+    c->arena.on_failure = &out_of_memory;
+    if (setjmp(out_of_memory))
+        return "out of memory";
+    return run_passes(c, shader, key);
+}
+
+static void
+print_statistics(const struct gen7_kernel *kernel)
+{
+    char line[GEN7_STATISTICS_LINE];
+
+    for (enum gen7_width width = 0; width < GEN7_WIDTHS; width++) {
+        if (kernel->entries[width].size) {
+            gen7_statistics_line(kernel, width, line);
+            debug_printf("%s\n", line);
+        }
+    }
+}
+
+struct gen7_kernel *
+gen7_compile_listing(const struct ir_shader *shader, const struct gen7_key *key, const char *source,
+                     struct text *listing, const char **error)
+{
+    struct compilation c = { .code.keeps_lines = listing };
+    struct gen7_kernel *kernel = NULL;
+    const char *failure = run_guarded(&c, shader, key);
+
+    if (!failure) {
+        c.kernel.code = (uint8_t *)c.code.words.items;
+        c.kernel.code_size = c.code.words.count * ISA_COMPACT_SIZE;
+        kernel = gen7_pack_kernel(&c.kernel);
+        failure = kernel ? NULL : "out of memory";
+    }
+    if (kernel && listing)
+        gen7_list_kernel(kernel, c.code.lines.items, source, listing);
+    else if (kernel && debug_enabled(DEBUG_STATS))
+        print_statistics(kernel);
+    if (error)
+        *error = failure;
+    arena_free(&c.arena);
+    return kernel;
+}
+
+struct gen7_kernel *
+gen7_compile(const struct ir_shader *shader, const struct gen7_key *key, const char **error)
+{
+    struct text listing = { 0 };
+    struct gen7_kernel *kernel = gen7_compile_listing(shader, key, NULL, debug_enabled(DEBUG_ASM) ? &listing : NULL, error);
+
+    if (listing.length)
+        debug_printf("%s", text_string(&listing));
+    text_free(&listing);
+    return kernel;
+}

@@ -1,0 +1,406 @@
+/* Encodes the program at one width.
+ *
+ * This is where the widths differ: SIMD16 runs some instructions as two halves (E2, E8, E10), and copies the payload
+ * of a message that has no SIMD16 form. Instructions are compacted as they are made. Branches never are, so all
+ * addresses are known after one sweep, and a second, backwards, fills in the jumps.
+ */
+#include "compiler/gen7/mir.h"
+
+#include "util/debug.h"
+
+enum { KERNEL_ALIGNMENT_WORDS = 8 /* E21 */ };
+
+struct branch {
+    uint32_t word;
+    struct isa_inst inst; /* MIR_DO marks the head of a loop, and takes no room */
+};
+
+struct emitter {
+    const struct mir_program *program;
+    const uint8_t *registers;
+    enum gen7_width width;
+    unsigned lanes;
+    uint8_t starts[MIR_AREAS];
+    struct mir_code *code;
+    struct gen7_statistics *statistics;
+    ARRAY(struct branch) branches;
+    uint32_t line;
+    bool compacts;
+};
+
+static void
+put_word(struct emitter *e, uint64_t word)
+{
+    array_push(e->program->arena, &e->code->words, word);
+    if (e->code->keeps_lines)
+        array_push(e->program->arena, &e->code->lines, e->line);
+}
+
+static void
+put(struct emitter *e, const struct isa_inst *inst)
+{
+    struct isa_bits bits = isa_encode(inst);
+    uint64_t compact;
+
+    e->statistics->instructions++;
+    if (e->compacts && !mir_has_three_sources(inst->opcode) && isa_compact(bits, &compact)) {
+        put_word(e, compact);
+    } else {
+        put_word(e, bits.low);
+        put_word(e, bits.high);
+    }
+}
+
+static unsigned
+register_of(const struct emitter *e, const struct mir_operand *operand)
+{
+    return operand->file == MIR_UNIT ? e->registers[operand->index]
+                                     : e->starts[operand->index >> 8] + (operand->index & 0xff);
+}
+
+static struct isa_operand
+flag_register(unsigned flag)
+{
+    return (struct isa_operand){ ISA_ARF, ISA_UW, ISA_ARF_FLAG + flag / 2, flag % 2 * 2, 0, 1, 0 };
+}
+
+static struct isa_operand
+source(const struct emitter *e, const struct mir_operand *operand, bool align16)
+{
+    static const uint8_t regions[][3] = {
+        [MIR_LANES] = { 8, 8, 1 },  [MIR_SCALAR] = { 0, 1, 0 },       [MIR_HALF] = { 0, 4, 1 },
+        [MIR_WORDS] = { 16, 8, 2 }, [MIR_PACKED_WORDS] = { 8, 8, 1 }, [MIR_SUBSPANS] = { 2, 4, 0 },
+    };
+
+    switch (operand->file) {
+    case MIR_NULL: return isa_null(operand->type);
+    case MIR_IMMEDIATE: return isa_imm(operand->type, operand->index);
+    case MIR_PULLED_SLOT: return isa_imm(operand->type, operand->index + 2 * e->program->area_sizes[MIR_AREA_PUSH]);
+    case MIR_FLAG: return flag_register(operand->index);
+    default: break;
+    }
+    const uint8_t *region = regions[operand->region];
+    struct isa_operand result = { ISA_GRF,   operand->type, register_of(e, operand),   operand->byte,      region[0],
+                                  region[1], region[2],     .negate = operand->negate, .abs = operand->abs };
+    if (align16) {
+        result.vstride = MIN(result.vstride, 4);
+        result.width = 4;
+        result.hstride = 1;
+        result.swizzle = operand->swizzle;
+    }
+    return result;
+}
+
+static struct isa_operand
+destination(const struct emitter *e, const struct mir_instr *instr)
+{
+    struct isa_operand result = source(e, &instr->dst, false);
+
+    result.hstride = MAX(result.hstride, 1);
+    result.writemask = e->program->vec4 ? instr->mask : 0xf;
+    return result;
+}
+
+static struct isa_inst
+translate(const struct emitter *e, const struct mir_instr *instr)
+{
+    struct isa_inst inst = {
+        .opcode = instr->op,
+        .exec_size = instr->lanes && instr->lanes != MIR_ALL_LANES ? instr->lanes : e->lanes,
+        .condition = instr->condition | instr->function,
+        .predicate = instr->predicate,
+        .predicate_inverse = instr->inverse,
+        .flag = instr->predicate || instr->condition ? instr->flag : 0,
+        .align16 = instr->align16,
+        .no_mask = instr->lanes,
+        .saturate = instr->saturate,
+        .dst = destination(e, instr),
+    };
+
+    for (unsigned i = 0; i < 3 && instr->src[i].file != MIR_NULL; i++)
+        inst.src[i] = source(e, &instr->src[i], instr->align16);
+    return inst;
+}
+
+/* A three-source instruction names a repeated dword by its address. */
+static void
+address_scalars(struct isa_inst *inst)
+{
+    for (struct isa_operand *operand = inst->src; operand < inst->src + 3; operand++) {
+        if (!operand->vstride) {
+            operand->subnr += 4 * (operand->swizzle & 3);
+            operand->swizzle = ISA_SWIZZLE(0, 0, 0, 0);
+        }
+    }
+}
+
+static bool
+needs_halves(const struct isa_inst *inst)
+{
+    return inst->align16 || (inst->opcode == ISA_CMP && inst->dst.file == ISA_GRF) ||
+           (inst->opcode == ISA_MATH && inst->math >= ISA_MATH_INTDIVMOD);
+}
+
+static void
+emit_alu(struct emitter *e, const struct mir_instr *instr)
+{
+    struct isa_inst inst = translate(e, instr);
+
+    if (mir_has_three_sources(inst.opcode))
+        address_scalars(&inst);
+    if (inst.opcode == ISA_MATH && instr->src[1].file == MIR_NULL)
+        inst.src[1] = inst.align16 ? (struct isa_operand){ .type = ISA_F, .vstride = 4 } : isa_null(ISA_F);
+    if (inst.opcode == ISA_CMP && instr->dst.file == MIR_NULL) {
+        inst.thread_control = ISA_THREAD_SWITCH; /* E7 */
+        inst.dst.type = inst.exec_size == 16 ? ISA_D : inst.dst.type; /* E8 */
+    }
+    if (inst.exec_size == 16 && needs_halves(&inst)) {
+        inst.exec_size = 8;
+        put(e, &inst);
+        inst.group = 8;
+        inst.dst.nr += inst.dst.file == ISA_GRF;
+        for (struct isa_operand *operand = inst.src; operand < inst.src + 3; operand++)
+            operand->nr += operand->file == ISA_GRF && operand->vstride;
+    }
+    put(e, &inst);
+}
+
+/* The accumulator keeps the low half of the product that mach completes (E6). */
+static void
+emit_multiply(struct emitter *e, const struct mir_instr *instr)
+{
+    struct isa_inst inst = translate(e, instr);
+    struct isa_operand dst = inst.dst;
+
+    inst.opcode = ISA_MUL;
+    inst.dst.file = ISA_ARF;
+    inst.dst.nr = ISA_ARF_ACC;
+    put(e, &inst);
+    inst.opcode = ISA_MACH;
+    inst.dst.nr = ISA_ARF_NULL;
+    inst.acc_write = true;
+    put(e, &inst);
+
+    struct isa_operand accumulator = isa_vec4(ISA_ARF_ACC, ISA_D, ISA_SWIZZLE_XYZW);
+    accumulator.file = ISA_ARF;
+    put(e, &(struct isa_inst){ ISA_MOV, 8, .align16 = true, .dst = dst, .src = { accumulator } });
+}
+
+static void
+put_scalar(struct emitter *e, enum isa_opcode op, struct isa_operand dst, struct isa_operand a, struct isa_operand b)
+{
+    dst.hstride = 1;
+    put(e, &(struct isa_inst){ op, 1, .no_mask = true, .dst = dst, .src = { a, b } });
+}
+
+static struct isa_operand
+address_register(enum isa_type type)
+{
+    return (struct isa_operand){ ISA_ARF, type, ISA_ARF_ADDRESS, 0, 0, 1, 0 };
+}
+
+/* A masked instruction leaves the execution mask in a flag; its lowest bit then addresses the source. */
+static void
+emit_first_active(struct emitter *e, const struct mir_instr *instr)
+{
+    struct isa_operand none = { 0 }, flag = flag_register(instr->flag), dst = source(e, &instr->dst, false);
+    struct isa_operand lane = { ISA_GRF, ISA_UD, 0, 0, 0, 1, 0, .indirect = true }, word = dst;
+
+    put_scalar(e, ISA_MOV, flag, isa_imm(ISA_UW, 0), none);
+    put(e, &(struct isa_inst){ ISA_MOV, e->lanes, .condition = ISA_COND_Z, .flag = instr->flag,
+                               .dst = isa_null(ISA_UW), .src = { isa_imm(ISA_UW, 0) } });
+    put_scalar(e, ISA_FBL, dst, flag, none);
+    put_scalar(e, ISA_SHL, dst, dst, isa_imm(ISA_UD, 2));
+    word.type = ISA_UW;
+    put_scalar(e, ISA_ADD, address_register(ISA_UW), word,
+               isa_imm(ISA_UW, register_of(e, &instr->src[0]) * ISA_GRF_SIZE));
+    put_scalar(e, ISA_MOV, dst, lane, none);
+}
+
+static unsigned
+register_count(const struct emitter *e, const struct mir_operand *operand)
+{
+    unsigned count = 0;
+
+    mir_foreach_unit (unit, operand)
+        count += mir_unit_size(e->program, unit, e->width);
+    return count;
+}
+
+static void
+put_send(struct emitter *e, const struct mir_instr *instr, struct isa_inst *send, uint32_t descriptor)
+{
+    send->src[1] = isa_imm(ISA_UD, descriptor);
+    if (instr->src[1].file != MIR_NULL) {
+        put_scalar(e, ISA_ADD, address_register(ISA_UD), source(e, &instr->src[1], false), send->src[1]);
+        send->src[1] = address_register(ISA_UD);
+    }
+    send->src[2] = (struct isa_operand){ 0 };
+    send->dst.type = send->align16 ? ISA_F : ISA_UW;
+    e->statistics->sends++;
+    put(e, send);
+}
+
+static void
+move_half(struct emitter *e, unsigned to, unsigned from, unsigned half, bool no_mask)
+{
+    put(e, &(struct isa_inst){ ISA_MOV, 8, 8 * half, .no_mask = no_mask, .dst = isa_grf(to, ISA_UD),
+                               .src = { isa_grf(from, ISA_UD) } });
+}
+
+static void
+emit_send_in_halves(struct emitter *e, const struct mir_instr *instr)
+{
+    unsigned payload = register_of(e, &instr->src[2]), length = instr->src[0].count, response = payload + length;
+    unsigned response_length = instr->dst.file == MIR_UNIT ? instr->dst.count : 0;
+    uint32_t descriptor = instr->descriptor[GEN7_SIMD16] | isa_desc_lengths(length, response_length, instr->header);
+
+    for (unsigned half = 0; half < 2; half++) {
+        struct isa_inst send = translate(e, instr);
+
+        mir_foreach_unit (unit, &instr->src[0]) {
+            bool narrow = e->program->units.items[unit].narrow;
+            if (!narrow || !half)
+                move_half(e, payload + unit - instr->src[0].index, e->registers[unit] + half, half, narrow);
+        }
+        send.exec_size = 8;
+        send.group = 8 * half;
+        send.eot = instr->eot && half;
+        send.src[0].nr = payload;
+        send.dst.nr = response_length ? response : send.dst.nr;
+        if (half && send.sfid == ISA_SFID_RENDER_CACHE)
+            descriptor += isa_desc(ISA_DESC_RT_KIND, ISA_RT_DUAL_HIGH - ISA_RT_DUAL_LOW);
+        put_send(e, instr, &send, descriptor);
+        mir_foreach_unit (unit, &instr->dst)
+            move_half(e, e->registers[unit] + half, response + unit - instr->dst.index, half, false);
+    }
+}
+
+static void
+emit_send(struct emitter *e, const struct mir_instr *instr)
+{
+    if (e->width == GEN7_SIMD16 && mir_is_split(instr)) {
+        emit_send_in_halves(e, instr);
+        return;
+    }
+    struct isa_inst send = translate(e, instr);
+    uint32_t lengths = isa_desc_lengths(register_count(e, &instr->src[0]), register_count(e, &instr->dst), instr->header);
+
+    send.eot = instr->eot;
+    put_send(e, instr, &send, instr->descriptor[e->width] | lengths);
+}
+
+/* Lanes that have not halted must do so too before the target (E11). */
+static void
+emit_branch(struct emitter *e, const struct mir_instr *instr)
+{
+    struct isa_inst inst = { instr->op == MIR_HALT_TARGET ? ISA_HALT : instr->op, e->lanes,
+                             .predicate = instr->predicate, .predicate_inverse = instr->inverse, .flag = instr->flag };
+
+    array_push(e->program->arena, &e->branches, (struct branch){ e->code->words.count, inst });
+    if (instr->op == MIR_DO) {
+        e->statistics->loops++;
+        return;
+    }
+    e->statistics->instructions++;
+    put_word(e, 0);
+    put_word(e, 0);
+}
+
+static bool
+patch(struct emitter *e, struct branch *branch, uint32_t jip, uint32_t uip)
+{
+    int32_t near = (int32_t)(jip - branch->word), far = uip ? (int32_t)(uip - branch->word) : 0;
+
+    branch->inst.jip = near;
+    branch->inst.uip = far;
+    struct isa_bits bits = isa_encode(&branch->inst);
+    e->code->words.items[branch->word] = bits.low;
+    e->code->words.items[branch->word + 1] = bits.high;
+    return branch->inst.jip == near && branch->inst.uip == far;
+}
+
+/* What a branch needs to know of the construct around it, all as words of the code; 0 for none. */
+struct scope {
+    uint32_t block_end; /* where lanes may next come back to life */
+    uint32_t endif, after_else;
+    struct branch *loop_end;
+};
+
+static bool
+resolve_jumps(struct emitter *e)
+{
+    ARRAY(struct scope) outer = { 0 };
+    struct scope scope = { 0 };
+    uint32_t halt_target = 0;
+    bool reaches = true;
+
+    for (uint32_t i = e->branches.count; i--;) {
+        struct branch *branch = &e->branches.items[i];
+        uint32_t here = branch->word, next = here + 2;
+
+        switch (branch->inst.opcode) {
+        case ISA_ENDIF:
+            reaches &= patch(e, branch, scope.block_end ? scope.block_end : next, 0);
+            array_push(e->program->arena, &outer, scope);
+            scope = (struct scope){ here, here, here, scope.loop_end };
+            break;
+        case ISA_WHILE:
+            array_push(e->program->arena, &outer, scope);
+            scope = (struct scope){ here, .loop_end = branch };
+            break;
+        case ISA_ELSE:
+            reaches &= patch(e, branch, scope.endif, 0);
+            scope.block_end = here;
+            scope.after_else = next;
+            break;
+        case ISA_BREAK: reaches &= patch(e, branch, scope.block_end, scope.loop_end->word); break;
+        case ISA_HALT:
+            halt_target = halt_target ? halt_target : next;
+            reaches &= patch(e, branch, scope.block_end ? scope.block_end : halt_target, halt_target);
+            scope.block_end = here;
+            break;
+        default:
+            reaches &= branch->inst.opcode == ISA_IF ? patch(e, branch, scope.after_else, scope.endif)
+                                                     : patch(e, scope.loop_end, here, 0);
+            scope = array_pop(&outer);
+        }
+    }
+    return reaches;
+}
+
+bool
+mir_emit(const struct mir_program *program, const uint8_t *registers, enum gen7_width width, struct mir_code *code,
+         struct gen7_entry *entry)
+{
+    struct emitter e = { program, registers, width, 8 << width, .code = code, .statistics = &entry->statistics,
+                         .compacts = !debug_enabled(DEBUG_NOCOMPACT) };
+
+    mir_lay_out_payload(program, width, e.starts);
+    array_reserve(program->arena, &code->words, 3 * program->instrs.count + KERNEL_ALIGNMENT_WORDS);
+    while (code->words.count % KERNEL_ALIGNMENT_WORDS)
+        put_word(&e, ISA_COMPACT_NOP);
+    *entry = (struct gen7_entry){ .offset = code->words.count * ISA_COMPACT_SIZE, .start_register = e.starts[MIR_AREA_PUSH] };
+
+    array_foreach (instr, &program->instrs) {
+        e.line = instr->line;
+        if (mir_is_control(instr))
+            emit_branch(&e, instr);
+        else if (mir_is_send(instr))
+            emit_send(&e, instr);
+        else if (instr->op == MIR_MULTIPLY)
+            emit_multiply(&e, instr);
+        else if (instr->op == MIR_FIRST_ACTIVE)
+            emit_first_active(&e, instr);
+        else if (instr->op != MIR_UNDEFINED)
+            emit_alu(&e, instr);
+    }
+    if (code->words.count % 2)
+        put_word(&e, ISA_COMPACT_NOP); /* E20 */
+
+    entry->size = code->words.count * ISA_COMPACT_SIZE - entry->offset;
+    entry->statistics.cycles = mir_estimate_cycles(program, width);
+    entry->statistics.spills = program->spills;
+    entry->statistics.fills = program->fills;
+    return resolve_jumps(&e);
+}

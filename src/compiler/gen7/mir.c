@@ -1,0 +1,54 @@
+/* The machine IR's few operations that are not inline. */
+#include "compiler/gen7/mir.h"
+
+struct mir_operand
+mir_new_group(struct mir_program *program, unsigned narrow, unsigned wide)
+{
+    struct mir_operand group = mir_operand(MIR_UNIT, program->units.count, ISA_UD);
+
+    group.count = narrow + wide;
+    array_reserve(program->arena, &program->units, group.count);
+    for (unsigned i = 0; i < group.count; i++)
+        program->units.items[program->units.count++] = (struct mir_unit){ group.index, group.count, i < narrow };
+    return group;
+}
+
+void
+mir_make_header(struct mir_program *program, struct mir_operand header, struct mir_operand third, uint32_t line)
+{
+    header = mir_part(header, 0);
+    struct mir_instr *copy = mir_append(program, ISA_MOV, header, mir_payload(MIR_AREA_THREAD, 0), MIR_NONE);
+    copy->lanes = 8;
+    copy->line = line;
+
+    struct mir_instr *patch = mir_append(program, ISA_MOV, mir_dword(header, 2), third, MIR_NONE);
+    patch->lanes = 1;
+    patch->partial = true;
+    patch->line = line;
+}
+
+void
+mir_sweep(struct mir_program *program)
+{
+    struct mir_instr *kept = program->instrs.items;
+
+    array_foreach (instr, &program->instrs) {
+        if (instr->op == MIR_DELETED)
+            continue;
+        if (kept != instr)
+            *kept = *instr;
+        kept++;
+    }
+    program->instrs.count = kept - program->instrs.items;
+}
+
+void
+mir_lay_out_payload(const struct mir_program *program, enum gen7_width width, uint8_t starts[MIR_AREAS])
+{
+    unsigned next = 0;
+
+    for (unsigned area = 0; area < MIR_AREAS; area++) {
+        starts[area] = next;
+        next += program->area_sizes[area] << (mir_area_is_wide(area) ? width : 0);
+    }
+}

@@ -1,0 +1,304 @@
+/* The machine IR: Gen7 instructions on virtual registers, in one array, for every stage and width.
+ *
+ * The unit of storage is a *unit*: 32 bits for each lane. It is one register in vec4 and SIMD8 code and two in
+ * SIMD16, so one program serves both widths. A *narrow* unit, such as a message header, is always one register.
+ * Units that must be neighbours, such as a message's payload, form a *group*.
+ *
+ * Selection leaves SSA: each channel of a unit is written once, and phis and payloads are filled by copies.
+ * Coalescing removes the copies that it can; from then on, only the hull of a unit's life matters.
+ */
+#pragma once
+
+#include "compiler/gen7/kernel.h"
+#include "hw/isa.h"
+#include "hw/isa_message.h"
+#include "util/array.h"
+
+enum mir_file {
+    MIR_NULL,
+    MIR_UNIT,
+    MIR_PAYLOAD,     /* what the thread starts with: the index is an area, times 256, plus a register */
+    MIR_IMMEDIATE,   /* the index is its bits */
+    MIR_PULLED_SLOT, /* an immediate that counts slots from the end of the pushed constants */
+    MIR_FLAG,
+};
+
+/* The parts of a thread's payload, in the order in which they arrive. */
+enum mir_area {
+    MIR_AREA_THREAD,
+    MIR_AREA_BARYCENTRIC, /* plus an enum gen7_barycentric */
+    MIR_AREA_DEPTH = MIR_AREA_BARYCENTRIC + GEN7_BARYCENTRICS,
+    MIR_AREA_W,
+    MIR_AREA_PUSH,
+    MIR_AREA_INPUTS,
+    MIR_AREAS,
+};
+
+enum mir_region {
+    MIR_LANES,
+    MIR_SCALAR,       /* one element for all lanes */
+    MIR_HALF,         /* one vec4 for both vertices */
+    MIR_WORDS,        /* the low or high word of each lane */
+    MIR_PACKED_WORDS, /* a word for each lane, in one register */
+    MIR_SUBSPANS,     /* every other word, four times each */
+};
+
+struct mir_operand {
+    uint32_t index;
+    uint8_t file;    /* enum mir_file */
+    uint8_t type;    /* enum isa_type */
+    uint8_t region;  /* enum mir_region */
+    uint8_t swizzle; /* lanes that are not written repeat one that is, so it names exactly the channels read */
+    uint8_t byte;
+    uint8_t count; /* of units, or of an area's registers */
+    bool negate, abs;
+};
+
+/* Operations beside enum isa_opcode, in numbers that it leaves free. */
+enum mir_op {
+    MIR_DELETED = 0,
+    MIR_DO = 0x70,    /* the head of a loop */
+    MIR_HALT_TARGET,  /* where halted lanes resume */
+    MIR_UNDEFINED,    /* starts a life without a value */
+    MIR_MULTIPLY,     /* 32 by 32 bits in vec4 code, through the accumulator */
+    MIR_FIRST_ACTIVE, /* copies the first active lane to a scalar; overwrites its flag */
+};
+
+enum { MIR_MOST_INPUT_REGISTERS = 96 }; /* more would leave no room for a message and its response */
+enum { MIR_ALL_LANES = 0xff }; /* as many as the dispatch has, but without its mask */
+
+struct mir_instr {
+    uint8_t op;        /* enum isa_opcode or enum mir_op */
+    uint8_t function;  /* enum isa_math or enum isa_sfid */
+    uint8_t condition; /* enum isa_condition */
+    uint8_t predicate; /* enum isa_predicate */
+    uint8_t flag;
+    uint8_t lanes; /* 0 for the dispatch width; otherwise the instruction ignores the execution mask */
+    uint8_t mask;  /* the channels written in vec4 code; 1 in fragment code */
+    bool inverse : 1, saturate : 1, align16 : 1;
+    bool partial : 1; /* keeps some of what the destination held */
+    bool header : 1, eot : 1;
+    bool ordered : 1; /* a message that keeps its place among others of this kind */
+    uint32_t line;
+    uint32_t descriptor[GEN7_WIDTHS]; /* without the lengths */
+    /* A send has its payload, then perhaps a scalar to add to its descriptor, and then, if SIMD16 must send it
+     * in halves, room for one half's payload and response. */
+    struct mir_operand dst, src[3];
+};
+
+struct mir_unit {
+    uint32_t first;       /* of its group */
+    uint8_t count;        /* of its group */
+    bool narrow : 1;      /* in a group, these come first */
+    bool variable : 1;    /* written more than once: a phi */
+    bool unspillable : 1; /* made by the spiller */
+    bool simd16_only : 1;
+};
+
+struct mir_program {
+    struct arena *arena;
+    bool vec4;
+    ARRAY(struct mir_instr) instrs;
+    ARRAY(struct mir_unit) units;
+    uint8_t area_sizes[MIR_AREAS]; /* in registers, at SIMD8 */
+    uint32_t scratch_bytes, spills, fills;
+};
+
+/* The gaps between instructions in which a register is taken: gap n follows instruction n. Empty if unused. */
+struct mir_interval {
+    uint32_t start, end;
+};
+
+struct mir_intervals {
+    enum gen7_width width;
+    struct mir_interval *units;
+    uint32_t payload_ends[ISA_GRF_COUNT];
+    uint32_t *pressure; /* registers taken in each gap */
+    uint32_t peak;
+};
+
+/* The passes, in order. */
+void mir_remove_dead(struct mir_program *program);
+void mir_coalesce(struct mir_program *program);
+void mir_simplify_branches(struct mir_program *program);
+struct mir_intervals mir_find_intervals(const struct mir_program *program, enum gen7_width width);
+void mir_schedule(struct mir_program *program, const struct mir_intervals *intervals, unsigned budget);
+void mir_spill(struct mir_program *program, const struct mir_intervals *intervals, int budget);
+/* Each unit's first register, or NULL if they do not fit. */
+uint8_t *mir_allocate(const struct mir_program *program, const struct mir_intervals *intervals);
+
+struct mir_code {
+    ARRAY(uint64_t) words;
+    ARRAY(uint32_t) lines; /* for each word, if `keeps_lines` */
+    bool keeps_lines;
+};
+
+/* Appends to the code. False if a jump is out of the chip's reach. */
+bool mir_emit(const struct mir_program *program, const uint8_t *registers, enum gen7_width width, struct mir_code *code,
+              struct gen7_entry *entry);
+uint32_t mir_estimate_cycles(const struct mir_program *program, enum gen7_width width);
+
+/* Drops the instructions that are marked MIR_DELETED. */
+void mir_sweep(struct mir_program *program);
+
+/* A group of `narrow` narrow units and then `wide` others, as an operand that names them all. */
+struct mir_operand mir_new_group(struct mir_program *program, unsigned narrow, unsigned wide);
+
+/* Appends a mask-free copy of g0 to a header, and sets its third dword. */
+void mir_make_header(struct mir_program *program, struct mir_operand header, struct mir_operand third, uint32_t line);
+
+static inline struct mir_operand
+mir_operand(enum mir_file file, uint32_t index, enum isa_type type)
+{
+    return (struct mir_operand){ index, file, type, MIR_LANES, ISA_SWIZZLE_XYZW, .count = 1 };
+}
+
+#define MIR_NONE mir_operand(MIR_NULL, 0, ISA_UD)
+
+static inline struct mir_operand
+mir_immediate(enum isa_type type, uint32_t bits)
+{
+    return mir_operand(MIR_IMMEDIATE, bits, type);
+}
+
+static inline struct mir_operand
+mir_payload(enum mir_area area, unsigned reg)
+{
+    return mir_operand(MIR_PAYLOAD, area << 8 | reg, ISA_UD);
+}
+
+/* One register or unit of an operand that names several. */
+static inline struct mir_operand
+mir_part(struct mir_operand operand, unsigned n)
+{
+    operand.index += n;
+    operand.count = 1;
+    return operand;
+}
+
+static inline struct mir_operand
+mir_typed(struct mir_operand operand, enum isa_type type)
+{
+    operand.type = type;
+    return operand;
+}
+
+static inline struct mir_operand
+mir_view(struct mir_operand operand, enum mir_region region, enum isa_type type, unsigned byte)
+{
+    operand.region = region;
+    operand.type = type;
+    operand.byte = byte;
+    return operand;
+}
+
+static inline struct mir_operand
+mir_dword(struct mir_operand operand, unsigned n)
+{
+    return mir_view(operand, MIR_SCALAR, ISA_UD, 4 * n);
+}
+
+static inline struct mir_operand
+mir_swizzled(struct mir_operand operand, unsigned swizzle)
+{
+    operand.swizzle = swizzle;
+    return operand;
+}
+
+static inline unsigned
+mir_channel(unsigned swizzle, unsigned lane)
+{
+    return swizzle >> 2 * lane & 3;
+}
+
+/* Makes the lanes outside `mask` repeat its first one. */
+static inline unsigned
+mir_trim_swizzle(unsigned swizzle, unsigned mask)
+{
+    unsigned kept = (mask & 1) * 3 | (mask & 2) * 6 | (mask & 4) * 12 | (mask & 8) * 24;
+    return (swizzle & kept) | (mir_channel(swizzle, __builtin_ctz(mask)) * 0x55 & ~kept);
+}
+
+/* The pointer is good until the next instruction is added. */
+static inline struct mir_instr *
+mir_append(struct mir_program *program, unsigned op, struct mir_operand dst, struct mir_operand a, struct mir_operand b)
+{
+    struct mir_instr *instr = array_add(program->arena, &program->instrs);
+
+    *instr = (struct mir_instr){ .op = op, .mask = program->vec4 ? 0xf : 1, .dst = dst, .src = { a, b } };
+    return instr;
+}
+
+static inline unsigned
+mir_channels_read(const struct mir_program *program, const struct mir_operand *source)
+{
+    return program->vec4 ? ir_components_read(source->swizzle) : 1;
+}
+
+static inline bool
+mir_is_send(const struct mir_instr *instr)
+{
+    return instr->op == ISA_SEND || instr->op == ISA_SENDC;
+}
+
+static inline bool
+mir_is_split(const struct mir_instr *instr)
+{
+    return mir_is_send(instr) && instr->src[2].file == MIR_UNIT;
+}
+
+static inline bool
+mir_is_control(const struct mir_instr *instr)
+{
+    return (instr->op >= ISA_IF && instr->op <= ISA_HALT) || instr->op == MIR_DO || instr->op == MIR_HALT_TARGET;
+}
+
+static inline bool
+mir_is_dot(const struct mir_instr *instr)
+{
+    return instr->op >= ISA_DP4 && instr->op <= ISA_DP2;
+}
+
+static inline bool
+mir_has_three_sources(unsigned op)
+{
+    return op == ISA_MAD || op == ISA_LRP || op == ISA_BFE;
+}
+
+static inline bool
+mir_is_partial(const struct mir_instr *instr)
+{
+    return instr->partial || (instr->predicate && instr->op != ISA_SEL);
+}
+
+static inline bool
+mir_writes_flag(const struct mir_instr *instr)
+{
+    return (instr->condition && instr->op != ISA_SEL) || instr->dst.file == MIR_FLAG || instr->op == MIR_FIRST_ACTIVE;
+}
+
+static inline bool
+mir_reads_flag(const struct mir_instr *instr)
+{
+    return instr->predicate || instr->src[0].file == MIR_FLAG;
+}
+
+static inline unsigned
+mir_unit_size(const struct mir_program *program, uint32_t unit, enum gen7_width width)
+{
+    const struct mir_unit *u = &program->units.items[unit];
+    return width == GEN7_SIMD16 ? 2 - u->narrow : !u->simd16_only;
+}
+
+static inline bool
+mir_area_is_wide(enum mir_area area)
+{
+    return area >= MIR_AREA_BARYCENTRIC && area <= MIR_AREA_W;
+}
+
+/* The first register of each area. */
+void mir_lay_out_payload(const struct mir_program *program, enum gen7_width width, uint8_t starts[MIR_AREAS]);
+
+/* Visits the units that an operand names. */
+#define mir_foreach_unit(unit, operand) \
+    for (uint32_t unit = (operand)->index; (operand)->file == MIR_UNIT && unit < (operand)->index + (operand)->count; unit++)

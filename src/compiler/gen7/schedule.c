@@ -1,0 +1,315 @@
+/* Orders the instructions of each block to hide latency, within a budget of registers.
+ *
+ * A list scheduler: of the instructions that could issue now, it takes the one with the longest path behind it.
+ * The pressure of the original order is known at every point, and an instruction may jump the queue only if the
+ * points that it passes have room for its result. So the original order can always finish the block, and one
+ * attempt is enough. Long blocks are cut into pieces, which keeps the time linear.
+ */
+#include "compiler/gen7/mir.h"
+
+enum { LONGEST_PIECE = 160, ISSUE_CYCLES = 2, FLAG_LATENCY = 20, LOOP_TRIPS = 10, FLAG_COUNT = 4 };
+
+struct node {
+    uint32_t successors; /* the first edge, plus one */
+    uint32_t waits_for, ready_time, height;
+    bool done;
+};
+
+struct edge {
+    uint16_t to, latency;
+    uint32_t next;
+};
+
+/* The resources are the units, then the flags, then the order of messages. */
+struct scheduler {
+    struct mir_program *program;
+    const struct mir_intervals *intervals;
+    unsigned budget;
+    uint32_t *last_write, *next_write; /* for each resource: an instruction, plus one */
+    uint32_t *reads_left;              /* for each unit */
+    ARRAY(struct edge) edges;
+
+    uint32_t start, count; /* the piece */
+    struct node nodes[LONGEST_PIECE];
+    int pressure[LONGEST_PIECE];
+    uint16_t ready[LONGEST_PIECE];
+    uint32_t ready_count, first_left, time;
+    bool is_tight;
+};
+
+static unsigned
+issue_cycles(const struct mir_instr *instr, enum gen7_width width)
+{
+    if (instr->op == MIR_UNDEFINED || instr->op == MIR_DO)
+        return 0;
+    return instr->lanes || mir_is_send(instr) || mir_is_control(instr) ? ISSUE_CYCLES : ISSUE_CYCLES << width;
+}
+
+/* Measured figures with warm caches; a sampler's is what scheduling for has proved best. */
+static unsigned
+latency(const struct mir_instr *instr)
+{
+    switch (instr->op) {
+    case ISA_SEND: return instr->function == ISA_SFID_SAMPLER ? 200 : instr->dst.file == MIR_NULL ? 2 : 100;
+    case ISA_MATH: return instr->function > ISA_MATH_POW ? 28 : instr->function == ISA_MATH_POW ? 24 : 16;
+    case MIR_MULTIPLY:
+    case MIR_FIRST_ACTIVE: return 40;
+    case MIR_UNDEFINED: return 0;
+    default: return mir_writes_flag(instr) ? FLAG_LATENCY : 14;
+    }
+}
+
+static void
+add_edge(struct scheduler *s, uint32_t from, uint32_t to, unsigned delay)
+{
+    struct node *node = &s->nodes[from - s->start];
+
+    array_push(s->program->arena, &s->edges, (struct edge){ to - s->start, delay, node->successors });
+    node->successors = s->edges.count;
+    s->nodes[to - s->start].waits_for++;
+}
+
+static void
+follow_last_write(struct scheduler *s, uint32_t resource, uint32_t index)
+{
+    uint32_t writer = s->last_write[resource];
+
+    if (writer > s->start)
+        add_edge(s, writer - 1, index, latency(&s->program->instrs.items[writer - 1]));
+}
+
+static void
+precede_next_write(struct scheduler *s, uint32_t resource, uint32_t index)
+{
+    if (s->next_write[resource] > s->start)
+        add_edge(s, index, s->next_write[resource] - 1, 0);
+}
+
+static void
+add_forward_edges(struct scheduler *s, uint32_t index)
+{
+    const struct mir_instr *instr = &s->program->instrs.items[index];
+    uint32_t flag = s->program->units.count + instr->flag, order = s->program->units.count + FLAG_COUNT;
+
+    for (const struct mir_operand *source = instr->src; source < instr->src + 3; source++) {
+        mir_foreach_unit (unit, source)
+            follow_last_write(s, unit, index);
+    }
+    mir_foreach_unit (unit, &instr->dst) {
+        follow_last_write(s, unit, index);
+        s->last_write[unit] = index + 1;
+    }
+    if (mir_reads_flag(instr) || mir_writes_flag(instr))
+        follow_last_write(s, flag, index);
+    if (mir_writes_flag(instr))
+        s->last_write[flag] = index + 1;
+    if (instr->ordered) {
+        if (s->last_write[order] > s->start)
+            add_edge(s, s->last_write[order] - 1, index, 0);
+        s->last_write[order] = index + 1;
+    }
+}
+
+/* All the edges that leave this instruction are now known, and so is its height. */
+static void
+add_backward_edges(struct scheduler *s, uint32_t index)
+{
+    const struct mir_instr *instr = &s->program->instrs.items[index];
+    struct node *node = &s->nodes[index - s->start];
+    uint32_t flag = s->program->units.count + instr->flag;
+
+    for (const struct mir_operand *source = instr->src; source < instr->src + 3; source++) {
+        mir_foreach_unit (unit, source)
+            precede_next_write(s, unit, index);
+    }
+    if (mir_reads_flag(instr))
+        precede_next_write(s, flag, index);
+    mir_foreach_unit (unit, &instr->dst)
+        s->next_write[unit] = index + 1;
+    if (mir_writes_flag(instr))
+        s->next_write[flag] = index + 1;
+
+    node->height = latency(instr);
+    for (uint32_t e = node->successors; e; e = s->edges.items[e - 1].next)
+        node->height = MAX(node->height, s->edges.items[e - 1].latency + s->nodes[s->edges.items[e - 1].to].height);
+}
+
+static int
+registers_begun(const struct scheduler *s, uint32_t node)
+{
+    int size = 0;
+
+    mir_foreach_unit (unit, &s->program->instrs.items[s->start + node].dst) {
+        if (s->intervals->units[unit].start == s->start + node)
+            size += mir_unit_size(s->program, unit, s->intervals->width);
+    }
+    return size;
+}
+
+static bool
+has_room(const struct scheduler *s, uint32_t node)
+{
+    int most = (int)s->budget - registers_begun(s, node);
+
+    for (uint32_t passed = s->first_left; passed < node; passed++) {
+        if (s->pressure[passed] > most)
+            return false;
+    }
+    return true;
+}
+
+/* The points that an instruction passes gain its result, and lose the sources that it was the last to read. */
+static void
+account(struct scheduler *s, uint32_t node)
+{
+    const struct mir_instr *instr = &s->program->instrs.items[s->start + node];
+    int change = registers_begun(s, node);
+
+    for (const struct mir_operand *source = instr->src; source < instr->src + 3; source++) {
+        mir_foreach_unit (unit, source) {
+            struct mir_interval interval = s->intervals->units[unit];
+            if (!--s->reads_left[unit] && interval.end == s->start + node && s->is_tight)
+                change -= mir_unit_size(s->program, unit, s->intervals->width);
+        }
+    }
+    for (uint32_t passed = s->first_left; s->is_tight && passed < node; passed++)
+        s->pressure[passed] += change;
+}
+
+/* Gives a position in the ready list. */
+static uint32_t
+pick(const struct scheduler *s)
+{
+    uint64_t best_rank = UINT64_MAX;
+    uint32_t best = 0, in_order = 0;
+
+    for (uint32_t i = 0; i < s->ready_count; i++) {
+        const struct node *node = &s->nodes[s->ready[i]];
+        uint64_t rank = (uint64_t)MAX(node->ready_time, s->time) << 32 | (0xffffff - node->height) << 8 | s->ready[i];
+
+        in_order = s->ready[i] == s->first_left ? i : in_order;
+        if (rank < best_rank) {
+            best_rank = rank;
+            best = i;
+        }
+    }
+    return !s->is_tight || has_room(s, s->ready[best]) ? best : in_order;
+}
+
+static void
+issue(struct scheduler *s, uint32_t index)
+{
+    struct node *node = &s->nodes[index];
+
+    account(s, index);
+    node->done = true;
+    s->time = MAX(s->time, node->ready_time);
+    for (uint32_t e = node->successors; e; e = s->edges.items[e - 1].next) {
+        const struct edge *edge = &s->edges.items[e - 1];
+        struct node *successor = &s->nodes[edge->to];
+
+        successor->ready_time = MAX(successor->ready_time, s->time + edge->latency);
+        if (!--successor->waits_for)
+            s->ready[s->ready_count++] = edge->to;
+    }
+    s->time += issue_cycles(&s->program->instrs.items[s->start + index], s->intervals->width);
+    while (s->first_left < s->count && s->nodes[s->first_left].done)
+        s->first_left++;
+}
+
+static void
+schedule_piece(struct scheduler *s, struct mir_instr *out)
+{
+    int highest = 0, begun = 0;
+
+    s->edges.count = s->ready_count = s->first_left = s->time = 0;
+    memset(s->nodes, 0, s->count * sizeof *s->nodes);
+    for (uint32_t i = 0; i < s->count; i++)
+        add_forward_edges(s, s->start + i);
+    for (uint32_t i = s->count; i--;)
+        add_backward_edges(s, s->start + i);
+    for (uint32_t i = 0; i < s->count; i++) {
+        if (!s->nodes[i].waits_for)
+            s->ready[s->ready_count++] = i;
+        s->pressure[i] = s->intervals->pressure[s->start + i];
+        highest = MAX(highest, s->pressure[i]);
+        begun += registers_begun(s, i);
+    }
+    s->is_tight = highest + begun > (int)s->budget;
+
+    while (s->ready_count) {
+        uint32_t position = pick(s), node = s->ready[position];
+        s->ready[position] = s->ready[--s->ready_count];
+        issue(s, node);
+        *out++ = s->program->instrs.items[s->start + node];
+    }
+}
+
+static bool
+stays_in_place(const struct mir_instr *instr)
+{
+    return mir_is_control(instr) || instr->eot;
+}
+
+void
+mir_schedule(struct mir_program *program, const struct mir_intervals *intervals, unsigned budget)
+{
+    uint32_t resources = program->units.count + FLAG_COUNT + 1, total = program->instrs.count;
+    const struct mir_instr *instrs = program->instrs.items;
+    struct mir_instr *out = arena_array_uninit(program->arena, struct mir_instr, total);
+    struct scheduler *s = arena_array_uninit(program->arena, struct scheduler, 1);
+
+    s->program = program;
+    s->intervals = intervals;
+    s->budget = budget;
+    s->last_write = arena_array(program->arena, uint32_t, resources);
+    s->next_write = arena_array(program->arena, uint32_t, resources);
+    s->reads_left = arena_array(program->arena, uint32_t, resources);
+    s->edges = (__typeof__(s->edges)){ 0 };
+    array_foreach (instr, &program->instrs) {
+        for (const struct mir_operand *source = instr->src; source < instr->src + 3; source++) {
+            mir_foreach_unit (unit, source)
+                s->reads_left[unit]++;
+        }
+    }
+
+    for (s->start = 0; s->start < total; s->start += MAX(s->count, 1)) {
+        for (s->count = 0; s->count < LONGEST_PIECE && !stays_in_place(&instrs[s->start + s->count]);)
+            s->count++;
+        if (s->count)
+            schedule_piece(s, out + s->start);
+        else
+            out[s->start] = instrs[s->start];
+    }
+    program->instrs.items = out;
+    program->instrs.capacity = total;
+}
+
+/* One thread alone, through both sides of every branch. */
+uint32_t
+mir_estimate_cycles(const struct mir_program *program, enum gen7_width width)
+{
+    uint32_t *ready = arena_array(program->arena, uint32_t, program->units.count), flags[FLAG_COUNT] = { 0 };
+    uint32_t time = 0;
+    double cycles = 0, weight = 1;
+
+    array_foreach (instr, &program->instrs) {
+        uint32_t start = mir_reads_flag(instr) ? MAX(time, flags[instr->flag]) : time;
+
+        for (const struct mir_operand *source = instr->src; source < instr->src + 3; source++) {
+            mir_foreach_unit (unit, source)
+                start = MAX(start, ready[unit]);
+        }
+        mir_foreach_unit (unit, &instr->dst) {
+            start = MAX(start, ready[unit]);
+            ready[unit] = start + latency(instr);
+        }
+        if (mir_writes_flag(instr))
+            flags[instr->flag] = start + FLAG_LATENCY;
+        start += issue_cycles(instr, width);
+        cycles += (start - time) * weight;
+        time = start;
+        weight = instr->op == MIR_DO ? weight * LOOP_TRIPS : instr->op == ISA_WHILE ? weight / LOOP_TRIPS : weight;
+    }
+    return cycles < INT32_MAX ? cycles : INT32_MAX;
+}

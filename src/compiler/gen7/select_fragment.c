@@ -1,0 +1,344 @@
+/* What only fragment shaders have: interpolation, derivatives, discard and render-target writes. */
+#include "compiler/gen7/select.h"
+
+enum {
+    ROUTED_ATTRIBUTES = 16,  /* 3DSTATE_SBE can take only these from anywhere in the VUE */
+    WORTH_HALTING = 40,      /* IR instructions after a discard */
+    PIXEL_MASK_BYTE = 28,    /* in g1, and in the second register of a header */
+    HEADER_HAS_ALPHA = 1 << 11,
+};
+
+bool
+gen7_needs_previous_outputs(const struct ir_shader *shader)
+{
+    return shader->stage == IVY_STAGE_GEOMETRY ||
+           (shader->stage == IVY_STAGE_FRAGMENT && count_bits(shader->info.inputs_read) > ROUTED_ATTRIBUTES);
+}
+
+static void
+assign_attribute(struct selector *s, unsigned slot, unsigned attribute)
+{
+    struct gen7_kernel *kernel = s->kernel;
+
+    s->fragment.attributes[slot] = attribute;
+    kernel->fragment.slots[attribute] = slot;
+    kernel->fragment.attribute_count = MAX(kernel->fragment.attribute_count, attribute + 1);
+    kernel->fragment.flat |= (uint32_t)(s->ir->info.flat_inputs >> slot & 1) << attribute;
+    kernel->fragment.shade_model |= (uint32_t)(s->ir->info.shade_model_inputs >> slot & 1) << attribute;
+}
+
+/* With many inputs, each stays where the VUE has it. Gives those that found no such place. */
+static uint64_t
+assign_in_place(struct selector *s, uint64_t inputs)
+{
+    struct gen7_vue_map vue = gen7_map_vue(s->key->previous_outputs);
+    unsigned first = vue.length;
+
+    foreach_bit (slot, inputs)
+        first = MIN(first, vue.position[slot]);
+    s->kernel->fragment.read_offset = first / 2;
+    foreach_bit (slot, inputs) {
+        unsigned attribute = vue.position[slot] - first / 2 * 2;
+        if (vue.position[slot] != GEN7_NONE && attribute < GEN7_MAX_ATTRIBUTES) {
+            assign_attribute(s, slot, attribute);
+            inputs &= ~BIT64(slot);
+        }
+    }
+    return inputs;
+}
+
+static void
+assign_attributes(struct selector *s)
+{
+    uint64_t inputs = s->ir->info.inputs_read;
+    unsigned next = 0;
+
+    memset(s->kernel->fragment.slots, GEN7_NONE, GEN7_MAX_ATTRIBUTES);
+    if (gen7_needs_previous_outputs(s->ir))
+        inputs = assign_in_place(s, inputs);
+    foreach_bit (slot, inputs) {
+        while (next < GEN7_MAX_ATTRIBUTES && s->kernel->fragment.slots[next] != GEN7_NONE)
+            next++;
+        if (next < GEN7_MAX_ATTRIBUTES)
+            assign_attribute(s, slot, next);
+    }
+    s->program->area_sizes[MIR_AREA_INPUTS] = 2 * s->kernel->fragment.attribute_count;
+}
+
+static struct mir_operand
+discard_flag(void)
+{
+    return mir_view(mir_operand(MIR_FLAG, SELECT_DISCARD_FLAG, ISA_UW), MIR_SCALAR, ISA_UW, 0);
+}
+
+static struct mir_operand
+pixel_mask(struct mir_operand reg)
+{
+    return mir_view(reg, MIR_SCALAR, ISA_UW, PIXEL_MASK_BYTE);
+}
+
+/* Unlit pixels normally count as discarded. Where loops halt single lanes they must not, for derivatives' sake. */
+static bool
+halts_single_lanes(const struct selector *s)
+{
+    return s->fragment.last_loop_end > s->fragment.first_discard;
+}
+
+static void
+begin(struct selector *s)
+{
+    s->program->area_sizes[MIR_AREA_THREAD] = 2;
+    assign_attributes(s);
+    if (!s->fragment.first_discard)
+        return;
+
+    bool from_zero = halts_single_lanes(s);
+    struct mir_operand source = from_zero ? mir_immediate(ISA_UW, 0) : pixel_mask(mir_payload(MIR_AREA_THREAD, 1));
+    select_emit_unmasked(s, from_zero ? ISA_MOV : ISA_NOT, 1, discard_flag(), source, MIR_NONE)->flag =
+        SELECT_DISCARD_FLAG;
+}
+
+static void
+halt(struct selector *s, enum isa_predicate predicate)
+{
+    select_emit_control(s, ISA_HALT);
+    select_predicate(s, (struct select_condition){ SELECT_DISCARD_FLAG, predicate });
+    s->fragment.halts = true;
+}
+
+void
+select_halt_discarded(struct selector *s)
+{
+    halt(s, ISA_PRED_NORMAL);
+}
+
+static void
+discard(struct selector *s, const struct ir_instr *instr)
+{
+    if (instr->src[0]) {
+        select_or_into_flag(s, SELECT_DISCARD_FLAG, instr->src[0]);
+    } else {
+        struct mir_operand anything = mir_dword(mir_payload(MIR_AREA_THREAD, 0), 0);
+        struct mir_instr *always = select_emit(s, ISA_CMP, MIR_NONE, 1, anything, anything);
+        always->condition = ISA_COND_Z;
+        always->flag = SELECT_DISCARD_FLAG;
+    }
+    if (!s->loop_end && (s->fragment.last_texture > s->index || s->index + WORTH_HALTING < s->ir->count))
+        halt(s, ISA_PRED_ALL4H);
+}
+
+static struct mir_operand
+barycentrics(struct selector *s, unsigned interpolation)
+{
+    unsigned mode = (interpolation & 3) == IR_NOPERSPECTIVE ? GEN7_LINEAR_PIXEL : GEN7_PERSPECTIVE_PIXEL;
+
+    mode += (interpolation & IR_CENTROID) != 0;
+    s->kernel->fragment.barycentrics |= BIT(mode);
+    s->program->area_sizes[MIR_AREA_BARYCENTRIC + mode] = 2;
+
+    struct mir_operand pair = mir_typed(mir_payload(MIR_AREA_BARYCENTRIC + mode, 0), ISA_F);
+    pair.count = 2;
+    return pair;
+}
+
+/* A component's plane equation is four floats, the last of which is its value at the first vertex. */
+static void
+input(struct selector *s, const struct ir_instr *instr)
+{
+    foreach_bit (component, instr->read_mask) {
+        struct mir_operand *place = &s->values[s->index].places[component];
+        struct mir_operand plane =
+            mir_payload(MIR_AREA_INPUTS, 2 * s->fragment.attributes[instr->io.slot] + component / 2);
+
+        if ((instr->io.interpolation & 3) == IR_FLAT) {
+            *place = mir_dword(plane, component % 2 * 4 + 3);
+        } else {
+            *place = select_new_unit(s, ISA_F);
+            select_emit(s, ISA_PLN, *place, 1, mir_typed(mir_dword(plane, component % 2 * 4), ISA_F),
+                        barycentrics(s, instr->io.interpolation));
+        }
+    }
+}
+
+/* g1 has the corner of each subspan; a vector immediate adds each lane's place in it. */
+static struct mir_operand
+pixel_coordinate(struct selector *s, unsigned axis)
+{
+    struct mir_operand corners = mir_view(mir_payload(MIR_AREA_THREAD, 1), MIR_SUBSPANS, ISA_UW, 8 + 2 * axis);
+    struct mir_operand words = mir_view(mir_new_group(s->program, 1, 0), MIR_PACKED_WORDS, ISA_UW, 0);
+    struct mir_operand result = select_new_unit(s, ISA_F);
+
+    select_emit(s, ISA_ADD, words, 1, corners, mir_immediate(ISA_V, axis ? 0x11001100 : 0x10101010));
+    select_emit(s, ISA_MOV, result, 1, words, MIR_NONE);
+    return result;
+}
+
+static void
+system_value(struct selector *s, const struct ir_instr *instr)
+{
+    struct mir_operand *places = s->values[s->index].places;
+
+    if (instr->io.slot == IR_SYS_FRONT_FACING) {
+        /* Bit 15 is set for a back face. The bits below name the topology and are never 0, so negation flips it. */
+        struct mir_operand word = mir_view(mir_payload(MIR_AREA_THREAD, 0), MIR_SCALAR, ISA_W, 0);
+        word.negate = true;
+        places[0] = places[1] = places[2] = places[3] = select_new_unit(s, ISA_D);
+        select_emit(s, ISA_ASR, places[0], 1, word, mir_immediate(ISA_D, 15));
+        return;
+    }
+    foreach_bit (component, instr->read_mask) {
+        if (component < 2) {
+            places[component] = pixel_coordinate(s, component);
+        } else {
+            enum mir_area area = component == 2 ? MIR_AREA_DEPTH : MIR_AREA_W;
+            s->program->area_sizes[area] = 1;
+            places[component] = mir_payload(area, 0);
+        }
+    }
+}
+
+/* A subspan is four neighbouring lanes, so Align16 swizzles reach across it. */
+static void
+derivative(struct selector *s, const struct ir_instr *instr)
+{
+    struct mir_operand source = select_source(s, instr->src[0], 1, ISA_F, ACCEPTS_MODIFIERS);
+    bool x = instr->op == IR_DDX;
+
+    if (source.region == MIR_SCALAR) {
+        select_move(s, select_new_unit(s, ISA_F), 1, mir_immediate(ISA_F, 0));
+    } else {
+        struct mir_operand later = mir_swizzled(source, x ? ISA_SWIZZLE(1, 1, 3, 3) : ISA_SWIZZLE(2, 3, 2, 3));
+        struct mir_operand earlier = mir_swizzled(source, x ? ISA_SWIZZLE(0, 0, 2, 2) : ISA_SWIZZLE(0, 1, 0, 1));
+        earlier.negate = !earlier.negate;
+        select_emit(s, ISA_ADD, select_new_unit(s, ISA_F), 1, earlier, later)->align16 = true;
+    }
+    select_place_result(s);
+}
+
+static void
+instruction(struct selector *s, const struct ir_instr *instr)
+{
+    if (instr->op == IR_INPUT)
+        input(s, instr);
+    else if (instr->op == IR_SYSTEM)
+        system_value(s, instr);
+    else if (instr->op == IR_DISCARD)
+        discard(s, instr);
+    else
+        derivative(s, instr);
+}
+
+static ir_value
+output_component(const struct selector *s, unsigned output, unsigned component)
+{
+    if (!(s->output_masks[output] & BIT(component)))
+        return IR_NONE;
+    ir_value origin = constants_origin(s->ir, s->outputs[output], component);
+    return ir_def(s->ir, origin)->op == IR_UNDEF ? IR_NONE : origin;
+}
+
+static void
+write_header(struct selector *s, struct mir_operand payload, unsigned target, bool has_alpha)
+{
+    struct mir_operand thread = mir_payload(MIR_AREA_THREAD, 0), first = mir_part(payload, 0);
+    struct mir_operand mask = pixel_mask(mir_part(payload, 1));
+
+    payload.count = thread.count = 2;
+    select_emit_unmasked(s, ISA_MOV, 16, payload, thread, MIR_NONE);
+    if (has_alpha)
+        select_emit_unmasked(s, ISA_OR, 1, mir_dword(first, 0), mir_dword(mir_part(thread, 0), 0),
+                             mir_immediate(ISA_UD, HEADER_HAS_ALPHA));
+    if (target)
+        select_emit_unmasked(s, ISA_MOV, 1, mir_dword(first, 2), mir_immediate(ISA_UD, target), MIR_NONE);
+    if (!s->fragment.first_discard)
+        return;
+    select_emit_unmasked(s, ISA_NOT, 1, mask, discard_flag(), MIR_NONE)->flag = SELECT_DISCARD_FLAG;
+    if (halts_single_lanes(s))
+        select_emit_unmasked(s, ISA_AND, 1, mask, mask, pixel_mask(mir_part(thread, 1)));
+}
+
+static struct mir_instr *
+send_to_target(struct selector *s, struct mir_operand payload, unsigned target, enum isa_rt_kind narrow,
+               enum isa_rt_kind wide, bool last)
+{
+    struct mir_instr *send = select_emit_send(s, ISA_SFID_RENDER_CACHE, MIR_NONE, payload,
+                                              isa_desc_rt_write(target, narrow, last),
+                                              isa_desc_rt_write(target, wide, last));
+    send->op = ISA_SENDC;
+    send->ordered = true;
+    send->eot = last;
+    return send;
+}
+
+static void
+write_target(struct selector *s, unsigned target, bool last)
+{
+    unsigned color = IR_OUT_COLOR0 + (s->ir->info.broadcast_color ? 0 : target), count = 0;
+    bool dual = s->kernel->fragment.dual_source, has_alpha = target && s->key->alpha_to_all;
+    ir_value planes[10];
+
+    if (has_alpha)
+        planes[count++] = output_component(s, IR_OUT_COLOR0, 3);
+    for (unsigned i = 0; i < (dual ? 8 : 4); i++)
+        planes[count++] = output_component(s, i < 4 ? color : IR_OUT_SECOND_COLOR, i % 4);
+    if (s->kernel->fragment.writes_depth)
+        planes[count++] = output_component(s, IR_OUT_DEPTH, 0);
+
+    unsigned header = target || dual || s->fragment.first_discard ? 2 : 0;
+    struct mir_operand payload = mir_new_group(s->program, header, count), halves = MIR_NONE;
+    for (unsigned i = 0; i < count; i++) {
+        if (planes[i])
+            select_move(s, mir_part(payload, header + i), 1, select_source(s, planes[i], 1, ISA_UD, ACCEPTS_ANYTHING));
+    }
+    if (header)
+        write_header(s, payload, target, has_alpha);
+    if (dual) {
+        halves = mir_new_group(s->program, payload.count, 0);
+        mir_foreach_unit (unit, &halves)
+            s->program->units.items[unit].simd16_only = true;
+    }
+    send_to_target(s, payload, target, dual ? ISA_RT_DUAL_LOW : ISA_RT_SIMD8, dual ? ISA_RT_DUAL_LOW : ISA_RT_SIMD16,
+                   last)
+        ->src[2] = halves;
+}
+
+static void
+write_replicated(struct selector *s)
+{
+    struct mir_operand payload = mir_new_group(s->program, 1, 0);
+
+    for (unsigned component = 0; component < 4; component++) {
+        ir_value value = output_component(s, IR_OUT_COLOR0, component);
+        struct mir_operand source =
+            value ? select_source(s, value, 1, ISA_UD, ACCEPTS_IMMEDIATE) : mir_immediate(ISA_UD, 0);
+        select_emit_unmasked(s, ISA_MOV, 1, mir_dword(payload, component), mir_dword(source, source.byte / 4), MIR_NONE);
+    }
+    send_to_target(s, payload, 0, ISA_RT_REPLICATED, ISA_RT_REPLICATED, true)->header = false;
+}
+
+static void
+end(struct selector *s)
+{
+    const struct ir_info *info = &s->ir->info;
+    struct gen7_kernel *kernel = s->kernel;
+    unsigned written = info->broadcast_color ? 0xff : info->outputs_written & 0xff;
+
+    kernel->fragment.dual_source = s->key->dual_source && info->outputs_written & BIT(IR_OUT_SECOND_COLOR);
+    kernel->fragment.targets = kernel->fragment.dual_source ? 1 : (written & BIT_MASK(s->key->color_targets)) | 1;
+    kernel->fragment.writes_depth = info->outputs_written & BIT(IR_OUT_DEPTH);
+    kernel->fragment.kills = s->fragment.first_discard;
+    kernel->fragment.early_tests = info->early_tests;
+    kernel->fragment.source_depth = s->program->area_sizes[MIR_AREA_DEPTH];
+    kernel->fragment.source_w = s->program->area_sizes[MIR_AREA_W];
+
+    if (s->fragment.halts)
+        select_emit_control(s, MIR_HALT_TARGET);
+    if (s->key->replicate_color) {
+        write_replicated(s);
+        return;
+    }
+    foreach_bit (target, kernel->fragment.targets)
+        write_target(s, target, target + 1 == last_bit(kernel->fragment.targets));
+}
+
+const struct select_stage select_fragment_stage = { begin, instruction, end };
