@@ -1,4 +1,5 @@
 compiler_sources += files()
+compiler_sources += files('phases.c')
 
 subdir('glsl')
 subdir('ir')

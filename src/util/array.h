@@ -46,4 +46,4 @@ array_enlarge(struct arena *arena, void *items, uint32_t *capacity, size_t wante
 #define array_last(array) ((array)->items[(array)->count - 1])
 
 #define array_foreach(item, array) \
-    for (__typeof__((array)->items) item = (array)->items; item && item < (array)->items + (array)->count; item++)
+    for (__typeof__((array)->items + 0) item = (array)->items; item && item < (array)->items + (array)->count; item++)

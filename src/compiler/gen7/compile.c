@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 
+#include "compiler/phases.h"
 #include "util/debug.h"
 
 enum {
@@ -26,7 +27,8 @@ struct compilation {
 struct gen7_key
 gen7_likely_key(const struct ir_shader *shader, const struct gen7_kernel *previous)
 {
-    struct gen7_key key = { .previous_outputs = previous && gen7_needs_previous_outputs(shader) ? previous->outputs : 0 };
+    struct gen7_key key = { .previous_outputs =
+                                previous && gen7_needs_previous_outputs(shader) ? previous->outputs : 0 };
 
     if (shader->stage == IVY_STAGE_FRAGMENT) {
         key.color_targets = MAX(last_bit(shader->info.outputs_written & BIT_MASK(IR_OUT_SECOND_COLOR)), 1);
@@ -75,6 +77,7 @@ assign_registers(struct compilation *c, bool wants_simd16)
     if (c->passes & BIT(IR_PASS_SCHEDULE))
         mir_schedule(program, &intervals, SCHEDULING_BUDGET);
 
+    phase_begin("allocate");
     const uint8_t **registers = &c->registers[intervals.width];
     *registers = try_to_allocate(program, intervals.width);
     if (!*registers && (*registers = mir_allocate(&unscheduled, &intervals)))
@@ -119,14 +122,17 @@ run_passes(struct compilation *c, const struct ir_shader *shader, const struct g
     c->kernel.stage = shader->stage;
     c->passes = ir_enabled_passes();
 
+    phase_begin("select");
     select_instructions(program, shader, key, c->passes, &c->kernel);
     if (program->area_sizes[MIR_AREA_INPUTS] > MIR_MOST_INPUT_REGISTERS)
         return "the shader's inputs leave too few registers";
+    phase_begin("coalesce");
     mir_remove_dead(program);
     if (c->passes & BIT(IR_PASS_COALESCE))
         mir_coalesce(program);
     if (c->passes & BIT(IR_PASS_PREDICATE))
         mir_simplify_branches(program);
+    phase_begin("schedule");
     assign_registers(c, key->replicate_color || (!program->vec4 && !key->no_simd16 && !debug_enabled(DEBUG_NO16)));
 
     if (program->scratch_bytes > MOST_SCRATCH)
@@ -134,6 +140,7 @@ run_passes(struct compilation *c, const struct ir_shader *shader, const struct g
     if (c->kernel.urb_entry_size > MOST_URB_ENTRY)
         return "the geometry shader's output is larger than 32 KB";
     c->kernel.scratch_size = program->scratch_bytes ? BIT(MAX(log2_ceil(program->scratch_bytes), 10)) : 0;
+    phase_begin("encode");
     return emit_widths(c, key->replicate_color || debug_enabled(DEBUG_NO8));
 }
 
@@ -189,7 +196,8 @@ struct gen7_kernel *
 gen7_compile(const struct ir_shader *shader, const struct gen7_key *key, const char **error)
 {
     struct text listing = { 0 };
-    struct gen7_kernel *kernel = gen7_compile_listing(shader, key, NULL, debug_enabled(DEBUG_ASM) ? &listing : NULL, error);
+    struct gen7_kernel *kernel =
+        gen7_compile_listing(shader, key, NULL, debug_enabled(DEBUG_ASM) ? &listing : NULL, error);
 
     if (listing.length)
         debug_printf("%s", text_string(&listing));

@@ -34,7 +34,7 @@ load_line(struct selector *s, unsigned surface, uint32_t line)
 
     uint32_t descriptor = isa_desc_port(surface, ISA_PORT_BLOCK_READ, ISA_BLOCK_4);
     struct mir_instr *send = select_emit_send(s, ISA_SFID_CONSTANT_CACHE, data, header, descriptor, descriptor);
-    send->lanes = 8;
+    send->lanes = 16; /* the upper eight enable the second register */
     send->align16 = false;
 
     s->lines[s->next_line++ % SELECT_CACHED_LINES] =

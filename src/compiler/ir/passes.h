@@ -21,7 +21,12 @@
     X(VECTORIZE, "vectorize", "Join like operations on the components of a vector")         \
     X(VARYINGS, "varyings", "Remove, fold and pack what passes between stages")             \
     X(FUSE, "fuse", "Fuse multiplications into additions")                                  \
-    X(ALGEBRA_LATE, "algebra-late", "Apply the late rules")
+    X(ALGEBRA_LATE, "algebra-late", "Apply the late rules")                                 \
+    X(PRECOMPUTE, "precompute", "Let the CPU compute what depends only on uniforms")        \
+    X(FLAGS, "flags", "Chain comparisons in a flag, and set flags from results")            \
+    X(COALESCE, "coalesce", "Compute values straight into their phi or payload")            \
+    X(PREDICATE, "predicate", "Predicate the short sides of branches")                      \
+    X(SCHEDULE, "schedule", "Reorder instructions to hide latency")
 
 enum ir_pass {
 #define X(name, word, meaning) IR_PASS_##name,
