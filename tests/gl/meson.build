@@ -11,3 +11,6 @@ endforeach
 # Not strict, since the model reports the hang.
 test('gl reset', ivy_run, args: ['--device', 'model', executable('reset_test', 'reset_test.c', dependencies: gl_harness)],
      depends: gl_stack, suite: 'gl')
+
+test('gl extension table', python, suite: 'unit',
+     args: ['-B', files('../../src/gl/generate/offered.py'), 'check', files('../../src/gl/extensions.c', '../../docs/opengl.md')])

@@ -96,7 +96,11 @@ submit_indexed(struct gl_context *ctx, const struct gl_draw *draw, struct ivy_dr
     size_t offset = (uintptr_t)draw->indices, size = (size_t)draw->count * pipe_draw->index_size;
 
     /* What indices outside their buffer draw is undefined; here it is nothing. */
-    if (buffer ? offset > (size_t)buffer->size || size > buffer->size - offset : !draw->indices)
+    if (buffer && unlikely(offset >= (size_t)buffer->size || size > buffer->size - offset)) {
+        pipe_draw->count = offset < (size_t)buffer->size ? (buffer->size - offset) / pipe_draw->index_size : 0;
+        size = (size_t)pipe_draw->count * pipe_draw->index_size;
+    }
+    if (!size || (!buffer && !draw->indices))
         return;
     if (ctx->bound->uploads && !gl_upload_arrays(ctx, draw, pipe_draw))
         return;

@@ -94,7 +94,7 @@ gl_update_vertex_buffers(struct gl_context *ctx)
     for (unsigned i = 0; i < bound->source_count; i++) {
         const struct gl_array *source = bound->sources[i];
         const struct gl_buffer *buffer = source->buffer;
-        uintptr_t offset = (uintptr_t)source->pointer;
+        intptr_t offset = CLAMP((intptr_t)source->pointer, INT32_MIN, INT32_MAX);
 
         if (gl_buffer_is_mapped(buffer))
             return gl_error(ctx, GL_INVALID_OPERATION, "vertex buffer %u is mapped", buffer->object.name);
@@ -140,7 +140,7 @@ vertices_used(struct gl_context *ctx, const struct gl_draw *draw, const struct i
 
     gl_slow_path(ctx, "reading an index buffer back to find the range of client arrays");
     struct ivy_mapping *mapping = gl_buffer_map(ctx, elements, (GLintptr)draw->indices,
-                                                (GLsizeiptr)draw->count * pipe_draw->index_size, IVY_MAP_READ);
+                                                (GLsizeiptr)pipe_draw->count * pipe_draw->index_size, IVY_MAP_READ);
     if (mapping) {
         span = scan_indices(mapping->data, pipe_draw);
         ivy_unmap(ctx->pipe, mapping);

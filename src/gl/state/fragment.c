@@ -119,6 +119,12 @@ gl_BlendBarrier(struct gl_context *ctx)
 }
 
 void
+gl_TextureBarrier(struct gl_context *ctx)
+{
+    ivy_texture_barrier(ctx->pipe);
+}
+
+void
 gl_BlendColor(struct gl_context *ctx, GLfloat red, GLfloat green, GLfloat blue, GLfloat alpha)
 {
     memcpy(ctx->color.blend_color, (GLfloat[]){ red, green, blue, alpha }, sizeof ctx->color.blend_color);

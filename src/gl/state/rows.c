@@ -21,17 +21,27 @@ get_write_mask(struct gl_context *ctx, GLenum pname, GLuint index, struct gl_val
         value->b[i] = ctx->color.write_masks[index] >> i & 1;
 }
 
+/* A query must not raise the error of an incomplete framebuffer. */
+static bool
+fragments_are_clamped(struct gl_context *ctx)
+{
+    if (ctx->color.clamp_fragment == GL_FIXED_ONLY && ctx->dirty & GL_DIRTY_FRAMEBUFFER &&
+        gl_CheckFramebufferStatus(ctx, GL_DRAW_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE)
+        gl_update_framebuffer(ctx);
+    return gl_clamps(ctx, ctx->color.clamp_fragment);
+}
+
 /* These colours are kept as given, and read back as fragments would use them. */
 static void
 get_clamped(struct gl_context *ctx, GLenum pname, GLuint index, struct gl_value *value)
 {
     const GLfloat *color = pname == GL_BLEND_COLOR ? ctx->color.blend_color : &ctx->color.alpha_ref;
-    GLenum error = ctx->error;
 
-    if (ctx->dirty & GL_DIRTY_FRAMEBUFFER && ctx->color.clamp_fragment == GL_FIXED_ONLY && !gl_update_framebuffer(ctx))
-        ctx->error = error;
-    for (unsigned i = 0; i < value->count; i++)
-        value->f[i] = gl_clamps(ctx, ctx->color.clamp_fragment) ? CLAMP(color[i], 0, 1) : color[i];
+    for (unsigned i = 0; i < value->count; i++) {
+        value->f[i] = CLAMP(color[i], 0, 1);
+        if (value->f[i] != color[i] && !fragments_are_clamped(ctx))
+            value->f[i] = color[i];
+    }
 }
 
 static void
