@@ -138,13 +138,19 @@ ir_builder_restart(struct ir_builder *b, const struct ir_shader *like, uint32_t 
 
 /* Rules wait for the optimizer: only the finished shader shows which values are invariant. */
 struct ir_builder *
-ir_builder_new(struct arena *arena, enum ivy_stage stage)
+ir_builder_new_with(struct arena *arena, enum ivy_stage stage, uint32_t passes)
 {
     struct ir_builder *b = arena_new(arena, struct ir_builder);
 
     b->arena = arena;
-    ir_builder_restart(b, &(struct ir_shader){ .stage = stage }, ir_enabled_passes());
+    ir_builder_restart(b, &(struct ir_shader){ .stage = stage }, passes);
     return b;
+}
+
+struct ir_builder *
+ir_builder_new(struct arena *arena, enum ivy_stage stage)
+{
+    return ir_builder_new_with(arena, stage, ir_enabled_passes());
 }
 
 struct ir_shader *

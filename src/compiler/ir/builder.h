@@ -21,6 +21,9 @@ typedef uint32_t ir_label;
 /* Everything lives in the arena. Past IR_MAX_INSTRUCTIONS the builder fails as an allocation does. */
 struct ir_builder *ir_builder_new(struct arena *arena, enum ivy_stage stage);
 
+/* With a bit for each enum ir_pass to use, whatever the environment says. */
+struct ir_builder *ir_builder_new_with(struct arena *arena, enum ivy_stage stage, uint32_t passes);
+
 /* Writes the outputs, drops what is unused and derives the info. The builder is spent. */
 struct ir_shader *ir_finish(struct ir_builder *b);
 

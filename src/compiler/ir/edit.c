@@ -3,21 +3,50 @@
 
 #include "compiler/ir/lower.h"
 
+static ALWAYS_INLINE void
+count_lane_use(struct ir_edit *edit, ir_value value, unsigned lane, unsigned uses)
+{
+    uint8_t *count = &edit->plans[ir_index(value)].lane_uses[ir_component(value, lane)];
+
+    *count = MIN(*count + uses, 2);
+}
+
+/* A vec hands the uses of each lane on to that lane's source. */
+static ALWAYS_INLINE void
+count_lane_uses(struct ir_edit *edit, uint32_t index, ir_value source, unsigned s)
+{
+    const struct ir_instr *instr = &edit->old->instrs[index];
+    bool by_lane = instr->op <= IR_DDY && !ir_op_has(instr->op, IR_REDUCES);
+
+    if (instr->op == IR_VEC) {
+        count_lane_use(edit, source, 0, edit->plans[index].lane_uses[s]);
+    } else if (ir_width(source) == 1) {
+        count_lane_use(edit, source, 0, 1);
+    } else {
+        foreach_bit (lane, by_lane ? instr->read_mask : BIT_MASK(ir_width(source)))
+            count_lane_use(edit, source, lane, 1);
+    }
+}
+
 void
-ir_edit_begin(struct ir_edit *edit, struct ir_builder *b, const struct ir_shader *shader, uint32_t passes)
+ir_edit_begin(struct ir_edit *edit, struct ir_builder *b, const struct ir_shader *shader, uint32_t passes,
+              bool scalarize)
 {
     ir_builder_restart(b, shader, passes);
     ir_release_temporaries(b);
-    *edit = (struct ir_edit){ .b = b, .old = shader };
+    *edit = (struct ir_edit){ .b = b, .old = shader, .scalarize = scalarize };
     edit->plans = ir_temporary_array(b, struct ir_plan, shader->count + 1);
     edit->map = ir_temporary(b, shader->count, sizeof *edit->map);
-    for (const struct ir_instr *instr = shader->instrs + 1; instr < shader->instrs + shader->count; instr++) {
+    for (uint32_t i = shader->count - 1; i; i--) {
+        const struct ir_instr *instr = &shader->instrs[i];
         const ir_value *sources = ir_sources(shader, instr);
 
         for (uint32_t s = 0, count = ir_source_count(instr); s < count; s++) {
             /* The lanes of a vec that come from one instruction are one use of it. */
             if (instr->op != IR_VEC || !s || ir_index(sources[s]) != ir_index(sources[s - 1]))
                 edit->plans[ir_index(sources[s])].uses++;
+            if (scalarize)
+                count_lane_uses(edit, i, sources[s], s);
         }
     }
 }
@@ -145,13 +174,13 @@ ir_edit_define(struct ir_edit *edit, uint32_t index, unsigned components, ir_val
 
 /* A rule that gives back one of the sources has taken over a use of it, rather than added one. */
 static ALWAYS_INLINE void
-count_uses(struct ir_edit *edit, uint32_t index, ir_value value, const ir_value *sources)
+count_uses(struct ir_edit *edit, uint32_t added, ir_value value, const ir_value *sources)
 {
     uint32_t *uses = &edit->b->notes[ir_index(value)].uses;
     bool is_source = ir_index(value) == ir_index(sources[0]) || ir_index(value) == ir_index(sources[1]) ||
                      ir_index(value) == ir_index(sources[2]);
 
-    *uses += edit->plans[index].uses - (is_source && *uses && edit->plans[index].uses);
+    *uses += added - (is_source && *uses && added);
 }
 
 static void
@@ -167,7 +196,8 @@ copy_scalar_reduction(struct ir_edit *edit, uint32_t index, const struct ir_inst
             term = ir_alu2(edit->b, IR_FMUL, term, ir_edit_value(edit, ir_lane(instr->src[1], i)));
         sum = sum ? ir_alu2(edit->b, join, sum, term) : term;
     }
-    ir_edit_define(edit, index, 1, sum);
+    edit->map[index][0] = sum;
+    edit->b->notes[ir_index(sum)].uses += edit->plans[index].lane_uses[0];
 }
 
 static void
@@ -184,7 +214,7 @@ copy_arithmetic(struct ir_edit *edit, uint32_t index, const struct ir_instr *ins
             for (unsigned s = 0; s < count; s++)
                 sources[s] = new_component(edit, ir_index(instr->src[s]), ir_component(instr->src[s], lane));
             value = edit->map[index][lane] = ir_alu3(edit->b, instr->op, sources[0], sources[1], sources[2]);
-            count_uses(edit, index, value, sources);
+            count_uses(edit, edit->plans[index].lane_uses[lane], value, sources);
         }
     } else {
         unsigned lane = 0;
@@ -194,7 +224,7 @@ copy_arithmetic(struct ir_edit *edit, uint32_t index, const struct ir_instr *ins
         value = ir_alu3(edit->b, instr->op, sources[0], sources[1], sources[2]);
         foreach_bit (component, components)
             edit->map[index][component] = ir_lane(value, lane++);
-        count_uses(edit, index, value, sources);
+        count_uses(edit, edit->plans[index].uses, value, sources);
     }
 }
 
@@ -205,11 +235,8 @@ copy_vec(struct ir_edit *edit, uint32_t index, const struct ir_instr *instr)
     unsigned components = ir_edit_components(edit, instr), width = 0;
     ir_value lanes[4];
 
-    foreach_bit (lane, components) {
+    foreach_bit (lane, components)
         edit->map[index][lane] = lanes[width++] = ir_edit_value(edit, instr->src[lane]);
-        if (edit->plans[index].uses > 1 && edit->scalarize)
-            edit->b->notes[ir_index(lanes[width - 1])].uses++;
-    }
     if (!edit->scalarize)
         ir_edit_define(edit, index, components, ir_gather(edit->b, lanes, width));
 }

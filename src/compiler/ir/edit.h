@@ -31,6 +31,7 @@ struct ir_plan {
     uint32_t next_before;
     uint32_t operand;
     uint32_t uses;
+    uint8_t lane_uses[4]; /* when scalarizing; they stop at 2 */
     ir_variable variable; /* of a phi */
     uint8_t action;       /* enum ir_action */
     bool else_first;      /* for an if */
@@ -50,10 +51,11 @@ struct ir_edit {
 
     /* How often to copy a loop's body so that no loop remains, or 0. May be NULL. */
     uint32_t (*count_trips)(struct ir_edit *edit, uint32_t loop);
+    uint64_t unrolling_work; /* its own tally, which bounds growth */
 };
 
 /* Restarts the builder, with only the given passes. */
-void ir_edit_begin(struct ir_edit *edit, struct ir_builder *b, const struct ir_shader *shader, uint32_t passes);
+void ir_edit_begin(struct ir_edit *edit, struct ir_builder *b, const struct ir_shader *shader, uint32_t passes, bool scalarize);
 
 /* Copies the shader into the builder; ir_sweep or ir_finish takes it from there. */
 void ir_edit_apply(struct ir_edit *edit);

@@ -15,8 +15,8 @@
  * A phi's sources are: after endif, then and else; after loop, entry and back edge; after endloop, one
  * for each break in order. An edge that is never taken has an undefined value.
  *
- * Each output slot is written at most once, in a run of outputs that ends a vertex or fragment shader
- * or stands directly before an emit. After optimization, a fragment shader's arithmetic, derivatives
+ * Each output slot is written at most once, in a run of outputs and their vecs that ends a vertex or fragment
+ * shader or stands directly before an emit. After optimization, a fragment shader's arithmetic, derivatives
  * and phis are all scalar, and nothing reduces; vec only gathers sources for the other instructions.
  *
  * A shader is not edited in place: a pass copies it through the builder (edit.h).

@@ -58,7 +58,7 @@ ir_lower(struct arena *arena, const struct ir_shader *shader, const struct ir_lo
     struct ir_builder *b = ir_builder_new(arena, shader->stage);
     struct ir_edit edit;
 
-    ir_edit_begin(&edit, b, shader, b->passes);
+    ir_edit_begin(&edit, b, shader, b->passes, false);
     for (uint32_t i = 1; i < shader->count; i++) {
         enum ir_op op = shader->instrs[i].op;
         bool is_load = op == IR_INPUT || op == IR_SYSTEM || ir_op_has(op, IR_IS_TEXTURE);

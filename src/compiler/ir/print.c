@@ -53,13 +53,15 @@ const char *const ir_stage_names[IVY_STAGES] = { "vertex", "geometry", "fragment
 static void
 print_bits(struct text *out, uint32_t bits)
 {
-    double size = fabs((double)bits_float(bits)), scale = 10;
+    double size = fabs((double)bits_float(bits)), scale = 1;
 
     if ((int32_t)bits >= -65536 && (int32_t)bits <= 65536) {
         text_printf(out, "%" PRId32, (int32_t)bits);
         return;
     }
-    for (int digits = 1; size >= 1e-6 && size < 1e7 && digits <= 10; digits++, scale *= 10) {
+    for (int digits = 1; size >= 1e-6 && size < 1e7 && digits <= 10; digits++) {
+        scale *= 10;
+
         uint64_t scaled = llrint(size * scale);
 
         if ((float)((double)scaled / scale) == (float)size) {

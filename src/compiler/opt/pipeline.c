@@ -1,26 +1,169 @@
-/* The order of the passes. */
-#include "compiler/ir/edit.h"
+/* The order of the passes. A round is one copy of the shader, in which all the passes that have something
+ * to do act at once, and one sweep. Most shaders take two rounds. */
+#include "compiler/opt/internal.h"
 #include "compiler/opt/opt.h"
 
-void
-opt_variant_with(struct arena *arena, struct ir_shader *shader, uint32_t passes)
+/* Rules build their results through the builder, and so through the rules again. */
+enum { DEEPEST_RULE = 12, MOST_MAIN_ROUNDS = 3 };
+
+#define LATE_PASSES (BIT(IR_PASS_FUSE) | BIT(IR_PASS_ALGEBRA_LATE) | BIT(IR_PASS_PLACE))
+
+struct optimizer {
+    struct ir_builder *b;
+    uint32_t passes;
+};
+
+static ir_value
+simplify(struct ir_builder *b, enum ir_op op, const ir_value *sources)
 {
-    struct ir_builder *b = ir_builder_new(arena, shader->stage);
+    ir_value result = IR_NONE;
+
+    if (b->rule_depth == DEEPEST_RULE)
+        return IR_NONE;
+    b->rule_depth++;
+    if (op == IR_VEC) {
+        if (ir_pass_on(b, IR_PASS_VECTORIZE) && b->shader.stage != IVY_STAGE_FRAGMENT && !b->exact)
+            result = opt_vectorize(b, sources);
+    } else if (ir_op_has(op, IR_REDUCES)) {
+        if (ir_pass_on(b, IR_PASS_ALGEBRA))
+            result = opt_simplify_reduction(b, op, sources);
+    } else if (!(result = opt_algebra(b, op, sources)) && ir_pass_on(b, IR_PASS_MINMAX)) {
+        if (ir_op_has(op, IR_IS_COMPARISON) || op == IR_AND)
+            result = opt_decide_by_range(b, op, sources);
+        else if (op == IR_FSAT || op == IR_FMIN || op == IR_FMAX || (op >= IR_IMIN && op <= IR_UMAX))
+            result = opt_minmax(b, op, sources);
+    }
+    b->rule_depth--;
+    return result;
+}
+
+static struct optimizer
+new_optimizer(struct arena *arena, uint32_t passes)
+{
+    struct optimizer o = { ir_builder_new_with(arena, IVY_STAGE_VERTEX, passes), passes };
+
+    o.b->simplify = passes ? simplify : NULL;
+    return o;
+}
+
+static void
+plan_control_flow(struct ir_edit *edit, const struct opt_round *round)
+{
+    const struct ir_builder *b = edit->b;
+
+    if (ir_pass_on(b, IR_PASS_UNROLL) && ir_pass_on(b, IR_PASS_FOLD) && !round->late)
+        edit->count_trips = opt_count_trips;
+    if (ir_pass_on(b, IR_PASS_PHI) && !round->late)
+        opt_plan_phis(edit);
+    if (ir_pass_on(b, IR_PASS_DEAD_CF))
+        opt_plan_dead_cf(edit);
+    if (ir_pass_on(b, IR_PASS_IF_CONVERT))
+        opt_plan_if_conversion(edit);
+    if (ir_pass_on(b, IR_PASS_PLACE))
+        opt_plan_placement(edit);
+}
+
+static void
+copy_and_sweep(struct ir_builder *b, struct ir_shader *shader, const struct opt_round *round, uint32_t passes)
+{
     struct ir_edit edit;
 
-    ir_edit_begin(&edit, b, shader, passes);
-    edit.scalarize = shader->stage == IVY_STAGE_FRAGMENT;
+    ir_edit_begin(&edit, b, shader, round->late ? passes : passes & ~LATE_PASSES, shader->stage == IVY_STAGE_FRAGMENT);
+    if (ir_pass_on(b, IR_PASS_IF_CONDITION))
+        edit.learn = opt_learn_condition;
+    if (ir_pass_on(b, IR_PASS_FUSE))
+        opt_plan_fusion(&edit);
+    if (ir_pass_on(b, IR_PASS_ARRAYS) && shader->array_count)
+        opt_plan_arrays(&edit, !round->may_unroll);
+    if (ir_pass_on(b, IR_PASS_VARYINGS)) {
+        if (round->producer)
+            opt_plan_forwarding(&edit, round->producer);
+        if (round->inputs && round->inputs->moves)
+            opt_plan_packed_inputs(&edit, round->inputs);
+        if (round->outputs && round->outputs->moves)
+            opt_plan_packed_outputs(&edit, round->outputs);
+    }
+    if (shader->info.max_depth)
+        plan_control_flow(&edit, round);
     ir_edit_apply(&edit);
     ir_sweep(b, shader);
+}
+
+/* Unrolling and splitting arrays each open the way for the other, and leave ifs to flatten and phis to remove. */
+static void
+run_main_rounds(struct optimizer *o, struct ir_shader *shader, const struct ir_shader *producer)
+{
+    static const char *const names[MOST_MAIN_ROUNDS] = { "first", "second", "third" };
+
+    opt_show(shader, "before optimization");
+    for (unsigned i = 0; i < MOST_MAIN_ROUNDS; i++) {
+        uint32_t loops = shader->info.loops, arrays = shader->array_count;
+        struct opt_round round = { names[i], .may_unroll = !i && loops, .producer = i ? NULL : producer };
+
+        opt_watch(copy_and_sweep, o->b, shader, &round, o->passes);
+
+        bool changed = !i || loops != shader->info.loops || arrays != shader->array_count;
+
+        if (!o->passes || !changed || !(shader->info.max_depth || shader->array_count))
+            break;
+    }
+}
+
+static void
+run_late_round(struct optimizer *o, struct ir_shader *shader, const struct opt_packing *inputs,
+               const struct opt_packing *outputs)
+{
+    struct opt_round round = { "late", .late = true, .inputs = inputs, .outputs = outputs };
+
+    if (o->passes)
+        opt_watch(copy_and_sweep, o->b, shader, &round, o->passes);
+    opt_show(shader, "after optimization");
+}
+
+static void
+trim_all_outputs(struct optimizer *o, struct ir_shader **chain, unsigned count, const uint64_t *captured)
+{
+    for (unsigned i = count; o->passes & BIT(IR_PASS_VARYINGS) && i--;) {
+        if (chain[i]->stage != IVY_STAGE_FRAGMENT && opt_trim_outputs(chain[i], chain[i + 1], captured[i]))
+            ir_sweep_again(o->b, chain[i], o->passes);
+    }
 }
 
 void
 opt_link_with(struct arena *arena, struct ir_shader *const stages[IVY_STAGES], uint64_t captured, uint32_t passes)
 {
-    for (unsigned i = 0; i < IVY_STAGES; i++) {
-        if (stages[i])
-            opt_variant_with(arena, stages[i], passes);
+    struct optimizer o = new_optimizer(arena, passes);
+    struct ir_shader *chain[IVY_STAGES + 1] = { NULL };
+    struct opt_packing packings[IVY_STAGES]; /* of each stage's outputs */
+    uint64_t pinned[IVY_STAGES] = { 0 };
+    unsigned count = 0;
+
+    for (unsigned stage = 0; stage < IVY_STAGES; stage++) {
+        if (stages[stage])
+            chain[count++] = stages[stage];
     }
+    for (unsigned i = 0; i < count; i++)
+        pinned[i] = !chain[i + 1] || chain[i + 1]->stage == IVY_STAGE_FRAGMENT ? captured : 0;
+
+    trim_all_outputs(&o, chain, count, pinned);
+    for (unsigned i = 0; i < count; i++)
+        run_main_rounds(&o, chain[i], i ? chain[i - 1] : NULL);
+    trim_all_outputs(&o, chain, count, pinned);
+    for (unsigned i = 0; i < count; i++) {
+        packings[i].moves = false;
+        if (chain[i + 1] && passes & BIT(IR_PASS_VARYINGS))
+            opt_choose_packing(&packings[i], chain[i], chain[i + 1], pinned[i]);
+        run_late_round(&o, chain[i], i ? &packings[i - 1] : NULL, &packings[i]);
+    }
+}
+
+void
+opt_variant_with(struct arena *arena, struct ir_shader *shader, uint32_t passes)
+{
+    struct optimizer o = new_optimizer(arena, passes);
+
+    run_main_rounds(&o, shader, NULL);
+    run_late_round(&o, shader, NULL, NULL);
 }
 
 void

@@ -1,0 +1,210 @@
+/* The IR's interpreter. As on the chip, all lanes follow one path, and a mask says which of them are running. */
+#include "compiler/ir/interpret.h"
+
+#include "compiler/ir/edit.h"
+
+enum { JUNK_BYTE = 0x5a };
+
+typedef uint32_t vector[4];
+
+struct machine {
+    const struct ir_shader *shader;
+    const struct ir_environment *environment;
+    struct ir_invocation *invocations;
+    vector (*values)[IR_QUAD];
+    vector (*arriving)[IR_QUAD]; /* for each phi, what its last edge carried */
+    vector (**arrays)[IR_QUAD];
+    struct level {
+        unsigned waiting; /* an if's lanes that are on its other side, or a loop's that have left it */
+        uint32_t outer_loop;
+    } *levels;            /* by marker */
+    unsigned running;
+    uint32_t loop;
+};
+
+static void
+fetch(const struct machine *m, ir_value value, unsigned lane, vector out)
+{
+    for (unsigned i = 0; i < 4; i++)
+        out[i] = m->values[ir_index(value)][lane][ir_component(value, i)];
+}
+
+static void
+read_memory(struct ir_memory memory, uint64_t slot, vector out)
+{
+    for (unsigned i = 0; i < 4; i++)
+        out[i] = 4 * slot + i < memory.count ? memory.words[4 * slot + i] : 0;
+}
+
+static void
+store(vector to, const vector from, unsigned mask)
+{
+    foreach_bit (i, mask)
+        to[i] = from[i];
+}
+
+static void
+differentiate(const struct machine *m, const struct ir_instr *instr, unsigned lane, vector out)
+{
+    unsigned step = instr->op == IR_DDX ? 1 : 2;
+    vector first, second;
+
+    fetch(m, instr->src[0], lane & ~step, first);
+    fetch(m, instr->src[0], lane | step, second);
+    for (unsigned i = 0; i < 4; i++)
+        out[i] = float_bits(bits_float(second[i]) - bits_float(first[i]));
+}
+
+static void
+compute(struct machine *m, uint32_t index, unsigned lane, vector in[IR_MAX_SOURCES], vector out)
+{
+    const struct ir_instr *instr = &m->shader->instrs[index];
+    const struct ir_environment *environment = m->environment;
+    struct ir_invocation *self = &m->invocations[lane];
+    uint64_t offset = instr->src[0] ? in[0][0] : 0;
+
+    switch (instr->op) {
+    case IR_UNDEF: memset(out, JUNK_BYTE, sizeof(vector)); break;
+    case IR_CONST: store(out, instr->bits, 0xf); break;
+    case IR_PHI: store(out, m->arriving[index][lane], 0xf); break;
+    case IR_VEC: store(out, (vector){ in[0][0], in[1][0], in[2][0], in[3][0] }, 0xf); break;
+    case IR_DDX:
+    case IR_DDY: differentiate(m, instr, lane, out); break;
+    case IR_INPUT: store(out, self->inputs[instr->io.vertex][instr->io.slot], 0xf); break;
+    case IR_SYSTEM: store(out, self->system[instr->io.slot], 0xf); break;
+    case IR_UNIFORM: read_memory(environment->uniforms, instr->uniform.slot + offset, out); break;
+    case IR_BLOCK: read_memory(environment->blocks[instr->block.index], instr->block.slot + offset, out); break;
+    case IR_LOAD:
+    case IR_STORE: {
+        uint32_t *element =
+            m->arrays[instr->array.index][MIN(offset, m->shader->arrays[instr->array.index].length - 1)][lane];
+
+        store(element, in[1], instr->array.mask);
+        store(out, element, 0xf);
+        break;
+    }
+    case IR_OUTPUT: store(self->outputs[instr->io.slot], in[0], instr->io.mask); break;
+    case IR_EMIT:
+    case IR_END_PRIMITIVE: environment->emit(self, instr->op, environment->data); break;
+    case IR_DISCARD: self->discarded |= in[0][0] != 0; break;
+    default:
+        if (ir_op_has(instr->op, IR_IS_TEXTURE)) {
+            environment->texture(instr, in, out, environment->data);
+        } else if (ir_op_has(instr->op, IR_REDUCES)) {
+            out[0] = ir_fold_reduction(instr->op, ir_width(instr->src[0]), in[0], in[1]);
+        } else {
+            foreach_bit (i, instr->read_mask)
+                out[i] = ir_fold(instr->op, in[0][i], in[1][i], in[2][i]);
+        }
+    }
+}
+
+static void
+execute(struct machine *m, uint32_t index)
+{
+    const struct ir_instr *instr = &m->shader->instrs[index];
+
+    foreach_bit (lane, m->running) {
+        vector in[IR_MAX_SOURCES] = { 0 }, out = { 0 };
+
+        for (unsigned s = 0; s < ir_ops[instr->op].sources; s++)
+            fetch(m, instr->src[s], lane, in[s]);
+        compute(m, index, lane, in, out);
+        store(m->values[index][lane], out, instr->read_mask);
+    }
+}
+
+static void
+take_edge(struct machine *m, uint32_t marker, uint32_t edge)
+{
+    for (uint32_t i = marker + 1, end = ir_skip_phis(m->shader, marker); i < end; i++) {
+        foreach_bit (lane, m->running)
+            fetch(m, ir_sources(m->shader, &m->shader->instrs[i])[edge], lane, m->arriving[i][lane]);
+    }
+}
+
+static uint32_t
+begin_if(struct machine *m, uint32_t index)
+{
+    const struct ir_instr *instr = &m->shader->instrs[index];
+    unsigned taken = 0;
+
+    foreach_bit (lane, m->running)
+        taken |= (m->values[ir_index(instr->src[0])][lane][instr->src[0] & 3] != 0) << lane;
+    m->levels[index].waiting = m->running & ~taken;
+    m->running = taken;
+    return taken ? index + 1 : instr->partner;
+}
+
+static uint32_t
+end_trip(struct machine *m, uint32_t index)
+{
+    take_edge(m, m->loop, 1);
+    foreach_bit (lane, m->running)
+        m->running &= ~(m->invocations[lane].discarded << lane);
+    if (m->running)
+        return m->loop + 1;
+    m->running = m->levels[m->loop].waiting;
+    m->loop = m->levels[m->loop].outer_loop;
+    return index + 1;
+}
+
+/* Gives the next instruction. */
+static uint32_t
+branch(struct machine *m, uint32_t index)
+{
+    const struct ir_instr *instr = &m->shader->instrs[index];
+
+    switch (instr->op) {
+    case IR_IF: return begin_if(m, index);
+    case IR_ELSE:
+        take_edge(m, instr->partner, 0);
+        SWAP(m->running, m->levels[m->shader->instrs[instr->partner].partner].waiting);
+        return m->running ? index + 1 : instr->partner;
+    case IR_ENDIF:
+        take_edge(m, index, 1);
+        m->running |= m->levels[instr->partner].waiting;
+        break;
+    case IR_LOOP:
+        take_edge(m, index, 0);
+        m->levels[index] = (struct level){ 0, m->loop };
+        m->loop = index;
+        break;
+    case IR_BREAK:
+        take_edge(m, m->shader->instrs[m->loop].partner, instr->ordinal);
+        m->levels[m->loop].waiting |= m->running;
+        m->running = 0;
+        break;
+    default: return end_trip(m, index);
+    }
+    return index + 1;
+}
+
+static void *
+junk(struct arena *arena, size_t count)
+{
+    size_t size = count * IR_QUAD * sizeof(vector);
+
+    return memset(arena_alloc(arena, size), JUNK_BYTE, size);
+}
+
+bool
+ir_interpret(struct arena *scratch, const struct ir_shader *shader, const struct ir_environment *environment,
+             struct ir_invocation *invocations, unsigned count)
+{
+    struct machine m = { shader, environment, invocations, junk(scratch, shader->count), junk(scratch, shader->count) };
+    uint32_t index = 1;
+
+    m.running = BIT_MASK(count);
+    m.levels = arena_array(scratch, struct level, shader->count);
+    m.arrays = arena_alloc(scratch, shader->array_count * sizeof *m.arrays);
+    for (uint32_t i = 0; i < shader->array_count; i++)
+        m.arrays[i] = junk(scratch, shader->arrays[i].length);
+    for (uint64_t step = 0; index < shader->count && step < environment->most_steps; step++) {
+        if (ir_op_has(shader->instrs[index].op, IR_IS_CONTROL))
+            index = branch(&m, index);
+        else
+            execute(&m, index++);
+    }
+    return index == shader->count;
+}

@@ -1,0 +1,90 @@
+/* The passes, as pipeline.c calls them. Some rewrite a value as the builder makes it; the others
+ * study a shader and plan the edits for its next copy. */
+#pragma once
+
+#include "compiler/ir/edit.h"
+
+/* Bounds of one component, read as a float, an int or a uint. */
+struct ir_range {
+    double low, high;
+    bool maybe_nan, whole;
+};
+
+struct ir_range opt_range(struct ir_builder *b, ir_value value, unsigned lane, enum ir_type type);
+
+/* Each gives a better value than the operation as written, or IR_NONE. */
+ir_value opt_algebra(struct ir_builder *b, enum ir_op op, const ir_value *sources);
+ir_value opt_minmax(struct ir_builder *b, enum ir_op op, const ir_value *sources);
+ir_value opt_decide_by_range(struct ir_builder *b, enum ir_op op, const ir_value *sources);
+ir_value opt_vectorize(struct ir_builder *b, const ir_value *lanes);
+ir_value opt_simplify_reduction(struct ir_builder *b, enum ir_op op, const ir_value *sources);
+
+void opt_learn_condition(struct ir_builder *b, ir_value condition, bool value);
+uint32_t opt_count_trips(struct ir_edit *edit, uint32_t loop);
+
+void opt_plan_phis(struct ir_edit *edit);
+void opt_plan_dead_cf(struct ir_edit *edit);
+void opt_plan_if_conversion(struct ir_edit *edit);
+void opt_plan_arrays(struct ir_edit *edit, bool may_select);
+void opt_plan_placement(struct ir_edit *edit);
+void opt_plan_fusion(struct ir_edit *edit);
+
+/* Where each component of the generic varyings goes when they are packed: 4 * slot + component. */
+struct opt_packing {
+    uint8_t places[IR_SLOT_COUNT][4];
+    bool moves;
+};
+
+/* With no consumer, or a fragment shader, the producer feeds the rasterizer. Gives whether anything went. */
+bool opt_trim_outputs(struct ir_shader *producer, const struct ir_shader *consumer, uint64_t captured);
+void opt_plan_forwarding(struct ir_edit *consumer, const struct ir_shader *producer);
+void opt_choose_packing(struct opt_packing *packing, const struct ir_shader *producer,
+                        const struct ir_shader *consumer, uint64_t captured);
+void opt_plan_packed_inputs(struct ir_edit *edit, const struct opt_packing *packing);
+void opt_plan_packed_outputs(struct ir_edit *edit, const struct opt_packing *packing);
+
+static inline bool
+opt_from_uniforms(const struct ir_shader *shader, ir_value value)
+{
+    return ir_def(shader, value)->flags & IR_FROM_UNIFORMS;
+}
+
+/* Roughly the machine instructions that an instruction of the old shader becomes. */
+static inline unsigned
+opt_cost(const struct ir_edit *edit, const struct ir_instr *instr)
+{
+    enum ir_op op = instr->op;
+
+    if (instr->flags & IR_FROM_UNIFORMS || op <= IR_MOV || op == IR_FNEG || op == IR_FABS || op == IR_FSAT ||
+        op == IR_INEG || op == IR_IABS || op == IR_INPUT || op == IR_SYSTEM)
+        return 0;
+    if (op > IR_DDY || !edit->scalarize)
+        return 1;
+    return ir_op_has(op, IR_REDUCES) ? ir_width(instr->src[0]) : count_bits(instr->read_mask);
+}
+
+/* Whether Gen7 would saturate this value's own instruction rather than add a move. */
+static inline bool
+opt_absorbs_saturate(const struct ir_instr *instr)
+{
+    return instr->op > IR_FSAT && instr->op <= IR_FDOT && !(instr->flags & IR_FROM_UNIFORMS);
+}
+
+struct opt_round {
+    const char *name;
+    bool late, may_unroll;
+    const struct ir_shader *producer; /* to take constants and uniforms from */
+    const struct opt_packing *inputs, *outputs;
+};
+
+typedef void opt_round_runner(struct ir_builder *b, struct ir_shader *shader, const struct opt_round *round,
+                              uint32_t passes);
+
+/* Runs a round, with the dump that IVY_DEBUG asks for and, in a debug build, the validator. */
+void opt_watch(opt_round_runner *run, struct ir_builder *b, struct ir_shader *shader, const struct opt_round *round,
+               uint32_t passes);
+void opt_show(const struct ir_shader *shader, const char *when);
+
+/* The passes without which a round that breaks this shader leaves it valid. */
+uint32_t opt_find_culprits(opt_round_runner *run, struct ir_builder *b, const struct ir_shader *shader,
+                           const struct opt_round *round, uint32_t passes);

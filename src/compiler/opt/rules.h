@@ -1,0 +1,70 @@
+/* The tables that compile_rules.py makes from algebra.rules, and the conditions that rules may name. */
+#pragma once
+
+#include "compiler/ir/build_state.h"
+
+enum rule_condition {
+    RULE_ALWAYS,
+    RULE_ONCE, /* nothing else uses it, so it goes when the rule applies */
+    RULE_CONSTANT,
+    RULE_UNIFORM, /* constant, or computed from uniforms */
+    RULE_VARYING, /* not uniform */
+    RULE_UNDEFINED,
+    RULE_FLIP, /* the window's direction, 1 or -1 */
+    RULE_ABSORBS_SATURATE,
+    RULE_ENDS_IN_PRODUCT, /* a product, or multiply-adds whose innermost addend is one */
+
+    /* Constants. */
+    RULE_POWER_OF_TWO, /* and positive */
+    RULE_LOW_BITS,     /* one less than such a power */
+    RULE_BELOW_16,
+    RULE_POSITIVE_CONSTANT,
+
+    /* Ranges of floats. */
+    RULE_NUMBER,      /* never NaN */
+    RULE_NONNEGATIVE, /* or NaN */
+    RULE_UNIT,        /* a number from 0 to 1 */
+    RULE_WHOLE,
+
+    /* Ranges of integers. */
+    RULE_BOOL,
+    RULE_NATURAL,
+    RULE_BYTE_OR_SHORT, /* 0 to 65535 */
+    RULE_NEGATIVE_SHORT,
+};
+
+enum rule_node_kind { RULE_OP, RULE_BIND, RULE_BOUND, RULE_BITS, RULE_FLOAT };
+enum { RULE_MAX_VARIABLES = 6 };
+
+/* Patterns and results are trees of these, in prefix order. */
+struct rule_node {
+    uint8_t kind;      /* enum rule_node_kind */
+    uint8_t condition; /* enum rule_condition */
+    uint32_t operand;  /* the operation, the variable's number or the constant */
+};
+
+/* One order of one line's commutative operands, so that matching never backtracks. */
+struct rule {
+    uint16_t pattern, result; /* in rule_nodes */
+    uint16_t line;
+    uint8_t pass; /* enum ir_pass */
+    bool exact;
+};
+
+/* Bit n stands for the nth rule of an operation. */
+struct rule_set {
+    uint64_t words[2];
+};
+
+/* The rules for an operation, and for each source the ones that the operation behind it leaves possible. */
+struct rule_root {
+    uint16_t first_rule, first_filter;
+    uint8_t filter_of[IR_OP_COUNT];
+};
+
+extern const struct rule_node rule_nodes[];
+extern const struct rule rules[];
+extern const unsigned rule_count;
+extern const struct rule_root rule_roots[];
+extern const uint8_t rule_root_of[IR_OP_COUNT]; /* 0 if the operation has no rules */
+extern const struct rule_set rule_filters[][3];
