@@ -103,7 +103,8 @@ struct gpu_options {
     unsigned workers;  /* 1..GPU_MAX_WORKERS */
     unsigned simd;     /* the widest fragment dispatch to prefer */
     uint64_t watchdog; /* instructions after which one EU thread counts as hung */
-    struct gpu_trace { /* the threads to print instruction by instruction */
+    void (*on_report)(const char *rule); /* or NULL */
+ struct gpu_trace { /* the threads to print instruction by instruction */
         bool pixel, vertex;
         uint32_t x, y, vertex_id;
     } trace;

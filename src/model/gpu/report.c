@@ -36,6 +36,8 @@ gpu_report(struct gpu *gpu, const char *rule, const char *format, ...)
 
     pthread_mutex_lock(&streamer->lock);
     gpu->counters.reports++;
+ if (gpu->options.on_report)
+ gpu->options.on_report(rule);
     if (gpu->options.strict || (!gpu->options.quiet && site_may_print(streamer, format))) {
         char message[512];
         va_list args;
