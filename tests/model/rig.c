@@ -30,7 +30,13 @@ rig_start(unsigned workers)
 {
     rig_stop();
     rig.gpu = gpu_create(&(struct gpu_options){
-        .gt2 = true, .quiet = true, .count_cycles = true, .workers = workers, .simd = 32, .watchdog = 4000, .on_report = note_report,
+        .gt2 = true,
+        .quiet = true,
+        .count_cycles = true,
+        .workers = workers,
+        .simd = 32,
+        .watchdog = 4000,
+        .on_report = note_report,
     });
     rig.context = gpu_context_create();
     rig_restart();
@@ -76,14 +82,15 @@ fill_memory(void)
 
     memset(memory, 0, sizeof *memory);
     memory->binding_table[0] = OFFSET(target);
-    HW_PACK(surface_state, memory->target, .type = HW_SURFACE_2D, .format = hw_formats[IVY_FORMAT_R32G32B32A32_FLOAT].number,
-            .address = ADDRESS(color), .width = RIG_SIZE, .height = RIG_SIZE, .pitch = sizeof *memory->color);
-    HW_PACK(depth_stencil_state, memory->depth_stencil, .stencil_test = true, .stencil_write = true, .front_write_mask = 0xff,
-            .front_pass = HW_STENCIL_INCREMENT, .depth_test = true, .depth_write = true);
+    HW_PACK(surface_state, memory->target, .type = HW_SURFACE_2D,
+            .format = hw_formats[IVY_FORMAT_R32G32B32A32_FLOAT].number, .address = ADDRESS(color), .width = RIG_SIZE,
+            .height = RIG_SIZE, .pitch = sizeof *memory->color);
+    HW_PACK(depth_stencil_state, memory->depth_stencil, .stencil_test = true, .stencil_write = true,
+            .front_write_mask = 0xff, .front_pass = HW_STENCIL_INCREMENT, .depth_test = true, .depth_write = true);
     HW_PACK(depth_range, memory->depth_range, .max = 1);
     HW_PACK(viewport, memory->viewport, .scale_x = RIG_SIZE / 2.0f, .scale_y = RIG_SIZE / 2.0f, .scale_z = 0.5f,
-            .offset_x = RIG_SIZE / 2.0f, .offset_y = RIG_SIZE / 2.0f, .offset_z = 0.5f, .guard_min_x = -4, .guard_max_x = 4,
-            .guard_min_y = -4, .guard_max_y = 4);
+            .offset_x = RIG_SIZE / 2.0f, .offset_y = RIG_SIZE / 2.0f, .offset_z = 0.5f, .guard_min_x = -4,
+            .guard_max_x = 4, .guard_min_y = -4, .guard_max_y = 4);
 }
 
 static void
@@ -94,8 +101,9 @@ emit_vertex_layout(void)
          .last_byte = ADDRESS(vertices) + sizeof rig.memory.vertices - 1);
     EMIT_DWORDS(HW_HEADER(vertex_elements, 1 + SLOTS * HW_DWORDS_vertex_element));
     for (unsigned slot = 0; slot < SLOTS; slot++)
-        EMIT(vertex_element, .valid = true, .format = hw_formats[IVY_FORMAT_R32G32B32A32_FLOAT].number, .offset = 16 * slot,
-             .x = HW_STORE_SOURCE, .y = HW_STORE_SOURCE, .z = HW_STORE_SOURCE, .w = HW_STORE_SOURCE);
+        EMIT(vertex_element, .valid = true, .format = hw_formats[IVY_FORMAT_R32G32B32A32_FLOAT].number,
+             .offset = 16 * slot, .x = HW_STORE_SOURCE, .y = HW_STORE_SOURCE, .z = HW_STORE_SOURCE,
+             .w = HW_STORE_SOURCE);
 }
 
 void
@@ -171,15 +179,17 @@ put(uint8_t **code, struct isa_inst inst)
 static void
 put_move(uint8_t **code, unsigned to, unsigned from)
 {
-    put(code, (struct isa_inst){ ISA_MOV, 8, .no_mask = true, .dst = isa_grf(to, ISA_UD), .src = { isa_grf(from, ISA_UD) } });
+    put(code,
+        (struct isa_inst){ ISA_MOV, 8, .no_mask = true, .dst = isa_grf(to, ISA_UD), .src = { isa_grf(from, ISA_UD) } });
 }
 
 static void
 put_header_dword(uint8_t **code, unsigned dword, uint32_t value)
 {
-    struct isa_inst move = { ISA_MOV, 1, .no_mask = true, .dst = isa_grf(PAYLOAD, ISA_UD), .src = { isa_imm(ISA_UD, value) } };
+    struct isa_inst move = { ISA_MOV, 1, .no_mask = true, .dst = isa_grf(PAYLOAD, ISA_UD),
+                             .src = { isa_imm(ISA_UD, value) } };
 
-    move.dst.offset = 4 * dword;
+    move.dst.subnr = 4 * dword;
     put(code, move);
 }
 
@@ -202,10 +212,12 @@ rig_vertex_shader(void)
     uint8_t *code = rig.memory.vs;
 
     put_move(&code, PAYLOAD + 1, 2);
-    put(&code, (struct isa_inst){ ISA_ADD, 8, .dst = isa_grf(PAYLOAD + 2, ISA_F), .src = { isa_grf(3, ISA_F), isa_grf(1, ISA_F) } });
+    put(&code, (struct isa_inst){ ISA_ADD, 8, .dst = isa_grf(PAYLOAD + 2, ISA_F),
+                                  .src = { isa_grf(3, ISA_F), isa_grf(1, ISA_F) } });
     put_urb_write(&code, 2, 0);
     EMIT(constant_vs, .length0 = 1, .buffer0 = OFFSET(constants));
-    EMIT(vs, .enable = true, .statistics = true, .kernel = OFFSET(vs), .grf_start = 1, .read_length = 1, .max_threads = 36);
+    EMIT(vs, .enable = true, .statistics = true, .kernel = OFFSET(vs), .grf_start = 1, .read_length = 1,
+         .max_threads = 36);
 }
 
 void
@@ -216,8 +228,9 @@ rig_geometry_shader(void)
     for (unsigned slot = 0; slot < 6; slot++)
         put_move(&code, PAYLOAD + 1 + slot, 1 + slot);
     put_urb_write(&code, 6, 0x00030003);
-    EMIT(gs, .enable = true, .statistics = true, .kernel = OFFSET(gs), .grf_start = 1, .read_length = 1, .max_threads = 36,
-         .dispatch_mode = 2, .vertex_slots = 2, .topology = HW_TRIANGLE_STRIP, .reorder_trailing = true);
+    EMIT(gs, .enable = true, .statistics = true, .kernel = OFFSET(gs), .grf_start = 1, .read_length = 1,
+         .max_threads = 36, .dispatch_mode = 2, .vertex_slots = 2, .topology = HW_TRIANGLE_STRIP,
+         .reorder_trailing = true);
 }
 
 static void
@@ -230,8 +243,9 @@ put_color_write(uint8_t **code, unsigned lanes, unsigned half, unsigned payload,
 
     for (unsigned i = 0; i < lanes / 2; i++)
         put_move(code, PAYLOAD + i, payload + (lanes == 8 ? i : simd16_order[i]));
-    put(code, (struct isa_inst){ ISA_SENDC, lanes, .group = 16 * half, .sfid = ISA_SFID_RENDER_CACHE, .eot = last,
-                                 .dst = isa_null(ISA_UW), .src = { isa_grf(PAYLOAD, ISA_UD), isa_imm(ISA_UD, descriptor) } });
+    put(code,
+        (struct isa_inst){ ISA_SENDC, lanes, .group = 16 * half, .sfid = ISA_SFID_RENDER_CACHE, .eot = last,
+                           .dst = isa_null(ISA_UW), .src = { isa_grf(PAYLOAD, ISA_UD), isa_imm(ISA_UD, descriptor) } });
 }
 
 void
@@ -244,9 +258,11 @@ rig_fragment_shader(unsigned widths)
     put_color_write(&code[2], 16, 0, 3, false);
     put_color_write(&code[2], 16, 1, 11, true);
     EMIT(sbe, .read_length = 1, .read_offset = 1);
-    EMIT(wm, .statistics = true, .dispatch = true, .barycentrics = HW_BARY_PIXEL, .source_depth = true, .source_w = true);
+    EMIT(wm, .statistics = true, .dispatch = true, .barycentrics = HW_BARY_PIXEL, .source_depth = true,
+         .source_w = true);
     EMIT(ps, .max_threads = 48, .simd8 = widths & 1, .simd16 = widths >> 1 & 1, .simd32 = widths >> 2 & 1,
-         .kernel = OFFSET(ps) + __builtin_ctz(widths) * sizeof *rig.memory.ps, .kernel1 = OFFSET(ps[2]), .kernel2 = OFFSET(ps[1]));
+         .kernel = OFFSET(ps) + __builtin_ctz(widths) * sizeof *rig.memory.ps, .kernel1 = OFFSET(ps[2]),
+         .kernel2 = OFFSET(ps[1]));
 }
 
 void
@@ -263,7 +279,8 @@ rig_run(void)
     struct gpu_binding binding = { (uint8_t *)&rig.memory, RIG_ADDRESS, sizeof rig.memory, 1, !rig.read_only };
 
     EMIT(batch_end);
-    return gpu_execute(rig.gpu, rig.context, &(struct gpu_batch){ rig.engine, rig.batch, rig.end - rig.batch, &binding, 1 });
+    return gpu_execute(rig.gpu, rig.context,
+                       &(struct gpu_batch){ rig.engine, rig.batch, rig.end - rig.batch, &binding, 1 });
 }
 
 unsigned
