@@ -2,7 +2,8 @@ project('ivy', 'c',
   version: '0.1.0',
   license: 'MIT',
   meson_version: '>= 1.0',
-  default_options: ['c_std=gnu11', 'warning_level=2', 'buildtype=release', 'b_ndebug=if-release'])
+  default_options: ['c_std=gnu11', 'warning_level=2', 'buildtype=release', 'b_ndebug=if-release',
+                    'pkgconfig.relocatable=true'])
 
 cc = meson.get_compiler('c')
 python = find_program('python3')
@@ -42,6 +43,16 @@ libivy = shared_library('ivy',
 
 subdir('dri')
 
+egl_vendor = shared_library('EGL_ivy', egl_sources, dependencies: [loader_dep, egl_dependencies],
+  soversion: 0, install: true)
+
+# ivy-run puts its private folder on the library path, so that any prefix works.
+install_symlink('libEGL_ivy.so.0', pointing_to: '../libEGL_ivy.so.0', install_dir: get_option('libdir') / 'ivy')
+
+# Not in libglvnd's own folder: installing ivy changes no program's driver until the user opts in.
+configure_file(input: 'src/loader/egl/ivy_egl.json', output: 'ivy_egl.json', copy: true,
+  install_dir: get_option('libdir') / 'ivy')
+
 tools = {}
 foreach name, tool : tool_table
   if tool['sources'].length() > 0
@@ -50,13 +61,19 @@ foreach name, tool : tool_table
   endif
 endforeach
 
-product = [model, libivy, dri_driver, dri_copy_link]
+product = [model, libivy, egl_vendor, dri_driver, dri_copy_link]
 foreach name, tool : tools
   product += tool
 endforeach
 alias_target('product', product)
 
+install_headers('include/ivy/compiler.h', 'include/ivy/format.h', 'include/ivy/pipe.h', subdir: 'ivy')
+install_man('docs/man/ivy-demo.1', 'docs/man/ivy-info.1', 'docs/man/ivy-run.1', 'docs/man/ivyc.1')
+import('pkgconfig').generate(name: 'ivy', description: 'GLSL compiler and driver for Intel Ivy Bridge',
+  libraries: ['-L${libdir}', '-livy'])
+
 if get_option('tests')
+  executable('example-triangle', 'examples/triangle.c', include_directories: includes, link_with: libivy)
   subdir('tests')
   subdir('igt')
   subdir('bench')

@@ -15,7 +15,7 @@ enum { LARGEST_IMAGE = 16384 };
 #define PACKED(fourcc, yuv) { DRM_FORMAT_##fourcc, 1, { { IVY_FORMAT_R8G8_UNORM }, { IVY_FORMAT_R8G8B8A8_UNORM, 0, 1 } }, yuv }
 // clang-format on
 
-const struct image_format image_formats[] = {
+static const struct image_format image_formats[] = {
     RGB(ARGB8888, B8G8R8A8_UNORM),
     RGB(XRGB8888, B8G8R8X8_UNORM),
     RGB(ABGR8888, R8G8B8A8_UNORM),
@@ -40,7 +40,6 @@ const struct image_format image_formats[] = {
     PACKED(YUYV, "p0.r, p1.ga"),
     PACKED(UYVY, "p0.g, p1.rb"),
 };
-const unsigned image_format_count = ARRAY_SIZE(image_formats);
 
 const uint64_t image_modifiers[IMAGE_MODIFIERS] = { DRM_FORMAT_MOD_LINEAR, I915_FORMAT_MOD_X_TILED,
                                                     I915_FORMAT_MOD_Y_TILED };
@@ -48,7 +47,7 @@ const uint64_t image_modifiers[IMAGE_MODIFIERS] = { DRM_FORMAT_MOD_LINEAR, I915_
 const struct image_format *
 image_format_of_fourcc(uint32_t fourcc)
 {
-    for (unsigned i = 0; i < image_format_count; i++) {
+    for (unsigned i = 0; i < ARRAY_SIZE(image_formats); i++) {
         if (image_formats[i].fourcc == fourcc)
             return &image_formats[i];
     }
@@ -58,7 +57,7 @@ image_format_of_fourcc(uint32_t fourcc)
 const struct image_format *
 image_format_of(enum ivy_format format)
 {
-    for (unsigned i = 0; i < image_format_count; i++) {
+    for (unsigned i = 0; i < ARRAY_SIZE(image_formats); i++) {
         if (!image_formats[i].yuv && image_formats[i].planes[0].format == format)
             return &image_formats[i];
     }
@@ -179,4 +178,12 @@ image_list_modifiers(uint32_t fourcc, int room, uint64_t *modifiers, unsigned *e
             external_only[i] = format->yuv != NULL;
     }
     return format;
+}
+
+void
+image_list_formats(int room, int *fourccs, int *count)
+{
+    *count = room ? MIN(room, (int)ARRAY_SIZE(image_formats)) : (int)ARRAY_SIZE(image_formats);
+    for (int i = 0; room && i < *count; i++)
+        fourccs[i] = image_formats[i].fourcc;
 }

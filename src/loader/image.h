@@ -18,9 +18,6 @@ struct image_format {
     const char *yuv; /* NULL for RGB; else GLSL for Y, U and V, from the planes' texels p0, p1 and p2 */
 };
 
-extern const struct image_format image_formats[];
-extern const unsigned image_format_count;
-
 enum { IMAGE_MODIFIERS = 3 };
 extern const uint64_t image_modifiers[IMAGE_MODIFIERS];
 
@@ -28,7 +25,8 @@ extern const uint64_t image_modifiers[IMAGE_MODIFIERS];
 const struct image_format *image_format_of_fourcc(uint32_t fourcc);
 const struct image_format *image_format_of(enum ivy_format format);
 
-/* As eglQueryDmaBufModifiersEXT. False for an unknown format. */
+/* As eglQueryDmaBufFormatsEXT and eglQueryDmaBufModifiersEXT. False for an unknown format. */
+void image_list_formats(int room, int *fourccs, int *count);
 bool image_list_modifiers(uint32_t fourcc, int room, uint64_t *modifiers, unsigned *external_only, int *count);
 
 enum yuv_standard { YUV_BT601, YUV_BT709, YUV_BT2020 };

@@ -332,9 +332,7 @@ unmap(__DRIcontext *context, __DRIimage *image, void *data)
 static unsigned char
 list_formats(__DRIscreen *screen, int room, int *fourccs, int *count)
 {
-    *count = room ? MIN(room, (int)image_format_count) : (int)image_format_count;
-    for (int i = 0; room && i < *count; i++)
-        fourccs[i] = image_formats[i].fourcc;
+    image_list_formats(room, fourccs, count);
     return true;
 }
 

@@ -1,0 +1,141 @@
+/* EGL 1.5 as a libglvnd vendor: the objects behind its handles, and what a window system supplies.
+ *
+ * The implementation of eglName is egl_Name. One lock covers every call but its waits.
+ */
+#pragma once
+
+#include "loader/image.h"
+#include "loader/present.h"
+
+#define EGL_NO_PROTOTYPES
+#include <EGL/egl.h>
+#include <EGL/eglext.h>
+
+#include "loader/egl/functions.h"
+
+enum egl_kind { EGL_KIND_CONTEXT, EGL_KIND_SURFACE, EGL_KIND_IMAGE, EGL_KIND_SYNC };
+
+/* A handle is the address of one of these. The display's list holds a reference, and so does each use. */
+struct egl_object {
+    struct egl_object *next;
+    struct egl_display *display;
+    enum egl_kind kind;
+    unsigned references;
+    void (*destroy)(struct egl_object *object);
+};
+
+struct egl_config {
+    struct loader_config linear, srgb; /* `srgb.srgb` is false if there is none */
+    EGLint id, surface_types, visual_id, visual_type;
+};
+
+struct egl_surface {
+    struct egl_object object;
+    struct gl_drawable drawable;
+    const struct egl_config *egl_config;
+    struct loader_config config;
+    EGLint type, width, height, swap_interval, age;
+    EGLint texture_format, texture_target, mipmap_level, largest, mipmap_texture;
+    bool bound_to_texture, in_use;
+    struct ivy_resource *buffer; /* a pbuffer's, or the back buffer of a window that is presented by copy */
+    struct ivy_fence *last_frame;
+    void *native; /* the platform's own */
+};
+
+struct egl_context {
+    struct egl_object object;
+    struct gl_context *gl;
+    const struct egl_config *config; /* may be NULL */
+    EGLenum api;
+    EGLint major;
+    bool in_use;
+    struct egl_surface *draw, *read;
+};
+
+struct egl_platform {
+    EGLenum name;
+    /* The hooks are NULL on a platform with no windows. Those that give an EGLint give an EGL error. */
+    bool (*connect)(struct egl_display *display);
+    void (*disconnect)(struct egl_display *display);
+    bool (*supports_windows)(struct egl_display *display, struct egl_config *config); /* and sets its visual */
+    EGLint (*create_window)(struct egl_surface *surface, void *native_window);
+    void (*destroy_window)(struct egl_surface *surface);
+    /* Brings the size and age up to date and gives the back buffer, without a new reference. Called unlocked. */
+    struct ivy_resource *(*back_buffer)(struct egl_surface *surface);
+    EGLint (*present)(struct egl_surface *surface, struct gl_context *ctx); /* called unlocked */
+};
+
+extern const struct egl_platform egl_x11_platform, egl_wayland_platform;
+
+enum { EGL_CONFIG_LIMIT = 64, LARGEST_PBUFFER = 8192 };
+
+struct egl_display {
+    struct egl_display *next;
+    const struct egl_platform *platform;
+    void *native;
+    EGLAttrib x11_screen;
+    void *connection; /* the platform's own; kept until the last window has gone */
+    unsigned connection_users;
+    struct ivy_screen *screen;
+    bool initialized;
+    struct egl_object *objects;
+    unsigned config_count;
+    struct egl_config configs[EGL_CONFIG_LIMIT];
+};
+
+struct egl_thread {
+    EGLint error;
+    struct egl_context *context;
+};
+
+extern __thread struct egl_thread egl_thread;
+
+/* Records the error, and gives whether it is EGL_SUCCESS. */
+EGLBoolean egl_result(EGLint error);
+
+static inline void *
+egl_fail(EGLint error)
+{
+    egl_result(error);
+    return NULL;
+}
+
+/* Holds the lock to the end of the block, and clears the thread's error. */
+#define EGL_LOCKED UNUSED int held_ __attribute__((cleanup(egl_unlock))) = egl_lock()
+int egl_lock(void);
+void egl_unlock(const int *held);
+
+/* These give NULL after recording the error. */
+struct egl_display *egl_find_display(EGLDisplay handle); /* it must be initialized */
+void *egl_find_object(EGLDisplay display, void *handle, enum egl_kind kind);
+const struct egl_config *egl_find_config(struct egl_display *display, EGLConfig handle);
+
+/* A zeroed object on the display's list. */
+void *egl_create_object(struct egl_display *display, size_t size, enum egl_kind kind,
+                        void (*destroy)(struct egl_object *));
+EGLBoolean egl_destroy_object(EGLDisplay display, void *handle, enum egl_kind kind);
+void egl_unlist(struct egl_object *object);
+void egl_release(void *object); /* accepts NULL */
+void egl_drop_connection(struct egl_display *display);
+
+void egl_make_configs(struct egl_display *display);
+bool egl_find_image(struct gl_context *ctx, void *handle, struct gl_egl_image *out);
+
+/* The API that the thread has bound, which libglvnd keeps. */
+EGLenum egl_bound_api(void);
+
+/* Attribute lists come as EGLint or EGLAttrib. */
+struct egl_attributes {
+    const EGLint *ints;
+    const EGLAttrib *wide;
+};
+
+static inline bool
+egl_next_attribute(struct egl_attributes *list, EGLAttrib *name, EGLAttrib *value)
+{
+    *name = list->ints ? *list->ints++ : list->wide ? *list->wide++ : EGL_NONE;
+    if (*name == EGL_NONE)
+        return false;
+    *value = list->ints ? *list->ints++ : *list->wide++;
+    return true;
+}
