@@ -1,0 +1,14 @@
+igt_lib = static_library('igt', 'lib/gem.c', 'lib/harness.c', 'lib/lanes.c', 'lib/render.c',
+  dependencies: [hw_dep, libdrm])
+
+igt_programs = []
+foreach name : ['gem_batches', 'gem_buffers', 'gen7_draw', 'gen7_eu', 'gen7_messages', 'gen7_unconfirmed']
+  igt_programs += executable(name, name + '.c', link_with: igt_lib, dependencies: [hw_dep, libdrm])
+endforeach
+
+foreach machine, options : {'gt2': ['--gt', '2'], 'gt1-swizzled': ['--gt', '1', '--model', 'swizzle']}
+  test('igt-' + machine, ivy_run,
+       args: on_model + options + [python.full_path(), files('report.py'), '--allow-hangs', '--build',
+                                   meson.project_build_root()],
+       depends: gl_stack + igt_programs, suite: 'gl', timeout: 120)
+endforeach

@@ -1,0 +1,242 @@
+/* The least 3D state that draws. */
+#include "render.h"
+#include "util/format.h"
+
+enum { SCRATCH_BYTES_PER_THREAD = 1024 };
+
+void
+kernel_add(struct kernel *kernel, struct isa_inst inst)
+{
+    struct isa_bits bits = isa_encode(&inst);
+
+    check(kernel->size + 2 <= ARRAY_SIZE(kernel->code));
+    kernel->code[kernel->size++] = bits.low;
+    kernel->code[kernel->size++] = bits.high;
+}
+
+void
+kernel_end(struct kernel *kernel, unsigned lanes)
+{
+    struct isa_inst end = SEND(RENDER_CACHE, lanes, isa_null(ISA_UW), ISA_GRF_COUNT - lanes / 2,
+                               isa_desc_lengths(lanes / 2, 0, false) |
+                                   isa_desc_rt_write(0, lanes == 16 ? ISA_RT_SIMD16 : ISA_RT_SIMD8, true));
+
+    end.opcode = ISA_SENDC;
+    end.eot = true;
+    kernel_add(kernel, end);
+}
+
+struct view
+view_create(enum ivy_format format, unsigned width, unsigned height)
+{
+    /* Whole tiles of either kind, with room below for mip levels and for the sampler to read past the end. */
+    uint32_t pitch = ALIGN_UP(format_row_bytes(format, width), 512);
+
+    return (struct view){
+        gem_create(pitch * ALIGN_UP(2 * height + 16, 32)),
+        { .type = HW_SURFACE_2D,
+          .format = hw_formats[format].number,
+          .valign_4 = 1,
+          .width = width,
+          .height = height,
+          .pitch = pitch },
+    };
+}
+
+#define STATE(batch, name, value)                                                                   \
+    batch_state(batch, hw_pack_##name((uint32_t[HW_DWORDS_##name]){}, &(value)) - HW_DWORDS_##name, \
+                4 * HW_DWORDS_##name)
+#define FLUSHES (HW_PC_RT_FLUSH | HW_PC_DEPTH_FLUSH | HW_PC_DC_FLUSH)
+#define INVALIDATIONS \
+    (HW_PC_TEXTURE_INVALIDATE | HW_PC_CONSTANT_INVALIDATE | HW_PC_STATE_INVALIDATE | HW_PC_INSTRUCTION_INVALIDATE)
+
+/* A PIPE_CONTROL that writes to a buffer of its own. */
+static void
+synchronize(struct batch *batch, struct buffer spare, uint32_t flags)
+{
+    EMIT(batch, pipe_control, .flags = flags | HW_PC_WRITE_IMMEDIATE);
+    batch_relocate(batch, batch->next - 3, spare, true);
+}
+
+static void
+emit_bases(struct batch *batch, struct buffer spare)
+{
+    synchronize(batch, spare, FLUSHES | HW_PC_CS_STALL); /* W20 */
+    EMIT(batch, pipe_control, .flags = INVALIDATIONS);
+    EMIT(batch, pipeline_select, .pipeline = 0);
+    synchronize(batch, spare, HW_PC_CS_STALL); /* W21 */
+    EMIT(batch, primitive, .topology = HW_POINTS);
+
+    synchronize(batch, spare, FLUSHES | HW_PC_CS_STALL); /* W17, W19 */
+    uint32_t *packet = batch->next;
+    EMIT(batch, base_address, .set_general = 1, .set_surface = 1, .set_dynamic = 1, .set_indirect = 1,
+         .set_instruction = 1, .set_general_bound = 1, .dynamic_bound = 0xfffff000, .set_dynamic_bound = 1,
+         .set_indirect_bound = 1, .set_instruction_bound = 1);
+    batch_relocate(batch, packet + 2, batch->state, false);
+    batch_relocate(batch, packet + 3, batch->state, false);
+    batch_relocate(batch, packet + 5, batch->state, false);
+    EMIT(batch, pipe_control, .flags = INVALIDATIONS);
+}
+
+static void
+emit_geometry(struct batch *batch, const struct draw *draw, struct buffer spare)
+{
+    const struct kernel *vertex = draw->vertex;
+
+    EMIT(batch, push_alloc_vs, .size_kb = 0);
+    EMIT(batch, push_alloc_hs, .size_kb = 0);
+    EMIT(batch, push_alloc_ds, .size_kb = 0);
+    EMIT(batch, push_alloc_gs, .size_kb = 0);
+    EMIT(batch, push_alloc_ps, .size_kb = HW_PUSH_CONSTANT_KB);
+    synchronize(batch, spare, HW_PC_CS_STALL); /* W13, W23 */
+    EMIT(batch, gs, .enable = 0);
+    synchronize(batch, spare, HW_PC_DEPTH_STALL); /* W9 */
+    EMIT(batch, urb_vs, .start_8k = MAX(draw->urb_start_8k, 2), .entry_size_64b = 1, .entries = HW_MIN_VS_ENTRIES);
+    EMIT(batch, constant_vs, .length0 = 0);
+    EMIT(batch, vs, .enable = !!vertex, .kernel = vertex ? batch_state(batch, vertex->code, vertex->size * 8) : 0,
+         .grf_start = 1, .read_length = 1, .max_threads = gem_device->max_geometry_threads);
+    EMIT(batch, urb_hs, .start_8k = 2);
+    EMIT(batch, urb_ds, .start_8k = 2);
+    EMIT(batch, urb_gs, .start_8k = 2);
+    EMIT(batch, constant_hs, .length0 = 0);
+    EMIT(batch, constant_ds, .length0 = 0);
+    EMIT(batch, constant_gs, .length0 = 0);
+    EMIT(batch, hs, .enable = 0);
+    EMIT(batch, te, .enable = 0);
+    EMIT(batch, ds, .enable = 0);
+    EMIT(batch, streamout, .enable = 0);
+    EMIT(batch, clip, .no_divide = 1);
+    EMIT(batch, sf, .depth_format = HW_DEPTH_32F, .cull = HW_CULL_NONE);
+    EMIT(batch, sbe, .attribute_count = draw->interpolates, .read_length = 1, .read_offset = 1);
+}
+
+static void
+emit_vertices(struct batch *batch, const struct draw *draw)
+{
+    float right = draw->target.state.width, bottom = draw->target.state.height;
+    const float vertices[3][8] = { { right, bottom, draw->z, 1, 1, 1, 0, 1 },
+                                   { 0, bottom, draw->z, 1, 0, 1, 0, 1 },
+                                   { 0, 0, draw->z, 1, 0, 0, 0, 1 } };
+    uint32_t offset = batch_state(batch, vertices, sizeof vertices);
+    unsigned format = hw_formats[IVY_FORMAT_R32G32B32A32_FLOAT].number;
+
+    *batch->next++ = HW_HEADER(vertex_buffers, 1 + HW_DWORDS_vertex_buffer);
+    EMIT(batch, vertex_buffer, .set_address = 1, .stride = sizeof vertices[0], .address = offset,
+         .last_byte = offset + sizeof vertices - 1);
+    batch_relocate(batch, batch->next - 3, batch->state, false);
+    batch_relocate(batch, batch->next - 2, batch->state, false);
+
+    /* With no vertex kernel, the first element is the entry's header of zeros. */
+    *batch->next++ = HW_HEADER(vertex_elements, 1 + (draw->vertex ? 2 : 3) * HW_DWORDS_vertex_element);
+    for (int i = draw->vertex ? 0 : -1; i < 2; i++) {
+        unsigned store = i < 0 ? HW_STORE_0 : HW_STORE_SOURCE;
+        EMIT(batch, vertex_element, .valid = 1, .format = format, .offset = MAX(i, 0) * 16, .x = store, .y = store,
+             .z = store, .w = store);
+    }
+}
+
+static void
+emit_depth(struct batch *batch, const struct draw *draw)
+{
+    const struct hw_surface_state *size = &draw->target.state;
+    bool present = draw->depth.handle;
+    struct hw_depth_stencil_state tests = { .depth_test = present, .depth_compare = HW_LESS, .depth_write = present };
+    struct hw_depth_range range = { 0, 1 };
+
+    EMIT(batch, pipe_control, .flags = HW_PC_DEPTH_STALL); /* W10, W42 */
+    EMIT(batch, pipe_control, .flags = HW_PC_DEPTH_FLUSH | HW_PC_CS_STALL);
+    EMIT(batch, pipe_control, .flags = HW_PC_DEPTH_STALL);
+    EMIT(batch, multisample, .samples_log2 = 0);
+    EMIT(batch, sample_mask, .mask = 1);
+    EMIT(batch, depth_buffer, .type = present ? HW_SURFACE_2D : HW_SURFACE_NULL, .format = HW_DEPTH_32F,
+         .depth_write = present, .pitch = present * ALIGN_UP(size->width * 4, 128), .width = size->width,
+         .height = size->height);
+    if (present)
+        batch_relocate(batch, batch->next - 5, draw->depth, true);
+    EMIT(batch, stencil_buffer, .pitch = 0);
+    EMIT(batch, hiz_buffer, .pitch = 0);
+    EMIT(batch, clear_params, .valid = 0);
+    EMIT(batch, depth_stencil_pointer, .offset = STATE(batch, depth_stencil_state, tests), .must_be_one = 1);
+    EMIT(batch, depth_range_pointer, .offset = STATE(batch, depth_range, range));
+}
+
+static uint32_t
+add_surface(struct batch *batch, const struct view *view, bool written)
+{
+    uint32_t offset = STATE(batch, surface_state, view->state);
+
+    batch_relocate(batch, batch->state.map + offset / 4 + 1, view->buffer, written);
+    return offset;
+}
+
+static void
+emit_fragments(struct batch *batch, const struct draw *draw)
+{
+    uint32_t table[2] = { add_surface(batch, &draw->target, true) };
+    struct hw_sampler_state sampler = draw->sampler;
+    struct hw_color_calc_state color_calc = {};
+    unsigned constants = draw->constant_registers;
+
+    if (draw->texture.buffer.handle)
+        table[1] = add_surface(batch, &draw->texture, false);
+    sampler.border = batch_state(batch, draw->border, sizeof draw->border);
+
+    EMIT(batch, binding_table_ps, .offset = batch_state(batch, table, sizeof table));
+    EMIT(batch, samplers_ps, .offset = STATE(batch, sampler_state, sampler));
+    EMIT(batch, blend_pointer, .offset = STATE(batch, blend_state, draw->blend), .must_be_one = 1);
+    EMIT(batch, color_calc_pointer, .offset = STATE(batch, color_calc_state, color_calc), .must_be_one = 1);
+    EMIT(batch, constant_ps, .length0 = constants,
+         .buffer0 = constants ? batch_state(batch, draw->constants, constants * ISA_GRF_SIZE) : 0);
+    EMIT(batch, wm, .dispatch = 1, .kills = draw->kills, .barycentrics = draw->interpolates ? HW_BARY_PIXEL : 0);
+    EMIT(batch, ps, .kernel = batch_state(batch, draw->fragment->code, draw->fragment->size * 8),
+         .max_threads = gem_device->max_ps_threads, .push_constants = constants > 0, .attributes = draw->interpolates,
+         .simd8 = !draw->simd16, .simd16 = draw->simd16, .grf_start = 2 + draw->interpolates * (draw->simd16 ? 4 : 2));
+    batch_relocate(batch, batch->next - 5, gem_create(gem_device->max_ps_threads * SCRATCH_BYTES_PER_THREAD), true);
+}
+
+void
+render_emit(struct batch *batch, const struct draw *draw)
+{
+    struct buffer spare = gem_create(4096);
+
+    emit_bases(batch, spare);
+    emit_geometry(batch, draw, spare);
+    emit_vertices(batch, draw);
+    emit_depth(batch, draw);
+    emit_fragments(batch, draw);
+    EMIT(batch, drawing_rectangle, .max_x = draw->target.state.width - 1, .max_y = draw->target.state.height - 1);
+    EMIT(batch, primitive, .topology = HW_RECTANGLES, .count = 3, .instance_count = 1);
+}
+
+void
+render(const struct draw *draw)
+{
+    struct batch batch = { .context = gem_context_create() };
+
+    batch_begin(&batch);
+    render_emit(&batch, draw);
+    batch_run(&batch);
+}
+
+void
+render_subspan(const struct kernel *kernel, struct draw draw, uint32_t results[4][4])
+{
+    struct kernel whole = {};
+
+    /* Results that the kernel does not write are zero. */
+    for (unsigned nr = 124; nr < ISA_GRF_COUNT; nr++)
+        kernel_add(&whole, MOV(UD(nr), isa_imm(ISA_UD, 0)));
+    check(whole.size + kernel->size <= ARRAY_SIZE(whole.code));
+    memcpy(whole.code + whole.size, kernel->code, kernel->size * sizeof kernel->code[0]);
+    whole.size += kernel->size;
+    kernel_end(&whole, 8);
+
+    draw.fragment = &whole;
+    draw.target = view_create(IVY_FORMAT_R32G32B32A32_UINT, 2, 2);
+    render(&draw);
+
+    for (unsigned lane = 0; lane < 4; lane++) {
+        for (unsigned c = 0; c < 4; c++)
+            results[c][lane] = draw.target.buffer.map[lane / 2 * draw.target.state.pitch / 4 + lane % 2 * 4 + c];
+    }
+}

@@ -1,0 +1,58 @@
+/* Draws one rectangle with kernels that a test has written. */
+#pragma once
+
+#include "gem.h"
+#include "hw/isa.h"
+#include "hw/isa_message.h"
+#include "hw/surface_format.h"
+
+struct kernel {
+    uint64_t code[256];
+    unsigned size; /* in 8-byte units */
+};
+
+void kernel_add(struct kernel *kernel, struct isa_inst inst);
+/* Ends a fragment kernel by writing four planes that end at g127. */
+void kernel_end(struct kernel *kernel, unsigned lanes);
+
+#define OP(name, lanes, ...) ((struct isa_inst){ ISA_##name, lanes, __VA_ARGS__ })
+#define F(nr) isa_grf(nr, ISA_F)
+#define D(nr) isa_grf(nr, ISA_D)
+#define UD(nr) isa_grf(nr, ISA_UD)
+#define IMM_F(value) isa_imm(ISA_F, float_bits(value))
+#define MOV(to, from) OP(MOV, 8, .dst = to, .src = { from })
+#define COPY(to, from) OP(MOV, 8, .no_mask = true, .dst = UD(to), .src = { UD(from) })
+#define SEND(unit, lanes, to, from, descriptor) \
+    OP(SEND, lanes, .sfid = ISA_SFID_##unit, .dst = to, .src = { UD(from), isa_imm(ISA_UD, descriptor) })
+
+struct view {
+    struct buffer buffer;
+    struct hw_surface_state state;
+};
+
+/* A two-dimensional surface in a new buffer. */
+struct view view_create(enum ivy_format format, unsigned width, unsigned height);
+
+/* The rectangle fills the target. Its one attribute runs from (0, 0) at the upper left to (1, 1). A fragment thread
+ * finds g0, g1, barycentrics if `interpolates`, the constants, and the attribute's setup data. */
+struct draw {
+    const struct kernel *fragment, *vertex; /* the second may be NULL; it finds position and attribute in g1 and g2 */
+    bool simd16, interpolates, kills;
+    const void *constants;
+    unsigned constant_registers;
+    struct view target, texture; /* surfaces 0 and 1 */
+    struct hw_sampler_state sampler;
+    uint32_t border[4];
+    struct hw_blend_state blend;
+    struct buffer depth; /* Y-tiled floats, tested with LESS and written; or none */
+    float z;
+    unsigned urb_start_8k; /* or 0 for the lowest */
+};
+
+/* Every packet that the draw needs, with every rule of the command stream kept. */
+void render_emit(struct batch *batch, const struct draw *draw);
+/* Draws on a new context, and waits. */
+void render(const struct draw *draw);
+
+/* Runs SIMD8 code on one subspan, lanes 0 to 3, and gives what it leaves in g124 to g127. */
+void render_subspan(const struct kernel *kernel, struct draw draw, uint32_t results[4][4]);
