@@ -3,3 +3,23 @@ egl_test = executable('egl_test', 'egl_test.c',
 test('loader dri', ivy_run, args: on_model + ['--loader', 'dri', egl_test], depends: gl_stack, suite: 'gl')
 # ivy's own vendor has no GBM platform.
 test('loader egl', ivy_run, args: on_model + ['--loader', 'egl', egl_test, 'a_gbm_client*'], depends: gl_stack, suite: 'gl')
+
+programs = {
+  'gl': [
+    ['exports'], ['demo'], ['declines'], ['info'],
+    ['gears', 'glxgears', 'dri'], ['gears', 'es2gears_x11', 'dri'], ['gears', 'es2gears_x11', 'egl'],
+    ['weston', 'weston-simple-egl', 'dri'], ['weston', 'weston-simple-egl', 'egl'],
+    ['weston', 'glmark2-es2-wayland', 'dri'],
+  ],
+  'full': [['glmark2', 'glmark2'], ['glmark2', 'glmark2-es2']],
+}
+foreach suite, cases : programs
+  foreach case : cases
+    test('programs ' + ' '.join(case), python, args: [files('programs_test.py'), meson.project_build_root(), case],
+         depends: product, suite: suite, timeout: suite == 'full' ? 600 : 60)
+  endforeach
+endforeach
+
+foreach kind : ['prefix', 'debian']
+  test('install ' + kind, python, args: [files('install_test.py'), kind], suite: 'full', timeout: 600)
+endforeach
