@@ -76,7 +76,7 @@ attributes_set_up(const struct gpu_pipeline *pipeline, const struct shape *shape
         unsigned slot = 2 * sbe->read_offset + source;
         vue_slot *components = (vue_slot *)setup[2 * i];
 
-        if (shape->point && sbe->sprite_attributes & BIT(i)) {
+        if (shape->primitive.count == 1 && sbe->sprite_attributes & BIT(i)) {
             set_sprite(sbe, components);
             continue;
         }

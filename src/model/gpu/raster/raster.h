@@ -55,7 +55,6 @@ struct shape {
     struct primitive primitive;
     uint16_t viewport, layer;
     bool back_facing;
-    bool point; /* its barycentrics are the sprite coordinates */
     enum shape_stipple stipple;
     int stipple_origin, stipple_step; /* a line's pixel number is origin + step x its major coordinate */
 };

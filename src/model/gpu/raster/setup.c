@@ -66,7 +66,6 @@ begin_shape(struct gpu_pipeline *pipeline, const struct placed_primitive *placed
     shape->viewport = placed->viewport_index;
     shape->layer = placed->layer;
     shape->back_facing = placed->back_facing;
-    shape->point = false;
     shape->stipple = STIPPLE_NONE;
     return shape;
 }
@@ -137,20 +136,22 @@ setup_triangle(struct gpu_pipeline *pipeline, const struct placed_primitive *pla
 }
 
 static float
-point_size(const struct clipper *clipper, const struct primitive *primitive, const struct screen_corner *corner)
+point_size(const struct clipper *clipper, const vue_slot *vertex)
 {
-    unsigned vertex = corner->values[VARYING_LINEAR] > 0.5 ? 1 : corner->values[VARYING_LINEAR + 1] > 0.5 ? 2 : 0;
-    float size = bits_float(primitive->vertices[vertex][VUE_HEADER][VUE_POINT_SIZE]);
+    float size = bits_float(vertex[VUE_HEADER][VUE_POINT_SIZE]);
 
     if (clipper->sf.point_size_from_state)
         return clipper->sf.point_size;
     return rintf(CLAMP(size, clipper->clip.min_point_size, clipper->clip.max_point_size) * 8) / 8;
 }
 
+/* A corner of a triangle that is drawn as a point stands for the vertex that weighs most in it. */
 static void
 setup_point(struct gpu_pipeline *pipeline, const struct placed_primitive *placed, const struct screen_corner *corner)
 {
-    float size = point_size(&pipeline->clipper, placed->primitive, corner);
+    const double *weights = corner->values + VARYING_LINEAR;
+    const vue_slot *vertex = placed->primitive->vertices[weights[0] > 0.5 ? 1 : weights[1] > 0.5 ? 2 : 0];
+    double size = point_size(&pipeline->clipper, vertex), inverse_w = corner->values[VARYING_INVERSE_W];
     int half = size * SUBPIXELS / 2;
 
     /* Under the other rule it is the top and right edges that count, which a shift of one subpixel gives. */
@@ -160,20 +161,18 @@ setup_point(struct gpu_pipeline *pipeline, const struct placed_primitive *placed
 
     if (!shape)
         return;
-    for (enum varying varying = 0; varying < VARYING_COUNT; varying++)
-        set_plane(shape, varying, corner, 0, 0);
+    shape->primitive.count = 1;
+    shape->primitive.vertices[0] = vertex;
+    set_plane(shape, VARYING_Z, corner, 0, 0);
+    set_plane(shape, VARYING_INVERSE_W, corner, 0, 0);
 
-    shape->point = placed->primitive->count == 1;
-    if (shape->point) {
-        struct screen_corner middle = *corner;
-        double inverse_w = corner->values[VARYING_INVERSE_W];
-
-        for (unsigned axis = 0; axis < 2; axis++) {
-            middle.values[VARYING_LINEAR + axis] = 0.5;
-            middle.values[VARYING_PERSPECTIVE + axis] = 0.5 * inverse_w;
-            set_plane(shape, VARYING_LINEAR + axis, &middle, !axis / (double)size, axis / (double)size);
-            set_plane(shape, VARYING_PERSPECTIVE + axis, &middle, !axis * inverse_w / size, axis * inverse_w / size);
-        }
+    /* A point's attributes are constant, which frees its barycentrics to be the sprite coordinates. */
+    struct screen_corner middle = *corner;
+    for (unsigned axis = 0; axis < 2; axis++) {
+        middle.values[VARYING_LINEAR + axis] = 0.5;
+        middle.values[VARYING_PERSPECTIVE + axis] = 0.5 * inverse_w;
+        set_plane(shape, VARYING_LINEAR + axis, &middle, !axis / size, axis / size);
+        set_plane(shape, VARYING_PERSPECTIVE + axis, &middle, !axis * inverse_w / size, axis * inverse_w / size);
     }
     raster_queue_shape(pipeline);
 }
