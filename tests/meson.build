@@ -3,7 +3,7 @@ cmocka = dependency('cmocka')
 shared_data = get_option('shared-data')
 
 # test(NAME, ivy_run, args: on_model + [PROGRAM], depends: gl_stack, suite: 'gl')
-ivy_run = tools.get('ivy-run', disabler())
+ivy_run = tools['ivy-run']
 on_model = ['--device', 'model', '--strict']
 gl_stack = [model, egl_vendor, dri_driver, dri_copy_link]
 
