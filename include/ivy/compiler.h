@@ -51,7 +51,8 @@ struct ivy_link_options {
     const struct ivy_location *attributes, *outputs; /* where the source names no location */
     const char *const *captured;                     /* varyings for stream output */
     uint32_t attribute_count, output_count, captured_count;
-    bool capture_separately; /* a buffer for each, rather than interleaved in one */
+    bool capture_separately;     /* a buffer for each, rather than interleaved in one */
+    bool allow_unwritten_inputs; /* a varying that the stage before lacks is undefined, rather than an error */
     uint32_t reserved[8];
 };
 

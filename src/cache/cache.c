@@ -187,6 +187,9 @@ open_default(void)
 
     if (!IVY_DISK_CACHE || !settings()->cache || getauxval(AT_SECURE) || !cache_knows_build())
         return;
+    /* A hit would skip the work that these print. */
+    if (settings()->dump_dir || debug_enabled(DEBUG_GLSL | DEBUG_IR | DEBUG_PASSES | DEBUG_ASM))
+        return;
     if (settings()->cache_dir && *settings()->cache_dir)
         length = snprintf(folder, sizeof folder, "%s", settings()->cache_dir);
     else if (xdg && *xdg == '/')

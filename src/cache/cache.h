@@ -1,6 +1,6 @@
 /* A store of checked blobs on disk, by key, that any number of threads and processes share.
  *
- * A blob comes back whole or not at all, and only to the build that stored it: a key need not cover the build.
+ * A blob comes back whole or not at all, and only to the build that stored it, under the same switches.
  * No failure is reported; it costs a miss.
  */
 #pragma once
@@ -12,6 +12,11 @@ struct cache;
 struct cache_key {
     uint64_t words[2];
 };
+
+/* A key is built up from the name of its kind. Those switches of the environment that change code need no part in it.
+ */
+struct cache_key cache_key_for(const char *kind);
+struct cache_key cache_hash(struct cache_key key, const void *data, size_t size);
 
 /* The process's cache, as the environment describes it, or NULL if there is to be none. */
 struct cache *cache_default(void);

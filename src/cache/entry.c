@@ -8,6 +8,8 @@
 #include <xxhash.h>
 #include <zstd.h>
 
+#include "util/debug.h"
+
 enum { COMPRESSION_LEVEL = 1, CHECKED_FROM = offsetof(struct cache_header, id) };
 
 static uint64_t build_hash;
@@ -57,10 +59,31 @@ cache_knows_build(void)
 }
 
 struct cache_key
+cache_hash(struct cache_key key, const void *data, size_t size)
+{
+    struct {
+        struct cache_key key;
+        XXH128_hash_t data;
+    } both = { key, XXH3_128bits(data, size) };
+    XXH128_hash_t hash = XXH3_128bits(&both, sizeof both);
+
+    return (struct cache_key){ { hash.low64, hash.high64 } };
+}
+
+struct cache_key
+cache_key_for(const char *kind)
+{
+    return cache_hash((struct cache_key){ 0 }, kind, strlen(kind));
+}
+
+struct cache_key
 cache_entry_id(struct cache_key key)
 {
-    XXH128_hash_t hash = XXH3_128bits_withSeed(&key, sizeof key, cache_knows_build() ? build_hash : 0);
-    return (struct cache_key){ { hash.low64, hash.high64 } };
+    const struct settings *switches = settings();
+    const uint64_t numbers[] = { cache_knows_build() ? build_hash : 0, switches->debug & DEBUG_CHANGES_CODE,
+                                 switches->glsl_version };
+
+    return cache_hash(cache_hash(key, numbers, sizeof numbers), switches->skip_passes, strlen(switches->skip_passes));
 }
 
 static uint64_t

@@ -14,7 +14,7 @@ struct cache_header {
     uint64_t size;       /* of the blob */
 };
 
-/* A hash of the key and the build. It also names the entry's file. */
+/* A hash of the key, the build and the switches that change code. It also names the entry's file. */
 struct cache_key cache_entry_id(struct cache_key key);
 
 /* False for a binary that was linked without a build id, which could not tell its own entries from others'. */

@@ -1,5 +1,5 @@
 compiler_sources += files()
-compiler_sources += files('phases.c')
+compiler_sources += files('phases.c', 'program_blob.c')
 
 subdir('glsl')
 subdir('ir')

@@ -38,6 +38,7 @@ gl_sources += files(
   'program/program.c',
   'program/reflect.c',
   'program/shader.c',
+  'program/source.c',
   'program/uniform.c',
   'program/workers.c',
   'query/query.c',

@@ -107,6 +107,54 @@ links_finish_on_other_threads(void **state)
     draw_tinted(programs[9], 0, 1);
 }
 
+static char *
+binary_of(GLuint program, GLsizei *length, GLenum *format)
+{
+    GLint size = program_integer(program, GL_PROGRAM_BINARY_LENGTH);
+    char *binary = malloc(size);
+
+    glGetProgramBinary(program, size, length, format, binary);
+    assert_int_equal(*length, size);
+    return binary;
+}
+
+static void
+check_binary(GLuint original)
+{
+    GLsizei length = 0;
+    GLenum format = 0;
+    GLuint copy = glCreateProgram();
+    char *binary = binary_of(original, &length, &format);
+
+    for (GLsizei at = 0; at < length; at += 7) {
+        binary[at] ^= 4;
+        glProgramBinary(copy, format, binary, length);
+        assert_false(program_integer(copy, GL_LINK_STATUS));
+        binary[at] ^= 4;
+        glProgramBinary(copy, format, binary, at);
+        assert_false(program_integer(copy, GL_LINK_STATUS));
+    }
+    assert_gl_error(GL_NO_ERROR);
+    glProgramBinary(copy, format + 1, binary, length);
+    assert_gl_error(GL_INVALID_ENUM);
+
+    glProgramBinary(copy, format, binary, length);
+    free(binary);
+    draw_tinted(copy, 1, 0);
+}
+
+static void
+binaries_load_unless_damaged(void **state)
+{
+    check_binary(test_program(PLAIN_VERTEX, TINT_FRAGMENT));
+}
+
+static void
+fixed_function_completes_a_binary(void **state)
+{
+    check_binary(test_program(NULL, "uniform vec4 tint; void main() { gl_FragColor = tint; }"));
+}
+
 int
 main(void)
 {
@@ -116,6 +164,8 @@ main(void)
         GL_TEST(uniforms_check_and_convert, es),
         GL_TEST(uniforms_reach_a_program_that_fixed_function_completes, compat),
         GL_TEST(links_finish_on_other_threads, es),
+        GL_TEST(binaries_load_unless_damaged, es),
+        GL_TEST(fixed_function_completes_a_binary, compat),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -9,7 +9,7 @@ destroy_executable(struct gl_context *ctx, struct gl_object *object)
     struct gl_executable *executable = (struct gl_executable *)object;
 
     gl_release(ctx, executable->legacy);
-    gl_link_inputs_free(executable->inputs);
+    gl_link_inputs_free(ctx, executable->inputs);
     ivy_release(executable->pipeline);
     ivy_program_release(executable->program);
     free(executable->words);
@@ -82,7 +82,7 @@ gl_executable_create(struct gl_context *ctx, struct ivy_program *program, struct
 
     /* Syntax trees are large; only a program that fixed function must complete needs them again. */
     if (!executable || (program->stages[IVY_STAGE_VERTEX].ir && program->stages[IVY_STAGE_FRAGMENT].ir)) {
-        gl_link_inputs_free(inputs);
+        gl_link_inputs_free(ctx, inputs);
         inputs = NULL;
     }
     if (!executable) {
@@ -128,34 +128,51 @@ gl_executable_check_samplers(struct gl_executable *executable)
     }
 }
 
-/* The attributes keep the locations that the application was told. */
-static struct ivy_program *
-link_extended(const struct gl_executable *base, struct ivy_shader *const *generated, unsigned count)
+static const struct ivy_location *
+pin_locations(struct arena *arena, const struct program_variable *variables, unsigned total, uint32_t *count)
 {
-    const struct gl_link_inputs *inputs = base ? base->inputs : NULL;
+    struct ivy_location *locations = arena_array(arena, struct ivy_location, total);
 
-    if (!inputs)
-        return ivy_program_link(generated, count, NULL);
+    for (unsigned i = 0; locations && i < total; i++) {
+        if (variables[i].location >= 0)
+            locations[(*count)++] =
+                (struct ivy_location){ variables[i].name, variables[i].location, variables[i].index };
+    }
+    return locations;
+}
 
-    struct ivy_shader **shaders = calloc(inputs->shader_count + count + 1, sizeof *shaders);
-    struct ivy_location *attributes = calloc(base->program->attribute_count + 1, sizeof *attributes);
-    struct ivy_link_options options = inputs->options;
+/* Options under which a new link keeps all that the application was told about `program`. */
+static bool
+pin_options(struct arena *arena, const struct ivy_program *program, struct ivy_link_options *options)
+{
+    const char **captured = arena_array(arena, const char *, program->capture.varying_count);
+
+    for (unsigned i = 0; captured && i < program->capture.varying_count; i++)
+        captured[i] = program->capture.varyings[i].name;
+    options->captured = captured;
+    options->captured_count = program->capture.varying_count;
+    options->capture_separately = program->capture.separate;
+    options->attributes =
+        pin_locations(arena, program->attributes, program->attribute_count, &options->attribute_count);
+    options->outputs = pin_locations(arena, program->outputs, program->output_count, &options->output_count);
+    return captured && options->attributes && options->outputs;
+}
+
+static struct ivy_program *
+link_extended(const struct gl_executable *base, struct gl_source *const *generated, unsigned count)
+{
+    struct ivy_link_options options = { .allow_unwritten_inputs = true };
+    unsigned total = count + (base && base->inputs ? base->inputs->source_count : 0);
+    struct arena arena = { 0 };
+    struct gl_source **sources = arena_array(&arena, struct gl_source *, total);
     struct ivy_program *program = NULL;
 
-    if (shaders && attributes) {
-        for (unsigned i = 0; i < inputs->shader_count + count; i++)
-            shaders[i] = i < count ? generated[i] : inputs->shaders[i - count];
-        options.attributes = attributes;
-        options.attribute_count = 0;
-        for (unsigned i = 0; i < base->program->attribute_count; i++) {
-            const struct program_variable *attribute = &base->program->attributes[i];
-            if (attribute->location >= 0)
-                attributes[options.attribute_count++] = (struct ivy_location){ attribute->name, attribute->location };
-        }
-        program = ivy_program_link(shaders, inputs->shader_count + count, &options);
+    if (sources && (!base || pin_options(&arena, base->program, &options))) {
+        for (unsigned i = 0; i < total; i++)
+            sources[i] = i < count ? generated[i] : base->inputs->sources[i - count];
+        program = gl_link_sources(sources, total, &options);
     }
-    free(shaders);
-    free(attributes);
+    arena_free(&arena);
     return program;
 }
 
@@ -171,7 +188,7 @@ map_inherited(struct gl_context *ctx, struct gl_executable *executable, const st
 }
 
 struct gl_executable *
-gl_executable_extend(struct gl_context *ctx, const struct gl_executable *base, struct ivy_shader *const *generated,
+gl_executable_extend(struct gl_context *ctx, const struct gl_executable *base, struct gl_source *const *generated,
                      unsigned count)
 {
     struct ivy_program *program = link_extended(base, generated, count);

@@ -6,6 +6,7 @@
 #include "ivy/pipe.h"
 
 struct gl_link_inputs;
+struct gl_source;
 
 /* What a uniform location names. */
 struct gl_location {
@@ -39,7 +40,7 @@ struct gl_executable {
 /* Links generated stages with those of `base`, which may be NULL. While the result is drawn with in place of the
  * current program, that program's uniform values and block bindings carry over. NULL after raising an error. */
 struct gl_executable *gl_executable_extend(struct gl_context *ctx, const struct gl_executable *base,
-                                           struct ivy_shader *const *generated, unsigned count);
+                                           struct gl_source *const *generated, unsigned count);
 
 static inline bool
 gl_executable_has(const struct gl_executable *executable, enum ivy_stage stage)

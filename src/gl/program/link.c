@@ -16,12 +16,12 @@ struct gl_link {
 };
 
 void
-gl_link_inputs_free(struct gl_link_inputs *inputs)
+gl_link_inputs_free(struct gl_context *ctx, struct gl_link_inputs *inputs)
 {
     if (!inputs)
         return;
-    for (unsigned i = 0; i < inputs->shader_count; i++)
-        ivy_shader_release(inputs->shaders[i]);
+    for (unsigned i = 0; i < inputs->source_count; i++)
+        gl_release(ctx, inputs->sources[i]);
     arena_free(&inputs->arena);
     free(inputs);
 }
@@ -59,9 +59,9 @@ fill_inputs(struct gl_link_inputs *inputs, const struct gl_program *program)
         .captured_count = program->captured_count,
         .capture_separately = program->capture_separately,
     };
-    inputs->shaders = arena_array(arena, struct ivy_shader *, program->shader_count);
+    inputs->sources = arena_array(arena, struct gl_source *, program->shader_count);
     for (unsigned i = 0; i < program->shader_count; i++)
-        inputs->shaders[inputs->shader_count++] = ivy_shader_retain(program->shaders[i]->compiled);
+        inputs->sources[inputs->source_count++] = gl_retain(program->shaders[i]->compiled);
 }
 
 static bool
@@ -93,16 +93,16 @@ run_link(struct gl_job *job)
     const struct gl_link_inputs *inputs = link->inputs;
 
     if (!link->program)
-        link->program = ivy_program_link(inputs->shaders, inputs->shader_count, &inputs->options);
+        link->program = gl_link_sources(inputs->sources, inputs->source_count, &inputs->options);
     if (link->program && link->program->ok)
         link->pipeline =
             ivy_pipeline_create(link->screen, link->program, &(struct ivy_listener){ keep_message, &link->messages });
 }
 
 static void
-free_link(struct gl_link *link)
+free_link(struct gl_context *ctx, struct gl_link *link)
 {
-    gl_link_inputs_free(link->inputs);
+    gl_link_inputs_free(ctx, link->inputs);
     ivy_program_release(link->program);
     ivy_release(link->pipeline);
     text_free(&link->messages);
@@ -153,7 +153,7 @@ install(struct gl_context *ctx, struct gl_program *program, struct gl_link *link
     } else {
         gl_out_of_memory(ctx);
     }
-    free_link(link);
+    free_link(ctx, link);
 
     if (program->executable && ctx->program == program)
         gl_use_program(ctx, program);
@@ -179,7 +179,7 @@ gl_abandon_link(struct gl_context *ctx, struct gl_program *program)
 
     if (link) {
         gl_workers_wait(ctx->shared->workers, &link->job);
-        free_link(link);
+        free_link(ctx, link);
     }
 }
 
@@ -214,7 +214,7 @@ static const char *
 fault_in_attachments(const struct gl_context *ctx, const struct gl_program *program)
 {
     for (unsigned i = 0; i < program->shader_count; i++) {
-        if (!program->shaders[i]->compiled || !ivy_shader_ok(program->shaders[i]->compiled))
+        if (!program->shaders[i]->compiled || !program->shaders[i]->compiled->ok)
             return "an attached shader has not been compiled successfully";
     }
     if (ctx->api == GL_API_ES && program->shader_count != 2)
@@ -241,7 +241,7 @@ gl_adopt_link(struct gl_context *ctx, struct gl_program *program, struct ivy_pro
 
     if (!link) {
         ivy_program_release(linked);
-        gl_link_inputs_free(inputs);
+        gl_link_inputs_free(ctx, inputs);
         forget_result(ctx, program);
         return;
     }
@@ -272,7 +272,7 @@ gl_LinkProgram(struct gl_context *ctx, GLuint name)
     if (inputs && copy_inputs(inputs, program)) {
         gl_adopt_link(ctx, program, NULL, inputs);
     } else {
-        gl_link_inputs_free(inputs);
+        gl_link_inputs_free(ctx, inputs);
         forget_result(ctx, program);
         gl_out_of_memory(ctx);
     }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "gl/context.h"
-#include "util/text.h"
+#include "gl/program/source.h"
 
 /* No number is registered for ivy; applications only hand this one back. */
 enum { GL_IVY_BINARY_FORMAT = 0x49565931 };
@@ -19,7 +19,7 @@ struct gl_shader {
     enum ivy_stage stage;
     struct text source;
     bool has_source;
-    struct ivy_shader *compiled; /* NULL before the first compile */
+    struct gl_source *compiled; /* NULL before the first compile */
 };
 
 struct gl_location_list {
@@ -49,12 +49,12 @@ struct gl_program {
 /* Everything that a link reads, copied, so that the application may change it meanwhile. */
 struct gl_link_inputs {
     struct arena arena;
-    struct ivy_shader **shaders;
-    unsigned shader_count;
+    struct gl_source **sources;
+    unsigned source_count;
     struct ivy_link_options options;
 };
 
-void gl_link_inputs_free(struct gl_link_inputs *inputs);
+void gl_link_inputs_free(struct gl_context *ctx, struct gl_link_inputs *inputs);
 
 /* These give NULL after raising an error. gl_find_program() waits for a link in progress. */
 struct gl_glsl_object *gl_find_glsl_object(struct gl_context *ctx, GLuint name, bool is_program);
@@ -93,9 +93,6 @@ void gl_adopt_link(struct gl_context *ctx, struct gl_program *program, struct iv
 
 /* GL_PROGRAM_BINARY_LENGTH */
 GLint gl_binary_size(struct gl_context *ctx, const struct gl_executable *executable);
-
-/* NULL after raising GL_OUT_OF_MEMORY. */
-struct ivy_shader *gl_compile(struct gl_context *ctx, enum ivy_stage stage, const char *source, size_t length);
 
 /* Where the generated variants of glUniform end. */
 void gl_set_uniform(struct gl_context *ctx, GLint location, enum value_kind kind, unsigned rows, GLsizei count,

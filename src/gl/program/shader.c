@@ -56,7 +56,7 @@ destroy_shader(struct gl_context *ctx, struct gl_object *object)
     struct gl_shader *shader = (struct gl_shader *)object;
 
     text_free(&shader->source);
-    ivy_shader_release(shader->compiled);
+    gl_release(ctx, shader->compiled);
 }
 
 GLuint
@@ -116,19 +116,6 @@ gl_ShaderSource(struct gl_context *ctx, GLuint name, GLsizei count, const GLchar
     text_free(&source);
 }
 
-struct ivy_shader *
-gl_compile(struct gl_context *ctx, enum ivy_stage stage, const char *source, size_t length)
-{
-    struct ivy_compile_options options = { stage, ctx->api == GL_API_ES     ? IVY_PROFILE_ES
-                                                  : ctx->api == GL_API_CORE ? IVY_PROFILE_CORE
-                                                                            : IVY_PROFILE_COMPATIBILITY };
-    struct ivy_shader *compiled = ivy_shader_compile(source, length, &options);
-
-    if (!compiled)
-        gl_out_of_memory(ctx);
-    return compiled;
-}
-
 void
 gl_CompileShader(struct gl_context *ctx, GLuint name)
 {
@@ -136,17 +123,17 @@ gl_CompileShader(struct gl_context *ctx, GLuint name)
 
     if (!shader || !shader->has_source)
         return;
-    ivy_shader_release(shader->compiled);
+    gl_release(ctx, shader->compiled);
     shader->compiled = gl_compile(ctx, shader->stage, text_string(&shader->source), shader->source.length);
-    if (shader->compiled && !ivy_shader_ok(shader->compiled))
+    if (shader->compiled && !shader->compiled->ok)
         gl_debug_emit(ctx, GL_DEBUG_SOURCE_SHADER_COMPILER, GL_DEBUG_TYPE_ERROR, name, GL_DEBUG_SEVERITY_HIGH,
-                      ivy_shader_log(shader->compiled), -1);
+                      shader->compiled->log, -1);
 }
 
 static const char *
 log_of(const struct gl_shader *shader)
 {
-    return shader->compiled ? ivy_shader_log(shader->compiled) : "";
+    return shader->compiled ? shader->compiled->log : "";
 }
 
 void
@@ -159,7 +146,7 @@ gl_GetShaderiv(struct gl_context *ctx, GLuint name, GLenum pname, GLint *out)
     switch (pname) {
     case GL_SHADER_TYPE: *out = stage_types[shader->stage]; break;
     case GL_DELETE_STATUS: *out = shader->base.deleted; break;
-    case GL_COMPILE_STATUS: *out = shader->compiled && ivy_shader_ok(shader->compiled); break;
+    case GL_COMPILE_STATUS: *out = shader->compiled && shader->compiled->ok; break;
     case GL_COMPLETION_STATUS_KHR: *out = ctx->links_in_parallel = true; break;
     case GL_INFO_LOG_LENGTH: *out = gl_string_size(log_of(shader)); break;
     case GL_SHADER_SOURCE_LENGTH: *out = shader->has_source ? shader->source.length + 1 : 0; break;

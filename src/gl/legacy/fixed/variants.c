@@ -5,6 +5,7 @@
 
 #include "gl/hooks.h"
 #include "gl/legacy/fixed/key.h"
+#include "gl/program/source.h"
 
 /* The least recently used of more than this many is dropped. */
 enum { VARIANT_LIMIT = 512 };
@@ -56,27 +57,26 @@ fixed_variants_of(struct gl_context *ctx, struct gl_executable *executable)
     return (struct fixed_variants *)found;
 }
 
-struct ivy_shader *
+struct gl_source *
 fixed_compile(struct gl_context *ctx, enum ivy_stage stage, struct text *source)
 {
-    struct ivy_compile_options options = { stage, IVY_PROFILE_COMPATIBILITY };
-    struct ivy_shader *shader = source->failed ? NULL : ivy_shader_compile(source->data, source->length, &options);
+    struct gl_source *shader = source->failed ? NULL : gl_compile(ctx, stage, source->data, source->length);
 
     text_free(source);
-    if (shader && ivy_shader_ok(shader))
+    if (shader && shader->ok)
         return shader;
     if (shader)
-        gl_error(ctx, GL_INVALID_OPERATION, "a fixed-function shader was refused: %s", ivy_shader_log(shader));
+        gl_error(ctx, GL_INVALID_OPERATION, "a fixed-function shader was refused: %s", shader->log);
     else
         gl_out_of_memory(ctx);
-    ivy_shader_release(shader);
+    gl_release(ctx, shader);
     return NULL;
 }
 
 static struct gl_executable *
 generate(struct gl_context *ctx, const struct gl_executable *base, const struct fixed_key *key)
 {
-    struct ivy_shader *shaders[2] = { NULL };
+    struct gl_source *shaders[2] = { NULL };
     struct gl_executable *executable = NULL;
     struct text source = { 0 };
     unsigned count = 0;
@@ -94,8 +94,8 @@ generate(struct gl_context *ctx, const struct gl_executable *base, const struct 
         executable = gl_executable_extend(ctx, base, shaders, count);
     if (executable)
         fixed_bind_samplers(executable);
-    ivy_shader_release(shaders[0]);
-    ivy_shader_release(shaders[1]);
+    gl_release(ctx, shaders[0]);
+    gl_release(ctx, shaders[1]);
     return executable;
 }
 

@@ -14,4 +14,4 @@ struct fixed_variants {
 struct fixed_variants *fixed_variants_of(struct gl_context *ctx, struct gl_executable *executable);
 
 /* Compiles generated source, and frees it. NULL after raising an error. */
-struct ivy_shader *fixed_compile(struct gl_context *ctx, enum ivy_stage stage, struct text *source);
+struct gl_source *fixed_compile(struct gl_context *ctx, enum ivy_stage stage, struct text *source);

@@ -1,0 +1,147 @@
+/* Compiling and linking through the disk cache. */
+#include "gl/program/source.h"
+
+#include <stdlib.h>
+
+#include "compiler/program_blob.h"
+#include "gl/context.h"
+
+static void
+destroy_source(struct gl_context *ctx, struct gl_object *object)
+{
+    struct gl_source *source = (struct gl_source *)object;
+
+    ivy_shader_release(source->shader);
+    free(source->cached_log);
+}
+
+static struct ivy_shader *
+shader_of(struct gl_source *source)
+{
+    struct ivy_shader *shader = source->shader;
+
+    if (!shader) {
+        struct ivy_shader *compiled = ivy_shader_compile(source->text, source->length, &source->options);
+        if (atomic_compare_exchange_strong(&source->shader, &shader, compiled))
+            return compiled;
+        ivy_shader_release(compiled);
+    }
+    return shader;
+}
+
+static bool
+recall_source(struct gl_source *source)
+{
+    size_t size = 0;
+
+    if (!cache_default())
+        return false;
+    source->key = cache_hash(cache_hash(cache_key_for("source"), &source->options, sizeof source->options),
+                             source->text, source->length);
+    source->log = source->cached_log = cache_get(cache_default(), source->key, &size);
+    return source->ok = source->log && size && !source->log[size - 1];
+}
+
+struct gl_source *
+gl_compile(struct gl_context *ctx, enum ivy_stage stage, const char *text, size_t length)
+{
+    struct gl_source *source = gl_object_create(ctx, sizeof *source + length + 1, 0, destroy_source);
+
+    if (!source)
+        return NULL;
+    source->options.stage = stage;
+    source->options.profile = ctx->api == GL_API_ES     ? IVY_PROFILE_ES
+                              : ctx->api == GL_API_CORE ? IVY_PROFILE_CORE
+                                                        : IVY_PROFILE_COMPATIBILITY;
+    source->length = length;
+    memcpy(source->text, text, length);
+    if (recall_source(source))
+        return source;
+
+    const struct ivy_shader *shader = shader_of(source);
+    if (!shader) {
+        gl_release(ctx, source);
+        gl_out_of_memory(ctx);
+        return NULL;
+    }
+    source->ok = ivy_shader_ok(shader);
+    source->log = ivy_shader_log(shader);
+    if (source->ok)
+        cache_put(cache_default(), source->key, source->log, strlen(source->log) + 1);
+    return source;
+}
+
+static struct cache_key
+hash_locations(struct cache_key key, const struct ivy_location *locations, unsigned count)
+{
+    for (unsigned i = 0; i < count; i++) {
+        key = cache_hash(key, locations[i].name, strlen(locations[i].name));
+        key = cache_hash(key, (uint32_t[]){ locations[i].location, locations[i].index }, 2 * sizeof(uint32_t));
+    }
+    return key;
+}
+
+static struct cache_key
+link_key(struct gl_source *const *sources, unsigned count, const struct ivy_link_options *options)
+{
+    const uint32_t numbers[] = { count,
+                                 options->attribute_count,
+                                 options->output_count,
+                                 options->captured_count,
+                                 options->capture_separately,
+                                 options->allow_unwritten_inputs };
+    struct cache_key key = cache_hash(cache_key_for("program"), numbers, sizeof numbers);
+
+    for (unsigned i = 0; i < count; i++)
+        key = cache_hash(key, &sources[i]->key, sizeof key);
+    for (unsigned i = 0; i < options->captured_count; i++)
+        key = cache_hash(key, options->captured[i], strlen(options->captured[i]));
+    key = hash_locations(key, options->attributes, options->attribute_count);
+    return hash_locations(key, options->outputs, options->output_count);
+}
+
+static struct ivy_program *
+link_afresh(struct gl_source *const *sources, unsigned count, const struct ivy_link_options *options)
+{
+    struct ivy_shader **shaders = calloc(count + 1, sizeof *shaders);
+    unsigned ready = 0;
+
+    while (shaders && ready < count && (shaders[ready] = shader_of(sources[ready])))
+        ready++;
+
+    struct ivy_program *program = shaders && ready == count ? ivy_program_link(shaders, count, options) : NULL;
+    free(shaders);
+    return program;
+}
+
+static struct ivy_program *
+recall_program(struct cache_key key)
+{
+    size_t size = 0;
+    uint8_t *blob = cache_get(cache_default(), key, &size);
+    struct ivy_program *program = blob ? program_deserialize(&(const uint8_t *){ blob }, blob + size) : NULL;
+
+    free(blob);
+    return program;
+}
+
+struct ivy_program *
+gl_link_sources(struct gl_source *const *sources, unsigned count, const struct ivy_link_options *options)
+{
+    if (!cache_default())
+        return link_afresh(sources, count, options);
+
+    struct cache_key key = link_key(sources, count, options);
+    struct ivy_program *program = recall_program(key);
+    if (program)
+        return program;
+
+    struct text blob = { 0 };
+    program = link_afresh(sources, count, options);
+    if (program && program->ok)
+        program_serialize(program, &blob);
+    if (blob.length && !blob.failed)
+        cache_put(cache_default(), key, blob.data, blob.length);
+    text_free(&blob);
+    return program;
+}

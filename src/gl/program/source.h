@@ -1,0 +1,30 @@
+/* Compiling and linking through the disk cache.
+ *
+ * The cache remembers which sources compiled, and their logs, so a known one is not even parsed unless a link
+ * misses. It also keeps each linked program, under the keys of its sources and the link's options.
+ */
+#pragma once
+
+#include "cache/cache.h"
+#include "compiler/program.h"
+#include "gl/object.h"
+
+/* The outcome of compiling a text. It never changes, and any thread may link it. */
+struct gl_source {
+    struct gl_object object;
+    struct ivy_compile_options options;
+    struct cache_key key;
+    bool ok;
+    const char *log;
+    struct ivy_shader *_Atomic shader; /* NULL while the cache has made it unnecessary */
+    char *cached_log;
+    size_t length;
+    char text[];
+};
+
+/* NULL after raising GL_OUT_OF_MEMORY. */
+struct gl_source *gl_compile(struct gl_context *ctx, enum ivy_stage stage, const char *text, size_t length);
+
+/* As ivy_program_link(), for sources that are all ok. Touches no GL state. */
+struct ivy_program *gl_link_sources(struct gl_source *const *sources, unsigned count,
+                                    const struct ivy_link_options *options);
