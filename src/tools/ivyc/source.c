@@ -1,0 +1,118 @@
+/* Reads single shaders, and the .shader_test files of piglit and shader-db. */
+#include "tools/ivyc/source.h"
+
+static const struct {
+    const char *suffix, *section;
+} stages[IVY_STAGES] = {
+    [IVY_STAGE_VERTEX] = { ".vert", "[vertex shader]" },
+    [IVY_STAGE_GEOMETRY] = { ".geom", "[geometry shader]" },
+    [IVY_STAGE_FRAGMENT] = { ".frag", "[fragment shader]" },
+};
+
+static const char passthrough[] = "#if __VERSION__ >= 130\nin vec4 piglit_vertex;\n#else\nattribute vec4 piglit_vertex;\n"
+                                  "#endif\nvoid main() { gl_Position = piglit_vertex; }\n";
+
+bool
+has_suffix(const char *path, const char *suffix)
+{
+    return strlen(path) >= strlen(suffix) && !strcmp(path + strlen(path) - strlen(suffix), suffix);
+}
+
+int
+stage_of_path(const char *path)
+{
+    for (unsigned stage = 0; stage < IVY_STAGES; stage++) {
+        if (has_suffix(path, stages[stage].suffix))
+            return stage;
+    }
+    return -1;
+}
+
+static const char *
+next_line(const char *line)
+{
+    line += strcspn(line, "\n");
+    return line + (*line != '\0');
+}
+
+static bool
+starts_with(const char *text, const char *prefix)
+{
+    return !strncmp(text, prefix, strlen(prefix));
+}
+
+static const char *
+skip_byte_order_mark(const char *text)
+{
+    return starts_with(text, "\xef\xbb\xbf") ? text + 3 : text;
+}
+
+/* What follows the word of a #version line, or NULL. */
+static const char *
+find_version(const char *text)
+{
+    for (const char *line = skip_byte_order_mark(text); *line; line = next_line(line)) {
+        const char *at = line + strspn(line, " \t");
+        if (*at == '#' && starts_with(at += 1 + strspn(at + 1, " \t"), "version"))
+            return at + strlen("version") + strspn(at + strlen("version"), " \t");
+    }
+    return NULL;
+}
+
+void
+sources_add_shader(struct sources *sources, const char *path, const char *text, size_t length)
+{
+    const char *version = find_version(text);
+
+    if (version && (starts_with(version, "100") || starts_with(version, "300")))
+        sources->profile = IVY_PROFILE_ES;
+    array_push(sources->arena, &sources->shaders, (struct source){ path, text, length, 0, stage_of_path(path) });
+}
+
+/* As in piglit, a shader without a #version gets the required one. */
+static void
+add_section(struct sources *sources, struct source source, unsigned version)
+{
+    source.text = arena_strndup(sources->arena, source.text, source.length);
+    if (version && !find_version(source.text)) {
+        source.text = arena_printf(sources->arena, "#version %u%s\n%s", version, version == 300 ? " es" : "", source.text);
+        source.length = strlen(source.text);
+        source.line_offset--;
+    }
+    array_push(sources->arena, &sources->shaders, source);
+}
+
+static unsigned
+required_version(struct sources *sources, const char *line)
+{
+    bool es = starts_with(line, "GLSL ES");
+    const char *number = line + strspn(line, "GLSE>= \t");
+
+    if (number[0] < '1' || number[0] > '9' || number[1] != '.' || strspn(number + 2, "0123456789") != 2)
+        return 0;
+    if (es)
+        sources->profile = IVY_PROFILE_ES;
+    return (number[0] - '0') * 100 + (number[2] - '0') * 10 + number[3] - '0';
+}
+
+void
+sources_add_shader_test(struct sources *sources, const char *path, const char *text)
+{
+    unsigned version = 0;
+    int number = 1;
+
+    for (const char *line = skip_byte_order_mark(text); *line; line = next_line(line), number++) {
+        if (!version && starts_with(line, "GLSL"))
+            version = required_version(sources, line);
+        if (starts_with(line, "[vertex shader passthrough]"))
+            add_section(sources, (struct source){ path, passthrough, sizeof passthrough - 1, number, IVY_STAGE_VERTEX },
+                        version);
+        for (unsigned stage = 0; stage < IVY_STAGES && *line == '['; stage++) {
+            if (!starts_with(line, stages[stage].section))
+                continue;
+            const char *start = next_line(line), *end = strstr(line, "\n[");
+            size_t length = end ? end + 1 - start : strlen(start);
+            add_section(sources, (struct source){ path, start, length, number, stage }, version);
+        }
+    }
+}
