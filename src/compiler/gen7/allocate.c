@@ -23,6 +23,8 @@ struct allocator {
     const struct mir_intervals *intervals;
     register_set *taken;
     uint8_t *registers;
+    const struct mir_operand **partners; /* what each unit is multiplied with in a three-source instruction */
+    uint8_t starts[MIR_AREAS];
     uint32_t *order; /* the first unit of each group that is used, by start */
     uint32_t group_count;
     bool rotates;
@@ -70,11 +72,40 @@ possible_bases(const struct allocator *a, uint32_t first)
     return bases;
 }
 
+/* A three-source instruction loses a clock if its last two sources agree in bits 0 and 6 of their numbers. */
+static register_set
+avoid_bank_conflict(const struct allocator *a, uint32_t unit, register_set bases)
+{
+    const struct mir_operand *partner = a->partners[unit];
+    if (!partner || (partner->file == MIR_UNIT && !a->registers[partner->index]))
+        return bases;
+
+    unsigned reg = mir_register(partner, a->registers, a->starts);
+    register_set half = reg & 64 ? ~(register_set)UINT64_MAX : UINT64_MAX;
+    register_set bank = a->intervals->width == GEN7_SIMD16 ? half : half & EVERY_OTHER_REGISTER << (reg & 1);
+    return bases & ~bank ? bases & ~bank : bases;
+}
+
+static void
+find_partners(struct allocator *a)
+{
+    a->partners = arena_array(a->program->arena, const struct mir_operand *, a->program->units.count);
+    mir_lay_out_payload(a->program, a->intervals->width, a->starts);
+    array_foreach (instr, &a->program->instrs) {
+        for (unsigned i = 1; i < 3 && mir_has_three_sources(instr->op); i++) {
+            if (instr->src[i].file == MIR_UNIT)
+                a->partners[a->program->units.items[instr->src[i].index].first] = &instr->src[3 - i];
+        }
+    }
+}
+
 static unsigned
 choose_base(const struct allocator *a, uint32_t first, register_set bases)
 {
-    if (a->rotates)
+    if (a->rotates) {
+        bases = avoid_bank_conflict(a, first, bases);
         return a->cursor < ISA_GRF_COUNT && bases >> a->cursor ? a->cursor + lowest(bases >> a->cursor) : lowest(bases);
+    }
 
     /* A narrow unit had best take a pair that is already broken. */
     const struct mir_unit *unit = &a->program->units.items[first];
@@ -183,6 +214,7 @@ mir_allocate(const struct mir_program *program, const struct mir_intervals *inte
     };
 
     sort_groups(&a);
+    find_partners(&a);
     return (intervals->peak <= MOST_ROTATED_PRESSURE && place_all(&a, true)) || place_all(&a, false) ? a.registers
                                                                                                      : NULL;
 }

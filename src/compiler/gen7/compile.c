@@ -141,6 +141,8 @@ run_passes(struct compilation *c, const struct ir_shader *shader, const struct g
         return "the geometry shader's output is larger than 32 KB";
     c->kernel.scratch_size = program->scratch_bytes ? BIT(MAX(log2_ceil(program->scratch_bytes), 10)) : 0;
     phase_begin("encode");
+    if (program->vec4 && c->passes & BIT(IR_PASS_SCHEDULE))
+        mir_overlap_partial_writes(program);
     return emit_widths(c, key->replicate_color || debug_enabled(DEBUG_NO8));
 }
 

@@ -54,8 +54,7 @@ put(struct emitter *e, const struct isa_inst *inst)
 static unsigned
 register_of(const struct emitter *e, const struct mir_operand *operand)
 {
-    return operand->file == MIR_UNIT ? e->registers[operand->index]
-                                     : e->starts[operand->index >> 8] + (operand->index & 0xff);
+    return mir_register(operand, e->registers, e->starts);
 }
 
 static struct isa_operand
@@ -114,6 +113,8 @@ translate(const struct emitter *e, const struct mir_instr *instr)
         .align16 = instr->align16,
         .no_mask = instr->lanes,
         .saturate = instr->saturate,
+        .no_dd_clear = instr->no_dd_clear,
+        .no_dd_check = instr->no_dd_check,
         .dst = destination(e, instr),
     };
 

@@ -22,4 +22,5 @@ compiler_sources += files(
   'select_texture.c',
   'select_vertex.c',
   'spill.c',
+  'timing.c',
 )

@@ -64,6 +64,7 @@ enum mir_op {
     MIR_FIRST_ACTIVE, /* copies the first active lane to a scalar; overwrites its flag */
 };
 
+enum { MIR_FLAGS = 4 };
 enum { MIR_MOST_INPUT_REGISTERS = 96 }; /* more would leave no room for a message and its response */
 enum { MIR_ALL_LANES = 0xff }; /* as many as the dispatch has, but without its mask */
 
@@ -77,7 +78,7 @@ struct mir_instr {
     uint8_t mask;  /* the channels written in vec4 code; 1 in fragment code */
     bool inverse : 1, saturate : 1, align16 : 1;
     bool partial : 1; /* keeps some of what the destination held */
-    bool header : 1, eot : 1;
+    bool header : 1, eot : 1, no_dd_clear : 1, no_dd_check : 1;
     bool ordered : 1; /* a message that keeps its place among others of this kind */
     uint32_t line;
     uint32_t descriptor[GEN7_WIDTHS]; /* without the lengths */
@@ -126,6 +127,7 @@ void mir_schedule(struct mir_program *program, const struct mir_intervals *inter
 void mir_spill(struct mir_program *program, const struct mir_intervals *intervals, int budget);
 /* Each unit's first register, or NULL if they do not fit. */
 uint8_t *mir_allocate(const struct mir_program *program, const struct mir_intervals *intervals);
+void mir_overlap_partial_writes(struct mir_program *program);
 
 struct mir_code {
     ARRAY(uint64_t) words;
@@ -136,6 +138,11 @@ struct mir_code {
 /* Appends to the code. False if a jump is out of the chip's reach. */
 bool mir_emit(const struct mir_program *program, const uint8_t *registers, enum gen7_width width, struct mir_code *code,
               struct gen7_entry *entry);
+
+unsigned mir_issue_cycles(const struct mir_instr *instr, enum gen7_width width);
+unsigned mir_latency(const struct mir_instr *instr);
+/* True if the second of two writes to a unit need not wait for the first. */
+bool mir_can_overlap(const struct mir_instr *first, const struct mir_instr *second);
 uint32_t mir_estimate_cycles(const struct mir_program *program, enum gen7_width width);
 
 /* Drops the instructions that are marked MIR_DELETED. */
@@ -298,6 +305,12 @@ mir_area_is_wide(enum mir_area area)
 
 /* The first register of each area. */
 void mir_lay_out_payload(const struct mir_program *program, enum gen7_width width, uint8_t starts[MIR_AREAS]);
+
+static inline unsigned
+mir_register(const struct mir_operand *operand, const uint8_t *registers, const uint8_t starts[MIR_AREAS])
+{
+    return operand->file == MIR_UNIT ? registers[operand->index] : starts[operand->index >> 8] + (operand->index & 0xff);
+}
 
 /* Visits the units that an operand names. */
 #define mir_foreach_unit(unit, operand) \

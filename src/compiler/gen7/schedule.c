@@ -7,7 +7,7 @@
  */
 #include "compiler/gen7/mir.h"
 
-enum { LONGEST_PIECE = 160, ISSUE_CYCLES = 2, FLAG_LATENCY = 20, LOOP_TRIPS = 10, FLAG_COUNT = 4 };
+enum { LONGEST_PIECE = 160 };
 
 struct node {
     uint32_t successors; /* the first edge, plus one */
@@ -37,28 +37,6 @@ struct scheduler {
     bool is_tight;
 };
 
-static unsigned
-issue_cycles(const struct mir_instr *instr, enum gen7_width width)
-{
-    if (instr->op == MIR_UNDEFINED || instr->op == MIR_DO)
-        return 0;
-    return instr->lanes || mir_is_send(instr) || mir_is_control(instr) ? ISSUE_CYCLES : ISSUE_CYCLES << width;
-}
-
-/* Measured figures with warm caches; a sampler's is what scheduling for has proved best. */
-static unsigned
-latency(const struct mir_instr *instr)
-{
-    switch (instr->op) {
-    case ISA_SEND: return instr->function == ISA_SFID_SAMPLER ? 200 : instr->dst.file == MIR_NULL ? 2 : 100;
-    case ISA_MATH: return instr->function > ISA_MATH_POW ? 28 : instr->function == ISA_MATH_POW ? 24 : 16;
-    case MIR_MULTIPLY:
-    case MIR_FIRST_ACTIVE: return 40;
-    case MIR_UNDEFINED: return 0;
-    default: return mir_writes_flag(instr) ? FLAG_LATENCY : 14;
-    }
-}
-
 static void
 add_edge(struct scheduler *s, uint32_t from, uint32_t to, unsigned delay)
 {
@@ -75,7 +53,7 @@ follow_last_write(struct scheduler *s, uint32_t resource, uint32_t index)
     uint32_t writer = s->last_write[resource];
 
     if (writer > s->start)
-        add_edge(s, writer - 1, index, latency(&s->program->instrs.items[writer - 1]));
+        add_edge(s, writer - 1, index, mir_latency(&s->program->instrs.items[writer - 1]));
 }
 
 static void
@@ -89,14 +67,18 @@ static void
 add_forward_edges(struct scheduler *s, uint32_t index)
 {
     const struct mir_instr *instr = &s->program->instrs.items[index];
-    uint32_t flag = s->program->units.count + instr->flag, order = s->program->units.count + FLAG_COUNT;
+    uint32_t flag = s->program->units.count + instr->flag, order = s->program->units.count + MIR_FLAGS;
 
     for (const struct mir_operand *source = instr->src; source < instr->src + 3; source++) {
         mir_foreach_unit (unit, source)
             follow_last_write(s, unit, index);
     }
     mir_foreach_unit (unit, &instr->dst) {
-        follow_last_write(s, unit, index);
+        uint32_t writer = s->last_write[unit];
+        if (writer > s->start && mir_can_overlap(&s->program->instrs.items[writer - 1], instr))
+            add_edge(s, writer - 1, index, 0);
+        else
+            follow_last_write(s, unit, index);
         s->last_write[unit] = index + 1;
     }
     if (mir_reads_flag(instr) || mir_writes_flag(instr))
@@ -129,7 +111,7 @@ add_backward_edges(struct scheduler *s, uint32_t index)
     if (mir_writes_flag(instr))
         s->next_write[flag] = index + 1;
 
-    node->height = latency(instr);
+    node->height = mir_latency(instr);
     for (uint32_t e = node->successors; e; e = s->edges.items[e - 1].next)
         node->height = MAX(node->height, s->edges.items[e - 1].latency + s->nodes[s->edges.items[e - 1].to].height);
 }
@@ -212,7 +194,7 @@ issue(struct scheduler *s, uint32_t index)
         if (!--successor->waits_for)
             s->ready[s->ready_count++] = edge->to;
     }
-    s->time += issue_cycles(&s->program->instrs.items[s->start + index], s->intervals->width);
+    s->time += mir_issue_cycles(&s->program->instrs.items[s->start + index], s->intervals->width);
     while (s->first_left < s->count && s->nodes[s->first_left].done)
         s->first_left++;
 }
@@ -254,7 +236,7 @@ stays_in_place(const struct mir_instr *instr)
 void
 mir_schedule(struct mir_program *program, const struct mir_intervals *intervals, unsigned budget)
 {
-    uint32_t resources = program->units.count + FLAG_COUNT + 1, total = program->instrs.count;
+    uint32_t resources = program->units.count + MIR_FLAGS + 1, total = program->instrs.count;
     const struct mir_instr *instrs = program->instrs.items;
     struct mir_instr *out = arena_array_uninit(program->arena, struct mir_instr, total);
     struct scheduler *s = arena_array_uninit(program->arena, struct scheduler, 1);
@@ -283,33 +265,4 @@ mir_schedule(struct mir_program *program, const struct mir_intervals *intervals,
     }
     program->instrs.items = out;
     program->instrs.capacity = total;
-}
-
-/* One thread alone, through both sides of every branch. */
-uint32_t
-mir_estimate_cycles(const struct mir_program *program, enum gen7_width width)
-{
-    uint32_t *ready = arena_array(program->arena, uint32_t, program->units.count), flags[FLAG_COUNT] = { 0 };
-    uint32_t time = 0;
-    double cycles = 0, weight = 1;
-
-    array_foreach (instr, &program->instrs) {
-        uint32_t start = mir_reads_flag(instr) ? MAX(time, flags[instr->flag]) : time;
-
-        for (const struct mir_operand *source = instr->src; source < instr->src + 3; source++) {
-            mir_foreach_unit (unit, source)
-                start = MAX(start, ready[unit]);
-        }
-        mir_foreach_unit (unit, &instr->dst) {
-            start = MAX(start, ready[unit]);
-            ready[unit] = start + latency(instr);
-        }
-        if (mir_writes_flag(instr))
-            flags[instr->flag] = start + FLAG_LATENCY;
-        start += issue_cycles(instr, width);
-        cycles += (start - time) * weight;
-        time = start;
-        weight = instr->op == MIR_DO ? weight * LOOP_TRIPS : instr->op == ISA_WHILE ? weight / LOOP_TRIPS : weight;
-    }
-    return cycles < INT32_MAX ? cycles : INT32_MAX;
 }

@@ -144,7 +144,7 @@ begin_loop(struct selector *s, const struct ir_instr *instr)
     s->loop_end = instr->partner;
 
     /* The body may overwrite any flag before it comes round again. */
-    for (unsigned flag = 0; flag < SELECT_FLAGS; flag++)
+    for (unsigned flag = 0; flag < MIR_FLAGS; flag++)
         s->flags[flag].valid_until = 0;
     if (s->fragment.first_discard && s->fragment.first_discard < s->loop_end)
         select_halt_discarded(s);

@@ -8,7 +8,7 @@
 #include "compiler/gen7/constants.h"
 #include "compiler/ir/passes.h"
 
-enum { SELECT_FLAGS = 4, SELECT_DISCARD_FLAG = 3, SELECT_CACHED_LINES = 16 };
+enum { SELECT_DISCARD_FLAG = 3, SELECT_CACHED_LINES = 16 };
 
 struct select_value {
     struct mir_operand places[4]; /* of each component; vec4 code has them all in the first, with a swizzle */
@@ -63,7 +63,7 @@ struct selector {
     uint32_t block_start; /* in machine instructions */
     ARRAY(struct select_scope) scopes;
 
-    struct select_flag flags[SELECT_FLAGS];
+    struct select_flag flags[MIR_FLAGS];
     struct select_line lines[SELECT_CACHED_LINES];
     uint32_t next_line;
     struct select_array *arrays;

@@ -100,7 +100,7 @@ emit_test(struct selector *s, const struct test *test, struct mir_operand dst, u
 static unsigned
 oldest_flag(const struct selector *s)
 {
-    unsigned oldest = 0, count = s->fragment.first_discard ? SELECT_DISCARD_FLAG : SELECT_FLAGS;
+    unsigned oldest = 0, count = s->fragment.first_discard ? SELECT_DISCARD_FLAG : MIR_FLAGS;
 
     for (unsigned flag = 1; flag < count; flag++) {
         if (s->flags[flag].last_access < s->flags[oldest].last_access)
@@ -275,7 +275,7 @@ struct select_condition
 select_condition(struct selector *s, ir_value value)
 {
     value = ir_make_value(ir_index(value), 4, value & 0xff);
-    for (unsigned flag = 0; flag < SELECT_FLAGS; flag++) {
+    for (unsigned flag = 0; flag < MIR_FLAGS; flag++) {
         if (s->flags[flag].holds == value && s->index < s->flags[flag].valid_until)
             return s->flags[flag].condition;
     }

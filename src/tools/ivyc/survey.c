@@ -127,28 +127,33 @@ report(struct survey *s, FILE *csv)
     return status;
 }
 
-int
-survey(char *const *paths, const struct options *options, FILE *csv)
+static NOINLINE int
+run_guarded(struct survey *s, char *const *paths, FILE *csv)
 {
     jmp_buf out_of_memory;
-    struct survey s = { .arena.on_failure = &out_of_memory,
-                        .options = *options,
-                        .shows_progress = isatty(STDERR_FILENO) };
-    int status = STATUS_USAGE;
 
+    s->arena.on_failure = &out_of_memory;
     if (setjmp(out_of_memory)) {
         fputs("ivyc: out of memory\n", stderr);
         return STATUS_USAGE;
     }
-    s.options.prints_assembly = s.options.prints_ir = false;
-    if (find_programs(&s, paths)) {
-        if (s.entries.count) {
-            run_threads(&s);
-            status = report(&s, csv);
-        } else {
-            fputs("ivyc: found no .shader_test or .ir file\n", stderr);
-        }
+    if (!find_programs(s, paths))
+        return STATUS_USAGE;
+    if (!s->entries.count) {
+        fputs("ivyc: found no .shader_test or .ir file\n", stderr);
+        return STATUS_USAGE;
     }
+    run_threads(s);
+    return report(s, csv);
+}
+
+int
+survey(char *const *paths, const struct options *options, FILE *csv)
+{
+    struct survey s = { .options = *options, .shows_progress = isatty(STDERR_FILENO) };
+
+    s.options.prints_assembly = s.options.prints_ir = false;
+    int status = run_guarded(&s, paths, csv);
     arena_free(&s.arena);
     return status;
 }
