@@ -1,0 +1,10 @@
+eu_alone = []
+foreach name : ['by_lane', 'cycles', 'data_port', 'kernel', 'math', 'plan', 'run', 'send', 'trace']
+  eu_alone += files('../../../src/model/gpu/eu' / name + '.c')
+endforeach
+execute_test = executable('execute_test', 'execute_test.c', 'random_ir.c', eu_alone, c_args: model_args,
+                          dependencies: [compiler_dep, cmocka])
+foreach debug : ['', 'spill', 'noopt']
+  test('gen7 execute ' + debug, execute_test, env: {'IVY_DEBUG': debug}, suite: 'unit')
+endforeach
+test('gen7 execute many', execute_test, args: ['1000', '10000'], suite: 'full', timeout: 1800)
