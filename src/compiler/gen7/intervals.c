@@ -12,7 +12,7 @@ struct loop {
 
 struct loops {
     ARRAY(struct loop) all;
-    uint32_t *innermost; /* around each instruction */
+    uint32_t *innermost; /* around each gap */
 };
 
 static struct loops
@@ -23,14 +23,14 @@ find_loops(const struct mir_program *program)
 
     array_push(program->arena, &loops.all, (struct loop){ 0, UINT32_MAX });
     for (uint32_t i = 0; i < program->instrs.count; i++) {
-        loops.innermost[i] = current;
         if (program->instrs.items[i].op == MIR_DO) {
             array_push(program->arena, &loops.all, (struct loop){ i, 0, current });
             current = loops.all.count - 1;
         } else if (program->instrs.items[i].op == ISA_WHILE) {
-            loops.all.items[current].end = i + 1;
+            loops.all.items[current].end = i;
             current = loops.all.items[current].parent;
         }
+        loops.innermost[i] = current;
     }
     return loops;
 }

@@ -11,7 +11,7 @@ struct mir_operand
 select_copy(struct selector *s, struct mir_operand source, unsigned mask)
 {
     select_move(s, select_new_unit(s, source.type), mask, source);
-    return mir_swizzled(array_last(&s->program->instrs).dst, mir_trim_swizzle(ISA_SWIZZLE_XYZW, mask));
+    return mir_swizzled(array_last(&s->program->instrs).dst, mir_trim_swizzle(ISA_SWIZZLE_XYZW, s->vec4 ? mask : 0xf));
 }
 
 static bool

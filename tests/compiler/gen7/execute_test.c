@@ -13,6 +13,7 @@
 #include "hw/isa_message.h"
 #include "model/gpu/eu/thread.h"
 #include "random_ir.h"
+#include "util/debug.h"
 
 #include <cmocka.h>
 
@@ -227,6 +228,16 @@ compare_lanes(unsigned lanes, unsigned first_slot)
 }
 
 static void
+print_ir(const struct ir_shader *shader)
+{
+    struct text text = { 0 };
+
+    ir_print(shader, &text);
+    debug_printf("%s", text_string(&text));
+    text_free(&text);
+}
+
+static void
 check_seed(struct arena *arena, enum ivy_stage stage)
 {
     struct ir_environment environment = { { the.uniforms, ARRAY_SIZE(the.uniforms) },
@@ -237,6 +248,8 @@ check_seed(struct arena *arena, enum ivy_stage stage)
     bool fragment = stage == IVY_STAGE_FRAGMENT;
 
     opt_variant(arena, shader);
+    if (debug_enabled(DEBUG_IR))
+        print_ir(shader);
     choose_inputs(fragment);
     for (unsigned lane = 0; lane < (fragment ? LANES : 2); lane += IR_QUAD)
         assert_true(ir_interpret(arena, shader, &environment, the.expected + lane, IR_QUAD));
