@@ -68,7 +68,7 @@ note_reads(struct mir_intervals *result, const struct mir_program *program, uint
         if (source->file == MIR_PAYLOAD) {
             unsigned area = source->index >> 8, first = starts[area] + (source->index & 0xff);
             for (unsigned i = 0; i < (unsigned)source->count << (simd16 && mir_area_is_wide(area)); i++)
-                result->payload_ends[first + i] = index + simd16;
+                result->payload_ends[first + i] = index + (simd16 || instr->lanes == 16);
         }
     }
 }

@@ -218,6 +218,12 @@ mir_channel(unsigned swizzle, unsigned lane)
     return swizzle >> 2 * lane & 3;
 }
 
+static inline bool
+mir_is_splat(unsigned swizzle)
+{
+    return swizzle == (swizzle & 3) * 0x55;
+}
+
 /* Makes the lanes outside `mask` repeat its first one. */
 static inline unsigned
 mir_trim_swizzle(unsigned swizzle, unsigned mask)

@@ -250,10 +250,8 @@ select_choice(struct selector *s, struct mir_operand dst, unsigned mask, ir_valu
 static void
 place_choice(struct selector *s, ir_value condition, unsigned mask)
 {
-    unsigned swizzle = mir_trim_swizzle(condition & 0xff, mask);
-
     select_place_result(s);
-    if (swizzle != (swizzle & 3) * 0x55)
+    if (!mir_is_splat(mir_trim_swizzle(condition & 0xff, mask)))
         s->values[s->index].producer = 0;
 }
 

@@ -236,6 +236,9 @@ chain_into_flag(struct selector *s, ir_value value)
         tests[i] = prepare_test(s, terms[i], select_all_lanes(s));
 
     struct select_condition chain = select_condition(s, terms[0]);
+    /* A predicate that reduces cannot go on to a result that differs between channels. */
+    if (chain.predicate != ISA_PRED_NORMAL && !mir_is_splat(value & 0xff))
+        chain = test_into_flag(s, terms[0]);
     s->flags[chain.flag].valid_until = 0;
     for (unsigned i = 1; i < count; i++)
         extend_chain(s, chain, op == IR_AND, tests[i]);
@@ -365,19 +368,37 @@ compares_lazy_values(const struct selector *s, const struct ir_instr *instr)
     return false;
 }
 
+static void
+settle_in_register(struct selector *s, uint32_t index)
+{
+    select_boolean_register(s, index);
+    s->values[index].tests = 0;
+}
+
+/* A chain overwrites the flag that it goes on from, so each chain that shares a part would compute it again.
+ * Such a part is in this block, or it would be in a register already. */
+static void
+settle_shared_chains(struct selector *s, const struct ir_instr *instr)
+{
+    for (unsigned i = 0; i < 2 && (instr->op == IR_AND || instr->op == IR_OR); i++) {
+        const struct select_value *part = select_value(s, instr->src[i]);
+        if (part->tests && (part->tests - 1u) * part->uses > part->tests + 1u)
+            settle_in_register(s, ir_index(instr->src[i]));
+    }
+}
+
 bool
 select_defer_boolean(struct selector *s, const struct ir_instr *instr)
 {
     struct select_value *value = &s->values[s->index];
 
+    settle_shared_chains(s, instr);
     value->tests = count_tests(s, instr, &value->is_boolean);
     if (!value->tests)
         return false;
 
     bool far = value->last_use > MIN(s->block_end, s->index + NEAR_ENOUGH);
-    if (value->tests > MOST_TESTS || (value->tests > 1 && value->uses > 1 && far) || compares_lazy_values(s, instr)) {
-        select_boolean_register(s, s->index);
-        value->tests = 0;
-    }
+    if (value->tests > MOST_TESTS || (value->tests > 1 && value->uses > 1 && far) || compares_lazy_values(s, instr))
+        settle_in_register(s, s->index);
     return true;
 }

@@ -15,12 +15,6 @@ select_copy(struct selector *s, struct mir_operand source, unsigned mask)
 }
 
 static bool
-is_splat(unsigned swizzle)
-{
-    return swizzle == (swizzle & 3) * 0x55;
-}
-
-static bool
 terms_are_equal(const constant_term terms[4], unsigned mask)
 {
     foreach_bit (lane, mask) {
@@ -186,7 +180,7 @@ select_source(struct selector *s, ir_value value, unsigned mask, enum isa_type t
         if (operand.type != type || !(accepts & ACCEPTS_MODIFIERS))
             operand = select_copy(s, operand, mask);
     }
-    if (accepts & ACCEPTS_NO_HALF && operand.region == MIR_HALF && !is_splat(operand.swizzle))
+    if (accepts & ACCEPTS_NO_HALF && operand.region == MIR_HALF && !mir_is_splat(operand.swizzle))
         operand = select_copy(s, operand, mask);
     return mir_typed(operand, type);
 }
