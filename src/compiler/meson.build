@@ -1,5 +1,4 @@
-compiler_sources += files()
-compiler_sources += files('phases.c', 'program_blob.c')
+compiler_sources += files('dump.c', 'phases.c', 'program.c', 'program_blob.c', 'shader.c')
 
 subdir('glsl')
 subdir('ir')

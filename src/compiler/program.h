@@ -153,3 +153,7 @@ struct ivy_program {
     } geometry;
     struct program_capture capture;
 };
+
+/* ivy_program_link with only the given passes (ir/passes.h), whatever the environment says. */
+struct ivy_program *program_link_with(struct ivy_shader *const *shaders, size_t count,
+                                      const struct ivy_link_options *options, uint32_t passes);

@@ -1,0 +1,176 @@
+/* A checked shader: typed expressions, statements and declarations. A link only reads them. */
+#pragma once
+
+#include "compiler/glsl/language.h"
+#include "compiler/glsl/token.h"
+#include "compiler/glsl/types.h"
+#include "util/array.h"
+#include "util/text.h"
+
+enum storage_class {
+    STORAGE_LOCAL,
+    STORAGE_GLOBAL,
+    STORAGE_UNIFORM,
+    STORAGE_IN,
+    STORAGE_OUT,
+    STORAGE_SYSTEM, /* an input that no earlier stage writes */
+};
+
+enum interpolation { INTERPOLATE_DEFAULT, INTERPOLATE_SMOOTH, INTERPOLATE_FLAT, INTERPOLATE_NOPERSPECTIVE };
+enum direction { PASS_IN = 1, PASS_OUT = 2 };
+enum packing { PACKING_SHARED, PACKING_PACKED, PACKING_STD140 };
+
+/* Beside enum ir_system_value, in the slot of a built-in of STORAGE_SYSTEM. */
+enum { SYSTEM_FRAG_COORD = 255 };
+
+struct variable {
+    struct name *name;
+    const struct type *type;
+    const uint32_t *value; /* a constant initializer */
+    struct block *block;
+    uint32_t id; /* among its function's locals, or its shader's globals */
+
+    /* For arrays whose size may come later: one more than the largest constant index. */
+    uint32_t used_length, used_vertices;
+    int32_t location, index, binding; /* -1 unless given */
+    uint8_t storage, interpolation, precision;
+    uint8_t written_elements; /* of the first eight: gl_TexCoord and gl_FragData leave the rest out */
+    uint8_t direction; /* of a parameter */
+    uint8_t slot;      /* of a built-in: an attribute, varying slot, fragment output or system value */
+
+    bool is_builtin : 1, is_const : 1, read_only : 1;
+    bool centroid : 1, invariant : 1, precise : 1, row_major : 1;
+    bool outer_array : 1; /* its first index picks a geometry input's vertex, or one of an array of blocks */
+    bool initialized : 1, redeclared : 1, hidden : 1;
+    bool used : 1, written : 1, indexed_dynamically : 1;
+};
+
+/* An interface block. Each member is a variable of its own, so `blocks[i].member` is `member[i]`. */
+struct block {
+    struct name *name, *instance;
+    struct variable **members;
+    uint32_t member_count;
+    uint32_t length; /* if it is an array; 0 while unknown */
+    int32_t binding;
+    uint8_t storage, packing;
+    bool is_array;
+    struct block *next;
+};
+
+enum expr_kind {
+    EXPR_CONSTANT,
+    EXPR_VARIABLE,
+    EXPR_FIELD,       /* of `left`; `index` says which */
+    EXPR_INDEX,       /* left[right] */
+    EXPR_SWIZZLE,     /* of `left`; `index` has two bits for each component */
+    EXPR_UNARY,       /* `op` is a token, here and in the next four */
+    EXPR_BINARY,      /* the comma too */
+    EXPR_ASSIGN,      /* `op` is TOKEN_ASSIGN, or the binary operator; `++x` is `x += 1` */
+    EXPR_POSTFIX,     /* an assignment that gives the old value */
+    EXPR_CONVERT,     /* `left` to another base type */
+    EXPR_CONDITIONAL, /* this and the rest have `index` arguments */
+    EXPR_CONSTRUCT,
+    EXPR_CALL,
+    EXPR_BUILTIN,
+    EXPR_TEXTURE,
+};
+
+enum expr_flag { EXPR_IS_CONSTANT = 1, EXPR_HAS_EFFECT = 2 };
+
+struct expr {
+    uint8_t kind, op, flags;
+    uint8_t cost; /* roughly its operations, up to 255: cheap ones are not worth a branch */
+    uint32_t index;
+    const struct type *type;
+    union {
+        const uint32_t *value;
+        struct variable *variable;
+        struct {
+            struct expr *left, *right;
+        };
+        struct {
+            struct expr **arguments;
+            union {
+                struct function *function;
+                const struct builtin_function *builtin;
+                uint32_t texture_form; /* enum texture_form */
+            };
+        };
+    };
+};
+
+enum stmt_kind {
+    STMT_EXPRESSION,
+    STMT_DECLARE,
+    STMT_COMPOUND,
+    STMT_IF,
+    STMT_LOOP,
+    STMT_SWITCH,
+    STMT_BREAK,
+    STMT_CONTINUE,
+    STMT_RETURN,
+    STMT_DISCARD,
+};
+
+/* The statements from one run of labels to the next. */
+struct switch_case {
+    struct switch_case *next;
+    ARRAY(uint32_t) labels;
+    struct stmt *body; /* without a final break */
+    bool is_default, falls_through;
+};
+
+struct stmt {
+    uint8_t kind;
+    uint32_t exits : 24; /* a loop's continues, or a switch's breaks that do not end a case */
+    uint32_t line;
+    struct stmt *next;
+    union {
+        struct expr *expr; /* a value, initializer, condition or selector; may be NULL */
+        struct stmt *test; /* runs before a loop's body, and breaks */
+    };
+    struct stmt *body; /* of a switch: the declarations that several cases can see */
+    union {
+        struct variable *variable;
+        struct stmt *otherwise;
+        struct stmt *step; /* runs after a loop's body, and after a continue */
+        struct switch_case *cases;
+    };
+};
+
+struct function {
+    struct name *name;
+    const struct type *result;
+    struct variable **parameters;
+    struct stmt *body; /* NULL for a prototype */
+    struct function *next_overload;
+    ARRAY(struct function *) callees;
+    const struct function *last_caller; /* keeps `callees` free of repeats */
+    uint32_t id, parameter_count, local_count;
+    uint8_t precision;
+    bool returns_early; /* anywhere but in its last statement */
+};
+
+enum { COORD_ORIGIN_UPPER_LEFT = 1, COORD_CENTER_INTEGER = 2 };
+
+/* What a shader declares about its whole stage. */
+struct stage_layout {
+    int32_t input_primitive, output_primitive, max_vertices; /* -1 unless given */
+    uint32_t blend_support;
+    uint8_t coord_conventions;
+    bool early_tests;
+};
+
+struct translation_unit {
+    struct language language;
+    struct stage_layout layout;
+    ARRAY(struct variable *) globals;
+    ARRAY(struct function *) functions;
+    struct block *blocks;
+    struct function *main;
+    struct function prologue;  /* stands for the initializers, as a caller */
+    struct stmt *initializers; /* assignments to the globals whose initializers are not constant */
+    bool invariant_all;
+};
+
+unsigned primitive_vertex_count(int32_t gl_primitive);

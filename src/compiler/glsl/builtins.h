@@ -1,0 +1,100 @@
+/* The tables of built-in variables and functions. words.c indexes them by name, once for the process. */
+#pragma once
+
+#include "compiler/glsl/ast.h"
+#include "compiler/ir/builder.h"
+
+struct parser;
+
+struct builtin_call {
+    struct lowering *lowering;
+    struct ir_builder *b;
+    enum ir_op op;
+    unsigned count;
+    ir_value in[8];  /* the slots of all the arguments that pass in */
+    ir_value out[4]; /* the columns of a matrix result, or the out parameters */
+};
+
+enum builtin_class {
+    BUILTIN_CONSTANT,
+    BUILTIN_TYPE,
+    BUILTIN_UNIFORM,
+    BUILTIN_IN,
+    BUILTIN_OUT,
+    BUILTIN_PER_VERTEX, /* an output that is also a member of gl_in */
+    BUILTIN_SYSTEM,
+    BUILTIN_GL_IN,
+};
+
+enum { UNSIZED = 255, MAX_BUILTIN_LENGTH = 8 /* of gl_TexCoord and gl_ClipDistance */ };
+
+/* Rows of one name are adjacent, in all three tables. */
+struct builtin_variable {
+    const char *name;
+    const struct type *type;
+    uint8_t class, feature, stages;
+    uint8_t length; /* of an array, or UNSIZED */
+    int32_t value;  /* of a constant; else its slot */
+};
+
+/* A signature is a letter for the result, then one for each parameter:
+ *     F I U B    a float, int, uint or bool vector, all of one size from 1 to 4
+ *     f i u b    scalars          2 3 4    vec2, vec3, vec4          v    void
+ *     M          any matrix, all of one type          Q    a square one          T    M transposed
+ *     C R        vectors of any size from 2           O    their outer product
+ * `>` marks the next parameter as out, and a leading `+` asks for vectors of at least two components. */
+struct builtin_function {
+    const char *name, *signature;
+    uint8_t feature;
+    uint8_t op; /* enum ir_op: a parameter of `lower`, or else the whole function; ftransform has neither */
+    ir_value (*lower)(struct builtin_call *call);
+    uint8_t stages; /* 0 for all */
+    bool varies;    /* never a constant expression */
+};
+
+enum texture_form {
+    TEXTURE_PROJECT = 1 << 0,
+    TEXTURE_LOD = 1 << 1,
+    TEXTURE_GRADIENT = 1 << 2,
+    TEXTURE_OFFSET = 1 << 3,
+    TEXTURE_FETCH = 1 << 4,
+    TEXTURE_SIZE = 1 << 5,
+    TEXTURE_SHADOW = 1 << 6,     /* an old name that takes only shadow samplers */
+    TEXTURE_SCALAR = 1 << 7,     /* ...and gives a float, not a vec4 */
+    TEXTURE_BIAS = 1 << 8,       /* found from the arguments */
+};
+
+struct texture_function {
+    const char *name;
+    uint16_t form;
+    uint8_t feature;
+    int8_t target; /* the only one that an old name takes, or -1 */
+};
+
+enum { MAX_BUILTIN_PARAMETERS = 6 };
+
+struct signature {
+    const struct type *result, *parameters[MAX_BUILTIN_PARAMETERS];
+    uint8_t outputs; /* a bit for each out parameter */
+};
+
+extern const struct builtin_variable builtin_variables[];
+extern const struct builtin_function builtin_functions[];
+extern const struct texture_function texture_functions[];
+extern const unsigned builtin_variable_count, builtin_function_count, texture_function_count;
+
+/* The components of a coordinate without, and with, the layer. */
+extern const uint8_t sampler_dimensions[SAMPLER_TARGET_COUNT], sampler_coordinates[SAMPLER_TARGET_COUNT];
+
+/* Declares a built-in variable or type in the outermost scope, when its name is first used. NULL if there is none. */
+struct symbol *declare_builtin(struct parser *p, struct name *name);
+struct name *intern_string(struct parser *p, const char *text);
+const struct builtin_variable *find_per_vertex(struct parser *p, const struct name *name);
+struct variable *new_builtin(struct parser *p, struct name *name, const struct builtin_variable *row, bool in_gl_in);
+
+/* The overload that the arguments' sizes point to; their base types are for the caller to check. */
+enum base_type signature_base(char letter);
+bool builtin_signature(const struct builtin_function *builtin, struct expr *const *arguments,
+                       uint32_t count, struct signature *signature);
+bool texture_signature(const struct parser *p, const struct texture_function *function, struct expr *const *arguments,
+                       uint32_t count, struct signature *signature, uint32_t *form);

@@ -1,0 +1,111 @@
+/* Lowers checked code to IR, through the builder, in one walk: calls are inlined, and every matrix, array and
+ * structure becomes a row of vectors. */
+#pragma once
+
+#include "compiler/glsl/link.h"
+
+/* A part of a variable, as an expression such as `lights[i].colour.rg` picks it. */
+struct place {
+    const struct type *type;
+    struct storage storage;
+    uint32_t slot;   /* from the start of the storage; in a block, a byte */
+    ir_value offset; /* more slots, known only at run time */
+    uint32_t reach;  /* how many more those can be */
+
+    /* The offset is `index` times `stride`; `index` is IR_NONE if there were several. */
+    ir_value index;
+    uint32_t stride;
+
+    ir_value vertex;    /* of a geometry input */
+    ir_value component; /* known only at run time */
+    uint8_t swizzle;
+    uint8_t vector_width; /* of the whole vector, once components are picked; else 0 */
+    bool in_rows;         /* a column of a row-major matrix */
+};
+
+/* An inlined call. */
+struct frame {
+    struct linked_shader *shader;
+    const struct function *function;
+    struct storage *locals;
+    struct place result;    /* where a function that returns early puts its value */
+    const ir_value *values; /* the value of any other function */
+    ir_label exit, break_label, continue_label;
+};
+
+struct lowering {
+    struct ir_builder *b;
+    struct arena *arena;
+    struct linker *linker;
+    struct linked_stage *stage;
+    struct frame *frame;
+    uint32_t nesting, size, line;
+    int precise_nesting;
+    ARRAY(const struct expr *) pending; /* a stack of the operators in long chains */
+};
+
+_Noreturn void lowering_too_large(struct lowering *l);
+
+static inline void
+spend(struct lowering *l, uint32_t operations)
+{
+    if (unlikely((l->size += operations) > MAX_INLINED_SIZE))
+        lowering_too_large(l);
+}
+
+static inline void
+enter(struct lowering *l)
+{
+    if (unlikely(++l->nesting > MAX_INLINED_NESTING || ++l->size > MAX_INLINED_SIZE))
+        lowering_too_large(l);
+}
+
+/* Brackets, with +1 and -1, the computation of a value for a variable that may be precise. */
+static inline void
+set_precise(struct lowering *l, bool precise, int step)
+{
+    if (precise)
+        ir_set_exact(l->b, l->precise_nesting += step);
+}
+
+static inline ir_value *
+new_slots(struct lowering *l, uint32_t count)
+{
+    spend(l, count);
+    return arena_array_uninit(l->arena, ir_value, count);
+}
+
+/* lower_expression.c */
+ir_value lower_vector(struct lowering *l, const struct expr *expr);
+const ir_value *lower_slots(struct lowering *l, const struct expr *expr); /* any type, void too */
+ir_value convert_base(struct ir_builder *b, ir_value value, enum base_type from, enum base_type to);
+
+/* lower_operator.c */
+ir_value lower_vector_operator(struct ir_builder *b, enum token_kind op, enum base_type base, ir_value x, ir_value y);
+const ir_value *lower_operator(struct lowering *l, const struct expr *expr, const ir_value *x, const ir_value *y);
+void lower_constructor(struct lowering *l, const struct expr *expr, ir_value *result);
+ir_value dot_product(struct ir_builder *b, ir_value x, ir_value y);
+
+/* lower_place.c */
+void lower_place(struct lowering *l, const struct expr *expr, struct place *place);
+struct storage new_storage(struct lowering *l, const struct type *type, bool indexed_dynamically, bool is_global);
+struct storage hold_values(const ir_value *values, uint32_t count);
+ir_value load_vector(struct lowering *l, const struct place *place);
+const ir_value *load_slots(struct lowering *l, const struct place *place);
+void store_slots(struct lowering *l, const struct place *place, const ir_value *values);
+
+/* lower_interface.c */
+struct storage global_storage(struct lowering *l, struct global *global);
+ir_value load_uniform(struct lowering *l, const struct place *place, unsigned width);
+ir_value load_block(struct lowering *l, const struct place *place, unsigned width);
+ir_value load_input(struct lowering *l, const struct place *place, unsigned width);
+uint32_t constant_table(struct lowering *l, const uint32_t *bits, uint32_t slots);
+void write_outputs(struct lowering *l);
+
+/* lower_statement.c, lower_call.c, lower_texture.c */
+void lower_statements(struct lowering *l, const struct stmt *list);
+void bind_local(struct lowering *l, struct storage *local, const struct variable *variable, const ir_value *values);
+const ir_value *lower_body(struct lowering *l, struct frame *frame);
+const ir_value *lower_call(struct lowering *l, const struct expr *call);
+ir_value lower_builtin(struct lowering *l, const struct expr *call, ir_value *columns);
+ir_value lower_texture(struct lowering *l, const struct expr *call);

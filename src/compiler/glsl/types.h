@@ -1,0 +1,161 @@
+/* GLSL's types. Built-in ones are static, so equal ones are the same pointer.
+ *
+ * A value of any type is a row of slots, one for each scalar, vector, matrix column and sampler. Constants and
+ * default-block uniforms give each slot four words.
+ */
+#pragma once
+
+#include "compiler/program.h"
+
+enum base_type {
+    TYPE_FLOAT = VALUE_FLOAT,
+    TYPE_INT = VALUE_INT,
+    TYPE_UINT = VALUE_UINT,
+    TYPE_BOOL = VALUE_BOOL,
+    TYPE_SAMPLER = VALUE_SAMPLER,
+    TYPE_STRUCT,
+    TYPE_ARRAY,
+    TYPE_VOID,
+};
+
+enum precision { PRECISION_NONE, PRECISION_LOW, PRECISION_MEDIUM, PRECISION_HIGH };
+
+struct field {
+    const char *name;
+    const struct type *type;
+    uint32_t slot;
+    uint8_t precision;
+};
+
+struct type {
+    const char *name; /* NULL for an array */
+    uint8_t base;
+    uint8_t rows, columns; /* 0 unless it is made of numbers or booleans; a vector has one column */
+    uint8_t contains;      /* a bit for its own base type, and for that of each part */
+    uint8_t nesting;
+    uint8_t target, result; /* of a sampler: enum sampler_target and enum base_type */
+    bool shadow;
+    uint32_t slots;
+    uint32_t length; /* of an array, 0 while unknown; the fields of a structure */
+    uint32_t gl_type;
+    union {
+        const struct type *element;
+        const struct field *fields;
+    };
+};
+
+struct named_type {
+    const char *name;
+    const struct type *type;
+    uint8_t feature, reserved;
+};
+
+extern const struct type void_type, vector_types[4][4], matrix_types[3][3];
+extern const struct named_type named_types[];
+extern const unsigned named_type_count;
+
+static inline const struct type *
+vector_type(enum base_type base, unsigned rows)
+{
+    return &vector_types[base][rows - 1];
+}
+
+static inline const struct type *
+numeric_type(enum base_type base, unsigned columns, unsigned rows)
+{
+    return columns > 1 ? &matrix_types[columns - 2][rows - 2] : vector_type(base, rows);
+}
+
+#define FLOAT_TYPE (&vector_types[TYPE_FLOAT][0])
+#define INT_TYPE (&vector_types[TYPE_INT][0])
+#define BOOL_TYPE (&vector_types[TYPE_BOOL][0])
+
+/* Scalars count as vectors. */
+static inline bool
+is_vector(const struct type *type)
+{
+    return type->columns == 1;
+}
+
+static inline bool
+is_scalar(const struct type *type)
+{
+    return type->rows == 1;
+}
+
+static inline bool
+is_matrix(const struct type *type)
+{
+    return type->columns > 1;
+}
+
+static inline bool
+is_integer(const struct type *type)
+{
+    return type->base == TYPE_INT || type->base == TYPE_UINT;
+}
+
+static inline bool
+is_array(const struct type *type)
+{
+    return type->base == TYPE_ARRAY;
+}
+
+static inline bool
+is_unsized(const struct type *type)
+{
+    return is_array(type) && !type->length;
+}
+
+static inline bool
+type_contains(const struct type *type, enum base_type base)
+{
+    return type->contains & BIT(base);
+}
+
+static inline const struct type *
+without_array(const struct type *type)
+{
+    return is_array(type) ? type->element : type;
+}
+
+/* The parts of a matrix, array or structure. */
+static inline uint32_t
+part_count(const struct type *type)
+{
+    return type->columns ? type->columns : type->length;
+}
+
+static inline const struct type *
+part_type(const struct type *type, uint32_t index)
+{
+    if (type->columns)
+        return vector_type(type->base, type->rows);
+    return is_array(type) ? type->element : type->fields[index].type;
+}
+
+const struct type *array_type(struct arena *arena, const struct type *element, uint32_t length);
+const char *type_name(struct arena *arena, const struct type *type);
+
+/* Within one shader, where each structure is a type of its own. */
+static inline bool
+same_type(const struct type *a, const struct type *b)
+{
+    while (a != b && is_array(a) && is_array(b) && a->length == b->length) {
+        a = a->element;
+        b = b->element;
+    }
+    return a == b;
+}
+
+/* Between shaders, where structures match by their fields. */
+bool types_match(const struct type *a, const struct type *b);
+
+/* Fills one byte for each slot with its number of components. */
+void slot_widths(const struct type *type, uint8_t *widths);
+uint32_t component_count(const struct type *type);
+
+/* The std140 layout, in bytes. ivy uses it for shared and packed blocks too. */
+uint32_t std140_size(const struct type *type, bool row_major);
+uint32_t std140_align(const struct type *type, uint32_t offset);
+uint32_t std140_part_offset(const struct type *type, uint32_t index, bool row_major);

@@ -1,0 +1,101 @@
+/* ivy_shader_*: runs the parser, and turns its jumps into a result. */
+#include "compiler/shader.h"
+
+#include <xxhash.h>
+
+#include "compiler/glsl/parser.h"
+#include "compiler/phases.h"
+#include "util/debug.h"
+
+static void
+keep_source(struct ivy_shader *shader, const char *source, size_t length)
+{
+    XXH128_hash_t key = XXH3_128bits_withSeed(source, length, shader->stage | shader->profile << 8);
+    char *copy = arena_alloc(&shader->arena, length + TEXT_PADDING);
+
+    memset(length ? mempcpy(copy, source, length) : copy, 0, TEXT_PADDING);
+    shader->source = copy;
+    shader->length = length;
+    shader->key[0] = key.low64;
+    shader->key[1] = key.high64;
+}
+
+/* Gives 0, FAILED_REFUSED or FAILED_OUT_OF_MEMORY. */
+static int
+parse(struct ivy_shader *shader, struct parser *p, const char *source, size_t length)
+{
+    jmp_buf failure;
+
+    shader->arena.on_failure = &failure;
+    switch (setjmp(failure)) {
+    case 0: break;
+    case FAILED_REFUSED: return FAILED_REFUSED;
+    default: return FAILED_OUT_OF_MEMORY;
+    }
+    if (length > MAX_SOURCE_BYTES)
+        source_error(&p->pp, (struct location){ 1, 1 }, "a source is limited to %d MiB", MAX_SOURCE_BYTES >> 20);
+    keep_source(shader, source, length);
+    parse_translation_unit(p, shader->source, length);
+    shader->unit = p->unit;
+    return 0;
+}
+
+struct ivy_shader *
+ivy_shader_compile(const char *source, size_t length, const struct ivy_compile_options *options)
+{
+    struct arena arena = { 0 };
+    struct ivy_shader *shader = arena_alloc(&arena, sizeof *shader);
+    struct text log = { 0 };
+
+    if (!shader)
+        return NULL;
+    *shader = (struct ivy_shader){ 1, arena, options->stage, options->profile };
+    if (options->stage >= IVY_STAGES || options->profile > IVY_PROFILE_ES) {
+        shader->log = "error: unknown stage or profile\n";
+        return shader;
+    }
+
+    struct parser p = { .arena = &shader->arena, .pp = { .arena = &shader->arena, .log = &log } };
+    p.pp.language = (struct language){ .stage = options->stage, .profile = options->profile };
+    phase_begin("parse");
+    int failure = parse(shader, &p, source, length);
+    preprocessor_free(&p.pp);
+    shader->arena.on_failure = NULL;
+    shader->ok = !failure;
+    shader->log = arena_strndup(&shader->arena, text_string(&log), log.length);
+    if (debug_enabled(DEBUG_GLSL))
+        debug_printf("GLSL of a %s shader:\n%s\n%s\n", stage_names[shader->stage], shader->source ?: "",
+                     text_string(&log));
+    if (failure == FAILED_OUT_OF_MEMORY || log.failed || !shader->log) {
+        ivy_shader_release(shader);
+        shader = NULL;
+    }
+    text_free(&log);
+    return shader;
+}
+
+bool
+ivy_shader_ok(const struct ivy_shader *shader)
+{
+    return shader->ok;
+}
+
+const char *
+ivy_shader_log(const struct ivy_shader *shader)
+{
+    return shader->log;
+}
+
+struct ivy_shader *
+ivy_shader_retain(struct ivy_shader *shader)
+{
+    atomic_fetch_add(&shader->references, 1);
+    return shader;
+}
+
+void
+ivy_shader_release(struct ivy_shader *shader)
+{
+    if (shader && atomic_fetch_sub(&shader->references, 1) == 1)
+        arena_free(&shader->arena);
+}

@@ -1,0 +1,19 @@
+/* A compiled shader: its source, and the checked code that links read. */
+#pragma once
+
+#include <stdatomic.h>
+
+#include "compiler/glsl/ast.h"
+
+struct ivy_shader {
+    atomic_uint references;
+    struct arena arena; /* holds all of it */
+    enum ivy_stage stage;
+    enum ivy_profile profile;
+    const char *source; /* NULL if it was too large to keep */
+    size_t length;
+    uint64_t key[2]; /* a hash of the source, stage and profile */
+    bool ok;
+    const char *log;
+    const struct translation_unit *unit;
+};
