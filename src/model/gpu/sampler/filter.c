@@ -27,6 +27,24 @@ find_gradients(const struct sample_request *request, struct gradients *out)
     }
 }
 
+/* Each lane sees the subspan's directions in the plane of its own face, whichever faces they point at. */
+static void
+subspan_gradients(struct cube_choice choice, const float4 direction[3], struct gradients *gradients)
+{
+    float4 seen[3][3];
+
+    for (unsigned pixel = 0; pixel < 3; pixel++) {
+        float4 theirs[3] = { splat(direction[0][pixel]), splat(direction[1][pixel]), splat(direction[2][pixel]) };
+
+        cube_rotate(choice, theirs, seen[pixel]);
+        seen[pixel][2] = 0.5f / max4(seen[pixel][2], splat(0x1p-10f));
+    }
+    for (unsigned axis = 0; axis < 2; axis++) {
+        for (unsigned i = 0; i < 2; i++)
+            gradients->along[axis][i] = seen[1 + axis][i] * seen[1 + axis][2] - seen[0][i] * seen[0][2];
+    }
+}
+
 static void
 project_on_cube(const struct sample_request *request, struct sample_point *point, struct gradients *gradients)
 {
@@ -41,10 +59,17 @@ project_on_cube(const struct sample_request *request, struct sample_point *point
     point->face = cube_face(choice);
     point->layer = nearest_layer(request->parameters[SAMPLE_CUBE_INDEX], request->surface->state.depth) * 6;
 
-    for (unsigned axis = 0; gradients && axis < 2; axis++) {
-        cube_rotate(choice, gradients->along[axis], step);
-        for (unsigned i = 0; i < 2; i++)
-            gradients->along[axis][i] = (step[i] - at[i] * inverse * step[2]) * inverse * 0.5f;
+    if (unlikely(bits_of(request->wanted & (at[2] > 0) & (abs4(at[2] - 1.0f) > 0.01f))))
+        gpu_report(request->surface->image.gpu, "message", "a cube direction's largest component is not 1 or -1");
+
+    if (gradients && request->flags & SAMPLE_GRADIENTS) {
+        for (unsigned axis = 0; axis < 2; axis++) {
+            cube_rotate(choice, gradients->along[axis], step);
+            for (unsigned i = 0; i < 2; i++)
+                gradients->along[axis][i] = (step[i] - at[i] * inverse * step[2]) * inverse * 0.5f;
+        }
+    } else if (gradients) {
+        subspan_gradients(choice, direction, gradients);
     }
 }
 
