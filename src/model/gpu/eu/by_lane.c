@@ -59,24 +59,15 @@ static struct value
 typed(unsigned type, uint32_t bits)
 {
     switch (type) {
+    case ISA_VF:
     case ISA_F: return real(bits_float(bits));
+    case ISA_V:
     case ISA_D: return integer((int32_t)bits);
     case ISA_W: return integer((int16_t)bits);
     case ISA_B: return integer((int8_t)bits);
     case ISA_UW: return integer((uint16_t)bits);
     case ISA_UB: return integer((uint8_t)bits);
     default: return integer(bits);
-    }
-}
-
-static struct value
-immediate(const struct isa_operand *src, unsigned lane)
-{
-    switch (src->type) {
-    case ISA_VF: return real(isa_vf_value(src->imm >> lane % 4 * 8));
-    case ISA_V: return integer((int32_t)(src->imm << (28 - lane % 8 * 4)) >> 28);
-    case ISA_UV: return integer(src->imm >> lane % 8 * 4 & 0xf);
-    default: return typed(src->type, src->imm);
     }
 }
 
@@ -104,7 +95,7 @@ source(struct lane lane, unsigned index)
     const struct isa_operand *src = &lane.inst->src[index];
 
     if (src->file == ISA_IMM)
-        return immediate(src, lane.index);
+        return typed(src->type, eu_immediate_lane(src, lane.index));
     if (src->indirect && src->vstride == ISA_VSTRIDE_PER_ROW) {
         unsigned width = MAX(src->width, 1);
         return read_at(lane, src, src->nr + lane.index / width,

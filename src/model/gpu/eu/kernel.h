@@ -13,7 +13,7 @@ enum {
     EU_FLAGS = EU_ACC + 96,
     EU_ADDRESS = EU_FLAGS + 32,
     EU_SINK = EU_ADDRESS + 64, /* stands for null */
-    EU_REGISTER_BYTES = EU_SINK + 64,
+    EU_REGISTER_BYTES = EU_SINK + 96,
 };
 
 /* X(kind, sources, whether they are integers) */
@@ -63,16 +63,24 @@ enum eu_kind {
     EU_ILLEGAL,
 };
 
-enum eu_conversion { EU_KEEP, EU_INT_TO_FLOAT, EU_UINT_TO_FLOAT, EU_FLOAT_TO_INT, EU_FLOAT_TO_UINT };
+enum eu_conversion {
+    EU_KEEP,
+    EU_INT_TO_FLOAT,
+    EU_NEGATED_INT_TO_FLOAT,
+    EU_UINT_TO_FLOAT,
+    EU_FLOAT_TO_INT,
+    EU_FLOAT_TO_UINT
+};
 
 /* Four lanes are (shuffle(16 bytes at `at`) & keep) ^ flip. That covers regions, swizzles, narrow types, float
  * modifiers and immediates. */
 struct eu_source {
     int4 shuffle, keep, flip;
+    int4 odd_flip; /* what a packed integer immediate adds in its upper four lanes */
     uint16_t at[4];
     uint8_t sign_shift; /* a narrow signed integer is shuffled to the top, then shifted down */
     bool abs, negate;   /* of an integer */
-    bool adjust;        /* any of the three */
+    bool adjust;        /* any of the above, from odd_flip on */
 };
 
 struct eu_op {
@@ -113,3 +121,17 @@ void eu_estimate_cycles(struct eu_kernel *kernel, bool gt2);
 
 /* Where a direct operand starts in a thread's registers. */
 unsigned eu_operand_base(const struct isa_operand *operand);
+
+/* A lane of an immediate, widened to 32 bits. */
+static inline uint32_t
+eu_immediate_lane(const struct isa_operand *src, unsigned lane)
+{
+    switch (src->type) {
+    case ISA_VF: return float_bits(isa_vf_value(src->imm >> lane % 4 * 8));
+    case ISA_V: return (int32_t)(src->imm << (28 - lane % 8 * 4)) >> 28;
+    case ISA_UV: return src->imm >> lane % 8 * 4 & 0xf;
+    case ISA_W: return (int16_t)src->imm;
+    case ISA_UW: return (uint16_t)src->imm;
+    default: return src->imm;
+    }
+}

@@ -40,28 +40,24 @@ has_bytes(const struct isa_operand *operand)
     return !operand->indirect && operand->type != ISA_DF && !(is_acc && operand->type != ISA_F);
 }
 
-static bool
+static void
 plan_immediate(struct eu_source *plan, const struct isa_operand *src)
 {
     for (unsigned i = 0; i < 4; i++) {
-        switch (src->type) {
-        case ISA_VF: plan->flip[i] = float_bits(isa_vf_value(src->imm >> 8 * i)); break;
-        case ISA_V: plan->flip[i] = (int32_t)(src->imm << (28 - 4 * i)) >> 28; break;
-        case ISA_UV: plan->flip[i] = src->imm >> 4 * i & 0xf; break;
-        case ISA_W: plan->flip[i] = (int16_t)src->imm; break;
-        case ISA_UW: plan->flip[i] = (uint16_t)src->imm; break;
-        default: plan->flip[i] = src->imm; break;
-        }
+        plan->flip[i] = eu_immediate_lane(src, i);
+        plan->odd_flip[i] = plan->flip[i] ^ eu_immediate_lane(src, 4 + i);
+        plan->adjust |= plan->odd_flip[i];
     }
-    return (src->type != ISA_V && src->type != ISA_UV) || src->imm >> 16 == (src->imm & 0xffff);
 }
 
 /* Every four lanes must lie in 16 bytes, in the same pattern. */
 static bool
 plan_source(struct eu_source *plan, const struct isa_inst *inst, const struct isa_operand *src)
 {
-    if (src->file == ISA_IMM)
-        return plan_immediate(plan, src);
+    if (src->file == ISA_IMM) {
+        plan_immediate(plan, src);
+        return true;
+    }
     if (!has_bytes(src))
         return false;
 
@@ -165,7 +161,7 @@ fits_32_bits(const struct eu_op *op, unsigned sources)
     if (inst->saturate && !op->float_result)
         return false;
     if (op->float_result && op->kind != EU_ICMP)
-        return op->kind == EU_IMOV && !(op->is_unsigned && any_negated) && !wide_signed;
+        return op->kind == EU_IMOV && !(op->is_unsigned && any_negated) && !inst->src[0].abs;
     if (op->kind == EU_SHR || op->kind == EU_ASR)
         return isa_type_size(inst->src[0].type) == 4 || inst->src[0].type == (op->kind == EU_SHR ? ISA_UW : ISA_W);
     return !compares || (!wide_signed && !(op->is_unsigned && (any_signed || any_negated)));
@@ -210,7 +206,9 @@ plan_vector(struct eu_op *op)
         if (floats && !op->float_result)
             op->conversion = op->unsigned_result ? EU_FLOAT_TO_UINT : EU_FLOAT_TO_INT;
         else if (!floats && op->float_result)
-            op->conversion = op->is_unsigned ? EU_UINT_TO_FLOAT : EU_INT_TO_FLOAT;
+            op->conversion = op->is_unsigned       ? EU_UINT_TO_FLOAT
+                             : inst->src[0].negate ? EU_NEGATED_INT_TO_FLOAT
+                                                   : EU_INT_TO_FLOAT;
         op->saturate = inst->saturate && op->float_result;
     }
     op->finish = op->conversion || op->saturate || op->sets_flag;

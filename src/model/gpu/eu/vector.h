@@ -20,7 +20,7 @@ fetch(const struct eu_thread *thread, const struct eu_source *src, unsigned quad
     int4 value = (shuffle_bytes(load4(thread->bytes + src->at[quad]), src->shuffle) & src->keep) ^ src->flip;
 
     if (integer && unlikely(src->adjust)) {
-        value >>= src->sign_shift;
+        value = (quad & 1 ? value ^ src->odd_flip : value) >> src->sign_shift;
         if (src->abs)
             value = (int4)_mm_abs_epi32((__m128i)value);
         if (src->negate)
@@ -114,6 +114,7 @@ convert(enum eu_conversion conversion, int4 value)
 
     switch (conversion) {
     case EU_INT_TO_FLOAT: return (int4)to_float(value);
+    case EU_NEGATED_INT_TO_FLOAT: return (int4)(0.0f - to_float((int4)(-(uint4)value))); /* exact for INT32_MIN */
     case EU_UINT_TO_FLOAT: return (int4)(to_float((int4)((uint4)value >> 16)) * 65536.0f + to_float(value & 0xffff));
     case EU_FLOAT_TO_INT: return (truncate4(real) ^ (real >= 0x1p31f)) & ~is_nan(real);
     case EU_FLOAT_TO_UINT:

@@ -200,10 +200,11 @@ pixel_rectangle_operation(struct pixel_backend *backend, unsigned x0, unsigned y
         ++*(wm->depth_clear     ? &counters->hiz_clears
             : wm->depth_resolve ? &counters->depth_resolves
                                 : &counters->hiz_resolves);
+        depth_select_layer(&backend->buffers, layer);
         hiz_operate(&backend->buffers,
                     wm->depth_clear     ? HIZ_CLEAR
                     : wm->depth_resolve ? HIZ_RESOLVE_DEPTH
                                         : HIZ_REBUILD,
-                    area, backend->buffers.state.first_layer + layer);
+                    area);
     }
 }

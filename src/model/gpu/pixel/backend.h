@@ -4,6 +4,15 @@
 #include "model/gpu/pixel/pixel.h"
 #include "model/gpu/sampler/surface.h"
 
+/* A stencil operation is clamp((value & keep) + add, least, most) ^ flip, in the low byte. */
+struct stencil_face {
+    enum hw_compare compare;
+    int32_t reference, read_mask, write_mask;
+    struct stencil_operation {
+        int32_t keep, add, least, most, flip;
+    } fail, depth_fail, pass;
+};
+
 /* The depth, stencil and HiZ buffers, at the level that is drawn to. An image that is absent has no data. */
 struct depth_buffers {
     struct hw_depth_buffer state;
@@ -13,7 +22,9 @@ struct depth_buffers {
     unsigned level, samples;
     uint32_t width, height;
     uint32_t clear_value;
-    uint8_t references[2]; /* front and back */
+    struct stencil_face faces[2]; /* front and back */
+    unsigned layer;               /* of the view, whose places follow */
+    struct hw_point depth_origin, stencil_origin, hiz_origin;
     bool tests_depth, writes_depth, tests_stencil, writes_stencil;
 };
 
@@ -55,8 +66,10 @@ struct pixel_target *pixel_target(struct pixel_backend *backend, unsigned surfac
 void pixel_write(struct pixel_backend *backend, const struct pixel_target *target, struct pixel_batch *batch,
                  unsigned quad, struct pixel_output *output);
 
-/* depth.c. `depth` is the shader's, or NULL. Returns the coverage that passes; only `commit` writes. */
+/* depth.c */
 void depth_buffers_init(struct depth_buffers *buffers, struct gpu *gpu, const struct hw_color_calc_state *color_calc);
+void depth_select_layer(struct depth_buffers *buffers, unsigned layer);
+/* `depth` is the shader's, or NULL. Returns the coverage that passes; only `commit` writes. */
 uint32_t depth_test(struct pixel_backend *backend, const struct pixel_batch *batch, const struct pixel_quad *quad,
                     uint32_t coverage, const float4 *depth, bool commit);
 
@@ -66,7 +79,7 @@ void color_write(const struct pixel_target *target, const struct pixel_quad *qua
                  struct pixel_output *output);
 
 /* clear_state.c: what a fast clear left undone is done before a block is used. x and y count samples for depth. */
-void hiz_settle(const struct depth_buffers *buffers, unsigned x, unsigned y, unsigned layer);
+void hiz_settle(const struct depth_buffers *buffers, unsigned x, unsigned y);
 void fast_clear_settle(const struct surface *surface, unsigned x, unsigned y);
 
 struct pixel_rectangle {
@@ -75,8 +88,7 @@ struct pixel_rectangle {
 
 enum hiz_operation { HIZ_CLEAR, HIZ_RESOLVE_DEPTH, HIZ_REBUILD };
 
-void hiz_operate(const struct depth_buffers *buffers, enum hiz_operation operation, struct pixel_rectangle area,
-                 unsigned layer);
+void hiz_operate(const struct depth_buffers *buffers, enum hiz_operation operation, struct pixel_rectangle area);
 void fast_clear(const struct surface *surface, struct pixel_rectangle area, unsigned layer);
 void fast_clear_resolve(const struct surface *surface, struct pixel_rectangle area);
 

@@ -10,39 +10,48 @@ enum { HIZ_BLOCK_WIDTH = 8, HIZ_BLOCK_HEIGHT = 4 };
 
 #define HIZ_CLEARED 0xc1ea2ed0u
 
-static unaligned_u32 *
-hiz_mark(const struct depth_buffers *buffers, unsigned x, unsigned y, unsigned layer)
+/* `column` and `width` count bytes, in multiples of 16. */
+static void
+fill(const struct image *image, unsigned column, unsigned top, unsigned width, unsigned height, int4 pattern)
 {
-    struct hw_point origin = hw_image_origin(&buffers->hiz_layout, buffers->level, layer);
+    for (unsigned x = column; x < column + width; x += 16) {
+        for (unsigned y = top; y < top + height; y++)
+            store4(image_bytes(image, x, y, 16), pattern);
+    }
+}
 
-    return (unaligned_u32 *)image_block(&buffers->hiz, origin.x + x / HIZ_BLOCK_WIDTH,
-                                        (origin.y + y / HIZ_BLOCK_HEIGHT) * 2);
+static ALWAYS_INLINE unaligned_u32 *
+hiz_mark(const struct depth_buffers *buffers, unsigned x, unsigned y)
+{
+    struct hw_point origin = buffers->hiz_origin;
+
+    return (unaligned_u32 *)image_bytes(&buffers->hiz, (origin.x + x / HIZ_BLOCK_WIDTH) * 8,
+                                        (origin.y + y / HIZ_BLOCK_HEIGHT) * 2, 4);
+}
+
+static NOINLINE void
+fill_depth_block(const struct depth_buffers *buffers, unsigned left, unsigned top)
+{
+    unsigned bytes = buffers->depth.bytes;
+    unsigned width = MIN(HIZ_BLOCK_WIDTH, buffers->depth_layout.extent[buffers->level].x - left);
+
+    fill(&buffers->depth, (buffers->depth_origin.x + left) * bytes, buffers->depth_origin.y + top, width * bytes,
+         HIZ_BLOCK_HEIGHT, splat_int(bytes == 2 ? (buffers->clear_value & 0xffff) * 0x10001 : buffers->clear_value));
 }
 
 void
-hiz_settle(const struct depth_buffers *buffers, unsigned x, unsigned y, unsigned layer)
+hiz_settle(const struct depth_buffers *buffers, unsigned x, unsigned y)
 {
-    unaligned_u32 *mark = hiz_mark(buffers, x, y, layer);
+    unaligned_u32 *mark = hiz_mark(buffers, x, y);
 
-    if (likely(*mark != HIZ_CLEARED))
-        return;
-    *mark = 0;
-
-    struct hw_point origin = hw_image_origin(&buffers->depth_layout, buffers->level, layer);
-    unsigned left = x - x % HIZ_BLOCK_WIDTH, top = y - y % HIZ_BLOCK_HEIGHT;
-    unsigned right = MIN(left + HIZ_BLOCK_WIDTH, buffers->depth_layout.extent[buffers->level].x);
-    int4 rows = image_rows(&buffers->depth, (int4){ 0, 1, 2, 3 } + (int)(origin.y + top));
-
-    for (unsigned column = left; column < right; column++) {
-        int4 columns = image_columns(&buffers->depth, splat_int(origin.x + column));
-        image_scatter(&buffers->depth, image_combine(&buffers->depth, columns, rows, splat_int(-1)),
-                      splat_int(buffers->clear_value), 0xf);
+    if (unlikely(*mark == HIZ_CLEARED)) {
+        *mark = 0;
+        fill_depth_block(buffers, x - x % HIZ_BLOCK_WIDTH, y - y % HIZ_BLOCK_HEIGHT);
     }
 }
 
 void
-hiz_operate(const struct depth_buffers *buffers, enum hiz_operation operation, struct pixel_rectangle area,
-            unsigned layer)
+hiz_operate(const struct depth_buffers *buffers, enum hiz_operation operation, struct pixel_rectangle area)
 {
     struct hw_point extent = buffers->depth_layout.extent[buffers->level];
     unsigned across = MAX(buffers->samples / 2, 1), down = MIN(buffers->samples, 2);
@@ -51,10 +60,10 @@ hiz_operate(const struct depth_buffers *buffers, enum hiz_operation operation, s
 
     for (unsigned y = top - top % HIZ_BLOCK_HEIGHT; y < bottom; y += HIZ_BLOCK_HEIGHT) {
         for (unsigned x = left - left % HIZ_BLOCK_WIDTH; x < right; x += HIZ_BLOCK_WIDTH) {
-            unaligned_u32 *mark = hiz_mark(buffers, x, y, layer), before = *mark;
+            unaligned_u32 *mark = hiz_mark(buffers, x, y), before = *mark;
 
             if (operation == HIZ_RESOLVE_DEPTH)
-                hiz_settle(buffers, x, y, layer);
+                hiz_settle(buffers, x, y);
             /* A depth resolve leaves the HiZ buffer as it was. */
             *mark = operation == HIZ_CLEAR ? HIZ_CLEARED : operation == HIZ_RESOLVE_DEPTH ? before : 0;
         }
@@ -62,55 +71,40 @@ hiz_operate(const struct depth_buffers *buffers, enum hiz_operation operation, s
 }
 
 /* A byte has the bits of two blocks across and four down, so that a tile holds 128 x 256 of them. */
-static uint8_t *
+static ALWAYS_INLINE uint8_t *
 fast_clear_byte(const struct surface *surface, unsigned column, unsigned row, uint8_t *bit)
 {
     unsigned x = column / 2, y = row / 4;
 
     *bit = BIT(column % 2 + row % 4 * 2);
-    return image_block(&surface->mcs, x * 2 + y % 2, y / 2);
+    return image_bytes(&surface->mcs, x * 2 + y % 2, y / 2, 1);
 }
 
 static struct hw_point
 fast_clear_block(const struct surface *surface)
 {
-    return hw_fast_clear_block(surface->layout.shape.tiling, surface->image.bytes);
+    return (struct hw_point){ BIT(surface->block_shift.x), BIT(surface->block_shift.y) };
 }
 
-static void
-fill_block(const struct surface *surface, struct hw_point block, unsigned left, unsigned top)
+/* A block lies within one tile, so it may be filled past the surface's edge. */
+static NOINLINE void
+fill_color_block(const struct surface *surface, unsigned column, unsigned row)
 {
-    const struct image *image = &surface->image;
-    int4 level = surface->level_table[0];
-    uint8_t pixel[16];
-    struct image one_pixel = { .data = pixel, .bytes = image->bytes };
+    struct hw_point block = fast_clear_block(surface);
+    unsigned width = block.x * surface->image.bytes;
 
-    codec_write(&surface->codec, &one_pixel, (uint4){}, surface->clear_color, 1, 0xf);
-    for (unsigned y = top; y < top + block.y; y += 2) {
-        for (unsigned x = left; x < left + block.x; x += 2) {
-            int4 inside = (QUAD_X + (int)x < level[0]) & (QUAD_Y + (int)y < level[1]);
-            uint4 at = image_offsets(image, QUAD_X + (int)x + level[2], QUAD_Y + (int)y + level[3], inside);
-
-            if (image->bytes == 4) {
-                image_scatter(image, at, splat_int(*(unaligned_u32 *)pixel), bits_of(inside));
-                continue;
-            }
-            foreach_bit (i, bits_of(inside))
-                memcpy(image->data + at[i], pixel, image->bytes);
-        }
-    }
+    fill(&surface->image, column * width, row * block.y, width, block.y, surface->clear_bytes);
 }
 
 void
 fast_clear_settle(const struct surface *surface, unsigned x, unsigned y)
 {
-    struct hw_point block = fast_clear_block(surface);
-    unsigned column = x >> __builtin_ctz(block.x), row = y >> __builtin_ctz(block.y);
+    unsigned column = x >> surface->block_shift.x, row = y >> surface->block_shift.y;
     uint8_t bit, *byte = fast_clear_byte(surface, column, row, &bit);
 
     if (unlikely(*byte & bit)) {
         *byte &= ~bit;
-        fill_block(surface, block, column * block.x, row * block.y);
+        fill_color_block(surface, column, row);
     }
 }
 

@@ -32,8 +32,31 @@ attach_depth(struct depth_buffers *buffers, struct gpu *gpu, struct hw_shape sha
         hw_hiz_layout(&buffers->hiz_layout, &shape);
 }
 
+static struct stencil_operation
+stencil_operation(enum hw_stencil_op operation, int32_t reference)
+{
+    static const struct stencil_operation operations[] = {
+        [HW_STENCIL_KEEP] = { 0xff, 0, 0, 0xff, 0 },
+        [HW_STENCIL_INCREMENT] = { 0xff, 1, 0, 0xff, 0 },
+        [HW_STENCIL_DECREMENT] = { 0xff, -1, 0, 0xff, 0 },
+        [HW_STENCIL_INCREMENT_WRAP] = { 0xff, 1, 0, 0x100, 0 },
+        [HW_STENCIL_DECREMENT_WRAP] = { 0xff, -1, -1, 0xff, 0 },
+        [HW_STENCIL_INVERT] = { 0xff, 0, 0, 0xff, 0xff },
+    };
+
+    return operation == HW_STENCIL_REPLACE ? (struct stencil_operation){ .flip = reference } : operations[operation];
+}
+
+#define STENCIL_FACE(tests, color_calc, face)                                                                 \
+    ((struct stencil_face){ (tests).face##_compare, (color_calc)->face##_reference, (tests).face##_read_mask, \
+                            (tests).face##_write_mask,                                                        \
+                            stencil_operation((tests).face##_fail, (color_calc)->face##_reference),           \
+                            stencil_operation((tests).face##_depth_fail, (color_calc)->face##_reference),     \
+                            stencil_operation((tests).face##_pass, (color_calc)->face##_reference) })
+
 static void
-attach_stencil(struct depth_buffers *buffers, struct gpu *gpu, struct hw_shape shape)
+attach_stencil(struct depth_buffers *buffers, struct gpu *gpu, struct hw_shape shape,
+               const struct hw_color_calc_state *color_calc)
 {
     struct hw_stencil_buffer state = hw_unpack_stencil_buffer(gpu->state.stencil_buffer);
 
@@ -45,6 +68,8 @@ attach_stencil(struct depth_buffers *buffers, struct gpu *gpu, struct hw_shape s
         return;
 
     hw_layout_init(&buffers->stencil_layout, &shape);
+    buffers->faces[0] = STENCIL_FACE(buffers->tests, color_calc, front);
+    buffers->faces[1] = buffers->tests.two_sided ? STENCIL_FACE(buffers->tests, color_calc, back) : buffers->faces[0];
     buffers->tests_stencil = true;
     buffers->writes_stencil = buffers->tests.stencil_write && buffers->state.stencil_write;
     use_image(gpu, state.address, &buffers->stencil, &buffers->stencil_layout, buffers->writes_stencil);
@@ -68,8 +93,7 @@ depth_buffers_init(struct depth_buffers *buffers, struct gpu *gpu, const struct 
     buffers->width = minify(state->width, buffers->level);
     buffers->height = minify(state->height, buffers->level);
     buffers->clear_value = hw_unpack_clear_params(gpu->state.clear_params).depth;
-    buffers->references[0] = color_calc->front_reference;
-    buffers->references[1] = color_calc->back_reference;
+    buffers->layer = ~0u;
 
     struct hw_shape shape = {
         .width = state->width,
@@ -85,14 +109,18 @@ depth_buffers_init(struct depth_buffers *buffers, struct gpu *gpu, const struct 
     if (state->address)
         attach_depth(buffers, gpu, shape);
     if (buffers->tests.stencil_test)
-        attach_stencil(buffers, gpu, shape);
+        attach_stencil(buffers, gpu, shape, color_calc);
 }
 
-/* One sample of a quad's four pixels, which lie together in an interleaved image. */
-struct place {
-    struct hw_point at;
-    unsigned layer, lanes;
-};
+void
+depth_select_layer(struct depth_buffers *buffers, unsigned layer)
+{
+    buffers->layer = layer;
+    layer = buffers->state.first_layer + (layer < buffers->state.view_layers ? layer : 0);
+    buffers->depth_origin = hw_image_origin(&buffers->depth_layout, buffers->level, layer);
+    buffers->stencil_origin = hw_image_origin(&buffers->stencil_layout, buffers->level, layer);
+    buffers->hiz_origin = hw_image_origin(&buffers->hiz_layout, buffers->level, layer);
+}
 
 /* The value as the buffer would hold it: a float, or a whole number. */
 static ALWAYS_INLINE float4
@@ -108,76 +136,75 @@ quantize(float4 depth, enum hw_depth_format format)
     return to_float((int4)_mm_unpacklo_epi64(low, high));
 }
 
-/* Returns the lanes that pass; those of `writable` among them are stored. */
-static ALWAYS_INLINE unsigned
-test_depth(const struct depth_buffers *buffers, struct place place, float4 depth, unsigned writable)
+/* One sample of a quad's pixels is a square at `at`, in an interleaved image too. Its rows are 16 bytes apart.
+ * Returns the lanes that pass; those of `writable` among them are stored. */
+static ALWAYS_INLINE int4
+test_depth(const struct depth_buffers *buffers, struct hw_point at, float4 depth, int4 writable)
 {
-    struct hw_point origin = hw_image_origin(&buffers->depth_layout, buffers->level, place.layer);
-    bool is_float = buffers->state.format == HW_DEPTH_32F;
-    unsigned passed = place.lanes;
+    const struct image *image = &buffers->depth;
+    bool is_float = buffers->state.format == HW_DEPTH_32F, words = image->bytes == 2;
 
     if (buffers->hiz.data)
-        hiz_settle(buffers, place.at.x, place.at.y, place.layer);
+        hiz_settle(buffers, at.x, at.y);
 
-    uint4 at = image_offsets(&buffers->depth, QUAD_X + (int)(origin.x + place.at.x),
-                             QUAD_Y + (int)(origin.y + place.at.y), lanes_of(place.lanes));
+    uint8_t *top = image_bytes(image, (buffers->depth_origin.x + at.x) * image->bytes, buffers->depth_origin.y + at.y,
+                               16 + 2 * image->bytes);
+    __m128i stored = words ? _mm_cvtepu16_epi32(_mm_unpacklo_epi32(_mm_loadu_si32(top), _mm_loadu_si32(top + 16)))
+                           : _mm_unpacklo_epi64(_mm_loadu_si64(top), _mm_loadu_si64(top + 16));
+    int4 passed = splat_int(-1);
+
     depth = quantize(depth, buffers->state.format);
-    if (buffers->tests_depth) {
-        int4 stored = image_gather(&buffers->depth, at);
-        passed &= bits_of(
-            compare4(buffers->tests.depth_compare, depth, is_float ? (float4)stored : to_float(stored & 0xffffff)));
+    if (buffers->tests_depth)
+        passed = compare4(buffers->tests.depth_compare, depth,
+                          is_float ? (float4)stored : to_float((int4)stored & 0xffffff));
+    if (!buffers->writes_depth || !bits_of(passed & writable))
+        return passed;
+
+    stored = (__m128i)select_int(passed & writable, is_float ? (int4)depth : truncate4(depth), (int4)stored);
+    if (words) {
+        stored = _mm_packus_epi32(stored, stored);
+        _mm_storeu_si32(top, stored);
+        _mm_storeu_si32(top + 16, _mm_srli_si128(stored, 4));
+    } else {
+        _mm_storeu_si64(top, stored);
+        _mm_storeu_si64(top + 16, _mm_srli_si128(stored, 8));
     }
-    if (buffers->writes_depth)
-        image_scatter(&buffers->depth, at, is_float ? (int4)depth : truncate4(depth), passed & writable);
     return passed;
 }
 
-static uint8_t
-stencil_operation(enum hw_stencil_op operation, uint8_t value, uint8_t reference)
+static ALWAYS_INLINE int4
+operate(const struct stencil_operation *operation, int4 value)
 {
-    switch (operation) {
-    case HW_STENCIL_ZERO: return 0;
-    case HW_STENCIL_REPLACE: return reference;
-    case HW_STENCIL_INCREMENT: return value + (value < 0xff);
-    case HW_STENCIL_DECREMENT: return value - (value > 0);
-    case HW_STENCIL_INCREMENT_WRAP: return value + 1;
-    case HW_STENCIL_DECREMENT_WRAP: return value - 1;
-    case HW_STENCIL_INVERT: return ~value;
-    default: return value;
-    }
+    value = (value & operation->keep) + operation->add;
+    return min_int(max_int(value, splat_int(operation->least)), splat_int(operation->most)) ^ operation->flip;
 }
 
-static unsigned
-test_stencil_and_depth(const struct depth_buffers *buffers, struct place place, float4 depth, bool back_facing)
+/* In W tiling a quad is four bytes in a row. */
+static ALWAYS_INLINE int4
+test_stencil_and_depth(const struct depth_buffers *buffers, struct hw_point at, float4 depth, int4 lanes,
+                       const struct stencil_face *face)
 {
-    const struct hw_depth_stencil_state *tests = &buffers->tests;
     const struct image *image = &buffers->stencil;
-    struct hw_point origin = hw_image_origin(&buffers->stencil_layout, buffers->level, place.layer);
-    size_t offset = hw_tiled_offset(HW_TILING_W, image->gpu->options.swizzle, image->pitch, origin.x + place.at.x,
-                                    origin.y + place.at.y);
+    size_t offset = hw_tiled_offset(HW_TILING_W, image->gpu->options.swizzle, image->pitch,
+                                    buffers->stencil_origin.x + at.x, buffers->stencil_origin.y + at.y);
+    uint8_t *bytes = offset + 3 <= image->last ? image->data + offset : image_report_overrun(image);
+    int4 values = (int4)_mm_cvtepu8_epi32(_mm_loadu_si32(bytes));
+    int4 stenciled =
+        compare4(face->compare, splat(face->reference & face->read_mask), to_float(values & face->read_mask));
+    int4 passed = stenciled;
 
-    if (offset + 3 > image->last) {
-        image_report_overrun(image);
-        return place.lanes;
+    if ((buffers->tests_depth || buffers->writes_depth) && bits_of(lanes & stenciled))
+        passed &= test_depth(buffers, at, depth, lanes & stenciled);
+    if (buffers->writes_stencil) {
+        int4 results = operate(&face->pass, values);
+
+        if (bits_of(lanes & ~passed))
+            results =
+                select_int(passed, results,
+                           select_int(stenciled, operate(&face->depth_fail, values), operate(&face->fail, values)));
+        values ^= (values ^ results) & face->write_mask & lanes;
+        _mm_storeu_si32(bytes, _mm_shuffle_epi8((__m128i)values, _mm_cvtsi32_si128(0x0c080400)));
     }
-
-    /* In W tiling a quad is four bytes in a row. */
-    uint8_t *values = image->data + offset;
-    bool back = back_facing && tests->two_sided;
-#define FACE(field) (back ? tests->back_##field : tests->front_##field)
-    uint8_t reference = buffers->references[back];
-    int4 stored = (int4){ values[0], values[1], values[2], values[3] } & (int)FACE(read_mask);
-    unsigned stenciled = bits_of(compare4(FACE(compare), splat(reference & FACE(read_mask)), to_float(stored)));
-    unsigned passed = place.lanes & stenciled;
-
-    if (buffers->tests_depth || buffers->writes_depth)
-        passed &= test_depth(buffers, place, depth, stenciled);
-
-    foreach_bit (i, buffers->writes_stencil ? place.lanes : 0) {
-        unsigned operation = passed & BIT(i) ? FACE(pass) : stenciled & BIT(i) ? FACE(depth_fail) : FACE(fail);
-        values[i] ^= (values[i] ^ stencil_operation(operation, values[i], reference)) & FACE(write_mask);
-    }
-#undef FACE
     return passed;
 }
 
@@ -196,25 +223,27 @@ depth_test(struct pixel_backend *backend, const struct pixel_batch *batch, const
            uint32_t coverage, const float4 *shader_depth, bool commit)
 {
     const struct depth_buffers *buffers = &backend->buffers;
-    unsigned layer = buffers->state.first_layer + (batch->layer < buffers->state.view_layers ? batch->layer : 0);
     unsigned inside = bits_of((QUAD_X + quad->x < (int)buffers->width) & (QUAD_Y + quad->y < (int)buffers->height));
 
     if (unlikely(backend->viewport != batch->viewport))
         read_range(backend, batch->viewport);
+    if (unlikely(buffers->layer != batch->layer))
+        depth_select_layer(&backend->buffers, batch->layer);
 
     for (unsigned sample = 0; sample < buffers->samples; sample++) {
-        struct place place = { hw_interleave_sample(quad->x, quad->y, sample, buffers->samples), layer,
-                               coverage >> 4 * sample & inside };
-        if (!place.lanes)
+        unsigned covered = coverage >> 4 * sample & inside;
+        if (!covered)
             continue;
 
-        float4 depth = shader_depth ? *shader_depth : (float4)load4(quad->z[sample]);
-        depth = clamp4(depth, backend->range.min, backend->range.max);
+        struct hw_point at = hw_interleave_sample(quad->x, quad->y, sample, buffers->samples);
+        float4 depth = clamp4(shader_depth ? *shader_depth : (float4)load4(quad->z[sample]), backend->range.min,
+                              backend->range.max);
+        int4 lanes = lanes_of(covered);
+        int4 passed = buffers->tests_stencil && commit
+                          ? test_stencil_and_depth(buffers, at, depth, lanes, &buffers->faces[batch->back_facing])
+                          : test_depth(buffers, at, depth, lanes & -(int)commit);
 
-        unsigned passed = buffers->tests_stencil && commit
-                              ? test_stencil_and_depth(buffers, place, depth, batch->back_facing)
-                              : test_depth(buffers, place, depth, commit ? 0xf : 0);
-        coverage &= ~((place.lanes & ~passed) << 4 * sample);
+        coverage &= ~((covered & ~bits_of(passed)) << 4 * sample);
     }
     return coverage;
 }

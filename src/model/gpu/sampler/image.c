@@ -34,11 +34,14 @@ image_init(struct image *image, struct gpu *gpu, uint32_t address, uint32_t pitc
     return true;
 }
 
-void
+uint8_t *
 image_report_overrun(const struct image *image)
 {
+    static _Thread_local int4 spare[2];
+
     gpu_report(image->gpu, "address", "a surface with pitch %u runs past the %u bytes that its buffer has left",
                image->pitch, image->last + image->bytes);
+    return (uint8_t *)spare;
 }
 
 void

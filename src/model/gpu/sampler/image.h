@@ -20,7 +20,8 @@ struct image {
 /* False, after a report that names `what`, if the address is in no buffer. */
 bool image_init(struct image *image, struct gpu *gpu, uint32_t address, uint32_t pitch, unsigned bytes,
                 enum hw_tiling tiling, const char *what);
-void image_report_overrun(const struct image *image);
+/* Gives 32 bytes that can stand in for those that are missing. */
+uint8_t *image_report_overrun(const struct image *image);
 
 /* An offset is a part for the column plus a part for the row, then swizzled. */
 static ALWAYS_INLINE int4
@@ -57,10 +58,17 @@ image_offsets(const struct image *image, int4 x, int4 y, int4 wanted)
     return image_combine(image, image_columns(image, x), image_rows(image, y), wanted);
 }
 
-static inline uint8_t *
-image_block(const struct image *image, uint32_t x, uint32_t y)
+/* The same for one place, with `column` in bytes. `size` bytes from there may be used. */
+static ALWAYS_INLINE uint8_t *
+image_bytes(const struct image *image, uint32_t column, uint32_t y, unsigned size)
 {
-    return image->data + image_offsets(image, splat_int(x), splat_int(y), splat_int(-1))[0];
+    uint32_t at = (column & image->x_mask) + ((column & ~image->x_mask) << image->x_shift) +
+                  ((y & image->y_mask) << image->y_shift) + (y & ~image->y_mask) * image->pitch;
+
+    at ^= (at >> 3 & image->fold_bit_9) ^ (at >> 4 & image->fold_bit_10);
+    if (unlikely((uint64_t)at + size > image->last + image->bytes))
+        return image_report_overrun(image);
+    return image->data + at;
 }
 
 typedef uint16_t unaligned_u16 __attribute__((aligned(1)));

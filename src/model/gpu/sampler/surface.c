@@ -74,7 +74,7 @@ attach_mcs(struct surface *surface, struct gpu *gpu)
     const struct hw_surface_state *state = &surface->state;
     unsigned bytes = surface->codec.format->bytes;
 
-    if (surface->samples == 1 && (!state->tiled || bytes < 4 || !is_power_of_two(bytes))) {
+    if (surface->samples == 1 && (!state->tiled || bytes < 4 || bytes > 16 || !is_power_of_two(bytes))) {
         gpu_report(gpu, "surface", "a single-sampled MCS needs a tiled surface of 32, 64 or 128 bits a pixel");
         return;
     }
@@ -86,6 +86,14 @@ attach_mcs(struct surface *surface, struct gpu *gpu)
         bool one = state->clear_color >> (3 - c) & 1;
         surface->clear_color[c] = surface->codec.is_integer ? (float4)splat_int(one) : splat(one);
     }
+    if (surface->samples > 1 || surface->codec.format->block_size > 1)
+        return;
+
+    struct hw_point block = hw_fast_clear_block(tiling_of(state), bytes);
+    struct image row = { .data = (uint8_t *)&surface->clear_bytes, .bytes = bytes };
+
+    surface->block_shift = (struct hw_point){ log2_floor(block.x), log2_floor(block.y) };
+    codec_write(&surface->codec, &row, (uint4){ 0, 1, 2, 3 } * bytes % 16, surface->clear_color, 0xf, 0xf);
 }
 
 void

@@ -22,6 +22,8 @@ struct surface {
     struct image mcs;
     struct hw_layout mcs_layout;
     float4 clear_color[4];
+    int4 clear_bytes;            /* of as many pixels as fit */
+    struct hw_point block_shift; /* the logarithms of the pixels that a single-sampled MCS has a bit for */
 };
 
 /* Reads the surface at an index of a stage's binding table. `path` says which unit wants it. */
