@@ -1,0 +1,1 @@
+executable('link-time', 'link_time.c', '../src/tools/ivyc/source.c', dependencies: [util_dep, epoxy])

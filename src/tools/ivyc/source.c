@@ -103,7 +103,7 @@ sources_add_shader_test(struct sources *sources, const char *path, const char *t
 
     for (const char *line = skip_byte_order_mark(text); *line; line = next_line(line), number++) {
         if (!version && starts_with(line, "GLSL"))
-            version = required_version(sources, line);
+            version = sources->required_version = required_version(sources, line);
         if (starts_with(line, "[vertex shader passthrough]"))
             add_section(sources, (struct source){ path, passthrough, sizeof passthrough - 1, number, IVY_STAGE_VERTEX },
                         version);

@@ -15,6 +15,7 @@ struct sources {
     struct arena *arena;
     ARRAY(struct source) shaders;
     enum ivy_profile profile;
+    unsigned required_version; /* under [require], or 0 */
 };
 
 /* The stage that a file's name gives, or -1. */

@@ -1,0 +1,100 @@
+/* Links .shader_test files through whatever GL driver EGL loads. For each it prints the driver's statistics lines,
+ * and then "linked MICROSECONDS" or "failed": the process's CPU time from the first source to the link's status. */
+#include <epoxy/egl.h>
+#include <epoxy/gl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+
+#include "tools/ivyc/source.h"
+
+static void
+print_message(GLenum source, GLenum type, GLuint id, GLenum severity, GLsizei length, const char *text, const void *data)
+{
+    if (source == GL_DEBUG_SOURCE_SHADER_COMPILER && type == GL_DEBUG_TYPE_OTHER)
+        printf("%.*s\n", (int)strcspn(text, "\n"), text);
+}
+
+static bool
+enter_context(EGLDisplay display, enum ivy_profile profile)
+{
+    static const EGLint attributes[][7] = {
+        [IVY_PROFILE_COMPATIBILITY] = { EGL_CONTEXT_OPENGL_DEBUG, 1, EGL_NONE },
+        [IVY_PROFILE_CORE] = { EGL_CONTEXT_OPENGL_DEBUG, 1, EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION, 3, EGL_NONE },
+        [IVY_PROFILE_ES] = { EGL_CONTEXT_OPENGL_DEBUG, 1, EGL_CONTEXT_MAJOR_VERSION, 2, EGL_NONE },
+    };
+    static EGLContext contexts[ARRAY_SIZE(attributes)];
+
+    eglBindAPI(profile == IVY_PROFILE_ES ? EGL_OPENGL_ES_API : EGL_OPENGL_API);
+    if (!contexts[profile])
+        contexts[profile] = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes[profile]);
+    if (!contexts[profile] || !eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, contexts[profile]))
+        return false;
+    glEnable(GL_DEBUG_OUTPUT_SYNCHRONOUS);
+    glDebugMessageControl(GL_DEBUG_SOURCE_SHADER_COMPILER, GL_DONT_CARE, GL_DONT_CARE, 0, NULL, GL_TRUE);
+    glDebugMessageCallback(print_message, NULL);
+    return true;
+}
+
+static double
+cpu_microseconds(void)
+{
+    struct timespec now;
+
+    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
+    return now.tv_sec * 1e6 + now.tv_nsec / 1e3;
+}
+
+static void
+link_program(const struct sources *sources)
+{
+    static const GLenum types[IVY_STAGES] = { GL_VERTEX_SHADER, GL_GEOMETRY_SHADER, GL_FRAGMENT_SHADER };
+    GLuint program = glCreateProgram();
+    GLint linked = 0;
+    double start = cpu_microseconds();
+
+    array_foreach (source, &sources->shaders) {
+        GLuint shader = glCreateShader(types[source->stage]);
+        glShaderSource(shader, 1, &source->text, NULL);
+        glCompileShader(shader);
+        glAttachShader(program, shader);
+        glDeleteShader(shader);
+    }
+    glLinkProgram(program);
+    glGetProgramiv(program, GL_LINK_STATUS, &linked);
+    printf(linked ? "linked %.1f\n" : "failed\n", cpu_microseconds() - start);
+    glDeleteProgram(program);
+}
+
+int
+main(int argc, char **argv)
+{
+    EGLDisplay display = eglGetPlatformDisplayEXT(EGL_PLATFORM_SURFACELESS_MESA, NULL, NULL);
+
+    if (!eglInitialize(display, NULL, NULL)) {
+        fputs("link-time: no surfaceless EGL display\n", stderr);
+        return 1;
+    }
+    for (int i = 1; i < argc; i++) {
+        struct arena arena = { 0 };
+        struct sources sources = { &arena };
+        FILE *file = fopen(argv[i], "r");
+        char *text = NULL;
+
+        if (!file || getdelim(&text, &(size_t){ 0 }, '\0', file) < 0) {
+            perror(argv[i]);
+            return 1;
+        }
+        sources_add_shader_test(&sources, argv[i], text);
+        if (sources.profile == IVY_PROFILE_COMPATIBILITY && sources.required_version >= 140)
+            sources.profile = IVY_PROFILE_CORE;
+        if (enter_context(display, sources.profile))
+            link_program(&sources);
+        else
+            puts("failed");
+        fclose(file);
+        free(text);
+        arena_free(&arena);
+    }
+    return 0;
+}
