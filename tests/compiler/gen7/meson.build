@@ -8,3 +8,6 @@ foreach debug : ['', 'spill', 'noopt']
   test('gen7 execute ' + debug, execute_test, env: {'IVY_DEBUG': debug}, suite: 'unit')
 endforeach
 test('gen7 execute many', execute_test, args: ['1000', '10000'], suite: 'full', timeout: 1800)
+
+test('gen7 code', executable('code_test', 'code_test.c', dependencies: [compiler_dep, cmocka]), suite: 'unit')
+test('ivyc', python, args: [files('ivyc_test.py'), tools['ivyc']], suite: 'unit')

@@ -1,0 +1,250 @@
+/* What the back end makes of small shaders: the instructions that it saves, and the kernel's other parts. */
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdlib.h>
+
+#include "compiler/gen7/kernel.h"
+#include "compiler/program.h"
+#include "hw/isa.h"
+
+#include <cmocka.h>
+
+static struct {
+    struct ivy_program *program;
+    struct gen7_kernel *kernel;
+    const char *error;
+} the;
+
+static int
+tear_down(void **state)
+{
+    ivy_program_release(the.program);
+    free(the.kernel);
+    memset(&the, 0, sizeof the);
+    return 0;
+}
+
+static void
+report_fault(void *context, uint32_t offset, const char *rule, const char *message)
+{
+    fail_msg("0x%x breaks %s: %s", offset, rule, message);
+}
+
+/* The other stage of a fragment shader passes on `a` and `b`. */
+static void
+compile(enum ivy_stage stage, const char *body)
+{
+    struct ivy_shader *shaders[2] = { 0 };
+    const char *bodies[2] = { body, "in vec4 p, q; out vec4 a, b; void main() { gl_Position = a = p; b = q; }" };
+    unsigned count = stage == IVY_STAGE_FRAGMENT ? 2 : 1;
+
+    tear_down(NULL);
+    for (unsigned i = 0; i < count; i++) {
+        struct text source = { 0 };
+        text_printf(&source, "#version 330\n%s%s", count - i == 2 ? "in vec4 a, b; out vec4 color;" : "", bodies[i]);
+        shaders[i] = ivy_shader_compile(source.data, source.length, &(struct ivy_compile_options){ i ? 0 : stage });
+        assert_string_equal(ivy_shader_log(shaders[i]), "");
+        text_free(&source);
+    }
+    the.program = ivy_program_link(shaders, count, NULL);
+    ivy_shader_release(shaders[0]);
+    ivy_shader_release(shaders[1]);
+    assert_true(ivy_program_ok(the.program));
+
+    struct gen7_key key = gen7_likely_key(the.program->stages[stage].ir, NULL);
+    the.kernel = gen7_compile(the.program->stages[stage].ir, &key, &the.error);
+    for (enum gen7_width width = 0; the.kernel && width < GEN7_WIDTHS && the.kernel->entries[width].size; width++)
+        isa_check(the.kernel->code + the.kernel->entries[width].offset, the.kernel->entries[width].size, report_fault, NULL);
+}
+
+/* Counts the instructions with an opcode, or with 0 all but the padding. */
+static unsigned
+count_at(enum gen7_width width, unsigned opcode)
+{
+    const struct gen7_entry *entry = &the.kernel->entries[width];
+    unsigned count = 0;
+
+    for (uint32_t offset = 0; offset < entry->size;) {
+        struct isa_bits bits;
+        struct isa_inst inst;
+        offset += isa_fetch(the.kernel->code + entry->offset + offset, entry->size - offset, &bits);
+        assert_true(isa_decode(bits, &inst));
+        count += opcode ? inst.opcode == opcode : inst.opcode != ISA_NOP;
+    }
+    return count;
+}
+
+#define count(opcode) count_at(GEN7_SIMD8, opcode)
+
+static void
+a_matrix_times_a_vector_is_four_instructions(void **state)
+{
+    compile(IVY_STAGE_VERTEX, "uniform mat4 m; in vec4 p; void main() { gl_Position = m * p; }");
+    assert_int_equal(count(ISA_MUL) + count(ISA_MAD) + count(ISA_DP4), 4);
+    assert_int_equal(count(0), 4 + 3); /* the VUE's header, the message's header, the send */
+}
+
+static void
+a_sample_goes_straight_to_the_target(void **state)
+{
+    compile(IVY_STAGE_FRAGMENT, "uniform sampler2D s; void main() { color = texture(s, a.xy); }");
+    assert_int_equal(count_at(GEN7_SIMD8, 0), 4);
+    assert_int_equal(count_at(GEN7_SIMD16, 0), 4);
+}
+
+static void
+the_cpu_computes_what_depends_on_uniforms(void **state)
+{
+    compile(IVY_STAGE_FRAGMENT, "uniform float near, far; void main() { color = a * (1.0 / (far - near)) + 0.75; }");
+    assert_int_equal(count(ISA_MAD), 4);
+    assert_int_equal(count(0), 4 + 4 + 1);
+
+    uint32_t uniforms[8] = { 0 }, block[64], found = 0;
+    uniforms[ivy_program_uniform(the.program, "near")] = float_bits(1);
+    uniforms[ivy_program_uniform(the.program, "far")] = float_bits(9);
+    assert_in_range(the.kernel->constants.words, 8, ARRAY_SIZE(block));
+    gen7_fill_constants(&the.kernel->constants, uniforms, NULL, block);
+    for (unsigned i = 0; i < 2; i++)
+        found |= (block[i] == float_bits(0.125f)) | (block[i] == float_bits(0.75f)) << 1;
+    assert_int_equal(found, 3);
+}
+
+static void
+a_chain_of_comparisons_stays_in_a_flag(void **state)
+{
+    compile(IVY_STAGE_FRAGMENT, "void main() { color = (a.x < b.x && a.y < b.y) || a.z < b.z ? a : b; }");
+    assert_int_equal(count_at(GEN7_SIMD16, ISA_CMP), 3);
+    assert_int_equal(count(0), 8 + 3 + 4 + 1);
+}
+
+static void
+a_result_sets_the_flag_unless_it_saturates_or_wraps(void **state)
+{
+    compile(IVY_STAGE_FRAGMENT, "void main() { float d = a.x * a.y + a.z; color = d > 0.0 ? vec4(d) : b; }");
+    assert_int_equal(count(ISA_CMP), 0);
+    compile(IVY_STAGE_FRAGMENT, "void main() { float d = clamp(a.x * a.y, 0.0, 1.0); color = d == 0.0 ? b : vec4(d); }");
+    assert_int_equal(count(ISA_CMP), 1);
+    compile(IVY_STAGE_FRAGMENT, "void main() { int i = int(a.x) + int(a.y); color = i < 0 ? vec4(i) : b; }");
+    assert_int_equal(count(ISA_CMP), 1);
+}
+
+static void
+a_loop_keeps_its_variables_in_place(void **state)
+{
+    compile(IVY_STAGE_FRAGMENT, "void main() { float x = a.x; do x = x * x + a.y; while (x < a.z); color = vec4(x, b.yzw); }");
+    assert_int_equal(count(ISA_MOV), 0);
+    assert_int_equal(count(ISA_IF) + count(ISA_BREAK), 0);
+    assert_int_equal(the.kernel->entries[GEN7_SIMD8].statistics.loops, 1);
+}
+
+static void
+a_constant_table_needs_no_scratch(void **state)
+{
+    struct text source = { 0 };
+
+    text_puts(&source, "const float table[] = float[](0.5");
+    for (unsigned i = 1; i < 100; i++)
+        text_printf(&source, ", %u.25", i * i);
+    text_puts(&source, "); void main() { color = vec4(table[int(a.x)]); }");
+    compile(IVY_STAGE_FRAGMENT, source.data);
+    text_free(&source);
+    assert_int_equal(the.kernel->scratch_size, 0);
+    assert_int_not_equal(the.kernel->bindings.constants, GEN7_NONE);
+}
+
+/* A loop keeps them all alive, in any order of instructions. */
+static void
+compile_with_live_values(unsigned count)
+{
+    struct text source = { 0 };
+
+    text_puts(&source, "uniform int n; void main() {");
+    for (unsigned i = 0; i < count; i++)
+        text_printf(&source, "float v%u = a.x + %u.0;", i, i);
+    text_puts(&source, "for (int i = 0; i < n; i++) {");
+    for (unsigned i = 0; i < count; i++)
+        text_printf(&source, "v%u *= v%u;", i, (i + 1) % count);
+    text_puts(&source, "} color = vec4(v0); }");
+    compile(IVY_STAGE_FRAGMENT, source.data);
+    text_free(&source);
+}
+
+static void
+pressure_costs_simd16_first_and_then_spills(void **state)
+{
+    compile_with_live_values(55);
+    assert_int_equal(the.kernel->entries[GEN7_SIMD16].statistics.instructions, count_at(GEN7_SIMD16, 0));
+    assert_int_not_equal(the.kernel->entries[GEN7_SIMD16].size, 0);
+    compile_with_live_values(115);
+    assert_int_equal(the.kernel->entries[GEN7_SIMD16].size, 0);
+    assert_int_equal(the.kernel->scratch_size, 0);
+    compile_with_live_values(400);
+    assert_int_not_equal(the.kernel->entries[GEN7_SIMD8].statistics.spills, 0);
+    assert_in_range(the.kernel->scratch_size, (400 - 128) * ISA_GRF_SIZE, 16384);
+    assert_int_equal(the.kernel->entries[GEN7_SIMD8].statistics.instructions, count(0));
+}
+
+static void
+too_much_scratch_is_refused_by_name(void **state)
+{
+    compile(IVY_STAGE_FRAGMENT, "void main() { vec4 x[4000], y[4000], z[4000]; int i = int(a.x), j = int(a.y);"
+                                "x[i] = a; y[i] = b; z[i] = a; color = x[j] + y[j] + z[j]; }");
+    assert_null(the.kernel);
+    assert_non_null(strstr(the.error, "scratch"));
+}
+
+static void
+a_kernel_reads_back_and_a_short_one_does_not(void **state)
+{
+    struct text bytes = { 0 }, again = { 0 };
+
+    compile(IVY_STAGE_FRAGMENT, "uniform vec4 u; void main() { color = a * sqrt(u); }");
+    gen7_serialize(the.kernel, &bytes);
+    for (size_t length = 0; length < bytes.length; length++)
+        assert_null(gen7_deserialize(&(const uint8_t *){ (uint8_t *)bytes.data }, (uint8_t *)bytes.data + length));
+
+    const uint8_t *at = (uint8_t *)bytes.data, *end = at + bytes.length;
+    struct gen7_kernel *copy = gen7_deserialize(&at, end);
+    assert_ptr_equal(at, end);
+    assert_memory_equal(copy->code, the.kernel->code, the.kernel->code_size);
+    assert_memory_equal(copy->constants.steps, the.kernel->constants.steps, 4 * sizeof *copy->constants.steps);
+    gen7_serialize(copy, &again);
+    assert_memory_equal(again.data, bytes.data, bytes.length);
+    free(copy);
+    text_free(&bytes);
+    text_free(&again);
+}
+
+static void
+a_back_colour_follows_its_front_colour(void **state)
+{
+    struct gen7_vue_map vue = gen7_map_vue(BIT(IR_SLOT_POINT_SIZE) | BIT(IR_SLOT_CLIP_DISTANCE0) | BIT(IR_SLOT_COLOR0) |
+                                           BIT(IR_SLOT_COLOR1) | BIT(IR_SLOT_BACK_COLOR0));
+
+    assert_int_equal(vue.position[IR_SLOT_POINT_SIZE], 0);
+    assert_int_equal(vue.position[IR_SLOT_CLIP_DISTANCE0], 2);
+    assert_int_equal(vue.position[IR_SLOT_COLOR0], 4);
+    assert_int_equal(vue.position[IR_SLOT_BACK_COLOR0], 5);
+    assert_int_equal(vue.length, 7);
+}
+
+int
+main(void)
+{
+#define TEST(function) cmocka_unit_test_teardown(function, tear_down)
+    const struct CMUnitTest tests[] = {
+        TEST(a_matrix_times_a_vector_is_four_instructions),
+        TEST(a_sample_goes_straight_to_the_target),
+        TEST(the_cpu_computes_what_depends_on_uniforms),
+        TEST(a_chain_of_comparisons_stays_in_a_flag),
+        TEST(a_result_sets_the_flag_unless_it_saturates_or_wraps),
+        TEST(a_loop_keeps_its_variables_in_place),
+        TEST(a_constant_table_needs_no_scratch),
+        TEST(pressure_costs_simd16_first_and_then_spills),
+        TEST(too_much_scratch_is_refused_by_name),
+        TEST(a_kernel_reads_back_and_a_short_one_does_not),
+        TEST(a_back_colour_follows_its_front_colour),
+    };
+
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,79 @@
+"""ivyc as its users meet it. The first argument is the program."""
+import csv
+import os
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+IVYC = os.path.abspath(sys.argv.pop(1))
+VERTEX = "attribute vec4 p;\nvarying vec4 v;\nvoid main() {\n    gl_Position = v = p;\n}\n"
+FRAGMENT = "varying vec4 v;\nuniform float u;\nvoid main() {\n    gl_FragColor = v * sqrt(u);\n}\n"
+PROGRAM = f"[require]\nGLSL >= 1.20\n\n[vertex shader]\n{VERTEX}\n[fragment shader]\n{FRAGMENT}"
+
+
+class Ivyc(unittest.TestCase):
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+        for name, text in {"a.vert": VERTEX, "a.frag": FRAGMENT, "db/a.shader_test": PROGRAM}.items():
+            self.write(name, text)
+
+    def write(self, name, text):
+        (self.folder / name).parent.mkdir(exist_ok=True)
+        (self.folder / name).write_bytes(text.encode())
+
+    def ivyc(self, *arguments, status=0, **environment):
+        done = subprocess.run([IVYC, *arguments], cwd=self.folder, env={**os.environ, **environment},
+                              capture_output=True, text=True)
+        self.assertEqual(done.returncode, status, done.stderr)
+        return done
+
+    def binary(self, *files):
+        self.ivyc("-o", "out.bin", *files)
+        return (self.folder / "out.bin").read_bytes()
+
+    def test_every_form_of_input_gives_the_same_code(self):
+        self.write("saved.shader_test", "\ufeff" + PROGRAM.replace("\n", "\r\n") + "// é")
+        self.write("a.ir", self.ivyc("--ir", "a.vert", "a.frag").stdout)
+        expected = self.binary("a.vert", "a.frag")
+        self.assertGreater(len(expected), 64)
+        for name in ("db/a.shader_test", "saved.shader_test", "a.ir"):
+            self.assertEqual(self.binary(name), expected, name)
+
+    def test_assembly_stands_under_its_source_line(self):
+        self.assertRegex(self.ivyc("-S", "a.vert", "a.frag").stdout, r"gl_FragColor = v \* sqrt\(u\);\n.*(pln|mul)")
+
+    def test_an_error_names_the_line_of_the_file(self):
+        self.write("bad.shader_test", PROGRAM.replace("sqrt(u)", "nothing"))
+        self.assertRegex(self.ivyc("bad.shader_test", status=1).stderr, r"^bad.shader_test:15:24: error: .*nothing")
+
+    def test_wrong_commands_are_told_from_wrong_shaders(self):
+        for arguments in ([], ["missing.frag"], ["db"], ["--profile", "x", "a.vert"], ["--compare", "a.vert", "a.frag"],
+                          ["-o", "no/such/file", "a.vert"], ["--stats", "missing"]):
+            self.assertNotEqual(self.ivyc(*arguments, status=2).stderr, "")
+
+    def test_time_is_shown_by_phase(self):
+        self.assertRegex(self.ivyc("--time", "a.vert", "a.frag").stderr, r"(?s)parse .*select .*encode .*total")
+
+    def test_surveys_compare(self):
+        odd_name = 'db/with, "quotes".shader_test'
+        self.write(odd_name, PROGRAM)
+        self.ivyc("--stats", "db", "-o", "old.csv")
+        self.ivyc("--stats", "db", "-o", "new.csv", IVY_SKIP_PASSES="precompute", IVY_DEBUG="no16")
+        with open(self.folder / "old.csv", newline="") as file:
+            self.assertEqual([row["program"] for row in csv.DictReader(file)], ["db/a.shader_test"] * 3 + [odd_name] * 3)
+        report = self.ivyc("--compare", "old.csv", "new.csv").stdout
+        self.assertIn("instructions HURT: db/a.shader_test FS SIMD8: 9 -> 10", report)
+        self.assertIn("SIMD16 LOST: 2\nSIMD16 GAINED: 0", report)
+
+    def test_a_survey_goes_on_past_a_refused_program(self):
+        self.write("db/0.shader_test", "[fragment shader]\nvoid main() { x; }\n")
+        done = self.ivyc("--stats", "db", status=1)
+        self.assertIn("db/a.shader_test", done.stdout)
+        self.assertIn("1 programs compiled, 1 failed", done.stderr)
+
+
+unittest.main()
