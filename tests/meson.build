@@ -9,9 +9,9 @@ gl_stack = [model, egl_vendor, dri_driver, dri_copy_link]
 
 subdir('util')
 subdir('hw')
+subdir('gl')
 subdir('compiler')
 subdir('cache')
-subdir('gl')
 subdir('model')
 subdir('driver')
 subdir('legacy')

@@ -167,7 +167,7 @@ struct ir_texture {
 
 enum ir_flag {
     IR_EXACT = 1 << 0, /* precise or invariant: computed as written */
-    /* Depends only on constants and on uniforms at fixed slots, so the CPU can compute it (evaluate.h).
+    /* Depends only on constants and on uniforms at fixed slots, so the CPU can compute it.
      * Constants and such uniform loads have it too. */
     IR_FROM_UNIFORMS = 1 << 1,
     IR_SAME_IN_ALL_LANES = 1 << 2, /* the above, or from blocks and pushed values; never set on a phi */

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 MAX_RULES_OF_ONE_OP = 128
-MAX_VARIABLES = 6
+MAX_VARIABLES = 5
 CONSTANT_CONDITIONS = {"constant", "power_of_two", "low_bits", "below_16", "positive_constant"}
 
 

@@ -2,6 +2,7 @@
  * to do act at once, and one sweep. Most shaders take two rounds. */
 #include "compiler/opt/internal.h"
 #include "compiler/opt/opt.h"
+#include "compiler/phases.h"
 
 /* Rules build their results through the builder, and so through the rules again. */
 enum { DEEPEST_RULE = 12, MOST_MAIN_ROUNDS = 3 };
@@ -68,6 +69,7 @@ copy_and_sweep(struct ir_builder *b, struct ir_shader *shader, const struct opt_
 {
     struct ir_edit edit;
 
+    phase_begin("opt: plan");
     ir_edit_begin(&edit, b, shader, round->late ? passes : passes & ~LATE_PASSES, shader->stage == IVY_STAGE_FRAGMENT);
     if (ir_pass_on(b, IR_PASS_IF_CONDITION))
         edit.learn = opt_learn_condition;
@@ -85,7 +87,9 @@ copy_and_sweep(struct ir_builder *b, struct ir_shader *shader, const struct opt_
     }
     if (shader->info.max_depth)
         plan_control_flow(&edit, round);
+    phase_begin(round->late ? "opt: late copy" : "opt: copy");
     ir_edit_apply(&edit);
+    phase_begin("opt: sweep");
     ir_sweep(b, shader);
 }
 

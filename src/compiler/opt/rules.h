@@ -34,7 +34,7 @@ enum rule_condition {
 };
 
 enum rule_node_kind { RULE_OP, RULE_BIND, RULE_BOUND, RULE_BITS, RULE_FLOAT };
-enum { RULE_MAX_VARIABLES = 6 };
+enum { RULE_MAX_VARIABLES = 5 };
 
 /* Patterns and results are trees of these, in prefix order. */
 struct rule_node {

@@ -1,0 +1,274 @@
+/* Runs generated programs in several ways, and shrinks any on which the pictures differ.
+ *
+ * Each way is a process of this same program, which serves pictures over a socket pair. So each has its own
+ * environment and driver, and a crash or a hang is one more kind of difference.
+ */
+#include <getopt.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "scene.h"
+
+enum { SECONDS_FOR_A_PICTURE = 120 };
+enum outcome { CRASHED, REFUSED, DRAWN };
+
+struct answer {
+    uint8_t outcome;
+    struct picture picture;
+};
+
+/* The first that is chosen is the reference. */
+static struct way {
+    const char *name;
+    enum { INTERPRETER, MODEL, SYSTEM_GL } renderer;
+    const char *environment[3];
+    bool chosen;
+    pid_t process;
+    int socket;
+    struct answer answer;
+} ways[] = {
+    { "unoptimized", INTERPRETER, { "IVY_DEBUG=noopt" } },
+    { "optimized", INTERPRETER },
+    { "branchy", INTERPRETER, { "IVY_SKIP_PASSES=if-convert,unroll,arrays" } },
+    { "simd16", MODEL, { "IVY_DEBUG=no8" } },
+    { "simd8", MODEL, { "IVY_DEBUG=no16", "IVY_SKIP_PASSES=if-convert,unroll" } },
+    { "spill", MODEL, { "IVY_DEBUG=spill" } },
+    { "llvmpipe", SYSTEM_GL, { "LIBGL_ALWAYS_SOFTWARE=1", "GALLIVM_PERF=nopt", "LP_NUM_THREADS=0" } },
+};
+
+static struct {
+    const char *self, *ivy_run, *folder;
+    uint64_t first, count;
+    bool shrinking;
+} options = { .ivy_run = "ivy-run", .folder = ".", .count = 100 };
+
+static bool
+receive(int socket, void *data, size_t size)
+{
+    return recv(socket, data, size, MSG_WAITALL) == (ssize_t)size;
+}
+
+static int
+serve(bool interpret)
+{
+    struct job job;
+    size_t length;
+
+    while (receive(STDIN_FILENO, &job.inputs, sizeof job.inputs) && receive(STDIN_FILENO, &length, sizeof length)) {
+        struct answer answer = { 0 };
+
+        job.program = calloc(length + 1, 1);
+        receive(STDIN_FILENO, job.program, length);
+        alarm(SECONDS_FOR_A_PICTURE);
+        answer.outcome = (interpret ? render_with_interpreter : render_with_gl)(&job, &answer.picture) ? DRAWN : REFUSED;
+        alarm(0);
+        free(job.program);
+        send(STDIN_FILENO, &answer, sizeof answer, MSG_NOSIGNAL);
+    }
+    return 0;
+}
+
+static void
+start(struct way *way)
+{
+    int pair[2];
+
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, pair) || (way->process = fork()) < 0) {
+        perror("cannot start a renderer");
+        exit(2);
+    }
+    way->socket = pair[0];
+    if (way->process) {
+        close(pair[1]);
+        return;
+    }
+    dup2(pair[1], STDIN_FILENO);
+    if (options.shrinking)
+        close(STDERR_FILENO);
+    setenv("IVY_GLSL_VERSION", "400", true);
+    setenv("IVY_CACHE", "0", true);
+    setenv("MESA_SHADER_CACHE_DISABLE", "true", true);
+    for (unsigned i = 0; i < ARRAY_SIZE(way->environment) && way->environment[i]; i++)
+        putenv((char *)way->environment[i]);
+    if (way->renderer == MODEL)
+        execlp(options.ivy_run, options.ivy_run, "--device", "model", "--strict", options.self, "--serve-gl", NULL);
+    else
+        execlp(options.self, options.self, way->renderer == INTERPRETER ? "--serve-ir" : "--serve-gl", NULL);
+    perror(way->name);
+    _exit(2);
+}
+
+static void
+stop(struct way *way)
+{
+    if (way->process) {
+        close(way->socket);
+        waitpid(way->process, NULL, 0);
+    }
+    way->process = 0;
+}
+
+static void
+ask(struct way *way, const struct job *job)
+{
+    size_t length = strlen(job->program);
+
+    if (!way->process)
+        start(way);
+    send(way->socket, &job->inputs, sizeof job->inputs, MSG_NOSIGNAL);
+    send(way->socket, &length, sizeof length, MSG_NOSIGNAL);
+    send(way->socket, job->program, length, MSG_NOSIGNAL);
+}
+
+static void
+await_answer(struct way *way)
+{
+    if (receive(way->socket, &way->answer, sizeof way->answer))
+        return;
+    way->answer = (struct answer){ CRASHED };
+    stop(way);
+}
+
+struct failure {
+    struct job job;
+    struct way *reference, *suspect;
+    enum outcome outcome;
+};
+
+static bool
+fails_alike(const char *marked, void *data)
+{
+    struct failure *f = data;
+
+    free(f->job.program);
+    f->job.program = without_marks(marked);
+    ask(f->reference, &f->job);
+    await_answer(f->reference);
+    if (f->suspect == f->reference)
+        return f->reference->answer.outcome == f->outcome;
+    if (f->reference->answer.outcome != DRAWN)
+        return false;
+    ask(f->suspect, &f->job);
+    await_answer(f->suspect);
+    return f->suspect->answer.outcome == f->outcome && memcmp(&f->suspect->answer, &f->reference->answer, sizeof(struct answer)) != 0;
+}
+
+static void
+report(uint64_t seed, struct failure *f, struct text *marked)
+{
+    static const char *const complaints[] = { "crashes or hangs", "refuses the program", "draws another picture" };
+    struct text test = { 0 }, path = { 0 };
+
+    options.shrinking = true;
+    if (f->suspect != f->reference || f->outcome == CRASHED)
+        shrink(marked, fails_alike, f);
+    fails_alike(marked->data, f);
+    options.shrinking = false;
+    stop(f->suspect);
+    write_shader_test(&f->job, &f->reference->answer.picture, &test);
+    text_printf(&path, "%s/random-%" PRIu64 ".shader_test", options.folder, seed);
+    printf("seed %" PRIu64 ": %s %s: %s\n", seed, f->suspect->name, complaints[f->outcome], path.data);
+
+    FILE *file = fopen(path.data, "w");
+
+    if (!file || fputs(test.data, file) < 0 || fclose(file))
+        perror(path.data);
+    text_free(&test);
+    text_free(&path);
+}
+
+static bool
+check(uint64_t seed)
+{
+    struct text marked = { 0 };
+    struct failure f = { 0 };
+
+    generate_program(seed, &marked, &f.job.inputs);
+    f.job.program = without_marks(marked.data);
+    for (struct way *way = ways; way < ways + ARRAY_SIZE(ways); way++) {
+        if (way->chosen)
+            ask(way, &f.job);
+    }
+    for (struct way *way = ways; way < ways + ARRAY_SIZE(ways); way++) {
+        if (!way->chosen)
+            continue;
+        await_answer(way);
+        f.reference = f.reference ? f.reference : way;
+        if (!f.suspect && (way->answer.outcome != DRAWN || memcmp(&way->answer, &f.reference->answer, sizeof way->answer) != 0)) {
+            f.suspect = way;
+            f.outcome = way->answer.outcome;
+        }
+    }
+    if (f.suspect)
+        report(seed, &f, &marked);
+    free(f.job.program);
+    text_free(&marked);
+    return !f.suspect;
+}
+
+static int
+usage(void)
+{
+    fprintf(stderr, "usage: %s [--first SEED] [--count N] [--most-failures N] [--folder DIR] [--ivy-run PATH] WAY...\n"
+                    "Compares each way's pictures with the first's, in this order:", options.self);
+    for (size_t i = 0; i < ARRAY_SIZE(ways); i++)
+        fprintf(stderr, " %s", ways[i].name);
+    fputs("\n", stderr);
+    return 2;
+}
+
+static bool
+choose(const char *name)
+{
+    for (size_t i = 0; i < ARRAY_SIZE(ways); i++) {
+        if (!strcmp(ways[i].name, name))
+            return ways[i].chosen = true;
+    }
+    return false;
+}
+
+int
+main(int argc, char **argv)
+{
+    static const struct option known[] = {
+        { "first", required_argument, NULL, 'f' },  { "count", required_argument, NULL, 'c' },
+        { "folder", required_argument, NULL, 'd' }, { "ivy-run", required_argument, NULL, 'r' },
+        { "serve-ir", no_argument, NULL, 'i' },     { "serve-gl", no_argument, NULL, 'g' },
+        { "most-failures", required_argument, NULL, 'm' }, { NULL },
+    };
+    uint64_t done = 0, failures = 0, most_failures = 3;
+
+    options.self = argv[0];
+    for (int option; (option = getopt_long(argc, argv, "", known, NULL)) != -1;) {
+        switch (option) {
+        case 'f': options.first = strtoull(optarg, NULL, 10); break;
+        case 'c': options.count = strtoull(optarg, NULL, 10); break;
+        case 'm': most_failures = strtoull(optarg, NULL, 10); break;
+        case 'd': options.folder = optarg; break;
+        case 'r': options.ivy_run = optarg; break;
+        case 'i':
+        case 'g': return serve(option == 'i');
+        default: return usage();
+        }
+    }
+    for (int i = optind; i < argc; i++) {
+        if (!choose(argv[i]))
+            return usage();
+    }
+    if (argc - optind < 2)
+        return usage();
+    setlinebuf(stdout);
+    while (done < options.count && failures < most_failures) {
+        failures += !check(options.first + done++);
+        if (done % 1000 == 0 && done < options.count)
+            printf("%" PRIu64 " programs so far, %" PRIu64 " failed\n", done, failures);
+    }
+    for (size_t i = 0; i < ARRAY_SIZE(ways); i++)
+        stop(&ways[i]);
+    printf("%" PRIu64 " programs, %" PRIu64 " failed\n", done, failures);
+    return failures > 0;
+}

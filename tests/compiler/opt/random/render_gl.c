@@ -1,0 +1,90 @@
+/* Draws the scene through whatever OpenGL driver the environment selects. */
+#include <stdlib.h>
+
+#include "harness.h"
+#include "ivy/compiler.h"
+#include "scene.h"
+
+static void
+set_up(void)
+{
+    float texels[TEXTURE_SIZE * TEXTURE_SIZE][4];
+    GLuint vertex_array, texture, buffer;
+
+    test_enter(test_create_context(TEST_CORE, EGL_NO_CONTEXT, NULL));
+    glViewport(0, 0, SCENE_WIDTH, SCENE_HEIGHT);
+    glEnable(GL_PROGRAM_POINT_SIZE);
+    glDisable(GL_DITHER);
+    for (unsigned i = 0; i < ARRAY_SIZE(texels); i++)
+        scene_texel(i % TEXTURE_SIZE, i / TEXTURE_SIZE, texels[i]);
+    glGenTextures(1, &texture);
+    glBindTexture(GL_TEXTURE_2D, texture);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, TEXTURE_SIZE, TEXTURE_SIZE, 0, GL_RGBA, GL_FLOAT, texels);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+
+    glGenVertexArrays(1, &vertex_array);
+    glBindVertexArray(vertex_array);
+    glGenBuffers(1, &buffer);
+    glBindBufferBase(GL_UNIFORM_BUFFER, 0, buffer);
+    glGenBuffers(1, &buffer);
+    glBindBuffer(GL_ARRAY_BUFFER, buffer);
+    glVertexAttribPointer(0, 4, GL_FLOAT, GL_FALSE, 32, NULL);
+    glVertexAttribIPointer(1, 4, GL_INT, 32, (void *)16);
+    glEnableVertexAttribArray(0);
+    glEnableVertexAttribArray(1);
+}
+
+static GLuint
+link_program(const char *text)
+{
+    static const GLenum types[IVY_STAGES] = { GL_VERTEX_SHADER, GL_GEOMETRY_SHADER, GL_FRAGMENT_SHADER };
+    GLuint program = glCreateProgram();
+
+    for (unsigned stage = 0; stage < IVY_STAGES; stage++) {
+        char *source = stage_source(text, stage);
+
+        if (!source)
+            continue;
+
+        GLuint shader = glCreateShader(types[stage]);
+
+        glShaderSource(shader, 1, (const char *const *)&source, NULL);
+        glCompileShader(shader);
+        glAttachShader(program, shader);
+        glDeleteShader(shader);
+        free(source);
+    }
+    glLinkProgram(program);
+    return program;
+}
+
+bool
+render_with_gl(const struct job *job, struct picture *picture)
+{
+    static bool ready;
+    const struct inputs *in = &job->inputs;
+    GLint linked;
+
+    if (!ready)
+        set_up();
+    ready = true;
+
+    GLuint program = link_program(job->program);
+
+    glGetProgramiv(program, GL_LINK_STATUS, &linked);
+    if (linked) {
+        glUseProgram(program);
+        glUniform4iv(glGetUniformLocation(program, "ui"), 1, in->ui);
+        glUniform4uiv(glGetUniformLocation(program, "uu"), 1, in->uu);
+        glUniform4fv(glGetUniformLocation(program, "uf"), 1, in->uf);
+        glUniform4fv(glGetUniformLocation(program, "ua"), TABLE_LENGTH, in->ua[0]);
+        glBufferData(GL_UNIFORM_BUFFER, sizeof in->bi, in->bi, GL_STREAM_DRAW);
+        glBufferData(GL_ARRAY_BUFFER, sizeof in->vertices, in->vertices, GL_STREAM_DRAW);
+        glClear(GL_COLOR_BUFFER_BIT);
+        glDrawArrays(GL_POINTS, 0, SCENE_POINTS);
+        glReadPixels(0, 0, SCENE_WIDTH, SCENE_HEIGHT, GL_RGBA, GL_UNSIGNED_BYTE, picture->pixels);
+    }
+    glDeleteProgram(program);
+    return glGetError() == GL_NO_ERROR && linked;
+}

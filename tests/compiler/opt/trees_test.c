@@ -1,0 +1,99 @@
+/* Random expression trees, rich in min and max, must compute the same after optimization: invariant ones on
+ * every input, infinities and NaN too, and the others on ordinary numbers. */
+#include "check.h"
+#include "compiler/ir/builder.h"
+#include "compiler/opt/opt.h"
+
+enum { TREES = 1500 };
+
+static const uint32_t floats[] = {
+    0,          0x3e800000, 0x3f000000, 0x3f800000, 0x3f800000, 0x40000000, 0x40400000, 0xbf000000,
+    0xbf800000, 0xc0400000, 0x80000000, 0x7f800000, 0xff800000, 0x7fc00000, 0x7f7fffff,
+};
+static const uint32_t integers[] = { 0, 1, 2, 3, 7, 16, 31, 255, 0xffff, -1, -2, -16, 0x7fffffff, 0x80000000 };
+enum { ORDINARY_FLOATS = 10 };
+
+static const uint8_t float_ops[] = { IR_FMIN, IR_FMAX, IR_FMIN, IR_FMAX, IR_FMIN,   IR_FMAX,   IR_FSAT,  IR_FNEG,
+                                     IR_FABS, IR_FADD, IR_FMUL, IR_FLT,  IR_FFRACT, IR_FFLOOR, IR_FGE, IR_FNE };
+static const uint8_t integer_ops[] = { IR_IMIN, IR_IMAX, IR_UMIN, IR_UMAX, IR_IMIN, IR_IMAX, IR_UMIN, IR_UMAX, IR_INEG,
+                                       IR_IABS, IR_IADD, IR_IMUL, IR_AND,  IR_OR,   IR_XOR,  IR_NOT,  IR_SHL,  IR_USHR,
+                                       IR_ISHR, IR_UREM, IR_IREM, IR_IDIV, IR_UBFE, IR_ILT,  IR_UGE,  IR_IEQ };
+
+struct grove {
+    struct ir_builder *b;
+    const uint8_t *ops;
+    const uint32_t *pool;
+    unsigned op_count, pool_size, width;
+};
+
+static ir_value
+grow(const struct grove *g, unsigned depth)
+{
+    ir_value in[3] = { IR_NONE };
+    uint32_t bits[2];
+
+    if (!depth && test_random() % 2)
+        return ir_swizzle(ir_input(g->b, 0, 0), g->width, test_random() & 0xff);
+    if (!depth) {
+        for (unsigned i = 0; i < g->width; i++)
+            bits[i] = g->pool[test_random() % g->pool_size];
+        return ir_const(g->b, g->width, bits);
+    }
+
+    enum ir_op op = g->ops[test_random() % g->op_count];
+
+    for (unsigned s = 0; s < ir_ops[op].sources; s++)
+        in[s] = s && test_random() % 8 == 0 ? in[0] : grow(g, s && test_random() % 2 ? 0 : depth - 1);
+
+    ir_value value = ir_alu3(g->b, op, in[0], in[1], in[2]);
+
+    return ir_op_has(op, IR_IS_COMPARISON) ? ir_alu3(g->b, IR_SELECT, value, in[0], grow(g, 0)) : value;
+}
+
+static void
+check_trees(struct grove g, bool invariant)
+{
+    for (unsigned i = 0; i < TREES; i++) {
+        g.b = ir_builder_new_with(&test_arena, IVY_STAGE_VERTEX, 0);
+        g.width = 1 + (i % 4 == 0);
+        ir_builder_info(g.b)->invariant_outputs = invariant;
+        ir_write_output(g.b, 0, 0, grow(&g, 2 + i % 4));
+
+        struct ir_shader *before = ir_finish(g.b), *after = ir_clone(&test_arena, before);
+
+        opt_variant_with(&test_arena, after, IR_ALL_PASSES);
+        if (!same_results(before, after, g.pool, g.pool_size))
+            fail_msg("%s\nbecame\n%s", ir_text(before), ir_text(after));
+        arena_reset(&test_arena);
+    }
+}
+
+static void
+invariant_floats(void **state)
+{
+    check_trees((struct grove){ NULL, float_ops, floats, ARRAY_SIZE(float_ops), ARRAY_SIZE(floats) }, true);
+}
+
+static void
+ordinary_floats(void **state)
+{
+    check_trees((struct grove){ NULL, float_ops, floats, ARRAY_SIZE(float_ops), ORDINARY_FLOATS }, false);
+}
+
+static void
+all_integers(void **state)
+{
+    check_trees((struct grove){ NULL, integer_ops, integers, ARRAY_SIZE(integer_ops), ARRAY_SIZE(integers) }, false);
+}
+
+int
+main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(invariant_floats),
+        cmocka_unit_test(ordinary_floats),
+        cmocka_unit_test(all_integers),
+    };
+
+    return cmocka_run_group_tests(tests, NULL, free_test_arena);
+}
