@@ -4,6 +4,7 @@
 #include "check.h"
 #include "compiler/ir/edit.h"
 #include "compiler/ir/lower.h"
+#include "fuzz_read.h"
 
 static const char every_form[] = "stage fragment\n"
                                  "early_tests 1\n"
@@ -76,6 +77,19 @@ bad_text_is_refused_with_its_cause(void **state)
         assert_null(ir_read(&test_arena, cases[i][0], strlen(cases[i][0]), &error));
         if (!strstr(error, cases[i][1]))
             fail_msg("%s\ngave: %s", cases[i][0], error);
+    }
+}
+
+/* The fuzz target aborts if it finds a fault. */
+static void
+damaged_text_does_no_harm(void **state)
+{
+    for (unsigned i = 0; i < 5000; i++) {
+        uint8_t text[sizeof every_form - 1];
+
+        memcpy(text, every_form, sizeof text);
+        text[test_random() % sizeof text] = "0123456789xyzw%,.#\n"[test_random() % 19];
+        assert_int_equal(LLVMFuzzerTestOneInput(text, i % 8 ? sizeof text : test_random() % sizeof text), 0);
     }
 }
 
@@ -207,6 +221,7 @@ main(void)
         cmocka_unit_test(text_reads_back),
         cmocka_unit_test(bytes_read_back),
         cmocka_unit_test(bad_text_is_refused_with_its_cause),
+        cmocka_unit_test(damaged_text_does_no_harm),
         cmocka_unit_test(folding_matches_the_chip),
         cmocka_unit_test(a_far_jump_goes_by_a_flag),
         cmocka_unit_test(removal_leaves_valid_ssa),

@@ -1,11 +1,43 @@
 opt_cases = files('cases/algebra.ir', 'cases/dead-cf.ir', 'cases/if-condition.ir', 'cases/minmax.ir', 'cases/others.ir',
                   'cases/phi.ir')
-test('opt cases', executable('opt_cases_test', 'cases_test.c', dependencies: ir_check), args: opt_cases, suite: 'unit')
-foreach name : ['rules', 'trees']
-  test('opt ' + name, executable('opt_' + name + '_test', name + '_test.c', dependencies: ir_check), suite: 'unit')
+opt_tests = {}
+foreach name : ['cases', 'link', 'rules', 'trees']
+  opt_tests += {name: executable('opt_' + name + '_test', name + '_test.c', dependencies: ir_check)}
+  test('opt ' + name, opt_tests[name], args: name == 'cases' ? opt_cases : [], suite: 'unit')
 endforeach
+
+# A wrong edit to each of the five named passes, and the test that must notice. The edited file is linked ahead
+# of the compiler's own.
+foreach name, mutation : {
+  'if-condition': ['if_condition.c', 'cases', 'instr.op == (value ? IR_AND : IR_OR)', 'instr.op == IR_AND'],
+  'phi': ['phi.c', 'cases', 'swap <= ir_op_has(instr->op, IR_COMMUTES)', 'swap <= (instr->src[1] != 0)'],
+  'dead-cf': ['dead_cf.c', 'cases', 'loop.reached && !scan->reachable', 'loop.reached'],
+  'algebra': ['algebra.rules', 'rules', '{ieq,ine}(iadd:once(a, b), 0) -> {ieq,ine}', '{ilt,ige}(iadd:once(a, b), 0) -> {ilt,ige}'],
+  'minmax': ['minmax.c', 'trees', '!stays.maybe_nan && gone.low >= stays.high', 'gone.low >= stays.high'],
+}
+  mutant = custom_target('mutant-' + name,
+    input: ['mutate.py', '../../../src/compiler/opt' / mutation[0]], output: 'mutant_' + mutation[0],
+    command: [python, '@INPUT@', '@OUTPUT@', mutation[2], mutation[3]])
+  if name == 'algebra'
+    mutant = custom_target('mutant-rules', input: [rule_compiler, mutant], output: 'mutant_rules.c',
+                           command: [python, '@INPUT@', '@OUTPUT@'])
+  endif
+  test('opt notices a wrong ' + name,
+       executable('opt_mutant_' + name, mutant, objects: opt_tests[mutation[1]].extract_all_objects(recursive: false),
+                  dependencies: ir_check),
+       args: mutation[1] == 'cases' ? opt_cases : [], should_fail: true, suite: 'unit')
+endforeach
+
+test('opt by hand', ivy_run, args: on_model + [executable('opt_by_hand_test', 'by_hand_test.c', dependencies: gl_harness)],
+     env: ['IVY_CACHE=0'], depends: gl_stack, suite: 'gl')
 
 random_programs = executable('random-programs',
   'random/expressions.c', 'random/main.c', 'random/program_text.c', 'random/render_gl.c', 'random/render_ir.c',
   'random/statements.c',
   dependencies: [compiler_dep, gl_harness])
+all_ways = ['--ivy-run', ivy_run, 'unoptimized', 'optimized', 'branchy', 'simd16', 'simd8', 'spill', 'llvmpipe']
+test('random programs, interpreted', random_programs, args: ['--first', '1000', '--count', '200', 'unoptimized', 'optimized', 'branchy'],
+     suite: 'unit', timeout: 300)
+test('random programs', random_programs, args: ['--count', '200'] + all_ways, depends: gl_stack, suite: 'gl', timeout: 600)
+test('many random programs', random_programs, args: ['--count', '50000'] + all_ways, depends: gl_stack, suite: 'full',
+     timeout: 0)

@@ -1,0 +1,72 @@
+/* What the optimizer does between stages, and how a broken round finds its pass. */
+#include "check.h"
+#include "compiler/opt/internal.h"
+#include "compiler/opt/opt.h"
+
+static const char producer[] = "%in = input\n%u = uniform slot=3 range=1\n%half = const 0.5\n%s = fsin %in\n"
+                               "%mixed = vec %half, %u.y, %s.x, %s.x\n"
+                               "output %in mask=15\n"
+                               "output %s slot=8 mask=15\n"
+                               "output %s slot=10 mask=15\n"
+                               "output %s slot=16 mask=15\n"
+                               "output %mixed slot=33 mask=15\n"
+                               "output %s slot=35 mask=15\n"
+                               "output %in slot=36 mask=1\n"
+                               "output %s slot=40 mask=15\n";
+static const char consumer[] = "stage fragment\n%a = input slot=33\n%b = input slot=35\n%flat = input slot=36 interpolation=2\n"
+                               "%colour = input slot=8\n%v = vec %b.w, %flat.x, %colour.z, %colour.z\n"
+                               "output %a mask=15\noutput %v slot=1 mask=15\n";
+
+static void
+varyings_are_removed_folded_and_packed(void **state)
+{
+    struct ir_shader *stages[IVY_STAGES] = { read_ir(producer), NULL, read_ir(consumer) };
+    const uint8_t masks[IR_SLOT_COUNT] = { [0] = 15, [8] = 4, [10] = 4, [32] = 3, [33] = 1 };
+
+    opt_link_with(&test_arena, stages, 0, IR_ALL_PASSES);
+    assert_memory_equal(stages[0]->info.output_masks, masks, sizeof masks);
+    if (!same_shape(stages[2], read_ir("stage fragment\n%half = const 0.5\n%u = uniform slot=3 range=1\n%a = input slot=32\n"
+                                       "%flat = input slot=33 interpolation=2\n%colour = input slot=8\n"
+                                       "%first = vec %half, %u.y, %a.x, %a.x\noutput %first mask=15\n"
+                                       "%v = vec %a.y, %flat.x, %colour.z, %colour.z\noutput %v slot=1 mask=15")))
+        fail_msg("%s", ir_text(stages[2]));
+}
+
+static void
+captured_slots_stay(void **state)
+{
+    struct ir_shader *stages[IVY_STAGES] = { read_ir(producer), NULL, read_ir(consumer) };
+
+    opt_link_with(&test_arena, stages, BIT64(33) | BIT64(40), IR_ALL_PASSES);
+    assert_int_equal(stages[0]->info.output_masks[33], 15);
+    assert_int_equal(stages[0]->info.output_masks[40], 15);
+    assert_int_equal(stages[2]->info.input_masks[33], 4);
+    assert_int_equal(stages[2]->info.flat_inputs, BIT64(34));
+}
+
+static void
+break_in_phi_pass(struct ir_builder *b, struct ir_shader *shader, const struct opt_round *round, uint32_t passes)
+{
+    if (passes & BIT(IR_PASS_PHI))
+        shader->instrs[shader->count - 1].src[0] = IR_NONE;
+}
+
+static void
+a_broken_round_names_its_pass(void **state)
+{
+    struct ir_builder *b = ir_builder_new(&test_arena, IVY_STAGE_VERTEX);
+
+    assert_int_equal(opt_find_culprits(break_in_phi_pass, b, read_ir(producer), NULL, IR_ALL_PASSES), BIT(IR_PASS_PHI));
+}
+
+int
+main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(varyings_are_removed_folded_and_packed),
+        cmocka_unit_test(captured_slots_stay),
+        cmocka_unit_test(a_broken_round_names_its_pass),
+    };
+
+    return cmocka_run_group_tests(tests, NULL, free_test_arena);
+}
