@@ -11,9 +11,9 @@ struct gl_pixels {
     unsigned aspects;        /* enum ivy_aspect */
     GLenum index_type;       /* of stencil or colour indices, else 0 */
     uint8_t index_offset;    /* within the pixel */
-    uint8_t swap_size;       /* of the words whose bytes are reversed, else 0 */
+    uint8_t word_size; /* of the application's type */
     uint8_t first_bit;       /* for GL_BITMAP, which has no bytes per pixel */
-    bool lsb_first;
+    bool swap_bytes, lsb_first;
 
     uint8_t *data; /* NULL if the application gave none */
     ptrdiff_t row_stride, layer_stride;
@@ -35,6 +35,17 @@ GLenum gl_pixels_describe(const struct gl_context *ctx, struct gl_pixels *pixels
 bool gl_pixels_check(struct gl_context *ctx, struct gl_pixels *pixels, GLenum format, GLenum type);
 
 void gl_pixels_describe_storage(struct gl_pixels *pixels, enum ivy_format format);
+
+/* The format and type that spell a colour format exactly; false if none do. */
+bool gl_pixels_name(const struct gl_context *ctx, enum ivy_format storage, GLenum *format, GLenum *type);
+
+static inline unsigned
+gl_aspects_of(enum ivy_format format)
+{
+    unsigned aspects =
+        (format_has_depth(format) ? IVY_ASPECT_DEPTH : 0) | (format_has_stencil(format) ? IVY_ASPECT_STENCIL : 0);
+    return aspects ? aspects : IVY_ASPECT_COLOR;
+}
 
 /* Tightly packed, zeroed memory. False after raising GL_OUT_OF_MEMORY. */
 bool gl_pixels_allocate(struct gl_context *ctx, struct gl_pixels *pixels, enum ivy_format format,
@@ -75,6 +86,10 @@ enum gl_conversion_step {
 /* Converts the aspects that both have. `swizzle` (may be NULL) applies to colours, after the transfer. */
 void gl_convert_pixels(const struct gl_context *ctx, const struct gl_pixels *to, const struct gl_pixels *from,
                        struct gl_extent extent, unsigned steps, const uint8_t *swizzle);
+
+/* One row's stencil or colour indices, as they are stored. */
+void gl_load_indices(const struct gl_pixels *pixels, uint32_t *indices, unsigned count);
+void gl_store_indices(const struct gl_pixels *pixels, const uint32_t *indices, unsigned count);
 
 /* Whether that conversion would copy the bytes as they are. */
 bool gl_conversion_is_copy(const struct gl_context *ctx, const struct gl_pixels *to, const struct gl_pixels *from,

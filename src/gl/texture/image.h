@@ -41,6 +41,9 @@ struct ivy_surface gl_image_surface(const struct gl_image *image, unsigned layer
 unsigned gl_choose_samples(const struct ivy_screen *screen, enum ivy_format storage, unsigned samples);
 unsigned gl_sample_limit(const struct ivy_screen *screen, const struct gl_format *format);
 
+/* Maps a box as it is stored, with enum ivy_map_flags. Otherwise as gl_image_load(). */
+bool gl_image_map(struct gl_context *ctx, const struct gl_image *image, const struct ivy_box *box, uint32_t flags, struct gl_pixels *pixels);
+
 /* Gives access to a box that is not empty, resolved and decoded. sRGB values stay as they are stored.
  * End with gl_pixels_close(). False after raising GL_OUT_OF_MEMORY. */
 bool gl_image_load(struct gl_context *ctx, const struct gl_image *image, const struct ivy_box *box,

@@ -8,6 +8,8 @@
 #include "gl/context.h"
 #include "gl/texture/image.h"
 
+enum { GL_BUFFER_TEXEL_LIMIT = 1 << 27, GL_LOD_BIAS_LIMIT = 15, GL_ANISOTROPY_LIMIT = 16 };
+
 struct gl_sampler_params {
     GLenum wrap[3], min_filter, mag_filter, compare_mode, compare_func, srgb_decode;
     GLfloat min_lod, max_lod, lod_bias, max_anisotropy;
@@ -102,6 +104,9 @@ void gl_sampler_params_init(struct gl_sampler_params *params);
 void gl_sampler_cache_clear(struct gl_sampler_cache *cache);
 
 /* --- Completeness --- */
+
+/* Whether every face of `level` exists, and is what halving the first face of `base` gives. */
+bool gl_level_is_consistent(const struct gl_texture *texture, unsigned base, unsigned level);
 
 /* Brings the derived members up to date. */
 void gl_texture_check(struct gl_texture *texture);

@@ -1,0 +1,304 @@
+/* What a draw samples: completeness (OpenGL 3.3, section 3.8.14), and the driver's views and samplers. */
+#include "gl/hooks.h"
+#include "gl/texture/texture.h"
+
+void
+gl_texture_check(struct gl_texture *texture)
+{
+    if (texture->is_checked)
+        return;
+
+    GLint base = texture->params.base_level, max = texture->params.max_level;
+    GLint levels = texture->immutable_levels ? texture->immutable_levels : gl_targets[texture->target].levels;
+    if (texture->immutable_levels) {
+        base = MIN(base, levels - 1);
+        max = MAX(max, base);
+    }
+
+    texture->is_checked = true;
+    texture->base_level = texture->last_level = MIN(base, levels - 1);
+    texture->base_complete = base < levels && gl_level_is_consistent(texture, base, base);
+    texture->mipmap_complete = texture->base_complete && base <= max;
+    if (!texture->mipmap_complete)
+        return;
+
+    GLint end = base + gl_full_level_count(texture->target, &texture->images[0][base]);
+    texture->last_level = MIN(MIN(end, levels) - 1, max);
+    for (unsigned level = base + 1; level <= texture->last_level; level++)
+        texture->mipmap_complete &= gl_level_is_consistent(texture, base, level);
+}
+
+static const struct gl_image *
+base_image(const struct gl_texture *texture)
+{
+    return &texture->images[0][texture->base_level];
+}
+
+/* ES 2.0's depth textures, which have unsized formats, filter and read as luminance. */
+static bool
+is_unsized(const struct gl_image *image)
+{
+    return image->internal_format == image->format->base;
+}
+
+bool
+gl_texture_is_complete(const struct gl_context *ctx, struct gl_texture *texture,
+                       const struct gl_sampler_params *sampler)
+{
+    gl_texture_check(texture);
+    if (!texture->base_complete || gl_targets[texture->target].is_multisample)
+        return texture->base_complete;
+
+    GLenum min = sampler->min_filter;
+    if (min != GL_NEAREST && min != GL_LINEAR && !texture->mipmap_complete)
+        return false;
+    if (sampler->mag_filter == GL_NEAREST && (min == GL_NEAREST || min == GL_NEAREST_MIPMAP_NEAREST))
+        return true;
+
+    const struct gl_image *image = base_image(texture);
+    if (ctx->api == GL_API_ES && format_has_depth(image->storage))
+        return sampler->compare_mode != GL_NONE || is_unsized(image);
+    return !format_is_integer(image->storage);
+}
+
+static struct gl_sampler_params *
+sampler_params(const struct gl_texture_unit *unit, struct gl_texture *texture)
+{
+    return unit->sampler ? &unit->sampler->params : &texture->params.sampler;
+}
+
+/* Contexts that share a texture would race to derive its state. */
+static bool
+lock_if_shared(struct gl_context *ctx)
+{
+    return ctx->shared->references > 1 && pthread_mutex_lock(&ctx->shared->lock) == 0;
+}
+
+bool
+gl_fixed_function_texture(struct gl_context *ctx, unsigned index, struct gl_fixed_texture *result)
+{
+    static const uint8_t by_priority[] = { SAMPLER_CUBE, SAMPLER_3D, SAMPLER_RECT, SAMPLER_2D, SAMPLER_1D };
+    const struct gl_texture_unit *unit = &ctx->texture.units[index];
+    bool found = false, locked = unit->enabled && lock_if_shared(ctx);
+
+    for (unsigned i = 0; !found && i < ARRAY_SIZE(by_priority); i++) {
+        struct gl_texture *texture = unit->textures[by_priority[i]];
+        const struct gl_sampler_params *sampler = sampler_params(unit, texture);
+        if (!(unit->enabled & BIT(by_priority[i])))
+            continue;
+        if (!gl_texture_is_complete(ctx, texture, sampler))
+            break;
+
+        bool is_depth = format_has_depth(base_image(texture)->storage);
+        result->target = texture->target;
+        result->base_format = is_depth ? texture->params.depth_mode : base_image(texture)->format->base;
+        result->shadow = is_depth && sampler->compare_mode != GL_NONE;
+        found = true;
+    }
+    if (locked)
+        pthread_mutex_unlock(&ctx->shared->lock);
+    return found;
+}
+
+static void
+set_swizzle(struct ivy_view_desc *desc, const GLenum wanted[4], const uint8_t texel[4])
+{
+    for (unsigned c = 0; c < 4; c++) {
+        desc->swizzle[c] = wanted[c] == GL_ZERO  ? IVY_SWIZZLE_0
+                           : wanted[c] == GL_ONE ? IVY_SWIZZLE_1
+                                                 : texel[wanted[c] - GL_RED];
+        desc->swizzled |= desc->swizzle[c] != c;
+    }
+}
+
+/* How a format of one or two channels reads when they are fetched as red and green. */
+static const uint8_t *
+spread_swizzle(GLenum base)
+{
+    static const uint8_t alpha[4] = { IVY_SWIZZLE_0, IVY_SWIZZLE_0, IVY_SWIZZLE_0, IVY_SWIZZLE_R };
+    static const uint8_t luminance_alpha[4] = { IVY_SWIZZLE_R, IVY_SWIZZLE_R, IVY_SWIZZLE_R, IVY_SWIZZLE_G };
+
+    if (base == GL_ALPHA || base == GL_LUMINANCE_ALPHA)
+        return base == GL_ALPHA ? alpha : luminance_alpha;
+    return gl_base_swizzle(base == GL_LUMINANCE || base == GL_INTENSITY ? base : GL_RGBA);
+}
+
+static void
+replace_view(struct gl_context *ctx, struct gl_texture *texture, struct ivy_resource *resource,
+             const struct ivy_view_desc *desc)
+{
+    ivy_release(texture->view);
+    texture->view = ivy_view_create(resource, desc);
+    texture->viewed_resource = resource;
+    if (!texture->view)
+        gl_out_of_memory(ctx);
+}
+
+static struct ivy_view *
+buffer_view(struct gl_context *ctx, struct gl_texture *texture)
+{
+    const struct gl_buffer *buffer = texture->buffer;
+    if (!buffer || !buffer->resource)
+        return NULL;
+    if (texture->view && texture->viewed_resource == buffer->resource)
+        return texture->view;
+
+    const struct gl_format *format = texture->images[0][0].format;
+    const struct format_desc *ideal = format_desc(format->ideal);
+    struct ivy_view_desc desc = {
+        format_array(ideal->type, ideal->bits[0], ideal->channels),
+        .levels = 1,
+        .size = MIN(buffer->size / ideal->bytes, GL_BUFFER_TEXEL_LIMIT) * ideal->bytes,
+    };
+    if (!desc.size)
+        return NULL;
+    set_swizzle(&desc, texture->params.swizzle, spread_swizzle(format->base));
+    replace_view(ctx, texture, buffer->resource, &desc);
+    return texture->view;
+}
+
+static struct ivy_view *
+image_view(struct gl_context *ctx, struct gl_texture *texture, const struct gl_sampler_params *sampler)
+{
+    bool decodes = sampler->srgb_decode == GL_DECODE_EXT;
+    if (texture->view && texture->view_decodes_srgb == decodes)
+        return texture->view;
+
+    unsigned first = texture->base_level, last = texture->mipmap_complete ? texture->last_level : first;
+    const struct gl_image *image = base_image(texture);
+    if (image->storage == IVY_FORMAT_S8_UINT || !gl_texture_gather(ctx, texture, first, last))
+        return NULL;
+
+    GLenum mode = !format_has_depth(image->storage)            ? GL_RGBA
+                  : ctx->api == GL_API_ES && is_unsized(image) ? GL_LUMINANCE
+                                                               : texture->params.depth_mode;
+    struct ivy_view_desc desc = { decodes ? image->storage : format_linear(image->storage), image->level,
+                                  last - first + 1 };
+    set_swizzle(&desc, texture->params.swizzle, spread_swizzle(mode));
+    replace_view(ctx, texture, image->resource, &desc);
+    texture->view_decodes_srgb = decodes;
+    return texture->view;
+}
+
+static enum ivy_wrap
+pipe_wrap(GLenum wrap)
+{
+    switch (wrap) {
+    case GL_MIRRORED_REPEAT: return IVY_WRAP_MIRROR;
+    case GL_CLAMP_TO_EDGE: return IVY_WRAP_CLAMP_TO_EDGE;
+    case GL_CLAMP_TO_BORDER: return IVY_WRAP_CLAMP_TO_BORDER;
+    case GL_CLAMP: return IVY_WRAP_CLAMP;
+    default: return IVY_WRAP_REPEAT;
+    }
+}
+
+/* The border is a texel: it has the format's components and range. */
+static union ivy_color
+border_texel(const union ivy_color *color, const struct gl_format *format)
+{
+    const uint8_t *swizzle = gl_base_swizzle(format->base);
+    enum format_type type = format_desc(format->ideal)->type;
+    union ivy_color texel;
+
+    for (unsigned c = 0; c < 4; c++) {
+        uint32_t one = format_is_integer(format->ideal) ? 1 : float_bits(1);
+        texel.u[c] = swizzle[c] < 4 ? color->u[swizzle[c]] : swizzle[c] == IVY_SWIZZLE_1 ? one : 0;
+        if (type == FORMAT_UNORM || type == FORMAT_SNORM)
+            texel.f[c] = CLAMP(texel.f[c], type == FORMAT_SNORM ? -1.0f : 0.0f, 1.0f);
+    }
+    return texel;
+}
+
+static struct ivy_sampler_desc
+describe_sampler(const struct gl_sampler_params *params, GLfloat unit_bias)
+{
+    GLenum min = params->min_filter;
+    bool linear = min == GL_LINEAR || min == GL_LINEAR_MIPMAP_NEAREST || min == GL_LINEAR_MIPMAP_LINEAR;
+    GLfloat bias = params->lod_bias + unit_bias;
+
+    return (struct ivy_sampler_desc){
+        .wrap = { pipe_wrap(params->wrap[0]), pipe_wrap(params->wrap[1]), pipe_wrap(params->wrap[2]) },
+        .min_filter = linear ? IVY_FILTER_LINEAR : IVY_FILTER_NEAREST,
+        .mag_filter = params->mag_filter == GL_LINEAR ? IVY_FILTER_LINEAR : IVY_FILTER_NEAREST,
+        .mip_filter = min <= GL_LINEAR ? IVY_MIP_NONE : min <= GL_LINEAR_MIPMAP_NEAREST ? IVY_MIP_NEAREST : IVY_MIP_LINEAR,
+        .compare = params->compare_func - GL_NEVER,
+        .lod_bias = CLAMP(bias, -GL_LOD_BIAS_LIMIT, GL_LOD_BIAS_LIMIT),
+        .min_lod = params->min_lod,
+        .max_lod = params->max_lod,
+        .max_anisotropy = MIN(params->max_anisotropy, GL_ANISOTROPY_LIMIT),
+    };
+}
+
+static bool
+uses_border(const struct gl_sampler_params *params)
+{
+    bool uses = false;
+
+    for (unsigned axis = 0; axis < 3; axis++)
+        uses |= params->wrap[axis] == GL_CLAMP || params->wrap[axis] == GL_CLAMP_TO_BORDER;
+    return uses;
+}
+
+static struct ivy_sampler *
+pipe_sampler(struct gl_context *ctx, const struct gl_texture_unit *unit, struct gl_texture *texture)
+{
+    struct gl_sampler_cache *cache = unit->sampler ? &unit->sampler->cache : &texture->cache;
+    const struct gl_sampler_params *params = sampler_params(unit, texture);
+    const struct gl_format *border_format = uses_border(params) ? base_image(texture)->format : gl_formats;
+    bool unnormalized = texture->target == SAMPLER_RECT;
+    uint64_t key = (uint64_t)float_bits(unit->lod_bias) << 32 | border_format->name << 2 | unnormalized << 1 |
+                   ctx->texture.seamless;
+
+    if (!cache->sampler || cache->key != key) {
+        struct ivy_sampler_desc desc = describe_sampler(params, unit->lod_bias);
+        desc.unnormalized = unnormalized;
+        desc.seamless_cube = ctx->texture.seamless;
+        desc.border = border_texel(&params->border, border_format);
+        gl_sampler_cache_clear(cache);
+        *cache = (struct gl_sampler_cache){ ivy_sampler_create(ctx->screen, &desc), key };
+        if (!cache->sampler)
+            gl_out_of_memory(ctx);
+    }
+    return cache->sampler;
+}
+
+static void
+bind_sampler(struct gl_context *ctx, enum ivy_stage stage, unsigned slot, const struct gl_texture_unit *unit,
+             enum sampler_target target)
+{
+    struct gl_texture *texture = unit->textures[target];
+    const struct gl_sampler_params *params = sampler_params(unit, texture);
+    struct ivy_view *view = NULL;
+    struct ivy_sampler *sampler = NULL;
+
+    if (target == SAMPLER_BUFFER) {
+        view = buffer_view(ctx, texture);
+    } else if (gl_texture_is_complete(ctx, texture, params)) {
+        view = image_view(ctx, texture, params);
+        sampler = pipe_sampler(ctx, unit, texture);
+    }
+    ivy_bind_texture(ctx->pipe, stage, slot, view, sampler);
+}
+
+void
+gl_update_textures(struct gl_context *ctx, const struct gl_executable *executable)
+{
+    const struct ivy_program *program = executable->program;
+    uint32_t dirty = ctx->dirty;
+    bool locked = lock_if_shared(ctx);
+
+    for (enum ivy_stage stage = 0; stage < ARRAY_SIZE(program->stages); stage++) {
+        for (unsigned slot = 0; slot < program->stages[stage].sampler_count; slot++) {
+            const struct program_sampler *sampler = &program->stages[stage].samplers[slot];
+            unsigned unit = MIN(executable->words[sampler->unit_offset], GL_UNIT_COUNT - 1);
+            bind_sampler(ctx, stage, slot, &ctx->texture.units[unit], sampler->target);
+        }
+    }
+    if (locked)
+        pthread_mutex_unlock(&ctx->shared->lock);
+
+    /* Gathering may have moved an image that is being drawn to. It changes nothing else that a draw sees. */
+    if (ctx->dirty & GL_DIRTY_FRAMEBUFFER)
+        gl_update_framebuffer(ctx);
+    ctx->dirty = dirty;
+}

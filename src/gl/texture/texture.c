@@ -1,0 +1,251 @@
+/* Texture targets, and the names and bindings of texture objects. */
+#include "gl/texture/texture.h"
+
+#include "gl/framebuffer/framebuffer.h"
+#include "gl/hooks.h"
+
+
+/* clang-format off */
+#define TARGET(name) GL_TEXTURE_##name, GL_PROXY_TEXTURE_##name, GL_TEXTURE_BINDING_##name
+#define NO_PROXY(name) GL_TEXTURE_##name, 0, GL_TEXTURE_BINDING_##name
+
+const struct gl_target_info gl_targets[SAMPLER_TARGET_COUNT] = {
+    [SAMPLER_1D]          = { TARGET(1D),                   GL_API_DESKTOP, 1, GL_LEVEL_COUNT, IVY_TARGET_1D },
+    [SAMPLER_2D]          = { TARGET(2D),                   GL_API_ALL,     2, GL_LEVEL_COUNT, IVY_TARGET_2D },
+    [SAMPLER_3D]          = { TARGET(3D),                   GL_API_ALL,     3, 12,             IVY_TARGET_3D },
+    [SAMPLER_CUBE]        = { TARGET(CUBE_MAP),             GL_API_ALL,     2, GL_LEVEL_COUNT, IVY_TARGET_CUBE },
+    [SAMPLER_RECT]        = { TARGET(RECTANGLE),            GL_API_DESKTOP, 2, 1,              IVY_TARGET_2D },
+    [SAMPLER_1D_ARRAY]    = { TARGET(1D_ARRAY),             GL_API_DESKTOP, 2, GL_LEVEL_COUNT, IVY_TARGET_1D_ARRAY, true },
+    [SAMPLER_2D_ARRAY]    = { TARGET(2D_ARRAY),             GL_API_ALL,     3, GL_LEVEL_COUNT, IVY_TARGET_2D_ARRAY, true },
+    [SAMPLER_2D_MS]       = { TARGET(2D_MULTISAMPLE),       GL_API_DESKTOP, 0, 1, IVY_TARGET_2D, false, true },
+    [SAMPLER_2D_MS_ARRAY] = { TARGET(2D_MULTISAMPLE_ARRAY), GL_API_DESKTOP, 0, 1, IVY_TARGET_2D_ARRAY, true, true },
+    [SAMPLER_BUFFER]      = { NO_PROXY(BUFFER),             GL_API_DESKTOP, 0, 1, IVY_TARGET_BUFFER },
+    [SAMPLER_EXTERNAL]    = { NO_PROXY(EXTERNAL_OES),       GL_API_ES,      0, 1, IVY_TARGET_2D },
+};
+/* clang-format on */
+
+bool
+gl_parse_target(const struct gl_context *ctx, GLenum name, struct gl_target_use *use)
+{
+    if (name - GL_TEXTURE_CUBE_MAP_POSITIVE_X < 6) {
+        *use = (struct gl_target_use){ SAMPLER_CUBE, name - GL_TEXTURE_CUBE_MAP_POSITIVE_X, .is_face = true };
+        return true;
+    }
+    for (enum sampler_target target = 0; name && target < SAMPLER_TARGET_COUNT; target++) {
+        bool is_proxy = gl_targets[target].proxy == name && ctx->api != GL_API_ES;
+        if (gl_targets[target].name == name || is_proxy) {
+            *use = (struct gl_target_use){ target, .is_proxy = is_proxy };
+            return gl_targets[target].apis & ctx->api;
+        }
+    }
+    return false;
+}
+
+static bool
+parse_binding(struct gl_context *ctx, GLenum name, struct gl_target_use *use)
+{
+    if (gl_parse_target(ctx, name, use) && !use->is_face && !use->is_proxy)
+        return true;
+    gl_bad_enum(ctx, "target", name);
+    return false;
+}
+
+void
+gl_texture_changed(struct gl_context *ctx, struct gl_texture *texture)
+{
+    texture->is_checked = false;
+    ivy_release(texture->view);
+    texture->view = NULL;
+    gl_sampler_cache_clear(&texture->cache);
+    gl_texture_units_changed(ctx);
+    if (texture->was_attached)
+        ctx->dirty |= GL_DIRTY_FRAMEBUFFER;
+}
+
+void
+gl_texture_release_images(struct gl_context *ctx, struct gl_texture *texture)
+{
+    for (unsigned face = 0; face < gl_face_count(texture); face++) {
+        for (unsigned level = 0; level < GL_LEVEL_COUNT; level++)
+            gl_image_release(&texture->images[face][level]);
+    }
+    gl_texture_changed(ctx, texture);
+}
+
+static void
+destroy_texture(struct gl_context *ctx, struct gl_object *object)
+{
+    struct gl_texture *texture = (struct gl_texture *)object;
+
+    gl_texture_release_images(ctx, texture);
+    gl_release(ctx, texture->buffer);
+}
+
+static struct gl_texture *
+create_texture(struct gl_context *ctx, GLuint name, enum sampler_target target)
+{
+    size_t images = (target == SAMPLER_CUBE ? 6 : 1) * sizeof(struct gl_image[GL_LEVEL_COUNT]);
+    struct gl_texture *texture = gl_object_create(ctx, sizeof *texture + images, name, destroy_texture);
+    if (!texture)
+        return NULL;
+
+    texture->target = target;
+    texture->params = (struct gl_texture_params){
+        .max_level = 1000,
+        .swizzle = { GL_RED, GL_GREEN, GL_BLUE, GL_ALPHA },
+        .depth_mode = ctx->api == GL_API_COMPAT ? GL_LUMINANCE : GL_RED,
+        .priority = 1,
+    };
+
+    struct gl_sampler_params *sampler = &texture->params.sampler;
+    gl_sampler_params_init(sampler);
+    if (target == SAMPLER_RECT || target == SAMPLER_EXTERNAL) {
+        sampler->wrap[0] = sampler->wrap[1] = sampler->wrap[2] = GL_CLAMP_TO_EDGE;
+        sampler->min_filter = GL_LINEAR;
+    } else if (gl_targets[target].is_multisample) {
+        sampler->min_filter = sampler->mag_filter = GL_NEAREST;
+    } else if (target == SAMPLER_BUFFER) {
+        texture->images[0][0].internal_format = ctx->api == GL_API_COMPAT ? GL_LUMINANCE8 : GL_R8;
+    }
+    return texture;
+}
+
+struct gl_texture *
+gl_texture_for(struct gl_context *ctx, const struct gl_target_use *use)
+{
+    struct gl_texture **proxy = &ctx->texture.proxies[use->target];
+
+    if (!use->is_proxy)
+        return ctx->texture.units[ctx->texture.active].textures[use->target];
+    if (!*proxy && (*proxy = create_texture(ctx, 0, use->target)))
+        (*proxy)->is_proxy = true;
+    return *proxy;
+}
+
+struct gl_texture *
+gl_bound_texture(struct gl_context *ctx, GLenum target)
+{
+    struct gl_target_use use;
+    return parse_binding(ctx, target, &use) ? gl_texture_for(ctx, &use) : NULL;
+}
+
+bool
+gl_texture_init(struct gl_context *ctx)
+{
+    for (enum sampler_target target = 0; target < SAMPLER_TARGET_COUNT; target++) {
+        struct gl_texture *texture = ctx->texture.defaults[target] = create_texture(ctx, 0, target);
+        if (!texture)
+            return false;
+        for (unsigned unit = 0; unit < GL_UNIT_COUNT; unit++)
+            ctx->texture.units[unit].textures[target] = gl_retain(texture);
+    }
+    ctx->texture.seamless = ctx->api == GL_API_ES;
+    return true;
+}
+
+void
+gl_texture_finish(struct gl_context *ctx)
+{
+    for (unsigned unit = 0; unit < GL_UNIT_COUNT; unit++) {
+        gl_release(ctx, ctx->texture.units[unit].sampler);
+        for (enum sampler_target target = 0; target < SAMPLER_TARGET_COUNT; target++)
+            gl_release(ctx, ctx->texture.units[unit].textures[target]);
+    }
+    for (enum sampler_target target = 0; target < SAMPLER_TARGET_COUNT; target++) {
+        gl_release(ctx, ctx->texture.defaults[target]);
+        gl_release(ctx, ctx->texture.proxies[target]);
+    }
+}
+
+void
+gl_GenTextures(struct gl_context *ctx, GLsizei count, GLuint *names)
+{
+    gl_generate_names(ctx, &ctx->shared->textures, count, names);
+}
+
+static void
+unbind_texture(struct gl_context *ctx, void *object)
+{
+    struct gl_texture *texture = object;
+
+    for (unsigned unit = 0; unit < GL_UNIT_COUNT; unit++) {
+        struct gl_texture **binding = &ctx->texture.units[unit].textures[texture->target];
+        if (*binding == texture)
+            gl_reference(ctx, binding, ctx->texture.defaults[texture->target]);
+    }
+    gl_detach_from_bound(ctx, texture);
+    gl_texture_units_changed(ctx);
+}
+
+void
+gl_DeleteTextures(struct gl_context *ctx, GLsizei count, const GLuint *names)
+{
+    gl_delete_names(ctx, &ctx->shared->textures, count, names, unbind_texture);
+}
+
+GLboolean
+gl_IsTexture(struct gl_context *ctx, GLuint name)
+{
+    return gl_lookup(&ctx->shared->textures, name) != NULL;
+}
+
+void
+gl_BindTexture(struct gl_context *ctx, GLenum target, GLuint name)
+{
+    struct gl_names *names = &ctx->shared->textures;
+    struct gl_target_use use;
+    if (!parse_binding(ctx, target, &use))
+        return;
+
+    struct gl_texture *texture = name ? gl_lookup(names, name) : ctx->texture.defaults[use.target];
+    if (!texture && ctx->api == GL_API_CORE && !gl_name_in_use(names, name)) {
+        gl_error(ctx, GL_INVALID_OPERATION, "%u is not a name from glGenTextures", name);
+        return;
+    }
+    if (!texture && !(texture = gl_insert(ctx, names, create_texture(ctx, name, use.target))))
+        return;
+    if (texture->target != use.target) {
+        gl_error(ctx, GL_INVALID_OPERATION, "texture %u is a %s", name, gl_enum_name(gl_targets[texture->target].name));
+        return;
+    }
+
+    /* Binding again is how a context learns of another's changes. */
+    struct gl_texture **binding = &ctx->texture.units[ctx->texture.active].textures[use.target];
+    if (*binding != texture || ctx->shared->references > 1) {
+        gl_reference(ctx, binding, texture);
+        gl_texture_units_changed(ctx);
+    }
+}
+
+void
+gl_ActiveTexture(struct gl_context *ctx, GLenum unit)
+{
+    if (unit - GL_TEXTURE0 < GL_UNIT_COUNT)
+        ctx->texture.active = unit - GL_TEXTURE0;
+    else
+        gl_bad_enum(ctx, "texture", unit);
+}
+
+GLboolean
+gl_AreTexturesResident(struct gl_context *ctx, GLsizei count, const GLuint *names, GLboolean *residences)
+{
+    if (count < 0)
+        return gl_error(ctx, GL_INVALID_VALUE, "the count is negative");
+    for (GLsizei i = 0; i < count; i++) {
+        if (!gl_IsTexture(ctx, names[i]))
+            return gl_error(ctx, GL_INVALID_VALUE, "%u is not a texture", names[i]);
+    }
+    return GL_TRUE;
+}
+
+void
+gl_PrioritizeTextures(struct gl_context *ctx, GLsizei count, const GLuint *names, const GLfloat *priorities)
+{
+    if (count < 0)
+        gl_error(ctx, GL_INVALID_VALUE, "the count is negative");
+    for (GLsizei i = 0; i < count; i++) {
+        struct gl_texture *texture = gl_lookup(&ctx->shared->textures, names[i]);
+        if (texture)
+            texture->params.priority = CLAMP(priorities[i], 0.0f, 1.0f);
+    }
+}
