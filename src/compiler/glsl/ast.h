@@ -168,7 +168,7 @@ struct translation_unit {
     ARRAY(struct function *) functions;
     struct block *blocks;
     struct function *main;
-    struct function prologue;  /* stands for the initializers, as a caller */
+    
     struct stmt *initializers; /* assignments to the globals whose initializers are not constant */
     bool invariant_all;
 };

@@ -92,7 +92,8 @@ build_ldexp(struct builtin_call *c)
     set_precise(c->lowering, true, +1);
     ir_value value = MUL(MUL(c->in[0], first), second);
     set_precise(c->lowering, true, -1);
-    return value;
+/* The chip flushes a denormal result, so a constant one must be flushed too. */
+return SELECT(OP2(IEQ, OP2(AND, value, UINT(0x7f800000)), UINT(0)), OP2(AND, value, UINT(0x80000000)), value);
 }
 
 ir_value

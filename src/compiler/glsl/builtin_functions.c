@@ -5,10 +5,10 @@
 #define OP(name, signature, feature, op) { name, signature, FEATURE_##feature, IR_##op }
 #define BODY(name, signature, feature, body, op) { name, signature, FEATURE_##feature, op, build_##body }
 #define SIMPLE(name, signature, feature) BODY(#name, signature, feature, name, 0)
-#define IN_STAGE(name, signature, feature, body, op, stages) { name, signature, FEATURE_##feature, op, body, stages, true }
+#define IN_STAGE(name, signature, feature, body, op, stages) { name, signature, FEATURE_##feature, op, body, stages }
 #define MIN_MAX(name, op)                                                                                 \
-    OP(name, "FFF", ALWAYS, F##op), OP(name, "FFf", ALWAYS, F##op), OP(name, "III", 130, I##op),          \
-        OP(name, "IIi", 130, I##op), OP(name, "UUU", 130, U##op), OP(name, "UUu", 130, U##op)
+    OP(name, "FFF", ALWAYS, F##op), OP(name, "FFf", ALWAYS, F##op), OP(name, "III", INTEGER_MIN_MAX, I##op),          \
+        OP(name, "IIi", INTEGER_MIN_MAX, I##op), OP(name, "UUU", 130, U##op), OP(name, "UUu", 130, U##op)
 #define TRINARY(name, body, op)                                                                            \
     BODY(name, "FFFF", TRINARY_MINMAX, body, IR_F##op), BODY(name, "IIII", TRINARY_MINMAX, body, IR_I##op), \
         BODY(name, "UUUU", TRINARY_MINMAX, body, IR_U##op)
@@ -139,8 +139,8 @@ const struct builtin_function builtin_functions[] = {
     BODY("findMSB", "II", INTEGER_FUNCTIONS, find_msb, IR_ISHR),
     BODY("findMSB", "IU", INTEGER_FUNCTIONS, find_msb, IR_USHR),
 
-    IN_STAGE("dFdx", "FF", DERIVATIVES, NULL, IR_DDX, FS),
-    IN_STAGE("dFdy", "FF", DERIVATIVES, build_dfdy, 0, FS),
+    IN_STAGE("dFdx", "FF", DERIVATIVES, build_derivative, IR_DDX, FS),
+    IN_STAGE("dFdy", "FF", DERIVATIVES, build_derivative, IR_DDY, FS),
     IN_STAGE("fwidth", "FF", DERIVATIVES, build_fwidth, 0, FS),
     IN_STAGE("noise1", "fF", DESKTOP, build_noise, 1, ALL_STAGES),
     IN_STAGE("noise2", "2F", DESKTOP, build_noise, 2, ALL_STAGES),

@@ -257,17 +257,18 @@ build_same(struct builtin_call *c)
     return c->in[0];
 }
 
-ir_value
-build_dfdy(struct builtin_call *c)
-{
-    return ir_dfdy(c->b, c->in[0]);
-}
+static bool is_constant(struct builtin_call *c) { uint32_t bits[4]; return ir_as_const(c->b, c->in[0], bits); }
+
+ir_value build_derivative(struct builtin_call *c) { if (is_constant(c)) return ir_splat(FLOAT(0), 0, ir_width(c->in[0]));
+return c->op == IR_DDY ? ir_dfdy(c->b, c->in[0]) : OP1(DDX, c->in[0]); }
 
 /* The magnitude does not depend on which way up the framebuffer is. */
 ir_value
 build_fwidth(struct builtin_call *c)
 {
-    ir_value across = OP1(FABS, OP1(DDX, c->in[0]));
+    if (is_constant(c)) return build_derivative(c);
+
+ir_value across = OP1(FABS, OP1(DDX, c->in[0]));
     return ADD(across, OP1(FABS, OP1(DDY, c->in[0])));
 }
 

@@ -49,7 +49,7 @@ struct builtin_function {
     uint8_t op; /* enum ir_op: a parameter of `lower`, or else the whole function; ftransform has neither */
     ir_value (*lower)(struct builtin_call *call);
     uint8_t stages; /* 0 for all */
-    bool varies;    /* never a constant expression */
+    
 };
 
 enum texture_form {

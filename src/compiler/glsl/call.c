@@ -191,11 +191,7 @@ check_texture_offset(struct parser *p, struct expr *call, struct location at)
 static void
 record_callee(struct parser *p, struct function *callee)
 {
-    struct function *caller = p->function ?: &p->unit->prologue;
-
-    if (callee->last_caller != caller)
-        array_push(p->arena, &caller->callees, callee);
-    callee->last_caller = caller;
+    if (p->function && callee->last_caller != p->function) array_push(p->arena, &p->function->callees, callee); callee->last_caller = p->function;
 }
 
 static struct expr *
@@ -237,7 +233,7 @@ make_call(struct parser *p, struct name *name, struct expr **arguments, uint32_t
         call->builtin = c->builtin;
         if (c->signature.outputs || call->type == &void_type)
             call->flags = EXPR_HAS_EFFECT;
-        if (c->builtin->varies || !has(p, FEATURE_120_OR_ES))
+        if ( !has(p, FEATURE_120_OR_ES))
             call->flags &= ~EXPR_IS_CONSTANT;
     } else {
         call->texture_form = c->texture_form;

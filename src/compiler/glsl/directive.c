@@ -216,7 +216,9 @@ run_pragma(struct preprocessor *pp, struct location at)
 
     for (unsigned i = 0; i < ARRAY_SIZE(invariant_all); i++) {
         lex(pp, &token);
-        if (strcmp(token_spelling(pp, &token), invariant_all[i]))
+if (!i && pp->in_function && (is_word(&token, "optimize") || is_word(&token, "debug")))
+ source_error(pp, at, "#pragma %s cannot stand inside a function", token.name->text);
+ if (strcmp(token_spelling(pp, &token), invariant_all[i]))
             return;
     }
     if (pp->language.stage == IVY_STAGE_FRAGMENT && has_feature(pp, FEATURE_ES3))
@@ -232,14 +234,13 @@ run_extension(struct preprocessor *pp, struct location at)
 
     lex(pp, &name);
     lex(pp, &colon);
-    preprocessor_next(pp, &behaviour);
+    lex(pp, &behaviour);
     bool require = is_word(&behaviour, "require"), enable = require || is_word(&behaviour, "enable");
     bool disable = is_word(&behaviour, "disable"), all = is_word(&name, "all");
     if (name.kind != TOKEN_IDENTIFIER || colon.kind != TOKEN_COLON ||
         !(enable || disable || is_word(&behaviour, "warn")))
         source_error(pp, at, "expected `#extension NAME : require`, `enable`, `warn` or `disable`");
-    preprocessor_next(pp, &colon);
-    check_line_ends(pp, &colon);
+    end_line(pp);
     if (pp->had_code)
         (pp->language.es ? source_error : source_warning)(pp, at, "#extension belongs before the shader's code");
     if (all && enable)
@@ -311,8 +312,7 @@ set_version(struct preprocessor *pp, struct location at, unsigned version, const
 
     if (refusal)
         source_error(pp, at, "#version %u%s%s: %s", version, *profile ? " " : "", profile, refusal);
-    if (pp->language.stage == IVY_STAGE_GEOMETRY && !has_feature(pp, FEATURE_150_DESKTOP))
-        source_error(pp, at, "a geometry shader needs GLSL 1.50");
+    if (pp->language.stage == IVY_STAGE_GEOMETRY && pp->language.es) source_error(pp, at, "GLSL ES has no geometry shaders");
 }
 
 void

@@ -14,8 +14,8 @@ parse_number(struct parser *p)
 {
     struct number number = read_number(&p->pp, &p->token);
 
-    if (number.has_suffix)
-        require(p, number.is_float ? FEATURE_120 : FEATURE_130, "a number's suffix");
+    if (number.has_suffix && number.is_float && p->pp.language.version == 110) source_warning(&p->pp, p->token.location, "a number's suffix needs GLSL 1.20");
+else if (number.has_suffix) require(p, number.is_float ? FEATURE_120 : FEATURE_130, "a number's suffix");
     if (number.too_large)
         (has(p, FEATURE_130) ? source_error : source_warning)(&p->pp, p->token.location,
                                                               "this integer does not fit in 32 bits");
@@ -56,6 +56,7 @@ parse_constructor(struct parser *p)
     const struct type *type = p->constructor_type ?: parse_type(p);
 
     p->constructor_type = NULL;
+if (is_array(type)) require(p, FEATURE_120, "an array's constructor");
     uint32_t count = parse_arguments(p);
     return make_constructor(p, type, pop_arguments(p, count), count, at);
 }

@@ -110,7 +110,8 @@ register_function(struct parser *p, struct function *function, struct location a
     if (name->word && p->pp.language.es)
         check_not_builtin(p, function, at);
     /* In GLSL 1.10 functions have a name space of their own. */
-    if (!name->functions && (p->pp.language.version != 110 || !strncmp(name->text, "gl_", 3)))
+    bool is_type = name->symbol && name->symbol->kind == SYMBOL_TYPE;
+if (!name->functions && (p->pp.language.version != 110 || is_type || !strncmp(name->text, "gl_", 3)))
         declare_symbol(p, name, SYMBOL_FUNCTION, at);
     function->next_overload = name->functions;
     function->id = p->unit->functions.count;
@@ -125,11 +126,12 @@ parse_body(struct parser *p, struct function *function, struct location at)
 
     for (uint32_t i = 0; i < function->parameter_count; i++) {
         struct variable *parameter = function->parameters[i];
-        if (parameter->name)
-            declare_symbol(p, parameter->name, SYMBOL_VARIABLE, at)->variable = parameter;
+        if (!parameter->name) error_at(p, at, "each parameter of a definition needs a name");
+ declare_symbol(p, parameter->name, SYMBOL_VARIABLE, at)->variable = parameter;
     }
     p->function = function;
-    p->return_count = 0;
+    p->pp.in_function = true;
+p->return_count = 0;
     function->body = new_stmt(p, STMT_COMPOUND, NULL);
     advance(p);
     function->body->body = parse_statements(p);
@@ -137,6 +139,7 @@ parse_body(struct parser *p, struct function *function, struct location at)
         error_at(p, at, "`%s` has no return statement", function->name->text);
     close_scope(p, scope);
     p->function = NULL;
+p->pp.in_function = false;
     advance(p);
 
     const struct stmt *last = last_statement(function->body);

@@ -15,7 +15,7 @@ interface_storage(struct parser *p, const struct qualifiers *q)
     case QUALIFIER(VARYING): return stage_of(p) == IVY_STAGE_FRAGMENT ? STORAGE_IN : STORAGE_OUT;
     case QUALIFIER(IN):
     case QUALIFIER(OUT):
-        if (!has(p, FEATURE_EXPLICIT_LOCATION) && !(q->layout & LAYOUT_COORD))
+        if (!has(p, FEATURE_EXPLICIT_LOCATION) && !has(p, FEATURE_COORD_CONVENTIONS))
             require(p, FEATURE_130, "`in` or `out` on a global");
         return q->keywords & QUALIFIER(IN) ? STORAGE_IN : STORAGE_OUT;
     default: return STORAGE_GLOBAL;
@@ -54,7 +54,7 @@ qualify_attribute(struct parser *p, struct variable *variable, const struct qual
     const struct type *element = without_array(variable->type);
 
     allow_qualifiers(p, q, QUALIFIER(IN) | QUALIFIER(ATTRIBUTE) | QUALIFIER(PRECISE) | PRECISION_QUALIFIERS,
-                     LAYOUT_LOCATION, "a vertex shader's input");
+                     q->keywords & QUALIFIER(IN) ? LAYOUT_LOCATION : 0, "this vertex shader input");
     if (element->base > TYPE_UINT || (is_integer(element) && !has(p, FEATURE_130)) ||
         (is_array(variable->type) && !has(p, FEATURE_150_DESKTOP)))
         refuse_type(p, variable, "a vertex shader's input");

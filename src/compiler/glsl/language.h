@@ -76,7 +76,8 @@ enum extension {
     X(EXTERNAL, 0, 0, EXT(OES_EGL_image_external) | EXT(OES_EGL_image_external_essl3))  \
     X(FRAG_DEPTH, 110, 300, 0)                                                          \
     X(FRAG_DEPTH_EXT, 0, 0, EXT(EXT_frag_depth))                                        \
-    X(INSTANCE_ID, 140, 300, EXT(ARB_draw_instanced))                                   \
+    X(INTEGER_MIN_MAX, 110, 300, 0) /* GLSL 1.30, but older shaders use them */ \
+ X(INSTANCE_ID, 140, 300, EXT(ARB_draw_instanced))                                   \
     X(INTEGER_FUNCTIONS, 400, 0, EXT(MESA_shader_integer_functions))                    \
     X(LAYOUT, 140, 300,                                                                 \
       EXT(ARB_explicit_attrib_location) | EXT(ARB_fragment_coord_conventions) |         \

@@ -129,7 +129,7 @@ add_name(struct preprocessor *pp, const char *text, size_t length, uint32_t hash
 {
     struct name *name = arena_alloc(pp->arena, sizeof *name + length + 1);
 
-    *name = (struct name){ hash, length, find_word(text, length, hash) };
+    *name = (struct name){ hash, length, .word = find_word(text, length, hash) };
     memcpy(name->text, text, length);
     name->text[length] = '\0';
     if (name->word && name->word->kind == WORD_MACRO)

@@ -46,21 +46,13 @@ merge_setting(struct linker *k, int32_t *merged, int32_t value, const char *what
     *merged = MAX(*merged, value);
 }
 
-static bool
-mentions_frag_coord(const struct translation_unit *unit)
-{
-    array_foreach (global, &unit->globals) {
-        if ((*global)->storage == STORAGE_SYSTEM && (*global)->slot == SYSTEM_FRAG_COORD)
-            return true;
-    }
-    return false;
-}
+static const struct variable *find_frag_coord(const struct translation_unit *unit) { array_foreach (global, &unit->globals) { if ((*global)->storage == STORAGE_SYSTEM && (*global)->slot == SYSTEM_FRAG_COORD) return *global; } return NULL; }
 
 static void
 merge_layouts(struct linker *k, struct linked_stage *stage)
 {
     struct stage_layout *merged = &stage->layout;
-    bool has_conventions = false;
+    const struct variable *first_coord = NULL, *coord;
 
     *merged = (struct stage_layout){ -1, -1, -1 };
     array_foreach (shader, &stage->shaders) {
@@ -72,11 +64,10 @@ merge_layouts(struct linker *k, struct linked_stage *stage)
         merged->blend_support |= layout->blend_support;
         merged->early_tests |= layout->early_tests;
         stage->invariant_all |= shader->unit->invariant_all;
-        if (mentions_frag_coord(shader->unit)) {
-            if (has_conventions && merged->coord_conventions != layout->coord_conventions)
+        if ((coord = find_frag_coord(shader->unit))) { if (first_coord && (merged->coord_conventions != layout->coord_conventions || first_coord->redeclared != coord->redeclared))
                 link_error(k, "the fragment shaders declare gl_FragCoord with different layouts");
             merged->coord_conventions = layout->coord_conventions;
-            has_conventions = true;
+            first_coord = coord;
         }
     }
     if (stage->stage != IVY_STAGE_GEOMETRY)
@@ -98,15 +89,14 @@ check_vertex_outputs(struct linker *k, const struct linked_stage *stage)
         if (v->storage != STORAGE_OUT || !v->written)
             continue;
         written |= v->is_builtin ? BIT64(v->slot) : 0;
-        components += (*global)->is_live || v->is_builtin ? component_count(v->type) : 0;
+        components += (*global)->is_live && !v->is_builtin ? component_count(v->type) : 0;
     }
     if (!(written & BIT64(IR_SLOT_POSITION)) && !k->program->es && k->program->version < 140)
         link_error(k, "the vertex shader does not write gl_Position");
     if ((written & BIT64(IR_SLOT_CLIP_VERTEX)) && (written & BIT64(IR_SLOT_CLIP_DISTANCE0)))
         link_error(k, "the %s shader writes both gl_ClipVertex and gl_ClipDistance", stage_names[stage->stage]);
-    if (stage->stage == IVY_STAGE_GEOMETRY &&
-        components * stage->layout.max_vertices > MAX_GEOMETRY_TOTAL_OUTPUT_COMPONENTS * 4)
-        link_error(k, "the geometry shader's output is far past %d components", MAX_GEOMETRY_TOTAL_OUTPUT_COMPONENTS);
+    /* Applications often leave the built-in outputs out of their sums, so only their own count. */
+if (stage->stage == IVY_STAGE_GEOMETRY && components * stage->layout.max_vertices > MAX_GEOMETRY_TOTAL_OUTPUT_COMPONENTS) link_error(k, "a geometry shader's vertices are limited to %d components in all", MAX_GEOMETRY_TOTAL_OUTPUT_COMPONENTS);
 }
 
 /* Gives the slots that are captured. */
@@ -119,13 +109,11 @@ place_interfaces(struct linker *k)
     if (is_present(geometry)) {
         match_stages(k, vertex, geometry);
         place_varyings(k, vertex, geometry);
-        check_vertex_outputs(k, geometry);
     }
     find_captured(k, last);
     match_stages(k, last, fragment);
     place_varyings(k, last, fragment);
-    if (is_present(vertex))
-        check_vertex_outputs(k, vertex);
+    for (struct linked_stage *stage = vertex; stage <= last && is_present(stage); stage++) check_vertex_outputs(k, stage);
     place_attributes(k, vertex);
     place_fragment_outputs(k, fragment);
     place_blocks(k);

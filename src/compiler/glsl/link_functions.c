@@ -67,9 +67,9 @@ resolve_prototypes(struct linker *k, const struct linked_stage *stage, struct li
     }
 }
 
-/* What main reaches must be defined; the rest must only be free of recursion. */
+/* A missing definition is an error only where the lowering reaches a call of it. */
 static void
-visit_callees(struct linker *k, struct linked_shader *shader, const struct function *caller, bool from_main,
+visit_callees(struct linker *k, struct linked_shader *shader, const struct function *caller, 
               unsigned depth)
 {
     if (depth > MAX_CALL_NESTING)
@@ -77,8 +77,7 @@ visit_callees(struct linker *k, struct linked_shader *shader, const struct funct
     array_foreach (callee, &caller->callees) {
         struct linked_function *linked = &shader->functions[(*callee)->id];
 
-        if (!linked->definition && from_main)
-            link_error(k, "function `%s` is called but never defined", (*callee)->name->text);
+        
         if (!linked->definition)
             continue;
         linked = &linked->shader->functions[linked->definition->id];
@@ -87,7 +86,7 @@ visit_callees(struct linker *k, struct linked_shader *shader, const struct funct
         if (linked->state == VISITED)
             continue;
         linked->state = VISITING;
-        visit_callees(k, linked->shader, linked->definition, from_main, depth + 1);
+        visit_callees(k, linked->shader, linked->definition, depth + 1);
         linked->state = VISITED;
     }
 }
@@ -102,11 +101,9 @@ resolve_functions(struct linker *k, struct linked_stage *stage)
     array_foreach (shader, &stage->shaders)
         resolve_prototypes(k, stage, shader);
 
-    visit_callees(k, stage->main, stage->main->unit->main, true, 0);
-    array_foreach (shader, &stage->shaders)
-        visit_callees(k, shader, &shader->unit->prologue, true, 0);
+    
     array_foreach (shader, &stage->shaders) {
         array_foreach (function, &shader->unit->functions)
-            visit_callees(k, shader, *function, false, 0);
+            visit_callees(k, shader, *function, 0);
     }
 }

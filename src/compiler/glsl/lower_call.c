@@ -59,7 +59,8 @@ lower_call(struct lowering *l, const struct expr *call)
     struct place **targets = arena_array_uninit(l->arena, struct place *, call->index);
     uint32_t line = l->line;
 
-    spend(l, function->local_count + 4);
+    if (!function) link_error(l->linker, "function `%s` is called but never defined", call->function->name->text);
+spend(l, function->local_count + 4);
     *frame = (struct frame){ linked->shader, function, arena_array_uninit(l->arena, struct storage, function->local_count) };
     for (uint32_t i = 0; i < call->index; i++)
         targets[i] = pass_argument(l, &frame->locals[i], function->parameters[i], call->arguments[i]);

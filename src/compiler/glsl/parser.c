@@ -65,7 +65,9 @@ expect_name(struct parser *p)
 struct symbol *
 declare_symbol(struct parser *p, struct name *name, enum symbol_kind kind, struct location at)
 {
-    if (name->symbol && name->symbol->depth == p->scope_depth)
+    bool is_taken = (name->names_block && kind != SYMBOL_BLOCK) || (name->functions && kind == SYMBOL_TYPE);
+
+if ((name->symbol && name->symbol->depth == p->scope_depth) || (is_taken && p->scope_depth == 1))
         error_at(p, at, "`%s` is already declared in this scope", name->text);
     if (name->text[0] == 'g' && !strncmp(name->text, "gl_", 3))
         error_at(p, at, "`%s`: names that start with gl_ are reserved", name->text);

@@ -33,7 +33,8 @@ struct preprocessor {
     const char *cursor, *line_start, *end;
     uint32_t line;
     uint16_t source;
-    bool line_is_empty, in_directive, had_code;
+    bool line_is_empty, in_directive;
+bool had_code, in_function; /* kept by the parser */
     bool invariant_all;
     struct language language;
 

@@ -94,7 +94,7 @@ parse_layout(struct parser *p, struct qualifiers *q)
         int32_t *member = (int32_t *)((char *)q + word->offset);
         int32_t value = word->value == TAKES_VALUE ? parse_layout_value(p, word->name) : word->value;
 
-        if (word->flag == LAYOUT_PRIMITIVE && (q->layout & word->flag) && *member != value)
+        if (word->flag == LAYOUT_PRIMITIVE && (q->layout & word->flag) && (*member != value || !has(p, FEATURE_420PACK)))
             error_here(p, "a layout names only one kind of primitive");
         if ((word->flag & (LAYOUT_COORD | LAYOUT_BLEND) & q->layout))
             value |= *member;

@@ -93,7 +93,8 @@ struct word {
 
 /* One for each spelling in a shader, so that a lookup is a field of it. */
 struct name {
-    uint32_t hash, length;
+    uint32_t hash, length : 31;
+bool names_block : 1;
     const struct word *word;
     struct macro *macro;
     struct symbol *symbol;      /* the innermost declaration in scope */

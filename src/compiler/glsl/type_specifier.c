@@ -26,7 +26,8 @@ parse_array_length(struct parser *p)
 
     struct expr *expr = parse_conditional(p);
     int32_t length = constant_integer(p, expr, "an array's size");
-    if (!length || (length < 0 && expr->type == INT_TYPE))
+    if (expr->kind == EXPR_BINARY && expr->op == TOKEN_COMMA) error_here(p, "an array's size cannot be a sequence");
+if (!length || (length < 0 && expr->type == INT_TYPE))
         error_here(p, "an array's size must be positive");
     check_size(p, (uint32_t)length, 0);
     expect(p, TOKEN_RIGHT_BRACKET);
@@ -129,6 +130,6 @@ parse_type(struct parser *p)
     }
     if (p->token.kind != TOKEN_LEFT_BRACKET)
         return type;
-    require(p, FEATURE_120, "an array type");
+    require(p, FEATURE_120_OR_ES, "an array type");
     return parse_array_suffix(p, type);
 }
