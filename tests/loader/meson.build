@@ -11,7 +11,7 @@ programs = {
     ['weston', 'weston-simple-egl', 'dri'], ['weston', 'weston-simple-egl', 'egl'],
     ['weston', 'glmark2-es2-wayland', 'dri'],
   ],
-  'full': [['glmark2', 'glmark2'], ['glmark2', 'glmark2-es2']],
+  'full': [['glmark2', 'glmark2'], ['glmark2', 'glmark2-es2'], ['game', 'neverball'], ['game', 'extremetuxracer']],
 }
 foreach suite, cases : programs
   foreach case : cases

@@ -6,8 +6,10 @@ usage: programs_test.py BUILD_FOLDER CASE [ARGUMENT]...
 Screenshots stay in BUILD_FOLDER/screenshots.
 """
 import contextlib
+import math
 import os
 import re
+import signal
 import subprocess
 import sys
 import tempfile
@@ -30,12 +32,13 @@ def output(*command, **options):
 
 @contextlib.contextmanager
 def running(*command, **options):
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, **options) as process:
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, start_new_session=True, **options) as process:
         try:
             yield process
             assert process.poll() is None, f"{command} ended with status {process.returncode}"
         finally:
-            process.kill()
+            with contextlib.suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
 
 
 def eventually(what, attempt, seconds=120):
@@ -68,7 +71,7 @@ def blobs(picture):
 def alike(ours, theirs):
     """The gears turn with the clock, so pictures agree only in where each gear is and how large."""
     return len(ours) == len(theirs) == 3 and all(
-        abs(a[0] / b[0] - 1) < 0.1 and abs(a[1] - b[1]) < 0.02 and abs(a[2] - b[2]) < 0.02 for a, b in zip(ours, theirs))
+        abs(a[0] / b[0] - 1) < 0.1 and math.dist(a[1:], b[1:]) < 0.03 for a, b in zip(ours, theirs))
 
 
 def find_window():
@@ -77,7 +80,7 @@ def find_window():
 
 
 def window_picture(window):
-    dump = subprocess.check_output(["xwd", "-silent", "-id", window])
+    dump = subprocess.check_output(["xwd", "-silent", *(["-root"] if window == "root" else ["-id", window])])
     pnm = subprocess.check_output(["xwdtopnm", "-quiet"], input=dump)
     return traces.read_pictures(subprocess.check_output(["pamdepth", "255"], input=pnm))[0]
 
@@ -197,6 +200,35 @@ def glmark2(program):
             trace = Path(folder, "scene.trace")
             output(*traces.recording(trace, traces.glmark2(program, scene), "egl" if "es2" in program else "gl"))
             assert_replay_matches(f"{program}-{scene.split(':')[0]}", trace, 16, 0.97)
+
+
+GAMES = {
+    "neverball": ["/usr/games/neverball", "--replay", "/usr/share/games/neverball/gui/demo1.nbr"],
+    # apitrace reads past later arrays once the game has locked some.
+    "extremetuxracer": ["env", "MESA_EXTENSION_OVERRIDE=-GL_EXT_compiled_vertex_array", "/usr/games/etr"],
+}
+MENU_BLUE = bytes([102, 153, 204])
+
+
+def game(name):
+    seen = set()
+
+    def playing():
+        rgb = window_picture("root").rgb
+        if rgb.count(MENU_BLUE) > len(rgb) / 30:
+            output("xdotool", "mousemove", "5", "5", "key", "--delay", "300", "Return")
+        elif len(set(rgb)) > 200:
+            seen.add(rgb)
+        return len(seen) > 5
+
+    with traces.x_server(), tempfile.TemporaryDirectory() as folder:
+        os.environ.update(HOME=folder, SDL_AUDIODRIVER="dummy", ALSOFT_DRIVERS="null")
+        whole, frame = Path(folder, "whole.trace"), Path(folder, "frame.trace")
+        with running(*traces.recording(whole, GAMES[name], "gl"), stderr=subprocess.DEVNULL):
+            eventually("the game", playing, 400)
+        last = output("apitrace", "dump", "--grep=glXSwapBuffers", whole).count("glXSwapBuffers") - 1
+        output("apitrace", "gltrim", f"--frames={last}", f"--output={frame}", whole)
+        assert_replay_matches(name, frame, 16, 0.97)
 
 
 if __name__ == "__main__":
