@@ -1,0 +1,68 @@
+/* A framebuffer as drawing and reading see it: images, whether a window's or attached ones. */
+#pragma once
+
+#include "gl/context.h"
+
+struct gl_renderbuffer {
+    struct gl_object object;
+    struct gl_image image;
+};
+
+struct gl_surface {
+    struct gl_image *image; /* NULL for none */
+    unsigned layer, layers; /* 0 layers unless the attachment is layered */
+};
+
+/* Valid until the framebuffer, or an image in it, changes. */
+struct gl_frame {
+    GLsizei width, height;
+    unsigned samples, layers; /* 0 unless multisampled, or layered */
+    bool flipped;             /* row 0 of its images is the top one */
+    unsigned color_count;
+    struct gl_surface colors[MAX_DRAW_BUFFERS]; /* the draw buffers, or the read buffer alone */
+    struct gl_surface depth, stencil;
+};
+
+enum gl_frame_use { GL_FOR_DRAWING, GL_FOR_READING };
+
+/* Describes the bound draw or read framebuffer and gives its status. Only a complete one has images. */
+GLenum gl_inspect_frame(struct gl_context *ctx, enum gl_frame_use use, struct gl_frame *frame);
+
+/* The same, but false after raising GL_INVALID_FRAMEBUFFER_OPERATION. */
+bool gl_get_frame(struct gl_context *ctx, enum gl_frame_use use, struct gl_frame *frame);
+
+/* The surface of a read frame that holds `aspects`; for depth and stencil together, the depth's. NULL after raising
+ * GL_INVALID_OPERATION, if one is missing or the frame is a multisampled framebuffer object. */
+const struct gl_surface *gl_source_surface(struct gl_context *ctx, const struct gl_frame *frame, unsigned aspects);
+
+/* Shrinks a rectangle to the part inside the frame. False if nothing is left. */
+bool gl_clip_to_frame(const struct gl_frame *frame, struct ivy_rect *rect);
+
+/* Gives access to a clipped rectangle in window coordinates, bottom row first. Otherwise as gl_image_load(). */
+bool gl_surface_load(struct gl_context *ctx, const struct gl_frame *frame, const struct gl_surface *surface,
+                     const struct ivy_rect *rect, struct gl_pixels *pixels);
+
+/* Without `srgb`, an sRGB image is seen as the linear one with the same bits. */
+struct ivy_surface gl_pipe_surface(const struct gl_surface *surface, bool srgb);
+
+/* Detaches a texture or renderbuffer from the bound framebuffers, as deleting it must. */
+void gl_detach_from_bound(struct gl_context *ctx, const void *object);
+
+/* --- Within this folder --- */
+
+/* NULL after raising GL_INVALID_ENUM. */
+struct gl_framebuffer *gl_bound_framebuffer(struct gl_context *ctx, GLenum target);
+
+struct gl_surface gl_attached_surface(const struct gl_attachment *attachment);
+
+/* The attachment points, as bits, that a name stands for. 0 after raising an error. */
+unsigned gl_attachment_points(struct gl_context *ctx, GLenum attachment);
+
+/* The bits of enum gl_window_buffer that a draw or read buffer's name selects on a drawable, which may be NULL. */
+unsigned gl_window_buffers(const struct gl_context *ctx, const struct gl_drawable *drawable, GLenum name);
+
+/* Gives the driver a frame to draw to. */
+void gl_set_pipe_frame(struct gl_context *ctx, const struct gl_frame *frame);
+
+/* What glReadPixels does best for a colour image. */
+void gl_preferred_read_format(const struct gl_context *ctx, const struct gl_image *image, GLenum *format, GLenum *type);
