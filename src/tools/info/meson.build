@@ -1,1 +1,1 @@
-tool_table += {'ivy-info': {'sources': files(), 'dependencies': [driver_dep, pciaccess]}}
+tool_table += {'ivy-info': {'sources': files('chip.c', 'main.c'), 'dependencies': [winsys_dep, cache_dep, pciaccess]}}
