@@ -6,3 +6,7 @@ if shared_data != ''
        suite: 'unit')
 endif
 test('isa', executable('isa_test', 'isa_test.c', dependencies: [hw_dep, cmocka]), suite: 'unit')
+
+foreach name : ['layout', 'packets']
+  test('hw-' + name, executable(name + '_test', name + '_test.c', dependencies: [hw_dep, cmocka]), suite: 'unit')
+endforeach
