@@ -77,7 +77,8 @@ consider_builtins(struct resolution *r, const struct word *word)
     c->builtin = NULL;
     if (word->kind == WORD_TEXTURE) {
         return texture_signature(r->p, &texture_functions[word->index], r->arguments, r->count, &c->signature,
-                                 &c->texture_form) && consider(r);
+                                 &c->texture_form) &&
+               consider(r);
     }
     if (word->kind != WORD_FUNCTION)
         return false;
@@ -191,7 +192,9 @@ check_texture_offset(struct parser *p, struct expr *call, struct location at)
 static void
 record_callee(struct parser *p, struct function *callee)
 {
-    if (p->function && callee->last_caller != p->function) array_push(p->arena, &p->function->callees, callee); callee->last_caller = p->function;
+    if (p->function && callee->last_caller != p->function)
+        array_push(p->arena, &p->function->callees, callee);
+    callee->last_caller = p->function;
 }
 
 static struct expr *
@@ -221,10 +224,12 @@ make_call(struct parser *p, struct name *name, struct expr **arguments, uint32_t
     }
 
     if (!c->function && c->builtin && !c->builtin->lower && !c->builtin->op)
-        return make_binary(p, TOKEN_STAR, builtin_expr(p, "gl_ModelViewProjectionMatrix"), builtin_expr(p, "gl_Vertex"), at);
+        return make_binary(p, TOKEN_STAR, builtin_expr(p, "gl_ModelViewProjectionMatrix"), builtin_expr(p, "gl_Vertex"),
+                           at);
 
     enum expr_kind kind = c->function ? EXPR_CALL : c->builtin ? EXPR_BUILTIN : EXPR_TEXTURE;
-    struct expr *call = new_list_expr(p, kind, c->function ? c->function->result : c->signature.result, arguments, count);
+    struct expr *call =
+        new_list_expr(p, kind, c->function ? c->function->result : c->signature.result, arguments, count);
     if (kind == EXPR_CALL) {
         call->function = c->function;
         call->flags = EXPR_HAS_EFFECT;
@@ -233,7 +238,7 @@ make_call(struct parser *p, struct name *name, struct expr **arguments, uint32_t
         call->builtin = c->builtin;
         if (c->signature.outputs || call->type == &void_type)
             call->flags = EXPR_HAS_EFFECT;
-        if ( !has(p, FEATURE_120_OR_ES))
+        if (!has(p, FEATURE_120_OR_ES))
             call->flags &= ~EXPR_IS_CONSTANT;
     } else {
         call->texture_form = c->texture_form;

@@ -216,9 +216,9 @@ run_pragma(struct preprocessor *pp, struct location at)
 
     for (unsigned i = 0; i < ARRAY_SIZE(invariant_all); i++) {
         lex(pp, &token);
-if (!i && pp->in_function && (is_word(&token, "optimize") || is_word(&token, "debug")))
- source_error(pp, at, "#pragma %s cannot stand inside a function", token.name->text);
- if (strcmp(token_spelling(pp, &token), invariant_all[i]))
+        if (!i && pp->in_function && (is_word(&token, "optimize") || is_word(&token, "debug")))
+            source_error(pp, at, "#pragma %s cannot stand inside a function", token.name->text);
+        if (strcmp(token_spelling(pp, &token), invariant_all[i]))
             return;
     }
     if (pp->language.stage == IVY_STAGE_FRAGMENT && has_feature(pp, FEATURE_ES3))
@@ -283,10 +283,18 @@ run_directive(struct preprocessor *pp)
         const char *name;
         void (*run)(struct preprocessor *pp, struct location at);
     } directives[] = {
-        { "define", run_define }, { "endif", run_endif },   { "ifdef", run_ifdef },
-        { "if", run_if },         { "else", run_else },     { "ifndef", run_ifndef },
-        { "elif", run_elif },     { "undef", run_undef },   { "extension", run_extension },
-        { "line", run_line },     { "pragma", run_pragma }, { "error", run_error },
+        { "define", run_define },
+        { "endif", run_endif },
+        { "ifdef", run_ifdef },
+        { "if", run_if },
+        { "else", run_else },
+        { "ifndef", run_ifndef },
+        { "elif", run_elif },
+        { "undef", run_undef },
+        { "extension", run_extension },
+        { "line", run_line },
+        { "pragma", run_pragma },
+        { "error", run_error },
         { "version", run_late_version },
     };
     struct token token;
@@ -312,7 +320,8 @@ set_version(struct preprocessor *pp, struct location at, unsigned version, const
 
     if (refusal)
         source_error(pp, at, "#version %u%s%s: %s", version, *profile ? " " : "", profile, refusal);
-    if (pp->language.stage == IVY_STAGE_GEOMETRY && pp->language.es) source_error(pp, at, "GLSL ES has no geometry shaders");
+    if (pp->language.stage == IVY_STAGE_GEOMETRY && pp->language.es)
+        source_error(pp, at, "GLSL ES has no geometry shaders");
 }
 
 void
