@@ -16,5 +16,6 @@ subdir('model')
 subdir('driver')
 subdir('legacy')
 subdir('loader')
+subdir('fuzz')
 
 test('layers', python, args: files('layers_test.py'), suite: 'unit')

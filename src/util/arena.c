@@ -6,7 +6,11 @@
 #include <stdlib.h>
 
 /* Chunks double, so that a small shader touches little memory and a large one rarely calls malloc. */
+#ifndef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
 enum { FIRST_CHUNK = 8 << 10, LARGEST_STEP = 4 << 20 };
+#else
+enum { FIRST_CHUNK = 0, LARGEST_STEP = 0 }; /* a chunk for each allocation, so that ASan knows its bounds */
+#endif
 
 struct arena_chunk {
     struct arena_chunk *older;

@@ -35,8 +35,8 @@ struct variable {
     int32_t location, index, binding; /* -1 unless given */
     uint8_t storage, interpolation, precision;
     uint8_t written_elements; /* of the first eight: gl_TexCoord and gl_FragData leave the rest out */
-    uint8_t direction; /* of a parameter */
-    uint8_t slot;      /* of a built-in: an attribute, varying slot, fragment output or system value */
+    uint8_t direction;        /* of a parameter */
+    uint8_t slot;             /* of a built-in: an attribute, varying slot, fragment output or system value */
 
     bool is_builtin : 1, is_const : 1, read_only : 1;
     bool centroid : 1, invariant : 1, precise : 1, row_major : 1;
@@ -168,7 +168,7 @@ struct translation_unit {
     ARRAY(struct function *) functions;
     struct block *blocks;
     struct function *main;
-    
+
     struct stmt *initializers; /* assignments to the globals whose initializers are not constant */
     bool invariant_all;
 };

@@ -26,8 +26,9 @@ check_block_qualifiers(struct parser *p, const struct block *block, const struct
     }
     if (!strncmp(block->name->text, "gl_", 3) && (!is_per_vertex(block) || block->storage == STORAGE_UNIFORM))
         error_here(p, "`%s`: names that start with gl_ are reserved", block->name->text);
-    if (block->name->symbol && block->name->symbol->kind != SYMBOL_BLOCK) error_here(p, "`%s` is already declared in this scope", block->name->text);
-for (const struct block *other = p->unit->blocks; other; other = other->next) {
+    if (block->name->symbol && block->name->symbol->kind != SYMBOL_BLOCK)
+        error_here(p, "`%s` is already declared in this scope", block->name->text);
+    for (const struct block *other = p->unit->blocks; other; other = other->next) {
         if (other->name == block->name && other->storage == block->storage)
             error_here(p, "block `%s` is already declared", block->name->text);
     }
@@ -187,7 +188,7 @@ parse_block(struct parser *p, const struct qualifiers *q)
         size_geometry_inputs(p);
 
     block->name->names_block = true;
-struct block **last = &p->unit->blocks;
+    struct block **last = &p->unit->blocks;
     while (*last)
         last = &(*last)->next;
     *last = block;

@@ -70,7 +70,8 @@ build_unpack_half(struct builtin_call *c)
 ir_value
 build_frexp(struct builtin_call *c)
 {
-    ir_value x = c->in[0], exponent = OP2(AND, OP2(USHR, x, UINT(23)), UINT(0xff)), is_zero = OP2(IEQ, exponent, UINT(0));
+    ir_value x = c->in[0], exponent = OP2(AND, OP2(USHR, x, UINT(23)), UINT(0xff)),
+             is_zero = OP2(IEQ, exponent, UINT(0));
 
     c->out[0] = SELECT(is_zero, UINT(0), OP2(IADD, exponent, UINT(-126)));
     return SELECT(is_zero, OP2(AND, x, UINT(0x80000000)), OP2(OR, OP2(AND, x, UINT(0x807fffff)), FLOAT(0.5f)));
@@ -92,8 +93,8 @@ build_ldexp(struct builtin_call *c)
     set_precise(c->lowering, true, +1);
     ir_value value = MUL(MUL(c->in[0], first), second);
     set_precise(c->lowering, true, -1);
-/* The chip flushes a denormal result, so a constant one must be flushed too. */
-return SELECT(OP2(IEQ, OP2(AND, value, UINT(0x7f800000)), UINT(0)), OP2(AND, value, UINT(0x80000000)), value);
+    /* The chip flushes a denormal result, so a constant one must be flushed too. */
+    return SELECT(OP2(IEQ, OP2(AND, value, UINT(0x7f800000)), UINT(0)), OP2(AND, value, UINT(0x80000000)), value);
 }
 
 ir_value
@@ -117,7 +118,8 @@ ir_value
 build_multiply_extended(struct builtin_call *c)
 {
     ir_value sixteen = UINT(16), mask = UINT(0xffff), x = c->in[0], y = c->in[1];
-    ir_value x_low = OP2(AND, x, mask), x_high = ir_alu2(c->b, c->op, x, sixteen), y_high = ir_alu2(c->b, c->op, y, sixteen);
+    ir_value x_low = OP2(AND, x, mask), x_high = ir_alu2(c->b, c->op, x, sixteen),
+             y_high = ir_alu2(c->b, c->op, y, sixteen);
     ir_value first = OP2(IADD, OP2(IMUL16, x_high, y), OP2(USHR, OP2(IMUL16, x_low, y), sixteen));
     ir_value second = OP2(IADD, OP2(IMUL16, y_high, x), OP2(AND, first, mask));
     ir_value carries = OP2(IADD, ir_alu2(c->b, c->op, first, sixteen), ir_alu2(c->b, c->op, second, sixteen));

@@ -2,21 +2,33 @@
 #include "compiler/glsl/builtin_math.h"
 #include "compiler/glsl/parser.h"
 
-#define OP(name, signature, feature, op) { name, signature, FEATURE_##feature, IR_##op }
-#define BODY(name, signature, feature, body, op) { name, signature, FEATURE_##feature, op, build_##body }
+#define OP(name, signature, feature, op)            \
+    {                                               \
+        name, signature, FEATURE_##feature, IR_##op \
+    }
+#define BODY(name, signature, feature, body, op)             \
+    {                                                        \
+        name, signature, FEATURE_##feature, op, build_##body \
+    }
 #define SIMPLE(name, signature, feature) BODY(#name, signature, feature, name, 0)
-#define IN_STAGE(name, signature, feature, body, op, stages) { name, signature, FEATURE_##feature, op, body, stages }
-#define MIN_MAX(name, op)                                                                                 \
-    OP(name, "FFF", ALWAYS, F##op), OP(name, "FFf", ALWAYS, F##op), OP(name, "III", INTEGER_MIN_MAX, I##op),          \
+#define IN_STAGE(name, signature, feature, body, op, stages) \
+    {                                                        \
+        name, signature, FEATURE_##feature, op, body, stages \
+    }
+#define MIN_MAX(name, op)                                                                                    \
+    OP(name, "FFF", ALWAYS, F##op), OP(name, "FFf", ALWAYS, F##op), OP(name, "III", INTEGER_MIN_MAX, I##op), \
         OP(name, "IIi", INTEGER_MIN_MAX, I##op), OP(name, "UUU", 130, U##op), OP(name, "UUu", 130, U##op)
-#define TRINARY(name, body, op)                                                                            \
+#define TRINARY(name, body, op)                                                                             \
     BODY(name, "FFFF", TRINARY_MINMAX, body, IR_F##op), BODY(name, "IIII", TRINARY_MINMAX, body, IR_I##op), \
         BODY(name, "UUUU", TRINARY_MINMAX, body, IR_U##op)
-#define ORDER(name, body, op)                                                                              \
-    { name, "+BFF", FEATURE_ALWAYS, IR_F##op, body }, { name, "+BII", FEATURE_ALWAYS, IR_I##op, body },    \
-        { name, "+BUU", FEATURE_130, IR_U##op, body }
-#define EQUALITY(name, op) \
-    OP(name, "+BFF", ALWAYS, F##op), OP(name, "+BII", ALWAYS, I##op), OP(name, "+BUU", 130, I##op), OP(name, "+BBB", ALWAYS, I##op)
+#define ORDER(name, body, op)                                                                           \
+    { name, "+BFF", FEATURE_ALWAYS, IR_F##op, body }, { name, "+BII", FEATURE_ALWAYS, IR_I##op, body }, \
+    {                                                                                                   \
+        name, "+BUU", FEATURE_130, IR_U##op, body                                                       \
+    }
+#define EQUALITY(name, op)                                                                          \
+    OP(name, "+BFF", ALWAYS, F##op), OP(name, "+BII", ALWAYS, I##op), OP(name, "+BUU", 130, I##op), \
+        OP(name, "+BBB", ALWAYS, I##op)
 
 /* Overloads on floats come before those on integers. */
 const struct builtin_function builtin_functions[] = {

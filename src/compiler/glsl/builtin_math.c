@@ -61,7 +61,8 @@ build_acos(struct builtin_call *c)
 static ir_value
 first_quadrant_angle(struct builtin_call *c, ir_value y, ir_value x)
 {
-    static const float coefficients[] = { -0.01172120f, 0.05265332f, -0.11643287f, 0.19354346f, -0.33262347f, 0.99997726f };
+    static const float coefficients[] = { -0.01172120f, 0.05265332f,  -0.11643287f,
+                                          0.19354346f,  -0.33262347f, 0.99997726f };
     ir_value slope = OP1(FSAT, DIV(OP2(FMIN, x, y), OP2(FMAX, x, y)));
     ir_value angle = MUL(slope, polynomial(c, MUL(slope, slope), coefficients, ARRAY_SIZE(coefficients)));
 
@@ -257,18 +258,29 @@ build_same(struct builtin_call *c)
     return c->in[0];
 }
 
-static bool is_constant(struct builtin_call *c) { uint32_t bits[4]; return ir_as_const(c->b, c->in[0], bits); }
+static bool
+is_constant(struct builtin_call *c)
+{
+    uint32_t bits[4];
+    return ir_as_const(c->b, c->in[0], bits);
+}
 
-ir_value build_derivative(struct builtin_call *c) { if (is_constant(c)) return ir_splat(FLOAT(0), 0, ir_width(c->in[0]));
-return c->op == IR_DDY ? ir_dfdy(c->b, c->in[0]) : OP1(DDX, c->in[0]); }
+ir_value
+build_derivative(struct builtin_call *c)
+{
+    if (is_constant(c))
+        return ir_splat(FLOAT(0), 0, ir_width(c->in[0]));
+    return c->op == IR_DDY ? ir_dfdy(c->b, c->in[0]) : OP1(DDX, c->in[0]);
+}
 
 /* The magnitude does not depend on which way up the framebuffer is. */
 ir_value
 build_fwidth(struct builtin_call *c)
 {
-    if (is_constant(c)) return build_derivative(c);
+    if (is_constant(c))
+        return build_derivative(c);
 
-ir_value across = OP1(FABS, OP1(DDX, c->in[0]));
+    ir_value across = OP1(FABS, OP1(DDX, c->in[0]));
     return ADD(across, OP1(FABS, OP1(DDY, c->in[0])));
 }
 

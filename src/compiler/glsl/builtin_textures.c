@@ -3,24 +3,31 @@
 #include "compiler/glsl/parser.h"
 
 const uint8_t sampler_dimensions[SAMPLER_TARGET_COUNT] = {
-    [SAMPLER_1D] = 1,       [SAMPLER_2D] = 2,       [SAMPLER_3D] = 3,     [SAMPLER_CUBE] = 3,
-    [SAMPLER_RECT] = 2,     [SAMPLER_1D_ARRAY] = 1, [SAMPLER_2D_ARRAY] = 2, [SAMPLER_BUFFER] = 1,
-    [SAMPLER_2D_MS] = 2,    [SAMPLER_2D_MS_ARRAY] = 2, [SAMPLER_EXTERNAL] = 2,
+    [SAMPLER_1D] = 1,    [SAMPLER_2D] = 2,          [SAMPLER_3D] = 3,       [SAMPLER_CUBE] = 3,
+    [SAMPLER_RECT] = 2,  [SAMPLER_1D_ARRAY] = 1,    [SAMPLER_2D_ARRAY] = 2, [SAMPLER_BUFFER] = 1,
+    [SAMPLER_2D_MS] = 2, [SAMPLER_2D_MS_ARRAY] = 2, [SAMPLER_EXTERNAL] = 2,
 };
 
 const uint8_t sampler_coordinates[SAMPLER_TARGET_COUNT] = {
-    [SAMPLER_1D] = 1,       [SAMPLER_2D] = 2,       [SAMPLER_3D] = 3,     [SAMPLER_CUBE] = 3,
-    [SAMPLER_RECT] = 2,     [SAMPLER_1D_ARRAY] = 2, [SAMPLER_2D_ARRAY] = 3, [SAMPLER_BUFFER] = 1,
-    [SAMPLER_2D_MS] = 2,    [SAMPLER_2D_MS_ARRAY] = 3, [SAMPLER_EXTERNAL] = 2,
+    [SAMPLER_1D] = 1,    [SAMPLER_2D] = 2,          [SAMPLER_3D] = 3,       [SAMPLER_CUBE] = 3,
+    [SAMPLER_RECT] = 2,  [SAMPLER_1D_ARRAY] = 2,    [SAMPLER_2D_ARRAY] = 3, [SAMPLER_BUFFER] = 1,
+    [SAMPLER_2D_MS] = 2, [SAMPLER_2D_MS_ARRAY] = 3, [SAMPLER_EXTERNAL] = 2,
 };
 
 enum { PROJ = TEXTURE_PROJECT, LOD = TEXTURE_LOD, GRAD = TEXTURE_GRADIENT, SHADOW = TEXTURE_SHADOW };
 
-#define NEW(name, form) { name, form, FEATURE_130, -1 }, { name "Offset", (form) | TEXTURE_OFFSET, FEATURE_130, -1 }
-#define OLD(name, form, target, feature) { name, form, FEATURE_##feature, SAMPLER_##target }
+#define NEW(name, form)                                         \
+    { name, form, FEATURE_130, -1 },                            \
+    {                                                           \
+        name "Offset", (form) | TEXTURE_OFFSET, FEATURE_130, -1 \
+    }
+#define OLD(name, form, target, feature)                \
+    {                                                   \
+        name, form, FEATURE_##feature, SAMPLER_##target \
+    }
 #define AND_PROJ(name, suffix, form, target, feature) \
     OLD(name suffix, form, target, feature), OLD(name "Proj" suffix, (form) | PROJ, target, feature)
-#define FAMILY(name, form, target, feature)                                                       \
+#define FAMILY(name, form, target, feature)                                                          \
     AND_PROJ(name, "", form, target, feature), AND_PROJ(name, "Lod", (form) | LOD, target, feature), \
         AND_PROJ(name, "GradARB", (form) | GRAD, target, TEXTURE_LOD_ARB)
 #define RECT(name, form) \
@@ -105,7 +112,8 @@ takes_sampler(const struct parser *p, const struct texture_function *function, c
         return false;
     if ((function->form & LOD) && stage_of(p) == IVY_STAGE_FRAGMENT && !has(p, FEATURE_TEXTURE_LOD))
         return false;
-    return sampler->target == function->target || (sampler->target == SAMPLER_EXTERNAL && function->target == SAMPLER_2D);
+    return sampler->target == function->target ||
+           (sampler->target == SAMPLER_EXTERNAL && function->target == SAMPLER_2D);
 }
 
 static unsigned

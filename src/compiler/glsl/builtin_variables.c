@@ -7,11 +7,15 @@
 #define MAT(n) (&matrix_types[(n)-2][(n)-2])
 
 /* Every field takes one slot. */
-#define STRUCTURE(variable, text, ...)                                                                          \
-    static const struct field variable##_fields[] = { __VA_ARGS__ };                                            \
-    static const struct type variable = { text, TYPE_STRUCT, .contains = BIT(TYPE_STRUCT) | BIT(TYPE_FLOAT),    \
-                                          .nesting = 1, .slots = ARRAY_SIZE(variable##_fields),                 \
-                                          .length = ARRAY_SIZE(variable##_fields), .fields = variable##_fields }
+#define STRUCTURE(variable, text, ...)                                                    \
+    static const struct field variable##_fields[] = { __VA_ARGS__ };                      \
+    static const struct type variable = { text,                                           \
+                                          TYPE_STRUCT,                                    \
+                                          .contains = BIT(TYPE_STRUCT) | BIT(TYPE_FLOAT), \
+                                          .nesting = 1,                                   \
+                                          .slots = ARRAY_SIZE(variable##_fields),         \
+                                          .length = ARRAY_SIZE(variable##_fields),        \
+                                          .fields = variable##_fields }
 
 STRUCTURE(depth_range, "gl_DepthRangeParameters", { "near", VEC(1), 0 }, { "far", VEC(1), 1 }, { "diff", VEC(1), 2 });
 STRUCTURE(point, "gl_PointParameters", { "size", VEC(1), 0 }, { "sizeMin", VEC(1), 1 }, { "sizeMax", VEC(1), 2 },
@@ -31,14 +35,16 @@ STRUCTURE(light_products, "gl_LightProducts", { "ambient", VEC(4), 0 }, { "diffu
 STRUCTURE(fog, "gl_FogParameters", { "color", VEC(4), 0 }, { "density", VEC(1), 1 }, { "start", VEC(1), 2 },
           { "end", VEC(1), 3 }, { "scale", VEC(1), 4 });
 
-#define ROW(name, type, class, feature, stages, length, value) \
-    { "gl_" name, type, BUILTIN_##class, FEATURE_##feature, stages, length, value }
+#define ROW(name, type, class, feature, stages, length, value)                      \
+    {                                                                               \
+        "gl_" name, type, BUILTIN_##class, FEATURE_##feature, stages, length, value \
+    }
 #define LIMIT(name, feature, value) ROW(name, INT_TYPE, CONSTANT, feature, ALL_STAGES, 0, value)
 #define TYPE(name, type, feature) ROW(name, &(type), TYPE, feature, ALL_STAGES, 0, 0)
 #define STATE(name, type, length) ROW(name, type, UNIFORM, COMPATIBILITY, ALL_STAGES, length, 0)
-#define MATRICES(name, length)                                                \
-    STATE(name, MAT(4), length), STATE(name "Inverse", MAT(4), length),       \
-        STATE(name "Transpose", MAT(4), length), STATE(name "InverseTranspose", MAT(4), length)
+#define MATRICES(name, length)                                                                                   \
+    STATE(name, MAT(4), length), STATE(name "Inverse", MAT(4), length), STATE(name "Transpose", MAT(4), length), \
+        STATE(name "InverseTranspose", MAT(4), length)
 #define PLANES(letter) \
     STATE("EyePlane" letter, VEC(4), MAX_TEXTURE_COORDS), STATE("ObjectPlane" letter, VEC(4), MAX_TEXTURE_COORDS)
 #define ATTRIBUTE(name, size, slot) ROW(name, VEC(size), IN, COMPATIBILITY, VS, 0, slot)
@@ -69,7 +75,14 @@ const struct builtin_variable builtin_variables[] = {
     ATTRIBUTE("SecondaryColor", 4, ATTRIBUTE_COLOR1),
     FRAGMENT_IN("SecondaryColor", 4, COMPATIBILITY, 0, COLOR1),
     ATTRIBUTE("FogCoord", 1, ATTRIBUTE_FOG),
-    TEXCOORD(0), TEXCOORD(1), TEXCOORD(2), TEXCOORD(3), TEXCOORD(4), TEXCOORD(5), TEXCOORD(6), TEXCOORD(7),
+    TEXCOORD(0),
+    TEXCOORD(1),
+    TEXCOORD(2),
+    TEXCOORD(3),
+    TEXCOORD(4),
+    TEXCOORD(5),
+    TEXCOORD(6),
+    TEXCOORD(7),
     ROW("VertexID", INT_TYPE, SYSTEM, 130, VS, 0, IR_SYS_VERTEX_ID),
     ROW("InstanceID", INT_TYPE, SYSTEM, INSTANCE_ID, VS, 0, IR_SYS_INSTANCE_ID),
     ROW("InstanceIDARB", INT_TYPE, SYSTEM, DRAW_INSTANCED_ARB, VS, 0, IR_SYS_INSTANCE_ID),
@@ -108,7 +121,10 @@ const struct builtin_variable builtin_variables[] = {
     STATE("FrontLightProduct", &light_products, MAX_LIGHTS),
     STATE("BackLightProduct", &light_products, MAX_LIGHTS),
     STATE("TextureEnvColor", VEC(4), MAX_TEXTURE_COORDS),
-    PLANES("S"), PLANES("T"), PLANES("R"), PLANES("Q"),
+    PLANES("S"),
+    PLANES("T"),
+    PLANES("R"),
+    PLANES("Q"),
     STATE("Fog", &fog, 0),
 
     TYPE("DepthRangeParameters", depth_range, ALWAYS),
@@ -216,7 +232,8 @@ new_gl_in(struct parser *p, struct name *name)
     struct block *block = arena_new(p->arena, struct block);
     ARRAY(struct variable *) members = { 0 };
 
-    for (const struct builtin_variable *row = builtin_variables; row < builtin_variables + builtin_variable_count; row++) {
+    for (const struct builtin_variable *row = builtin_variables; row < builtin_variables + builtin_variable_count;
+         row++) {
         if (row->class != BUILTIN_PER_VERTEX || !has(p, row->feature))
             continue;
         struct variable *member = new_builtin(p, intern_string(p, row->name), row, true);
@@ -225,8 +242,13 @@ new_gl_in(struct parser *p, struct name *name)
         member->block = block;
         array_push(p->arena, &members, member);
     }
-    *block = (struct block){ intern_string(p, "gl_PerVertex"), name, members.items, members.count,
-                             .binding = -1, .storage = STORAGE_IN, .is_array = true };
+    *block = (struct block){ intern_string(p, "gl_PerVertex"),
+                             name,
+                             members.items,
+                             members.count,
+                             .binding = -1,
+                             .storage = STORAGE_IN,
+                             .is_array = true };
     size_geometry_inputs(p);
     return block;
 }

@@ -49,7 +49,6 @@ struct builtin_function {
     uint8_t op; /* enum ir_op: a parameter of `lower`, or else the whole function; ftransform has neither */
     ir_value (*lower)(struct builtin_call *call);
     uint8_t stages; /* 0 for all */
-    
 };
 
 enum texture_form {
@@ -59,9 +58,9 @@ enum texture_form {
     TEXTURE_OFFSET = 1 << 3,
     TEXTURE_FETCH = 1 << 4,
     TEXTURE_SIZE = 1 << 5,
-    TEXTURE_SHADOW = 1 << 6,     /* an old name that takes only shadow samplers */
-    TEXTURE_SCALAR = 1 << 7,     /* ...and gives a float, not a vec4 */
-    TEXTURE_BIAS = 1 << 8,       /* found from the arguments */
+    TEXTURE_SHADOW = 1 << 6, /* an old name that takes only shadow samplers */
+    TEXTURE_SCALAR = 1 << 7, /* ...and gives a float, not a vec4 */
+    TEXTURE_BIAS = 1 << 8,   /* found from the arguments */
 };
 
 struct texture_function {
@@ -94,7 +93,7 @@ struct variable *new_builtin(struct parser *p, struct name *name, const struct b
 
 /* The overload that the arguments' sizes point to; their base types are for the caller to check. */
 enum base_type signature_base(char letter);
-bool builtin_signature(const struct builtin_function *builtin, struct expr *const *arguments,
-                       uint32_t count, struct signature *signature);
+bool builtin_signature(const struct builtin_function *builtin, struct expr *const *arguments, uint32_t count,
+                       struct signature *signature);
 bool texture_signature(const struct parser *p, const struct texture_function *function, struct expr *const *arguments,
                        uint32_t count, struct signature *signature, uint32_t *form);

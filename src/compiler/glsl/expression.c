@@ -14,8 +14,10 @@ parse_number(struct parser *p)
 {
     struct number number = read_number(&p->pp, &p->token);
 
-    if (number.has_suffix && number.is_float && p->pp.language.version == 110) source_warning(&p->pp, p->token.location, "a number's suffix needs GLSL 1.20");
-else if (number.has_suffix) require(p, number.is_float ? FEATURE_120 : FEATURE_130, "a number's suffix");
+    if (number.has_suffix && number.is_float && p->pp.language.version == 110)
+        source_warning(&p->pp, p->token.location, "a number's suffix needs GLSL 1.20");
+    else if (number.has_suffix)
+        require(p, number.is_float ? FEATURE_120 : FEATURE_130, "a number's suffix");
     if (number.too_large)
         (has(p, FEATURE_130) ? source_error : source_warning)(&p->pp, p->token.location,
                                                               "this integer does not fit in 32 bits");
@@ -56,7 +58,8 @@ parse_constructor(struct parser *p)
     const struct type *type = p->constructor_type ?: parse_type(p);
 
     p->constructor_type = NULL;
-if (is_array(type)) require(p, FEATURE_120, "an array's constructor");
+    if (is_array(type))
+        require(p, FEATURE_120, "an array's constructor");
     uint32_t count = parse_arguments(p);
     return make_constructor(p, type, pop_arguments(p, count), count, at);
 }
@@ -100,8 +103,15 @@ parse_primary(struct parser *p)
     case TOKEN_IDENTIFIER: return parse_name(p);
     case TOKEN_NUMBER: return parse_number(p);
     case TOKEN_TRUE:
-    case TOKEN_FALSE: expr = scalar_expr(p, TYPE_BOOL, p->token.kind == TOKEN_TRUE ? ~0u : 0); advance(p); return expr;
-    case TOKEN_LEFT_PAREN: advance(p); expr = parse_expression(p); expect(p, TOKEN_RIGHT_PAREN); return expr;
+    case TOKEN_FALSE:
+        expr = scalar_expr(p, TYPE_BOOL, p->token.kind == TOKEN_TRUE ? ~0u : 0);
+        advance(p);
+        return expr;
+    case TOKEN_LEFT_PAREN:
+        advance(p);
+        expr = parse_expression(p);
+        expect(p, TOKEN_RIGHT_PAREN);
+        return expr;
     default: expected(p, "an expression");
     }
 }

@@ -22,8 +22,9 @@ parse_parameter(struct parser *p, bool is_first)
         error_here(p, "a parameter cannot have type %s", TYPE_NAME(p, type));
 
     struct variable *parameter = new_variable(p, name, type, STORAGE_LOCAL);
-    parameter->direction = q.keywords & QUALIFIER(OUT) ? PASS_OUT
-                           : q.keywords & QUALIFIER(INOUT) ? PASS_IN | PASS_OUT : PASS_IN;
+    parameter->direction = q.keywords & QUALIFIER(OUT)     ? PASS_OUT
+                           : q.keywords & QUALIFIER(INOUT) ? PASS_IN | PASS_OUT
+                                                           : PASS_IN;
     parameter->read_only = q.keywords & QUALIFIER(CONST);
     parameter->precise = q.keywords & QUALIFIER(PRECISE);
     parameter->precision = resolve_precision(p, &q, type);
@@ -111,7 +112,7 @@ register_function(struct parser *p, struct function *function, struct location a
         check_not_builtin(p, function, at);
     /* In GLSL 1.10 functions have a name space of their own. */
     bool is_type = name->symbol && name->symbol->kind == SYMBOL_TYPE;
-if (!name->functions && (p->pp.language.version != 110 || is_type || !strncmp(name->text, "gl_", 3)))
+    if (!name->functions && (p->pp.language.version != 110 || is_type || !strncmp(name->text, "gl_", 3)))
         declare_symbol(p, name, SYMBOL_FUNCTION, at);
     function->next_overload = name->functions;
     function->id = p->unit->functions.count;
@@ -126,12 +127,13 @@ parse_body(struct parser *p, struct function *function, struct location at)
 
     for (uint32_t i = 0; i < function->parameter_count; i++) {
         struct variable *parameter = function->parameters[i];
-        if (!parameter->name) error_at(p, at, "each parameter of a definition needs a name");
- declare_symbol(p, parameter->name, SYMBOL_VARIABLE, at)->variable = parameter;
+        if (!parameter->name)
+            error_at(p, at, "each parameter of a definition needs a name");
+        declare_symbol(p, parameter->name, SYMBOL_VARIABLE, at)->variable = parameter;
     }
     p->function = function;
     p->pp.in_function = true;
-p->return_count = 0;
+    p->return_count = 0;
     function->body = new_stmt(p, STMT_COMPOUND, NULL);
     advance(p);
     function->body->body = parse_statements(p);
@@ -139,7 +141,7 @@ p->return_count = 0;
         error_at(p, at, "`%s` has no return statement", function->name->text);
     close_scope(p, scope);
     p->function = NULL;
-p->pp.in_function = false;
+    p->pp.in_function = false;
     advance(p);
 
     const struct stmt *last = last_statement(function->body);

@@ -92,8 +92,8 @@ check_invariant(struct parser *p, const struct variable *variable)
 {
     bool is_input = variable->storage == STORAGE_IN || variable->storage == STORAGE_SYSTEM;
     bool from_earlier_stage = is_input && stage_of(p) != IVY_STAGE_VERTEX && !has(p, FEATURE_ES3);
-    bool is_output = variable->storage == STORAGE_OUT &&
-                     (stage_of(p) != IVY_STAGE_FRAGMENT || has(p, FEATURE_130_OR_ES));
+    bool is_output =
+        variable->storage == STORAGE_OUT && (stage_of(p) != IVY_STAGE_FRAGMENT || has(p, FEATURE_130_OR_ES));
     bool is_facing = variable->storage == STORAGE_SYSTEM && variable->slot == IR_SYS_FRONT_FACING;
 
     if ((!from_earlier_stage && !is_output) || is_facing)

@@ -43,62 +43,61 @@ enum extension {
 
 /* X(name, first desktop version, first ES version, extensions that also bring it).
  * language_update() has the few features that later versions take away. */
-#define GLSL_FEATURES(X)                                                                \
-    X(ALWAYS, 110, 100, 0)                                                              \
-    X(NEVER, 0, 0, 0)                                                                   \
-    X(DESKTOP, 110, 0, 0)                                                               \
-    X(ES, 0, 100, 0)                                                                    \
-    X(ES2, 0, 100, 0)                                                                   \
-    X(ES3, 0, 300, 0)                                                                   \
-    X(BEFORE_ES3, 110, 100, 0)                                                          \
-    X(COMPATIBILITY, 110, 0, EXT(ARB_compatibility))                                    \
-    X(400_OR_ES3, 400, 300, 0) \
-    X(COMPATIBILITY_150, 150, 0, 0)                                                     \
-    X(120, 120, 300, 0)                                                                 \
-    X(120_OR_ES, 120, 100, 0)                                                           \
-    X(120_DESKTOP, 120, 0, 0)                                                           \
-    X(130, 130, 300, 0)                                                                 \
-    X(130_OR_ES, 130, 100, 0)                                                           \
-    X(130_DESKTOP, 130, 0, 0)                                                           \
-    X(140, 140, 300, 0)                                                                 \
-    X(140_DESKTOP, 140, 0, 0)                                                           \
-    X(150, 150, 300, 0)                                                                 \
-    X(150_DESKTOP, 150, 0, 0)                                                           \
-    X(400, 400, 0, 0)                                                                   \
-    X(420PACK, 420, 0, EXT(ARB_shading_language_420pack))                               \
-    X(ADVANCED_BLEND, 0, 0, EXT(KHR_blend_equation_advanced))                           \
-    X(BIT_ENCODING, 330, 300, EXT(ARB_shader_bit_encoding))                             \
-    X(COORD_CONVENTIONS, 150, 0, EXT(ARB_fragment_coord_conventions))                   \
-    X(DERIVATIVES, 110, 300, EXT(OES_standard_derivatives))                             \
-    X(DRAW_INSTANCED_ARB, 0, 0, EXT(ARB_draw_instanced))                                \
-    X(DUAL_SOURCE, 110, 0, EXT(EXT_blend_func_extended))                                \
-    X(EXPLICIT_LOCATION, 330, 300, EXT(ARB_explicit_attrib_location))                   \
-    X(EXTERNAL, 0, 0, EXT(OES_EGL_image_external) | EXT(OES_EGL_image_external_essl3))  \
-    X(FRAG_DEPTH, 110, 300, 0)                                                          \
-    X(FRAG_DEPTH_EXT, 0, 0, EXT(EXT_frag_depth))                                        \
-    X(INTEGER_MIN_MAX, 110, 300, 0) /* GLSL 1.30, but older shaders use them */ \
- X(INSTANCE_ID, 140, 300, EXT(ARB_draw_instanced))                                   \
-    X(INTEGER_FUNCTIONS, 400, 0, EXT(MESA_shader_integer_functions))                    \
-    X(LAYOUT, 140, 300,                                                                 \
-      EXT(ARB_explicit_attrib_location) | EXT(ARB_fragment_coord_conventions) |         \
-          EXT(ARB_uniform_buffer_object) | EXT(ARB_shading_language_420pack) |          \
-          EXT(KHR_blend_equation_advanced))                                             \
-    X(MULTISAMPLE, 150, 0, EXT(ARB_texture_multisample))                                \
-    X(PACK_2X16, 400, 300, EXT(ARB_shading_language_packing))                           \
-    X(PACK_4X8, 400, 0, EXT(ARB_shading_language_packing))                              \
-    X(RECTANGLE, 140, 0, EXT(ARB_texture_rectangle))                                    \
-    X(SAMPLER_1D_ARRAY, 130, 0, EXT(EXT_texture_array))                                 \
-    X(SAMPLER_2D_ARRAY, 130, 300, EXT(EXT_texture_array))                               \
-    X(SAMPLER_3D, 110, 300, EXT(OES_texture_3D))                                        \
-    X(SECONDARY_COLOR, 0, 0, EXT(EXT_blend_func_extended)) \
-    X(SHADOW_2D, 110, 300, EXT(EXT_shadow_samplers))                                    \
-    X(SHADOW_EXT, 0, 0, EXT(EXT_shadow_samplers))                                       \
-    X(TEXTURE_3D, 110, 0, EXT(OES_texture_3D))                                          \
-    X(TEXTURE_ARRAY_EXT, 0, 0, EXT(EXT_texture_array))                                  \
-    X(TEXTURE_LOD, 130, 300, EXT(ARB_shader_texture_lod) | EXT(EXT_shader_texture_lod)) \
-    X(TEXTURE_LOD_ARB, 0, 0, EXT(ARB_shader_texture_lod))                               \
-    X(TEXTURE_LOD_EXT, 0, 0, EXT(EXT_shader_texture_lod))                               \
-    X(TRINARY_MINMAX, 0, 0, EXT(AMD_shader_trinary_minmax))                             \
+#define GLSL_FEATURES(X)                                                                                         \
+    X(ALWAYS, 110, 100, 0)                                                                                       \
+    X(NEVER, 0, 0, 0)                                                                                            \
+    X(DESKTOP, 110, 0, 0)                                                                                        \
+    X(ES, 0, 100, 0)                                                                                             \
+    X(ES2, 0, 100, 0)                                                                                            \
+    X(ES3, 0, 300, 0)                                                                                            \
+    X(BEFORE_ES3, 110, 100, 0)                                                                                   \
+    X(COMPATIBILITY, 110, 0, EXT(ARB_compatibility))                                                             \
+    X(400_OR_ES3, 400, 300, 0)                                                                                   \
+    X(COMPATIBILITY_150, 150, 0, 0)                                                                              \
+    X(120, 120, 300, 0)                                                                                          \
+    X(120_OR_ES, 120, 100, 0)                                                                                    \
+    X(120_DESKTOP, 120, 0, 0)                                                                                    \
+    X(130, 130, 300, 0)                                                                                          \
+    X(130_OR_ES, 130, 100, 0)                                                                                    \
+    X(130_DESKTOP, 130, 0, 0)                                                                                    \
+    X(140, 140, 300, 0)                                                                                          \
+    X(140_DESKTOP, 140, 0, 0)                                                                                    \
+    X(150, 150, 300, 0)                                                                                          \
+    X(150_DESKTOP, 150, 0, 0)                                                                                    \
+    X(400, 400, 0, 0)                                                                                            \
+    X(420PACK, 420, 0, EXT(ARB_shading_language_420pack))                                                        \
+    X(ADVANCED_BLEND, 0, 0, EXT(KHR_blend_equation_advanced))                                                    \
+    X(BIT_ENCODING, 330, 300, EXT(ARB_shader_bit_encoding))                                                      \
+    X(COORD_CONVENTIONS, 150, 0, EXT(ARB_fragment_coord_conventions))                                            \
+    X(DERIVATIVES, 110, 300, EXT(OES_standard_derivatives))                                                      \
+    X(DRAW_INSTANCED_ARB, 0, 0, EXT(ARB_draw_instanced))                                                         \
+    X(DUAL_SOURCE, 110, 0, EXT(EXT_blend_func_extended))                                                         \
+    X(EXPLICIT_LOCATION, 330, 300, EXT(ARB_explicit_attrib_location))                                            \
+    X(EXTERNAL, 0, 0, EXT(OES_EGL_image_external) | EXT(OES_EGL_image_external_essl3))                           \
+    X(FRAG_DEPTH, 110, 300, 0)                                                                                   \
+    X(FRAG_DEPTH_EXT, 0, 0, EXT(EXT_frag_depth))                                                                 \
+    X(INTEGER_MIN_MAX, 110, 300, 0) /* GLSL 1.30, but older shaders use them */                                  \
+    X(INSTANCE_ID, 140, 300, EXT(ARB_draw_instanced))                                                            \
+    X(INTEGER_FUNCTIONS, 400, 0, EXT(MESA_shader_integer_functions))                                             \
+    X(LAYOUT, 140, 300,                                                                                          \
+      EXT(ARB_explicit_attrib_location) | EXT(ARB_fragment_coord_conventions) | EXT(ARB_uniform_buffer_object) | \
+          EXT(ARB_shading_language_420pack) | EXT(KHR_blend_equation_advanced))                                  \
+    X(MULTISAMPLE, 150, 0, EXT(ARB_texture_multisample))                                                         \
+    X(PACK_2X16, 400, 300, EXT(ARB_shading_language_packing))                                                    \
+    X(PACK_4X8, 400, 0, EXT(ARB_shading_language_packing))                                                       \
+    X(RECTANGLE, 140, 0, EXT(ARB_texture_rectangle))                                                             \
+    X(SAMPLER_1D_ARRAY, 130, 0, EXT(EXT_texture_array))                                                          \
+    X(SAMPLER_2D_ARRAY, 130, 300, EXT(EXT_texture_array))                                                        \
+    X(SAMPLER_3D, 110, 300, EXT(OES_texture_3D))                                                                 \
+    X(SECONDARY_COLOR, 0, 0, EXT(EXT_blend_func_extended))                                                       \
+    X(SHADOW_2D, 110, 300, EXT(EXT_shadow_samplers))                                                             \
+    X(SHADOW_EXT, 0, 0, EXT(EXT_shadow_samplers))                                                                \
+    X(TEXTURE_3D, 110, 0, EXT(OES_texture_3D))                                                                   \
+    X(TEXTURE_ARRAY_EXT, 0, 0, EXT(EXT_texture_array))                                                           \
+    X(TEXTURE_LOD, 130, 300, EXT(ARB_shader_texture_lod) | EXT(EXT_shader_texture_lod))                          \
+    X(TEXTURE_LOD_ARB, 0, 0, EXT(ARB_shader_texture_lod))                                                        \
+    X(TEXTURE_LOD_EXT, 0, 0, EXT(EXT_shader_texture_lod))                                                        \
+    X(TRINARY_MINMAX, 0, 0, EXT(AMD_shader_trinary_minmax))                                                      \
     X(UNIFORM_BLOCKS, 140, 300, EXT(ARB_uniform_buffer_object))
 
 enum feature {

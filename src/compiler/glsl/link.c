@@ -46,7 +46,15 @@ merge_setting(struct linker *k, int32_t *merged, int32_t value, const char *what
     *merged = MAX(*merged, value);
 }
 
-static const struct variable *find_frag_coord(const struct translation_unit *unit) { array_foreach (global, &unit->globals) { if ((*global)->storage == STORAGE_SYSTEM && (*global)->slot == SYSTEM_FRAG_COORD) return *global; } return NULL; }
+static const struct variable *
+find_frag_coord(const struct translation_unit *unit)
+{
+    array_foreach (global, &unit->globals) {
+        if ((*global)->storage == STORAGE_SYSTEM && (*global)->slot == SYSTEM_FRAG_COORD)
+            return *global;
+    }
+    return NULL;
+}
 
 static void
 merge_layouts(struct linker *k, struct linked_stage *stage)
@@ -64,7 +72,9 @@ merge_layouts(struct linker *k, struct linked_stage *stage)
         merged->blend_support |= layout->blend_support;
         merged->early_tests |= layout->early_tests;
         stage->invariant_all |= shader->unit->invariant_all;
-        if ((coord = find_frag_coord(shader->unit))) { if (first_coord && (merged->coord_conventions != layout->coord_conventions || first_coord->redeclared != coord->redeclared))
+        if ((coord = find_frag_coord(shader->unit))) {
+            if (first_coord && (merged->coord_conventions != layout->coord_conventions ||
+                                first_coord->redeclared != coord->redeclared))
                 link_error(k, "the fragment shaders declare gl_FragCoord with different layouts");
             merged->coord_conventions = layout->coord_conventions;
             first_coord = coord;
@@ -96,7 +106,10 @@ check_vertex_outputs(struct linker *k, const struct linked_stage *stage)
     if ((written & BIT64(IR_SLOT_CLIP_VERTEX)) && (written & BIT64(IR_SLOT_CLIP_DISTANCE0)))
         link_error(k, "the %s shader writes both gl_ClipVertex and gl_ClipDistance", stage_names[stage->stage]);
     /* Applications often leave the built-in outputs out of their sums, so only their own count. */
-if (stage->stage == IVY_STAGE_GEOMETRY && components * stage->layout.max_vertices > MAX_GEOMETRY_TOTAL_OUTPUT_COMPONENTS) link_error(k, "a geometry shader's vertices are limited to %d components in all", MAX_GEOMETRY_TOTAL_OUTPUT_COMPONENTS);
+    if (stage->stage == IVY_STAGE_GEOMETRY &&
+        components * stage->layout.max_vertices > MAX_GEOMETRY_TOTAL_OUTPUT_COMPONENTS)
+        link_error(k, "a geometry shader's vertices are limited to %d components in all",
+                   MAX_GEOMETRY_TOTAL_OUTPUT_COMPONENTS);
 }
 
 /* Gives the slots that are captured. */
@@ -113,7 +126,8 @@ place_interfaces(struct linker *k)
     find_captured(k, last);
     match_stages(k, last, fragment);
     place_varyings(k, last, fragment);
-    for (struct linked_stage *stage = vertex; stage <= last && is_present(stage); stage++) check_vertex_outputs(k, stage);
+    for (struct linked_stage *stage = vertex; stage <= last && is_present(stage); stage++)
+        check_vertex_outputs(k, stage);
     place_attributes(k, vertex);
     place_fragment_outputs(k, fragment);
     place_blocks(k);

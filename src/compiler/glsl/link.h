@@ -37,7 +37,7 @@ struct global {
     struct storage storage;
 
     /* Inputs and outputs */
-    struct global *source;  /* the earlier stage's output */
+    struct global *source;   /* the earlier stage's output */
     int32_t first_component; /* four to a slot, or NOT_PLACED */
     const uint8_t *packed;   /* each slot's offset from there, if they do not lie four apart */
     bool is_live;            /* the next stage reads it, or it is captured */

@@ -40,7 +40,8 @@ add_definitions(struct linker *k, struct linked_stage *stage, struct linked_shad
 
         struct definition **entry = find_definition(k, stage, function);
         if (*entry)
-            link_error(k, "function `%s` is defined in two %s shaders", function->name->text, stage_names[stage->stage]);
+            link_error(k, "function `%s` is defined in two %s shaders", function->name->text,
+                       stage_names[stage->stage]);
         *entry = arena_new(k->arena, struct definition);
         (*entry)->linked = &shader->functions[function->id];
     }
@@ -69,15 +70,13 @@ resolve_prototypes(struct linker *k, const struct linked_stage *stage, struct li
 
 /* A missing definition is an error only where the lowering reaches a call of it. */
 static void
-visit_callees(struct linker *k, struct linked_shader *shader, const struct function *caller, 
-              unsigned depth)
+visit_callees(struct linker *k, struct linked_shader *shader, const struct function *caller, unsigned depth)
 {
     if (depth > MAX_CALL_NESTING)
         link_error(k, "calls are limited to %d levels of nesting", MAX_CALL_NESTING);
     array_foreach (callee, &caller->callees) {
         struct linked_function *linked = &shader->functions[(*callee)->id];
 
-        
         if (!linked->definition)
             continue;
         linked = &linked->shader->functions[linked->definition->id];
@@ -101,7 +100,6 @@ resolve_functions(struct linker *k, struct linked_stage *stage)
     array_foreach (shader, &stage->shaders)
         resolve_prototypes(k, stage, shader);
 
-    
     array_foreach (shader, &stage->shaders) {
         array_foreach (function, &shader->unit->functions)
             visit_callees(k, shader, *function, 0);

@@ -146,7 +146,8 @@ check_members_match(struct linker *k, const struct block *a, const struct block 
         link_error(k, "block %s is declared with different members", a->name->text);
     for (uint32_t i = 0; i < a->member_count; i++) {
         const struct variable *x = a->members[i], *y = b->members[i];
-        bool has_matrices = without_array(member_type(x))->base == TYPE_STRUCT || is_matrix(without_array(member_type(x)));
+        bool has_matrices =
+            without_array(member_type(x))->base == TYPE_STRUCT || is_matrix(without_array(member_type(x)));
 
         if (!same_name(x->name, y->name) || !merge_types(k, member_type(x), member_type(y)))
             link_error(k, "block %s is declared with different members", a->name->text);
@@ -172,7 +173,8 @@ add_block(struct linker *k, struct linked_stage *stage, const struct block *bloc
         (old->length && block->length && old->length != block->length))
         link_error(k, "block %s is declared with different instances", block->name->text);
     if (block->storage == STORAGE_UNIFORM &&
-        (old->packing != block->packing || (old->binding >= 0 && block->binding >= 0 && old->binding != block->binding)))
+        (old->packing != block->packing ||
+         (old->binding >= 0 && block->binding >= 0 && old->binding != block->binding)))
         link_error(k, "block %s is declared with different layouts", block->name->text);
 }
 

@@ -1,4 +1,5 @@
-/* Gives vertex inputs and fragment outputs their locations: from the source, from the application, or the first free. */
+/* Gives vertex inputs and fragment outputs their locations: from the source, from the application, or the first free.
+ */
 #include "compiler/glsl/link.h"
 
 struct locations {

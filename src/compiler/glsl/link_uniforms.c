@@ -81,10 +81,10 @@ place_blocks(struct linker *k)
         for (uint32_t i = 0; i < MAX(block->length, 1); i++) {
             if (program->block_count == MAX_COMBINED_BLOCKS)
                 link_error(k, "a program is limited to %d uniform blocks", MAX_COMBINED_BLOCKS);
-            program->blocks[program->block_count++] = (struct program_block){
-                arena_printf(&program->arena, block->is_array ? "%s[%u]" : "%s", block->name->text, i), size,
-                binding < 0 ? 0 : binding + i
-            };
+            program->blocks[program->block_count++] =
+                (struct program_block){ arena_printf(&program->arena, block->is_array ? "%s[%u]" : "%s",
+                                                     block->name->text, i),
+                                        size, binding < 0 ? 0 : binding + i };
         }
     }
 }
@@ -152,8 +152,10 @@ list_parts(struct listing *l, const char *name, const struct type *type, uint32_
         if (in_block)
             offset = std140_align(part, offset);
         if (elements_used(l->global, part, offset))
-            list_parts(l, is_array(type) ? arena_printf(l->k->arena, "%s[%u]", name, i)
-                                         : arena_printf(l->k->arena, "%s.%s", name, type->fields[i].name), part, offset);
+            list_parts(l,
+                       is_array(type) ? arena_printf(l->k->arena, "%s[%u]", name, i)
+                                      : arena_printf(l->k->arena, "%s.%s", name, type->fields[i].name),
+                       part, offset);
         offset += in_block ? std140_size(part, l->global->v.row_major) : part->slots;
     }
 }

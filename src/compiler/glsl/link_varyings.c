@@ -63,7 +63,8 @@ match_input(struct linker *k, const struct linked_stage *producer, const struct 
                    type_name(k->arena, vertex_type(consumer, input)));
     if (input->v.used && !output->v.used && !k->program->es && k->program->version <= 120)
         link_error(k, "the fragment shader reads `%s`, which the vertex shader never writes", name);
-    if (output->v.invariant != input->v.invariant && !(input->v.invariant && producer->invariant_all) && k->program->version < (k->program->es ? 300 : 420))
+    if (output->v.invariant != input->v.invariant && !(input->v.invariant && producer->invariant_all) &&
+        k->program->version < (k->program->es ? 300 : 420))
         link_error(k, "`%s` is invariant in only one of the two stages", name);
     check_interpolation(k, &output->v, &input->v);
     input->source = output;
@@ -71,17 +72,26 @@ match_input(struct linker *k, const struct linked_stage *producer, const struct 
 }
 
 /* 1 if the stage uses a member of its own gl_PerVertex, -1 of the predefined one, 0 of neither. */
-static int per_vertex_use(const struct linked_stage *stage, enum storage_class storage)
-{ array_foreach (global, &stage->globals) { const struct variable *v = &(*global)->v;
-if (v->is_builtin && v->storage == storage && v->used) return v->block && v->redeclared ? 1 : -1; } return 0; }
+static int
+per_vertex_use(const struct linked_stage *stage, enum storage_class storage)
+{
+    array_foreach (global, &stage->globals) {
+        const struct variable *v = &(*global)->v;
+        if (v->is_builtin && v->storage == storage && v->used)
+            return v->block && v->redeclared ? 1 : -1;
+    }
+    return 0;
+}
 
-void match_stages(struct linker *k, struct linked_stage *producer, struct linked_stage *consumer)
+void
+match_stages(struct linker *k, struct linked_stage *producer, struct linked_stage *consumer)
 {
     if (!is_present(producer))
         return;
-    if (consumer->stage == IVY_STAGE_GEOMETRY && per_vertex_use(producer, STORAGE_OUT) * per_vertex_use(consumer, STORAGE_IN) < 0)
-link_error(k, "gl_PerVertex must be declared in both the vertex and the geometry shader, or in neither");
-array_foreach (block, &consumer->blocks) {
+    if (consumer->stage == IVY_STAGE_GEOMETRY &&
+        per_vertex_use(producer, STORAGE_OUT) * per_vertex_use(consumer, STORAGE_IN) < 0)
+        link_error(k, "gl_PerVertex must be declared in both the vertex and the geometry shader, or in neither");
+    array_foreach (block, &consumer->blocks) {
         const struct block *output = find_block(&producer->blocks, (*block)->name, STORAGE_OUT);
         if (output && (*block)->storage == STORAGE_IN)
             check_members_match(k, output, *block);

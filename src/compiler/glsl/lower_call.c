@@ -25,7 +25,8 @@ pass_argument(struct lowering *l, struct storage *local, const struct variable *
         return place;
     }
     /* What neither side can change needs no copy, so a uniform array or a sampler stays what it is. */
-    if (place->storage.holder < HELD_VARIABLES && !(place->storage.holder == HELD_VALUES && parameter->indexed_dynamically))
+    if (place->storage.holder < HELD_VARIABLES &&
+        !(place->storage.holder == HELD_VALUES && parameter->indexed_dynamically))
         *local = (struct storage){ HELD_ALIAS, .place = place };
     else
         bind_local(l, local, parameter, load_slots(l, place));
@@ -59,9 +60,11 @@ lower_call(struct lowering *l, const struct expr *call)
     struct place **targets = arena_array_uninit(l->arena, struct place *, call->index);
     uint32_t line = l->line;
 
-    if (!function) link_error(l->linker, "function `%s` is called but never defined", call->function->name->text);
-spend(l, function->local_count + 4);
-    *frame = (struct frame){ linked->shader, function, arena_array_uninit(l->arena, struct storage, function->local_count) };
+    if (!function)
+        link_error(l->linker, "function `%s` is called but never defined", call->function->name->text);
+    spend(l, function->local_count + 4);
+    *frame =
+        (struct frame){ linked->shader, function, arena_array_uninit(l->arena, struct storage, function->local_count) };
     for (uint32_t i = 0; i < call->index; i++)
         targets[i] = pass_argument(l, &frame->locals[i], function->parameters[i], call->arguments[i]);
 

@@ -31,7 +31,11 @@ lower_unary(struct lowering *l, const struct expr *expr, ir_value operand)
 {
     if (expr->op == TOKEN_PLUS)
         return operand;
-    return ir_alu1(l->b, expr->op != TOKEN_MINUS ? IR_NOT : expr->type->base == TYPE_FLOAT ? IR_FNEG : IR_INEG, operand);
+    return ir_alu1(l->b,
+                   expr->op != TOKEN_MINUS          ? IR_NOT
+                   : expr->type->base == TYPE_FLOAT ? IR_FNEG
+                                                    : IR_INEG,
+                   operand);
 }
 
 static NOINLINE ir_value
@@ -206,7 +210,8 @@ lower_vector_node(struct lowering *l, const struct expr *expr)
     case EXPR_BINARY: return is_vector_operator(expr) ? lower_vector_chain(l, expr) : *lower_chain(l, expr);
     case EXPR_ASSIGN:
     case EXPR_POSTFIX:
-        return is_vector(expr->right->type) && !is_precise(expr->left) ? assign_vector(l, expr) : *assign_slots(l, expr);
+        return is_vector(expr->right->type) && !is_precise(expr->left) ? assign_vector(l, expr)
+                                                                       : *assign_slots(l, expr);
     case EXPR_CONVERT: return convert_base(l->b, lower_vector(l, expr->left), expr->left->type->base, expr->type->base);
     case EXPR_CONDITIONAL: return *lower_conditional(l, expr);
     case EXPR_CONSTRUCT: lower_constructor(l, expr, &value); return value;

@@ -85,7 +85,8 @@ const ir_value *
 lower_operator(struct lowering *l, const struct expr *expr, const ir_value *x, const ir_value *y)
 {
     const struct type *left = expr->left->type, *right = expr->right->type;
-    bool is_product = expr->op == TOKEN_STAR && !is_scalar(left) && !is_scalar(right) && (is_matrix(left) || is_matrix(right));
+    bool is_product =
+        expr->op == TOKEN_STAR && !is_scalar(left) && !is_scalar(right) && (is_matrix(left) || is_matrix(right));
 
     if (expr->op == TOKEN_COMMA)
         return y;

@@ -10,7 +10,8 @@ item(const struct storage *storage, uint32_t slot)
 struct storage
 hold_values(const ir_value *values, uint32_t count)
 {
-    return count == 1 ? (struct storage){ HELD_VALUES, .first = *values } : (struct storage){ HELD_VALUES, .items = values };
+    return count == 1 ? (struct storage){ HELD_VALUES, .first = *values }
+                      : (struct storage){ HELD_VALUES, .items = values };
 }
 
 struct storage
@@ -108,7 +109,8 @@ store_vector(struct lowering *l, const struct place *place, ir_value value)
         return;
     }
     ir_variable variable = item(&place->storage, place->slot);
-    ir_write(l->b, variable, is_swizzled ? ir_insert(l->b, ir_read_variable(l->b, variable), value, place->swizzle) : value);
+    ir_write(l->b, variable,
+             is_swizzled ? ir_insert(l->b, ir_read_variable(l->b, variable), value, place->swizzle) : value);
 }
 
 static bool
@@ -174,7 +176,8 @@ static void
 pick_component_dynamically(struct lowering *l, struct place *place, ir_value index)
 {
     if (place->vector_width) {
-        uint32_t components[4] = { place->swizzle & 3, place->swizzle >> 2 & 3, place->swizzle >> 4 & 3, place->swizzle >> 6 };
+        uint32_t components[4] = { place->swizzle & 3, place->swizzle >> 2 & 3, place->swizzle >> 4 & 3,
+                                   place->swizzle >> 6 };
         index = ir_extract_dynamic(l->b, ir_const(l->b, place->type->rows, components), index);
     }
     pick_components(place, 1, 0);

@@ -5,7 +5,8 @@ void
 lowering_too_large(struct lowering *l)
 {
     if (l->nesting > MAX_INLINED_NESTING)
-        link_error(l->linker, "with its calls inlined, a shader is limited to %d levels of nesting", MAX_INLINED_NESTING);
+        link_error(l->linker, "with its calls inlined, a shader is limited to %d levels of nesting",
+                   MAX_INLINED_NESTING);
     link_error(l->linker, "with its calls inlined, a shader is limited to %d operations", MAX_INLINED_SIZE);
 }
 

@@ -150,7 +150,8 @@ lower_falling_cases(struct lowering *l, const struct stmt *stmt, ir_value select
     ir_value falling = IR_NONE;
 
     for (const struct switch_case *c = stmt->cases; c; c = c->next) {
-        ir_value runs = either(l, falling, c->is_default ? matches_no_other(l, stmt, selector) : matches_labels(l, c, selector));
+        ir_value runs =
+            either(l, falling, c->is_default ? matches_no_other(l, stmt, selector) : matches_labels(l, c, selector));
 
         ir_begin_if(l->b, runs);
         lower_statements(l, c->body);

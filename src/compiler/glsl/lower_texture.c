@@ -16,7 +16,8 @@ sampler_run(struct lowering *l, const struct type *type, uint32_t slot, uint32_t
             return first;
     }
     if (stage->sampler_count + count > MAX_STAGE_SAMPLERS)
-        link_error(l->linker, "the %s shader is limited to %d samplers", stage_names[l->stage->stage], MAX_STAGE_SAMPLERS);
+        link_error(l->linker, "the %s shader is limited to %d samplers", stage_names[l->stage->stage],
+                   MAX_STAGE_SAMPLERS);
     for (uint32_t i = 0; i < count; i++)
         stage->samplers[stage->sampler_count++] =
             (struct program_sampler){ 4 * (slot + i * stride), type->target, type->result, type->shadow };

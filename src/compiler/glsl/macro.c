@@ -100,8 +100,9 @@ define_macro(struct preprocessor *pp, const struct token *name)
             token.kind = TOKEN_PARAMETER;
             token.length = parameter;
         }
-        if (token.kind == TOKEN_HASH && macro->parameter_count >= 0) source_error(pp, token.location, "GLSL has no `#` operator");
-macro->pastes |= token.kind == TOKEN_PASTE;
+        if (token.kind == TOKEN_HASH && macro->parameter_count >= 0)
+            source_error(pp, token.location, "GLSL has no `#` operator");
+        macro->pastes |= token.kind == TOKEN_PASTE;
         array_push(&pp->scratch, &body, token);
     }
     if (macro->pastes && (body.items[0].kind == TOKEN_PASTE || array_last(&body).kind == TOKEN_PASTE))

@@ -4,7 +4,8 @@
 static void
 inherit(struct expr *expr, const struct expr *operand)
 {
-    expr->flags = (expr->flags & operand->flags & EXPR_IS_CONSTANT) | ((expr->flags | operand->flags) & EXPR_HAS_EFFECT);
+    expr->flags =
+        (expr->flags & operand->flags & EXPR_IS_CONSTANT) | ((expr->flags | operand->flags) & EXPR_HAS_EFFECT);
     expr->cost = MIN(expr->cost + operand->cost, UINT8_MAX);
 }
 
@@ -233,7 +234,8 @@ make_assignment(struct parser *p, enum token_kind op, struct expr *target, struc
 
     struct expr *expr;
     if (op == TOKEN_ASSIGN) {
-        expr = new_expr(p, EXPR_ASSIGN, target->type, target, convert(p, value, target->type, at, "the assigned value"));
+        expr =
+            new_expr(p, EXPR_ASSIGN, target->type, target, convert(p, value, target->type, at, "the assigned value"));
     } else {
         expr = make_binary(p, op, target, value, at);
         if (expr->type != target->type)

@@ -67,7 +67,7 @@ declare_symbol(struct parser *p, struct name *name, enum symbol_kind kind, struc
 {
     bool is_taken = (name->names_block && kind != SYMBOL_BLOCK) || (name->functions && kind == SYMBOL_TYPE);
 
-if ((name->symbol && name->symbol->depth == p->scope_depth) || (is_taken && p->scope_depth == 1))
+    if ((name->symbol && name->symbol->depth == p->scope_depth) || (is_taken && p->scope_depth == 1))
         error_at(p, at, "`%s` is already declared in this scope", name->text);
     if (name->text[0] == 'g' && !strncmp(name->text, "gl_", 3))
         error_at(p, at, "`%s`: names that start with gl_ are reserved", name->text);
@@ -85,7 +85,8 @@ close_scope(struct parser *p, struct scope scope)
 
         symbol->name->symbol = symbol->shadowed;
         if (symbol->kind == SYMBOL_VARIABLE && is_unsized(symbol->variable->type))
-            symbol->variable->type = sized_array(p, symbol->variable->type->element, MAX(symbol->variable->used_length, 1));
+            symbol->variable->type =
+                sized_array(p, symbol->variable->type->element, MAX(symbol->variable->used_length, 1));
     }
     p->precisions = scope.precisions;
     p->scope_depth--;

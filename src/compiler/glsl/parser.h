@@ -64,7 +64,7 @@ struct parser {
     uint32_t scope_depth;
     default_precisions precisions;
     unsigned expression_nesting, statement_nesting, struct_nesting, block_count;
-    ARRAY(struct expr *) arguments;       /* a stack, of the calls that are being read */
+    ARRAY(struct expr *) arguments;      /* a stack, of the calls that are being read */
     const struct type *constructor_type; /* already read, when a statement turned out to be no declaration */
 
     struct function *function;

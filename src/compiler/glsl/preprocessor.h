@@ -34,7 +34,7 @@ struct preprocessor {
     uint32_t line;
     uint16_t source;
     bool line_is_empty, in_directive;
-bool had_code, in_function; /* kept by the parser */
+    bool had_code, in_function; /* kept by the parser */
     bool invariant_all;
     struct language language;
 

@@ -14,8 +14,10 @@ static const char *const qualifier_names[] = {
 static const uint8_t qualifier_ranks[] = { 0, 1, 2, 3, 3, 3, 4, 5, 6, 6, 6, 6, 6, 6, 7, 7, 7 };
 enum { RANK_CENTROID = 4, TAKES_VALUE = -1 };
 
-#define LAYOUT(name, flag, member, value, feature) \
-    { name, LAYOUT_##flag, offsetof(struct qualifiers, member), FEATURE_##feature, value }
+#define LAYOUT(name, flag, member, value, feature)                                         \
+    {                                                                                      \
+        name, LAYOUT_##flag, offsetof(struct qualifiers, member), FEATURE_##feature, value \
+    }
 #define BLEND(name, mode) LAYOUT("blend_support_" name, BLEND, blend, BIT(mode), ADVANCED_BLEND)
 
 static const struct layout_word {
@@ -45,10 +47,21 @@ static const struct layout_word {
     LAYOUT("triangle_strip", PRIMITIVE, primitive, GL_TRIANGLE_STRIP, 150_DESKTOP),
     /* In the order of enum ivy_advanced_blend. */
     LAYOUT("blend_support_all_equations", BLEND, blend, 0xfffe, ADVANCED_BLEND),
-    BLEND("multiply", 1), BLEND("screen", 2), BLEND("overlay", 3), BLEND("darken", 4), BLEND("lighten", 5),
-    BLEND("colordodge", 6), BLEND("colorburn", 7), BLEND("hardlight", 8), BLEND("softlight", 9),
-    BLEND("difference", 10), BLEND("exclusion", 11), BLEND("hsl_hue", 12), BLEND("hsl_saturation", 13),
-    BLEND("hsl_color", 14), BLEND("hsl_luminosity", 15),
+    BLEND("multiply", 1),
+    BLEND("screen", 2),
+    BLEND("overlay", 3),
+    BLEND("darken", 4),
+    BLEND("lighten", 5),
+    BLEND("colordodge", 6),
+    BLEND("colorburn", 7),
+    BLEND("hardlight", 8),
+    BLEND("softlight", 9),
+    BLEND("difference", 10),
+    BLEND("exclusion", 11),
+    BLEND("hsl_hue", 12),
+    BLEND("hsl_saturation", 13),
+    BLEND("hsl_color", 14),
+    BLEND("hsl_luminosity", 15),
 };
 
 /* Layout words are no keywords, so they bypass advance(). */
@@ -94,7 +107,8 @@ parse_layout(struct parser *p, struct qualifiers *q)
         int32_t *member = (int32_t *)((char *)q + word->offset);
         int32_t value = word->value == TAKES_VALUE ? parse_layout_value(p, word->name) : word->value;
 
-        if (word->flag == LAYOUT_PRIMITIVE && (q->layout & word->flag) && (*member != value || !has(p, FEATURE_420PACK)))
+        if (word->flag == LAYOUT_PRIMITIVE && (q->layout & word->flag) &&
+            (*member != value || !has(p, FEATURE_420PACK)))
             error_here(p, "a layout names only one kind of primitive");
         if ((word->flag & (LAYOUT_COORD | LAYOUT_BLEND) & q->layout))
             value |= *member;
@@ -229,7 +243,8 @@ initial_precisions(const struct parser *p)
 {
     default_precisions samplers = PRECISION_LOW << 6 | PRECISION_LOW << 8 | PRECISION_LOW << 10;
 
-    return samplers | (stage_of(p) == IVY_STAGE_FRAGMENT ? PRECISION_MEDIUM << 2 : PRECISION_HIGH | PRECISION_HIGH << 2);
+    return samplers |
+           (stage_of(p) == IVY_STAGE_FRAGMENT ? PRECISION_MEDIUM << 2 : PRECISION_HIGH | PRECISION_HIGH << 2);
 }
 
 void

@@ -78,8 +78,8 @@ make_swizzle(struct parser *p, struct expr *vector, const struct name *name, str
 {
     /* The set of letters in the upper bits, and the component in the lower two. */
     static const uint8_t letters[128] = {
-        ['x'] = 4, ['y'] = 5, ['z'] = 6, ['w'] = 7, ['r'] = 8, ['g'] = 9, ['b'] = 10, ['a'] = 11,
-        ['s'] = 12, ['t'] = 13, ['p'] = 14, ['q'] = 15,
+        ['x'] = 4,  ['y'] = 5,  ['z'] = 6,  ['w'] = 7,  ['r'] = 8,  ['g'] = 9,
+        ['b'] = 10, ['a'] = 11, ['s'] = 12, ['t'] = 13, ['p'] = 14, ['q'] = 15,
     };
     unsigned set = letters[(uint8_t)name->text[0]] >> 2, swizzle = 0;
 

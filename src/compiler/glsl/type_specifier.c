@@ -26,8 +26,9 @@ parse_array_length(struct parser *p)
 
     struct expr *expr = parse_conditional(p);
     int32_t length = constant_integer(p, expr, "an array's size");
-    if (expr->kind == EXPR_BINARY && expr->op == TOKEN_COMMA) error_here(p, "an array's size cannot be a sequence");
-if (!length || (length < 0 && expr->type == INT_TYPE))
+    if (expr->kind == EXPR_BINARY && expr->op == TOKEN_COMMA)
+        error_here(p, "an array's size cannot be a sequence");
+    if (!length || (length < 0 && expr->type == INT_TYPE))
         error_here(p, "an array's size must be positive");
     check_size(p, (uint32_t)length, 0);
     expect(p, TOKEN_RIGHT_BRACKET);

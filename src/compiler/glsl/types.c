@@ -8,10 +8,15 @@
 
 enum { GL_SAMPLER_EXTERNAL = 0x8d66 };
 
-#define NUMERIC(text, kind, c, r, gl) { text, kind, r, c, BIT(kind), .slots = (c), .gl_type = (gl) }
-#define VECTORS(scalar, prefix, kind, gl)                                                          \
-    { NUMERIC(scalar, kind, 1, 1, gl), NUMERIC(prefix "vec2", kind, 1, 2, gl##_VEC2),              \
-      NUMERIC(prefix "vec3", kind, 1, 3, gl##_VEC3), NUMERIC(prefix "vec4", kind, 1, 4, gl##_VEC4) }
+#define NUMERIC(text, kind, c, r, gl)                              \
+    {                                                              \
+        text, kind, r, c, BIT(kind), .slots = (c), .gl_type = (gl) \
+    }
+#define VECTORS(scalar, prefix, kind, gl)                                                                \
+    {                                                                                                    \
+        NUMERIC(scalar, kind, 1, 1, gl), NUMERIC(prefix "vec2", kind, 1, 2, gl##_VEC2),                  \
+            NUMERIC(prefix "vec3", kind, 1, 3, gl##_VEC3), NUMERIC(prefix "vec4", kind, 1, 4, gl##_VEC4) \
+    }
 #define MATRIX(size, c, r) NUMERIC("mat" #size, TYPE_FLOAT, c, r, GL_FLOAT_MAT##size)
 
 const struct type void_type = { "void", TYPE_VOID };
@@ -29,21 +34,29 @@ const struct type matrix_types[3][3] = {
     { MATRIX(4x2, 4, 2), MATRIX(4x3, 4, 3), MATRIX(4, 4, 4) },
 };
 
-#define NAMED(text, type, feature) { text, &(type), FEATURE_##feature, FEATURE_NEVER }
+#define NAMED(text, type, feature)                      \
+    {                                                   \
+        text, &(type), FEATURE_##feature, FEATURE_NEVER \
+    }
 #define NAMED_VECTORS(scalar, prefix, kind, feature)                                                     \
     NAMED(scalar, vector_types[kind][0], feature), NAMED(prefix "vec2", vector_types[kind][1], feature), \
         NAMED(prefix "vec3", vector_types[kind][2], feature), NAMED(prefix "vec4", vector_types[kind][3], feature)
-#define NAMED_MATRICES(c)                                                                           \
+#define NAMED_MATRICES(c)                                                                                   \
     NAMED("mat" #c, matrix_types[(c)-2][(c)-2], ALWAYS), NAMED("mat" #c "x2", matrix_types[(c)-2][0], 120), \
         NAMED("mat" #c "x3", matrix_types[(c)-2][1], 120), NAMED("mat" #c "x4", matrix_types[(c)-2][2], 120)
-#define SAMPLER(text, shape, kind, compares, gl, feature, reserved)                                       \
-    { text, &(const struct type){ text, TYPE_SAMPLER, 0, 0, BIT(TYPE_SAMPLER), 0, SAMPLER_##shape, kind, \
-                                  compares, .slots = 1, .gl_type = (gl) },                                \
-      FEATURE_##feature, FEATURE_##reserved }
-#define SAMPLERS(text, shape, gl, feature, reserved, integer_feature, integer_reserved)                     \
-    SAMPLER("sampler" text, shape, TYPE_FLOAT, false, GL_SAMPLER_##gl, feature, reserved),                  \
+#define SAMPLER(text, shape, kind, compares, gl, feature, reserved)                                      \
+    {                                                                                                    \
+        text,                                                                                            \
+            &(const struct type){                                                                        \
+                text,       TYPE_SAMPLER,   0, 0, BIT(TYPE_SAMPLER), 0, SAMPLER_##shape, kind, compares, \
+                .slots = 1, .gl_type = (gl)                                                              \
+            },                                                                                           \
+            FEATURE_##feature, FEATURE_##reserved                                                        \
+    }
+#define SAMPLERS(text, shape, gl, feature, reserved, integer_feature, integer_reserved)                           \
+    SAMPLER("sampler" text, shape, TYPE_FLOAT, false, GL_SAMPLER_##gl, feature, reserved),                        \
         SAMPLER("isampler" text, shape, TYPE_INT, false, GL_INT_SAMPLER_##gl, integer_feature, integer_reserved), \
-        SAMPLER("usampler" text, shape, TYPE_UINT, false, GL_UNSIGNED_INT_SAMPLER_##gl, integer_feature,    \
+        SAMPLER("usampler" text, shape, TYPE_UINT, false, GL_UNSIGNED_INT_SAMPLER_##gl, integer_feature,          \
                 integer_reserved)
 #define SHADOW(text, shape, gl, feature, reserved) \
     SAMPLER("sampler" text "Shadow", shape, TYPE_FLOAT, true, GL_SAMPLER_##gl##_SHADOW, feature, reserved)

@@ -8,7 +8,10 @@ static const struct {
     const char *name;
     uint8_t token, feature, reserved;
 } keywords[] = {
-#define KEYWORD(name, token, feature, reserved) { name, TOKEN_##token, FEATURE_##feature, FEATURE_##reserved }
+#define KEYWORD(name, token, feature, reserved)                    \
+    {                                                              \
+        name, TOKEN_##token, FEATURE_##feature, FEATURE_##reserved \
+    }
     KEYWORD("attribute", ATTRIBUTE, BEFORE_ES3, ALWAYS),
     KEYWORD("break", BREAK, ALWAYS, NEVER),
     KEYWORD("case", CASE, 130, NEVER),

@@ -1,0 +1,13 @@
+# libFuzzer targets, which tests/fuzz/run builds and runs. Other builds only compile them.
+fuzz_targets = {
+  'cache': {'sources': files('cache.c'), 'dependencies': [compiler_dep, cache_dep]},
+  'glsl': {'sources': files('glsl.c', '../../src/tools/ivyc/source.c'), 'dependencies': [compiler_dep]},
+}
+
+foreach name, target : fuzz_targets
+  if get_option('fuzzers')
+    executable('fuzz-' + name, kwargs: target, link_args: '-fsanitize=fuzzer')
+  else
+    static_library('fuzz-' + name, kwargs: target)
+  endif
+endforeach
