@@ -4,7 +4,7 @@
 #include "check.h"
 #include "compiler/ir/edit.h"
 #include "compiler/ir/lower.h"
-#include "fuzz_read.h"
+#include "../../fuzz/target.h"
 
 static const char every_form[] = "stage fragment\n"
                                  "early_tests 1\n"
@@ -96,17 +96,27 @@ damaged_text_does_no_harm(void **state)
 static void
 folding_matches_the_chip(void **state)
 {
-    const uint32_t nan = float_bits(NAN), one = float_bits(1), cases[][5] = {
-        { IR_FMIN, nan, one, 0, one },        { IR_FMAX, one, nan, 0, one },
-        { IR_FSAT, nan, 0, 0, 0 },            { IR_FNE, nan, nan, 0, ~0u },
-        { IR_F2I, nan, 0, 0, 0 },             { IR_F2I, float_bits(3e9f), 0, 0, INT32_MAX },
-        { IR_F2U, float_bits(-1), 0, 0, 0 },  { IR_FROUND, float_bits(2.5f), 0, 0, float_bits(2) },
-        { IR_IREM, -7, 2, 0, -1 },            { IR_IDIV, 0x80000000, -1, 0, 0x80000000 },
-        { IR_SHL, 1, 33, 0, 2 },              { IR_IBFE, 0xf0, 4, 4, -1 },
-        { IR_UBFE, 0xf0000000, 28, 8, 15 },   { IR_BFREV, 6, 0, 0, 0x60000000 },
-        { IR_F2HALF, one, 0, 0, 0x3c00 },     { IR_F2HALF, float_bits(65520), 0, 0, 0x7c00 },
-        { IR_HALF2F, 1, 0, 0, 0x33800000 },   { IR_FBH, 0, 0, 0, ~0u },
-    };
+    const uint32_t nan = float_bits(NAN), one = float_bits(1),
+                   cases[][5] = {
+                       { IR_FMIN, nan, one, 0, one },
+                       { IR_FMAX, one, nan, 0, one },
+                       { IR_FSAT, nan, 0, 0, 0 },
+                       { IR_FNE, nan, nan, 0, ~0u },
+                       { IR_F2I, nan, 0, 0, 0 },
+                       { IR_F2I, float_bits(3e9f), 0, 0, INT32_MAX },
+                       { IR_F2U, float_bits(-1), 0, 0, 0 },
+                       { IR_FROUND, float_bits(2.5f), 0, 0, float_bits(2) },
+                       { IR_IREM, -7, 2, 0, -1 },
+                       { IR_IDIV, 0x80000000, -1, 0, 0x80000000 },
+                       { IR_SHL, 1, 33, 0, 2 },
+                       { IR_IBFE, 0xf0, 4, 4, -1 },
+                       { IR_UBFE, 0xf0000000, 28, 8, 15 },
+                       { IR_BFREV, 6, 0, 0, 0x60000000 },
+                       { IR_F2HALF, one, 0, 0, 0x3c00 },
+                       { IR_F2HALF, float_bits(65520), 0, 0, 0x7c00 },
+                       { IR_HALF2F, 1, 0, 0, 0x33800000 },
+                       { IR_FBH, 0, 0, 0, ~0u },
+                   };
 
     for (size_t i = 0; i < ARRAY_SIZE(cases); i++)
         assert_int_equal(ir_fold(cases[i][0], cases[i][1], cases[i][2], cases[i][3]), cases[i][4]);
@@ -144,18 +154,19 @@ a_far_jump_goes_by_a_flag(void **state)
     ir_write(b, x, ir_lane(in, 2));
     ir_end_block(b);
     ir_write_output(b, 0, 0, ir_read_variable(b, x));
-    assert_shape(ir_finish(b), "%0 = const 0\n%t = const -1\n%in = input\nloop\nloop\n%x = phi %0, %sum\n"
-                               "if %in.x\nbreak\nelse\nendif\n%sum = iadd %x, %in.y\nif %sum\nbreak\nelse\nendif\nendloop\n"
-                               "%flag = phi %t, %0\n%last = phi %x, %sum\nif %flag\nbreak\nelse\nendif\nbreak\nendloop\n"
-                               "%r = phi %last, %in.z\noutput %r.xxxx mask=1");
+    assert_shape(ir_finish(b),
+                 "%0 = const 0\n%t = const -1\n%in = input\nloop\nloop\n%x = phi %0, %sum\n"
+                 "if %in.x\nbreak\nelse\nendif\n%sum = iadd %x, %in.y\nif %sum\nbreak\nelse\nendif\nendloop\n"
+                 "%flag = phi %t, %0\n%last = phi %x, %sum\nif %flag\nbreak\nelse\nendif\nbreak\nendloop\n"
+                 "%r = phi %last, %in.z\noutput %r.xxxx mask=1");
 }
 
-static const char edited[] = "%in = input\n"                 /* 1 */
-                             "%a = fneg %in.x\n"             /* 2 */
-                             "loop\n"                        /* 3 */
-                             "if %in.y\n"                    /* 4 */
-                             "%b = fabs %a\n"                /* 5 */
-                             "break\n"                       /* 6 */
+static const char edited[] = "%in = input\n"     /* 1 */
+                             "%a = fneg %in.x\n" /* 2 */
+                             "loop\n"            /* 3 */
+                             "if %in.y\n"        /* 4 */
+                             "%b = fabs %a\n"    /* 5 */
+                             "break\n"           /* 6 */
                              "else\nendif\n"
                              "%c = fsat %a\n"
                              "break\n"
@@ -183,9 +194,10 @@ removal_leaves_valid_ssa(void **state)
     const char *one_break = "%in = input\n%a = fneg %in.x\nloop\nif %in.y\nelse\nendif\n%c = fsat %a\nbreak\nendloop\n"
                             "%p = phi %c\noutput %p.xxxx mask=1";
 
-    assert_edit(ir_edit_remove, 2,
-                "%u = undef\n%in = input\nloop\nif %in.y\n%b = fabs %u\nbreak\nelse\nendif\n%c = fsat %u\nbreak\nendloop\n"
-                "%p = phi %b, %c\noutput %p.xxxx mask=1");
+    assert_edit(
+        ir_edit_remove, 2,
+        "%u = undef\n%in = input\nloop\nif %in.y\n%b = fabs %u\nbreak\nelse\nendif\n%c = fsat %u\nbreak\nendloop\n"
+        "%p = phi %b, %c\noutput %p.xxxx mask=1");
     assert_edit(ir_edit_remove, 6, one_break);
     assert_edit(ir_edit_remove_block, 5, one_break);
     assert_edit(ir_edit_remove, 4,

@@ -1,9 +1,8 @@
-/* A libFuzzer target: whatever the IR reader accepts must print, read back, and stay valid when optimized.
- * docs/optimizer.md says how to run it. */
+/* Whatever the IR reader accepts must print, read back, and stay valid when optimized. */
 #include <stdlib.h>
 
 #include "compiler/opt/opt.h"
-#include "fuzz_read.h"
+#include "target.h"
 
 static void
 exercise(struct arena *arena, struct ir_shader *shader)
