@@ -56,6 +56,8 @@ ivy_bind_rasterizer(struct ivy_context *context, struct ivy_rasterizer_state *st
         context->dirty |= DIRTY_STIPPLE;
     if (state->desc.fill_front != old->fill_front || state->desc.fill_back != old->fill_back)
         context->dirty |= DIRTY_VERTEX_LAYOUT;
+    if (state->desc.provoke_first != old->provoke_first)
+        context->dirty |= DIRTY_CAPTURE;
     if (state->desc.multisample != old->multisample)
         context->dirty |= DIRTY_BLEND | DIRTY_SAMPLE_MASK;
     ASSIGN(context->rasterizer, state);

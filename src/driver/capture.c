@@ -156,7 +156,8 @@ emit_capture(struct ivy_context *context)
     if (!capture->in_registers)
         load_positions(context, capture);
     emit_declarations(context, plan, buffers);
-    EMIT(context, streamout, .enable = true, .reorder_trailing = true, .statistics = true, .buffers = buffers,
+    EMIT(context, streamout, .enable = true, .reorder_trailing = !context->rasterizer->desc.provoke_first,
+         .statistics = true, .buffers = buffers,
          .read_length = DIV_ROUND_UP(last_vertex_kernel(context)->vue.length, 2));
 }
 

@@ -2,6 +2,7 @@
  * advanced blending. */
 #include "compiler/ir/lower.h"
 
+#include "compiler/opt/opt.h"
 #include "driver/pipeline.h"
 #include "driver/state.h"
 #include "driver/texture.h"
@@ -170,9 +171,47 @@ lower_fragment_outputs(struct ir_builder *b, void *data)
     }
 }
 
+/* --- Whole stages --- */
+
+uint16_t
+find_wide_shadows(const struct program_stage *stage)
+{
+    const struct ir_shader *ir = stage->ir;
+    uint16_t samplers = 0;
+    bool compares = false;
+
+    for (unsigned slot = 0; slot < stage->sampler_count; slot++)
+        compares |= stage->samplers[slot].shadow;
+
+    for (const struct ir_instr *instr = ir->instrs; compares && instr < ir->instrs + ir->count; instr++) {
+        if (ir_op_has(instr->op, IR_IS_TEXTURE) && instr->src[IR_TEX_REFERENCE] && instr->read_mask != 1)
+            samplers |= BIT_MASK(instr->texture.sampler_count) << instr->texture.sampler;
+    }
+    return samplers;
+}
+
+struct lowering_key
+likely_lowering(const struct ivy_program *program, enum ivy_stage which)
+{
+    static const uint8_t luminance[4] = { IVY_SWIZZLE_R, IVY_SWIZZLE_R, IVY_SWIZZLE_R, IVY_SWIZZLE_1 };
+    const struct program_stage *stage = &program->stages[which];
+    struct lowering_key key = { 0 };
+
+    foreach_bit (slot, find_wide_shadows(stage))
+        key.tweaks[slot] = TWEAK_SHADOW | tweak_from_swizzle(luminance);
+    if (which == (program->stages[IVY_STAGE_GEOMETRY].ir ? IVY_STAGE_GEOMETRY : IVY_STAGE_VERTEX))
+        key.clamp_colors = stage->ir->info.outputs_written >> IR_SLOT_COLOR0 & BIT_MASK(4);
+    return key;
+}
+
 struct ir_shader *
 lower_variant(struct arena *arena, const struct program_stage *stage, const struct lowering_key *key)
 {
+    static const struct lowering_key plain;
+
+    if (!memcmp(key, &plain, sizeof plain))
+        return stage->ir;
+
     struct lowering lowering = { stage, key };
     bool fragment = stage->ir->stage == IVY_STAGE_FRAGMENT;
     struct ir_lowering hooks = { lower_load, fragment ? lower_fragment_outputs : lower_vertex_outputs, &lowering };
@@ -180,5 +219,6 @@ lower_variant(struct arena *arena, const struct program_stage *stage, const stru
 
     if (key->clip_planes)
         shader->info.clip_distances = key->clip_planes;
+    opt_variant(arena, shader);
     return shader;
 }

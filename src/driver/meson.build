@@ -17,6 +17,7 @@ driver_sources += files(
   'formats.c',
   'image.c',
   'kernel_heap.c',
+  'kernel_source.c',
   'lower.c',
   'pipeline.c',
   'query.c',

@@ -1,39 +1,9 @@
-/* Compiling the variants of a program's stages. */
+/* Pipelines, and the variants that their stages gather. */
 #include "driver/pipeline.h"
 
 #include <stdlib.h>
 
-#include "compiler/opt/opt.h"
-#include "driver/texture.h"
-
-static struct gen7_kernel *
-lower_and_compile(struct arena *arena, const struct program_stage *stage, const struct variant_key *key,
-                  const char **error)
-{
-    jmp_buf out_of_memory;
-
-    arena->on_failure = &out_of_memory;
-    if (setjmp(out_of_memory))
-        return NULL;
-
-    struct ir_shader *shader = lower_variant(arena, stage, &key->lowering);
-    opt_variant(arena, shader);
-    return gen7_compile(shader, &key->gen7, error);
-}
-
-static struct gen7_kernel *
-compile(const struct program_stage *stage, const struct variant_key *key, const char **error)
-{
-    static const struct lowering_key plain;
-    struct arena arena = { 0 };
-
-    if (!memcmp(&key->lowering, &plain, sizeof plain))
-        return gen7_compile(stage->ir, &key->gen7, error);
-
-    struct gen7_kernel *kernel = lower_and_compile(&arena, stage, key, error);
-    arena_free(&arena);
-    return kernel;
-}
+#include "util/debug.h"
 
 static struct variant *
 find_variant(struct pipeline_stage *stage, const struct variant_key *key)
@@ -52,7 +22,7 @@ add_variant(struct ivy_pipeline *pipeline, enum ivy_stage which, const struct va
     struct variant *variant = malloc(sizeof *variant);
 
     *error = "out of memory";
-    struct gen7_kernel *kernel = variant ? compile(stage->program, key, error) : NULL;
+    struct gen7_kernel *kernel = variant ? obtain_kernel(pipeline, which, key, error) : NULL;
     if (!kernel) {
         free(variant);
         return NULL;
@@ -92,28 +62,18 @@ classify_samplers(struct pipeline_stage *stage)
         stage->shadows |= sampler->shadow << slot;
         stage->multisampled |= (sampler->target == SAMPLER_2D_MS || sampler->target == SAMPLER_2D_MS_ARRAY) << slot;
     }
-    for (const struct ir_instr *instr = ir->instrs; stage->shadows && instr < ir->instrs + ir->count; instr++) {
-        if (ir_op_has(instr->op, IR_IS_TEXTURE) && instr->src[IR_TEX_REFERENCE] && instr->read_mask != 1)
-            stage->wide_shadows |= BIT_MASK(instr->texture.sampler_count) << instr->texture.sampler;
-    }
+    stage->wide_shadows = find_wide_shadows(stage->program);
 }
 
-/* The likely state is OpenGL's default. */
 static void
 guess_key(struct ivy_pipeline *pipeline, enum ivy_stage which, const struct gen7_kernel *previous)
 {
-    static const uint8_t luminance[4] = { IVY_SWIZZLE_R, IVY_SWIZZLE_R, IVY_SWIZZLE_R, IVY_SWIZZLE_1 };
     struct pipeline_stage *stage = &pipeline->stages[which];
     const struct ir_shader *ir = stage->program->ir;
 
-    stage->likely.gen7 = gen7_likely_key(ir, previous);
+    stage->likely = (struct variant_key){ gen7_likely_key(ir, previous), likely_lowering(pipeline->program, which) };
     stage->needs_previous_outputs = gen7_needs_previous_outputs(ir);
-    foreach_bit (slot, stage->wide_shadows)
-        stage->likely.lowering.tweaks[slot] = TWEAK_SHADOW | tweak_from_swizzle(luminance);
-    if (which == pipeline->last_vertex_stage) {
-        pipeline->writes_colors = ir->info.outputs_written >> IR_SLOT_COLOR0 & BIT_MASK(4);
-        stage->likely.lowering.clamp_colors = pipeline->writes_colors;
-    }
+    pipeline->writes_colors |= stage->likely.lowering.clamp_colors;
 }
 
 static void
@@ -179,5 +139,7 @@ ivy_pipeline_create(struct ivy_screen *screen, struct ivy_program *program, cons
         if (listens)
             report_statistics(previous, listener);
     }
+    if (settings()->dump_dir)
+        dump_kernels(pipeline);
     return pipeline;
 }

@@ -58,7 +58,21 @@ struct ivy_pipeline {
 const struct variant *get_variant(struct ivy_pipeline *, enum ivy_stage, const struct variant_key *, bool *compiled,
                                   const char **error);
 
-/* lower.c: a copy of a stage's IR with the key applied. */
+/* kernel_source.c: from the disk cache, or compiled and put there. NULL on failure, which may set *error. */
+struct gen7_kernel *obtain_kernel(const struct ivy_pipeline *, enum ivy_stage, const struct variant_key *,
+                                  const char **error);
+
+/* kernel_source.c: saves a new pipeline's code in IVY_DUMP_DIR, as `ivyc -o` would write it. */
+void dump_kernels(const struct ivy_pipeline *);
+
+/* lower.c: what OpenGL's default state asks of a stage. */
+struct lowering_key likely_lowering(const struct ivy_program *, enum ivy_stage);
+
+/* lower.c: a bit for each sampler of whose comparisons more than red is read. */
+uint16_t find_wide_shadows(const struct program_stage *);
+
+/* lower.c: a stage's IR with the key applied, and optimized. It is a copy in the arena unless the key asks for nothing.
+ */
 struct ir_shader *lower_variant(struct arena *, const struct program_stage *, const struct lowering_key *);
 
 /* The sampler through which advanced blending reads its target: the first that the shader leaves free. */

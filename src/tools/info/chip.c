@@ -76,7 +76,8 @@ describe_gpu(const struct pci_device *pci)
     char slot[32], node[PATH_MAX];
 
     snprintf(slot, sizeof slot, "%04x:%02x:%02x.%u", pci->domain, pci->bus, pci->dev, pci->func);
-    printf("%s, PCI id %04x:%04x at %s\n", device ? device->name : "An Intel GPU", pci->vendor_id, pci->device_id, slot);
+    printf("%s, PCI id %04x:%04x at %s\n", device ? device->name : "An Intel GPU", pci->vendor_id, pci->device_id,
+           slot);
     if (!device)
         puts("  not usable: it is of another generation, and ivy drives only Ivy Bridge");
     else if (!bound_to_i915(slot))
@@ -91,7 +92,8 @@ describe_gpu(const struct pci_device *pci)
 bool
 describe_chip(void)
 {
-    const struct pci_id_match intel_display = { HW_VENDOR_INTEL, PCI_MATCH_ANY, PCI_MATCH_ANY, PCI_MATCH_ANY, DISPLAY_CLASS, CLASS_MASK };
+    const struct pci_id_match intel_display = { HW_VENDOR_INTEL, PCI_MATCH_ANY, PCI_MATCH_ANY,
+                                                PCI_MATCH_ANY,   DISPLAY_CLASS, CLASS_MASK };
     bool present = false, usable = false;
 
     if (!pci_system_init()) {
