@@ -58,7 +58,7 @@ check_desc(const struct ivy_screen *screen, const struct gl_context_desc *desc)
         return GL_CREATE_BAD_VERSION;
     if (desc->forward_compatible && (desc->api == GL_API_ES || desc->major < 3))
         return GL_CREATE_BAD_FLAG;
-    if (desc->share && desc->share->screen != screen)
+    if (desc->share && (desc->share->screen != screen || desc->share->desc.lose_on_reset != desc->lose_on_reset))
         return GL_CREATE_BAD_SHARE;
     return GL_CREATE_NO_MEMORY;
 }
@@ -153,12 +153,13 @@ collect_status(struct gl_context *ctx, bool ask_kernel)
 
     if (status & IVY_OUT_OF_MEMORY)
         gl_error(ctx, GL_OUT_OF_MEMORY, "earlier work was dropped for lack of memory");
-    if (status & (IVY_RESET_GUILTY | IVY_RESET_INNOCENT | IVY_DEVICE_LOST) && ctx->desc.lose_on_reset &&
-        !(ctx->gate & GL_GATE_LOST)) {
+    if (status & (IVY_RESET_GUILTY | IVY_RESET_INNOCENT | IVY_DEVICE_LOST) && ctx->desc.lose_on_reset)
+        ctx->shared->lost = true;
+    if (ctx->shared->lost && !(ctx->gate & GL_GATE_LOST)) {
         ctx->gate |= GL_GATE_LOST;
-        ctx->reset_status = status & IVY_RESET_GUILTY     ? GL_GUILTY_CONTEXT_RESET
-                            : status & IVY_RESET_INNOCENT ? GL_INNOCENT_CONTEXT_RESET
-                                                          : GL_UNKNOWN_CONTEXT_RESET;
+        ctx->reset_status = status & IVY_RESET_GUILTY  ? GL_GUILTY_CONTEXT_RESET
+                            : status & IVY_DEVICE_LOST ? GL_UNKNOWN_CONTEXT_RESET
+                                                       : GL_INNOCENT_CONTEXT_RESET;
         gl_error(ctx, GL_CONTEXT_LOST, "the GPU was reset");
     }
 }

@@ -47,6 +47,7 @@ enum gl_dirty {
 struct gl_shared {
     atomic_uint references;
     pthread_mutex_t lock; /* for whatever else contexts change in common */
+    atomic_bool lost;     /* a reset that loses one context loses those that share its objects */
     struct gl_sync *syncs;
     struct gl_workers *workers;
     struct gl_names buffers, textures, samplers, renderbuffers, lists;

@@ -136,6 +136,7 @@ describe_polygons(const struct gl_polygon_state *polygon, struct ivy_rasterizer_
     if (polygon->offset_fill || polygon->offset_line || polygon->offset_point) {
         desc->offset_units = polygon->offset_units;
         desc->offset_scale = polygon->offset_factor;
+        desc->offset_clamp = polygon->offset_clamp;
     }
 }
 

@@ -133,7 +133,7 @@ get_uniform(struct gl_context *ctx, GLuint name, GLint location, GLsizei room)
     }
     value.count = uniform->rows * uniform->columns;
     value.type = uniform->kind == VALUE_FLOAT  ? GL_VALUE_FLOAT
-                 : uniform->kind == VALUE_UINT ? GL_VALUE_INT64
+                 : uniform->kind == VALUE_UINT ? GL_VALUE_INT64 /* so that it is clamped as a GLint */
                                                : GL_VALUE_INT;
     for (unsigned i = 0; i < value.count; i++) {
         uint32_t word = words[i / uniform->rows * 4 + i % uniform->rows];

@@ -17,8 +17,8 @@ static const struct query_target {
     { GL_ANY_SAMPLES_PASSED_CONSERVATIVE, GL_API_ALL, IVY_QUERY_SAMPLES_PASSED, 1 },
     { GL_PRIMITIVES_GENERATED, GL_API_DESKTOP, IVY_QUERY_PRIMITIVES_GENERATED, 64 },
     { GL_TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN, GL_API_ALL, IVY_QUERY_PRIMITIVES_WRITTEN, 64 },
-    { GL_TIME_ELAPSED, GL_API_DESKTOP, IVY_QUERY_TIME_ELAPSED, TIMESTAMP_BITS },
-    { GL_TIMESTAMP, GL_API_DESKTOP, IVY_QUERY_TIMESTAMP, TIMESTAMP_BITS },
+    { GL_TIME_ELAPSED, GL_API_ALL, IVY_QUERY_TIME_ELAPSED, TIMESTAMP_BITS },
+    { GL_TIMESTAMP, GL_API_ALL, IVY_QUERY_TIMESTAMP, TIMESTAMP_BITS },
 };
 
 static const struct query_target *
@@ -181,7 +181,7 @@ gl_GetQueryiv(struct gl_context *ctx, GLenum target, GLenum pname, GLint *out)
         return;
     if (pname == GL_CURRENT_QUERY)
         *out = gl_name_of(active_query(ctx, row));
-    else if (pname == GL_QUERY_COUNTER_BITS && ctx->api != GL_API_ES)
+    else if (pname == GL_QUERY_COUNTER_BITS)
         *out = row->bits;
     else
         gl_bad_enum(ctx, "pname", pname);

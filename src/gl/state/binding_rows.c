@@ -32,15 +32,16 @@ get_derived(struct gl_context *ctx, GLenum pname, GLuint index, struct gl_value 
     case GL_DEBUG_LOGGED_MESSAGES: *out = debug->log_count; break;
     case GL_DEBUG_NEXT_LOGGED_MESSAGE_LENGTH: *out = debug->log_count ? strlen(debug->log[0].text) + 1 : 0; break;
     case GL_DEBUG_GROUP_STACK_DEPTH: *out = debug->group_count + 1; break;
-    default: gl_context_pipe(ctx), *out = ivy_screen_timestamp(ctx->screen);
+    default: *out = ivy_screen_timestamp(ctx->screen);
     }
 }
 
 /* X(name, attribute) */
-#define CLIENT_ARRAYS(X)                                                                                  \
-    X(VERTEX, POSITION)                                                                                   \
-    X(NORMAL, NORMAL) X(COLOR, COLOR0) X(SECONDARY_COLOR, COLOR1) X(FOG_COORD, FOG) X(INDEX, COLOR_INDEX) \
-        X(EDGE_FLAG, EDGE_FLAG) X(TEXTURE_COORD, TEXCOORD0)
+#define CLIENT_ARRAYS(X)                                                                                        \
+    X(VERTEX, POSITION)                                                                                         \
+    X(NORMAL, NORMAL)                                                                                           \
+    X(COLOR, COLOR0) X(SECONDARY_COLOR, COLOR1) X(FOG_COORD, FOG) X(INDEX, COLOR_INDEX) X(EDGE_FLAG, EDGE_FLAG) \
+        X(TEXTURE_COORD, TEXCOORD0)
 
 enum array_property { ENABLED, SIZE, TYPE, STRIDE, BUFFER, POINTER, PROPERTIES };
 
@@ -167,7 +168,8 @@ const struct gl_state_row gl_binding_rows[] = {
     GL_ROW_OBJECT(GL_TRANSFORM_FEEDBACK_BINDING, GL_API_ALL, feedback),
     DERIVED(GL_TRANSFORM_FEEDBACK_ACTIVE, GL_API_ALL),
     DERIVED(GL_TRANSFORM_FEEDBACK_PAUSED, GL_API_ALL),
-    DERIVED(GL_TIMESTAMP, GL_API_DESKTOP),
+    DERIVED(GL_TIMESTAMP, GL_API_ALL),
+    GL_ROW_CONSTANT(GL_GPU_DISJOINT_EXT, GL_API_ES, GL_FALSE), /* the counter's rate never changes */
 
     GL_ROW_OBJECT(GL_VERTEX_ARRAY_BINDING, GL_API_ALL, vertex.array),
     DERIVED(GL_ELEMENT_ARRAY_BUFFER_BINDING, GL_API_ALL),

@@ -89,7 +89,7 @@ fetch_indexed(struct gl_context *ctx, GLenum pname, GLuint index, struct gl_valu
     const struct gl_state_row *row = find_row(ctx, pname, true, &member);
 
     value->count = 0;
-    if (!row)
+    if (!row || (ctx->api == GL_API_ES && !row->only_indexed))
         gl_bad_enum(ctx, "pname", pname);
     else if (index >= row->indices)
         gl_error(ctx, GL_INVALID_VALUE, "%s has no index %u", gl_enum_name(pname), index);
@@ -104,6 +104,7 @@ as_double(const struct gl_value *value, unsigned i)
     switch (value->type) {
     case GL_VALUE_BOOL: return value->b[i];
     case GL_VALUE_INT: return value->i[i];
+    case GL_VALUE_UINT: return (GLuint)value->i[i];
     case GL_VALUE_INT64: return value->i64[i];
     default: return value->f[i];
     }
@@ -133,7 +134,7 @@ gl_value_to_ints(const struct gl_value *value, GLint *out)
 {
     for (unsigned i = 0; i < value->count; i++) {
         GLint64 number = as_integer(value, i);
-        out[i] = CLAMP(number, INT32_MIN, INT32_MAX);
+        out[i] = value->type == GL_VALUE_UINT ? value->i[i] : CLAMP(number, INT32_MIN, INT32_MAX);
     }
 }
 

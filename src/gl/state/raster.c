@@ -98,11 +98,18 @@ gl_PolygonMode(struct gl_context *ctx, GLenum face, GLenum mode)
 }
 
 void
-gl_PolygonOffset(struct gl_context *ctx, GLfloat factor, GLfloat units)
+gl_PolygonOffsetClamp(struct gl_context *ctx, GLfloat factor, GLfloat units, GLfloat clamp)
 {
     ctx->polygon.offset_factor = factor;
     ctx->polygon.offset_units = units;
+    ctx->polygon.offset_clamp = clamp;
     ctx->dirty |= GL_DIRTY_RASTERIZER;
+}
+
+void
+gl_PolygonOffset(struct gl_context *ctx, GLfloat factor, GLfloat units)
+{
+    gl_PolygonOffsetClamp(ctx, factor, units, 0);
 }
 
 void

@@ -21,14 +21,29 @@ get_write_mask(struct gl_context *ctx, GLenum pname, GLuint index, struct gl_val
         value->b[i] = ctx->color.write_masks[index] >> i & 1;
 }
 
-/* A query must not raise the error of an incomplete framebuffer. */
+/* Whether ctx->target describes the draw framebuffer. A query must not raise the error of an incomplete one. */
+static bool
+refresh_target(struct gl_context *ctx)
+{
+    return !(ctx->dirty & GL_DIRTY_FRAMEBUFFER) ||
+           (gl_CheckFramebufferStatus(ctx, GL_DRAW_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE &&
+            gl_update_framebuffer(ctx));
+}
+
 static bool
 fragments_are_clamped(struct gl_context *ctx)
 {
-    if (ctx->color.clamp_fragment == GL_FIXED_ONLY && ctx->dirty & GL_DIRTY_FRAMEBUFFER &&
-        gl_CheckFramebufferStatus(ctx, GL_DRAW_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE)
-        gl_update_framebuffer(ctx);
+    refresh_target(ctx);
     return gl_clamps(ctx, ctx->color.clamp_fragment);
+}
+
+/* OpenGL 3.3, section 4.1.5: a query clamps the reference to what the stencil buffer holds. */
+static void
+get_stencil_reference(struct gl_context *ctx, GLenum pname, GLuint index, struct gl_value *value)
+{
+    GLint largest = BIT_MASK(refresh_target(ctx) ? ctx->target.stencil_bits : 0);
+
+    value->i[0] = CLAMP(ctx->stencil.faces[pname == GL_STENCIL_BACK_REF].ref, 0, largest);
 }
 
 /* These colours are kept as given, and read back as fragments would use them. */
@@ -71,7 +86,7 @@ get_sample_mask(struct gl_context *ctx, GLenum pname, GLuint index, struct gl_va
         GL_ROW_MEMBER(prefix##_FAIL, GL_API_ALL, stencil.faces[face].fail),                  \
         GL_ROW_MEMBER(prefix##_PASS_DEPTH_FAIL, GL_API_ALL, stencil.faces[face].depth_fail), \
         GL_ROW_MEMBER(prefix##_PASS_DEPTH_PASS, GL_API_ALL, stencil.faces[face].depth_pass), \
-        GL_ROW_MEMBER(prefix##_REF, GL_API_ALL, stencil.faces[face].ref),                    \
+        GL_ROW_FUNCTION(prefix##_REF, GL_API_ALL, INT, 1, get_stencil_reference),            \
         GL_ROW_MEMBER(prefix##_VALUE_MASK, GL_API_ALL, stencil.faces[face].value_mask),      \
         GL_ROW_MEMBER(prefix##_WRITEMASK, GL_API_ALL, stencil.faces[face].write_mask)
 
@@ -119,6 +134,7 @@ const struct gl_state_row gl_core_rows[] = {
     GL_ROW_MEMBER(GL_POLYGON_MODE, GL_API_DESKTOP, polygon.modes),
     GL_ROW_MEMBER(GL_POLYGON_OFFSET_FACTOR, GL_API_ALL, polygon.offset_factor),
     GL_ROW_MEMBER(GL_POLYGON_OFFSET_UNITS, GL_API_ALL, polygon.offset_units),
+    GL_ROW_MEMBER(GL_POLYGON_OFFSET_CLAMP, GL_API_ALL, polygon.offset_clamp),
 
     GL_ROW_SWITCH(GL_LINE_SMOOTH, GL_API_DESKTOP, line.smooth, GL_DIRTY_RASTERIZER),
     GL_ROW_SWITCH(GL_LINE_STIPPLE, GL_API_COMPAT, line.stipple, GL_DIRTY_RASTERIZER),
@@ -159,7 +175,7 @@ const struct gl_state_row gl_core_rows[] = {
     GL_ROW_SWITCH(GL_SAMPLE_MASK, GL_API_DESKTOP, multisample.mask_enabled, GL_DIRTY_REFERENCES),
     GL_ROW_MEMBER(GL_SAMPLE_COVERAGE_VALUE, GL_API_ALL, multisample.coverage_value),
     GL_ROW_MEMBER(GL_SAMPLE_COVERAGE_INVERT, GL_API_ALL, multisample.coverage_invert),
-    { GL_SAMPLE_MASK_VALUE, GL_API_DESKTOP, GL_FROM_FUNCTION, GL_VALUE_INT, 1, .indices = 1, .only_indexed = true,
+    { GL_SAMPLE_MASK_VALUE, GL_API_DESKTOP, GL_FROM_FUNCTION, GL_VALUE_UINT, 1, .indices = 1, .only_indexed = true,
       .get = get_sample_mask },
 
     GL_ROW_MEMBER(GL_VIEWPORT, GL_API_ALL, viewport.box),

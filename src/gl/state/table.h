@@ -16,7 +16,8 @@
 
 enum gl_value_type {
     GL_VALUE_BOOL,
-    GL_VALUE_INT, /* enumerants and masks too */
+    GL_VALUE_INT,
+    GL_VALUE_UINT, /* enumerants and masks: glGetIntegerv gives the bits, the others the number */
     GL_VALUE_INT64,
     GL_VALUE_FLOAT,
     GL_VALUE_COLOR, /* floats whose [-1, 1] maps to the whole range when read as integers */
@@ -56,7 +57,7 @@ struct gl_state_row {
 #define GL_ROW_LVALUE(member) (((GL_ROW_BASE *)0)->member)
 #define GL_ROW_TYPE(member) \
     _Generic(GL_ROW_LVALUE(member), bool: GL_VALUE_BOOL, bool *: GL_VALUE_BOOL, int: GL_VALUE_INT,               \
-             int *: GL_VALUE_INT, unsigned: GL_VALUE_INT, unsigned *: GL_VALUE_INT, float: GL_VALUE_FLOAT,       \
+             int *: GL_VALUE_INT, unsigned: GL_VALUE_UINT, unsigned *: GL_VALUE_UINT, float: GL_VALUE_FLOAT,     \
              float *: GL_VALUE_FLOAT)
 #define GL_ROW_COUNT(member) (sizeof GL_ROW_LVALUE(member) / (GL_ROW_TYPE(member) == GL_VALUE_BOOL ? 1 : 4))
 
