@@ -77,7 +77,8 @@ gl_open_pack(struct gl_context *ctx, struct gl_pixels *pixels, unsigned dimensio
 }
 
 bool
-gl_open_bytes(struct gl_context *ctx, struct gl_pixels *pixels, bool pack, size_t size, const void *pointer, size_t room)
+gl_open_bytes(struct gl_context *ctx, struct gl_pixels *pixels, bool pack, size_t size, const void *pointer,
+              size_t room)
 {
     *pixels = (struct gl_pixels){ 0 };
     return open_range(ctx, pixels, pack, size, pointer, room);

@@ -1,1 +1,8 @@
-gl_sources += files()
+gl_sources += files(
+  'client.c',
+  'convert.c',
+  'describe.c',
+  'modes.c',
+  'stipple.c',
+  'transfer.c',
+)

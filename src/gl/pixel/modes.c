@@ -2,9 +2,9 @@
 #include "gl/hooks.h"
 #include "gl/state/table.h"
 
-#define STORE(name, pack_apis, unpack_apis, member) \
+#define STORE(name, pack_apis, unpack_apis, member)              \
     GL_ROW_MEMBER(GL_PACK_##name, pack_apis, pixel.pack.member), \
-    GL_ROW_MEMBER(GL_UNPACK_##name, unpack_apis, pixel.unpack.member)
+        GL_ROW_MEMBER(GL_UNPACK_##name, unpack_apis, pixel.unpack.member)
 #define TRANSFER(name, member) GL_ROW_MEMBER(name, GL_API_COMPAT, pixel.transfer.member)
 #define MAP_SIZE(name) \
     GL_ROW_MEMBER(GL_PIXEL_MAP_##name##_SIZE, GL_API_COMPAT, pixel.maps[GL_PIXEL_MAP_##name - GL_PIXEL_MAP_I_TO_I].size)
@@ -93,7 +93,8 @@ set_storage_mode(struct gl_context *ctx, GLenum pname, double value)
 
     if (!row)
         return;
-    if (is_alignment ? whole != 1 && whole != 2 && whole != 4 && whole != 8 : row->type == GL_VALUE_INT && !(whole >= 0))
+    if (is_alignment ? whole != 1 && whole != 2 && whole != 4 && whole != 8
+                     : row->type == GL_VALUE_INT && !(whole >= 0))
         gl_error(ctx, GL_INVALID_VALUE, "%s cannot be %g", gl_enum_name(pname), value);
     else
         set_member(ctx, row, value);

@@ -11,7 +11,7 @@ struct gl_pixels {
     unsigned aspects;        /* enum ivy_aspect */
     GLenum index_type;       /* of stencil or colour indices, else 0 */
     uint8_t index_offset;    /* within the pixel */
-    uint8_t word_size; /* of the application's type */
+    uint8_t word_size;       /* of the application's type */
     uint8_t first_bit;       /* for GL_BITMAP, which has no bytes per pixel */
     bool swap_bytes, lsb_first;
 
@@ -27,6 +27,12 @@ struct gl_pixels {
 struct gl_extent {
     GLsizei width, height, depth;
 };
+
+static inline struct gl_extent
+gl_box_extent(const struct ivy_box *box)
+{
+    return (struct gl_extent){ box->width, box->height, box->depth };
+}
 
 /* The error that a format and type deserve, or GL_NO_ERROR after describing them in `pixels`. */
 GLenum gl_pixels_describe(const struct gl_context *ctx, struct gl_pixels *pixels, GLenum format, GLenum type);

@@ -28,7 +28,8 @@ gl_GetnPolygonStippleARB(struct gl_context *ctx, GLsizei room, GLubyte *mask)
 {
     struct gl_pixels to;
 
-    if (!gl_pixels_check(ctx, &to, GL_COLOR_INDEX, GL_BITMAP) || !gl_open_pack(ctx, &to, 2, pattern, mask, MAX(room, 0)))
+    if (!gl_pixels_check(ctx, &to, GL_COLOR_INDEX, GL_BITMAP) ||
+        !gl_open_pack(ctx, &to, 2, pattern, mask, MAX(room, 0)))
         return;
     for (unsigned y = 0; to.data && y < SIDE; y++) {
         uint32_t bits[SIDE];

@@ -88,7 +88,8 @@ find_map(struct gl_context *ctx, GLenum name)
 static const struct format_desc *
 entry_format(GLenum name, enum format_type type, unsigned bits)
 {
-    return format_desc(format_array(type == FORMAT_UNORM && name < GL_PIXEL_MAP_I_TO_R ? FORMAT_USCALED : type, bits, 1));
+    return format_desc(
+        format_array(type == FORMAT_UNORM && name < GL_PIXEL_MAP_I_TO_R ? FORMAT_USCALED : type, bits, 1));
 }
 
 static void

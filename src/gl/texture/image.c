@@ -80,12 +80,6 @@ in_resource(const struct gl_image *image, const struct ivy_box *box)
     return moved;
 }
 
-static struct gl_extent
-extent_of(const struct ivy_box *box)
-{
-    return (struct gl_extent){ box->width, box->height, box->depth };
-}
-
 bool
 gl_image_map(struct gl_context *ctx, const struct gl_image *image, const struct ivy_box *box, uint32_t flags,
              struct gl_pixels *pixels)
@@ -112,9 +106,17 @@ load_resolved(struct gl_context *ctx, const struct gl_image *image, const struct
         return gl_out_of_memory(ctx);
 
     struct ivy_blit blit = {
-        gl_image_surface(image, box->z), gl_image_surface(&resolved, 0),
-        box->x, box->y, box->x + box->width, box->y + box->height,
-        0, 0, box->width, box->height, gl_aspects_of(image->storage),
+        gl_image_surface(image, box->z),
+        gl_image_surface(&resolved, 0),
+        box->x,
+        box->y,
+        box->x + box->width,
+        box->y + box->height,
+        0,
+        0,
+        box->width,
+        box->height,
+        gl_aspects_of(image->storage),
     };
     blit.src.format = desc.format;
     ivy_blit(ctx->pipe, &blit);
@@ -199,9 +201,9 @@ gl_image_load(struct gl_context *ctx, const struct gl_image *image, const struct
         return false;
 
     struct blocks blocks = { &mapped.desc, mapped.data, mapped.row_stride, mapped.layer_stride };
-    bool allocated = gl_pixels_allocate(ctx, pixels, IVY_FORMAT_R32G32B32A32_FLOAT, extent_of(box));
+    bool allocated = gl_pixels_allocate(ctx, pixels, IVY_FORMAT_R32G32B32A32_FLOAT, gl_box_extent(box));
     if (allocated)
-        decode_blocks(pixels, &blocks, extent_of(box));
+        decode_blocks(pixels, &blocks, gl_box_extent(box));
     gl_pixels_close(ctx, &mapped);
     return allocated;
 }
@@ -216,28 +218,43 @@ write_box(struct gl_context *ctx, const struct gl_image *image, const struct ivy
         gl_out_of_memory(ctx);
 }
 
+static struct ivy_box
+covering_blocks(const struct gl_image *image, const struct ivy_box *box)
+{
+    int32_t x = box->x & ~3, right = MIN(ALIGN_UP(box->x + box->width, 4), image->width);
+    int32_t y = box->y & ~3, top = MIN(ALIGN_UP(box->y + box->height, 4), image->height);
+
+    return (struct ivy_box){ x, y, box->z, right - x, top - y, box->depth };
+}
+
+/* A copy that was clipped may cover parts of blocks, whose other texels stay. */
 static void
 store_encoded(struct gl_context *ctx, struct gl_image *image, const struct ivy_box *box, const struct gl_pixels *pixels,
               unsigned steps)
 {
+    struct ivy_box whole = covering_blocks(image, box);
     struct gl_pixels floats;
-    if (!gl_pixels_allocate(ctx, &floats, IVY_FORMAT_R32G32B32A32_FLOAT, extent_of(box)))
+    if (memcmp(&whole, box, sizeof whole) != 0
+            ? !gl_image_load(ctx, image, &whole, &floats)
+            : !gl_pixels_allocate(ctx, &floats, IVY_FORMAT_R32G32B32A32_FLOAT, gl_box_extent(box)))
         return;
 
-    void *memory = gl_calloc(ctx, 1, gl_blocks_size(image->storage, box->width, box->height, box->depth));
+    void *memory = gl_calloc(ctx, 1, gl_blocks_size(image->storage, whole.width, whole.height, whole.depth));
     if (memory) {
-        struct blocks blocks = tight_blocks(image->storage, memory, box->width, box->height);
-        gl_convert_pixels(ctx, &floats, pixels, extent_of(box), steps, NULL);
-        encode_blocks(&blocks, &floats, extent_of(box));
-        write_box(ctx, image, box, memory, blocks.row_stride, blocks.layer_stride);
+        struct blocks blocks = tight_blocks(image->storage, memory, whole.width, whole.height);
+        struct gl_pixels part = floats;
+        gl_pixels_skip(&part, box->x - whole.x, box->y - whole.y, 0);
+        gl_convert_pixels(ctx, &part, pixels, gl_box_extent(box), steps, gl_base_swizzle(image->format->base));
+        encode_blocks(&blocks, &floats, gl_box_extent(&whole));
+        write_box(ctx, image, &whole, memory, blocks.row_stride, blocks.layer_stride);
         free(memory);
     }
     gl_pixels_close(ctx, &floats);
 }
 
 void
-gl_image_store(struct gl_context *ctx, struct gl_image *image, const struct ivy_box *box, const struct gl_pixels *pixels,
-               unsigned steps)
+gl_image_store(struct gl_context *ctx, struct gl_image *image, const struct ivy_box *box,
+               const struct gl_pixels *pixels, unsigned steps)
 {
     const uint8_t *swizzle = gl_base_swizzle(image->format->base);
     struct gl_pixels stored;
@@ -255,7 +272,7 @@ gl_image_store(struct gl_context *ctx, struct gl_image *image, const struct ivy_
 
     uint32_t old_contents = stored.aspects & ~pixels->aspects ? IVY_MAP_READ : IVY_MAP_DISCARD_RANGE;
     if (gl_image_map(ctx, image, box, IVY_MAP_WRITE | old_contents, &stored)) {
-        gl_convert_pixels(ctx, &stored, pixels, extent_of(box), steps, swizzle);
+        gl_convert_pixels(ctx, &stored, pixels, gl_box_extent(box), steps, swizzle);
         gl_pixels_close(ctx, &stored);
     }
 }
@@ -285,9 +302,28 @@ gl_image_store_blocks(struct gl_context *ctx, struct gl_image *image, const stru
     if (format_is_compressed(image->storage)) {
         write_box(ctx, image, box, data, blocks.row_stride, blocks.layer_stride);
     } else if (gl_image_map(ctx, image, box, IVY_MAP_WRITE | IVY_MAP_DISCARD_RANGE, &stored)) {
-        decode_blocks(&stored, &blocks, extent_of(box));
+        decode_blocks(&stored, &blocks, gl_box_extent(box));
         gl_pixels_close(ctx, &stored);
         if (ctx->api != GL_API_ES)
             keep_blocks(ctx, image, box, &blocks);
+    }
+}
+
+void
+gl_image_load_blocks(struct gl_context *ctx, const struct gl_image *image, void *data)
+{
+    struct blocks to = tight_blocks(image->format->ideal, data, image->width, image->height);
+    struct ivy_box box = { 0, 0, 0, image->width, image->height, image->depth };
+    struct gl_pixels mapped;
+
+    if (image->blocks) {
+        memcpy(data, image->blocks, to.layer_stride * image->depth);
+    } else if (format_is_compressed(image->storage) && gl_image_map(ctx, image, &box, IVY_MAP_READ, &mapped)) {
+        struct blocks from = { to.desc, mapped.data, mapped.row_stride, mapped.layer_stride };
+        for (GLsizei z = 0; z < box.depth; z++) {
+            for (GLsizei y = 0; y < box.height; y += 4)
+                memcpy(block_at(&to, 0, y, z), block_at(&from, 0, y, z), to.row_stride);
+        }
+        gl_pixels_close(ctx, &mapped);
     }
 }

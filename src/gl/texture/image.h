@@ -1,6 +1,7 @@
 /* An image: one level of one face of a texture, a renderbuffer's contents, or a buffer of a window. */
 #pragma once
 
+#include "gl/object.h"
 #include "gl/pixel/pixels.h"
 #include "gl/texture/internal_format.h"
 
@@ -42,7 +43,8 @@ unsigned gl_choose_samples(const struct ivy_screen *screen, enum ivy_format stor
 unsigned gl_sample_limit(const struct ivy_screen *screen, const struct gl_format *format);
 
 /* Maps a box as it is stored, with enum ivy_map_flags. Otherwise as gl_image_load(). */
-bool gl_image_map(struct gl_context *ctx, const struct gl_image *image, const struct ivy_box *box, uint32_t flags, struct gl_pixels *pixels);
+bool gl_image_map(struct gl_context *ctx, const struct gl_image *image, const struct ivy_box *box, uint32_t flags,
+                  struct gl_pixels *pixels);
 
 /* Gives access to a box that is not empty, resolved and decoded. sRGB values stay as they are stored.
  * End with gl_pixels_close(). False after raising GL_OUT_OF_MEMORY. */
@@ -56,6 +58,8 @@ void gl_image_store(struct gl_context *ctx, struct gl_image *image, const struct
 /* Writes tightly packed blocks of the image's compressed format into a box that starts at a block's corner. */
 void gl_image_store_blocks(struct gl_context *ctx, struct gl_image *image, const struct ivy_box *box,
                            const void *blocks);
+/* Reads all the blocks of a compressed image that is not empty, tightly packed. */
+void gl_image_load_blocks(struct gl_context *ctx, const struct gl_image *image, void *blocks);
 size_t gl_blocks_size(enum ivy_format format, GLsizei width, GLsizei height, GLsizei depth);
 
 /* For an image that is made from others: brings it up to date. GL calls it when its texture is bound. */

@@ -232,9 +232,8 @@ gl_base_swizzle(GLenum base)
         uint16_t base;
         uint8_t swizzle[4];
     } bases[] = {
-        { GL_RGBA, { 0, 1, 2, 3 } },      { GL_RGB, { 0, 1, 2, O } },
-        { GL_RG, { 0, 1, Z, O } },        { GL_ALPHA, { Z, Z, Z, 3 } },
-        { GL_LUMINANCE, { 0, 0, 0, O } }, { GL_LUMINANCE_ALPHA, { 0, 0, 0, 3 } },
+        { GL_RGBA, { 0, 1, 2, 3 } },      { GL_RGB, { 0, 1, 2, O } },       { GL_RG, { 0, 1, Z, O } },
+        { GL_ALPHA, { Z, Z, Z, 3 } },     { GL_LUMINANCE, { 0, 0, 0, O } }, { GL_LUMINANCE_ALPHA, { 0, 0, 0, 3 } },
         { GL_INTENSITY, { 0, 0, 0, 0 } }, { GL_RED, { 0, Z, Z, O } }, /* and depth */
     };
     unsigned i = 0;

@@ -51,6 +51,13 @@ gl_format_is_color(const struct gl_format *format)
     return !format_has_depth(format->ideal) && !format_has_stencil(format->ideal);
 }
 
+/* ETC2 and EAC images cannot be made from plain pixels. */
+static inline bool
+gl_format_lacks_encoder(const struct gl_format *format)
+{
+    return format_desc(format->ideal)->compression >= FORMAT_ETC2;
+}
+
 /* --- The tables of OpenGL ES 3.0, section 3.8.3 --- */
 
 /* The sized format that a triple stands for; NULL if ES does not allow it. */

@@ -1,1 +1,21 @@
-gl_sources += files()
+gl_sources += files(
+  'allocate.c',
+  'arguments.c',
+  'compressed.c',
+  'copy.c',
+  'es_formats.c',
+  'foreign.c',
+  'image.c',
+  'internal_format.c',
+  'invalidate.c',
+  'mipmap.c',
+  'parameters.c',
+  'query.c',
+  'readback.c',
+  'rows.c',
+  'sampler.c',
+  'sampling.c',
+  'storage.c',
+  'texture.c',
+  'upload.c',
+)

@@ -220,7 +220,9 @@ describe_sampler(const struct gl_sampler_params *params, GLfloat unit_bias)
         .wrap = { pipe_wrap(params->wrap[0]), pipe_wrap(params->wrap[1]), pipe_wrap(params->wrap[2]) },
         .min_filter = linear ? IVY_FILTER_LINEAR : IVY_FILTER_NEAREST,
         .mag_filter = params->mag_filter == GL_LINEAR ? IVY_FILTER_LINEAR : IVY_FILTER_NEAREST,
-        .mip_filter = min <= GL_LINEAR ? IVY_MIP_NONE : min <= GL_LINEAR_MIPMAP_NEAREST ? IVY_MIP_NEAREST : IVY_MIP_LINEAR,
+        .mip_filter = min <= GL_LINEAR                  ? IVY_MIP_NONE
+                      : min <= GL_LINEAR_MIPMAP_NEAREST ? IVY_MIP_NEAREST
+                                                        : IVY_MIP_LINEAR,
         .compare = params->compare_func - GL_NEVER,
         .lod_bias = CLAMP(bias, -GL_LOD_BIAS_LIMIT, GL_LOD_BIAS_LIMIT),
         .min_lod = params->min_lod,

@@ -29,7 +29,10 @@ create_resource(struct gl_context *ctx, enum sampler_target target, const struct
 {
     bool renders = ivy_format_supported(ctx->screen, top->storage, IVY_USE_RENDER, top->samples);
     struct ivy_resource_desc desc = {
-        gl_targets[target].pipe_target, top->storage, top->width, top->height,
+        gl_targets[target].pipe_target,
+        top->storage,
+        top->width,
+        top->height,
         .depth = target == SAMPLER_CUBE ? 6 : top->depth,
         .levels = levels,
         .samples = top->samples,

@@ -4,7 +4,6 @@
 #include "gl/framebuffer/framebuffer.h"
 #include "gl/hooks.h"
 
-
 /* clang-format off */
 #define TARGET(name) GL_TEXTURE_##name, GL_PROXY_TEXTURE_##name, GL_TEXTURE_BINDING_##name
 #define NO_PROXY(name) GL_TEXTURE_##name, 0, GL_TEXTURE_BINDING_##name
@@ -69,6 +68,7 @@ gl_texture_release_images(struct gl_context *ctx, struct gl_texture *texture)
         for (unsigned level = 0; level < GL_LEVEL_COUNT; level++)
             gl_image_release(&texture->images[face][level]);
     }
+    gl_reference(ctx, &texture->source, NULL);
     gl_texture_changed(ctx, texture);
 }
 
@@ -208,6 +208,9 @@ gl_BindTexture(struct gl_context *ctx, GLenum target, GLuint name)
         gl_error(ctx, GL_INVALID_OPERATION, "texture %u is a %s", name, gl_enum_name(gl_targets[texture->target].name));
         return;
     }
+
+    if (texture->source)
+        texture->source->refresh(ctx, texture->source);
 
     /* Binding again is how a context learns of another's changes. */
     struct gl_texture **binding = &ctx->texture.units[ctx->texture.active].textures[use.target];

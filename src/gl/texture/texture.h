@@ -52,6 +52,7 @@ struct gl_texture {
     struct ivy_view *view;
     struct gl_sampler_cache cache;
 
+    struct gl_image_source *source;       /* of an EGLImage that is made from others */
     struct gl_buffer *buffer;             /* of a buffer texture, whose format is that of images[0][0] */
     struct ivy_resource *viewed_resource; /* which `view` keeps alive */
 
@@ -100,6 +101,8 @@ gl_texture_units_changed(struct gl_context *ctx)
 void gl_texture_changed(struct gl_context *ctx, struct gl_texture *texture);
 
 void gl_set_enabled_targets(struct gl_context *ctx, unsigned unit, unsigned targets);
+/* NULL after raising an error. */
+struct gl_sampler *gl_find_sampler(struct gl_context *ctx, GLuint name);
 void gl_sampler_params_init(struct gl_sampler_params *params);
 void gl_sampler_cache_clear(struct gl_sampler_cache *cache);
 

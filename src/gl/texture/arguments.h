@@ -1,0 +1,45 @@
+/* The arguments that the calls on texture images have in common. Each check gives false after raising an error. */
+#pragma once
+
+#include "gl/texture/texture.h"
+
+/* The image that a target and a level name. */
+struct gl_level {
+    struct gl_texture *texture;
+    unsigned face, level;
+    struct gl_image *image;
+};
+
+enum gl_level_rule {
+    GL_TAKES_PROXY = 1 << 0,
+    GL_TAKES_OPAQUE = 1 << 1, /* multisample and buffer textures, whose texels no call moves */
+};
+
+/* `dimensions` is the number in the call's name, or 0 if it has none. */
+bool gl_find_level(struct gl_context *ctx, GLenum target, GLint level, unsigned dimensions, unsigned rules,
+                   struct gl_level *found);
+
+/* The row for an internal format that a texture can have; NULL, with no error, if there is none. */
+const struct gl_format *gl_texture_format(const struct gl_context *ctx, GLenum internal_format);
+
+/* Whether this kind of texture can have the format. */
+bool gl_check_target_format(struct gl_context *ctx, enum sampler_target target, const struct gl_format *format);
+
+/* Whether pixels can be converted to or from the format. */
+bool gl_check_pixel_kind(struct gl_context *ctx, const struct gl_format *format, const struct gl_pixels *pixels);
+
+/* Completes a shape that has its formats with a size as GL gives it, and checks that the level can take it.
+ * A proxy that cannot is emptied, and gives false without an error. */
+bool gl_check_shape(struct gl_context *ctx, const struct gl_level *where, struct gl_image *shape, struct gl_extent size,
+                    GLint border);
+
+/* All of an image as GL counts: with its border, at -1, and with the layers of a 1D array as rows. */
+struct ivy_box gl_whole_box(enum sampler_target target, const struct gl_image *image);
+
+bool gl_check_inside(struct gl_context *ctx, const struct ivy_box *box, const struct ivy_box *whole);
+
+/* Whether the image exists and holds the box, which is in those coordinates. */
+bool gl_check_box(struct gl_context *ctx, const struct gl_level *where, const struct ivy_box *box);
+
+/* Turns such a box into the pipe's, and makes the pixels (may be NULL) follow. False if it holds no texels. */
+bool gl_to_pipe_box(const struct gl_level *where, struct ivy_box *box, struct gl_pixels *pixels);
