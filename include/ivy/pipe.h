@@ -318,6 +318,10 @@ IVY_API struct ivy_context *ivy_context_create(struct ivy_screen *);
 IVY_API void ivy_context_destroy(struct ivy_context *);
 IVY_API void ivy_context_listen(struct ivy_context *, const struct ivy_listener *);
 
+/* As ivy_resource_create(), but when memory runs out it finishes the context's work, which may hold on to
+ * released resources, and tries again. */
+IVY_API struct ivy_resource *ivy_context_create_resource(struct ivy_context *, const struct ivy_resource_desc *);
+
 /* What has gone wrong since the last call, as enum ivy_status bits. With `ask_kernel`, looks for resets too. */
 IVY_API uint32_t ivy_context_status(struct ivy_context *, bool ask_kernel);
 

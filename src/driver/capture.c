@@ -33,11 +33,13 @@ ivy_capture_create(struct ivy_context *context, const struct ivy_buffer_range *r
         capture->ranges[i] = (struct ivy_buffer_range){ ivy_retain(ranges[i].resource), offset,
                                                         MIN(ranges[i].size, width - offset) & ~3u };
     }
-    capture->positions = bo_create(&context->screen->winsys, BO_PAGE, "capture positions");
-    if (capture->positions && bo_map(capture->positions))
-        return capture;
-    ivy_release(capture);
-    return NULL;
+    capture->positions = create_mapped_bo(context, BO_PAGE, "capture positions");
+    if (!capture->positions) {
+        ivy_release(capture);
+        return NULL;
+    }
+    memset(capture->positions->map, 0, IVY_MAX_CAPTURE_BUFFERS * sizeof(uint32_t));
+    return capture;
 }
 
 static void
@@ -60,7 +62,7 @@ load_positions(struct ivy_context *context, struct ivy_capture *capture)
         else
             EMIT(context, load_register, .reg = HW_REG_SO_WRITE_OFFSET + 4 * i, .value = 0);
     }
-    capture->started = capture->in_registers = true;
+    capture->started = capture->in_registers = context->hardware.has_capture_positions = true;
 }
 
 void
@@ -153,7 +155,7 @@ emit_capture(struct ivy_context *context)
         EMIT(context, streamout);
         return;
     }
-    if (!capture->in_registers)
+    if (!capture->in_registers || !context->hardware.has_capture_positions)
         load_positions(context, capture);
     emit_declarations(context, plan, buffers);
     EMIT(context, streamout, .enable = true, .reorder_trailing = !context->rasterizer->desc.provoke_first,

@@ -231,7 +231,44 @@ wait_for(struct ivy_context *context, struct bo *bo, bool writing, const char *c
     report_slow(context, "waiting for the GPU %s", cause);
     if (batch_find(&context->batch, bo))
         flush_batch(context);
-    bo_wait(bo);
+    if (!bo_wait(bo))
+        out_of_memory(context);
+}
+
+/* --- Memory --- */
+
+/* Buffers that were released live on until the work that uses them is done. */
+static void
+reclaim_memory(struct ivy_context *context)
+{
+    report_slow(context, "waiting for the GPU to let go of memory");
+    flush_batch(context);
+    bo_wait(context->spare); /* every batch that draws writes it */
+}
+
+struct ivy_resource *
+ivy_context_create_resource(struct ivy_context *context, const struct ivy_resource_desc *desc)
+{
+    struct ivy_resource *resource = ivy_resource_create(context->screen, desc);
+
+    if (resource)
+        return resource;
+    reclaim_memory(context);
+    return ivy_resource_create(context->screen, desc);
+}
+
+struct bo *
+create_mapped_bo(struct ivy_context *context, uint64_t size, const char *name)
+{
+    struct bo *bo = bo_create_mapped(&context->screen->winsys, size, name);
+
+    if (bo)
+        return bo;
+    reclaim_memory(context);
+    bo = bo_create_mapped(&context->screen->winsys, size, name);
+    if (!bo)
+        out_of_memory(context);
+    return bo;
 }
 
 /* --- Fences --- */

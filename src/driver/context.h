@@ -71,7 +71,7 @@ struct kernel_heap {
 
 /* What the hardware context holds. It lasts from batch to batch, and is zeroed when a batch is lost. */
 struct hardware_state {
-    bool set_up, has_data_cache, gs_enabled;
+    bool set_up, has_data_cache, gs_enabled, has_capture_positions;
     uint32_t samples;
     uint32_t vs_entry_size, gs_entry_size;
 };
@@ -176,8 +176,12 @@ bool place_kernels(struct ivy_context *, const struct shader *const *shaders, un
 /* Whether the CPU's reading or `writing` would clash with work that is recorded or running. */
 bool in_use(struct ivy_context *, struct bo *, bool writing);
 
-/* Waits until it would not, and reports the stall. */
+/* Waits until it would not, and reports the stall. A wait that fails notes that memory ran out. */
 void wait_for(struct ivy_context *, struct bo *, bool writing, const char *cause);
+
+/* As bo_create() and then bo_map(), which on failure it tries again after finishing the context's work. NULL notes that
+ * memory ran out. Call it before begin_operation(). */
+struct bo *create_mapped_bo(struct ivy_context *, uint64_t size, const char *name);
 
 void report_slow(struct ivy_context *, const char *format, ...) PRINTF_LIKE(2, 3);
 

@@ -66,8 +66,8 @@ reserve_scratch(struct ivy_context *context, enum ivy_stage which, const struct 
     if (stage->scratch && stage->scratch->size >= bytes)
         return true;
     bo_release(stage->scratch);
-    stage->scratch = bo_create(&context->screen->winsys, bytes, "scratch");
-    return stage->scratch || out_of_memory(context);
+    stage->scratch = create_mapped_bo(context, bytes, "scratch");
+    return stage->scratch;
 }
 
 bool

@@ -25,11 +25,9 @@ replace_heap(struct ivy_context *context, uint32_t needed)
 
     flush_batch(context);
 
-    struct bo *bo = bo_create(&context->screen->winsys, MAX(MAX(grown, FIRST_BYTES), 2 * needed), "kernels");
-    if (!bo || !bo_map(bo)) {
-        bo_release(bo);
-        return out_of_memory(context);
-    }
+    struct bo *bo = create_mapped_bo(context, MAX(MAX(grown, FIRST_BYTES), 2 * needed), "kernels");
+    if (!bo)
+        return false;
     bo_release(heap->bo);
     if (heap->count)
         memset(heap->places, 0, sizeof heap->places);

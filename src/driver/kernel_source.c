@@ -62,17 +62,18 @@ remember(struct cache *cache, struct cache_key key, const struct gen7_kernel *ke
 }
 
 struct gen7_kernel *
-obtain_kernel(const struct ivy_pipeline *pipeline, enum ivy_stage which, const struct variant_key *key,
+obtain_kernel(const struct ivy_pipeline *pipeline, enum ivy_stage which, const struct variant_key *key, bool *compiled,
               const char **error)
 {
     struct cache *cache = debug_enabled(DEBUG_STATS) ? NULL : cache_default(); /* the compiler prints them */
-
-    if (!cache)
-        return compile(pipeline->stages[which].program, key, error);
-
-    struct cache_key name = key_on_disk(pipeline, which, key);
+    struct cache_key name = cache ? key_on_disk(pipeline, which, key) : (struct cache_key){ 0 };
     struct gen7_kernel *kernel = recall(cache, name);
-    if (!kernel && (kernel = compile(pipeline->stages[which].program, key, error)))
+
+    if (kernel)
+        return kernel;
+    *compiled = true;
+    kernel = compile(pipeline->stages[which].program, key, error);
+    if (kernel && cache)
         remember(cache, name, kernel);
     return kernel;
 }

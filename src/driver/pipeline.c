@@ -16,13 +16,14 @@ find_variant(struct pipeline_stage *stage, const struct variant_key *key)
 }
 
 static struct variant *
-add_variant(struct ivy_pipeline *pipeline, enum ivy_stage which, const struct variant_key *key, const char **error)
+add_variant(struct ivy_pipeline *pipeline, enum ivy_stage which, const struct variant_key *key, bool *compiled,
+            const char **error)
 {
     struct pipeline_stage *stage = &pipeline->stages[which];
     struct variant *variant = malloc(sizeof *variant);
 
     *error = "out of memory";
-    struct gen7_kernel *kernel = variant ? obtain_kernel(pipeline, which, key, error) : NULL;
+    struct gen7_kernel *kernel = variant ? obtain_kernel(pipeline, which, key, compiled, error) : NULL;
     if (!kernel) {
         free(variant);
         return NULL;
@@ -42,10 +43,8 @@ get_variant(struct ivy_pipeline *pipeline, enum ivy_stage which, const struct va
         return variant;
     pthread_mutex_lock(&pipeline->lock);
     variant = find_variant(&pipeline->stages[which], key);
-    if (!variant) {
-        variant = add_variant(pipeline, which, key, error);
-        *compiled = true;
-    }
+    if (!variant)
+        variant = add_variant(pipeline, which, key, compiled, error);
     pthread_mutex_unlock(&pipeline->lock);
     return variant;
 }
@@ -128,7 +127,7 @@ ivy_pipeline_create(struct ivy_screen *screen, struct ivy_program *program, cons
         classify_samplers(stage);
         guess_key(pipeline, which, previous);
 
-        const struct variant *variant = add_variant(pipeline, which, &stage->likely, &error);
+        const struct variant *variant = add_variant(pipeline, which, &stage->likely, &(bool){ false }, &error);
         if (!variant) {
             if (listens)
                 listener->receive(listener->user, IVY_MESSAGE_ERROR, error);

@@ -60,7 +60,7 @@ const struct variant *get_variant(struct ivy_pipeline *, enum ivy_stage, const s
 
 /* kernel_source.c: from the disk cache, or compiled and put there. NULL on failure, which may set *error. */
 struct gen7_kernel *obtain_kernel(const struct ivy_pipeline *, enum ivy_stage, const struct variant_key *,
-                                  const char **error);
+                                  bool *compiled, const char **error);
 
 /* kernel_source.c: saves a new pipeline's code in IVY_DUMP_DIR, as `ivyc -o` would write it. */
 void dump_kernels(const struct ivy_pipeline *);

@@ -31,15 +31,10 @@ renew(struct ivy_context *context, struct ivy_query *query)
 {
     if (!query->bo || in_use(context, query->bo, true)) {
         bo_release(query->bo);
-        query->bo = bo_create(&context->screen->winsys, BO_PAGE, "query");
+        query->bo = create_mapped_bo(context, BO_PAGE, "query");
     }
-    if (query->bo && bo_map(query->bo)) {
+    if (query->bo)
         memset(query->bo->map, 0, 2 * sizeof(uint64_t));
-        return;
-    }
-    bo_release(query->bo);
-    query->bo = NULL;
-    out_of_memory(context);
 }
 
 static void

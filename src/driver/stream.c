@@ -30,7 +30,7 @@ ivy_stream(struct ivy_context *context, uint32_t size, struct ivy_buffer_range *
 
     if (unlikely(!buffer || (uint64_t)context->stream.used + size > buffer->desc.width)) {
         buffer =
-            ivy_resource_create(context->screen, &(struct ivy_resource_desc){ .width = MAX(size, STREAM_BYTES - 64) });
+            ivy_context_create_resource(context, &(struct ivy_resource_desc){ .width = MAX(size, STREAM_BYTES - 64) });
         if (!buffer || !bo_map(buffer->bo)) {
             ivy_release(buffer);
             return NULL;

@@ -38,11 +38,9 @@ move_to_new_memory(struct ivy_context *context, struct ivy_resource *resource, b
         (carried && (in_use(context, old, false) || !bo_map(old))))
         return false;
 
-    struct bo *fresh = bo_create(old->winsys, old->size, old->name);
-    if (!fresh || !bo_map(fresh)) {
-        bo_release(fresh);
+    struct bo *fresh = bo_create_mapped(old->winsys, old->size, old->name);
+    if (!fresh)
         return false;
-    }
     if (carried)
         memcpy(fresh->map, old->map, carried);
     resource->bo = fresh;

@@ -47,8 +47,8 @@ renew_area(struct batch *batch, struct batch_area *area, uint32_t bytes, const c
     if (area->bo && !bo_busy(area->bo, true))
         return;
 
-    struct bo *fresh = bo_create(batch->winsys, bytes, name);
-    if (fresh && bo_map(fresh)) {
+    struct bo *fresh = bo_create_mapped(batch->winsys, bytes, name);
+    if (fresh) {
         SWAP(area->bo, fresh);
         area->map = area->bo->map;
     } else if (area->bo) {

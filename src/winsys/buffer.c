@@ -226,6 +226,17 @@ bo_map(struct bo *bo)
     return bo->map;
 }
 
+struct bo *
+bo_create_mapped(struct winsys *winsys, uint64_t size, const char *name)
+{
+    struct bo *bo = bo_create(winsys, size, name);
+
+    if (bo && bo_map(bo))
+        return bo;
+    bo_release(bo);
+    return NULL;
+}
+
 bool
 bo_busy(struct bo *bo, bool writing)
 {
@@ -241,7 +252,7 @@ bo_busy(struct bo *bo, bool writing)
     return writing ? query.busy : query.busy & 0xffff; /* the low half names a writer */
 }
 
-void
+bool
 bo_wait(struct bo *bo)
 {
     unsigned uses = bo->uses;
@@ -249,9 +260,11 @@ bo_wait(struct bo *bo)
     struct drm_i915_gem_set_domain domain = { bo->handle, I915_GEM_DOMAIN_CPU, I915_GEM_DOMAIN_CPU };
 
     /* Taking the buffer for the CPU waits too, should the first call fail for want of memory. */
-    if (!winsys_ioctl(bo->winsys, DRM_IOCTL_I915_GEM_WAIT, &wait) ||
-        !winsys_ioctl(bo->winsys, DRM_IOCTL_I915_GEM_SET_DOMAIN, &domain))
-        bo->finished = uses;
+    if (winsys_ioctl(bo->winsys, DRM_IOCTL_I915_GEM_WAIT, &wait) &&
+        winsys_ioctl(bo->winsys, DRM_IOCTL_I915_GEM_SET_DOMAIN, &domain))
+        return false;
+    bo->finished = uses;
+    return true;
 }
 
 static void

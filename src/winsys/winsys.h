@@ -70,9 +70,12 @@ void bo_empty_cache(struct winsys *);
 /* Coherent with the GPU, raw, and good for the buffer's life. It waits for nothing. NULL on failure. */
 void *bo_map(struct bo *);
 
+/* A new buffer whose `map` is set, or NULL. */
+struct bo *bo_create_mapped(struct winsys *, uint64_t size, const char *name);
+
 /* Whether submitted batches would disturb, or be disturbed by, the CPU's reading or `writing`. */
 bool bo_busy(struct bo *, bool writing);
-void bo_wait(struct bo *);
+bool bo_wait(struct bo *); /* false if the kernel would not */
 
 /* PRIME. An export gives a new descriptor or -1, and tells the kernel the tiling for those who ask it. */
 int bo_export(struct bo *, enum hw_tiling, uint32_t pitch);

@@ -97,7 +97,8 @@ blend(enum ivy_advanced_blend mode, const float source[4], const float destinati
 static void
 bind_equation(enum ivy_advanced_blend mode)
 {
-    ivy_bind_blend(context, keep(ivy_blend_state_create(screen, &(struct ivy_blend_desc){ { { .write_mask = 0xf } }, mode })));
+    ivy_bind_blend(context,
+                   keep(ivy_blend_state_create(screen, &(struct ivy_blend_desc){ { { .write_mask = 0xf } }, mode })));
 }
 
 /* Eighths, so that 0, 1 and every branch's threshold come up often. */
@@ -124,7 +125,8 @@ every_equation_matches_its_formula(void **state)
         random_premultiplied(destinations[i], &seed);
     }
     write_box(source, 0, box, sources);
-    use_program(NULL, "uniform sampler2D t; out vec4 c; void main() { c = texelFetch(t, ivec2(gl_FragCoord), 0); }", NULL);
+    use_program(NULL, "uniform sampler2D t; out vec4 c; void main() { c = texelFetch(t, ivec2(gl_FragCoord), 0); }",
+                NULL);
     ivy_bind_texture(context, IVY_STAGE_FRAGMENT, 0, keep(ivy_view_create(source, &(struct ivy_view_desc){ 0 })), NULL);
     bind_targets(target, NULL);
 
@@ -138,7 +140,8 @@ every_equation_matches_its_formula(void **state)
 
             blend(mode, sources[i / 4], destinations[i / 4], expected);
             if (!(fabsf(results[i / 4][i % 4] - expected[i % 4]) < 1e-4f))
-                fail_msg("equation %u, pixel %u, channel %u: %g, not %g", mode, i / 4, i % 4, results[i / 4][i % 4], expected[i % 4]);
+                fail_msg("equation %u, pixel %u, channel %u: %g, not %g", mode, i / 4, i % 4, results[i / 4][i % 4],
+                         expected[i % 4]);
         }
     }
 }
@@ -168,7 +171,8 @@ static void
 padding_blends_as_opaque(void **state)
 {
     struct ivy_resource *target = make_texture(IVY_FORMAT_B8G8R8X8_UNORM, 2, 2, 1);
-    struct ivy_blend_desc desc = { { { true, IVY_BLEND_ADD, IVY_FACTOR_DST_ALPHA, IVY_FACTOR_INV_DST_ALPHA, .write_mask = 0xf } } };
+    struct ivy_blend_desc desc = { { { true, IVY_BLEND_ADD, IVY_FACTOR_DST_ALPHA, IVY_FACTOR_INV_DST_ALPHA,
+                                       .write_mask = 0xf } } };
 
     write_box(target, 0, (struct ivy_box){ 0, 0, 0, 1, 1, 1 }, (uint8_t[]){ 255, 0, 0, 0 });
     use_program(NULL, "out vec4 c; void main() { c = vec4(0, 1, 0, 0); }", NULL);

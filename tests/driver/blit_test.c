@@ -10,7 +10,9 @@ clears_obey_masks_and_rectangles(void **state)
 
     bind_targets(target, NULL);
     clear_color(1, 0, 0, 1);
-    ivy_clear(context, &(struct ivy_clear){ .color_masks = { 0x6 }, .color.f = { 0, 0.5f, 0.25f, 0 }, .rect = &(struct ivy_rect){ 10, -5, 3, 10 } });
+    ivy_clear(context, &(struct ivy_clear){ .color_masks = { 0x6 },
+                                            .color.f = { 0, 0.5f, 0.25f, 0 },
+                                            .rect = &(struct ivy_rect){ 10, -5, 3, 10 } });
     assert_pixel(target, 12, 4, 1, 0.5f, 0.25f, 1);
     assert_pixel(target, 13, 4, 1, 0, 0, 1);
     assert_pixel(target, 12, 5, 1, 0, 0, 1);
@@ -20,12 +22,14 @@ clears_obey_masks_and_rectangles(void **state)
 static void
 blits_mirror_scale_and_clip(void **state)
 {
-    struct ivy_resource *from = make_texture(IVY_FORMAT_R8_UNORM, 2, 1, 1), *to = make_texture(IVY_FORMAT_R32_FLOAT, 8, 1, 1);
+    struct ivy_resource *from = make_texture(IVY_FORMAT_R8_UNORM, 2, 1, 1),
+                        *to = make_texture(IVY_FORMAT_R32_FLOAT, 8, 1, 1);
 
     write_box(from, 0, (struct ivy_box){ 0, 0, 0, 2, 1, 1 }, (uint8_t[]){ 0, 255 });
     bind_targets(to, NULL);
     clear_color(7, 0, 0, 0);
-    ivy_blit(context, &(struct ivy_blit){ { from }, { to }, 3, 0, -1, 1, 0, 0, 8, 1, IVY_ASPECT_COLOR, IVY_FILTER_LINEAR });
+    ivy_blit(context,
+             &(struct ivy_blit){ { from }, { to }, 3, 0, -1, 1, 0, 0, 8, 1, IVY_ASPECT_COLOR, IVY_FILTER_LINEAR });
 
     static const float expected[] = { 7, 7, 1, 0.75f, 0.25f, 0, 7, 7 };
     for (int x = 0; x < 8; x++)
@@ -68,7 +72,11 @@ depth_and_stencil_pass_through_multisampling(void **state)
     blit_whole(last, eight, BOTH);
     blit_whole(four, last, BOTH);
     bind_targets(NULL, four);
-    ivy_clear(context, &(struct ivy_clear){ .clear_depth = true, .depth = 1, .stencil_mask = 0x0f, .stencil = 0x55, .rect = &(struct ivy_rect){ 1, 2, 1, 1 } });
+    ivy_clear(context, &(struct ivy_clear){ .clear_depth = true,
+                                            .depth = 1,
+                                            .stencil_mask = 0x0f,
+                                            .stencil = 0x55,
+                                            .rect = &(struct ivy_rect){ 1, 2, 1, 1 } });
     sent[2][1] = (sent[2][1] & 0xf0000000) | 0x05ffffff;
     blit_whole(last, four, BOTH);
     read_box(last, 0, box, received);
@@ -80,11 +88,13 @@ static void
 hiz_agrees_with_every_other_path(void **state)
 {
     static const enum ivy_format formats[] = { IVY_FORMAT_Z16_UNORM, IVY_FORMAT_Z24X8_UNORM, IVY_FORMAT_Z32_FLOAT };
-    struct ivy_resource *color = make_texture(IVY_FORMAT_R8G8B8A8_UNORM, 90, 82, 1), *near = make_texture(IVY_FORMAT_Z32_FLOAT, 1, 1, 1);
+    struct ivy_resource *color = make_texture(IVY_FORMAT_R8G8B8A8_UNORM, 90, 82, 1),
+                        *near = make_texture(IVY_FORMAT_Z32_FLOAT, 1, 1, 1);
 
     write_box(near, 0, (struct ivy_box){ 0, 0, 0, 1, 1, 1 }, &(float){ 0.125f });
     use_program(NULL, green, NULL);
-    ivy_bind_depth_stencil(context, keep(ivy_depth_stencil_state_create(screen, &(struct ivy_depth_stencil_desc){ true, true, IVY_LESS })));
+    ivy_bind_depth_stencil(context, keep(ivy_depth_stencil_state_create(
+                                        screen, &(struct ivy_depth_stencil_desc){ true, true, IVY_LESS })));
     for (unsigned i = 0; i < ARRAY_SIZE(formats); i++) {
         struct ivy_resource *depth = make_texture(formats[i], 90, 82, 1);
 
@@ -103,7 +113,8 @@ hiz_agrees_with_every_other_path(void **state)
 static void
 mipmaps_average_in_three_dimensions(void **state)
 {
-    struct ivy_resource *volume = keep(ivy_resource_create(screen, &(struct ivy_resource_desc){ IVY_TARGET_3D, IVY_FORMAT_L8_UNORM, 4, 4, 4, 3 }));
+    struct ivy_resource *volume = keep(
+        ivy_resource_create(screen, &(struct ivy_resource_desc){ IVY_TARGET_3D, IVY_FORMAT_L8_UNORM, 4, 4, 4, 3 }));
     uint8_t texels[64], halved[8];
 
     for (unsigned i = 0; i < 64; i++)

@@ -51,9 +51,12 @@ state_lasts_across_many_batches(void **state)
 static void
 only_odd_swizzles_need_a_variant(void **state)
 {
-    struct ivy_resource *texture = make_texture(IVY_FORMAT_R8_UNORM, 1, 1, 1), *target = make_texture(IVY_FORMAT_R8G8B8A8_UNORM, 1, 1, 1);
-    struct ivy_view_desc luminance = { .swizzled = true, .swizzle = { IVY_SWIZZLE_R, IVY_SWIZZLE_R, IVY_SWIZZLE_R, IVY_SWIZZLE_1 } };
-    struct ivy_view_desc odd = { .swizzled = true, .swizzle = { IVY_SWIZZLE_1, IVY_SWIZZLE_R, IVY_SWIZZLE_0, IVY_SWIZZLE_R } };
+    struct ivy_resource *texture = make_texture(IVY_FORMAT_R8_UNORM, 1, 1, 1),
+                        *target = make_texture(IVY_FORMAT_R8G8B8A8_UNORM, 1, 1, 1);
+    struct ivy_view_desc luminance = { .swizzled = true,
+                                       .swizzle = { IVY_SWIZZLE_R, IVY_SWIZZLE_R, IVY_SWIZZLE_R, IVY_SWIZZLE_1 } };
+    struct ivy_view_desc odd = { .swizzled = true,
+                                 .swizzle = { IVY_SWIZZLE_1, IVY_SWIZZLE_R, IVY_SWIZZLE_0, IVY_SWIZZLE_R } };
 
     write_box(texture, 0, (struct ivy_box){ 0, 0, 0, 1, 1, 1 }, (uint8_t[]){ 51 });
     use_program(NULL, "uniform sampler2D t; out vec4 c; void main() { c = texture(t, vec2(0.5)); }", NULL);
@@ -79,7 +82,8 @@ capture_attribute(enum ivy_format format, uint32_t bytes)
 
     use_program("layout(location = 0) in vec4 p; out vec4 v; void main() { v = p; gl_Position = p; }", green,
                 &(struct ivy_link_options){ .captured = (const char *[]){ "v" }, .captured_count = 1 });
-    ivy_bind_vertex_layout(context, keep(ivy_vertex_layout_create(screen, &(struct ivy_vertex_layout_desc){ 1, { { format } } })));
+    ivy_bind_vertex_layout(
+        context, keep(ivy_vertex_layout_create(screen, &(struct ivy_vertex_layout_desc){ 1, { { format } } })));
     return out;
 }
 
@@ -92,14 +96,17 @@ every_float_vertex_format_converts(void **state)
         const struct format_desc *desc = format_desc(format);
         float expected[4] = { -0.75f, 1, 300, -2 }, got[4];
 
-        if ((format > IVY_FORMAT_R64G64B64A64_FLOAT && (desc->bits[0] != 10 || !format_has_alpha(format))) || format_is_integer(format))
+        if ((format > IVY_FORMAT_R64G64B64A64_FLOAT && (desc->bits[0] != 10 || !format_has_alpha(format))) ||
+            format_is_integer(format))
             continue;
         format_pack(desc, data, expected, 1);
         format_unpack(desc, expected, data, 1);
 
         struct ivy_resource *out = capture_attribute(format, sizeof got);
-        ivy_set_vertex_buffer(context, 0, &(struct ivy_vertex_buffer){ make_buffer(data, desc->bytes), 0, desc->bytes });
-        ivy_bind_capture(context, keep(ivy_capture_create(context, &(struct ivy_buffer_range){ out, 0, sizeof got }, 1)));
+        ivy_set_vertex_buffer(context, 0,
+                              &(struct ivy_vertex_buffer){ make_buffer(data, desc->bytes), 0, desc->bytes });
+        ivy_bind_capture(context,
+                         keep(ivy_capture_create(context, &(struct ivy_buffer_range){ out, 0, sizeof got }, 1)));
         ivy_draw(context, &(struct ivy_draw){ IVY_POINTS, 0, 1, 1 });
         read_box(out, 0, (struct ivy_box){ .width = sizeof got }, got);
         for (unsigned c = 0; c < 4; c++) {
@@ -114,10 +121,12 @@ capture_pauses_resumes_and_stops_when_full(void **state)
 {
     struct ivy_resource *out = capture_attribute(IVY_FORMAT_R32_FLOAT, 64);
     struct ivy_capture *capture = keep(ivy_capture_create(context, &(struct ivy_buffer_range){ out, 16, 48 }, 1));
-    struct ivy_query *written = start_query(IVY_QUERY_PRIMITIVES_WRITTEN), *generated = start_query(IVY_QUERY_PRIMITIVES_GENERATED);
+    struct ivy_query *written = start_query(IVY_QUERY_PRIMITIVES_WRITTEN),
+                     *generated = start_query(IVY_QUERY_PRIMITIVES_GENERATED);
     float got[4][4];
 
-    ivy_set_vertex_buffer(context, 0, &(struct ivy_vertex_buffer){ make_buffer((float[]){ 1, 2, 3, 4, 5, 6 }, 24), 0, 4 });
+    ivy_set_vertex_buffer(context, 0,
+                          &(struct ivy_vertex_buffer){ make_buffer((float[]){ 1, 2, 3, 4, 5, 6 }, 24), 0, 4 });
     for (unsigned i = 0; i < 3; i++) {
         ivy_bind_capture(context, i == 1 ? NULL : capture);
         ivy_draw(context, &(struct ivy_draw){ IVY_POINTS, 2 * i, 2, 1 });

@@ -33,9 +33,12 @@ rig_set_up(void **state)
 int
 rig_tear_down(void **state)
 {
-    ivy_flush(context, NULL);
+    uint32_t status = 0;
 
-    uint32_t status = ivy_context_status(context, true);
+    if (context) {
+        ivy_flush(context, NULL);
+        status = ivy_context_status(context, true);
+    }
     ivy_context_destroy(context);
     while (kept_count)
         ivy_release(kept[--kept_count]);
@@ -54,7 +57,8 @@ keep(void *object)
 struct ivy_resource *
 make_texture(enum ivy_format format, uint32_t width, uint32_t height, uint32_t samples)
 {
-    return keep(ivy_resource_create(screen, &(struct ivy_resource_desc){ IVY_TARGET_2D, format, width, height, .samples = samples }));
+    return keep(ivy_resource_create(
+        screen, &(struct ivy_resource_desc){ IVY_TARGET_2D, format, width, height, .samples = samples }));
 }
 
 struct ivy_resource *
@@ -73,7 +77,8 @@ bind_targets(struct ivy_resource *color, struct ivy_resource *depth_stencil)
     const struct ivy_resource_desc *desc = ivy_resource_desc(color ? color : depth_stencil);
 
     ivy_set_framebuffer(context, &(struct ivy_framebuffer){ desc->width, desc->height, desc->samples, .color_count = 1,
-                                                            .colors = { { color } }, .depth = { depth_stencil }, .stencil = { depth_stencil } });
+                                                            .colors = { { color } }, .depth = { depth_stencil },
+                                                            .stencil = { depth_stencil } });
     ivy_set_viewport(context, &(struct ivy_viewport){ 0, 0, desc->width, desc->height, 0, 1 });
 }
 
@@ -82,7 +87,8 @@ compile(enum ivy_stage stage, const char *body)
 {
     char source[4096];
     int length = snprintf(source, sizeof source, "#version 330\n%s", body);
-    struct ivy_shader *shader = ivy_shader_compile(source, length, &(struct ivy_compile_options){ stage, IVY_PROFILE_CORE });
+    struct ivy_shader *shader =
+        ivy_shader_compile(source, length, &(struct ivy_compile_options){ stage, IVY_PROFILE_CORE });
 
     if (!ivy_shader_ok(shader))
         fail_msg("%s", ivy_shader_log(shader));
@@ -111,7 +117,8 @@ void
 draw_quad(float x0, float y0, float x1, float y1, float z)
 {
     const float corners[4][3] = { { x0, y0, z }, { x1, y0, z }, { x0, y1, z }, { x1, y1, z } };
-    struct ivy_vertex_layout *layout = ivy_vertex_layout_create(screen, &(struct ivy_vertex_layout_desc){ 1, { { IVY_FORMAT_R32G32B32_FLOAT } } });
+    struct ivy_vertex_layout *layout =
+        ivy_vertex_layout_create(screen, &(struct ivy_vertex_layout_desc){ 1, { { IVY_FORMAT_R32G32B32_FLOAT } } });
     struct ivy_buffer_range range;
 
     memcpy(ivy_stream(context, sizeof corners, &range), corners, sizeof corners);
@@ -138,7 +145,9 @@ blit_whole(struct ivy_resource *to, struct ivy_resource *from, uint32_t aspects)
 {
     const struct ivy_resource_desc *target = ivy_resource_desc(to), *source = ivy_resource_desc(from);
 
-    ivy_blit(context, &(struct ivy_blit){ { from }, { to }, 0, 0, source->width, source->height, 0, 0, target->width, target->height, aspects });
+    ivy_blit(context,
+             &(struct ivy_blit){
+                 { from }, { to }, 0, 0, source->width, source->height, 0, 0, target->width, target->height, aspects });
 }
 
 void

@@ -43,7 +43,8 @@ void read_box(struct ivy_resource *, uint32_t level, struct ivy_box, void *out);
 void write_box(struct ivy_resource *, uint32_t level, struct ivy_box, const void *data);
 
 void check_pixel(struct ivy_resource *, int x, int y, const float expected[4], const char *file, int line);
-#define assert_pixel(resource, x, y, ...) check_pixel(resource, x, y, (const float[4]){ __VA_ARGS__ }, __FILE__, __LINE__)
+#define assert_pixel(resource, x, y, ...) \
+    check_pixel(resource, x, y, (const float[4]){ __VA_ARGS__ }, __FILE__, __LINE__)
 
 /* Bytes that depend only on the seed. */
 void fill_with_noise(void *data, size_t size, unsigned seed);

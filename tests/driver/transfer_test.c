@@ -5,9 +5,9 @@
 #include "rig.h"
 
 static const enum ivy_format formats[] = {
-    IVY_FORMAT_R8_UNORM,  IVY_FORMAT_B5G6R5_UNORM, IVY_FORMAT_R8G8B8A8_UNORM,    IVY_FORMAT_R32G32B32A32_FLOAT,
-    IVY_FORMAT_BC1_UNORM, IVY_FORMAT_BC3_UNORM,    IVY_FORMAT_Z24_UNORM_S8_UINT, IVY_FORMAT_Z16_UNORM,
-    IVY_FORMAT_S8_UINT,
+    IVY_FORMAT_R8_UNORM,           IVY_FORMAT_B5G6R5_UNORM, IVY_FORMAT_R8G8B8A8_UNORM,
+    IVY_FORMAT_R32G32B32A32_FLOAT, IVY_FORMAT_BC1_UNORM,    IVY_FORMAT_BC3_UNORM,
+    IVY_FORMAT_Z24_UNORM_S8_UINT,  IVY_FORMAT_Z16_UNORM,    IVY_FORMAT_S8_UINT,
 };
 
 static uint8_t sent[256 << 10], received[256 << 10];
@@ -23,8 +23,10 @@ copies_between_levels_and_layers(void **state)
 {
     for (unsigned i = 0; i < ARRAY_SIZE(formats); i++) {
         struct ivy_resource_desc desc = { IVY_TARGET_2D_ARRAY, formats[i], 160, 72, 3, 3 };
-        struct ivy_resource *from = keep(ivy_resource_create(screen, &desc)), *to = keep(ivy_resource_create(screen, &desc));
-        struct ivy_box source = { 4, 4, 1, 28, 12, 2 }, target = { 44, 20, 0, 28, 12, 2 }, beside = { 40, 20, 0, 4, 12, 2 };
+        struct ivy_resource *from = keep(ivy_resource_create(screen, &desc)),
+                            *to = keep(ivy_resource_create(screen, &desc));
+        struct ivy_box source = { 4, 4, 1, 28, 12, 2 }, target = { 44, 20, 0, 28, 12, 2 },
+                       beside = { 40, 20, 0, 4, 12, 2 };
 
         fill_with_noise(sent, sizeof sent, i);
         write_box(from, 2, source, sent);
@@ -94,7 +96,8 @@ writes_to_busy_textures_do_not_wait(void **state)
     for (uint32_t size = 1; size <= 256; size *= 16) {
         struct ivy_resource *texture = make_texture(IVY_FORMAT_R32G32B32A32_FLOAT, size, size, 1);
 
-        ivy_bind_texture(context, IVY_STAGE_FRAGMENT, 0, keep(ivy_view_create(texture, &(struct ivy_view_desc){ 0 })), NULL);
+        ivy_bind_texture(context, IVY_STAGE_FRAGMENT, 0, keep(ivy_view_create(texture, &(struct ivy_view_desc){ 0 })),
+                         NULL);
         draw_stripes(texture, (struct ivy_box){ 0, 0, 0, 1, 1, 1 });
     }
 }
@@ -154,9 +157,12 @@ fences_pass_through_sync_files(void **state)
 static void
 refuses_what_the_chip_cannot_hold(void **state)
 {
-    assert_null(ivy_resource_create(screen, &(struct ivy_resource_desc){ IVY_TARGET_2D, IVY_FORMAT_R8_UNORM, 16385, 1 }));
-    assert_null(ivy_resource_create(screen, &(struct ivy_resource_desc){ IVY_TARGET_2D, IVY_FORMAT_R8_UNORM, 4, 4, .samples = 2 }));
-    assert_null(ivy_resource_create(screen, &(struct ivy_resource_desc){ IVY_TARGET_3D, IVY_FORMAT_R32_UINT, 2048, 2048, 2048 }));
+    assert_null(
+        ivy_resource_create(screen, &(struct ivy_resource_desc){ IVY_TARGET_2D, IVY_FORMAT_R8_UNORM, 16385, 1 }));
+    assert_null(ivy_resource_create(
+        screen, &(struct ivy_resource_desc){ IVY_TARGET_2D, IVY_FORMAT_R8_UNORM, 4, 4, .samples = 2 }));
+    assert_null(ivy_resource_create(
+        screen, &(struct ivy_resource_desc){ IVY_TARGET_3D, IVY_FORMAT_R32_UINT, 2048, 2048, 2048 }));
     assert_null(ivy_resource_create(screen, &(struct ivy_resource_desc){ .width = UINT32_MAX }));
 }
 
