@@ -5,6 +5,7 @@
 #include <stdarg.h>
 #include <stdlib.h>
 
+#include "hw/surface_format.h"
 #include "model/gpu/eu/thread.h"
 #include "util/text.h"
 
@@ -299,14 +300,70 @@ cycles_count_width_and_dependence(void **state)
     assert_int_equal(cycles_of(LOAD(first, OP(MOV, 8, .dst = F(12), .src = { F(10) }))), 6 + 12 / 8);
 }
 
+static void
+check_codec(enum ivy_format format)
+{
+    const struct format_desc *desc = format_desc(format);
+    uint32_t stored[4][8], written[4][8], values[4][4];
+    struct image from = { (uint8_t *)stored, .bytes = desc->bytes }, to = { (uint8_t *)written, .bytes = desc->bytes };
+    const uint4 at = { 0, 32, 64, 96 };
+    unsigned components = ONE_OF(0xf, below(16));
+    struct codec codec;
+    float4 planes[4];
+
+    for (unsigned i = 0; i < 4 * 8; i++)
+        written[i / 8][i % 8] = stored[i / 8][i % 8] = random_dword();
+    codec_init(&codec, format);
+    codec_read(&codec, &from, at, planes);
+    for (unsigned i = 0; i < 4; i++) {
+        format_unpack(desc, values[i], stored[i], 1);
+        for (unsigned c = 0; c < 4; c++) {
+            if (((uint4)planes[c])[i] != values[i][c] && !(desc->type == FORMAT_FLOAT && isnan(planes[c][i])))
+                fail_msg("%s is misread", desc->name);
+        }
+    }
+    if (!hw_format_can(format, HW_CAN_RENDER))
+        return;
+
+    for (unsigned i = 0; i < 4 * 4; i++) {
+        values[i / 4][i % 4] = codec.is_integer ? random_dword() : float_bits(below(500) / 256.0f - 0.5f);
+        planes[i % 4][i / 4] = bits_float(values[i / 4][i % 4]);
+    }
+    codec_write(&codec, &to, at, planes, 0xb, components);
+    assert_memory_equal(written[2], stored[2], sizeof stored[2]);
+    foreach_bit (i, 0xbu) {
+        uint32_t pixel[8] = {}, found[4], expected[4];
+
+        format_pack(desc, pixel, values[i], 1);
+        codec_keep_components(desc, (uint8_t *)pixel, (uint8_t *)stored[i], components);
+        format_unpack(desc, expected, pixel, 1);
+        format_unpack(desc, found, written[i], 1);
+        if (memcmp(found, expected, sizeof found) != 0)
+            fail_msg("%s is miswritten", desc->name);
+    }
+}
+
+static void
+vector_codecs_agree_with_the_format_table(void **state)
+{
+    for (unsigned format = 1; format < IVY_FORMAT_COUNT; format++) {
+        for (unsigned i = 0; i < 50 && hw_format_can(format, HW_CAN_SAMPLE) && !format_is_compressed(format); i++)
+            check_codec(format);
+    }
+}
+
 int
 main(void)
 {
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
     const struct CMUnitTest tests[] = {
-        TEST(vector_plans_agree_with_the_plain_path), TEST(registers_start_as_poison),
-        TEST(an_endless_loop_hangs_the_gpu),          TEST(broken_rules_are_reported),
-        TEST(a_changed_kernel_is_decoded_again),      TEST(cycles_count_width_and_dependence),
+        TEST(vector_plans_agree_with_the_plain_path),
+        TEST(registers_start_as_poison),
+        TEST(an_endless_loop_hangs_the_gpu),
+        TEST(broken_rules_are_reported),
+        TEST(a_changed_kernel_is_decoded_again),
+        TEST(cycles_count_width_and_dependence),
+        TEST(vector_codecs_agree_with_the_format_table),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

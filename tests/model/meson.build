@@ -1,4 +1,5 @@
-test('eu', executable('eu_test', 'eu_test.c', eu_sources, c_args: model_args, dependencies: [hw_dep, cmocka]),
+test('eu', executable('eu_test', 'eu_test.c', objects: model.extract_objects(eu_sources), c_args: model_args,
+                      dependencies: [hw_dep, cmocka]),
      suite: 'unit')
 
 rig = static_library('rig', 'rig.c', objects: model.extract_objects(model_gpu_sources + model_parser_sources),

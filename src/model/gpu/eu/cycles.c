@@ -66,7 +66,7 @@ eu_estimate_cycles(struct eu_kernel *kernel, bool gt2)
         unsigned issue =
             timing.issue * (op->kind == EU_BRANCH || op->kind == EU_SEND ? 1 : DIV_ROUND_UP(inst->exec_size, 8));
         waited += start - now;
-        op->cycles = issue + waited / threads_per_eu;
+        op[1].cycles_before = op->cycles_before + issue + waited / threads_per_eu;
         waited %= threads_per_eu;
         now = start + issue;
 

@@ -1,4 +1,5 @@
 /* Block, scattered and scratch messages to the data, constant and sampler caches [SNB 4.1 §3.9]. */
+#include "hw/surface_format.h"
 #include "model/gpu/eu/thread.h"
 
 enum { OWORD = 16 };
@@ -9,6 +10,7 @@ struct window {
     uint8_t *data;
     uint64_t size;
     bool is_scratch; /* leaving it would spoil another thread's data */
+    bool is_raw;
 };
 
 /* Shaders use stateless access only for their scratch space, with g0.5 in the header. */
@@ -44,7 +46,8 @@ find_window(struct eu_thread *thread, const struct eu_message *message)
     if (surface->type != HW_SURFACE_BUFFER)
         return (struct window){ thread };
     return (struct window){ thread, surface->image.data,
-                            MIN((uint64_t)surface->elements * OWORD, surface->image.last + surface->image.bytes) };
+                            MIN((uint64_t)surface->elements * OWORD, surface->image.last + surface->image.bytes),
+                            .is_raw = surface->state.format == HW_FORMAT_RAW };
 }
 
 static bool
@@ -154,7 +157,11 @@ eu_port_message(struct eu_thread *thread, const struct eu_message *message)
     }
 
     struct window window = find_window(thread, message);
-    if (is_block)
+    bool untyped = type == ISA_PORT_UNTYPED_READ || type == ISA_PORT_UNTYPED_ATOMIC || type == ISA_PORT_UNTYPED_WRITE;
+
+    if (untyped && !window.is_raw)
+        gpu_report(thread->gpu, "W31", "an untyped message addresses a surface that is not RAW");
+    else if (is_block)
         move_block(&window, message, write,
                    type == ISA_PORT_UNALIGNED_BLOCK_READ ? message->header[2] & ~3u
                                                          : (uint64_t)message->header[2] * OWORD,

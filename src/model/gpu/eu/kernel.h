@@ -93,14 +93,17 @@ struct eu_op {
     bool sets_flag;
     bool finish;      /* it converts, saturates or sets a flag */
     bool is_unsigned; /* how the sources compare */
+    bool partial;     /* not all four */
     bool float_result, unsigned_result;
-    uint16_t cycles;
+
     uint32_t forced;  /* all ones under NoMask */
     uint32_t enables; /* the execution size, less the write mask */
-    uint32_t whole;   /* the enables with which plain stores do */
+    uint32_t plain;   /* the enables with which it only fetches, computes and stores dwords; all ones if never */
     uint16_t dst_at[4];
-    uint32_t jip, uip; /* indices of ops */
+    uint32_t cycles_before; /* of all the ops above it */
+    uint32_t jip, uip;      /* indices of ops */
     int4 dst_shuffle;
+    int4 dst_lanes; /* the enables of any quad */
     struct eu_source src[3];
     struct isa_inst inst;
     uint32_t offset;
@@ -116,7 +119,7 @@ struct eu_kernel {
 /* Fills in how op->inst runs. */
 void eu_plan(struct eu_op *op);
 
-/* Fills in each op's share of the estimated cycles. */
+/* Fills in `cycles_before`. */
 void eu_estimate_cycles(struct eu_kernel *kernel, bool gt2);
 
 /* Where a direct operand starts in a thread's registers. */

@@ -74,7 +74,7 @@ plan_source(struct eu_source *plan, const struct isa_inst *inst, const struct is
 
         if (within > 16 - size || (quad && *bytes != within) || base + start > EU_REGISTER_BYTES - 16)
             return false;
-        for (unsigned i = 0; i < size; i++)
+        for (unsigned i = 0; i < MIN(size, 4); i++)
             bytes[i] = within + i;
         plan->at[quad] = base + start;
     }
@@ -132,7 +132,8 @@ plan_destination(struct eu_op *op)
         op->dst_at[lane] = base == EU_SINK || lane * 4 >= inst->exec_size ? EU_SINK : base + lane * 4 * stride;
     }
     op->dst_shuffle = load4(shuffle);
-    op->whole = size == 4 ? BIT_MASK(op->quads * 4) : 0;
+    op->dst_lanes = lanes_of(op->enables);
+    op->partial = (op->enables & 0xf) != 0xf;
 
     /* Sixteen lanes run as two halves, which is right only when they fill two registers (E3). */
     for (unsigned i = 0; i < isa_source_count(inst); i++) {
@@ -212,6 +213,8 @@ plan_vector(struct eu_op *op)
         op->saturate = inst->saturate && op->float_result;
     }
     op->finish = op->conversion || op->saturate || op->sets_flag;
+    if (!op->finish && isa_type_size(inst->dst.type) == 4 && !op->src[0].adjust && !op->src[1].adjust)
+        op->plain = op->enables;
     return floats || fits_32_bits(op, sources);
 }
 
@@ -221,6 +224,7 @@ eu_plan(struct eu_op *op)
     const struct isa_inst *inst = &op->inst;
     unsigned class = isa_opcodes[inst->opcode].class;
 
+    op->plain = ~0u;
     op->group = inst->group;
     op->quads = inst->exec_size > 8 ? 4 : 2;
     op->forced = inst->no_mask ? ~0u : 0;

@@ -74,6 +74,9 @@ write_target(struct eu_thread *thread, const struct eu_message *message)
     struct pixel_target *target =
         pixel_target(thread->dispatch->backend, isa_desc_get(descriptor, ISA_DESC_SURFACE), header ? header[2] & 7 : 0);
 
+    if (unlikely(payload.second < 0 && (target->uses_second || hw_unpack_ps(gpu->state.ps).dual_source)))
+        gpu_report(gpu, "W28", "blending is set up for two sources, but the write has one");
+
     for (unsigned i = 0; i < 2 * payload.plane_size && group + skipped + i < batch->count; i++) {
         unsigned slot = skipped + i;
         const struct pixel_quad *quad = &batch->quads[group + slot];
@@ -82,6 +85,8 @@ write_target(struct eu_thread *thread, const struct eu_message *message)
         out.coverage = header ? (subspans[7] >> 4 * slot & 0xf) * 0x11111111 : ~0u;
         if (header && subspans[2 + slot] != (quad->x | (uint32_t)quad->y << 16))
             gpu_report(gpu, "message", "a render target write's header is no copy of g1");
+        if (unlikely(quad->coverage & ~out.coverage) && !thread->dispatch->backend->wm.kills)
+            gpu_report(gpu, "W29", "a render target write discards pixels, but Kills Pixel is off");
         if (payload.sample_mask >= 0)
             out.coverage &= shader_coverage(&data[payload.sample_mask][2 * slot]);
 
@@ -130,8 +135,9 @@ write_typed(struct eu_thread *thread, const struct eu_message *message)
         return;
     }
 
-    const struct surface *surface = resources_surface(&thread->resources[thread->stage], thread->gpu, thread->stage,
-                                                      isa_desc_get(message->descriptor, ISA_DESC_SURFACE), GPU_PATH_RENDER);
+    const struct surface *surface =
+        resources_surface(&thread->resources[thread->stage], thread->gpu, thread->stage,
+                          isa_desc_get(message->descriptor, ISA_DESC_SURFACE), GPU_PATH_RENDER);
     unsigned dimensions = message->length - count_bits(channels);
     unsigned enables = message->enables & message->header[7] >> (control & TYPED_UPPER_LANES ? 8 : 0);
 

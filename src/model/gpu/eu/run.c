@@ -172,60 +172,98 @@ branch(struct eu_thread *thread, const struct eu_op *op, uint32_t index, uint32_
     return thread->active || thread->next_join == index + 1 ? index + 1 : op->jip;
 }
 
-static ALWAYS_INLINE bool
-interpret(struct eu_thread *thread, bool trace, uint64_t *executed, uint64_t *cycles)
+/* Out of line, so that the interpreter's loop keeps its values in registers. */
+#define X(kind, sources, integer)                                                                       \
+    static NOINLINE void run_##kind(struct eu_thread *thread, const struct eu_op *op, uint32_t enables, \
+                                    uint32_t predicate)                                                 \
+    {                                                                                                   \
+        eu_run_vector(EU_##kind, sources, integer, thread, op, enables, predicate);                     \
+    }
+EU_VECTOR_KINDS(X)
+#undef X
+
+/* Runs ops up to `end` or to one that is no arithmetic, which it returns. */
+static const struct eu_op *
+compute(struct eu_thread *thread, const struct eu_op *op, const struct eu_op *end)
 {
-    const struct eu_op *ops = thread->kernel->ops;
-    struct gpu *gpu = thread->gpu;
+    uint32_t active = thread->active;
 
-    for (uint32_t index = 0, next;; index = next) {
-        const struct eu_op *op = &ops[index];
+    for (; op < end; op++) {
+        uint32_t enables = (active >> op->group | op->forced) & op->enables, predicate = ~0u;
 
-        if (unlikely(index >= thread->next_join))
-            join(thread, index);
-
-        uint32_t enables = (thread->active >> op->group | op->forced) & op->enables, predicate = ~0u;
         if (unlikely(op->predicated)) {
             predicate = evaluate_predicate(thread, &op->inst);
             if (op->inst.opcode != ISA_SEL)
                 enables &= predicate;
         }
-        ++*executed;
-        *cycles += op->cycles;
-        next = index + 1;
-
         switch (op->kind) {
-#define X(kind, sources, integer)                                                       \
-    case EU_##kind:                                                                     \
-        if (likely(enables))                                                            \
-            eu_run_vector(EU_##kind, sources, integer, thread, op, enables, predicate); \
+#define X(kind, sources, integer)                                             \
+    case EU_##kind:                                                           \
+        if (likely(enables == op->plain))                                     \
+            eu_run_plain(EU_##kind, sources, integer, thread, op, predicate); \
+        else if (enables)                                                     \
+            run_##kind(thread, op, enables, predicate);                       \
         break;
             EU_VECTOR_KINDS(X)
 #undef X
         case EU_BY_LANE: eu_run_by_lane(thread, op, enables, predicate); break;
-        case EU_SEND:
-            eu_send(thread, op, enables);
-            if (op->inst.eot) {
-                if (trace)
-                    eu_trace(thread, op, enables);
-                return true;
-            }
-            break;
-        case EU_BRANCH:
-            next = branch(thread, op, index, predicate);
-            if (next <= index && (*executed > gpu->options.watchdog || gpu->hung)) {
-                gpu_hang(gpu, "a shader does not end");
-                return false;
-            }
-            break;
         case EU_NOTHING: break;
-        default:
+        default: return op;
+        }
+    }
+    return op;
+}
+
+struct tally {
+    uint64_t instructions, cycles;
+};
+
+static ALWAYS_INLINE void
+count_ops(struct tally *tally, const struct eu_op *first, const struct eu_op *end)
+{
+    tally->instructions += end - first;
+    tally->cycles += end->cycles_before - first->cycles_before;
+}
+
+static ALWAYS_INLINE bool
+interpret(struct eu_thread *thread, bool trace, struct tally *tally)
+{
+    const struct eu_op *ops = thread->kernel->ops;
+    struct gpu *gpu = thread->gpu;
+
+    for (uint32_t index = 0;;) {
+        if (unlikely(index >= thread->next_join))
+            join(thread, index);
+
+        const struct eu_op *first = &ops[index], *op = first;
+        uint32_t predicate = op->predicated ? evaluate_predicate(thread, &op->inst) : ~0u;
+        uint32_t enables =
+            (thread->active >> op->group | op->forced) & op->enables & (op->inst.opcode == ISA_SEL ? ~0u : predicate);
+
+        if (op->kind == EU_ILLEGAL) {
             gpu_report(gpu, "encoding", "the thread reached an illegal instruction at offset 0x%x", op->offset);
             gpu_hang(gpu, "an illegal instruction");
             return false;
         }
+        if (op->kind == EU_SEND) {
+            eu_send(thread, op++, enables);
+            index++;
+        } else if (op->kind == EU_BRANCH) {
+            index = branch(thread, op++, index, predicate);
+        } else {
+            op = compute(thread, op, trace ? op + 1 : ops + MIN(thread->next_join, thread->kernel->count));
+            index = op - ops;
+        }
+        count_ops(tally, first, op);
+
         if (unlikely(trace))
-            eu_trace(thread, op, enables);
+            eu_trace(thread, first, enables);
+        if (first->kind == EU_SEND && first->inst.eot)
+            return true;
+        if (&ops[index] <= first && (tally->instructions > gpu->options.watchdog || gpu->hung)) {
+            gpu_hang(gpu, "a shader does not end");
+            return false;
+        }
     }
 }
 
@@ -233,7 +271,7 @@ bool
 eu_run(struct eu_thread *thread, struct eu_dispatch *dispatch)
 {
     struct gpu_counters *counters = thread->counters;
-    uint64_t executed = 0, cycles = 0;
+    struct tally tally = {};
     unsigned host_mxcsr = _mm_getcsr();
 
     thread->dispatch = dispatch;
@@ -244,17 +282,17 @@ eu_run(struct eu_thread *thread, struct eu_dispatch *dispatch)
         dispatch->pixels->tested = 0;
 
     _mm_setcsr(EU_MXCSR | (host_mxcsr & _MM_EXCEPT_MASK));
-    bool ended = interpret(thread, dispatch->trace, &executed, &cycles);
+    bool ended = interpret(thread, dispatch->trace, &tally);
     _mm_setcsr(host_mxcsr);
 
     if (ended && thread->join_count)
         gpu_report(thread->gpu, "jump", "the thread ended while lanes wait at offset 0x%x",
                    thread->kernel->ops[thread->next_join].offset);
 
-    counters->instructions += executed;
-    counters->cycles += cycles;
+    counters->instructions += tally.instructions;
+    counters->cycles += tally.cycles;
     *(thread->stage == GPU_PS   ? &counters->ps_cycles
       : thread->stage == GPU_GS ? &counters->gs_cycles
-                                : &counters->vs_cycles) += cycles;
+                                : &counters->vs_cycles) += tally.cycles;
     return ended;
 }

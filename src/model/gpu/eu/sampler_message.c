@@ -104,9 +104,8 @@ answer_planes(const struct eu_message *message, const struct message_form *form,
     foreach_bit (c, channels) {
         plane = registers == 1 ? c : plane;
         for (unsigned quad = 0; quad < 2 * registers && (plane + 1) * registers <= message->response_length; quad++) {
-            if (message->enables >> 4 * quad & 0xf)
-                eu_store_lanes(response + plane * registers * 8 + 4 * quad, (int4)rgba[quad][c],
-                               message->enables >> 4 * quad);
+            eu_store_lanes(response + plane * registers * 8 + 4 * quad, (int4)rgba[quad][c],
+                           message->enables >> 4 * quad);
         }
         plane++;
     }

@@ -81,5 +81,8 @@ eu_write_flag(struct eu_thread *thread, const struct isa_inst *inst, uint32_t va
 static ALWAYS_INLINE void
 eu_store_lanes(void *to, int4 value, unsigned enables)
 {
-    store4(to, select_int(lanes_of(enables), value, load4(to)));
+    if (likely((enables & 0xf) == 0xf))
+        store4(to, value);
+    else if (enables & 0xf)
+        store4(to, select_int(lanes_of(enables), value, load4(to)));
 }

@@ -15,11 +15,11 @@ shuffle_bytes(int4 value, int4 control)
 }
 
 static ALWAYS_INLINE int4
-fetch(const struct eu_thread *thread, const struct eu_source *src, unsigned quad, bool integer)
+fetch(const struct eu_thread *thread, const struct eu_source *src, unsigned quad, bool adjusts)
 {
     int4 value = (shuffle_bytes(load4(thread->bytes + src->at[quad]), src->shuffle) & src->keep) ^ src->flip;
 
-    if (integer && unlikely(src->adjust)) {
+    if (adjusts && unlikely(src->adjust)) {
         value = (quad & 1 ? value ^ src->odd_flip : value) >> src->sign_shift;
         if (src->abs)
             value = (int4)_mm_abs_epi32((__m128i)value);
@@ -142,11 +142,11 @@ finish(enum eu_kind kind, const struct eu_op *op, int4 *result)
 
 static ALWAYS_INLINE int4
 quad_result(enum eu_kind kind, unsigned sources, bool integer, const struct eu_thread *thread, const struct eu_op *op,
-            unsigned quad, uint32_t predicate)
+            unsigned quad, uint32_t predicate, bool plain)
 {
-    int4 a = fetch(thread, &op->src[0], quad, integer);
-    int4 b = sources > 1 ? fetch(thread, &op->src[1], quad, integer) : a;
-    int4 c = sources > 2 ? fetch(thread, &op->src[2], quad, integer) : a;
+    int4 a = fetch(thread, &op->src[0], quad, integer && !plain);
+    int4 b = sources > 1 ? fetch(thread, &op->src[1], quad, integer && !plain) : a;
+    int4 c = sources > 2 ? fetch(thread, &op->src[2], quad, integer && !plain) : a;
 
     if (kind == EU_SEL || kind == EU_ISEL)
         return select_int(lanes_of(predicate >> 4 * quad), a, b);
@@ -173,21 +173,39 @@ eu_run_vector(enum eu_kind kind, unsigned sources, bool integer, struct eu_threa
     unsigned quad = 0;
 
     do {
-        int4 low = quad_result(kind, sources, integer, thread, op, quad, predicate);
-        int4 high = quad_result(kind, sources, integer, thread, op, quad + 1, predicate);
+        int4 low = quad_result(kind, sources, integer, thread, op, quad, predicate, false);
+        int4 high = quad_result(kind, sources, integer, thread, op, quad + 1, predicate, false);
 
         if (op->finish)
             flags |= (finish(kind, op, &low) | finish(kind, op, &high) << 4) << 4 * quad;
-        if (enables == op->whole) {
-            store4(thread->bytes + op->dst_at[quad], low);
-            store4(thread->bytes + op->dst_at[quad + 1], high);
-        } else {
-            store_some(thread, op, quad, low, enables);
-            store_some(thread, op, quad + 1, high, enables);
-        }
+        store_some(thread, op, quad, low, enables);
+        store_some(thread, op, quad + 1, high, enables);
         quad += 2;
     } while (quad < op->quads);
 
     if (op->sets_flag)
         eu_write_flag(thread, &op->inst, flags, enables);
+}
+
+/* The same for the commonest case, when the enables are op->plain. */
+static ALWAYS_INLINE void
+eu_run_plain(enum eu_kind kind, unsigned sources, bool integer, struct eu_thread *thread, const struct eu_op *op,
+             uint32_t predicate)
+{
+#pragma GCC unroll 2
+    for (unsigned quad = 0; quad < 4; quad += 2) {
+        int4 low = quad_result(kind, sources, integer, thread, op, quad, predicate, true);
+        int4 high = quad_result(kind, sources, integer, thread, op, quad + 1, predicate, true);
+        uint8_t *to_low = thread->bytes + op->dst_at[quad], *to_high = thread->bytes + op->dst_at[quad + 1];
+        bool last = op->quads == 2;
+
+        if (op->partial) {
+            low = select_int(op->dst_lanes, low, load4(to_low));
+            high = select_int(op->dst_lanes, high, load4(to_high));
+        }
+        store4(to_low, low);
+        store4(to_high, high);
+        if (last)
+            break;
+    }
 }

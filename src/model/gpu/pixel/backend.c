@@ -137,7 +137,7 @@ apply_alpha(const struct pixel_backend *backend, const struct pixel_target *targ
 }
 
 void
-pixel_write(struct pixel_backend *backend, const struct pixel_target *target, struct pixel_batch *batch, unsigned index,
+pixel_write(struct pixel_backend *backend, struct pixel_target *target, struct pixel_batch *batch, unsigned index,
             struct pixel_output *output)
 {
     struct pixel_quad *quad = &batch->quads[index];

@@ -4,6 +4,8 @@
 #include "model/gpu/pixel/pixel.h"
 #include "model/gpu/sampler/surface.h"
 
+enum { HIZ_BLOCK_WIDTH = 8, HIZ_BLOCK_HEIGHT = 4 }; /* in samples */
+
 /* A stencil operation is clamp((value & keep) + add, least, most) ^ flip, in the low byte. */
 struct stencil_face {
     enum hw_compare compare;
@@ -25,6 +27,7 @@ struct depth_buffers {
     struct stencil_face faces[2]; /* front and back */
     unsigned layer;               /* of the view, whose places follow */
     struct hw_point depth_origin, stencil_origin, hiz_origin;
+    uint32_t settled; /* the last HiZ block that was drawn to */
     bool tests_depth, writes_depth, tests_stencil, writes_stencil;
 };
 
@@ -33,7 +36,8 @@ struct pixel_target {
     struct surface surface;
     struct hw_blend_state blend;
     unsigned components; /* those that are written, red in bit 0 */
-    bool blends, clamps, uses_alpha;
+    bool blends, clamps, uses_alpha, uses_second;
+    uint32_t settled;  /* the last block of the MCS that was drawn to */
     float least, most; /* the range that colours are clamped to */
     float4 constant[4];
 };
@@ -63,8 +67,8 @@ struct pixel_output {
 
 /* `surface` indexes the binding table, and `entry` the blend state. */
 struct pixel_target *pixel_target(struct pixel_backend *backend, unsigned surface, unsigned entry);
-void pixel_write(struct pixel_backend *backend, const struct pixel_target *target, struct pixel_batch *batch,
-                 unsigned quad, struct pixel_output *output);
+void pixel_write(struct pixel_backend *backend, struct pixel_target *target, struct pixel_batch *batch, unsigned quad,
+                 struct pixel_output *output);
 
 /* depth.c */
 void depth_buffers_init(struct depth_buffers *buffers, struct gpu *gpu, const struct hw_color_calc_state *color_calc);
@@ -75,7 +79,7 @@ uint32_t depth_test(struct pixel_backend *backend, const struct pixel_batch *bat
 
 /* color.c */
 void color_target_init(struct pixel_target *target, const struct hw_color_calc_state *color_calc);
-void color_write(const struct pixel_target *target, const struct pixel_quad *quad, uint32_t coverage, unsigned layer,
+void color_write(struct pixel_target *target, const struct pixel_quad *quad, uint32_t coverage, unsigned layer,
                  struct pixel_output *output);
 
 /* clear_state.c: what a fast clear left undone is done before a block is used. x and y count samples for depth. */

@@ -6,18 +6,17 @@
  */
 #include "model/gpu/pixel/backend.h"
 
-enum { HIZ_BLOCK_WIDTH = 8, HIZ_BLOCK_HEIGHT = 4 };
-
 #define HIZ_CLEARED 0xc1ea2ed0u
 
-/* `column` and `width` count bytes, in multiples of 16. */
-static void
-fill(const struct image *image, unsigned column, unsigned top, unsigned width, unsigned height, int4 pattern)
+/* A cache line is 16 bytes of four rows in Y tiling, and 64 bytes of one row in X tiling. */
+static ALWAYS_INLINE void
+fill_line(const struct image *image, unsigned column, unsigned row, int4 pattern)
 {
-    for (unsigned x = column; x < column + width; x += 16) {
-        for (unsigned y = top; y < top + height; y++)
-            store4(image_bytes(image, x, y, 16), pattern);
-    }
+    uint8_t *line = image_bytes(image, column, row, 64);
+
+#pragma GCC unroll 4
+    for (unsigned i = 0; i < 64; i += 16)
+        store4(line + i, pattern);
 }
 
 static ALWAYS_INLINE unaligned_u32 *
@@ -35,8 +34,11 @@ fill_depth_block(const struct depth_buffers *buffers, unsigned left, unsigned to
     unsigned bytes = buffers->depth.bytes;
     unsigned width = MIN(HIZ_BLOCK_WIDTH, buffers->depth_layout.extent[buffers->level].x - left);
 
-    fill(&buffers->depth, (buffers->depth_origin.x + left) * bytes, buffers->depth_origin.y + top, width * bytes,
-         HIZ_BLOCK_HEIGHT, splat_int(bytes == 2 ? (buffers->clear_value & 0xffff) * 0x10001 : buffers->clear_value));
+    int4 pattern = splat_int(bytes == 2 ? (buffers->clear_value & 0xffff) * 0x10001 : buffers->clear_value);
+
+    for (unsigned x = 0; x < width * bytes; x += 16)
+        fill_line(&buffers->depth, (buffers->depth_origin.x + left) * bytes + x, buffers->depth_origin.y + top,
+                  pattern);
 }
 
 void
@@ -57,6 +59,10 @@ hiz_operate(const struct depth_buffers *buffers, enum hiz_operation operation, s
     unsigned across = MAX(buffers->samples / 2, 1), down = MIN(buffers->samples, 2);
     unsigned left = area.x0 * across, right = MIN(area.x1 * across, extent.x);
     unsigned top = area.y0 * down, bottom = MIN(area.y1 * down, extent.y);
+
+    if (left % HIZ_BLOCK_WIDTH || top % HIZ_BLOCK_HEIGHT || (right % HIZ_BLOCK_WIDTH && area.x1 < buffers->width) ||
+        (bottom % HIZ_BLOCK_HEIGHT && area.y1 < buffers->height))
+        gpu_report(buffers->hiz.gpu, "W34", "a HiZ operation covers part of a block of 8x4 samples");
 
     for (unsigned y = top - top % HIZ_BLOCK_HEIGHT; y < bottom; y += HIZ_BLOCK_HEIGHT) {
         for (unsigned x = left - left % HIZ_BLOCK_WIDTH; x < right; x += HIZ_BLOCK_WIDTH) {
@@ -86,14 +92,16 @@ fast_clear_block(const struct surface *surface)
     return (struct hw_point){ BIT(surface->block_shift.x), BIT(surface->block_shift.y) };
 }
 
-/* A block lies within one tile, so it may be filled past the surface's edge. */
+/* A block is two cache lines of one tile, so it may be filled past the surface's edge. */
 static NOINLINE void
 fill_color_block(const struct surface *surface, unsigned column, unsigned row)
 {
     struct hw_point block = fast_clear_block(surface);
-    unsigned width = block.x * surface->image.bytes;
+    unsigned x = column * block.x * surface->image.bytes, y = row * block.y;
+    bool y_major = surface->state.y_major;
 
-    fill(&surface->image, column * width, row * block.y, width, block.y, surface->clear_bytes);
+    fill_line(&surface->image, x, y, surface->clear_bytes);
+    fill_line(&surface->image, x + (y_major ? 16 : 0), y + !y_major, surface->clear_bytes);
 }
 
 void

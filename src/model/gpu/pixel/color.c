@@ -1,6 +1,13 @@
 /* Blending, logic operations and the store to a render target, multisampled or not [SNB 2.1 §8.1]. */
 #include "model/gpu/pixel/backend.h"
 
+static bool
+is_second_source(unsigned factor)
+{
+    factor &= ~HW_FACTOR_INVERSE;
+    return factor == HW_FACTOR_SRC1_COLOR || factor == HW_FACTOR_SRC1_ALPHA;
+}
+
 void
 color_target_init(struct pixel_target *target, const struct hw_color_calc_state *color_calc)
 {
@@ -14,6 +21,12 @@ color_target_init(struct pixel_target *target, const struct hw_color_calc_state 
     target->components = drawn ? ~((off & 0xa) | (off >> 2 & 1) | (off & 1) << 2) & 0xf : 0;
     target->uses_alpha = (blend->alpha_test || blend->alpha_to_coverage || blend->alpha_to_one) && !is_integer;
     target->blends = blend->blend && !is_integer && !blend->logic_op_enable;
+
+    target->uses_second =
+        drawn && target->blends &&
+        (is_second_source(blend->rgb_src) || is_second_source(blend->rgb_dst) ||
+         (blend->separate_alpha && (is_second_source(blend->alpha_src) || is_second_source(blend->alpha_dst))));
+    target->settled = ~0u;
 
     bool by_format = blend->clamp_range == HW_CLAMP_FORMAT;
     target->clamps = blend->clamp_before && !is_integer && (!by_format || type == FORMAT_UNORM || type == FORMAT_SNORM);
@@ -151,6 +164,8 @@ write_compressed(const struct pixel_target *target, int4 x, int4 y, unsigned lay
     if (bits_of(cleared) & lanes)
         codec_write(&surface->codec, &surface->image, first_plane, surface->clear_color, bits_of(cleared) & lanes, 0xf);
     mcs &= ~cleared;
+    if (unlikely(bits_of((mcs != 0) & (mcs != apart)) & lanes))
+        gpu_report(surface->mcs.gpu, "W33", "a draw meets an MCS that was never cleared");
 
     if (target->blends || target->blend.logic_op_enable || target->components != 0xf)
         whole &= bits_of(mcs == 0);
@@ -186,7 +201,7 @@ write_samples(const struct pixel_target *target, const struct pixel_quad *quad, 
 }
 
 void
-color_write(const struct pixel_target *target, const struct pixel_quad *quad, uint32_t coverage, unsigned layer,
+color_write(struct pixel_target *target, const struct pixel_quad *quad, uint32_t coverage, unsigned layer,
             struct pixel_output *output)
 {
     const struct surface *surface = &target->surface;
@@ -207,7 +222,10 @@ color_write(const struct pixel_target *target, const struct pixel_quad *quad, ui
         write_samples(target, quad, coverage, layer, output);
         return;
     }
-    if (surface->mcs.data)
+    uint32_t block = quad->x >> surface->block_shift.x | (uint32_t)quad->y >> surface->block_shift.y << 16;
+    if (surface->mcs.data && block != target->settled) {
+        target->settled = block;
         fast_clear_settle(surface, quad->x, quad->y);
+    }
     write_pixels(target, plane_offsets(surface, x, y, layer, 0, coverage), output, coverage);
 }

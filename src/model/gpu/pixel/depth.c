@@ -116,6 +116,7 @@ void
 depth_select_layer(struct depth_buffers *buffers, unsigned layer)
 {
     buffers->layer = layer;
+    buffers->settled = ~0u;
     layer = buffers->state.first_layer + (layer < buffers->state.view_layers ? layer : 0);
     buffers->depth_origin = hw_image_origin(&buffers->depth_layout, buffers->level, layer);
     buffers->stencil_origin = hw_image_origin(&buffers->stencil_layout, buffers->level, layer);
@@ -136,19 +137,36 @@ quantize(float4 depth, enum hw_depth_format format)
     return to_float((int4)_mm_unpacklo_epi64(low, high));
 }
 
-/* One sample of a quad's pixels is a square at `at`, in an interleaved image too. Its rows are 16 bytes apart.
- * Returns the lanes that pass; those of `writable` among them are stored. */
-static ALWAYS_INLINE int4
-test_depth(const struct depth_buffers *buffers, struct hw_point at, float4 depth, int4 writable)
+/* Where the first sample of a quad is stored, and the fifth. The three after each lie in the same cache line. */
+struct depth_lines {
+    uint8_t *first[2];
+};
+
+static ALWAYS_INLINE struct depth_lines
+find_lines(struct depth_buffers *buffers, const struct pixel_quad *quad, unsigned samples)
 {
     const struct image *image = &buffers->depth;
-    bool is_float = buffers->state.format == HW_DEPTH_32F, words = image->bytes == 2;
+    struct hw_point at = hw_interleave_sample(quad->x, quad->y, 0, samples);
+    uint32_t block = at.x / HIZ_BLOCK_WIDTH | at.y / HIZ_BLOCK_HEIGHT << 16;
+    struct depth_lines lines = {};
 
-    if (buffers->hiz.data)
+    if (buffers->hiz.data && block != buffers->settled) {
+        buffers->settled = block;
         hiz_settle(buffers, at.x, at.y);
+    }
+    for (unsigned i = 0; 4 * i < samples; i++)
+        lines.first[i] =
+            image_bytes(image, (buffers->depth_origin.x + at.x + 4 * i) * image->bytes, buffers->depth_origin.y + at.y,
+                        samples == 1 ? 16 + 2 * image->bytes : 48 + 4 * image->bytes);
+    return lines;
+}
 
-    uint8_t *top = image_bytes(image, (buffers->depth_origin.x + at.x) * image->bytes, buffers->depth_origin.y + at.y,
-                               16 + 2 * image->bytes);
+/* One sample of a quad's pixels is a square at `top`, in an interleaved image too. Its rows are 16 bytes apart.
+ * Returns the lanes that pass; those of `writable` among them are stored. */
+static ALWAYS_INLINE int4
+test_depth(const struct depth_buffers *buffers, uint8_t *top, float4 depth, int4 writable)
+{
+    bool is_float = buffers->state.format == HW_DEPTH_32F, words = buffers->depth.bytes == 2;
     __m128i stored = words ? _mm_cvtepu16_epi32(_mm_unpacklo_epi32(_mm_loadu_si32(top), _mm_loadu_si32(top + 16)))
                            : _mm_unpacklo_epi64(_mm_loadu_si64(top), _mm_loadu_si64(top + 16));
     int4 passed = splat_int(-1);
@@ -181,8 +199,8 @@ operate(const struct stencil_operation *operation, int4 value)
 
 /* In W tiling a quad is four bytes in a row. */
 static ALWAYS_INLINE int4
-test_stencil_and_depth(const struct depth_buffers *buffers, struct hw_point at, float4 depth, int4 lanes,
-                       const struct stencil_face *face)
+test_stencil_and_depth(const struct depth_buffers *buffers, struct hw_point at, uint8_t *depth_bytes, float4 depth,
+                       int4 lanes, const struct stencil_face *face)
 {
     const struct image *image = &buffers->stencil;
     size_t offset = hw_tiled_offset(HW_TILING_W, image->gpu->options.swizzle, image->pitch,
@@ -193,8 +211,8 @@ test_stencil_and_depth(const struct depth_buffers *buffers, struct hw_point at, 
         compare4(face->compare, splat(face->reference & face->read_mask), to_float(values & face->read_mask));
     int4 passed = stenciled;
 
-    if ((buffers->tests_depth || buffers->writes_depth) && bits_of(lanes & stenciled))
-        passed &= test_depth(buffers, at, depth, lanes & stenciled);
+    if (depth_bytes && bits_of(lanes & stenciled))
+        passed &= test_depth(buffers, depth_bytes, depth, lanes & stenciled);
     if (buffers->writes_stencil) {
         int4 results = operate(&face->pass, values);
 
@@ -218,32 +236,50 @@ read_range(struct pixel_backend *backend, unsigned viewport)
     backend->range = hw_unpack_depth_range(gpu_structure(gpu, address, 8, "CC_VIEWPORT"));
 }
 
-uint32_t
-depth_test(struct pixel_backend *backend, const struct pixel_batch *batch, const struct pixel_quad *quad,
-           uint32_t coverage, const float4 *shader_depth, bool commit)
+static ALWAYS_INLINE uint32_t
+test_samples(struct pixel_backend *backend, const struct stencil_face *face, const struct pixel_quad *quad,
+             uint32_t coverage, const float4 *shader_depth, bool commit, unsigned samples)
 {
-    const struct depth_buffers *buffers = &backend->buffers;
+    struct depth_buffers *buffers = &backend->buffers;
     unsigned inside = bits_of((QUAD_X + quad->x < (int)buffers->width) & (QUAD_Y + quad->y < (int)buffers->height));
+    bool uses_depth = buffers->tests_depth || buffers->writes_depth;
+    struct depth_lines lines = {};
 
-    if (unlikely(backend->viewport != batch->viewport))
-        read_range(backend, batch->viewport);
-    if (unlikely(buffers->layer != batch->layer))
-        depth_select_layer(&backend->buffers, batch->layer);
-
-    for (unsigned sample = 0; sample < buffers->samples; sample++) {
+    if (uses_depth && inside)
+        lines = find_lines(buffers, quad, samples);
+    for (unsigned sample = 0; sample < samples; sample++) {
         unsigned covered = coverage >> 4 * sample & inside;
         if (!covered)
             continue;
 
-        struct hw_point at = hw_interleave_sample(quad->x, quad->y, sample, buffers->samples);
+        uint8_t *bytes =
+            uses_depth ? lines.first[sample / 4] + (sample & 1) * 2 * buffers->depth.bytes + (sample & 2) * 16 : NULL;
         float4 depth = clamp4(shader_depth ? *shader_depth : (float4)load4(quad->z[sample]), backend->range.min,
                               backend->range.max);
-        int4 lanes = lanes_of(covered);
-        int4 passed = buffers->tests_stencil && commit
-                          ? test_stencil_and_depth(buffers, at, depth, lanes, &buffers->faces[batch->back_facing])
-                          : test_depth(buffers, at, depth, lanes & -(int)commit);
+        int4 lanes = lanes_of(covered), passed = lanes;
 
+        if (face)
+            passed = test_stencil_and_depth(buffers, hw_interleave_sample(quad->x, quad->y, sample, samples), bytes,
+                                            depth, lanes, face);
+        else if (bytes)
+            passed = test_depth(buffers, bytes, depth, lanes & -(int)commit);
         coverage &= ~((covered & ~bits_of(passed)) << 4 * sample);
     }
     return coverage;
+}
+
+uint32_t
+depth_test(struct pixel_backend *backend, const struct pixel_batch *batch, const struct pixel_quad *quad,
+           uint32_t coverage, const float4 *shader_depth, bool commit)
+{
+    struct depth_buffers *buffers = &backend->buffers;
+    const struct stencil_face *face = buffers->tests_stencil && commit ? &buffers->faces[batch->back_facing] : NULL;
+
+    if (unlikely(backend->viewport != batch->viewport))
+        read_range(backend, batch->viewport);
+    if (unlikely(buffers->layer != batch->layer))
+        depth_select_layer(buffers, batch->layer);
+    if (likely(buffers->samples == 1 && !face))
+        return test_samples(backend, NULL, quad, coverage, shader_depth, commit, 1);
+    return test_samples(backend, face, quad, coverage, shader_depth, commit, buffers->samples);
 }

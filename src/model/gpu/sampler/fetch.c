@@ -19,7 +19,7 @@ integer(const struct sample_request *request, enum sample_parameter parameter)
 
 struct address {
     uint4 x, y, layer, level;
-    int4 inside;
+    int4 inside, table[4];
 };
 
 static ALWAYS_INLINE struct address
@@ -40,14 +40,12 @@ texel_address(const struct sample_request *request)
 
     at.inside = request->wanted & (at.level < surface->levels);
     at.level &= (uint4)at.inside;
-    for (unsigned i = 0; i < 4; i++) {
-        int4 size = surface->level_table[at.level[i]];
-        unsigned shrink = surface->type == HW_SURFACE_3D ? surface->first_level + at.level[i] : 0;
+    surface_levels(surface, (int4)at.level, at.table);
 
-        if (at.x[i] >= (uint32_t)size[0] || at.y[i] >= (uint32_t)size[1] ||
-            at.layer[i] >= minify(surface->layers, shrink))
-            at.inside[i] = 0;
-    }
+    uint4 layers = (uint4)splat_int(surface->layers);
+    if (surface->type == HW_SURFACE_3D)
+        layers = (uint4)max_int((int4)(layers >> (at.level + surface->first_level)), splat_int(1));
+    at.inside &= (at.x < (uint4)at.table[0]) & (at.y < (uint4)at.table[1]) & (at.layer < layers);
     at.x &= (uint4)at.inside;
     at.y &= (uint4)at.inside;
     at.layer &= (uint4)at.inside;
@@ -67,10 +65,11 @@ zero_outside(const struct surface *surface, int4 inside, float4 rgba[4])
 static void
 load_planes(const struct surface *surface, const struct address *at, uint4 plane, float4 rgba[4])
 {
-    int4 origin_x, origin_y, x = (int4)at->x, y = (int4)at->y;
+    int4 x = (int4)at->x, y = (int4)at->y, origin_x = at->table[2];
+    int4 origin_y = at->table[3] + (int4)((at->layer * surface->samples + plane) * surface->layout.layer_rows);
     bool interleaved = surface->state.interleaved;
 
-    for (unsigned i = 0; i < 4; i++) {
+    for (unsigned i = 0; (interleaved || surface->type == HW_SURFACE_3D) && i < 4; i++) {
         struct hw_point origin = surface_origin(surface, at->level[i], at->layer[i], interleaved ? 0 : plane[i]);
         struct hw_point texel = hw_interleave_sample(x[i], y[i], plane[i], interleaved ? surface->samples : 1);
 

@@ -4,7 +4,6 @@
 #include "hw/tiling.h"
 #include "model/gpu/gpu.h"
 #include "model/gpu/lanes.h"
-#include "util/format.h"
 
 struct image {
     uint8_t *data;  /* NULL if there is none */
@@ -20,7 +19,7 @@ struct image {
 /* False, after a report that names `what`, if the address is in no buffer. */
 bool image_init(struct image *image, struct gpu *gpu, uint32_t address, uint32_t pitch, unsigned bytes,
                 enum hw_tiling tiling, const char *what);
-/* Gives 32 bytes that can stand in for those that are missing. */
+/* Gives 64 bytes that can stand in for those that are missing. */
 uint8_t *image_report_overrun(const struct image *image);
 
 /* An offset is a part for the column plus a part for the row, then swizzled. */
@@ -94,56 +93,18 @@ image_gather(const struct image *image, uint4 at)
 static ALWAYS_INLINE void
 image_scatter(const struct image *image, uint4 at, int4 values, unsigned lanes)
 {
+    uint8_t *data = image->data;
+    unsigned bytes = image->bytes;
+
 #pragma GCC unroll 4
     for (unsigned i = 0; i < 4; i++) {
         if (!(lanes & BIT(i)))
             continue;
-        if (likely(image->bytes == 4))
-            *(unaligned_u32 *)(image->data + at[i]) = values[i];
-        else if (image->bytes == 2)
-            *(unaligned_u16 *)(image->data + at[i]) = values[i];
+        if (likely(bytes == 4))
+            *(unaligned_u32 *)(data + at[i]) = values[i];
+        else if (bytes == 2)
+            *(unaligned_u16 *)(data + at[i]) = values[i];
         else
-            image->data[at[i]] = values[i];
-    }
-}
-
-/* A format, with what the vector paths need ready. Colours travel as four planes: floats, or the bits of integers. */
-struct codec {
-    const struct format_desc *format;
-    bool is_integer;
-    bool packed; /* UNORM channels in 1, 2 or 4 bytes, which have a vector path */
-    struct codec_component {
-        uint32_t shift, mask; /* a mask of 0 for a constant */
-        float4 most, constant;
-    } components[4];
-    uint32_t padding; /* the bits that no component has */
-};
-
-void codec_init(struct codec *codec, enum ivy_format format);
-void codec_read_any(const struct codec *codec, const struct image *image, uint4 at, float4 rgba[4]);
-void codec_write(const struct codec *codec, const struct image *image, uint4 at, const float4 rgba[4], unsigned lanes,
-                 unsigned components);
-/* Copies back from `old` the stored bits of the components that are not written. */
-void codec_keep_components(const struct format_desc *format, uint8_t *pixel, const uint8_t *old, unsigned components);
-
-static ALWAYS_INLINE void
-codec_read(const struct codec *codec, const struct image *image, uint4 at, float4 rgba[4])
-{
-    if (unlikely(!codec->packed)) {
-        codec_read_any(codec, image, at, rgba);
-        return;
-    }
-
-    uint4 pixels = (uint4)image_gather(image, at);
-#pragma GCC unroll 4
-    for (unsigned c = 0; c < 4; c++) {
-        const struct codec_component *component = &codec->components[c];
-        int4 code = (int4)(pixels >> component->shift & component->mask);
-
-        if (unlikely(codec->format->srgb) && c < 3)
-            rgba[c] = (float4){ srgb8_to_linear[code[0]], srgb8_to_linear[code[1]], srgb8_to_linear[code[2]],
-                                srgb8_to_linear[code[3]] };
-        else
-            rgba[c] = to_float(code) / component->most + component->constant;
+            data[at[i]] = values[i];
     }
 }

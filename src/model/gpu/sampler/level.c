@@ -65,7 +65,12 @@ find_axis(const struct sample_request *request, const struct sample_point *point
     axis.texel[1] = axis.texel[0] - point->linear;
     axis.weight = to_float(fixed & (int)BIT_MASK(FRACTION_BITS) & point->linear) * (1.0f / BIT(FRACTION_BITS));
     wrap(&axis, 0, mode, size);
-    wrap(&axis, 1, mode, size);
+    if (bits_of(point->linear)) {
+        wrap(&axis, 1, mode, size);
+    } else {
+        axis.texel[1] = axis.texel[0];
+        axis.on_border[1] = axis.on_border[0];
+    }
     return axis;
 }
 
@@ -75,14 +80,10 @@ find_footprint(const struct sample_request *request, const struct sample_point *
 {
     const struct surface *surface = request->surface;
     const struct hw_sampler_state *state = &request->sampler->state;
-    float4 table[4];
+    int4 table[4];
     enum hw_wrap wrap_s = state->wrap_s, wrap_t = state->wrap_t;
 
-#pragma GCC unroll 4
-    for (unsigned i = 0; i < 4; i++)
-        table[i] = (float4)surface->level_table[level[i]];
-    transpose4(table);
-
+    surface_levels(surface, level, table);
     out->seamless = surface->type == HW_SURFACE_CUBE && (wrap_s == HW_WRAP_CUBE || state->cube_override);
     if (out->seamless) {
         wrap_s = wrap_t = HW_WRAP_CUBE;
@@ -91,10 +92,10 @@ find_footprint(const struct sample_request *request, const struct sample_point *
         wrap_t = wrap_t == HW_WRAP_CUBE ? HW_WRAP_CLAMP : wrap_t;
     }
     out->level = level;
-    out->width = (int4)table[0];
-    out->height = (int4)table[1];
-    out->origin_x = (int4)table[2];
-    out->origin_y = (int4)table[3];
+    out->width = table[0];
+    out->height = table[1];
+    out->origin_x = table[2];
+    out->origin_y = table[3];
     out->x = find_axis(request, point, 0, out->width, wrap_s);
     out->y = find_axis(request, point, 1, out->height, wrap_t);
 }
@@ -190,6 +191,32 @@ read_across_edges(const struct sample_request *request, const struct sample_poin
     }
 }
 
+static ALWAYS_INLINE bool
+crosses_edge(const struct footprint *footprint)
+{
+    const struct axis *x = &footprint->x, *y = &footprint->y;
+
+    return unlikely(footprint->seamless) &&
+           bits_of((x->texel[0] < 0) | (y->texel[0] < 0) | (x->texel[1] < 0) | (y->texel[1] < 0) |
+                   (x->texel[1] >= footprint->width) | (y->texel[1] >= footprint->height));
+}
+
+static ALWAYS_INLINE void
+square_offsets(const struct sample_request *request, const struct footprint *footprint, int4 layer, uint4 at[4])
+{
+    const struct image *image = &request->surface->image;
+    const struct axis *x = &footprint->x, *y = &footprint->y;
+    int4 origin_x, origin_y;
+
+    layer_origin(request->surface, footprint, layer, &origin_x, &origin_y);
+    int4 columns[2] = { image_columns(image, origin_x + x->texel[0]), image_columns(image, origin_x + x->texel[1]) };
+    int4 rows[2] = { image_rows(image, origin_y + y->texel[0]), image_rows(image, origin_y + y->texel[1]) };
+
+#pragma GCC unroll 4
+    for (unsigned i = 0; i < 4; i++)
+        at[i] = image_combine(image, columns[i % 2], rows[i / 2], request->wanted);
+}
+
 static ALWAYS_INLINE void
 read_square(const struct sample_request *request, const struct sample_point *point, const struct footprint *footprint,
             int4 layer, int4 layer_on_border, float4 texels[4][4])
@@ -197,9 +224,7 @@ read_square(const struct sample_request *request, const struct sample_point *poi
     const struct surface *surface = request->surface;
     const struct axis *x = &footprint->x, *y = &footprint->y;
 
-    if (unlikely(footprint->seamless) &&
-        bits_of((x->texel[0] < 0) | (y->texel[0] < 0) | (x->texel[1] < 0) | (y->texel[1] < 0) |
-                (x->texel[1] >= footprint->width) | (y->texel[1] >= footprint->height))) {
+    if (crosses_edge(footprint)) {
         read_across_edges(request, point, footprint, texels);
         return;
     }
@@ -210,40 +235,74 @@ read_square(const struct sample_request *request, const struct sample_point *poi
         return;
     }
 
-    const struct image *image = &surface->image;
-    int4 origin_x, origin_y;
+    uint4 at[4];
 
-    layer_origin(surface, footprint, layer, &origin_x, &origin_y);
-    int4 columns[2] = { image_columns(image, origin_x + x->texel[0]), image_columns(image, origin_x + x->texel[1]) };
-    int4 rows[2] = { image_rows(image, origin_y + y->texel[0]), image_rows(image, origin_y + y->texel[1]) };
-
-#pragma GCC unroll 4
+    square_offsets(request, footprint, layer, at);
     for (unsigned i = 0; i < 4; i++) {
-        codec_read(&surface->codec, image, image_combine(image, columns[i % 2], rows[i / 2], request->wanted),
-                   texels[i]);
+        codec_read(&surface->codec, &surface->image, at[i], texels[i]);
         finish_texel(request, x->on_border[i % 2] | y->on_border[i / 2] | layer_on_border, texels[i]);
     }
 }
 
-static void
+/* The commonest filter weighs the stored codes and converts once. For 8-bit channels the sum is exact. */
+static ALWAYS_INLINE void
+filter_codes(const struct sample_request *request, const struct footprint *footprint, int4 layer, float4 rgba[4])
+{
+    const struct surface *surface = request->surface;
+    float4 across = footprint->x.weight, down = footprint->y.weight;
+    uint4 at[4];
+    int4 texels[4];
+
+    square_offsets(request, footprint, layer, at);
+#pragma GCC unroll 4
+    for (unsigned i = 0; i < 4; i++)
+        texels[i] = image_gather(&surface->image, at[i]);
+#pragma GCC unroll 4
+    for (unsigned c = 0; c < 4; c++) {
+        const struct codec_component *component = &surface->codec.components[c];
+        float4 codes[4];
+
+        rgba[c] = component->constant;
+        if (!component->mask)
+            continue;
+#pragma GCC unroll 4
+        for (unsigned i = 0; i < 4; i++)
+            codes[i] = to_float(codec_extract(component, texels[i]));
+
+        float4 upper = codes[0] + (codes[1] - codes[0]) * across, lower = codes[2] + (codes[3] - codes[2]) * across;
+        rgba[c] = (upper + (lower - upper) * down) / component->most;
+    }
+}
+
+static NOINLINE void
+filter_texels(const struct sample_request *request, const struct sample_point *point, const struct footprint *footprint,
+              int4 layer, int4 layer_on_border, float4 rgba[4])
+{
+    float4 texels[4][4];
+
+    read_square(request, point, footprint, layer, layer_on_border, texels);
+    mix_colors(texels[0], texels[0], texels[1], footprint->x.weight);
+    mix_colors(texels[2], texels[2], texels[3], footprint->x.weight);
+    mix_colors(rgba, texels[0], texels[2], footprint->y.weight);
+}
+
+static ALWAYS_INLINE void
 filter_layer(const struct sample_request *request, const struct sample_point *point, const struct footprint *footprint,
              int4 layer, int4 layer_on_border, float4 rgba[4])
 {
     const struct axis *x = &footprint->x, *y = &footprint->y;
-    float4 texels[4][4];
+    int4 on_border = x->on_border[0] | y->on_border[0] | x->on_border[1] | y->on_border[1] | layer_on_border;
 
-    if (!bits_of(point->linear) && !footprint->seamless) {
-        read_texel(request, footprint, x->texel[0], y->texel[0], layer,
-                   x->on_border[0] | y->on_border[0] | layer_on_border, rgba);
-        return;
-    }
-    read_square(request, point, footprint, layer, layer_on_border, texels);
-    mix_colors(texels[0], texels[0], texels[1], x->weight);
-    mix_colors(texels[2], texels[2], texels[3], x->weight);
-    mix_colors(rgba, texels[0], texels[2], y->weight);
+    if (!bits_of(point->linear) && !footprint->seamless)
+        read_texel(request, footprint, x->texel[0], y->texel[0], layer, on_border, rgba);
+    else if (request->surface->codec.packed && !(request->flags & SAMPLE_COMPARE) && !bits_of(on_border) &&
+             !crosses_edge(footprint))
+        filter_codes(request, footprint, layer, rgba);
+    else
+        filter_texels(request, point, footprint, layer, layer_on_border, rgba);
 }
 
-static void
+static NOINLINE void
 filter_volume(const struct sample_request *request, const struct sample_point *point, const struct footprint *footprint,
               float4 rgba[4])
 {
@@ -253,11 +312,12 @@ filter_volume(const struct sample_request *request, const struct sample_point *p
     struct axis z = find_axis(request, point, 2, depth, mode == HW_WRAP_CUBE ? HW_WRAP_CLAMP : mode);
     float4 behind[4];
 
-    filter_layer(request, point, footprint, z.texel[0], z.on_border[0], rgba);
-    if (bits_of(z.weight != 0)) {
-        filter_layer(request, point, footprint, z.texel[1], z.on_border[1], behind);
+    unsigned slices = bits_of(z.weight != 0) ? 2 : 1;
+
+    for (unsigned i = 0; i < slices; i++)
+        filter_layer(request, point, footprint, z.texel[i], z.on_border[i], i ? behind : rgba);
+    if (slices > 1)
         mix_colors(rgba, rgba, behind, z.weight);
-    }
 }
 
 void

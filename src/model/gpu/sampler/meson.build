@@ -1,1 +1,1 @@
-eu_sources += files('fetch.c', 'filter.c', 'image.c', 'level.c', 'resources.c', 'surface.c')
+eu_sources += files('codec.c', 'fetch.c', 'filter.c', 'image.c', 'level.c', 'resources.c', 'surface.c')

@@ -106,6 +106,7 @@ surface_init(struct surface *surface, struct gpu *gpu, enum gpu_stage stage, uns
     surface->state = hw_unpack_surface_state(gpu_structure(gpu, base + (entry & ~31u), 32, "a SURFACE_STATE"));
     surface->type = HW_SURFACE_NULL;
     surface->mcs.data = NULL;
+    surface->block_shift = (struct hw_point){};
     surface->samples = state->samples_log2 == 3 ? 8 : state->samples_log2 == 2 ? 4 : 1;
     surface->elements = 0;
     if (state->type > HW_SURFACE_BUFFER)

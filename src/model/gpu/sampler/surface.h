@@ -3,7 +3,7 @@
 
 #include "hw/layout.h"
 #include "hw/packets.h"
-#include "model/gpu/sampler/image.h"
+#include "model/gpu/sampler/codec.h"
 
 enum { SURFACE_FORMAT_RG32_GATHER = 0x97 }; /* R32G32_FLOAT_LD, whose green `gather4` finds in blue */
 
@@ -36,6 +36,16 @@ surface_origin(const struct surface *surface, unsigned level, uint32_t layer, un
     unsigned planes = surface->state.interleaved ? 1 : surface->samples;
     return hw_image_origin(&surface->layout, surface->first_level + level,
                            (surface->first_layer + layer) * planes + plane);
+}
+
+/* Each lane's row of the level table, as four planes. */
+static ALWAYS_INLINE void
+surface_levels(const struct surface *surface, int4 level, int4 planes[4])
+{
+#pragma GCC unroll 4
+    for (unsigned i = 0; i < 4; i++)
+        planes[i] = surface->level_table[level[i]];
+    transpose4((float4 *)planes);
 }
 
 /* A multisample MCS holds for each sample the plane that has its colour. */
