@@ -16,8 +16,8 @@ static void
 statistics_count_each_stage(void **state)
 {
     static const uint32_t expected[][2] = {
-        { HW_REG_IA_VERTICES, 4 },   { HW_REG_IA_PRIMITIVES, 2 },       { HW_REG_VS_INVOCATIONS, 4 },
-        { HW_REG_GS_INVOCATIONS, 2 }, { HW_REG_GS_PRIMITIVES, 2 },       { HW_REG_CLIPPER_INVOCATIONS, 2 },
+        { HW_REG_IA_VERTICES, 4 },        { HW_REG_IA_PRIMITIVES, 2 },   { HW_REG_VS_INVOCATIONS, 4 },
+        { HW_REG_GS_INVOCATIONS, 2 },     { HW_REG_GS_PRIMITIVES, 2 },   { HW_REG_CLIPPER_INVOCATIONS, 2 },
         { HW_REG_CLIPPER_PRIMITIVES, 2 }, { HW_REG_PS_INVOCATIONS, 16 }, { HW_REG_DEPTH_COUNT, 16 },
     };
 
@@ -78,15 +78,9 @@ topologies_give_their_primitives(void **state)
         unsigned count;
         const char *vertices;
     } cases[] = {
-        { HW_LINES, 5, "0123" },
-        { HW_LINE_LOOP, 3, "011220" },
-        { HW_LINE_STRIP_ADJACENCY, 5, "1223" },
-        { HW_TRIANGLES, 2, "" },
-        { HW_TRIANGLE_STRIP, 5, "012213234" },
-        { HW_TRIANGLE_FAN, 4, "012023" },
-        { HW_QUADS, 7, "013123" },
-        { HW_QUAD_STRIP, 4, "013203" },
-        { HW_TRIANGLE_STRIP_ADJACENCY, 9, "024426" },
+        { HW_LINES, 5, "0123" },   { HW_LINE_LOOP, 3, "011220" },         { HW_LINE_STRIP_ADJACENCY, 5, "1223" },
+        { HW_TRIANGLES, 2, "" },   { HW_TRIANGLE_STRIP, 5, "012213234" }, { HW_TRIANGLE_FAN, 4, "012023" },
+        { HW_QUADS, 7, "013123" }, { HW_QUAD_STRIP, 4, "013203" },        { HW_TRIANGLE_STRIP_ADJACENCY, 9, "024426" },
     };
 
     for (unsigned i = 0; i < ARRAY_SIZE(cases); i++) {
@@ -102,9 +96,23 @@ indices_are_cut_biased_and_bounded(void **state)
 {
     memcpy(rig.memory.indices, (uint16_t[]){ 9, 3, 4, 0xffff, 5, 0xffff, 6, 7 }, 16);
     capture_numbers(16);
-    EMIT(index_buffer, .cut_enable = true, .size_log2 = 1, .address = ADDRESS(indices), .last_byte = ADDRESS(indices[7]) - 1);
-    EMIT(primitive, .topology = HW_LINE_STRIP, .indexed = true, .first = 1, .count = 7, .instance_count = 1, .base_vertex = 1);
+    EMIT(index_buffer, .cut_enable = true, .size_log2 = 1, .address = ADDRESS(indices),
+         .last_byte = ADDRESS(indices[7]) - 1);
+    EMIT(primitive, .topology = HW_LINE_STRIP, .indexed = true, .first = 1, .count = 7, .instance_count = 1,
+         .base_vertex = 1);
     assert_captured("4571");
+}
+
+/* The fourth vertex has all but its last byte in the buffer. */
+static void
+vertices_beyond_their_buffer_read_as_zero(void **state)
+{
+    capture_numbers(16);
+    EMIT_DWORDS(HW_HEADER(vertex_buffers, 1 + HW_DWORDS_vertex_buffer));
+    EMIT(vertex_buffer, .set_address = true, .stride = sizeof(struct rig_vertex), .address = ADDRESS(vertices),
+         .last_byte = ADDRESS(vertices[3].position) - 2);
+    EMIT(primitive, .topology = HW_POINTS, .first = 1, .count = 4, .instance_count = 1);
+    assert_captured("1200");
 }
 
 static void
@@ -140,7 +148,8 @@ the_blitter_fills_and_copies(void **state)
     rig_next_batch();
     rig.engine = GPU_ENGINE_BLITTER;
     EMIT_DWORDS(FILL, PATTERN | PITCH, 1 << 16 | 2, 2 << 16 | 3, ADDRESS(blit[0]), color);
-    EMIT_DWORDS(COPY_TO_TILED, SOURCE | PITCH / 4, 8 << 16 | 10, 10 << 16 | 14, ADDRESS(blit[1]), 0, PITCH, ADDRESS(blit[0]));
+    EMIT_DWORDS(COPY_TO_TILED, SOURCE | PITCH / 4, 8 << 16 | 10, 10 << 16 | 14, ADDRESS(blit[1]), 0, PITCH,
+                ADDRESS(blit[0]));
     run_cleanly();
 
     uint8_t expected[sizeof *rig.memory.blit] = { 0 };
@@ -178,6 +187,7 @@ main(void)
         RIG_TEST(predicated_draws_need_the_predicate),
         RIG_TEST(topologies_give_their_primitives),
         RIG_TEST(indices_are_cut_biased_and_bounded),
+        RIG_TEST(vertices_beyond_their_buffer_read_as_zero),
         RIG_TEST(stream_output_stops_at_a_whole_primitive),
         RIG_TEST(endless_work_hangs),
         RIG_TEST(the_blitter_fills_and_copies),

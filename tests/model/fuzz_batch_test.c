@@ -1,5 +1,5 @@
 /* A short, seeded run of the batch fuzzer. */
-#include "fuzz_batch.h"
+#include "../fuzz/target.h"
 #include "rig_test.h"
 
 static void

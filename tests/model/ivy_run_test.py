@@ -47,6 +47,7 @@ class IvyRun(unittest.TestCase):
             (["--gt", "3", "true"], "1|2"),
             (["--model", "defer,colour=blue", "true"], "colour=blue"),
             (["--model", "workers=-1", "true"], "workers=-1"),
+            (["--model", "trace-x=3", "true"], "without trace-y"),
             (["--device", "hardware", "--strict", "true"], "need the model"),
             (["--driver", "crocus", "--loader", "egl", "true"], "cannot load crocus"),
             ([*CROCUS, "--counters", self.folder / "absent" / "file", "true"], "cannot write"),
@@ -58,6 +59,17 @@ class IvyRun(unittest.TestCase):
     def test_says_once_that_it_chose_the_model(self):
         self.assertEqual(run("--strict", IVY_RUN, "true").stderr.count("software model"), 1)
 
+    def test_says_once_what_the_egl_vendor_cannot_do(self):
+        vendor = ["--device", "model", "--loader", "egl"]
+        self.assertEqual(run(*vendor, IVY_RUN, *vendor, "true").stderr.count("GBM"), 1)
+
+    def test_takes_the_egl_vendor_when_mesa_cannot_load_ivy(self):
+        (self.folder / "libEGL_mesa.so.0").symlink_to(IVY_RUN.parent / "libivy-model.so")
+        done = run("--device", "model", "printenv", "__EGL_VENDOR_LIBRARY_FILENAMES", LD_LIBRARY_PATH=str(self.folder))
+        self.assertIn("only EGL programs work", done.stderr)
+        self.assertIn("ivy_egl.json", done.stdout)
+        self.assertEqual(run("--loader", "dri", "true", LD_LIBRARY_PATH=str(self.folder)).returncode, 125)
+
     def test_chooses_the_chip(self):
         self.assertIn("IVB GT1", run(*CROCUS, "--gt", "1", *INFO).stdout)
 
@@ -66,6 +78,30 @@ class IvyRun(unittest.TestCase):
         for driver in "crocus", "ivy":
             self.assertNotEqual(run("--driver", driver, "--model", "pci=none", *INFO).returncode, 0)
 
+    def test_a_loader_that_ignores_the_path_finds_no_software_driver_either(self):
+        ignoring = ["--model", "pci=none", "env", "-u", "LIBGL_DRIVERS_PATH", "-u", "MESA_LOADER_DRIVER_OVERRIDE"]
+        self.assertNotEqual(run(*ignoring, *INFO).returncode, 0)
+        self.assertIn("llvmpipe", run(*ignoring, "-u", "GALLIUM_DRIVER", *INFO).stdout)
+
+    def shade_green(self, *options):
+        test = self.folder / "green.shader_test"
+        test.write_text(GREEN)
+        return run(*CROCUS, *options, SHADER_RUNNER, test, "-auto", "-fbo")
+
+    def test_traces_one_pixel_or_vertex(self):
+        trace = self.shade_green("--model", "trace-x=11,trace-y=20").stderr
+        self.assertRegex(trace, r"trace: pixel 11,20 of primitive \d is lane \d+ of a SIMD\d+ PS thread \(batch")
+        self.assertIn("sendc", trace)
+        trace = self.shade_green("--model", "trace-vertex=3").stderr
+        self.assertIn("trace: vertex 3 of instance 0 is lanes 4 to 7 of a VS thread", trace)
+        self.assertIn(" 0 1 0 1\n", trace)
+
+    def test_strict_ends_the_program_at_a_report(self):
+        self.assertIn('"pass"', self.shade_green("--model", "whitelist=on").stdout)
+        done = self.shade_green("--model", "whitelist=on", "--strict")
+        self.assertEqual(done.returncode, -signal.SIGABRT)
+        self.assertIn("ivy-model: privilege", done.stderr)
+
     def test_works_from_any_folder(self):
         for name in "ivy-run", "libivy-model.so":
             shutil.copy(IVY_RUN.parent / name, self.folder)
@@ -73,11 +109,10 @@ class IvyRun(unittest.TestCase):
         self.assertIn("IVB GT2", run(*CROCUS, *INFO, program=self.folder / "ivy-run").stdout)
 
     def test_crocus_draws_and_children_share_the_counters(self):
-        test, counters = self.folder / "green.shader_test", self.folder / "counters.json"
-        test.write_text(GREEN)
+        counters = self.folder / "counters.json"
         totals = []
         for script in '"$@"', '"$@" && "$@"':
-            done = run(*CROCUS, "--counters", counters, "sh", "-c", script, "sh", SHADER_RUNNER, test, "-auto", "-fbo")
+            done = self.shade_green("--counters", counters, "sh", "-c", script, "sh")
             self.assertIn('"pass"', done.stdout)
             totals.append(json.loads(counters.read_text()))
         for key in "instructions", "cycles", "sends", "stalls":

@@ -9,6 +9,7 @@
 #include <stdlib.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 #include <xf86drm.h>
@@ -105,6 +106,23 @@ plain_libdrm_finds_the_device(void **state)
     assert_int_equal(drmGetNodeTypeFromFd(device), DRM_NODE_RENDER);
     drmFreeDevice(&opened);
     drmFreeDevices(found, 1);
+}
+
+static void
+plain_every_kind_of_stat_sees_a_device(void **state)
+{
+    struct statx by_name, by_descriptor;
+    struct stat info;
+
+    assert_int_equal(statx(AT_FDCWD, "/dev/dri/renderD128", 0, STATX_BASIC_STATS, &by_name), 0);
+    assert_int_equal(statx(device, "", AT_EMPTY_PATH, STATX_BASIC_STATS, &by_descriptor), 0);
+    assert_int_equal(fstatat(device, "", &info, AT_EMPTY_PATH), 0);
+    assert_true(S_ISCHR(by_name.stx_mode) && S_ISCHR(info.st_mode));
+    assert_int_equal(by_name.stx_rdev_minor, 128);
+    assert_memory_equal(&by_name, &by_descriptor, sizeof by_name);
+    assert_int_equal(faccessat(AT_FDCWD, "/dev/dri/card0", R_OK | W_OK, 0), 0);
+    assert_int_equal(statx(AT_FDCWD, "/dev/dri/card1", 0, STATX_BASIC_STATS, &by_name), -1);
+    assert_int_equal(errno, ENOENT);
 }
 
 static void
@@ -257,6 +275,7 @@ main(int argc, char **argv)
 #define TEST(test) cmocka_unit_test_setup_teardown(test, open_device, close_device)
     const struct CMUnitTest tests[] = {
         TEST(plain_libdrm_finds_the_device),
+        TEST(plain_every_kind_of_stat_sees_a_device),
         TEST(plain_buffers_move_before_most_batches),
         TEST(plain_gtt_mappings_detile),
         TEST(plain_dma_bufs_cross_processes_with_their_tiling),

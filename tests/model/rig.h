@@ -47,8 +47,9 @@ extern struct rig {
 #define EMIT_DWORDS(...) rig_append((const uint32_t[]){ __VA_ARGS__ }, sizeof((const uint32_t[]){ __VA_ARGS__ }))
 #define VERTEX(...) ((struct rig_vertex){ .position = { __VA_ARGS__ } })
 #define AT(x, y) VERTEX(x, y, 0.5f, 1)
-#define DRAW(topology, ...) \
-    rig_draw(topology, (const struct rig_vertex[]){ __VA_ARGS__ }, ARRAY_SIZE(((const struct rig_vertex[]){ __VA_ARGS__ })))
+#define DRAW(topology, ...)                                        \
+    rig_draw(topology, (const struct rig_vertex[]){ __VA_ARGS__ }, \
+             ARRAY_SIZE(((const struct rig_vertex[]){ __VA_ARGS__ })))
 
 /* The rig's 3DSTATE_SF, with more fields. */
 #define EMIT_SF(...) EMIT(sf, .depth_format = HW_DEPTH_32F, .cull = HW_CULL_NONE, .statistics = true, __VA_ARGS__)

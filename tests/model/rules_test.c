@@ -1,4 +1,7 @@
 /* Each command-stream rule is reported when it is broken, by its name alone, and not when it is kept. */
+#include <stdio.h>
+#include <stdlib.h>
+
 #include "hw/surface_format.h"
 #include "rig_test.h"
 
@@ -61,10 +64,10 @@ draw_with_new_format(bool flush)
 }
 
 static void
-use_null_target(enum ivy_format format)
+use_null_target(enum ivy_format format, unsigned width)
 {
-    HW_PACK(surface_state, rig.memory.target, .type = HW_SURFACE_NULL, .format = hw_formats[format].number, .tiled = true,
-            .y_major = true, .valign_4 = true, .width = RIG_SIZE, .height = RIG_SIZE);
+    HW_PACK(surface_state, rig.memory.target, .type = HW_SURFACE_NULL, .format = hw_formats[format].number,
+            .tiled = true, .y_major = true, .valign_4 = true, .width = width, .height = RIG_SIZE);
 }
 
 /* A case's commands follow the rig's legal state. `ok` says whether they are to keep the rule. */
@@ -83,6 +86,7 @@ use_null_target(enum ivy_format format)
     X(W11, w11, draw(); rig_flush(SYNC); EMIT(clear_params); if (ok) rig_depth_buffers(); draw()) \
     X(W12, w12, EMIT(depth_buffer, .type = HW_SURFACE_NULL, .format = ok ? HW_DEPTH_32F : HW_DEPTH_16); \
                 EMIT(stencil_buffer); draw()) \
+    X(W12, w12_shared, EMIT(stencil_buffer, .address = ok ? ADDRESS(stencil) : ADDRESS(depth), .pitch = 512); draw()) \
     X(W13, w13_stall, EMIT(push_alloc_ps, .offset_kb = 8); flush_if(ok, STALL); draw()) \
     X(W13, w13_overlap, EMIT(push_alloc_vs, .size_kb = ok ? 8 : 9); draw()) \
     X(W14, w14, rig_vertex_shader(); EMIT(push_alloc_vs, .size_kb = 1); if (ok) rig_vertex_shader(); draw()) \
@@ -100,7 +104,9 @@ use_null_target(enum ivy_format format)
     X(W24, w24, EMIT(ps, .max_threads = ok ? 2 : 1); draw()) \
     X(W25, w25, rig_vertex_shader(); if (!ok) rig.end[-2] &= ~(0x3f << 11); draw()) \
     X(W26, w26, rig_fragment_shader(1); EMIT(sbe, .read_length = ok ? 1 : 2); draw()) \
-    X(W27, w27, rig_fragment_shader(1); use_null_target(ok ? IVY_FORMAT_R32_UINT : IVY_FORMAT_B8G8R8A8_UNORM); draw()) \
+    X(W27, w27, rig_fragment_shader(1); use_null_target(ok ? IVY_FORMAT_R32_UINT : IVY_FORMAT_B8G8R8A8_UNORM, RIG_SIZE); \
+                draw()) \
+    X(W27, w27_size, rig_fragment_shader(1); use_null_target(IVY_FORMAT_R32_UINT, RIG_SIZE - !ok); draw()) \
     X(W28, w28, rig_fragment_shader(1); EMIT(sbe, .read_length = 1, .attribute_count = !ok); draw()) \
     X(W29, w29, rig_fragment_shader(1); HW_PACK(blend_state, rig.memory.blend, .alpha_test = !ok); draw()) \
     X(W30, w30, EMIT(sf, .depth_format = ok ? HW_DEPTH_32F : HW_DEPTH_16); draw()) \
@@ -116,19 +122,21 @@ use_null_target(enum ivy_format format)
     X(W40, w40, rig_vertex_shader(); rig_flush(STALL | (ok ? 0 : HW_PC_POINTERS_DISABLE)); draw()) \
     X(W41, w41, rig_vertex_shader(); next_batch(); if (ok) rig_vertex_shader(); draw()) \
     X(address, stray, EMIT(store_data, .address = RIG_ADDRESS - (ok ? 0 : 4))) \
+    X(address, scratch, rig_fragment_shader(1); \
+                EMIT(ps, .max_threads = ok ? 8 : 9, .simd8 = true, .kernel = OFFSET(ps), .scratch = ADDRESS(blit[1])); draw()) \
     X(write, unmarked, rig.read_only = !ok; draw()) \
     X(command, unknown, EMIT_DWORDS(ok ? 0 : 0x78ff0000, 0))
 // clang-format on
 
-#define X(rule, name, ...)                            \
-    static void name(void **state)                    \
-    {                                                 \
-        for (unsigned ok = 0; ok < 2; ok++) {         \
-            rig_restart();                            \
-            __VA_ARGS__;                              \
-            assert_true(rig_run());                   \
+#define X(rule, name, ...)                                          \
+    static void name(void **state)                                  \
+    {                                                               \
+        for (unsigned ok = 0; ok < 2; ok++) {                       \
+            rig_restart();                                          \
+            __VA_ARGS__;                                            \
+            assert_true(rig_run());                                 \
             assert_string_equal(rig.reported, ok ? "" : " " #rule); \
-        }                                             \
+        }                                                           \
     }
 CASES(X)
 #undef X
@@ -155,10 +163,35 @@ w32_and_w34(void **state)
     }
 }
 
+static void
+reports_name_rule_draw_packet_and_instruction(void **state)
+{
+    FILE *real = stderr;
+    char *text;
+    size_t size;
+
+    rig_fragment_shader(1);
+    draw();
+    EMIT(store_register_mem, .reg = HW_REG_IA_VERTICES, .address = ADDRESS(results));
+    EMIT(wm, .dispatch = true, .computed_depth = 1);
+    draw();
+    rig.gpu->options.quiet = false;
+    stderr = open_memstream(&text, &size);
+    rig_run();
+    fclose(stderr);
+    stderr = real;
+    assert_non_null(strstr(text, "ivy-model: W37: register 0x2310 is stored with no stall since the last draw "
+                                 "(batch 1, draw 1, MI_STORE_REGISTER_MEM at 0x"));
+    assert_non_null(strstr(text, "(batch 1, draw 2, 3DPRIMITIVE at 0x"));
+    assert_non_null(strstr(text, ", PS kernel offset 0x40)\n"));
+    free(text);
+}
+
 int
 main(void)
 {
 #define X(rule, name, ...) RIG_TEST(name),
-    const struct CMUnitTest tests[] = { CASES(X) RIG_TEST(w32_and_w34) };
+    const struct CMUnitTest tests[] = { CASES(X) RIG_TEST(w32_and_w34),
+                                        RIG_TEST(reports_name_rule_draw_packet_and_instruction) };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

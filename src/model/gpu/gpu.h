@@ -96,15 +96,15 @@ struct gpu_binding {
 
 struct gpu_options {
     bool gt2;
-    bool swizzle;      /* bit-6 swizzling of tiled surfaces */
-    bool strict;       /* a report ends the process */
-    bool quiet;        /* reports are only counted */
-    bool count_cycles; /* someone will read the counters */
-    unsigned workers;  /* 1..GPU_MAX_WORKERS */
-    unsigned simd;     /* the widest fragment dispatch to prefer */
-    uint64_t watchdog; /* instructions after which one EU thread counts as hung */
+    bool swizzle;                        /* bit-6 swizzling of tiled surfaces */
+    bool strict;                         /* a report ends the process */
+    bool quiet;                          /* reports are only counted */
+    bool count_cycles;                   /* someone will read the counters */
+    unsigned workers;                    /* 1..GPU_MAX_WORKERS */
+    unsigned simd;                       /* the widest fragment dispatch to prefer */
+    uint64_t watchdog;                   /* instructions after which one EU thread counts as hung */
     void (*on_report)(const char *rule); /* or NULL */
- struct gpu_trace { /* the threads to print instruction by instruction */
+    struct gpu_trace {                   /* the threads to print instruction by instruction */
         bool pixel, vertex;
         uint32_t x, y, vertex_id;
     } trace;
@@ -132,6 +132,18 @@ struct gpu {
 /* Reports a broken rule by its name ("W27", "E5", "address", "encoding", ...), with the batch, draw
  * and packet. Each call site prints only its first few. Carry on as well as possible afterwards. */
 void gpu_report(struct gpu *gpu, const char *rule, const char *format, ...) PRINTF_LIKE(3, 4);
+
+/* While a host thread carries out a message, its reports also name the instruction that sent it. */
+extern _Thread_local __attribute__((tls_model("initial-exec"))) struct gpu_sender {
+    bool sending;
+    enum gpu_stage stage;
+    uint32_t offset; /* in the kernel */
+} gpu_sender;
+
+extern const char *const gpu_stage_names[GPU_STAGES];
+
+/* Prints the heading of a traced thread, with the batch and draw. */
+void gpu_trace_heading(struct gpu *gpu, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* Abandons the batch; the kernel then resets the GPU. Not a report: an endless shader breaks no rule. */
 void gpu_hang(struct gpu *gpu, const char *cause);

@@ -73,7 +73,8 @@ collect_workers(struct gpu_pipeline *pipeline)
 {
     struct gpu *gpu = pipeline->gpu;
 
-    for (struct worker *worker = pipeline->pool.workers; worker < pipeline->pool.workers + pipeline->pool.count; worker++) {
+    for (struct worker *worker = pipeline->pool.workers; worker < pipeline->pool.workers + pipeline->pool.count;
+         worker++) {
         uint64_t passed = pixel_take_depth_count(worker->backend);
 
         if (hw_unpack_wm(gpu->state.wm).statistics) {
@@ -121,7 +122,8 @@ pipeline_draw(struct gpu_pipeline *pipeline, const struct hw_primitive *draw)
     stream_out_begin(pipeline);
     clipper_begin(pipeline);
     raster_begin(pipeline);
-    gpu->counters.hiz_draws += hw_unpack_depth_buffer(gpu->state.depth_buffer).hiz && !pixel_is_rectangle_operation(gpu);
+    gpu->counters.hiz_draws +=
+        hw_unpack_depth_buffer(gpu->state.depth_buffer).hiz && !pixel_is_rectangle_operation(gpu);
 
     assemble_draw(pipeline);
     collect_workers(pipeline);

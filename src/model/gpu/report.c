@@ -7,6 +7,9 @@
 
 enum { PRINTS_PER_SITE = 2 };
 
+_Thread_local struct gpu_sender gpu_sender;
+const char *const gpu_stage_names[GPU_STAGES] = { "VS", "HS", "DS", "GS", "PS" };
+
 static bool
 site_may_print(struct gpu_streamer *streamer, const char *format)
 {
@@ -22,11 +25,34 @@ site_may_print(struct gpu_streamer *streamer, const char *format)
 static void
 print(const struct gpu_streamer *streamer, const char *rule, const char *message)
 {
+    char packet[96] = "", instruction[48] = "";
+
     if (streamer->command)
-        fprintf(stderr, "ivy-model: %s: %s (batch %u, draw %u, %s at 0x%x)\n", rule, message, streamer->batch_number,
-                streamer->draw_number, hw_layout_name(hw_command_id(*streamer->command)), streamer->command_offset);
-    else
-        fprintf(stderr, "ivy-model: %s: %s (batch %u)\n", rule, message, streamer->batch_number);
+        snprintf(packet, sizeof packet, ", draw %u, %s at 0x%x", streamer->draw_number,
+                 hw_layout_name(hw_command_id(*streamer->command)), streamer->command_offset);
+    if (gpu_sender.sending)
+        snprintf(instruction, sizeof instruction, ", %s kernel offset 0x%x", gpu_stage_names[gpu_sender.stage],
+                 gpu_sender.offset);
+    fprintf(stderr, "ivy-model: %s: %s (batch %u%s%s)\n", rule, message, streamer->batch_number, packet, instruction);
+}
+
+static void
+print_formatted(const struct gpu_streamer *streamer, const char *rule, const char *format, va_list args)
+{
+    char message[512];
+
+    vsnprintf(message, sizeof message, format, args);
+    print(streamer, rule, message);
+}
+
+void
+gpu_trace_heading(struct gpu *gpu, const char *format, ...)
+{
+    va_list args;
+
+    va_start(args, format);
+    print_formatted(gpu->streamer, "trace", format, args);
+    va_end(args);
 }
 
 void
@@ -36,16 +62,14 @@ gpu_report(struct gpu *gpu, const char *rule, const char *format, ...)
 
     pthread_mutex_lock(&streamer->lock);
     gpu->counters.reports++;
- if (gpu->options.on_report)
- gpu->options.on_report(rule);
+    if (gpu->options.on_report)
+        gpu->options.on_report(rule);
     if (gpu->options.strict || (!gpu->options.quiet && site_may_print(streamer, format))) {
-        char message[512];
         va_list args;
 
         va_start(args, format);
-        vsnprintf(message, sizeof message, format, args);
+        print_formatted(streamer, rule, format, args);
         va_end(args);
-        print(streamer, rule, message);
     }
     if (gpu->options.strict)
         abort();

@@ -40,9 +40,14 @@ buffer_wrap(int fd, uint64_t file_offset, uint64_t size)
     if (!buffer)
         return NULL;
     *buffer = (struct buffer){
-        .references = 1, .size = size, .fd = fd, .file_offset = file_offset, .caching = I915_CACHING_CACHED,
+        .references = 1,
+        .size = size,
+        .fd = fd,
+        .file_offset = file_offset,
+        .caching = I915_CACHING_CACHED,
     };
-    if (fd >= 0 && (buffer->data = host_mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, file_offset)) == MAP_FAILED) {
+    if (fd >= 0 &&
+        (buffer->data = host_mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, file_offset)) == MAP_FAILED) {
         free(buffer);
         return NULL;
     }

@@ -24,7 +24,10 @@ context_new(struct client *client)
         return NULL;
     }
     *context = (struct context){
-        .references = 1, .client = client, .hardware = hardware, .recoverable = true,
+        .references = 1,
+        .client = client,
+        .hardware = hardware,
+        .recoverable = true,
     };
     return context;
 }
@@ -63,8 +66,7 @@ context_blame(struct context *context)
     double now = clock.tv_sec + clock.tv_nsec * 1e-9;
 
     context->guilty_count++;
-    context->banned =
-                      (!context->recoverable || is_recent(context->hang_times[1], now, BAN_WINDOW_SECONDS));
+    context->banned = (!context->recoverable || is_recent(context->hang_times[1], now, BAN_WINDOW_SECONDS));
     context->hang_times[1] = context->hang_times[0];
     context->hang_times[0] = now;
     gpu_context_reset(context->hardware);

@@ -27,8 +27,9 @@ counters_accumulate(const char *path, const struct gpu_counters *counters)
 
     /* Totals only grow, so the new text covers the old. */
     rewind(file);
-#define X(field, meaning)                                                                                     \
-    fprintf(file, "%s\n  \"" #field "\": %" PRIu64, separator, stored_value(old, "\"" #field "\":") + counters->field); \
+#define X(field, meaning)                                            \
+    fprintf(file, "%s\n  \"" #field "\": %" PRIu64, separator,       \
+            stored_value(old, "\"" #field "\":") + counters->field); \
     separator = ",";
     GPU_COUNTERS(X)
 #undef X

@@ -16,7 +16,7 @@ static struct exported {
     struct exported *next;
     struct syncobj *syncobj;
     ino_t inode;
-} *exports;
+} * exports;
 
 static pthread_cond_t changed = PTHREAD_COND_INITIALIZER;
 
@@ -203,7 +203,8 @@ syncobj_wait(struct client *client, void *argument)
     const struct timespec deadline = { wait->timeout_nsec / 1000000000, wait->timeout_nsec % 1000000000 };
     int result;
 
-    if (!wait->count_handles || wait->flags & ~(DRM_SYNCOBJ_WAIT_FLAGS_WAIT_ALL | DRM_SYNCOBJ_WAIT_FLAGS_WAIT_FOR_SUBMIT))
+    if (!wait->count_handles ||
+        wait->flags & ~(DRM_SYNCOBJ_WAIT_FLAGS_WAIT_ALL | DRM_SYNCOBJ_WAIT_FLAGS_WAIT_FOR_SUBMIT))
         return -EINVAL;
     do
         result = check_wait(client, wait, wait->timeout_nsec > 0);

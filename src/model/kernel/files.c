@@ -63,7 +63,9 @@ static void
 add_pci_device(unsigned id, bool bound)
 {
     const uint32_t config[16] = {
-        [0] = id << 16 | VENDOR_INTEL, [2] = CLASS_VGA << 8 | MODEL_REVISION, [11] = id << 16 | VENDOR_INTEL,
+        [0] = id << 16 | VENDOR_INTEL,
+        [2] = CLASS_VGA << 8 | MODEL_REVISION,
+        [11] = id << 16 | VENDOR_INTEL,
     };
     struct model_file *file = add(S_IFREG, DEVICE, "config", "%s", "");
 

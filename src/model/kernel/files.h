@@ -11,9 +11,9 @@ enum { DRM_DEVICE_MAJOR = 226, MINOR_CARD = 0, MINOR_RENDER = 128, MAX_FOLDER_EN
 struct model_file {
     char path[96];
     mode_t mode;
-    unsigned minor;  /* of a device node */
+    unsigned minor; /* of a device node */
     size_t size;
-    char data[256];  /* a file's contents or a link's target */
+    char data[256]; /* a file's contents or a link's target */
 };
 
 /* Whether the model answers for this path. If so, `*file` is what it names, or NULL for nothing. */

@@ -188,7 +188,10 @@ static int
 injected_failure(const struct call *call)
 {
     static const int errors[] = {
-        [INJECT_ENOMEM] = ENOMEM, [INJECT_ENOSPC] = ENOSPC, [INJECT_EIO] = EIO, [INJECT_EINVAL] = EINVAL,
+        [INJECT_ENOMEM] = ENOMEM,
+        [INJECT_ENOSPC] = ENOSPC,
+        [INJECT_EIO] = EIO,
+        [INJECT_EINVAL] = EINVAL,
     };
     static uint64_t count;
     const struct model_options *options = model_options();

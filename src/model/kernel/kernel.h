@@ -30,14 +30,14 @@ struct buffer {
     unsigned references;
     uint8_t *data;
     uint64_t size, file_offset;
-    int fd;         /* -1 for user memory */
-    ino_t inode;    /* non-zero once shared */
+    int fd;      /* -1 for user memory */
+    ino_t inode; /* non-zero once shared */
     uint32_t tiling, stride, caching;
     bool purgeable, purged;
-    unsigned fenced_mappings;  /* through the GTT, while tiled */
-    uint32_t address;          /* valid while `placement` is the kernel's */
+    unsigned fenced_mappings; /* through the GTT, while tiled */
+    uint32_t address;         /* valid while `placement` is the kernel's */
     uint64_t placement, listed_in;
-    uint32_t list_index;       /* in the execbuffer call numbered `listed_in` */
+    uint32_t list_index;           /* in the execbuffer call numbered `listed_in` */
     uint64_t last_use, last_write; /* request numbers */
 };
 
@@ -76,7 +76,7 @@ struct request {
     struct buffer **buffers; /* parallel to the batch's bindings */
     struct patch {
         uint32_t *place, value;
-    } *patches;
+    } * patches;
     size_t patch_count;
     uint32_t *copy;
     char forbidden[PARSER_MESSAGE_SIZE];

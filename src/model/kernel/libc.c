@@ -8,6 +8,7 @@
 #include <fcntl.h>
 #include <stdarg.h>
 #include <sys/ioctl.h>
+#include <sys/sysmacros.h>
 #include <unistd.h>
 
 #include "model/kernel/files.h"
@@ -19,12 +20,12 @@ _Static_assert(sizeof(void *) == 8, "the large-file functions equal the plain on
     EXPORT extern __typeof__(function) replaced_##symbol __asm__(#symbol) __attribute__((alias(#function)))
 
 /* The definition that this library hides. */
-#define NEXT(symbol)                           \
-    ({                                         \
-        static void *_Atomic next;             \
-        if (!next)                             \
-            next = dlsym(RTLD_NEXT, #symbol);  \
-        (__typeof__(&symbol))(void *)next;     \
+#define NEXT(symbol)                          \
+    ({                                        \
+        static void *_Atomic next;            \
+        if (!next)                            \
+            next = dlsym(RTLD_NEXT, #symbol); \
+        (__typeof__(&symbol))(void *)next;    \
     })
 
 int
@@ -55,13 +56,13 @@ open_at(int folder, const char *path, int flags, mode_t mode)
     return file ? files_open(file, flags) : -1;
 }
 
-#define CREATION_MODE(flags)                                                                    \
-    ({                                                                                          \
-        va_list args;                                                                           \
-        va_start(args, flags);                                                                  \
+#define CREATION_MODE(flags)                                                                          \
+    ({                                                                                                \
+        va_list args;                                                                                 \
+        va_start(args, flags);                                                                        \
         mode_t mode = flags & O_CREAT || (flags & O_TMPFILE) == O_TMPFILE ? va_arg(args, mode_t) : 0; \
-        va_end(args);                                                                           \
-        mode;                                                                                   \
+        va_end(args);                                                                                 \
+        mode;                                                                                         \
     })
 
 static int
@@ -114,11 +115,19 @@ model_fstat(int fd, struct stat *out)
 REPLACE(fstat, model_fstat);
 REPLACE(fstat64, model_fstat);
 
+static bool
+names_descriptor(int folder, const char *path, int flags)
+{
+    return flags & AT_EMPTY_PATH && folder >= 0 && (!path || !*path);
+}
+
 static int
 model_fstatat(int folder, const char *path, struct stat *out, int flags)
 {
     const struct model_file *file;
 
+    if (names_descriptor(folder, path, flags))
+        return model_fstat(folder, out);
     if (!files_find(path, !(flags & AT_SYMLINK_NOFOLLOW), &file))
         return NEXT(fstatat)(folder, path, out, flags);
     if (file)
@@ -143,6 +152,41 @@ model_lstat(const char *path, struct stat *out)
 }
 REPLACE(lstat, model_lstat);
 REPLACE(lstat64, model_lstat);
+
+static int
+model_statx(int folder, const char *path, int flags, unsigned mask, struct statx *out)
+{
+    const struct model_file *file;
+    struct stat info;
+    enum token token = names_descriptor(folder, path, flags) ? token_from_fd(folder, &info) : TOKEN_NONE;
+
+    if (token != TOKEN_CARD && token != TOKEN_RENDER && !files_find(path, !(flags & AT_SYMLINK_NOFOLLOW), &file))
+        return NEXT(statx)(folder, path, flags, mask, out);
+    if (model_fstatat(folder, path, &info, flags))
+        return -1;
+    *out = (struct statx){
+        .stx_mask = STATX_BASIC_STATS,
+        .stx_mode = info.st_mode,
+        .stx_nlink = info.st_nlink,
+        .stx_ino = info.st_ino,
+        .stx_size = info.st_size,
+        .stx_rdev_major = major(info.st_rdev),
+        .stx_rdev_minor = minor(info.st_rdev),
+    };
+    return 0;
+}
+REPLACE(statx, model_statx);
+
+static int
+model_faccessat(int folder, const char *path, int mode, int flags)
+{
+    const struct model_file *file;
+
+    if (!files_find(path, true, &file))
+        return NEXT(faccessat)(folder, path, mode, flags);
+    return file ? files_access(file, mode) : -1;
+}
+REPLACE(faccessat, model_faccessat);
 
 static int
 model_access(const char *path, int mode)

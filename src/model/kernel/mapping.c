@@ -24,6 +24,25 @@ struct mapping {
 static pthread_mutex_t list_lock = PTHREAD_MUTEX_INITIALIZER;
 static LIST_HEAD(, mapping) mappings;
 
+static void
+lock_list(void)
+{
+    pthread_mutex_lock(&list_lock);
+}
+
+static void
+unlock_list(void)
+{
+    pthread_mutex_unlock(&list_lock);
+}
+
+/* Any program may call munmap() in a child, even one that never uses the GPU. */
+static __attribute__((constructor)) void
+keep_lock_across_fork(void)
+{
+    pthread_atfork(lock_list, unlock_list, unlock_list);
+}
+
 static uint64_t
 tiled_position(const struct buffer *buffer, uint64_t linear)
 {
@@ -109,9 +128,9 @@ map_buffer(struct mapping wanted, int flags, bool through_gtt, void **address)
     mapping->reconciled = detiled ? (uint8_t *)(mapping + 1) : NULL;
     buffer->references++;
     buffer->fenced_mappings += detiled;
-    pthread_mutex_lock(&list_lock);
+    lock_list();
     LIST_INSERT_HEAD(&mappings, mapping, link);
-    pthread_mutex_unlock(&list_lock);
+    unlock_list();
 
     /* A fault on the GTT waits for the GPU. */
     if (through_gtt)
@@ -152,9 +171,9 @@ find_overlap(const uint8_t *address, size_t size)
 void
 mappings_forget(void *address, size_t size)
 {
-    pthread_mutex_lock(&list_lock);
+    lock_list();
     bool concerned = find_overlap(address, size);
-    pthread_mutex_unlock(&list_lock);
+    unlock_list();
     if (!concerned)
         return;
 
@@ -164,9 +183,9 @@ mappings_forget(void *address, size_t size)
             reconcile(mapping);
             mapping->buffer->fenced_mappings--;
         }
-        pthread_mutex_lock(&list_lock);
+        lock_list();
         LIST_REMOVE(mapping, link);
-        pthread_mutex_unlock(&list_lock);
+        unlock_list();
         buffer_release(mapping->buffer);
         free(mapping);
     }

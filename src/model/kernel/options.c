@@ -11,7 +11,8 @@ static const struct option_info {
     size_t offset;
     uint32_t initial;
 } table[] = {
-#define X(field, word, initial, names, meaning) { word, names, meaning, offsetof(struct model_options, field), initial },
+#define X(field, word, initial, names, meaning) \
+    { word, names, meaning, offsetof(struct model_options, field), initial },
     MODEL_OPTIONS(X)
 #undef X
 };
@@ -67,6 +68,8 @@ model_options_parse(struct model_options *options, const char *text)
         if ((length && !parse_word(options, word, length)) || options->interrupt == 1)
             return word;
     }
+    if ((options->trace_x == UINT32_MAX) != (options->trace_y == UINT32_MAX))
+        return options->trace_x == UINT32_MAX ? "trace-y without trace-x" : "trace-x without trace-y";
     return NULL;
 }
 

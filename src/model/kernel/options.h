@@ -39,6 +39,6 @@ struct model_options {
 #undef X
 };
 
-/* Reads "word=value,word,...". Returns NULL, or the place in `text` of the first word it cannot use. */
+/* Reads "word=value,word,...". Returns NULL, or the first word it cannot use, which a comma may end. */
 const char *model_options_parse(struct model_options *options, const char *text);
 void model_options_print_help(FILE *out);

@@ -9,27 +9,27 @@ static const struct register_range {
     uint32_t first, last;
     bool render, blitter;
 } whitelist[] = {
-    { 0x2290, 0x2294, true },        /* compute threads dispatched */
-    { 0x2300, 0x2354, true },        /* pipeline statistics and depth count */
-    { 0x2358, 0x235c, true, true },  /* render timestamp */
-    { 0x2400, 0x240c, true },        /* predicate sources */
-    { 0x2420, 0x2420, true },        /* draw end offset */
-    { 0x2430, 0x2440, true },        /* indirect draw parameters */
-    { 0x2500, 0x2508, true },        /* indirect dispatch sizes */
-    { 0x5200, 0x521c, true },        /* stream-out primitives written */
-    { 0x5240, 0x525c, true },        /* stream-out storage needed */
-    { 0x5280, 0x528c, true },        /* stream-out write offsets */
-    { 0xb010, 0xb010, true },        /* L3 */
-    { 0xb020, 0xb024, true },        /* L3 */
-    { 0x12358, 0x1235c, true, true }, /* video timestamp */
+    { 0x2290, 0x2294, true },          /* compute threads dispatched */
+    { 0x2300, 0x2354, true },          /* pipeline statistics and depth count */
+    { 0x2358, 0x235c, true, true },    /* render timestamp */
+    { 0x2400, 0x240c, true },          /* predicate sources */
+    { 0x2420, 0x2420, true },          /* draw end offset */
+    { 0x2430, 0x2440, true },          /* indirect draw parameters */
+    { 0x2500, 0x2508, true },          /* indirect dispatch sizes */
+    { 0x5200, 0x521c, true },          /* stream-out primitives written */
+    { 0x5240, 0x525c, true },          /* stream-out storage needed */
+    { 0x5280, 0x528c, true },          /* stream-out write offsets */
+    { 0xb010, 0xb010, true },          /* L3 */
+    { 0xb020, 0xb024, true },          /* L3 */
+    { 0x12358, 0x1235c, true, true },  /* video timestamp */
     { 0x22200, 0x22200, false, true }, /* blitter Y tiling */
-    { 0x22358, 0x2235c, true, true }, /* blitter timestamp */
+    { 0x22358, 0x2235c, true, true },  /* blitter timestamp */
 };
 
 static const char *const forbidden_mi[64] = {
-    [0x02] = "MI_USER_INTERRUPT", [0x03] = "MI_WAIT_FOR_EVENT",   [0x08] = "MI_ARB_ON_OFF",
-    [0x14] = "MI_DISPLAY_FLIP",   [0x16] = "MI_SEMAPHORE_MBOX",   [0x18] = "MI_SET_CONTEXT",
-    [0x21] = "MI_STORE_DATA_INDEX", [0x23] = "MI_UPDATE_GTT", [MI_OP_BATCH_BUFFER_START] = "MI_BATCH_BUFFER_START",
+    [0x02] = "MI_USER_INTERRUPT",   [0x03] = "MI_WAIT_FOR_EVENT", [0x08] = "MI_ARB_ON_OFF",
+    [0x14] = "MI_DISPLAY_FLIP",     [0x16] = "MI_SEMAPHORE_MBOX", [0x18] = "MI_SET_CONTEXT",
+    [0x21] = "MI_STORE_DATA_INDEX", [0x23] = "MI_UPDATE_GTT",     [MI_OP_BATCH_BUFFER_START] = "MI_BATCH_BUFFER_START",
 };
 
 static bool

@@ -24,6 +24,9 @@ count_workers(const struct model_options *options)
 {
     cpu_set_t cores;
 
+    /* Several threads would mix their lines. */
+    if (options->trace_vertex != UINT32_MAX)
+        return 1;
     if (options->workers)
         return MIN(options->workers, GPU_MAX_WORKERS);
     return sched_getaffinity(0, sizeof cores, &cores) ? 1 : MIN(CPU_COUNT(&cores), GPU_MAX_WORKERS);

@@ -129,7 +129,7 @@ add_to_list(const char *variable, const char *item)
 
     if (!old || !*old)
         setenv(variable, item, true);
-    else if (!strstr(old, item))
+    else if (!strstr(join(":", old, ":"), join(":", item, ":")))
         setenv(variable, join(old, ":", item), true);
 }
 
@@ -189,6 +189,16 @@ choose_device(const struct choices *choices, const char *folder)
     use_model(choices, folder);
 }
 
+/* An ivy-run above this one has said it, if it chose the vendor too. */
+static void
+name_vendor_limit(const char *limit)
+{
+    const char *vendors = getenv("__EGL_VENDOR_LIBRARY_FILENAMES");
+
+    if (!vendors || !strstr(vendors, "ivy_egl.json"))
+        fprintf(stderr, "ivy-run: %s\n", limit);
+}
+
 static void
 choose_driver(const struct choices *choices, const char *folder)
 {
@@ -196,11 +206,13 @@ choose_driver(const struct choices *choices, const char *folder)
 
     if (crocus && vendor)
         fail(EXIT_REFUSED, "--loader egl is ivy's own, so it cannot load crocus");
-    if (!crocus && !vendor && !system_loads_outside_drivers()) {
+    if (!crocus && !system_loads_outside_drivers()) {
         if (is(choices->loader, "dri"))
             fail(EXIT_REFUSED, "--loader dri needs Mesa's EGL, older than 23.0; try --loader egl");
-        fputs("ivy-run: this system's Mesa cannot load ivy, so only EGL programs work, and not on GBM\n", stderr);
+        name_vendor_limit("this system's Mesa cannot load ivy, so only EGL programs work, and not on GBM");
         vendor = true;
+    } else if (vendor) {
+        name_vendor_limit("ivy's EGL vendor has no GBM platform, and GLX programs still go through Mesa's loader");
     }
 
     /* The loader sees one driver alone, whichever way a program reaches it. */
@@ -208,6 +220,8 @@ choose_driver(const struct choices *choices, const char *folder)
         require_file(folder, "crocus/crocus_dri.so", "install Mesa's DRI drivers");
     setenv("LIBGL_DRIVERS_PATH", join(folder, "/", crocus ? "crocus" : "dri"), true);
     setenv("MESA_LOADER_DRIVER_OVERRIDE", choices->driver, true);
+    /* A newer Mesa has its software drivers built in and ignores the path, but gives up on a name it lacks. */
+    setenv("GALLIUM_DRIVER", "none", true);
     unsetenv("GBM_DRIVERS_PATH");
     unsetenv("GBM_ALWAYS_SOFTWARE");
     unsetenv("LIBGL_ALWAYS_SOFTWARE");

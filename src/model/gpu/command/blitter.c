@@ -34,7 +34,9 @@ describe(struct gpu *gpu, uint32_t address, int16_t pitch, uint32_t corner, bool
         .pitch = tiled ? (uint16_t)pitch * 4 : pitch,
         .x = (int16_t)corner,
         .y = (int16_t)(corner >> 16),
-        .tiling = !tiled ? HW_TILING_LINEAR : y_major ? HW_TILING_Y : HW_TILING_X,
+        .tiling = !tiled    ? HW_TILING_LINEAR
+                  : y_major ? HW_TILING_Y
+                            : HW_TILING_X,
     };
 }
 
@@ -62,7 +64,8 @@ raster_operation(unsigned code, uint32_t pattern, uint32_t source, uint32_t dest
     uint32_t result = 0;
 
     foreach_bit (term, code)
-        result |= (term & 4 ? pattern : ~pattern) & (term & 2 ? source : ~source) & (term & 1 ? destination : ~destination);
+        result |=
+            (term & 4 ? pattern : ~pattern) & (term & 2 ? source : ~source) & (term & 1 ? destination : ~destination);
     return result;
 }
 
@@ -74,7 +77,8 @@ blit(struct gpu *gpu, const uint32_t *command, const struct blit_surface *source
                                           gpu->streamer->context->blitter_control & CONTROL_DESTINATION_Y);
     int bytes = pixel_bytes[command[1] >> 24 & 3];
     int width = (int16_t)command[3] - target.x, height = (int16_t)(command[3] >> 16) - target.y;
-    uint32_t mask = bytes < 4 ? ~0u : (command[0] & WRITE_RGB ? 0xffffff : 0) | (command[0] & WRITE_ALPHA ? 0xff000000 : 0);
+    uint32_t mask =
+        bytes < 4 ? ~0u : (command[0] & WRITE_RGB ? 0xffffff : 0) | (command[0] & WRITE_ALPHA ? 0xff000000 : 0);
 
     /* Copies within one surface run in the direction that reads each pixel before it is overwritten. */
     bool same = source && command[4] == command[7];
@@ -92,7 +96,8 @@ blit(struct gpu *gpu, const uint32_t *command, const struct blit_surface *source
 
             if (target.x + x < 0 || target.y + y < 0)
                 continue;
-            uint8_t *to = find_pixel(gpu, &target, x, y, bytes), *from = source ? find_pixel(gpu, source, x, y, bytes) : to;
+            uint8_t *to = find_pixel(gpu, &target, x, y, bytes),
+                    *from = source ? find_pixel(gpu, source, x, y, bytes) : to;
             if (!to || !from)
                 return;
             memcpy(&old, to, bytes);
@@ -116,6 +121,7 @@ execute_blit(struct gpu *gpu, const uint32_t *command, unsigned length)
                                               gpu->streamer->context->blitter_control & CONTROL_SOURCE_Y);
         blit(gpu, command, &source, 0);
     } else {
-        gpu_report(gpu, "command", "0x%08x is not an unclipped fill or copy, which is all the model's blitter does", command[0]);
+        gpu_report(gpu, "command", "0x%08x is not an unclipped fill or copy, which is all the model's blitter does",
+                   command[0]);
     }
 }

@@ -93,8 +93,10 @@ gpu_use(struct gpu *gpu, uint32_t address, uint32_t size, enum gpu_path path, bo
     pthread_mutex_unlock(&gpu->streamer->lock);
 
     if (conflict.size && conflict.path == path)
-        gpu_report(gpu, "W36", "buffer %u is still in %s with another format or MCS mode", binding->handle, paths[path].name);
+        gpu_report(gpu, "W36", "buffer %u is still in %s with another format or MCS mode", binding->handle,
+                   paths[path].name);
     else if (conflict.size)
-        gpu_report(gpu, write ? "W36" : "W35", "%s uses what %s wrote to buffer %u with no %s between", paths[path].name,
-                   paths[conflict.path].name, binding->handle, conflict.flushed ? "invalidation" : "stalling flush");
+        gpu_report(gpu, write ? "W36" : "W35", "%s uses what %s wrote to buffer %u with no %s between",
+                   paths[path].name, paths[conflict.path].name, binding->handle,
+                   conflict.flushed ? "invalidation" : "stalling flush");
 }

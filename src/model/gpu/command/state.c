@@ -4,7 +4,7 @@
 enum { INSTPM_CONSTANTS_ABSOLUTE = 1 << 6 };
 
 #define KEEP(id, field) [HW_ID_##id] = offsetof(struct gpu_state, field)
-#define KEEP_STAGES(id, field)                                                                     \
+#define KEEP_STAGES(id, field)                                                                \
     KEEP(id##_vs, field[GPU_VS]), KEEP(id##_hs, field[GPU_HS]), KEEP(id##_ds, field[GPU_DS]), \
         KEEP(id##_gs, field[GPU_GS])
 
@@ -55,8 +55,9 @@ static void
 set_base_addresses(struct gpu_state *state, const uint32_t *command)
 {
     uint32_t *const fields[] = {
-        &state->general_base,  &state->surface_base,  &state->dynamic_base,   &state->indirect_base,     &state->instruction_base,
-        &state->general_bound, &state->dynamic_bound, &state->indirect_bound, &state->instruction_bound,
+        &state->general_base,  &state->surface_base,     &state->dynamic_base,
+        &state->indirect_base, &state->instruction_base, &state->general_bound,
+        &state->dynamic_bound, &state->indirect_bound,   &state->instruction_bound,
     };
 
     for (unsigned i = 0; i < ARRAY_SIZE(fields); i++) {
@@ -92,7 +93,10 @@ fetch_constants(struct gpu *gpu, enum gpu_stage stage)
     bool absolute = *gpu_register(gpu, HW_REG_INSTPM) & INSTPM_CONSTANTS_ABSOLUTE;
     const uint32_t lengths[] = { packet.length0, packet.length1, packet.length2, packet.length3 };
     const uint32_t addresses[] = {
-        packet.buffer0 + (absolute ? 0 : gpu->state.dynamic_base), packet.buffer1, packet.buffer2, packet.buffer3,
+        packet.buffer0 + (absolute ? 0 : gpu->state.dynamic_base),
+        packet.buffer1,
+        packet.buffer2,
+        packet.buffer3,
     };
 
     constants->count = 0;
@@ -103,7 +107,8 @@ fetch_constants(struct gpu *gpu, enum gpu_stage stage)
             gpu_report(gpu, "state", "a stage has more than %u registers of push constants", MAX_PUSH_REGISTERS);
         } else if (size) {
             gpu_use(gpu, addresses[i], size, GPU_PATH_CONSTANT, false, 0);
-            memcpy(constants->registers[constants->count], gpu_structure(gpu, addresses[i], size, "push constants"), size);
+            memcpy(constants->registers[constants->count], gpu_structure(gpu, addresses[i], size, "push constants"),
+                   size);
             constants->count += lengths[i];
         }
     }

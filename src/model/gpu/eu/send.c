@@ -89,6 +89,7 @@ eu_send(struct eu_thread *thread, const struct eu_op *op, uint32_t enables)
     };
 
     counters->sends++;
+    gpu_sender = (struct gpu_sender){ true, thread->stage, op->offset };
     switch (inst->sfid) {
     case ISA_SFID_SAMPLER:
         counters->sampler_sends++;
@@ -114,4 +115,5 @@ eu_send(struct eu_thread *thread, const struct eu_op *op, uint32_t enables)
     case ISA_SFID_NULL: break;
     default: gpu_report(thread->gpu, "unmodelled", "messages to shared function %u", inst->sfid);
     }
+    gpu_sender.sending = false;
 }

@@ -43,31 +43,30 @@ number_adjacent_strip(const struct object *object, uint32_t at, uint32_t *number
     memcpy(numbers, object->odd ? odd : even, sizeof even);
 }
 
-struct object
-topology_object(enum hw_topology topology, uint32_t index, uint32_t vertices, uint32_t *numbers)
+/* Leaves the object's id and vertices to the caller. */
+void
+topology_object(struct object *object, enum hw_topology topology, uint32_t index, uint32_t vertices, uint32_t *numbers)
 {
     uint32_t at = index * topologies[topology].step;
-    struct object object = {
-        .topology = topology,
-        .count = topologies[topology].count,
-        .odd = (index & 1) != (topology == HW_TRIANGLE_STRIP_REVERSE),
-        .first = index == 0,
-        .last = (uint64_t)at + topologies[topology].step + topologies[topology].count > vertices,
-        .edge_flags = UINT8_MAX,
-    };
 
-    for (unsigned i = 0; i < object.count; i++)
+    object->topology = topology;
+    object->count = topologies[topology].count;
+    object->odd = (index & 1) != (topology == HW_TRIANGLE_STRIP_REVERSE);
+    object->first = index == 0;
+    object->last = (uint64_t)at + topologies[topology].step + topologies[topology].count > vertices;
+    object->edge_flags = UINT8_MAX;
+#pragma GCC unroll 6
+    for (unsigned i = 0; i < MAX_OBJECT_VERTICES; i++)
         numbers[i] = at + i;
     switch (topology) {
     case HW_LINE_LOOP: numbers[1] %= vertices; break;
     case HW_TRIANGLE_FAN:
     case HW_POLYGON: numbers[0] = 0; break;
     case HW_QUAD_STRIP: SWAP(numbers[2], numbers[3]); break;
-    case HW_TRIANGLE_STRIP_REVERSE: object.topology = HW_TRIANGLE_STRIP; break;
-    case HW_TRIANGLE_STRIP_ADJACENCY: number_adjacent_strip(&object, at, numbers); break;
+    case HW_TRIANGLE_STRIP_REVERSE: object->topology = HW_TRIANGLE_STRIP; break;
+    case HW_TRIANGLE_STRIP_ADJACENCY: number_adjacent_strip(object, at, numbers); break;
     default: break;
     }
-    return object;
 }
 
 /* `corners` has a hexadecimal digit for each of the object's vertices that is used, the first highest. */
@@ -205,13 +204,14 @@ assemble_instance(struct gpu_pipeline *pipeline, const struct index_reader *read
 
         for (uint32_t i = 0; i < count && !pipeline->gpu->hung; i++) {
             uint32_t ids[MAX_OBJECT_VERTICES];
-            struct object object = topology_object(draw->topology, i, length, ids);
+            struct object *object = vertex_next_object(pipeline);
 
-            for (unsigned v = 0; v < object.count; v++)
+            topology_object(object, draw->topology, i, length, ids);
+            for (unsigned v = 0; v < object->count; v++)
                 ids[v] = read_index(reader, start + ids[v]);
-            object.id = id;
-            id += draw->topology != HW_POLYGON || object.last;
-            vertex_add_object(pipeline, &object, ids, instance);
+            object->id = id;
+            id += draw->topology != HW_POLYGON || object->last;
+            vertex_add_object(pipeline, ids, instance);
         }
         pipeline->statistics.vertices += length;
         start += length + UINT64_C(1);

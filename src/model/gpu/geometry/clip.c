@@ -5,13 +5,14 @@
  */
 #include <math.h>
 
+#include "model/gpu/lanes.h"
 #include "model/gpu/pipeline.h"
 
 enum clip_plane {
     PLANE_W,
     PLANE_NEAR,
     PLANE_FAR,
-    PLANE_VIEW,                  /* four: left, right, bottom, top */
+    PLANE_VIEW,                   /* four: left, right, bottom, top */
     PLANE_GUARD = PLANE_VIEW + 4, /* likewise */
     PLANE_USER = PLANE_GUARD + 4, /* eight */
     PLANE_COUNT = PLANE_USER + 8,
@@ -33,7 +34,8 @@ clipper_begin(struct gpu_pipeline *pipeline)
     struct clipper *clipper = &pipeline->clipper;
     struct hw_clip clip = hw_unpack_clip(state->clip);
     uint32_t view = clip.test_xy ? 0xf << PLANE_VIEW : 0, guard = clip.test_guardband ? 0xf << PLANE_GUARD : 0;
-    uint32_t both = BIT(PLANE_W) | (clip.test_z ? BIT(PLANE_NEAR) | BIT(PLANE_FAR) : 0) | clip.clip_distances << PLANE_USER;
+    uint32_t both =
+        BIT(PLANE_W) | (clip.test_z ? BIT(PLANE_NEAR) | BIT(PLANE_FAR) : 0) | clip.clip_distances << PLANE_USER;
     bool tests = clip.enable && clip.mode == HW_CLIP_NORMAL;
 
     clipper->clip = clip;
@@ -56,16 +58,22 @@ viewport_at(struct gpu_pipeline *pipeline, unsigned index)
         return viewport;
     clipper->viewports_read |= BIT(index);
     *viewport = (struct viewport){
-        .x0 = rectangle->min_x, .y0 = rectangle->min_y, .x1 = MIN(rectangle->max_x + 1, MAX_COORDINATE), .y1 = MIN(rectangle->max_y + 1, MAX_COORDINATE),
+        .x0 = rectangle->min_x,
+        .y0 = rectangle->min_y,
+        .x1 = MIN(rectangle->max_x + 1, MAX_COORDINATE),
+        .y1 = MIN(rectangle->max_y + 1, MAX_COORDINATE),
     };
 
     if (clipper->sf.viewport_transform || clipper->cut_planes & BIT(PLANE_GUARD)) {
-        uint32_t offset = hw_unpack_viewport_pointer(gpu->state.sf_clip_viewport_pointers).offset + index * 4 * HW_DWORDS_viewport;
-        viewport->transform = hw_unpack_viewport(gpu_structure(gpu, gpu->state.dynamic_base + offset, 4 * HW_DWORDS_viewport, "a viewport"));
+        uint32_t offset =
+            hw_unpack_viewport_pointer(gpu->state.sf_clip_viewport_pointers).offset + index * 4 * HW_DWORDS_viewport;
+        viewport->transform = hw_unpack_viewport(
+            gpu_structure(gpu, gpu->state.dynamic_base + offset, 4 * HW_DWORDS_viewport, "a viewport"));
     }
     if (clipper->sf.scissor) {
         uint32_t offset = hw_unpack_scissor_pointer(gpu->state.scissor_pointers).offset + index * 4 * HW_DWORDS_scissor;
-        struct hw_scissor scissor = hw_unpack_scissor(gpu_structure(gpu, gpu->state.dynamic_base + offset, 4 * HW_DWORDS_scissor, "a scissor"));
+        struct hw_scissor scissor =
+            hw_unpack_scissor(gpu_structure(gpu, gpu->state.dynamic_base + offset, 4 * HW_DWORDS_scissor, "a scissor"));
 
         viewport->x0 = MAX(viewport->x0, (int)scissor.min_x + rectangle->origin_x);
         viewport->y0 = MAX(viewport->y0, (int)scissor.min_y + rectangle->origin_y);
@@ -88,8 +96,9 @@ user_distance(const struct primitive *primitive, const struct clip_corner *corne
 }
 
 /* Negative outside. */
-static ALWAYS_INLINE double
-distance(const struct clipper *clipper, const struct placed_primitive *placed, const struct clip_corner *corner, unsigned plane)
+static double
+distance(const struct clipper *clipper, const struct placed_primitive *placed, const struct clip_corner *corner,
+         unsigned plane)
 {
     const struct hw_viewport *viewport = &placed->viewport->transform;
     double x = corner->position[0], y = corner->position[1], z = corner->position[2], w = corner->position[3];
@@ -110,22 +119,39 @@ distance(const struct clipper *clipper, const struct placed_primitive *placed, c
     }
 }
 
-static uint32_t
-outcode(const struct clipper *clipper, const struct placed_primitive *placed, const struct clip_corner *corner)
+/* The planes that a vertex lies outside of. A clip distance that is NaN counts as outside. */
+static ALWAYS_INLINE uint32_t
+outcode(const struct clipper *clipper, const struct hw_viewport *viewport, const vue_slot *vertex)
 {
-    uint32_t code = 0;
+    float4 position = (float4)load4(vertex[VUE_POSITION]);
+    float z = position[2], w = position[3];
+    float4 sides = { position[0], -position[0], position[1], -position[1] };
+    float4 guard = { viewport->guard_min_x, -viewport->guard_max_x, viewport->guard_min_y, -viewport->guard_max_y };
+    uint32_t code = (w < LEAST_W) << PLANE_W | (z < (clipper->clip.d3d_depth ? 0 : -w)) << PLANE_NEAR |
+                    (z > w) << PLANE_FAR | bits_of(sides < -w) << PLANE_VIEW |
+                    bits_of(sides < guard * w) << PLANE_GUARD;
 
-#pragma GCC unroll 16
-    for (unsigned plane = 0; plane < PLANE_USER; plane++)
-        code |= (distance(clipper, placed, corner, plane) < 0) << plane;
-    foreach_bit (i, clipper->reject_planes >> PLANE_USER)
-        code |= !(user_distance(placed->primitive, corner, i) >= 0) << (PLANE_USER + i);
+    for (unsigned i = 0; clipper->reject_planes >> (PLANE_USER + 4 * i); i++)
+        code |= bits_of(~((float4)load4(vertex[VUE_CLIP_DISTANCES + i]) >= 0)) << (PLANE_USER + 4 * i);
     return code;
+}
+
+static ALWAYS_INLINE struct clip_corner
+corner_of(const struct primitive *primitive, unsigned vertex)
+{
+    float4 position = (float4)load4(primitive->vertices[vertex][VUE_POSITION]);
+
+    return (struct clip_corner){
+        .position = { position[0], position[1], position[2], position[3] },
+        .weights = { vertex == 0, vertex == 1, vertex == 2 },
+        .edge = primitive->edges >> vertex & 1,
+    };
 }
 
 /* Always from the inner corner, so that neighbours which share a side cut it at the same place. */
 static struct clip_corner
-intersect(const struct clip_corner *inner, double inner_distance, const struct clip_corner *outer, double outer_distance)
+intersect(const struct clip_corner *inner, double inner_distance, const struct clip_corner *outer,
+          double outer_distance)
 {
     double t = inner_distance / (inner_distance - outer_distance);
     struct clip_corner corner = *inner;
@@ -202,7 +228,7 @@ snap(const struct clipper *clipper, float pixels, int origin)
 }
 
 /* False if the corner has no place on the screen. */
-static bool
+static ALWAYS_INLINE bool
 project(const struct clipper *clipper, const struct placed_primitive *placed, const struct clip_corner *corner,
         struct screen_corner *out)
 {
@@ -249,37 +275,64 @@ place(struct gpu_pipeline *pipeline, const struct primitive *primitive)
     };
 }
 
+/* These two return the number of corners on the screen. */
+static unsigned
+project_whole(const struct clipper *clipper, const struct placed_primitive *placed, struct screen_corner *screen)
+{
+#pragma GCC unroll 3
+    for (unsigned v = 0; v < 3; v++) {
+        if (v == placed->primitive->count)
+            break;
+
+        struct clip_corner corner = corner_of(placed->primitive, v);
+        if (!project(clipper, placed, &corner, &screen[v]))
+            return 0;
+    }
+    return placed->primitive->count;
+}
+
+static NOINLINE unsigned
+cut_and_project(const struct clipper *clipper, const struct placed_primitive *placed, uint32_t planes,
+                struct screen_corner *screen)
+{
+    struct clip_corner corners[MAX_CORNERS];
+
+    for (unsigned v = 0; v < placed->primitive->count; v++)
+        corners[v] = corner_of(placed->primitive, v);
+
+    unsigned count = cut(clipper, placed, corners, planes);
+    for (unsigned i = 0; i < count; i++) {
+        if (!project(clipper, placed, &corners[i], &screen[i]))
+            return 0;
+    }
+    return count;
+}
+
 void
 clip_primitive(struct gpu_pipeline *pipeline, const struct primitive *primitive)
 {
     const struct clipper *clipper = &pipeline->clipper;
-    struct clip_corner corners[MAX_CORNERS];
     struct screen_corner screen[MAX_CORNERS];
     uint32_t any = 0, all = clipper->reject_planes;
-    unsigned count = primitive->count;
 
     pipeline->statistics.clipper_in++;
     if (clipper->clip.enable && clipper->clip.mode == HW_CLIP_REJECT_ALL)
         return;
 
     struct placed_primitive placed = place(pipeline, primitive);
-    for (unsigned v = 0; v < count; v++) {
-        corners[v] = (struct clip_corner){ .edge = primitive->edges >> v & 1 };
-        corners[v].weights[v] = 1;
-        for (unsigned i = 0; i < 4; i++)
-            corners[v].position[i] = bits_float(primitive->vertices[v][VUE_POSITION][i]);
+    for (unsigned v = 0; v < primitive->count; v++) {
+        uint32_t code = outcode(clipper, &placed.viewport->transform, primitive->vertices[v]);
 
-        uint32_t code = outcode(clipper, &placed, &corners[v]);
         any |= code & clipper->cut_planes;
         all &= code;
     }
-    if (all || (any && primitive->topology != HW_RECTANGLES && !(count = cut(clipper, &placed, corners, any))))
+    if (all)
         return;
 
-    for (unsigned i = 0; i < count; i++) {
-        if (!project(clipper, &placed, &corners[i], &screen[i]))
-            return;
-    }
+    unsigned count = any && primitive->topology != HW_RECTANGLES ? cut_and_project(clipper, &placed, any, screen)
+                                                                 : project_whole(clipper, &placed, screen);
+    if (!count)
+        return;
     pipeline->statistics.clipper_out += MAX(count, 3) - 2;
     setup_primitive(pipeline, &placed, screen, count);
 }

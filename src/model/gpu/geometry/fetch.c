@@ -1,5 +1,6 @@
 /* Vertex fetch: from vertex buffers into a vertex's URB entry [SNB 2.1 §2.6]. */
 #include "hw/surface_format.h"
+#include "model/gpu/lanes.h"
 #include "model/gpu/pipeline.h"
 #include "util/format.h"
 
@@ -31,6 +32,12 @@ bind_source(struct gpu *gpu, const struct hw_vertex_element *element, struct ele
     fetch->address = buffer.address + element->offset;
     fetch->size = buffer.last_byte - fetch->address + UINT64_C(1);
     gpu_use(gpu, fetch->address, fetch->size, GPU_PATH_VERTEX, false, 0);
+
+    uint32_t available;
+    fetch->data = gpu_span(gpu, fetch->address, &available);
+    if (copied && available >= sizeof(vue_slot) && fetch->size >= fetch->bytes)
+        fetch->copy_end = MIN(available - sizeof(vue_slot), fetch->size - fetch->bytes) + 1;
+    store4(fetch->in_format, lanes_of(BIT_MASK(fetch->bytes / 4)));
 }
 
 void
@@ -72,24 +79,29 @@ fetch_begin(struct gpu_pipeline *pipeline)
 }
 
 /* An element that is not wholly inside its buffer reads as zeros. */
-static void
-read_source(struct gpu *gpu, const struct element_fetch *fetch, uint32_t index, vue_slot source)
+static NOINLINE int4
+convert_source(struct gpu *gpu, const struct element_fetch *fetch, uint64_t at)
+{
+    vue_slot source = { 0 };
+    const uint8_t *data = fetch->size && at + fetch->bytes <= fetch->size
+                              ? gpu_memory(gpu, fetch->address + at, fetch->bytes, "a vertex element")
+                              : NULL;
+
+    if (data && fetch->format)
+        format_unpack(fetch->format, source, data, 1);
+    else if (data)
+        memcpy(source, data, MIN(fetch->bytes, sizeof source));
+    return load4(source);
+}
+
+static ALWAYS_INLINE int4
+read_source(struct gpu *gpu, const struct element_fetch *fetch, uint32_t index)
 {
     uint64_t at = (uint64_t)index * fetch->stride;
-    uint32_t available;
 
-    if (!fetch->size || at + fetch->bytes > fetch->size)
-        return;
-
-    const uint8_t *data = gpu_span(gpu, fetch->address + at, &available);
-    if (unlikely(available < fetch->bytes)) {
-        gpu_memory(gpu, fetch->address + at, fetch->bytes, "a vertex element");
-    } else if (fetch->format) {
-        format_unpack(fetch->format, source, data, 1);
-    } else {
-        for (unsigned c = 0; c < 4 && 4 * c < fetch->bytes; c++)
-            memcpy(&source[c], data + 4 * c, 4);
-    }
+    if (at < fetch->copy_end)
+        return load4(fetch->data + at) & load4(fetch->in_format);
+    return fetch->size ? convert_source(gpu, fetch, at) : splat_int(0);
 }
 
 void
@@ -103,20 +115,17 @@ fetch_vertex(const struct gpu_pipeline *pipeline, struct chunk_vertex *vertex, v
     vertex->edge_flag = true;
     for (unsigned i = 0; i < stage->element_count; i++) {
         const struct element_fetch *fetch = &stage->elements[i];
-        vue_slot source = { 0 };
+        uint32_t index = vertex_index;
 
         if (fetch->per_instance)
-            read_source(pipeline->gpu, fetch,
-                        draw->first_instance + (fetch->step_rate ? vertex->instance / fetch->step_rate : 0), source);
-        else
-            read_source(pipeline->gpu, fetch, vertex_index, source);
+            index = draw->first_instance + (fetch->step_rate ? vertex->instance / fetch->step_rate : 0);
+
+        int4 source = read_source(pipeline->gpu, fetch, index);
         if (fetch->edge_flag) {
             vertex->edge_flag = source[0];
             continue;
         }
-
-        for (unsigned c = 0; c < 4; c++)
-            entry[i][c] = (source[c] & fetch->from_source[c]) | fetch->constant[c];
+        store4(entry[i], (source & load4(fetch->from_source)) | load4(fetch->constant));
         for (unsigned c = 0; fetch->stores_id && c < 4; c++) {
             const uint32_t ids[] = { vertex->id, vertex->instance, vertex->primitive };
 

@@ -44,13 +44,15 @@ struct primitive {
 };
 
 struct element_fetch {
+    const uint8_t *data; /* at `address`, if that is in a buffer */
     uint64_t size;
+    uint64_t copy_end; /* before this offset, an element can be read as a whole slot with no check */
     uint32_t address, stride, step_rate;
     bool per_instance, edge_flag;
     const struct format_desc *format; /* NULL for 32-bit channels, which are only copied */
     uint8_t bytes;
-    vue_slot constant;    /* what is stored where the source is not */
-    vue_slot from_source; /* a mask */
+    vue_slot constant;               /* what is stored where the source is not */
+    vue_slot from_source, in_format; /* masks */
     uint8_t controls[4];
     bool stores_id;
 };
@@ -111,13 +113,14 @@ struct clipper {
 /* assemble.c: cuts the draw into objects, and objects into primitives for stream output and the clipper. */
 void assemble_draw(struct gpu_pipeline *pipeline);
 uint32_t topology_object_count(enum hw_topology topology, uint32_t vertices);
-struct object topology_object(enum hw_topology topology, uint32_t index, uint32_t vertices, uint32_t *numbers);
+void topology_object(struct object *object, enum hw_topology topology, uint32_t index, uint32_t vertices,
+                     uint32_t *numbers);
 void decompose_object(struct gpu_pipeline *pipeline, const struct object *object, unsigned stream);
 
 /* vertex.c */
 bool vertex_begin(struct gpu_pipeline *pipeline);
-void vertex_add_object(struct gpu_pipeline *pipeline, const struct object *object, const uint32_t *ids,
-                       uint32_t instance);
+struct object *vertex_next_object(struct gpu_pipeline *pipeline); /* to be filled, and then added */
+void vertex_add_object(struct gpu_pipeline *pipeline, const uint32_t *ids, uint32_t instance);
 void vertex_flush(struct gpu_pipeline *pipeline);
 
 /* fetch.c */

@@ -39,7 +39,9 @@ emit_strip(struct gpu_pipeline *pipeline, const vue_slot *vertices, unsigned len
 
     for (unsigned i = 0; i < topology_object_count(gs->topology, length); i++) {
         uint32_t numbers[MAX_OBJECT_VERTICES];
-        struct object object = topology_object(gs->topology, i, length, numbers);
+        struct object object;
+
+        topology_object(&object, gs->topology, i, length, numbers);
 
         for (unsigned v = 0; v < object.count; v++)
             object.vertices[v] = vertices + numbers[v] * gs->vertex_slots;
@@ -83,7 +85,8 @@ load_inputs(const struct gpu_pipeline *pipeline, const struct object *object, eu
     for (unsigned v = 0; v < object->count; v++) {
         for (unsigned slot = 0; slot < slots && skipped + slot < pipeline->vertex.entry_slots; slot++) {
             unsigned at = v * slots + slot;
-            uint32_t *to = gs->dispatch_mode == DISPATCH_DUAL_OBJECT ? &inputs[at][4 * half] : &inputs[at / 2][at % 2 * 4];
+            uint32_t *to =
+                gs->dispatch_mode == DISPATCH_DUAL_OBJECT ? &inputs[at][4 * half] : &inputs[at / 2][at % 2 * 4];
 
             memcpy(to, object->vertices[v][skipped + slot], sizeof(vue_slot));
         }
@@ -96,7 +99,8 @@ run_thread(struct gpu_pipeline *pipeline, const struct gs_invocation *invocation
     struct geometry_stage *stage = &pipeline->geometry;
     const struct hw_gs *gs = &stage->gs;
     struct worker *worker = &pipeline->pool.workers[0];
-    unsigned input_count = invocations->object.count * gs->read_length * (gs->dispatch_mode == DISPATCH_DUAL_OBJECT ? 2 : 1);
+    unsigned input_count =
+        invocations->object.count * gs->read_length * (gs->dispatch_mode == DISPATCH_DUAL_OBJECT ? 2 : 1);
 
     if (!pipeline_payload_fits(pipeline->gpu, GPU_GS, gs->grf_start, input_count) ||
         !pipeline_spend(pipeline, count * stage->entry_slots))
@@ -129,7 +133,8 @@ run_thread(struct gpu_pipeline *pipeline, const struct gs_invocation *invocation
     if (!eu_run(worker->thread, &dispatch))
         return;
     for (unsigned i = 0; i < count; i++)
-        emit_entry(pipeline, entries + i * stage->entry_slots, (uint16_t)(dispatch.final_header[2] >> 16 * i), invocations[i].object.id);
+        emit_entry(pipeline, entries + i * stage->entry_slots, (uint16_t)(dispatch.final_header[2] >> 16 * i),
+                   invocations[i].object.id);
 }
 
 void
@@ -148,7 +153,8 @@ as_delivered(const struct hw_gs *gs, struct object object)
         if (gs->reorder_trailing)
             SWAP(object.vertices[1], object.vertices[2]);
     }
-    if (gs->discard_adjacency && object.topology >= HW_LINES_ADJACENCY && object.topology <= HW_TRIANGLE_STRIP_ADJACENCY) {
+    if (gs->discard_adjacency && object.topology >= HW_LINES_ADJACENCY &&
+        object.topology <= HW_TRIANGLE_STRIP_ADJACENCY) {
         object.count /= 2;
         for (unsigned v = 0; v < object.count; v++)
             object.vertices[v] = object.vertices[object.count == 2 ? v + 1 : 2 * v];

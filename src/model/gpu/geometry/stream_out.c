@@ -50,7 +50,8 @@ write_vertex(struct gpu_pipeline *pipeline, const vue_slot *vertex, unsigned str
 
         if (!(buffers & BIT(decl.buffer)))
             continue;
-        REQUIRE(gpu, decl.hole || decl.slot < 2 * read.read_length, "state", "stream output declares slot %u, which it does not read", decl.slot);
+        REQUIRE(gpu, decl.hole || decl.slot < 2 * read.read_length, "state",
+                "stream output declares slot %u, which it does not read", decl.slot);
         foreach_bit (c, decl.components) {
             if (!decl.hole && at[decl.buffer] + 4 <= target->size)
                 memcpy(target->data + at[decl.buffer], &vertex[2 * read.read_offset + decl.slot][c], 4);

@@ -14,7 +14,9 @@ vertex_begin(struct gpu_pipeline *pipeline)
     stage->capacity = MIN(CHUNK_VERTICES, CHUNK_SLOTS / stage->entry_slots);
     stage->vertex_count = stage->object_count = 0;
     stage->kernel = NULL;
-    memset(stage->cache, 0, MIN(pipeline->draw.indexed ? VERTEX_CACHE_SIZE : pipeline->draw.count, VERTEX_CACHE_SIZE) * sizeof *stage->cache);
+    memset(stage->cache, 0,
+           MIN(pipeline->draw.indexed ? VERTEX_CACHE_SIZE : pipeline->draw.count, VERTEX_CACHE_SIZE) *
+               sizeof *stage->cache);
     fetch_begin(pipeline);
     if (!stage->vs.enable)
         return true;
@@ -45,7 +47,11 @@ run_thread(struct gpu_pipeline *pipeline, struct worker *worker, unsigned first,
 
         for (unsigned slot = 0; slot < 2 * stage->vs.read_length && skipped + slot < stage->entry_slots; slot++)
             memcpy(&inputs[slot][4 * v], entry[skipped + slot], sizeof(vue_slot));
-        dispatch.trace |= trace->vertex && stage->vertices[first + v].id == trace->vertex_id;
+        if (unlikely(trace->vertex) && stage->vertices[first + v].id == trace->vertex_id) {
+            gpu_trace_heading(pipeline->gpu, "vertex %u of instance %u is lanes %u to %u of a VS thread",
+                              trace->vertex_id, stage->vertices[first + v].instance, 4 * v, 4 * v + 3);
+            dispatch.trace = true;
+        }
     }
     worker->counters.vs_threads++;
     eu_run(worker->thread, &dispatch);
@@ -93,16 +99,23 @@ vertex_flush(struct gpu_pipeline *pipeline)
     stage->vertex_count = stage->object_count = 0;
 }
 
-void
-vertex_add_object(struct gpu_pipeline *pipeline, const struct object *object, const uint32_t *ids, uint32_t instance)
+struct object *
+vertex_next_object(struct gpu_pipeline *pipeline)
 {
     struct vertex_stage *stage = &pipeline->vertex;
 
-    if (stage->object_count == CHUNK_OBJECTS || stage->vertex_count + object->count > stage->capacity)
+    if (stage->object_count == CHUNK_OBJECTS || stage->vertex_count + MAX_OBJECT_VERTICES > stage->capacity)
         vertex_flush(pipeline);
+    return &stage->objects[stage->object_count].object;
+}
 
+void
+vertex_add_object(struct gpu_pipeline *pipeline, const uint32_t *ids, uint32_t instance)
+{
+    struct vertex_stage *stage = &pipeline->vertex;
     struct chunk_object *added = &stage->objects[stage->object_count++];
-    added->object = *object;
+    const struct object *object = &added->object;
+
     for (unsigned v = 0; v < object->count; v++) {
         uint16_t *guess = &stage->cache[ids[v] % VERTEX_CACHE_SIZE];
 

@@ -19,7 +19,8 @@ attributes_begin(struct gpu_pipeline *pipeline)
     }
 }
 
-/* Each component becomes the change toward vertex 1, that toward vertex 2, an unused dword and the value at vertex 0. */
+/* Each component becomes the change toward vertex 1, that toward vertex 2, an unused dword and the value at vertex 0.
+ */
 static void
 set_component(vue_slot component, uint32_t toward_1, uint32_t toward_2, uint32_t base)
 {
@@ -68,7 +69,8 @@ void
 attributes_set_up(const struct gpu_pipeline *pipeline, const struct shape *shape, eu_register *setup)
 {
     const struct hw_sbe *sbe = &pipeline->fragment.sbe;
-    unsigned entry_slots = pipeline->geometry.kernel ? pipeline->geometry.gs.vertex_slots : pipeline->vertex.entry_slots;
+    unsigned entry_slots =
+        pipeline->geometry.kernel ? pipeline->geometry.gs.vertex_slots : pipeline->vertex.entry_slots;
 
     for (unsigned i = 0; i < sbe->attribute_count; i++) {
         const struct hw_attribute *attribute = &pipeline->fragment.attributes[i];

@@ -228,12 +228,30 @@ write_header(const struct fragment_thread *thread, unsigned halves, eu_register 
         registers[1 + i / QUADS_PER_HALF][2 + i % QUADS_PER_HALF] = quad->x | quad->y << 16;
         lit |= lanes << 4 * i;
         dispatch->mask |= lanes ? 0xfu << 4 * i : 0;
-        if (unlikely(gpu->options.trace.pixel))
-            dispatch->trace |= (gpu->options.trace.x & ~1u) == quad->x && (gpu->options.trace.y & ~1u) == quad->y;
     }
     for (unsigned half = 0; half < halves; half++)
         registers[1 + half][7] = (lit >> 16 * half & 0xffff) * 0x10001;
     batch->worker->ps_invocations += count_bits(lit);
+}
+
+/* Says where the traced pixel is, if this thread shades it. */
+static NOINLINE bool
+announce_trace(const struct fragment_thread *thread, unsigned width)
+{
+    struct gpu *gpu = thread->batch->pipeline->gpu;
+    uint32_t x = gpu->options.trace.x, y = gpu->options.trace.y, pixel = x % 2 + y % 2 * 2;
+    bool found = false;
+
+    for (unsigned i = 0; i < thread->pixels->count; i++) {
+        const struct pixel_quad *quad = &thread->pixels->quads[i];
+
+        if (quad->x != (x & ~1u) || quad->y != (y & ~1u) || !(pixel_lanes(quad->coverage) & BIT(pixel)))
+            continue;
+        gpu_trace_heading(gpu, "pixel %u,%u of primitive %u is lane %u of a SIMD%u PS thread", x, y,
+                          thread->batch->shape->primitive.id, 4 * i + pixel, 8 << width);
+        found = true;
+    }
+    return found;
 }
 
 static void
@@ -247,6 +265,7 @@ run_thread(const struct fragment_thread *thread, unsigned width)
     unsigned halves = width == 2 ? 2 : 1;
     eu_register *to = registers + 1 + halves;
 
+    dispatch.trace = unlikely(batch->pipeline->gpu->options.trace.pixel) && announce_trace(thread, width);
     write_header(thread, halves, registers, &dispatch);
     for (unsigned half = 0; half < halves; half++)
         to = write_lanes(thread, half * QUADS_PER_HALF, width ? 2 : 1, to);

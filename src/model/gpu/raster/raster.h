@@ -17,7 +17,13 @@ enum {
 };
 
 /* The barycentrics weigh vertices 1 and 2; the perspective ones are still divided by w. */
-enum varying { VARYING_Z, VARYING_INVERSE_W, VARYING_PERSPECTIVE, VARYING_LINEAR = VARYING_PERSPECTIVE + 2, VARYING_COUNT = VARYING_LINEAR + 2 };
+enum varying {
+    VARYING_Z,
+    VARYING_INVERSE_W,
+    VARYING_PERSPECTIVE,
+    VARYING_LINEAR = VARYING_PERSPECTIVE + 2,
+    VARYING_COUNT = VARYING_LINEAR + 2
+};
 
 typedef float quad_floats __attribute__((vector_size(16)));
 
@@ -64,7 +70,7 @@ struct rasterizer {
     bool multisampled_lines;
     bool at_pixel; /* all of a pixel's samples are tested at one place */
     unsigned samples;
-    uint32_t sample_mask;                  /* in the form of a quad's coverage */
+    uint32_t sample_mask;                      /* in the form of a quad's coverage */
     int center, offsets[PIXEL_MAX_SAMPLES][2]; /* where a pixel and its samples lie, in subpixels */
     int stipple_position;
 
@@ -101,7 +107,8 @@ struct fragment_batch {
 };
 
 /* setup.c. More than three corners are a clipped triangle. */
-void setup_primitive(struct gpu_pipeline *pipeline, struct placed_primitive *placed, struct screen_corner *corners, unsigned count);
+void setup_primitive(struct gpu_pipeline *pipeline, struct placed_primitive *placed, struct screen_corner *corners,
+                     unsigned count);
 
 /* scan.c. The caller fills the shape that raster_next_shape gives, and then queues it or not. */
 void raster_begin(struct gpu_pipeline *pipeline);

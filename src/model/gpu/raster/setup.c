@@ -52,7 +52,8 @@ begin_shape(struct gpu_pipeline *pipeline, const struct placed_primitive *placed
 {
     const struct viewport *viewport = placed->viewport;
 
-    box = (struct box){ MAX(box.x0, viewport->x0), MAX(box.y0, viewport->y0), MIN(box.x1, viewport->x1), MIN(box.y1, viewport->y1) };
+    box = (struct box){ MAX(box.x0, viewport->x0), MAX(box.y0, viewport->y0), MIN(box.x1, viewport->x1),
+                        MIN(box.y1, viewport->y1) };
     if (box.x0 >= box.x1 || box.y0 >= box.y1)
         return NULL;
 
@@ -81,7 +82,8 @@ add_edge(struct shape *shape, struct point a, struct point b, bool inclusive)
 
 /* A sample exactly on an edge belongs to the shape if that is a top or left edge. */
 static struct shape *
-begin_polygon(struct gpu_pipeline *pipeline, const struct placed_primitive *placed, const struct point *points, unsigned count)
+begin_polygon(struct gpu_pipeline *pipeline, const struct placed_primitive *placed, const struct point *points,
+              unsigned count)
 {
     int64_t area = signed_area(points[0], points[1], points[2]);
     struct shape *shape = area ? begin_shape(pipeline, placed, bounding_box(&pipeline->raster, points, count)) : NULL;
@@ -106,7 +108,8 @@ set_plane(struct shape *shape, enum varying varying, const struct screen_corner 
 
 /* The change of a value for each pixel across a triangle; `scale` is SUBPIXELS over its signed area. */
 static struct plane
-gradient(const struct screen_corner *a, const struct screen_corner *b, const struct screen_corner *c, enum varying varying, double scale)
+gradient(const struct screen_corner *a, const struct screen_corner *b, const struct screen_corner *c,
+         enum varying varying, double scale)
 {
     double to_b = b->values[varying] - a->values[varying], to_c = c->values[varying] - a->values[varying];
 
@@ -156,7 +159,9 @@ setup_point(struct gpu_pipeline *pipeline, const struct placed_primitive *placed
 
     /* Under the other rule it is the top and right edges that count, which a shift of one subpixel gives. */
     int64_t x = corner->x + pipeline->raster.wm.point_rule_upper_right, y = corner->y;
-    const struct point points[] = { { x - half, y - half }, { x + half, y - half }, { x + half, y + half }, { x - half, y + half } };
+    const struct point points[] = {
+        { x - half, y - half }, { x + half, y - half }, { x + half, y + half }, { x - half, y + half }
+    };
     struct shape *shape = begin_polygon(pipeline, placed, points, 4);
 
     if (!shape)
@@ -212,22 +217,26 @@ begin_thin_line(struct gpu_pipeline *pipeline, const struct placed_primitive *pl
     if (pipeline->clipper.sf.last_pixel && in_diamond(b, center, x_major))
         end += step;
     int low = step > 0 ? first : end + 1, high = step > 0 ? end : first + 1;
-    box = x_major ? (struct box){ low, box.y0 - 1, high, box.y1 + 1 } : (struct box){ box.x0 - 1, low, box.x1 + 1, high };
+    box =
+        x_major ? (struct box){ low, box.y0 - 1, high, box.y1 + 1 } : (struct box){ box.x0 - 1, low, box.x1 + 1, high };
 
     struct shape *shape = begin_shape(pipeline, placed, box);
     struct point half = { x_major ? 0 : SUBPIXELS / 2, x_major ? SUBPIXELS / 2 : 0 };
     if ((step > 0) != x_major)
         SWAP(a, b);
     if (shape) {
-        add_edge(shape, (struct point){ a.x - half.x, a.y - half.y }, (struct point){ b.x - half.x, b.y - half.y }, true);
-        add_edge(shape, (struct point){ b.x + half.x, b.y + half.y }, (struct point){ a.x + half.x, a.y + half.y }, false);
+        add_edge(shape, (struct point){ a.x - half.x, a.y - half.y }, (struct point){ b.x - half.x, b.y - half.y },
+                 true);
+        add_edge(shape, (struct point){ b.x + half.x, b.y + half.y }, (struct point){ a.x + half.x, a.y + half.y },
+                 false);
     }
     return shape;
 }
 
 /* A parallelogram as wide as the line along its minor axis, or a rectangle when it is smooth or multisampled. */
 static struct shape *
-begin_wide_line(struct gpu_pipeline *pipeline, const struct placed_primitive *placed, struct point a, struct point b, bool x_major)
+begin_wide_line(struct gpu_pipeline *pipeline, const struct placed_primitive *placed, struct point a, struct point b,
+                bool x_major)
 {
     double half = pipeline->clipper.sf.line_width * SUBPIXELS / 2;
     struct point side = { x_major ? 0 : lrint(half), x_major ? lrint(half) : 0 };
@@ -237,7 +246,10 @@ begin_wide_line(struct gpu_pipeline *pipeline, const struct placed_primitive *pl
         side = (struct point){ lrint((a.y - b.y) * half / length), lrint((b.x - a.x) * half / length) };
     }
     const struct point points[] = {
-        { a.x - side.x, a.y - side.y }, { b.x - side.x, b.y - side.y }, { b.x + side.x, b.y + side.y }, { a.x + side.x, a.y + side.y },
+        { a.x - side.x, a.y - side.y },
+        { b.x - side.x, b.y - side.y },
+        { b.x + side.x, b.y + side.y },
+        { a.x + side.x, a.y + side.y },
     };
     return begin_polygon(pipeline, placed, points, 4);
 }
@@ -313,7 +325,8 @@ is_culled(enum hw_cull cull, bool back_facing)
 }
 
 static void
-setup_polygon(struct gpu_pipeline *pipeline, struct placed_primitive *placed, struct screen_corner *corners, unsigned count)
+setup_polygon(struct gpu_pipeline *pipeline, struct placed_primitive *placed, struct screen_corner *corners,
+              unsigned count)
 {
     const struct hw_sf *sf = &pipeline->clipper.sf;
     const struct hw_clip *clip = &pipeline->clipper.clip;
@@ -341,7 +354,8 @@ setup_polygon(struct gpu_pipeline *pipeline, struct placed_primitive *placed, st
 }
 
 static void
-setup_rectangle(struct gpu_pipeline *pipeline, const struct placed_primitive *placed, const struct screen_corner *corners)
+setup_rectangle(struct gpu_pipeline *pipeline, const struct placed_primitive *placed,
+                const struct screen_corner *corners)
 {
     const struct viewport *viewport = placed->viewport;
     int center = pipeline->raster.center;
@@ -359,7 +373,8 @@ setup_rectangle(struct gpu_pipeline *pipeline, const struct placed_primitive *pl
 }
 
 void
-setup_primitive(struct gpu_pipeline *pipeline, struct placed_primitive *placed, struct screen_corner *corners, unsigned count)
+setup_primitive(struct gpu_pipeline *pipeline, struct placed_primitive *placed, struct screen_corner *corners,
+                unsigned count)
 {
     if (placed->primitive->restart_stipple)
         pipeline->raster.stipple_position = 0;

@@ -3,10 +3,9 @@
  * Random bytes would seldom get as far as a draw. So the input is a list of changes to a legal batch that uses
  * every stage, and to the state, kernels and vertices that it points to.
  */
-#include "fuzz_batch.h"
-
+#include "../model/rig.h"
 #include "model/kernel/parser.h"
-#include "rig.h"
+#include "target.h"
 
 enum change { FLIP_BATCH_BIT, SET_BATCH_DWORD, APPEND_DWORD, FLIP_MEMORY_BIT, SET_MEMORY_DWORD, CHANGE_KINDS };
 enum { CHANGE_SIZE = 7, MAX_CHANGES = 256, CHANGED_VERTICES = 12 };

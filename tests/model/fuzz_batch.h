@@ -1,7 +1,0 @@
-/* The batch fuzzer's entry point, which its quick test also calls. */
-#pragma once
-
-#include <stddef.h>
-#include <stdint.h>
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
