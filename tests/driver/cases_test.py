@@ -28,7 +28,8 @@ def passes(build, case, gt, swizzle):
 
 def main():
     build, folder = map(Path, sys.argv[1:])
-    results = [passes(build, *run) for run in itertools.product(sorted(folder.glob("*.shader_test")), "12", ("on", "off"))]
+    runs = itertools.product(sorted(folder.glob("*.shader_test")), "12", ("on", "off"))
+    results = [passes(build, *run) for run in runs]
     print(f"{sum(results)} of {len(results)} runs passed")
     return not (results and all(results))
 

@@ -1,10 +1,14 @@
 # Each program runs on both chips. Deferring batches shows a missing wait, and purging a dead buffer that is recycled.
 driver_rig = static_library('driver-rig', 'rig.c', dependencies: [driver_dep, cmocka])
-foreach name : ['blend', 'blit', 'draw', 'transfer']
+foreach name : ['blend', 'blit', 'draw', 'sequence', 'transfer']
   program = executable(name + '_test', name + '_test.c', link_with: driver_rig, dependencies: [driver_dep, cmocka])
   test('driver-' + name, ivy_run, args: on_model + ['--model', 'defer=on', program], depends: model, suite: 'gl')
   test('driver-' + name + '-gt1', ivy_run, depends: model, suite: 'gl',
        args: on_model + ['--gt', '1', '--swizzle', 'on', '--model', 'purge=on,interrupt=3', program])
+  if name == 'sequence'
+    test('driver-sequence-long', ivy_run, args: on_model + ['--model', 'defer', program, '500'], depends: model,
+         suite: 'full', timeout: 600)
+  endif
 endforeach
 
 fault_test = executable('fault_test', 'fault_test.c', link_with: driver_rig, dependencies: [driver_dep, cmocka])

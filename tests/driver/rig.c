@@ -21,6 +21,7 @@ count_message(void *user, enum ivy_message kind, const char *line)
 int
 rig_set_up(void **state)
 {
+    setenv("IVY_CACHE", "0", true); /* a hit would not count as a recompile */
     screen = ivy_screen_create(-1, NULL);
     context = screen ? ivy_context_create(screen) : NULL;
     if (!context)
@@ -95,8 +96,8 @@ compile(enum ivy_stage stage, const char *body)
     return shader;
 }
 
-struct ivy_program *
-use_program(const char *vertex, const char *fragment, const struct ivy_link_options *options)
+struct ivy_pipeline *
+make_pipeline(const char *vertex, const char *fragment, const struct ivy_link_options *options)
 {
     struct ivy_shader *shaders[] = {
         compile(IVY_STAGE_VERTEX, vertex ? vertex : "layout(location = 0) in vec4 p; void main() { gl_Position = p; }"),
@@ -106,11 +107,17 @@ use_program(const char *vertex, const char *fragment, const struct ivy_link_opti
 
     if (!ivy_program_ok(program))
         fail_msg("%s", ivy_program_log(program));
-    ivy_bind_pipeline(context, keep(ivy_pipeline_create(screen, program, NULL)));
+    struct ivy_pipeline *pipeline = keep(ivy_pipeline_create(screen, program, NULL));
     ivy_shader_release(shaders[0]);
     ivy_shader_release(shaders[1]);
-    ivy_program_release(program); /* the pipeline keeps it */
-    return program;
+    ivy_program_release(program);
+    return pipeline;
+}
+
+void
+use_program(const char *vertex, const char *fragment, const struct ivy_link_options *options)
+{
+    ivy_bind_pipeline(context, make_pipeline(vertex, fragment, options));
 }
 
 void

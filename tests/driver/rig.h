@@ -28,8 +28,9 @@ struct ivy_resource *make_buffer(const void *data, uint32_t size);
 /* Binds a framebuffer of the first resource's size, with its viewport. Either may be NULL. */
 void bind_targets(struct ivy_resource *color, struct ivy_resource *depth_stencil);
 
-/* Binds a program of GLSL 3.30 sources without their #version. With no vertex shader, attribute 0 is the position. */
-struct ivy_program *use_program(const char *vertex, const char *fragment, const struct ivy_link_options *);
+/* Of GLSL 3.30 sources without their #version. With no vertex shader, attribute 0 is the position. */
+struct ivy_pipeline *make_pipeline(const char *vertex, const char *fragment, const struct ivy_link_options *);
+void use_program(const char *vertex, const char *fragment, const struct ivy_link_options *);
 
 /* Draws from (x0, y0) to (x1, y1) in normalized device coordinates, and over everything. */
 void draw_quad(float x0, float y0, float x1, float y1, float z);

@@ -109,8 +109,8 @@ class Tools(unittest.TestCase):
 
     def test_batches_are_decoded_with_their_state(self):
         printed = self.draw(IVY_DEBUG="batch")
-        for expected in (r"3DPRIMITIVE .*count=4", r"3DSTATE_CONSTANT_PS.*\n.* 0\.625 ", r"SURFACE_STATE\[0\].*width=250",
-                         r"DEPTH_STENCIL_STATE\[0\].*depth_test=1"):
+        for expected in (r"3DPRIMITIVE .*count=4", r"3DSTATE_CONSTANT_PS.*\n.* 0\.625 ",
+                         r"SURFACE_STATE\[0\].*width=250", r"DEPTH_STENCIL_STATE\[0\].*depth_test=1"):
             self.assertRegex(printed, expected)
 
     def test_buffers_are_traced_from_birth_to_death(self):
