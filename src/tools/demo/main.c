@@ -1,14 +1,16 @@
 /* ivy-demo: renders a scene through the system's EGL to a PNG, and prints each shader's statistics. */
 #include <epoxy/egl.h>
 #include <epoxy/gl.h>
+#include <getopt.h>
 #include <png.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "scene.h"
 
-enum { WIDTH = 800, HEIGHT = 500 };
+enum { LARGEST = 8192 };
+
+static int width = 800, height = 500;
 
 static void
 print_statistics(GLenum source, GLenum type, GLuint id, GLenum severity, GLsizei length, const GLchar *text,
@@ -27,7 +29,7 @@ start_context(EGLDisplay display)
         EGL_RED_SIZE, 8, EGL_DEPTH_SIZE, 24, EGL_STENCIL_SIZE, 8, EGL_NONE,
     };
     // clang-format on
-    static const EGLint size[] = { EGL_WIDTH, WIDTH, EGL_HEIGHT, HEIGHT, EGL_NONE };
+    const EGLint size[] = { EGL_WIDTH, width, EGL_HEIGHT, height, EGL_NONE };
     static const EGLint version[] = { EGL_CONTEXT_MAJOR_VERSION, 2, EGL_CONTEXT_OPENGL_DEBUG, EGL_TRUE, EGL_NONE };
     EGLConfig config;
     EGLint count;
@@ -40,19 +42,18 @@ start_context(EGLDisplay display)
 }
 
 static bool
-save(const char *path)
+save(const char *path, unsigned char *pixels)
 {
-    static unsigned char pixels[WIDTH * HEIGHT * 4];
-    png_image image = { .version = PNG_IMAGE_VERSION, .width = WIDTH, .height = HEIGHT, .format = PNG_FORMAT_RGBA };
+    png_image image = { .version = PNG_IMAGE_VERSION, .width = width, .height = height, .format = PNG_FORMAT_RGBA };
 
-    glReadPixels(0, 0, WIDTH, HEIGHT, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
+    glReadPixels(0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
     GLenum error = glGetError();
     if (error) {
         fprintf(stderr, "ivy-demo: GL error 0x%04x\n", error);
         return false;
     }
     /* A negative stride, since GL's rows run upwards. */
-    if (!png_image_write_to_file(&image, path, 0, pixels, -WIDTH * 4, NULL)) {
+    if (!png_image_write_to_file(&image, path, 0, pixels, -width * 4, NULL)) {
         fprintf(stderr, "ivy-demo: cannot write %s: %s\n", path, image.message);
         return false;
     }
@@ -71,20 +72,40 @@ render(EGLDisplay display, const char *path)
     glEnable(GL_DEBUG_OUTPUT_SYNCHRONOUS);
     glDebugMessageControl(GL_DEBUG_SOURCE_SHADER_COMPILER, GL_DONT_CARE, GL_DONT_CARE, 0, NULL, GL_TRUE);
     glDebugMessageCallback(print_statistics, NULL);
-    return scene_draw(WIDTH, HEIGHT) && save(path);
+    unsigned char *pixels = calloc((size_t)width * height, 4);
+    bool saved = pixels && scene_draw(width, height) && save(path, pixels);
+    free(pixels);
+    return saved;
+}
+
+static bool
+parse_size(const char *text)
+{
+    char *end;
+    long across = strtol(text, &end, 10), down = *end == 'x' ? strtol(end + 1, &end, 10) : 0;
+
+    width = (int)across;
+    height = (int)down;
+    return !*end && across > 0 && across <= LARGEST && down > 0 && down <= LARGEST;
 }
 
 int
 main(int argc, char **argv)
 {
-    if (argc > 2 || (argc == 2 && argv[1][0] == '-')) {
-        bool asked = !strcmp(argv[1], "--help") || !strcmp(argv[1], "-h");
-        fputs("usage: ivy-run ivy-demo [FILE.png]\n", asked ? stdout : stderr);
-        return asked ? 0 : 2;
+    static const struct option options[] = { { "size", required_argument, NULL, 's' },
+                                             { "help", no_argument, NULL, 'h' },
+                                             { 0 } };
+    int option;
+
+    while ((option = getopt_long(argc, argv, "h", options, NULL)) == 's' && parse_size(optarg))
+        continue;
+    if (option != -1 || argc - optind > 1) {
+        fputs("usage: ivy-run ivy-demo [--size WIDTHxHEIGHT] [FILE.png]\n", option == 'h' ? stdout : stderr);
+        return option == 'h' ? 0 : 2;
     }
 
     EGLDisplay display = eglGetPlatformDisplayEXT(EGL_PLATFORM_SURFACELESS_MESA, NULL, NULL);
-    bool ok = render(display, argc == 2 ? argv[1] : "demo.png");
+    bool ok = render(display, optind < argc ? argv[optind] : "demo.png");
     eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
     eglTerminate(display);
     return !ok;
