@@ -72,6 +72,9 @@ enum ivy_usage {
 /* Every vertex format is supported, by emulation where need be. `samples` is 1, 4 or 8; 0 means 1. */
 IVY_API bool ivy_format_supported(const struct ivy_screen *, enum ivy_format, uint32_t usage, uint32_t samples);
 
+/* Where a sample lies in its pixel, from 0 to 1 along each row and down the rows. `samples` is 4 or 8. */
+IVY_API void ivy_sample_position(const struct ivy_screen *, uint32_t samples, uint32_t index, float position[2]);
+
 /* --- Resources --- */
 
 enum ivy_target {

@@ -156,7 +156,23 @@ before_gs_state(struct ivy_context *context, bool enable)
     context->hardware.gs_enabled = enable;
 }
 
-/* Direct3D's standard patterns. At 8 samples the chip wants them ordered by distance from the centre. */
+/* Direct3D's standard patterns, a byte for each sample: x above y, in sixteenths. At 8 samples the chip wants them
+ * ordered by distance from the centre. */
+static uint64_t
+sample_pattern(uint32_t samples)
+{
+    return samples == 8 ? 0xf1bf173d53d97b95 : samples == 4 ? 0xae2ae662 : 0x88;
+}
+
+void
+ivy_sample_position(const struct ivy_screen *screen, uint32_t samples, uint32_t index, float position[2])
+{
+    uint8_t place = sample_pattern(samples) >> 8 * (index % 8);
+
+    position[0] = (float)(place >> 4) / 16;
+    position[1] = (float)(place & 15) / 16;
+}
+
 void
 emit_multisample(struct ivy_context *context, uint32_t samples)
 {
@@ -165,8 +181,5 @@ emit_multisample(struct ivy_context *context, uint32_t samples)
     context->hardware.samples = samples;
     pipe_control(context, HW_PC_CS_STALL | HW_PC_DEPTH_FLUSH); /* W42 */
     EMIT(context, multisample, .samples_log2 = log2_floor(samples),
-         .positions_0_3 = samples == 8   ? 0x53d97b95
-                          : samples == 4 ? 0xae2ae662
-                                         : 0x88,
-         .positions_4_7 = samples == 8 ? 0xf1bf173d : 0);
+         .positions_0_3 = (uint32_t)sample_pattern(samples), .positions_4_7 = sample_pattern(samples) >> 32);
 }

@@ -58,3 +58,6 @@ struct ivy_resource *gl_drawable_resolve(struct gl_context *ctx, struct gl_drawa
 
 /* Makes the wanted buffers current. False after raising GL_OUT_OF_MEMORY. */
 bool gl_drawable_update(struct gl_context *ctx, struct gl_drawable *drawable, unsigned wanted);
+
+/* The accumulation buffer: RGBA floats, bottom row first. NULL after raising GL_OUT_OF_MEMORY. */
+float *gl_drawable_accum(struct gl_context *ctx, struct gl_drawable *drawable);

@@ -35,6 +35,12 @@ bool gl_get_frame(struct gl_context *ctx, enum gl_frame_use use, struct gl_frame
  * GL_INVALID_OPERATION, if one is missing or the frame is a multisampled framebuffer object. */
 const struct gl_surface *gl_source_surface(struct gl_context *ctx, const struct gl_frame *frame, unsigned aspects);
 
+/* Whether none of its colour buffers holds floats. */
+bool gl_frame_is_fixed_point(const struct gl_frame *frame);
+
+/* The scissor box or, with the test off, a rectangle that covers any frame. */
+struct ivy_rect gl_scissor_rect(const struct gl_context *ctx);
+
 /* Shrinks a rectangle to the part inside the frame. False if nothing is left. */
 bool gl_clip_to_frame(const struct gl_frame *frame, struct ivy_rect *rect);
 
@@ -60,6 +66,15 @@ unsigned gl_attachment_points(struct gl_context *ctx, GLenum attachment);
 
 /* The bits of enum gl_window_buffer that a draw or read buffer's name selects on a drawable, which may be NULL. */
 unsigned gl_window_buffers(const struct gl_context *ctx, const struct gl_drawable *drawable, GLenum name);
+
+/* Makes draws notice changes of a drawable that the driver is about to draw to, or with NULL of none. */
+void gl_watch_drawable(struct gl_context *ctx, struct gl_drawable *drawable);
+
+/* Notes that the draw buffers are being written, so that a flush shows the front if it is among them. */
+void gl_mark_front(struct gl_context *ctx, struct gl_drawable *drawable);
+
+/* The size of red, green, blue, alpha, depth or stencil, for 0 to 5. The image may be NULL or undefined. */
+GLint gl_image_bits(const struct gl_image *image, unsigned component);
 
 /* Gives the driver a frame to draw to. */
 void gl_set_pipe_frame(struct gl_context *ctx, const struct gl_frame *frame);

@@ -37,6 +37,5 @@ struct gl_framebuffer_state {
     struct gl_clear_values clear;
     bool srgb; /* GL_DIRTY_FRAMEBUFFER; always on in ES */
     bool has_had_drawable;
-    bool draws_to_front;                /* as the driver was last told */
     gl_egl_image_lookup find_egl_image; /* the loader sets it after making the context */
 };
