@@ -33,7 +33,7 @@ attachment_is_complete(struct gl_context *ctx, const struct gl_attachment *attac
             gl_texture_gather(ctx, attachment->texture, attachment->level, attachment->level));
 }
 
-/* The chip has one size, level and layer for both buffers (3DSTATE_DEPTH_BUFFER); ES asks for one image. */
+/* The chip has one size, level and layer for both buffers [SNB 2.1 §7.5.5.1]; ES asks for one image. */
 static bool
 depth_suits_stencil(const struct gl_context *ctx, const struct gl_surface *depth, const struct gl_surface *stencil)
 {
@@ -137,9 +137,10 @@ gl_inspect_frame(struct gl_context *ctx, enum gl_frame_use use, struct gl_frame 
     const struct gl_framebuffer *framebuffer = draws ? state->draw : state->read;
     const GLenum *buffers = draws ? framebuffer->draw_buffers : &framebuffer->read_buffer;
     unsigned count = draws ? MAX_DRAW_BUFFERS : 1;
-    GLenum status = framebuffer == state->window
-                        ? inspect_window(ctx, draws ? state->draw_drawable : state->read_drawable, buffers, count, frame)
-                        : inspect_object(ctx, framebuffer, buffers, count, frame);
+    GLenum status =
+        framebuffer == state->window
+            ? inspect_window(ctx, draws ? state->draw_drawable : state->read_drawable, buffers, count, frame)
+            : inspect_object(ctx, framebuffer, buffers, count, frame);
 
     if (status != GL_FRAMEBUFFER_COMPLETE)
         *frame = (struct gl_frame){ 0 };
@@ -182,7 +183,11 @@ void
 gl_set_pipe_frame(struct gl_context *ctx, const struct gl_frame *frame)
 {
     struct ivy_framebuffer framebuffer = {
-        frame->width, frame->height, MAX(frame->samples, 1), MAX(frame->layers, 1), frame->color_count,
+        frame->width,
+        frame->height,
+        MAX(frame->samples, 1),
+        MAX(frame->layers, 1),
+        frame->color_count,
         .depth = gl_pipe_surface(&frame->depth, false),
         .stencil = gl_pipe_surface(&frame->stencil, false),
         .flip_y = frame->flipped,
