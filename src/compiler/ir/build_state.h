@@ -11,10 +11,11 @@
 
 /* What the builder knows about an instruction besides its contents. */
 struct ir_note {
-    uint32_t next;  /* in its hash chain */
-    uint32_t fact;  /* one more than the index of the newest fact about it */
-    uint32_t range; /* one more than the index of its first cached range */
-    uint32_t uses;  /* as far as the shader being copied tells; 0 for a value that a rule made */
+    uint32_t next;    /* in its hash chain */
+    uint32_t fact;    /* one more than the index of the newest fact about it */
+    uint32_t range;   /* one more than the index of its first cached range */
+    uint32_t uses;    /* as far as the shader being copied tells; 0 for a value that a rule made */
+    ir_value simpler; /* what the rules made of this operation */
 };
 
 /* A component that is constant for the rest of the current branch. */

@@ -255,6 +255,8 @@ ir_emit(struct ir_builder *b, struct ir_instr *instr)
 
     if (!index)
         index = append_numbered(b, instr);
+    else if (b->notes[index].simpler && !b->exact)
+        return b->notes[index].simpler;
     return instr->width ? ir_whole(index, instr->width) : IR_NONE;
 }
 
@@ -339,14 +341,16 @@ ir_as_const(const struct ir_builder *b, ir_value value, uint32_t bits[4])
     return true;
 }
 
-/* Scalars that all come from one instruction, or are all constant, need no vec. Undefined ones go along. */
+/* Scalars that all come from one instruction, or are all constant, need no vec. Undefined ones go along,
+ * except in scalar code, where each would be a move. */
 static ir_value
 gather_without_vec(struct ir_builder *b, const ir_value *lanes, unsigned width)
 {
     ir_value first = ir_undef(b, 1);
-    bool same = true, constant = true;
+    bool same = true, constant = true, gaps = false;
 
     for (unsigned i = 0; i < width; i++) {
+        gaps |= ir_index(lanes[i]) == IR_UNDEF_INDEX;
         if (ir_index(lanes[i]) == IR_UNDEF_INDEX)
             continue;
         if (ir_index(first) == IR_UNDEF_INDEX)
@@ -354,7 +358,7 @@ gather_without_vec(struct ir_builder *b, const ir_value *lanes, unsigned width)
         same &= ir_index(lanes[i]) == ir_index(first);
         constant &= ir_is_const(&b->shader, lanes[i]);
     }
-    if (!same && !constant)
+    if (!constant && (!same || (gaps && b->shader.stage == IVY_STAGE_FRAGMENT)))
         return IR_NONE;
 
     uint32_t bits[4];
@@ -485,12 +489,17 @@ ir_alu3(struct ir_builder *b, enum ir_op op, ir_value x, ir_value y, ir_value z)
 
     uint32_t index = find_numbered(b, &instr);
 
-    if (!index) {
-        ir_value simpler = b->simplify ? b->simplify(b, op, instr.src) : IR_NONE;
+    if (index)
+        return b->notes[index].simpler && !b->exact ? b->notes[index].simpler : ir_whole(index, instr.width);
 
-        if (simpler)
-            return simpler;
-        index = append_numbered(b, &instr);
-    }
-    return ir_whole(index, instr.width);
+    uint32_t made = b->shader.count;
+    ir_value simpler = b->simplify ? b->simplify(b, op, instr.src) : IR_NONE;
+
+    if (simpler && (ir_index(simpler) < made || b->exact))
+        return simpler;
+
+    /* A rule may not match a second time, when its sources have more uses, so its answer is kept. */
+    index = append_numbered(b, &instr);
+    b->notes[index].simpler = simpler;
+    return simpler ? simpler : ir_whole(index, instr.width);
 }

@@ -172,6 +172,13 @@ ir_edit_define(struct ir_edit *edit, uint32_t index, unsigned components, ir_val
     edit->b->notes[ir_index(value)].uses += edit->plans[index].uses;
 }
 
+void
+ir_edit_define_lane(struct ir_edit *edit, uint32_t index, unsigned lane, ir_value value)
+{
+    edit->map[index][lane] = value;
+    edit->b->notes[ir_index(value)].uses += edit->plans[index].lane_uses[lane];
+}
+
 /* A rule that gives back one of the sources has taken over a use of it, rather than added one. */
 static ALWAYS_INLINE void
 count_uses(struct ir_edit *edit, uint32_t added, ir_value value, const ir_value *sources)
@@ -196,8 +203,7 @@ copy_scalar_reduction(struct ir_edit *edit, uint32_t index, const struct ir_inst
             term = ir_alu2(edit->b, IR_FMUL, term, ir_edit_value(edit, ir_lane(instr->src[1], i)));
         sum = sum ? ir_alu2(edit->b, join, sum, term) : term;
     }
-    edit->map[index][0] = sum;
-    edit->b->notes[ir_index(sum)].uses += edit->plans[index].lane_uses[0];
+    ir_edit_define_lane(edit, index, 0, sum);
 }
 
 static void

@@ -55,7 +55,8 @@ struct ir_edit {
 };
 
 /* Restarts the builder, with only the given passes. */
-void ir_edit_begin(struct ir_edit *edit, struct ir_builder *b, const struct ir_shader *shader, uint32_t passes, bool scalarize);
+void ir_edit_begin(struct ir_edit *edit, struct ir_builder *b, const struct ir_shader *shader, uint32_t passes,
+                   bool scalarize);
 
 /* Copies the shader into the builder; ir_sweep or ir_finish takes it from there. */
 void ir_edit_apply(struct ir_edit *edit);
@@ -82,6 +83,9 @@ void ir_edit_move(struct ir_edit *edit, uint32_t index, uint32_t before);
 ir_value ir_edit_value(struct ir_edit *edit, ir_value old);
 void ir_edit_copy(struct ir_edit *edit, uint32_t index);
 void ir_edit_define(struct ir_edit *edit, uint32_t index, unsigned components, ir_value value);
+
+/* The same for one lane of scalar code, which keeps count of that lane's own uses. */
+void ir_edit_define_lane(struct ir_edit *edit, uint32_t index, unsigned lane, ir_value value);
 
 /* The components of a result that the copy computes. */
 static inline unsigned

@@ -36,21 +36,32 @@ state_comparison(struct ir_builder *b, enum ir_op op, ir_value x, ir_value y, bo
 
 /* Zero is left out of floats because -0 equals it, and so are the denormals that the chip takes for zero. */
 static void
-learn_equality(struct ir_builder *b, enum ir_op op, ir_value x, ir_value constant)
+learn_equality(struct lesson *lesson, enum ir_op op, ir_value x, ir_value constant)
 {
+    struct ir_builder *b = lesson->b;
+    struct ir_instr instr = *ir_built(b, x);
     if (!ir_is_const(&b->shader, constant))
         return;
     if (ir_ops[op].source_type != IR_TYPE_FLOAT || isnormal(bits_float(ir_const_bits(&b->shader, constant, 0))))
         state(b, x, constant);
+
+    /* The rules write `a == 0 && b == 0` as `(a | b) == 0`. */
+    if (instr.op == IR_OR && ir_ops[op].source_type != IR_TYPE_FLOAT && !ir_const_bits(&b->shader, constant, 0)) {
+        for (unsigned s = 0; s < 2 && lesson->budget; s++) {
+            lesson->budget--;
+            learn_equality(lesson, op, ir_resolve(b, ir_through(instr.src[s], x)), constant);
+        }
+    }
 }
 
 static void
-learn_comparison(struct ir_builder *b, enum ir_op op, ir_value x, ir_value y, bool value)
+learn_comparison(struct lesson *lesson, enum ir_op op, ir_value x, ir_value y, bool value)
 {
     static const uint8_t inverses[IR_OP_COUNT] = {
         [IR_FLT] = IR_FGE, [IR_FGE] = IR_FLT, [IR_FEQ] = IR_FNE, [IR_FNE] = IR_FEQ, [IR_ILT] = IR_IGE,
         [IR_IGE] = IR_ILT, [IR_ULT] = IR_UGE, [IR_UGE] = IR_ULT, [IR_IEQ] = IR_INE, [IR_INE] = IR_IEQ,
     };
+    struct ir_builder *b = lesson->b;
     enum ir_op holds = value ? op : inverses[op];
 
     /* A NaN fails both orderings. */
@@ -58,7 +69,7 @@ learn_comparison(struct ir_builder *b, enum ir_op op, ir_value x, ir_value y, bo
         return;
     state_comparison(b, inverses[op], x, y, !value);
     if (holds == IR_FEQ || holds == IR_IEQ)
-        learn_equality(b, op, x, y);
+        learn_equality(lesson, op, x, y);
 }
 
 static void
@@ -98,7 +109,7 @@ learn(struct lesson *lesson, ir_value condition, bool value)
         y = ir_resolve(b, y);
         if (instr.width > 1)
             state_comparison(b, instr.op, x, y, value);
-        learn_comparison(b, instr.op, x, y, value);
+        learn_comparison(lesson, instr.op, x, y, value);
     }
 }
 

@@ -27,6 +27,7 @@ void opt_plan_dead_cf(struct ir_edit *edit);
 void opt_plan_if_conversion(struct ir_edit *edit);
 void opt_plan_arrays(struct ir_edit *edit, bool may_select);
 void opt_plan_placement(struct ir_edit *edit);
+void opt_plan_factors(struct ir_edit *edit);
 void opt_plan_fusion(struct ir_edit *edit);
 
 /* Where each component of the generic varyings goes when they are packed: 4 * slot + component. */
@@ -38,8 +39,8 @@ struct opt_packing {
 /* With no consumer, or a fragment shader, the producer feeds the rasterizer. Gives whether anything went. */
 bool opt_trim_outputs(struct ir_shader *producer, const struct ir_shader *consumer, uint64_t captured);
 void opt_plan_forwarding(struct ir_edit *consumer, const struct ir_shader *producer);
-void opt_choose_packing(struct opt_packing *packing, const struct ir_shader *producer,
-                        const struct ir_shader *consumer, uint64_t captured);
+void opt_choose_packing(struct opt_packing *packing, const struct ir_shader *producer, const struct ir_shader *consumer,
+                        uint64_t captured);
 void opt_plan_packed_inputs(struct ir_edit *edit, const struct opt_packing *packing);
 void opt_plan_packed_outputs(struct ir_edit *edit, const struct opt_packing *packing);
 
@@ -72,7 +73,7 @@ opt_absorbs_saturate(const struct ir_instr *instr)
 
 struct opt_round {
     const char *name;
-    bool late, may_unroll;
+    bool first, late, may_unroll;
     const struct ir_shader *producer; /* to take constants and uniforms from */
     const struct opt_packing *inputs, *outputs;
 };
@@ -83,7 +84,7 @@ typedef void opt_round_runner(struct ir_builder *b, struct ir_shader *shader, co
 /* Runs a round, with the dump that IVY_DEBUG asks for and, in a debug build, the validator. */
 void opt_watch(opt_round_runner *run, struct ir_builder *b, struct ir_shader *shader, const struct opt_round *round,
                uint32_t passes);
-void opt_show(const struct ir_shader *shader, const char *when);
+void opt_show(struct arena *arena, const struct ir_shader *shader, const char *when);
 
 /* The passes without which a round that breaks this shader leaves it valid. */
 uint32_t opt_find_culprits(opt_round_runner *run, struct ir_builder *b, const struct ir_shader *shader,

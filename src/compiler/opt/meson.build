@@ -1,6 +1,6 @@
 compiler_sources += files(
-  'algebra.c', 'arrays.c', 'dead_cf.c', 'if_condition.c', 'if_convert.c', 'minmax.c', 'phi.c', 'pipeline.c', 'place.c',
-  'range.c', 'unroll.c', 'varyings.c', 'vectors.c', 'watch.c')
+  'algebra.c', 'arrays.c', 'dead_cf.c', 'factors.c', 'if_condition.c', 'if_convert.c', 'minmax.c', 'phi.c',
+  'pipeline.c', 'place.c', 'range.c', 'unroll.c', 'varyings.c', 'vectors.c', 'watch.c')
 rule_compiler = files('compile_rules.py', '../ir/ops.h')
 compiler_sources += custom_target('algebra-rules',
   input: [rule_compiler, 'algebra.rules'], output: 'algebra_rules.c',

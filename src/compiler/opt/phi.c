@@ -3,8 +3,9 @@
  *     phi(a, itself)                  a, also through any cycle of phis
  *     phi(a, undefined)               a, but only if a is in scope at the phi
  *     phi(mov a.zy, mov a.zy)         a.zy: a source carries its swizzle, so no move is needed
- *     phi(x * s, y * s)               phi(x, y) * s
+ *     phi(x * s, y * s)               phi(x, y) * s; also for reductions, loads, and sampling with an explicit level
  */
+#include "compiler/ir/lower.h"
 #include "compiler/opt/internal.h"
 
 enum { MOST_SWEEPS = 16, LONGEST_SHARED_CHAIN = 8 };
@@ -17,6 +18,12 @@ struct shared_chain {
         enum ir_op op;
         ir_value sources[3];
     } ops[LONGEST_SHARED_CHAIN];
+
+    /* Innermost, perhaps one that does not work lane by lane. The phi then takes the width of its source. */
+    struct ir_instr whole;
+    unsigned whole_source;
+    ir_value result;     /* has the width of the phi as it was, and the swizzle that its sources put on `whole` */
+    unsigned components; /* that were read of it */
 };
 
 static ir_value
@@ -137,7 +144,8 @@ all_share(const struct ir_edit *edit, const struct ir_instr *phi, const struct s
             return false;
 
         const struct ir_instr *inner = ir_def(shader, operand);
-        bool absorbed = shared->op == IR_FSAT ? opt_absorbs_saturate(inner) : shared->op == IR_FADD && inner->op == IR_FMUL;
+        bool absorbed =
+            shared->op == IR_FSAT ? opt_absorbs_saturate(inner) : shared->op == IR_FADD && inner->op == IR_FMUL;
 
         costly += !absorbed || edit->plans[ir_index(operand)].uses > 1 || opt_from_uniforms(shader, operand);
     }
@@ -162,6 +170,70 @@ find_shared_op(const struct ir_edit *edit, const struct ir_instr *phi, struct sh
     return false;
 }
 
+static bool
+differs_only_in(const struct ir_edit *edit, const struct ir_instr *phi, unsigned differing)
+{
+    const struct ir_shader *shader = edit->old;
+    const ir_value *values = ir_sources(shader, phi);
+    const struct ir_instr *first = ir_def(shader, values[0]);
+
+    for (uint32_t i = 0; i < phi->phi.count; i++) {
+        const struct ir_instr *instr = ir_def(shader, values[i]);
+
+        if (instr->op != first->op || instr->immediate != first->immediate || (values[i] ^ values[0]) & 0x3ff ||
+            edit->plans[ir_index(values[i])].uses > 1 || (instr->flags ^ phi->flags) & (IR_EXACT | IR_FROM_UNIFORMS))
+            return false;
+        for (unsigned s = 0; s < ir_ops[instr->op].sources; s++) {
+            ir_value source = instr->src[s];
+
+            if (ir_width(source) != ir_width(first->src[s]) ||
+                (s == differing ? !source
+                                : !same_value(shader, source, first->src[s]) || !in_scope_at(shader, source, phi)))
+                return false;
+        }
+    }
+    return true;
+}
+
+/* The index of a sampler must be the same in all lanes, which a phi is not. */
+static void
+share_whole_operation(struct ir_edit *edit, struct ir_instr *phi, struct shared_chain *chain)
+{
+    ir_value *values = &edit->old->phi_sources[phi->phi.first];
+    const struct ir_instr *first = ir_def(edit->old, values[0]);
+    bool movable = ir_op_has(first->op, IR_REDUCES | IR_IS_TEXTURE) || first->op == IR_UNIFORM || first->op == IR_BLOCK;
+
+    if (!movable || ir_op_has(first->op, IR_READS_QUAD))
+        return;
+    for (unsigned s = 0; s < MIN(ir_ops[first->op].sources, IR_TEX_SAMPLER_INDEX); s++) {
+        if (!differs_only_in(edit, phi, s))
+            continue;
+        chain->whole = *first;
+        chain->whole_source = s;
+        chain->result = values[0];
+        for (uint32_t i = 0; i < phi->phi.count; i++)
+            values[i] = ir_def(edit->old, values[i])->src[s];
+        phi->width = ir_width(values[0]);
+        phi->read_mask = BIT_MASK(phi->width);
+        return;
+    }
+}
+
+static void
+apply_whole_operation(struct ir_edit *edit, uint32_t index, const struct shared_chain *chain)
+{
+    struct ir_instr instr = chain->whole;
+
+    instr.src[chain->whole_source] = ir_whole(index, edit->old->instrs[index].width);
+    for (unsigned s = 0; s < ir_ops[instr.op].sources; s++)
+        instr.src[s] = ir_edit_value(edit, instr.src[s]);
+
+    ir_value value = ir_op_has(instr.op, IR_REDUCES) ? ir_alu2(edit->b, instr.op, instr.src[0], instr.src[1])
+                                                     : ir_copy_load(edit->b, &instr);
+
+    ir_edit_define(edit, index, BIT_MASK(ir_width(chain->result)), ir_through(value, chain->result));
+}
+
 static ir_value
 apply_chain(struct ir_edit *edit, const struct shared_chain *chain, ir_value value, unsigned components)
 {
@@ -182,12 +254,12 @@ static void
 copy_chain(struct ir_edit *edit, uint32_t index, const struct ir_handler *self)
 {
     const struct shared_chain *chain = CONTAINER_OF(self, struct shared_chain, handler);
-    const struct ir_instr *phi = &edit->old->instrs[index];
-
-    for (unsigned left = ir_edit_components(edit, phi), part; left; left &= ~part) {
+    if (chain->whole.op)
+        apply_whole_operation(edit, index, chain);
+    for (unsigned left = chain->components, part; left; left &= ~part) {
         part = edit->scalarize ? left & -left : left;
 
-        ir_value merged = ir_edit_value(edit, ir_pick_lanes(ir_whole(index, phi->width), part));
+        ir_value merged = ir_edit_value(edit, ir_pick_lanes(ir_whole(index, ir_width(chain->result)), part));
 
         ir_edit_define(edit, index, part, apply_chain(edit, chain, merged, part));
     }
@@ -197,8 +269,10 @@ copy_chain(struct ir_edit *edit, uint32_t index, const struct ir_handler *self)
 static void
 share_operations(struct ir_edit *edit, uint32_t index)
 {
-    const struct ir_instr *phi = &edit->old->instrs[index];
-    struct shared_chain chain = { { copy_chain } };
+    struct ir_instr *phi = &edit->old->instrs[index];
+    struct shared_chain chain = { { copy_chain },
+                                  .result = ir_whole(index, phi->width),
+                                  .components = ir_edit_components(edit, phi) };
 
     while (chain.count < LONGEST_SHARED_CHAIN && find_shared_op(edit, phi, &chain.ops[chain.count])) {
         ir_value *sources = &edit->old->phi_sources[phi->phi.first];
@@ -207,8 +281,10 @@ share_operations(struct ir_edit *edit, uint32_t index)
             sources[i] = differing_source(edit->old, sources[i], &chain.ops[chain.count]);
         chain.count++;
     }
-    if (chain.count)
-        edit->plans[index].handler = &((struct shared_chain *)arena_copy(edit->b->arena, &chain, sizeof chain))->handler;
+    share_whole_operation(edit, phi, &chain);
+    if (chain.count || chain.whole.op)
+        edit->plans[index].handler =
+            &((struct shared_chain *)arena_copy(edit->b->arena, &chain, sizeof chain))->handler;
 }
 
 void

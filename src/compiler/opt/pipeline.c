@@ -87,6 +87,8 @@ copy_and_sweep(struct ir_builder *b, struct ir_shader *shader, const struct opt_
     }
     if (shader->info.max_depth)
         plan_control_flow(&edit, round);
+    if (ir_pass_on(b, IR_PASS_REASSOCIATE) && edit.scalarize && round->first)
+        opt_plan_factors(&edit);
     phase_begin(round->late ? "opt: late copy" : "opt: copy");
     ir_edit_apply(&edit);
     phase_begin("opt: sweep");
@@ -99,10 +101,10 @@ run_main_rounds(struct optimizer *o, struct ir_shader *shader, const struct ir_s
 {
     static const char *const names[MOST_MAIN_ROUNDS] = { "first", "second", "third" };
 
-    opt_show(shader, "before optimization");
+    opt_show(o->b->arena, shader, "before optimization");
     for (unsigned i = 0; i < MOST_MAIN_ROUNDS; i++) {
         uint32_t loops = shader->info.loops, arrays = shader->array_count;
-        struct opt_round round = { names[i], .may_unroll = !i && loops, .producer = i ? NULL : producer };
+        struct opt_round round = { names[i], .first = !i, .may_unroll = !i && loops, .producer = i ? NULL : producer };
 
         opt_watch(copy_and_sweep, o->b, shader, &round, o->passes);
 
@@ -121,7 +123,7 @@ run_late_round(struct optimizer *o, struct ir_shader *shader, const struct opt_p
 
     if (o->passes)
         opt_watch(copy_and_sweep, o->b, shader, &round, o->passes);
-    opt_show(shader, "after optimization");
+    opt_show(o->b->arena, shader, "after optimization");
 }
 
 static void

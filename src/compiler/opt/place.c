@@ -9,11 +9,15 @@
 /* Limits on the walks up the tree of regions, and on how long a shared value must be kept in a register. */
 enum { LONGEST_CLIMB = 32, FARTHEST_TWIN = 256 };
 
+/* A value stays up if sinking it would keep more than this many others in registers in its place. */
+enum { MOST_HELD = 4 };
+
 struct place {
     uint32_t region;
     uint32_t twin;  /* the first instruction with the same value, whatever its scope */
     uint32_t above; /* the if or loop that it rises above, or 0 */
     uint32_t first_use, last_use;
+    uint32_t held; /* how many values that cannot sink would have to wait for it */
 };
 
 struct placer {
@@ -143,7 +147,8 @@ join_twin(struct placer *p, uint32_t index)
     for (unsigned climb = 0; region && climb < LONGEST_CLIMB; climb++, region = p->places[region].region) {
         uint32_t marker = opener_of(p, region), *above = &p->places[earlier].above;
 
-        if (p->places[region].region == here || (!climb && p->instrs[region].op == IR_IF && p->instrs[region].partner == here)) {
+        if (p->places[region].region == here ||
+            (!climb && p->instrs[region].op == IR_IF && p->instrs[region].partner == here)) {
             if (index - marker <= FARTHEST_TWIN)
                 *above = *above ? MIN(*above, marker) : marker;
             return;
@@ -202,6 +207,26 @@ lowest_position(const struct placer *p, uint32_t index)
     return index;
 }
 
+static bool
+can_sink(const struct placer *p, uint32_t index)
+{
+    return is_movable(p, index) && !ir_op_has(p->instrs[index].op, IR_READS_QUAD) &&
+           !(p->instrs[index].flags & IR_FROM_UNIFORMS) && p->places[index].twin == index;
+}
+
+static void
+count_held(struct placer *p, uint32_t index)
+{
+    const struct ir_instr *instr = &p->instrs[index];
+
+    for (unsigned s = 0; s < ir_ops[instr->op].sources; s++) {
+        uint32_t source = ir_index(instr->src[s]);
+        uint32_t held = can_sink(p, source) ? p->places[source].held : !opt_from_uniforms(p->edit->old, instr->src[s]);
+
+        p->places[index].held += MIN(held, p->edit->plans[source].uses > 1 ? 1 : MOST_HELD + 1);
+    }
+}
+
 /* A phi's source stays where it is, so that an empty branch stays empty. */
 static void
 sink_values(struct placer *p)
@@ -214,8 +239,7 @@ sink_values(struct placer *p)
         const struct ir_instr *instr = &p->instrs[i];
         uint32_t position = p->places[i].above ? p->places[i].above : i;
 
-        if (is_movable(p, i) && p->places[i].first_use && !ir_op_has(instr->op, IR_READS_QUAD) &&
-            !(instr->flags & IR_FROM_UNIFORMS) && p->places[i].twin == i) {
+        if (can_sink(p, i) && p->places[i].first_use && p->places[i].held <= MOST_HELD) {
             position = lowest_position(p, i);
             if (position != i)
                 ir_edit_move(p->edit, i, position);
@@ -238,6 +262,7 @@ opt_plan_placement(struct ir_edit *edit)
         if (is_movable(&p, i)) {
             leave_loops(&p, i);
             join_twin(&p, i);
+            count_held(&p, i);
         }
     }
     raise_values(&p);

@@ -213,8 +213,9 @@ wrapped(struct ir_range x, enum ir_type type)
     struct ir_range limit = anything(type);
     double shift = x.high < limit.low ? TWO_TO_32 : x.low > limit.high ? -TWO_TO_32 : 0;
 
-    return x.low + shift >= limit.low && x.high + shift <= limit.high ? (struct ir_range){ x.low + shift, x.high + shift }
-                                                                      : limit;
+    return x.low + shift >= limit.low && x.high + shift <= limit.high
+               ? (struct ir_range){ x.low + shift, x.high + shift }
+               : limit;
 }
 
 static struct ir_range
@@ -246,9 +247,12 @@ operation_range(struct ir_builder *b, ir_value scalar, unsigned depth)
 static struct ir_range
 constant_range(uint32_t bits, enum ir_type type)
 {
-    double value = type == IR_TYPE_FLOAT ? (double)bits_float(bits) : type == IR_TYPE_INT ? (double)(int32_t)bits : bits;
+    double value = type == IR_TYPE_FLOAT ? (double)bits_float(bits)
+                   : type == IR_TYPE_INT ? (double)(int32_t)bits
+                                         : bits;
 
-    return isnan(value) ? anything(type) : (struct ir_range){ value, value, false, (double)(int32_t)CLAMP(value, -1e9, 1e9) == value };
+    return isnan(value) ? anything(type)
+                        : (struct ir_range){ value, value, false, (double)(int32_t)CLAMP(value, -1e9, 1e9) == value };
 }
 
 static struct ir_range
@@ -268,6 +272,12 @@ find_range(struct ir_builder *b, ir_value scalar, enum ir_type type, unsigned de
     if (instr->op == IR_SELECT)
         return either(find_range(b, ir_through(instr->src[1], scalar), type, depth + 2),
                       find_range(b, ir_through(instr->src[2], scalar), type, depth + 2));
+    if (instr->op == IR_PHI && instr->phi.count == 2 && b->shader.instrs[instr->phi.marker].op == IR_ENDIF) {
+        const ir_value *sources = ir_sources(&b->shader, instr);
+
+        return either(find_range(b, ir_through(sources[0], scalar), type, depth + 2),
+                      find_range(b, ir_through(sources[1], scalar), type, depth + 2));
+    }
     if (!ir_op_has(instr->op, IR_IS_ARITHMETIC) || !result || (result == IR_TYPE_FLOAT) != (type == IR_TYPE_FLOAT))
         return anything(type);
 

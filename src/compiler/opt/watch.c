@@ -19,8 +19,13 @@ print_shader(const struct ir_shader *shader, const char *title)
 }
 
 void
-opt_show(const struct ir_shader *shader, const char *when)
+opt_show(struct arena *arena, const struct ir_shader *shader, const char *when)
 {
+    const char *problem = VALIDATE ? ir_validate(arena, shader) : NULL;
+
+    if (problem)
+        print_shader(shader, arena_printf(arena, "%s: %s", when, problem));
+    assert(!problem);
     if (debug_enabled(DEBUG_IR | DEBUG_PASSES))
         print_shader(shader, when);
 }
@@ -31,15 +36,30 @@ same_code(const struct ir_shader *x, const struct ir_shader *y)
     return x->count == y->count && !memcmp(x->instrs, y->instrs, x->count * sizeof *x->instrs);
 }
 
-/* The passes of a round act at once, so what each did shows by running the round without it. */
 static struct ir_shader *
-run_without(opt_round_runner *run, struct ir_builder *b, const struct ir_shader *shader, const struct opt_round *round,
-            uint32_t passes, enum ir_pass pass)
+run_on_copy(opt_round_runner *run, struct ir_builder *b, const struct ir_shader *shader, const struct opt_round *round,
+            uint32_t passes)
 {
     struct ir_shader *copy = ir_clone(b->arena, shader);
 
-    run(b, copy, round, passes & ~BIT(pass));
+    run(b, copy, round, passes);
     return copy;
+}
+
+/* The passes of a round act at once. To show them in turn, the round runs again with one more each time. */
+static void
+show_each_pass(opt_round_runner *run, struct ir_builder *b, const struct ir_shader *before,
+               const struct opt_round *round, uint32_t passes)
+{
+    const struct ir_shader *shown = before;
+
+    foreach_bit (pass, passes) {
+        const struct ir_shader *next = run_on_copy(run, b, before, round, passes & BIT_MASK(pass + 1));
+
+        if (!same_code(shown, next))
+            print_shader(next, arena_printf(b->arena, "after %s, in the %s round", ir_pass_names[pass], round->name));
+        shown = next;
+    }
 }
 
 uint32_t
@@ -49,7 +69,7 @@ opt_find_culprits(opt_round_runner *run, struct ir_builder *b, const struct ir_s
     uint32_t culprits = 0;
 
     foreach_bit (pass, passes)
-        culprits |= !ir_validate(b->arena, run_without(run, b, shader, round, passes, pass)) << pass;
+        culprits |= !ir_validate(b->arena, run_on_copy(run, b, shader, round, passes & ~BIT(pass))) << pass;
     return culprits;
 }
 
@@ -80,11 +100,6 @@ opt_watch(opt_round_runner *run, struct ir_builder *b, struct ir_shader *shader,
         print_shader(shader, with_names(arena, problem, opt_find_culprits(run, b, before, round, passes)));
     }
     assert(!problem);
-    if (debug_enabled(DEBUG_PASSES) && !same_code(before, shader)) {
-        uint32_t active = 0;
-
-        foreach_bit (pass, passes)
-            active |= !same_code(shader, run_without(run, b, before, round, passes, pass)) << pass;
-        print_shader(shader, with_names(arena, arena_printf(arena, "after the %s round:", round->name), active));
-    }
+    if (debug_enabled(DEBUG_PASSES) && !same_code(before, shader))
+        show_each_pass(run, b, before, round, passes);
 }

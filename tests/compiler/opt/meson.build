@@ -33,7 +33,7 @@ test('opt by hand', ivy_run, args: on_model + [executable('opt_by_hand_test', 'b
 
 random_programs = executable('random-programs',
   'random/expressions.c', 'random/main.c', 'random/program_text.c', 'random/render_gl.c', 'random/render_ir.c',
-  'random/statements.c',
+  'random/shaders.c', 'random/statements.c',
   dependencies: [compiler_dep, gl_harness])
 all_ways = ['--ivy-run', ivy_run, 'unoptimized', 'optimized', 'branchy', 'simd16', 'simd8', 'spill', 'llvmpipe']
 test('random programs, interpreted', random_programs, args: ['--first', '1000', '--count', '200', 'unoptimized', 'optimized', 'branchy'],

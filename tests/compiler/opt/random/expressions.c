@@ -14,8 +14,9 @@ const char *const type_names[KINDS][4] = {
     { "bool", "bvec2", "bvec3", "bvec4" },
 };
 
-enum growth { WIDEST, SUM, PRODUCT, BLEND, STORED, HALVED, UNIT };
-enum { F = BIT(FLOAT), I = BIT(INT), U = BIT(UINT), B = BIT(BOOL), SCALAR = 16, VECTOR = 32, GLSL_400 = 64 };
+enum growth { WIDEST, SUM, PRODUCT, BLEND, BLEND_BY_STORED, STORED, HALVED, UNIT };
+enum { F = BIT(FLOAT), I = BIT(INT), U = BIT(UINT), B = BIT(BOOL), SCALAR = 16, VECTOR = 32 };
+enum { GLSL_400 = 64, ES = 128, DESKTOP = 256 };
 
 /* In a form, $ is the result's own type and @ its name. $f, $i, $u and $b are other kinds of the same width,
  * $n is any numeric one, and capitals are scalars. $2 is a float vector and $3 a boolean one; $k is a literal.
@@ -36,6 +37,10 @@ static const struct form {
     { F | I | U, "max($, $k)" },
     { F | I | U, "max(min($, $k), $k)" },
     { F | I | U, "min(max(min($, $k), $), $k)" },
+    { F | I | U | DESKTOP, "min3($, $k, $)" },
+    { F | I | U | DESKTOP, "max3($, $, $k)" },
+    { F | I | U | DESKTOP, "mid3($, $, $)" },
+    { F | I | U | DESKTOP, "mid3($k, $, $k)" },
     { F | I | U | B, "($B ? $ : $)" },
     { F | I | U | SCALAR, "($ < $ ? $= : $+)" },
     { F | I | U | SCALAR, "($ >= $ ? $= : $+)" },
@@ -57,6 +62,20 @@ static const struct form {
     { F, "step($, $)", UNIT },
     { F, "mix($, $, $)", BLEND },
     { F, "mix($, $, $b)" },
+    { F, "($ * (1.0 - f0) + $ * f0)", BLEND_BY_STORED },
+    { F, "($ * $F * $k)", PRODUCT },
+    { F, "uintBitsToFloat(floatBitsToUint($) ^ 0x80000000u)" },
+    { F, "roundEven(sqrt(@($i & 15)))", STORED },
+    { F, "roundEven(4.0 * inversesqrt(@(($i & 3) + 1)))", STORED },
+    { F, "roundEven(12.0 / @(($i & 3) + 1))", STORED },
+    { F, "roundEven(exp2(@($i & 3)))", STORED },
+    { F, "roundEven(log2(@(($i & 15) + 1)))", STORED },
+    { F, "roundEven(pow(@(($i & 3) + 1), @($I & 1) + 1.0))", STORED },
+    { F, "roundEven(4.0 * sin(@($i & 7)))", STORED },
+    { F | SCALAR | ES, "unpackHalf2x16(packHalf2x16(vec2($I & 15, $I & 7))).y", STORED },
+    { U | SCALAR | ES, "packHalf2x16(vec2($I & 15, $I & 7))" },
+    { U | SCALAR | ES, "packUnorm2x16(vec2($I & 1, $I & 3))" },
+    { B, "isnan($f)" },
     { F, "@($i & 15)", STORED },
     { F, "@($u >> 28u)", STORED },
     { F | SCALAR, "dot($2, $2)", BLEND },
@@ -182,15 +201,30 @@ put_index(struct generator *g, unsigned length)
     }
 }
 
+/* The textures have one level and no filter, so derivatives never decide a texel. */
 static void
 put_texture_read(struct generator *g)
 {
-    const char *function = PICK(g, "texelFetch", "textureLod");
-    bool fetch = !strcmp(function, "texelFetch");
+    static const struct {
+        const char *function, *before, *after;
+    } reads[] = {
+        { "texelFetch", "(", " & 7), 0" },
+        { "texelFetchOffset", "(", " & 3), 0, ivec2(3, 1)" },
+        { "texture", "(vec2(", " & 7) + 0.5) / 8.0" },
+        { "textureOffset", "(vec2(", " & 3) + 2.5) / 8.0, ivec2(2, -1)" },
+        { "textureProj", "vec3(vec2(", " & 7) + 0.5, 8.0)" },
+        { "textureLod", "(vec2(", " & 7) + 0.5) / 8.0, 0.0" },
+        { "textureLodOffset", "(vec2(", " & 3) + 0.5) / 8.0, 0.0, ivec2(1, 4)" },
+        { "textureProjLod", "vec4(vec2(", " & 7) + 0.5, 0.0, 8.0), 0.0" },
+        { "textureGrad", "(vec2(", " & 7) + 0.5) / 8.0, vf.xy, uf.zw" },
+        { "textureGradOffset", "(vec2(", " & 3) + 0.5) / 8.0, uf.xy, vf.zw, ivec2(2, 3)" },
+    };
+    unsigned n = pick(g, ARRAY_SIZE(reads));
 
-    text_printf(g->out, "%s(image, %s(", function, fetch ? "" : "(vec2");
+    text_printf(g->out, "%s(%s, %s", reads[n].function,
+                PICK(g, "image", "images[1]", g->version >= 400 ? "images[ui.w & 1]" : "images[0]"), reads[n].before);
     put_expression(g, INT, 2, 1);
-    text_puts(g->out, fetch ? " & 7), 0)" : " & 7) + 0.5) / 8.0, 0.0)");
+    text_printf(g->out, "%s)", reads[n].after);
 }
 
 /* Something of four components that is stored somewhere. */
@@ -206,13 +240,15 @@ put_vector(struct generator *g, enum kind kind)
     } else if (choice < 6) {
         text_puts(g->out, uniforms[kind]);
     } else if (choice < 8 && kind <= INT) {
-        text_puts(g->out, kind == FLOAT ? PICK(g, "ua", "matrix") : PICK(g, "bi", "table"));
+        text_puts(g->out, kind == FLOAT ? PICK(g, "ua", "matrix", "bm") : PICK(g, "bi", "table"));
         put_index(g, TABLE_LENGTH);
     } else if (choice == 8 && kind <= INT) {
         text_puts(g->out, kind == FLOAT ? "floats" : "record.ints");
         put_index(g, g->array_length);
     } else if (choice == 9 && kind == FLOAT) {
         put_texture_read(g);
+    } else if (choice == 9 && kind == INT && !pick(g, 4)) {
+        text_puts(g->out, "ivec4(textureSize(image, 0), floats.length(), vi.w)");
     } else {
         text_printf(g->out, "%cv%u", type_names[kind][0][0], pick(g, VECTORS));
     }
@@ -273,13 +309,15 @@ grown(enum growth growth, const struct memory *operands, unsigned count)
     struct bits widest = { 0 }, all = { 0 };
 
     for (unsigned i = 0; i < count; i++) {
-        widest = (struct bits){ MAX(widest.whole, operands[i].bits.whole), MAX(widest.fraction, operands[i].bits.fraction) };
+        widest =
+            (struct bits){ MAX(widest.whole, operands[i].bits.whole), MAX(widest.fraction, operands[i].bits.fraction) };
         all = (struct bits){ all.whole + operands[i].bits.whole, all.fraction + operands[i].bits.fraction };
     }
     switch (growth) {
     case SUM: return (struct bits){ widest.whole + 1, widest.fraction };
     case PRODUCT: return all;
     case BLEND: return (struct bits){ MIN(all.whole, 2 * widest.whole) + 2, MIN(all.fraction, 2 * widest.fraction) };
+    case BLEND_BY_STORED: return (struct bits){ widest.whole + STORED_WHOLE + 2, widest.fraction + STORED_FRACTION };
     case STORED: return (struct bits){ STORED_WHOLE, 0 };
     case HALVED: return (struct bits){ widest.whole, widest.fraction + 1 };
     case UNIT: return (struct bits){ 0 };
@@ -295,7 +333,8 @@ put_form(struct generator *g, const struct form *form, enum kind kind, unsigned 
 
     for (const char *c = form->text; *c; c++) {
         if (*c != '$') {
-            text_append(g->out, *c == '@' ? type_names[kind][width - 1] : c, *c == '@' ? strlen(type_names[kind][width - 1]) : 1);
+            text_append(g->out, *c == '@' ? type_names[kind][width - 1] : c,
+                        *c == '@' ? strlen(type_names[kind][width - 1]) : 1);
             continue;
         }
 
@@ -313,7 +352,8 @@ put_form(struct generator *g, const struct form *form, enum kind kind, unsigned 
 static const struct form *
 pick_form(struct generator *g, enum kind kind, unsigned width)
 {
-    unsigned barred = (width > 1 ? SCALAR : VECTOR) | (g->version < 400 ? GLSL_400 : 0);
+    unsigned barred =
+        (width > 1 ? SCALAR : VECTOR) | (g->version < 400 ? GLSL_400 : 0) | (g->version == 300 ? DESKTOP : ES);
 
     for (;;) {
         const struct form *form = &forms[pick(g, ARRAY_SIZE(forms))];

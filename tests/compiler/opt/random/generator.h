@@ -19,10 +19,12 @@ enum { STORED_WHOLE = 4, STORED_FRACTION = 2, SCALARS = 3, VECTORS = 2, REMEMBER
 struct generator {
     uint64_t state;
     struct text *out;
-    unsigned stage, version, array_length;
-    unsigned functions; /* how many may be called from here */
+    unsigned stage, version, array_length; /* version 300 is ES */
+    unsigned functions;                    /* how many may be called from here */
     unsigned statements_left, loops, switches;
     bool in_main;
+    bool has_geometry, has_block, clips, invariant; /* the block holds the fragment shader's inputs */
+    const char *interpolation;
     struct memory {
         size_t start, length; /* of an earlier expression in the output */
         struct bits bits;
@@ -45,6 +47,9 @@ uint32_t interesting_integer(struct generator *g);
 void put_swizzle(struct generator *g, unsigned width, bool distinct);
 struct bits put_expression(struct generator *g, enum kind kind, unsigned width, unsigned depth);
 void put_index(struct generator *g, unsigned length);
+
+/* A function's loop counters, and about that many statements. */
+void put_body(struct generator *g, unsigned statements);
 
 /* An expression that fits a variable. */
 void put_storable(struct generator *g, enum kind kind, unsigned width);

@@ -22,7 +22,8 @@ without_marks(const char *marked)
 char *
 stage_source(const char *program, unsigned stage)
 {
-    static const char *const headings[IVY_STAGES] = { "[vertex shader]\n", "[geometry shader]\n", "[fragment shader]\n" };
+    static const char *const headings[IVY_STAGES] = { "[vertex shader]\n", "[geometry shader]\n",
+                                                      "[fragment shader]\n" };
     const char *start = strstr(program, headings[stage]);
 
     if (!start)
@@ -76,7 +77,8 @@ shrink_span(struct shrinker *s, size_t start)
     if (try_replacement(s, start, simplest, strlen(simplest)))
         return true;
     for (size_t i = start + 2; text[i] != SPAN_END; i = text[i] == SPAN_BEGIN ? span_end(text, i) : i + 1) {
-        if (text[i] == SPAN_BEGIN && text[i + 1] == text[start + 1] && try_replacement(s, start, text + i, span_end(text, i) - i))
+        if (text[i] == SPAN_BEGIN && text[i + 1] == text[start + 1] &&
+            try_replacement(s, start, text + i, span_end(text, i) - i))
             return true;
     }
     return false;
@@ -106,16 +108,23 @@ write_uniforms(const struct job *job, struct text *out)
     text_printf(out, "uniform uvec4 uu %u %u %u %u\n", in->uu[0], in->uu[1], in->uu[2], in->uu[3]);
     text_printf(out, "uniform vec4 uf %g %g %g %g\n", in->uf[0], in->uf[1], in->uf[2], in->uf[3]);
     for (unsigned i = 0; i < TABLE_LENGTH; i++) {
-        text_printf(out, "uniform vec4 ua[%u] %g %g %g %g\n", i, in->ua[i][0], in->ua[i][1], in->ua[i][2], in->ua[i][3]);
-        text_printf(out, "uniform ivec4 bi[%u] %d %d %d %d\n", i, in->bi[i][0], in->bi[i][1], in->bi[i][2], in->bi[i][3]);
+        text_printf(out, "uniform vec4 ua[%u] %g %g %g %g\n", i, in->ua[i][0], in->ua[i][1], in->ua[i][2],
+                    in->ua[i][3]);
+        text_printf(out, "uniform ivec4 bi[%u] %d %d %d %d\n", i, in->block.bi[i][0], in->block.bi[i][1],
+                    in->block.bi[i][2], in->block.bi[i][3]);
     }
+    text_puts(out, "uniform int images[0] 1\nuniform mat4 bm");
+    for (unsigned i = 0; i < 16; i++)
+        text_printf(out, " %g", in->block.bm[i % 4][i / 4]);
+    text_puts(out, "\n");
 }
 
 void
 write_shader_test(const struct job *job, const struct picture *expected, struct text *out)
 {
-    text_printf(out, "# Some uniforms may be unused: give shader_runner -ignore-missing-uniforms.\n"
-                     "[require]\nGLSL >= %s\nSIZE %d %d\n\n%s[vertex data]\naf/float/4 ai/int/4\n",
+    text_printf(out,
+                "# Some uniforms may be unused: give shader_runner -ignore-missing-uniforms.\n"
+                "[require]\nGLSL >= %s\nSIZE %d %d\n\n%s[vertex data]\naf/float/4 ai/int/4\n",
                 strstr(job->program, "#version 400") ? "4.00" : "3.30", SCENE_WIDTH, SCENE_HEIGHT, job->program);
     for (unsigned i = 0; i < SCENE_POINTS; i++) {
         const float *f = job->inputs.vertices[i].af;
@@ -124,9 +133,13 @@ write_shader_test(const struct job *job, const struct picture *expected, struct 
         text_printf(out, "%g %g %g %g %d %d %d %d\n", f[0], f[1], f[2], f[3], n[0], n[1], n[2], n[3]);
     }
     text_printf(out, "\n[test]\ntexture rgbw 0 (%d, %d)\n", TEXTURE_SIZE, TEXTURE_SIZE);
+    text_puts(out, "texture checkerboard 1 0 (8, 8) (1, 0, 1, 1) (1, 0, 1, 1)\n");
+    text_puts(out, strstr(job->program, "gl_ClipDistance") ? "enable GL_CLIP_PLANE0\n" : "");
     write_uniforms(job, out);
-    text_printf(out, "enable GL_PROGRAM_POINT_SIZE\nclear color 0 0 0 0\nclear\ndraw arrays GL_POINTS 0 %d\n"
-                     "tolerance 0.002 0.002 0.002 0.002\n", SCENE_POINTS);
+    text_printf(out,
+                "enable GL_PROGRAM_POINT_SIZE\nclear color 0 0 0 0\nclear\ndraw arrays GL_POINTS 0 %d\n"
+                "tolerance 0.002 0.002 0.002 0.002\n",
+                SCENE_POINTS);
     for (unsigned i = 0; i < SCENE_WIDTH * SCENE_HEIGHT; i++) {
         const uint8_t *pixel = expected->pixels[i / SCENE_WIDTH][i % SCENE_WIDTH];
 

@@ -15,13 +15,16 @@ set_up(void)
     glViewport(0, 0, SCENE_WIDTH, SCENE_HEIGHT);
     glEnable(GL_PROGRAM_POINT_SIZE);
     glDisable(GL_DITHER);
-    for (unsigned i = 0; i < ARRAY_SIZE(texels); i++)
-        scene_texel(i % TEXTURE_SIZE, i / TEXTURE_SIZE, texels[i]);
-    glGenTextures(1, &texture);
-    glBindTexture(GL_TEXTURE_2D, texture);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, TEXTURE_SIZE, TEXTURE_SIZE, 0, GL_RGBA, GL_FLOAT, texels);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    for (unsigned unit = 0; unit < 2; unit++) {
+        for (unsigned i = 0; i < ARRAY_SIZE(texels); i++)
+            scene_texel(unit, i % TEXTURE_SIZE, i / TEXTURE_SIZE, texels[i]);
+        glActiveTexture(GL_TEXTURE0 + unit);
+        glGenTextures(1, &texture);
+        glBindTexture(GL_TEXTURE_2D, texture);
+        glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, TEXTURE_SIZE, TEXTURE_SIZE, 0, GL_RGBA, GL_FLOAT, texels);
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    }
 
     glGenVertexArrays(1, &vertex_array);
     glBindVertexArray(vertex_array);
@@ -79,8 +82,10 @@ render_with_gl(const struct job *job, struct picture *picture)
         glUniform4uiv(glGetUniformLocation(program, "uu"), 1, in->uu);
         glUniform4fv(glGetUniformLocation(program, "uf"), 1, in->uf);
         glUniform4fv(glGetUniformLocation(program, "ua"), TABLE_LENGTH, in->ua[0]);
-        glBufferData(GL_UNIFORM_BUFFER, sizeof in->bi, in->bi, GL_STREAM_DRAW);
+        glBufferData(GL_UNIFORM_BUFFER, sizeof in->block, &in->block, GL_STREAM_DRAW);
         glBufferData(GL_ARRAY_BUFFER, sizeof in->vertices, in->vertices, GL_STREAM_DRAW);
+        glUniform1i(glGetUniformLocation(program, "images[0]"), 1);
+        (strstr(job->program, "gl_ClipDistance") ? glEnable : glDisable)(GL_CLIP_DISTANCE0);
         glClear(GL_COLOR_BUFFER_BIT);
         glDrawArrays(GL_POINTS, 0, SCENE_POINTS);
         glReadPixels(0, 0, SCENE_WIDTH, SCENE_HEIGHT, GL_RGBA, GL_UNSIGNED_BYTE, picture->pixels);

@@ -6,22 +6,53 @@
 #include "compiler/program.h"
 #include "scene.h"
 
+/* The interpreter's callbacks get this. */
+struct drawing {
+    const struct ivy_program *program;
+    const uint32_t *uniforms;
+    enum ivy_stage stage;
+    uint32_t vertices[2][IR_SLOT_COUNT][4];
+    unsigned vertex_count;
+};
+
 static void
 sample(const struct ir_instr *instr, uint32_t sources[IR_MAX_SOURCES][4], uint32_t result[4], void *data)
 {
+    const struct drawing *d = data;
+    unsigned sampler =
+        instr->texture.sampler + (instr->src[IR_TEX_SAMPLER_INDEX] ? sources[IR_TEX_SAMPLER_INDEX][0] : 0);
     uint32_t *coord = sources[IR_TEX_COORD];
     float texel[4];
 
+    if (instr->op == IR_TEX_SIZE) {
+        result[0] = result[1] = TEXTURE_SIZE;
+        return;
+    }
     for (unsigned i = 0; i < 2 && instr->op != IR_TEX_FETCH; i++)
         coord[i] = ir_fold(IR_F2U, float_bits(bits_float(coord[i]) * TEXTURE_SIZE), 0, 0);
-    scene_texel(coord[0], coord[1], texel);
+    scene_texel(d->uniforms[d->program->stages[d->stage].samplers[sampler].unit_offset],
+                coord[0] + instr->texture.offset_u, coord[1] + instr->texture.offset_v, texel);
     memcpy(result, texel, sizeof texel);
 }
 
 static void
 keep_vertex(const struct ir_invocation *invocation, enum ir_op op, void *data)
 {
-    memcpy(data, invocation->outputs, sizeof invocation->outputs);
+    struct drawing *d = data;
+
+    if (op == IR_EMIT && d->vertex_count < ARRAY_SIZE(d->vertices))
+        memcpy(d->vertices[d->vertex_count++], invocation->outputs, sizeof invocation->outputs);
+}
+
+static bool
+run_stage(struct arena *arena, const struct ir_environment *environment, enum ivy_stage stage,
+          struct ir_invocation *invocations, unsigned count)
+{
+    struct drawing *d = environment->data;
+
+    d->stage = stage;
+    arena_reset(arena);
+    return ir_interpret(arena, d->program->stages[stage].ir, environment, invocations, count);
 }
 
 static struct ivy_program *
@@ -34,7 +65,8 @@ link_program(const char *text)
         char *source = stage_source(text, stage);
 
         if (source)
-            shaders[count++] = ivy_shader_compile(source, strlen(source), &(struct ivy_compile_options){ stage, IVY_PROFILE_CORE });
+            shaders[count++] =
+                ivy_shader_compile(source, strlen(source), &(struct ivy_compile_options){ stage, IVY_PROFILE_CORE });
         free(source);
     }
 
@@ -57,8 +89,8 @@ set_uniform(const struct ivy_program *program, uint32_t *words, const char *name
 }
 
 static bool
-shade_quad(struct arena *arena, const struct ir_shader *shader, const struct ir_environment *environment,
-           const struct ir_invocation *vertex, unsigned x, unsigned y, struct picture *picture)
+shade_quad(struct arena *arena, const struct ir_environment *environment, uint32_t vertex[IR_SLOT_COUNT][4], unsigned x,
+           unsigned y, struct picture *picture)
 {
     static struct ir_invocation pixels[IR_QUAD];
 
@@ -67,11 +99,11 @@ shade_quad(struct arena *arena, const struct ir_shader *shader, const struct ir_
         const float flip[4] = { 1, 0.5f, -1, SCENE_HEIGHT - 0.5f };
 
         pixels[i].discarded = false;
-        memcpy(pixels[i].inputs[0], vertex->outputs, sizeof vertex->outputs);
+        memcpy(pixels[i].inputs[0], vertex, sizeof pixels[i].inputs[0]);
         memcpy(pixels[i].system[IR_SYS_PIXEL], position, sizeof position);
         memcpy(pixels[i].system[IR_SYS_FLIP], flip, sizeof flip);
     }
-    if (!ir_interpret(arena, shader, environment, pixels, IR_QUAD))
+    if (!run_stage(arena, environment, IVY_STAGE_FRAGMENT, pixels, IR_QUAD))
         return false;
     for (unsigned i = 0; i < 4 * IR_QUAD; i++) {
         float value = bits_float(pixels[i / 4].outputs[IR_OUT_COLOR0][i % 4]);
@@ -83,28 +115,32 @@ shade_quad(struct arena *arena, const struct ir_shader *shader, const struct ir_
 }
 
 static bool
-draw_point(struct arena *arena, const struct ivy_program *program, struct ir_environment *environment,
-           const struct job *job, unsigned point, struct picture *picture)
+draw_point(struct arena *arena, const struct ir_environment *environment, const struct job *job, unsigned point,
+           struct picture *picture)
 {
     static struct ir_invocation vertex, primitive;
-    const struct ir_shader *geometry = program->stages[IVY_STAGE_GEOMETRY].ir;
+    struct drawing *d = environment->data;
 
     memset(vertex.outputs, 0, sizeof vertex.outputs);
+    memset(primitive.outputs, 0, sizeof primitive.outputs);
     memcpy(vertex.inputs[0], &job->inputs.vertices[point], sizeof job->inputs.vertices[point]);
     vertex.system[IR_SYS_VERTEX_ID][0] = point;
-    environment->data = vertex.outputs;
+    d->vertex_count = 0;
 
-    bool finished = ir_interpret(arena, program->stages[IVY_STAGE_VERTEX].ir, environment, &vertex, 1);
+    bool finished = run_stage(arena, environment, IVY_STAGE_VERTEX, &vertex, 1);
 
     memcpy(primitive.inputs[0], vertex.outputs, sizeof vertex.outputs);
-    finished &= !geometry || ir_interpret(arena, geometry, environment, &primitive, 1);
+    if (d->program->stages[IVY_STAGE_GEOMETRY].ir)
+        finished &= run_stage(arena, environment, IVY_STAGE_GEOMETRY, &primitive, 1);
+    else
+        keep_vertex(&vertex, IR_EMIT, d);
 
-    unsigned left = bits_float(vertex.outputs[IR_SLOT_POSITION][0]) > 0 ? POINT_SIZE : 0;
+    for (unsigned i = 0; i < d->vertex_count; i++) {
+        unsigned left = bits_float(d->vertices[i][IR_SLOT_POSITION][0]) > 0 ? POINT_SIZE : 0;
+        bool clipped = bits_float(d->vertices[i][IR_SLOT_CLIP_DISTANCE0][0]) < 0;
 
-    for (unsigned quad = 0; quad < 4 && finished; quad++) {
-        arena_reset(arena);
-        finished = shade_quad(arena, program->stages[IVY_STAGE_FRAGMENT].ir, environment, &vertex, left + quad % 2 * 2,
-                              quad / 2 * 2, picture);
+        for (unsigned quad = 0; quad < 4 && !clipped; quad++)
+            finished &= shade_quad(arena, environment, d->vertices[i], left + quad % 2 * 2, quad / 2 * 2, picture);
     }
     return finished;
 }
@@ -117,11 +153,13 @@ render_with_interpreter(const struct job *job, struct picture *picture)
     bool drawn = ivy_program_ok(program);
     uint32_t *words = calloc(ivy_program_uniform_words(program) + 1, sizeof *words);
     struct arena arena = { 0 };
+    struct drawing drawing = { program, words };
     struct ir_environment environment = {
         .uniforms = { words, ivy_program_uniform_words(program) },
-        .blocks = { { (const uint32_t *)in->bi, sizeof in->bi / sizeof(uint32_t) } },
+        .blocks = { { (const uint32_t *)&in->block, sizeof in->block / sizeof(uint32_t) } },
         .texture = sample,
         .emit = keep_vertex,
+        .data = &drawing,
         .most_steps = 1 << 24,
     };
 
@@ -130,9 +168,10 @@ render_with_interpreter(const struct job *job, struct picture *picture)
         set_uniform(program, words, "uu", in->uu, sizeof in->uu);
         set_uniform(program, words, "uf", in->uf, sizeof in->uf);
         set_uniform(program, words, "ua", in->ua, sizeof in->ua);
+        set_uniform(program, words, "images", &(uint32_t){ 1 }, sizeof(uint32_t));
     }
     for (unsigned point = 0; drawn && point < SCENE_POINTS; point++)
-        drawn = draw_point(&arena, program, &environment, job, point, picture);
+        drawn = draw_point(&arena, &environment, job, point, picture);
     arena_free(&arena);
     free(words);
     ivy_program_release(program);

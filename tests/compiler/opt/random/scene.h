@@ -12,12 +12,16 @@ struct picture {
     uint8_t pixels[SCENE_HEIGHT][SCENE_WIDTH][4];
 };
 
-/* Floats are quarters from -16 to 16. The texture is piglit's rgbw: red, green, blue and white quadrants. */
+/* Floats are quarters from -16 to 16. Texture unit 0 has piglit's rgbw: red, green, blue and white
+ * quadrants. Unit 1, which only images[0] reads, is plain magenta. */
 struct inputs {
     int32_t ui[4];
     uint32_t uu[4];
     float uf[4], ua[TABLE_LENGTH][4];
-    int32_t bi[TABLE_LENGTH][4]; /* the uniform block */
+    struct {
+        int32_t bi[TABLE_LENGTH][4];
+        float bm[4][4]; /* row by row */
+    } block;
     struct {
         float af[4];
         int32_t ai[4];
@@ -40,12 +44,12 @@ char *without_marks(const char *marked);
 char *stage_source(const char *program, unsigned stage);
 
 static inline void
-scene_texel(unsigned x, unsigned y, float rgba[4])
+scene_texel(unsigned unit, unsigned x, unsigned y, float rgba[4])
 {
     unsigned quadrant = (x >= TEXTURE_SIZE / 2) + 2 * (y >= TEXTURE_SIZE / 2);
 
     for (unsigned i = 0; i < 4; i++)
-        rgba[i] = i == quadrant || i == 3 || quadrant == 3;
+        rgba[i] = unit ? i != 1 : i == quadrant || i == 3 || quadrant == 3;
 }
 
 /* Each gives false if the program is refused. */

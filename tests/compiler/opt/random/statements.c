@@ -1,4 +1,4 @@
-/* Random statements, and the shaders around them. Each shader folds its variables into what it outputs. */
+/* Random statements. */
 #include "generator.h"
 #include "ivy/compiler.h"
 
@@ -81,7 +81,7 @@ put_branch(struct generator *g, unsigned depth)
 static void
 put_if(struct generator *g, unsigned depth)
 {
-    put_condition(g, "if (", ") {\n");
+    put_condition(g, "if (", pick(g, 8) ? ") {\n" : PICK(g, " && (++i1 & 1) == 0) {\n", " || (u1 += 3u) > uu.y) {\n"));
     put_branch(g, depth + 1);
     if (pick(g, 2)) {
         text_puts(g->out, "} else {\n");
@@ -161,6 +161,27 @@ put_call(struct generator *g)
     text_printf(g->out, ", pair);\nfv1.xw = pair;\ni%u += got;\n}\n", pick(g, SCALARS));
 }
 
+/* Matrices, whole structures, and results through arguments. */
+static void
+put_aggregate_statement(struct generator *g)
+{
+    static const char *const statements[] = {
+        "fv0 = clamp(trunc(matrix * fv1), -16.0, 16.0);",
+        "fv1 = clamp(trunc(fv1 * bm), -16.0, 16.0);",
+        "fv1.zx = clamp(trunc(fv0.xyz * mat2x3(matrix)), -16.0, 16.0);",
+        "fv0.yzw = outerProduct(sign(fv0.xyz), fv1.xy)[i0 & 1];",
+        "matrix = transpose(matrix);",
+        "matrix = matrixCompMult(matrix, mat4(mat3x2(sign(fv0), sign(fv1.xy))));",
+        "f1 = clamp(trunc(determinant(mat2(fv0))), -16.0, 16.0);",
+        "fv1 = modf(fv0.wzyx, floats[1]);",
+        "i0 = b0 ? i1++ : (i2 += 3, i2 * 2);",
+        "{ Record copy = record; copy.ints[i0 & 1] = iv0; b1 = copy == record; if (b0) record = copy; }",
+        "{ int pair[2] = int[](i0, i1); pair[i2 & 1]++; b2 = pair != int[2](i0, i1 + 1); i1 = pair[1]; }",
+    };
+
+    text_printf(g->out, "%s\n", statements[pick(g, ARRAY_SIZE(statements))]);
+}
+
 static void
 put_statements(struct generator *g, unsigned depth, unsigned most)
 {
@@ -170,7 +191,7 @@ put_statements(struct generator *g, unsigned depth, unsigned most)
         g->statements_left--;
         text_printf(g->out, "%c%c", SPAN_BEGIN, SPAN_STATEMENT);
         if (choice == 12)
-            text_printf(g->out, "fv%u = clamp(trunc(matrix * fv%u), -16.0, 16.0);\n", pick(g, VECTORS), pick(g, VECTORS));
+            put_aggregate_statement(g);
         else if (choice >= 13 && choice < 18)
             put_if(g, depth);
         else if (choice == 18)
@@ -187,173 +208,11 @@ put_statements(struct generator *g, unsigned depth, unsigned most)
     }
 }
 
-static void
+void
 put_body(struct generator *g, unsigned statements)
 {
     memset(g->remembered, 0, sizeof g->remembered);
     g->statements_left = statements;
     text_puts(g->out, "int n0 = 0, n1 = 1, n2 = 2;\n");
     put_statements(g, 0, statements);
-}
-
-static void
-put_declarations(struct generator *g)
-{
-    text_printf(g->out,
-                "#version %u\n"
-                "uniform ivec4 ui;\nuniform uvec4 uu;\nuniform vec4 uf, ua[4];\nuniform sampler2D image;\n"
-                "layout(std140) uniform Block { ivec4 bi[4]; };\n"
-                "const ivec4 table[4] = ivec4[4](ivec4(3, 1, 4, 1), ivec4(-5), ivec4(9, 2, 6, 5), ivec4(0));\n"
-                "struct Record { ivec4 ints[%u]; } record;\nvec4 floats[%u];\nmat4 matrix;\n"
-                "float f0, f1, f2;\nint i0, i1, i2;\nuint u0, u1, u2;\nbool b0, b1, b2;\n"
-                "vec4 vf, fv0, fv1;\nivec4 vi, iv0, iv1;\nuvec4 uv0, uv1;\nbvec4 bv0, bv1;\n",
-                g->version, g->array_length, g->array_length);
-}
-
-static void
-put_initial_values(struct generator *g)
-{
-    text_printf(g->out,
-                "f0 = vf.x; f1 = uf.y; f2 = 0.5; i0 = vi.x; i1 = ui.y; i2 = 2; u0 = uint(vi.y); u1 = uu.x; u2 = 7u;\n"
-                "b0 = vi.x > vi.y; b1 = ui.z > 1; b2 = false; fv0 = vf; fv1 = uf.wzyx; iv0 = vi; iv1 = ivec4(1, 2, 3, 4);\n"
-                "uv0 = uvec4(vi.wzyx); uv1 = uu; bv0 = lessThan(vf, uf); bv1 = bvec4(true);\n"
-                "matrix = mat4(ua[0], vf, vec4(0, 0, 1, 0), uf);\n"
-                "for (int k = 0; k < %u; k++) { floats[k] = uf; record.ints[k] = vi + k; }\n",
-                g->array_length);
-}
-
-/* Some variables are left out, so that there is dead code too. */
-static void
-put_digest(struct generator *g)
-{
-    static const char *const terms[] = {
-        "ivec4(i0, i1, i2, u0)", "ivec4(4.0 * vec3(f0, f1, f2), u1)", "ivec4(b0, b1, b2, u2)", "iv0", "iv1", "ivec4(uv0)",
-        "ivec4(uv1)", "ivec4(4.0 * fv0)", "ivec4(4.0 * fv1)", "ivec4(bv0)", "ivec4(bv1)", "record.ints[1]",
-        "ivec4(4.0 * floats[0])", "ivec4(4.0 * matrix[2])",
-    };
-
-    text_puts(g->out, "ivec4 digest() {\nivec4 sum = vi;\n");
-    for (unsigned i = 0; i < ARRAY_SIZE(terms); i++) {
-        if (pick(g, 3))
-            text_printf(g->out, "%c%csum = sum * 5 + %s;\n%c", SPAN_BEGIN, SPAN_STATEMENT, terms[i], SPAN_END);
-    }
-    text_puts(g->out, "return sum;\n}\n");
-}
-
-static void
-put_varyings(struct generator *g, const char *direction, char prefix, const char *brackets, const char *interpolation)
-{
-    text_printf(g->out, "flat %s ivec4 %ci%s;\n", direction, prefix, brackets);
-    for (unsigned width = 1; width <= 3; width++) {
-        text_printf(g->out, "%s %s %s %c%u%s;\n", width == 2 ? interpolation : "", direction, type_names[FLOAT][width - 1],
-                    prefix, width, brackets);
-    }
-}
-
-/* A varying may be anything from a constant to a copy of another. */
-static void
-put_vertex_outputs(struct generator *g, char prefix)
-{
-    memset(g->remembered, 0, sizeof g->remembered);
-    text_printf(g->out, "void finish() {\nint n0 = 0, n1 = 1, n2 = 2;\n%ci = digest();\n", prefix);
-    for (unsigned width = 1; width <= 3; width++) {
-        text_printf(g->out, "%c%u = ", prefix, width);
-        put_storable(g, FLOAT, width);
-        text_puts(g->out, ";\n");
-    }
-    text_printf(g->out, "gl_PointSize = %d.0;\n", POINT_SIZE);
-    if (g->stage == IVY_STAGE_VERTEX)
-        text_puts(g->out, "gl_Position = vec4(float(gl_VertexID) - 0.5, 0.0, 0.0, 1.0);\n}\n");
-    else
-        text_puts(g->out, "gl_Position = gl_in[0].gl_Position;\nEmitVertex();\n}\n");
-}
-
-static void
-put_interface(struct generator *g, bool geometry, const char *interpolation)
-{
-    if (g->stage == IVY_STAGE_VERTEX) {
-        text_puts(g->out, "layout(location = 0) in vec4 af;\nlayout(location = 1) in ivec4 ai;\n");
-        put_varyings(g, "out", geometry ? 'g' : 'p', "", interpolation);
-        put_vertex_outputs(g, geometry ? 'g' : 'p');
-    } else if (g->stage == IVY_STAGE_GEOMETRY) {
-        text_puts(g->out, "layout(points) in;\nlayout(points, max_vertices = 1) out;\n");
-        put_varyings(g, "in", 'g', "[]", interpolation);
-        put_varyings(g, "out", 'p', "", interpolation);
-        put_vertex_outputs(g, 'p');
-    } else {
-        put_varyings(g, "in", 'p', "", interpolation);
-        text_puts(g->out, "out vec4 colour;\nvoid finish() {\nuvec4 sum = uvec4(digest());\nsum ^= sum >> 16;\n"
-                          "colour = vec4((sum + (sum >> 8) * 3u) & 255u) / 255.0;\n}\n");
-    }
-}
-
-static void
-put_inputs(struct generator *g)
-{
-    if (g->stage == IVY_STAGE_VERTEX) {
-        text_puts(g->out, "vf = af;\nvi = ai;\n");
-    } else if (g->stage == IVY_STAGE_GEOMETRY) {
-        text_puts(g->out, "vf = vec4(g3[0].zx, g2[0].y, g1[0]);\nvi = gi[0];\n");
-    } else {
-        text_printf(g->out,
-                    "ivec2 at = ivec2(gl_FragCoord.xy);\nvi = ivec4(at.x + 2 * at.y, at.y, 3 - at.x, 0) + (pi & %s);\n"
-                    "vf = vec4(roundEven(4.0 * %s) / 4.0, float(at.x - at.y) * dFdx(gl_FragCoord.x) / 2.0);\n",
-                    PICK(g, "-1", "ivec4(0, 0, -1, -1)"), PICK(g, "p3", "vec3(p1, p2)", "vec3(p3.zx, p2.y)", "vec3(p1, p3.yy)"));
-    }
-}
-
-static void
-put_shader(struct generator *g, bool geometry, const char *interpolation)
-{
-    static const char *const headings[IVY_STAGES] = { "vertex", "geometry", "fragment" };
-    unsigned functions = pick(g, 3);
-
-    g->array_length = pick(g, 8) ? 2 << pick(g, 2) : 64;
-    g->in_main = false;
-    text_printf(g->out, "[%s shader]\n", headings[g->stage]);
-    put_declarations(g);
-    put_digest(g);
-    put_interface(g, geometry, interpolation);
-    for (g->functions = 0; g->functions < functions; g->functions++) {
-        text_printf(g->out, "int function%u(int given, inout vec2 both) {\ni2 += given;\nf2 = both.x;\nboth = fv0.xy;\n", g->functions);
-        put_body(g, 1 + pick(g, 6));
-        text_puts(g->out, "both.y = f1;\nreturn i1;\n}\n");
-    }
-    g->in_main = true;
-    text_puts(g->out, "void main() {\n");
-    put_inputs(g);
-    put_initial_values(g);
-    put_body(g, 1 + pick(g, pick(g, 8) ? 14 : 40));
-    text_puts(g->out, "finish();\n}\n\n");
-}
-
-static void
-pick_inputs(struct generator *g, struct inputs *inputs)
-{
-    for (unsigned i = 0; i < 4; i++) {
-        inputs->ui[i] = (int32_t)interesting_integer(g);
-        inputs->uu[i] = interesting_integer(g);
-        inputs->uf[i] = (float)((int)pick(g, 33) - 16) / 4;
-        for (unsigned j = 0; j < TABLE_LENGTH; j++) {
-            inputs->ua[j][i] = (float)((int)pick(g, 33) - 16) / 4;
-            inputs->bi[j][i] = (int32_t)interesting_integer(g);
-            inputs->vertices[j % SCENE_POINTS].af[i] = (float)((int)pick(g, 33) - 16) / 4;
-            inputs->vertices[j % SCENE_POINTS].ai[i] = (int32_t)interesting_integer(g);
-        }
-    }
-}
-
-void
-generate_program(uint64_t seed, struct text *marked, struct inputs *inputs)
-{
-    struct generator g = { seed * UINT64_C(0x9e3779b97f4a7c15), marked };
-    bool geometry = !pick(&g, 6);
-    const char *interpolation = PICK(&g, "flat", "noperspective", "centroid", "");
-
-    g.version = pick(&g, 4) ? 330 : 400;
-    pick_inputs(&g, inputs);
-    for (g.stage = 0; g.stage < IVY_STAGES; g.stage++) {
-        if (g.stage != IVY_STAGE_GEOMETRY || geometry)
-            put_shader(&g, geometry, interpolation);
-    }
 }
