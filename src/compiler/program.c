@@ -72,6 +72,10 @@ run_linker(struct linker *k, struct ivy_shader *const *shaders, size_t count)
         units[i] = shaders[i]->unit;
     }
     link_program(k, units, count);
+    for (size_t i = 0; i < count && debug_enabled(DEBUG_ASM); i++) {
+        if (k->stages[shaders[i]->stage].shaders.count == 1)
+            k->program->stages[shaders[i]->stage].source = keep_name(k, shaders[i]->source);
+    }
     return 0;
 }
 

@@ -109,6 +109,7 @@ struct program_stage {
     struct program_sampler samplers[MAX_STAGE_SAMPLERS];
     uint8_t blocks[MAX_STAGE_BLOCKS]; /* block number n in the IR is program->blocks[blocks[n]] */
     uint8_t sampler_count, block_count;
+    const char *source;      /* under IVY_DEBUG=asm, if the stage is one shader; else NULL */
     uint64_t builtin_inputs; /* varying slots of the compatibility built-ins that the stage reads */
 };
 

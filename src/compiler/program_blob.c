@@ -71,8 +71,10 @@ program_serialize(const struct ivy_program *program, struct text *out)
         items[i] = *tables[i].items;
         *tables[i].items = NULL;
     }
-    for (unsigned i = 0; i < IVY_STAGES; i++)
+    for (unsigned i = 0; i < IVY_STAGES; i++) {
         head.stages[i].ir = NULL;
+        head.stages[i].source = NULL;
+    }
 
     text_append(out, &head, sizeof head);
     write_string(out, ivy_program_log(program));

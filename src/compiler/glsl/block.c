@@ -79,12 +79,7 @@ parse_members(struct parser *p, struct block *block, bool row_major, member_list
         struct name *name = expect_name(p);
         struct variable *member = new_member(p, block, name, parse_array_suffix(p, base));
 
-        array_foreach (other, members) {
-            if ((*other)->name == name)
-                error_here(p, "two members are named `%s`", name->text);
-        }
-        if (members->count == MAX_MEMBERS)
-            error_here(p, "a block is limited to %d members", MAX_MEMBERS);
+        declare_member(p, block, name, members->count);
         member->block = block;
         member->precision = resolve_precision(p, &q, base);
         member->row_major = q.layout & LAYOUT_MATRIX ? q.row_major : row_major;
@@ -185,7 +180,7 @@ parse_block(struct parser *p, const struct qualifiers *q)
     for (uint32_t i = 0; !block->instance && !is_per_vertex(block) && i < members.count; i++)
         declare_symbol(p, members.items[i]->name, SYMBOL_VARIABLE, at)->variable = members.items[i];
     if (block->storage == STORAGE_IN && stage_of(p) == IVY_STAGE_GEOMETRY)
-        size_geometry_inputs(p);
+        size_geometry_inputs(p, members.items, members.count);
 
     block->name->names_block = true;
     struct block **last = &p->unit->blocks;

@@ -6,6 +6,14 @@
 #define VEC(n) (&vector_types[TYPE_FLOAT][(n)-1])
 #define MAT(n) (&matrix_types[(n)-2][(n)-2])
 
+#define FIELD(name, size, slot, bytes) \
+    {                                  \
+#name, VEC(size), slot,        \
+        {                              \
+            bytes, bytes               \
+        }                              \
+    }
+
 /* Every field takes one slot. */
 #define STRUCTURE(variable, text, ...)                                                    \
     static const struct field variable##_fields[] = { __VA_ARGS__ };                      \
@@ -17,23 +25,23 @@
                                           .length = ARRAY_SIZE(variable##_fields),        \
                                           .fields = variable##_fields }
 
-STRUCTURE(depth_range, "gl_DepthRangeParameters", { "near", VEC(1), 0 }, { "far", VEC(1), 1 }, { "diff", VEC(1), 2 });
-STRUCTURE(point, "gl_PointParameters", { "size", VEC(1), 0 }, { "sizeMin", VEC(1), 1 }, { "sizeMax", VEC(1), 2 },
-          { "fadeThresholdSize", VEC(1), 3 }, { "distanceConstantAttenuation", VEC(1), 4 },
-          { "distanceLinearAttenuation", VEC(1), 5 }, { "distanceQuadraticAttenuation", VEC(1), 6 });
-STRUCTURE(material, "gl_MaterialParameters", { "emission", VEC(4), 0 }, { "ambient", VEC(4), 1 },
-          { "diffuse", VEC(4), 2 }, { "specular", VEC(4), 3 }, { "shininess", VEC(1), 4 });
-STRUCTURE(light_source, "gl_LightSourceParameters", { "ambient", VEC(4), 0 }, { "diffuse", VEC(4), 1 },
-          { "specular", VEC(4), 2 }, { "position", VEC(4), 3 }, { "halfVector", VEC(4), 4 },
-          { "spotDirection", VEC(3), 5 }, { "spotExponent", VEC(1), 6 }, { "spotCutoff", VEC(1), 7 },
-          { "spotCosCutoff", VEC(1), 8 }, { "constantAttenuation", VEC(1), 9 }, { "linearAttenuation", VEC(1), 10 },
-          { "quadraticAttenuation", VEC(1), 11 });
-STRUCTURE(light_model, "gl_LightModelParameters", { "ambient", VEC(4), 0 });
-STRUCTURE(model_products, "gl_LightModelProducts", { "sceneColor", VEC(4), 0 });
-STRUCTURE(light_products, "gl_LightProducts", { "ambient", VEC(4), 0 }, { "diffuse", VEC(4), 1 },
-          { "specular", VEC(4), 2 });
-STRUCTURE(fog, "gl_FogParameters", { "color", VEC(4), 0 }, { "density", VEC(1), 1 }, { "start", VEC(1), 2 },
-          { "end", VEC(1), 3 }, { "scale", VEC(1), 4 });
+STRUCTURE(depth_range, "gl_DepthRangeParameters", FIELD(near, 1, 0, 0), FIELD(far, 1, 1, 4), FIELD(diff, 1, 2, 8));
+STRUCTURE(point, "gl_PointParameters", FIELD(size, 1, 0, 0), FIELD(sizeMin, 1, 1, 4), FIELD(sizeMax, 1, 2, 8),
+          FIELD(fadeThresholdSize, 1, 3, 12), FIELD(distanceConstantAttenuation, 1, 4, 16),
+          FIELD(distanceLinearAttenuation, 1, 5, 20), FIELD(distanceQuadraticAttenuation, 1, 6, 24));
+STRUCTURE(material, "gl_MaterialParameters", FIELD(emission, 4, 0, 0), FIELD(ambient, 4, 1, 16),
+          FIELD(diffuse, 4, 2, 32), FIELD(specular, 4, 3, 48), FIELD(shininess, 1, 4, 64));
+STRUCTURE(light_source, "gl_LightSourceParameters", FIELD(ambient, 4, 0, 0), FIELD(diffuse, 4, 1, 16),
+          FIELD(specular, 4, 2, 32), FIELD(position, 4, 3, 48), FIELD(halfVector, 4, 4, 64),
+          FIELD(spotDirection, 3, 5, 80), FIELD(spotExponent, 1, 6, 92), FIELD(spotCutoff, 1, 7, 96),
+          FIELD(spotCosCutoff, 1, 8, 100), FIELD(constantAttenuation, 1, 9, 104), FIELD(linearAttenuation, 1, 10, 108),
+          FIELD(quadraticAttenuation, 1, 11, 112));
+STRUCTURE(light_model, "gl_LightModelParameters", FIELD(ambient, 4, 0, 0));
+STRUCTURE(model_products, "gl_LightModelProducts", FIELD(sceneColor, 4, 0, 0));
+STRUCTURE(light_products, "gl_LightProducts", FIELD(ambient, 4, 0, 0), FIELD(diffuse, 4, 1, 16),
+          FIELD(specular, 4, 2, 32));
+STRUCTURE(fog, "gl_FogParameters", FIELD(color, 4, 0, 0), FIELD(density, 1, 1, 16), FIELD(start, 1, 2, 20),
+          FIELD(end, 1, 3, 24), FIELD(scale, 1, 4, 28));
 
 #define ROW(name, type, class, feature, stages, length, value)                      \
     {                                                                               \
@@ -240,6 +248,7 @@ new_gl_in(struct parser *p, struct name *name)
         member->type = array_type(p->arena, member->type, 0);
         member->outer_array = true;
         member->block = block;
+        declare_member(p, block, member->name, members.count);
         array_push(p->arena, &members, member);
     }
     *block = (struct block){ intern_string(p, "gl_PerVertex"),
@@ -249,7 +258,7 @@ new_gl_in(struct parser *p, struct name *name)
                              .binding = -1,
                              .storage = STORAGE_IN,
                              .is_array = true };
-    size_geometry_inputs(p);
+    size_geometry_inputs(p, members.items, members.count);
     return block;
 }
 

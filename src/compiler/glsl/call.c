@@ -1,5 +1,5 @@
 /* Chooses among the overloads of a function, the shader's own and the built-in ones. */
-#include "compiler/glsl/builtins.h"
+#include "compiler/glsl/builtin_math.h"
 #include "compiler/glsl/parser.h"
 
 struct candidate {
@@ -238,7 +238,7 @@ make_call(struct parser *p, struct name *name, struct expr **arguments, uint32_t
         call->builtin = c->builtin;
         if (c->signature.outputs || call->type == &void_type)
             call->flags = EXPR_HAS_EFFECT;
-        if (!has(p, FEATURE_120_OR_ES))
+        if (!has(p, FEATURE_120_OR_ES) || c->builtin->lower == build_noise)
             call->flags &= ~EXPR_IS_CONSTANT;
     } else {
         call->texture_form = c->texture_form;

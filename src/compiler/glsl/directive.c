@@ -128,6 +128,8 @@ next_branch(struct preprocessor *pp, struct location at, const char *directive, 
     if (conditional->had_else)
         source_error(pp, at, "#%s after #else", directive);
     conditional->had_else = is_else;
+    if (is_else)
+        end_line(pp);
     return conditional;
 }
 
@@ -143,6 +145,7 @@ skip_branches(struct preprocessor *pp)
             depth++;
         } else if (is_word(&token, "endif") && !depth--) {
             pp->conditionals.count--;
+            end_line(pp);
             return;
         } else if (!depth && (is_else || is_word(&token, "elif"))) {
             struct conditional *conditional = next_branch(pp, token.location, token.name->text, is_else);
@@ -168,16 +171,25 @@ run_if(struct preprocessor *pp, struct location at)
     open_conditional(pp, at, read_condition(pp));
 }
 
+static bool
+read_defined(struct preprocessor *pp)
+{
+    bool defined = macro_is_defined(pp, read_macro_name(pp).name);
+
+    end_line(pp);
+    return defined;
+}
+
 static void
 run_ifdef(struct preprocessor *pp, struct location at)
 {
-    open_conditional(pp, at, macro_is_defined(pp, read_macro_name(pp).name));
+    open_conditional(pp, at, read_defined(pp));
 }
 
 static void
 run_ifndef(struct preprocessor *pp, struct location at)
 {
-    open_conditional(pp, at, !macro_is_defined(pp, read_macro_name(pp).name));
+    open_conditional(pp, at, !read_defined(pp));
 }
 
 static void
@@ -200,6 +212,7 @@ run_endif(struct preprocessor *pp, struct location at)
     if (!pp->conditionals.count)
         source_error(pp, at, "#endif without #if");
     pp->conditionals.count--;
+    end_line(pp);
 }
 
 static void

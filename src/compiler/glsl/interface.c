@@ -136,16 +136,16 @@ size_geometry_input(struct parser *p, struct variable *variable, uint32_t vertic
 
 /* The input primitive sizes every input. Until it is known, those with a size must agree. */
 void
-size_geometry_inputs(struct parser *p)
+size_geometry_inputs(struct parser *p, struct variable *const *variables, uint32_t count)
 {
-    uint32_t from_layout = primitive_vertex_count(p->unit->layout.input_primitive), vertices = from_layout;
+    uint32_t from_layout = primitive_vertex_count(p->unit->layout.input_primitive);
 
-    array_foreach (global, &p->unit->globals) {
-        struct variable *variable = *global;
+    for (uint32_t i = 0; i < count; i++) {
+        struct variable *variable = variables[i];
         if (variable->storage != STORAGE_IN || !variable->outer_array || (!from_layout && !variable->type->length))
             continue;
-        vertices = vertices ?: variable->type->length;
-        size_geometry_input(p, variable, vertices);
+        p->input_vertices = from_layout ?: p->input_vertices ?: variable->type->length;
+        size_geometry_input(p, variable, p->input_vertices);
     }
 }
 
@@ -169,7 +169,7 @@ qualify_interface(struct parser *p, struct variable *variable, const struct qual
         if (!is_array(variable->type))
             error_here(p, "`%s`: a geometry shader's input must be an array", variable->name->text);
         variable->outer_array = true;
-        size_geometry_inputs(p);
+        size_geometry_inputs(p, &variable, 1);
     }
 }
 

@@ -188,8 +188,11 @@ skip_number(const char *text)
 {
     bool hexadecimal = text[0] == '0' && (text[1] | 0x20) == 'x';
 
-    for (;; text++) {
+    for (bool had_point = false;; text++) {
         unsigned kind = starts[(uint8_t)*text].alone;
+        if (kind == TOKEN_DOT && had_point) /* `1.0.xxx` is a swizzle */
+            return text;
+        had_point |= kind == TOKEN_DOT;
         if (kind == TOKEN_NUMBER || kind == TOKEN_IDENTIFIER || kind == TOKEN_DOT)
             continue;
         if ((kind != TOKEN_PLUS && kind != TOKEN_MINUS) || hexadecimal || (text[-1] | 0x20) != 'e')

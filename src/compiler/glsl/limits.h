@@ -3,6 +3,8 @@
 
 enum {
     MAX_SOURCE_BYTES = 16 << 20,
+    MAX_TOKEN_LENGTH = 1024,       /* of a number, and in GLSL ES of a name */
+    MAX_LISTED_BYTES = 16 << 20,   /* the names of a program's uniforms, with their elements and fields spelled out */
     MAX_EXPANDED_TOKENS = 1 << 21, /* made by all the macro expansions of a shader */
     MAX_MACRO_NESTING = 256,       /* of macro calls in the arguments of macro calls */
     MAX_EXPRESSION_NESTING = 1024,

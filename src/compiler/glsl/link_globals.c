@@ -91,7 +91,8 @@ merge_variable(struct linker *k, struct variable *merged, const struct variable 
         link_error(k, "`%s` is declared in different blocks", name);
     if (merged->storage != v->storage || merged->centroid != v->centroid || merged->invariant != v->invariant)
         link_error(k, "`%s` is declared with different qualifiers", name);
-    if (merged->precision != v->precision && !v->block && ((merged->used && v->used) || k->program->version >= 300))
+    if (k->program->es && !v->block && ((merged->used && v->used) || k->program->version >= 300) &&
+        (merged->precision != v->precision || !field_precisions_match(merged->type, v->type)))
         link_error(k, "`%s` is declared with different precisions", name);
     merge_number(k, v, &merged->location, v->location, "locations");
     merge_number(k, v, &merged->index, v->index, "indices");

@@ -93,6 +93,7 @@ struct listing {
     struct linker *k;
     const struct global *global;
     ARRAY(struct program_uniform) uniforms;
+    size_t name_bytes;
 };
 
 /* Of built-in state, only what is read is listed, since the state tracker must fill each entry. */
@@ -142,6 +143,8 @@ list_parts(struct listing *l, const char *name, const struct type *type, uint32_
 {
     bool in_block = l->global->storage.holder == HELD_BLOCK;
 
+    if ((l->name_bytes += strlen(name)) > MAX_LISTED_BYTES)
+        link_error(l->k, "the names of a program's uniforms are limited to %d MiB in all", MAX_LISTED_BYTES >> 20);
     if (!type_contains(type, TYPE_STRUCT)) {
         list_leaf(l, name, type, offset);
         return;

@@ -32,7 +32,7 @@ match_builtin(struct linker *k, const struct linked_stage *producer, const struc
     if (k->program->es && input->invariant && (is_frag_coord || is_point_coord)) {
         const struct variable *output =
             find_builtin(producer, STORAGE_OUT, is_frag_coord ? IR_SLOT_POSITION : IR_SLOT_POINT_SIZE);
-        if (!output || !output->invariant)
+        if (!producer->invariant_all && (!output || !output->invariant))
             link_error(k, "`%s` is invariant, but the output that it comes from is not", input->name->text);
     }
     if (input->storage != STORAGE_IN || (input->slot != IR_SLOT_COLOR0 && input->slot != IR_SLOT_COLOR1) ||

@@ -151,6 +151,7 @@ write_output(struct lowering *l, struct global *output)
 void
 write_outputs(struct lowering *l)
 {
+    spend(l, l->stage->globals.count / 16);
     array_foreach (item, &l->stage->globals) {
         struct global *global = *item;
         if (global->v.storage == STORAGE_OUT && global->first_component != NOT_PLACED && global->v.written)

@@ -75,7 +75,7 @@ same_macro(const struct macro *a, const struct macro *b)
             return false;
     }
     for (uint32_t i = 0; i < a->length; i++) {
-        if (!same_token(&a->body[i], &b->body[i]))
+        if (!same_token(&a->body[i], &b->body[i]) || (i && a->body[i].after_space != b->body[i].after_space))
             return false;
     }
     return true;
@@ -255,8 +255,8 @@ substitute(struct preprocessor *pp, const struct macro *macro, struct argument *
         if (joins)
             paste(pp, &array_last(&result), tokens, at);
         left_is_empty = !count && (!pasted || left_is_empty);
-        if (result.count + count > MAX_EXPANDED_TOKENS)
-            spend_tokens(pp, MAX_EXPANDED_TOKENS, at);
+        if (!count || result.count + count > MAX_EXPANDED_TOKENS)
+            spend_tokens(pp, count ? MAX_EXPANDED_TOKENS : 0, at);
         for (uint32_t j = joins; j < count; j++)
             array_push(&pp->tokens, &result, tokens[j]);
     }

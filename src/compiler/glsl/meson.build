@@ -33,6 +33,7 @@ compiler_sources += files(
   'lower_statement.c',
   'lower_texture.c',
   'macro.c',
+  'members.c',
   'number.c',
   'operators.c',
   'parser.c',

@@ -76,6 +76,8 @@ read_number(struct preprocessor *pp, const struct token *token)
     const char *text = token->text, *end = text + token->length, *after = text;
     struct number number = { 0 };
 
+    if (token->length > MAX_TOKEN_LENGTH)
+        source_error(pp, token->location, "a number is limited to %d characters", MAX_TOKEN_LENGTH);
     while (after < end && digit_value(*after) < 10)
         after++;
     bool is_float = after < end && (*after == '.' || (*after | 0x20) == 'e');

@@ -56,8 +56,8 @@ expect_name(struct parser *p)
 
     if (p->token.kind != TOKEN_IDENTIFIER)
         expected(p, "a name");
-    if (p->pp.language.es && name->length > 1024)
-        error_here(p, "GLSL ES limits names to 1024 characters");
+    if (name->length > MAX_TOKEN_LENGTH && p->pp.language.es)
+        error_here(p, "GLSL ES limits names to %d characters", MAX_TOKEN_LENGTH);
     advance(p);
     return name;
 }

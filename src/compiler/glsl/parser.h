@@ -54,6 +54,11 @@ struct qualifiers {
     int32_t location, index, binding, max_vertices, packing, row_major, primitive, coord, blend, early_tests;
 };
 
+struct member_table {
+    struct member_entry *entries;
+    uint32_t size, count;
+};
+
 struct parser {
     struct preprocessor pp;
     struct token token;
@@ -61,6 +66,7 @@ struct parser {
     struct translation_unit *unit;
 
     struct symbol *symbols; /* newest first */
+    struct member_table members;
     uint32_t scope_depth;
     default_precisions precisions;
     unsigned expression_nesting, statement_nesting, struct_nesting, block_count;
@@ -73,6 +79,7 @@ struct parser {
     struct stmt **next_initializer;
 
     struct qualifiers uniform_defaults;
+    uint32_t input_vertices; /* that a geometry shader's inputs have, once one has a size */
     bool redeclared_outputs; /* gl_PerVertex */
     struct constant_evaluator *evaluator;
 };
@@ -143,6 +150,10 @@ at_type(const struct parser *p)
     return p->token.kind == TOKEN_TYPE || p->token.kind == TOKEN_STRUCT;
 }
 
+/* members.c: the owner is a structure's type or a block. The index of a name that it lacks is -1. */
+void declare_member(struct parser *p, const void *owner, const struct name *name, uint32_t index);
+int member_index(const struct parser *p, const void *owner, const struct name *name);
+
 /* qualifiers.c */
 void parse_qualifiers(struct parser *p, struct qualifiers *q);
 void allow_qualifiers(struct parser *p, const struct qualifiers *q, uint32_t keywords, uint32_t layout, const char *on);
@@ -166,7 +177,7 @@ enum storage_class interface_storage(struct parser *p, const struct qualifiers *
 void qualify_interface(struct parser *p, struct variable *variable, const struct qualifiers *q);
 void qualify_existing(struct parser *p, const struct qualifiers *q);
 void redeclare(struct parser *p, struct variable *old, const struct type *type, const struct qualifiers *q);
-void size_geometry_inputs(struct parser *p);
+void size_geometry_inputs(struct parser *p, struct variable *const *variables, uint32_t count);
 
 /* block.c */
 void parse_block(struct parser *p, const struct qualifiers *q);

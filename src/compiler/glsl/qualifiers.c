@@ -183,8 +183,10 @@ declare_geometry_layout(struct parser *p, const struct qualifiers *q)
         allow_qualifiers(p, q, QUALIFIER(IN), LAYOUT_PRIMITIVE, "a geometry shader's inputs");
         if (!q->layout || !primitive_vertex_count(q->primitive))
             error_here(p, "the input primitive must be points, lines or triangles, with or without adjacency");
+        bool is_new = layout->input_primitive < 0;
         set_once(p, &layout->input_primitive, q->primitive, "the input primitive");
-        size_geometry_inputs(p);
+        if (is_new)
+            size_geometry_inputs(p, p->unit->globals.items, p->unit->globals.count);
         return;
     }
     allow_qualifiers(p, q, QUALIFIER(OUT), LAYOUT_PRIMITIVE | LAYOUT_MAX_VERTICES, "a geometry shader's outputs");

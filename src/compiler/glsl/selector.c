@@ -97,20 +97,30 @@ make_swizzle(struct parser *p, struct expr *vector, const struct name *name, str
     return expr;
 }
 
+static int
+field_index(const struct parser *p, const struct type *type, const struct name *name)
+{
+    bool is_builtin = type->base == TYPE_STRUCT && !strncmp(type->name, "gl_", 3);
+
+    for (uint32_t i = 0; is_builtin && i < type->length; i++) {
+        if (!strcmp(type->fields[i].name, name->text))
+            return i;
+    }
+    return member_index(p, type, name);
+}
+
 static struct expr *
 make_field(struct parser *p, struct expr *structure, const struct name *name, struct location at)
 {
     const struct type *type = structure->type;
-    bool is_builtin = type->base == TYPE_STRUCT && !strncmp(type->name, "gl_", 3);
+    int index = field_index(p, type, name);
 
-    for (uint32_t i = 0; type->base == TYPE_STRUCT && i < type->length; i++) {
-        if (is_builtin ? !strcmp(type->fields[i].name, name->text) : type->fields[i].name == name->text) {
-            struct expr *expr = new_expr(p, EXPR_FIELD, type->fields[i].type, structure, NULL);
-            expr->index = i;
-            return expr;
-        }
-    }
-    error_at(p, at, "%s has no field `%s`", TYPE_NAME(p, type), name->text);
+    if (index < 0)
+        error_at(p, at, "%s has no field `%s`", TYPE_NAME(p, type), name->text);
+
+    struct expr *expr = new_expr(p, EXPR_FIELD, type->fields[index].type, structure, NULL);
+    expr->index = index;
+    return expr;
 }
 
 static struct expr *
@@ -182,11 +192,11 @@ parse_block_member(struct parser *p, struct block *block)
     struct name *name = expect_name(p);
     if (block->is_array && !index)
         return parse_length(p, name, block->length, at);
-    for (uint32_t i = 0; i < block->member_count; i++) {
-        if (block->members[i]->name == name) {
-            struct expr *member = variable_expr(p, block->members[i]);
-            return index ? make_index(p, member, index, at) : member;
-        }
-    }
-    error_at(p, at, "block %s has no member `%s`", block->name->text, name->text);
+
+    int number = member_index(p, block, name);
+    if (number < 0)
+        error_at(p, at, "block %s has no member `%s`", block->name->text, name->text);
+
+    struct expr *member = variable_expr(p, block->members[number]);
+    return index ? make_index(p, member, index, at) : member;
 }

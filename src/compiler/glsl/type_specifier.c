@@ -26,7 +26,7 @@ parse_array_length(struct parser *p)
 
     struct expr *expr = parse_conditional(p);
     int32_t length = constant_integer(p, expr, "an array's size");
-    if (expr->kind == EXPR_BINARY && expr->op == TOKEN_COMMA)
+    if (expr->kind == EXPR_BINARY && expr->op == TOKEN_COMMA && has(p, FEATURE_120))
         error_here(p, "an array's size cannot be a sequence");
     if (!length || (length < 0 && expr->type == INT_TYPE))
         error_here(p, "an array's size must be positive");
@@ -58,12 +58,8 @@ add_field(struct parser *p, struct type *type, field_list *fields, struct field 
         error_here(p, "field `%s` cannot have type %s", field.name, TYPE_NAME(p, field.type));
     if (!strncmp(field.name, "gl_", 3))
         error_here(p, "`%s`: names that start with gl_ are reserved", field.name);
-    if (fields->count == MAX_MEMBERS)
-        error_here(p, "a structure is limited to %d fields", MAX_MEMBERS);
-    array_foreach (other, fields) {
-        if (other->name == field.name)
-            error_here(p, "two fields are named `%s`", field.name);
-    }
+    for (unsigned row_major = 0; row_major < 2 && fields->count; row_major++)
+        field.block_offsets[row_major] = std140_align(field.type, std140_end(&array_last(fields), row_major));
     field.slot = type->slots;
     type->slots += field.type->slots;
     type->contains |= field.type->contains;
@@ -85,8 +81,9 @@ parse_fields(struct parser *p, struct type *type, field_list *fields)
     const struct type *base = parse_type(p);
     enum precision precision = resolve_precision(p, &q, base);
     do {
-        const char *name = expect_name(p)->text;
-        add_field(p, type, fields, (struct field){ name, parse_array_suffix(p, base), .precision = precision });
+        const struct name *name = expect_name(p);
+        declare_member(p, type, name, fields->count);
+        add_field(p, type, fields, (struct field){ name->text, parse_array_suffix(p, base), .precision = precision });
     } while (accept_token(p, TOKEN_COMMA));
     expect(p, TOKEN_SEMICOLON);
 }

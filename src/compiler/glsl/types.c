@@ -131,6 +131,19 @@ types_match(const struct type *a, const struct type *b)
     return !strcmp(a->name, b->name);
 }
 
+bool
+field_precisions_match(const struct type *a, const struct type *b)
+{
+    a = without_array(a);
+    b = without_array(b);
+    for (uint32_t i = 0; a->base == TYPE_STRUCT && i < a->length; i++) {
+        const struct field *x = &a->fields[i], *y = &b->fields[i];
+        if (x->precision != y->precision || !field_precisions_match(x->type, y->type))
+            return false;
+    }
+    return true;
+}
+
 void
 slot_widths(const struct type *type, uint8_t *widths)
 {
@@ -161,21 +174,26 @@ std140_align(const struct type *type, uint32_t offset)
 }
 
 uint32_t
+std140_end(const struct field *field, bool row_major)
+{
+    return field->block_offsets[row_major] + std140_size(field->type, row_major);
+}
+
+/* The part after the last gives the size. */
+uint32_t
 std140_part_offset(const struct type *type, uint32_t index, bool row_major)
 {
-    uint32_t offset = 0;
-
     if (type->base != TYPE_STRUCT)
         return index * ALIGN_UP(std140_size(part_type(type, 0), row_major), 16);
-    for (uint32_t i = 0; i < index; i++)
-        offset = std140_align(type->fields[i].type, offset) + std140_size(type->fields[i].type, row_major);
-    return std140_align(index < type->length ? type->fields[index].type : type, offset);
+    if (index < type->length)
+        return type->fields[index].block_offsets[row_major];
+    return ALIGN_UP(std140_end(&type->fields[index - 1], row_major), 16);
 }
 
 uint32_t
 std140_size(const struct type *type, bool row_major)
 {
-    if (is_vector(type))
+    if (is_vector(type) || type->base == TYPE_SAMPLER)
         return 4 * type->rows;
     if (is_matrix(type))
         return 16 * (row_major ? type->rows : type->columns);

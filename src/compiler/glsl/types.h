@@ -24,6 +24,7 @@ struct field {
     const char *name;
     const struct type *type;
     uint32_t slot;
+    uint32_t block_offsets[2]; /* in bytes, with column-major and with row-major matrices */
     uint8_t precision;
 };
 
@@ -150,6 +151,7 @@ same_type(const struct type *a, const struct type *b)
 
 /* Between shaders, where structures match by their fields. */
 bool types_match(const struct type *a, const struct type *b);
+bool field_precisions_match(const struct type *a, const struct type *b); /* of types that match */
 
 /* Fills one byte for each slot with its number of components. */
 void slot_widths(const struct type *type, uint8_t *widths);
@@ -158,4 +160,5 @@ uint32_t component_count(const struct type *type);
 /* The std140 layout, in bytes. ivy uses it for shared and packed blocks too. */
 uint32_t std140_size(const struct type *type, bool row_major);
 uint32_t std140_align(const struct type *type, uint32_t offset);
+uint32_t std140_end(const struct field *field, bool row_major);
 uint32_t std140_part_offset(const struct type *type, uint32_t index, bool row_major);
