@@ -1,14 +1,15 @@
-/* Whole draws: interpolation at both widths, tiled targets, depth, blending and a vertex kernel. */
+/* Whole draws: interpolation at both widths, tiled targets, textures, depth, blending, and vertex and geometry kernels.
+ */
 #include <math.h>
 
 #include "hw/tiling.h"
-#include "lib/render.h"
+#include "lib/lanes.h"
 
 enum { WIDTH = 160, HEIGHT = 40 };
 
-/* Writes the attribute as the colour. */
+/* Interpolates the attribute into the last registers, and then runs `rest`, if there is one. */
 static struct kernel
-attribute_kernel(unsigned lanes)
+attribute_kernel(unsigned lanes, const struct kernel *rest)
 {
     struct kernel kernel = {};
     unsigned size = lanes / 8, setup = 2 + 2 * size;
@@ -16,6 +17,8 @@ attribute_kernel(unsigned lanes)
     for (unsigned c = 0; c < 4; c++)
         kernel_add(&kernel, OP(PLN, lanes, .dst = F(ISA_GRF_COUNT - (4 - c) * size),
                                .src = { isa_scalar(setup + c / 2, c % 2 * 16, ISA_F), F(2) }));
+    if (rest)
+        kernel_append(&kernel, rest);
     kernel_end(&kernel, lanes);
     return kernel;
 }
@@ -32,7 +35,7 @@ machine_swizzles(void)
 static void
 check_gradient(struct draw draw, enum hw_tiling tiling, float scale)
 {
-    struct kernel kernel = attribute_kernel(draw.simd16 ? 16 : 8);
+    struct kernel kernel = attribute_kernel(draw.simd16 ? 16 : 8, draw.fragment);
     bool swizzle = machine_swizzles();
 
     draw.fragment = &kernel;
@@ -78,25 +81,129 @@ tiled_y(void)
     check_gradient((struct draw){ .simd16 = true }, HW_TILING_Y, 1);
 }
 
-/* Two vertices to a thread, in Align16, out through an interleaved URB write. */
+/* Three sources take two instructions, and a comparison's second half has the upper flags (E2, E13). */
+static void
+simd16_halves(void)
+{
+    struct kernel kernel = CODE(MOV(F(20), IMM_F(2)));
+
+    for (unsigned i = 0; i < 4; i++) {
+        unsigned nr = 120 + i, group = i % 2 * 8;
+
+        kernel_add(&kernel, OP(CMP, 8, group, .condition = ISA_COND_G, .dst = F(21), .src = { F(nr), IMM_F(0) }));
+        kernel_add(&kernel,
+                   OP(MAD, 8, group, .predicate = ISA_PRED_NORMAL, .align16 = true, .dst = isa_vec4(nr, ISA_F, 0xf),
+                      .src = { VEC4(nr, ISA_F), VEC4(nr, ISA_F), isa_scalar(20, 0, ISA_F) }));
+    }
+    check_gradient((struct draw){ &kernel, .simd16 = true }, HW_TILING_LINEAR, 3);
+}
+
+/* Texel x, y holds (first + x) * step_x and (first + y) * step_y. */
+static struct draw
+ramp(unsigned width, unsigned height, float first, float step_x, float step_y)
+{
+    struct draw draw = { .texture = view_create(IVY_FORMAT_R32G32_FLOAT, width, height),
+                         .sampler = { .wrap_s = HW_WRAP_CLAMP, .wrap_t = HW_WRAP_CLAMP } };
+
+    for (unsigned y = 0; y < height; y++) {
+        uint32_t *row = draw.texture.buffer.map + y * draw.texture.state.pitch / 4;
+
+        for (unsigned x = 0; x < width; x++) {
+            row[2 * x] = float_bits((first + x) * step_x);
+            row[2 * x + 1] = float_bits((first + y) * step_y);
+        }
+    }
+    return draw;
+}
+
+static void
+simd16_texture(void)
+{
+    struct kernel kernel =
+        CODE(SEND(SAMPLER, 16, F(120), 120,
+                  isa_desc_lengths(4, 8, false) | isa_desc_sampler(1, 0, ISA_SAMPLE, ISA_SAMPLER_SIMD16)));
+    struct draw draw = ramp(WIDTH, HEIGHT, 0.5f, 2.0f / WIDTH, 2.0f / HEIGHT);
+
+    draw.fragment = &kernel;
+    draw.simd16 = true;
+    check_gradient(draw, HW_TILING_LINEAR, 2);
+}
+
+#define VECTOR(name, to, ...) OP(name, 8, .align16 = true, .dst = isa_vec4(to, ISA_F, 0xf), .src = { __VA_ARGS__ })
+
+/* g112 is the header, g113 a vertex's own header of zeros, g114 its position and g115 its attribute. */
+static struct kernel
+begin_urb_write(void)
+{
+    return CODE(COPY(112, 0),
+                OP(OR, 1, .no_mask = true, .dst = { ISA_GRF, ISA_UD, 112, 20, .hstride = 1 },
+                   .src = { isa_scalar(0, 20, ISA_UD), isa_imm(ISA_UD, 0xff00) }),
+                MOV(UD(113), isa_imm(ISA_UD, 0)));
+}
+
+static struct isa_inst
+urb_write(unsigned length, bool per_slot, bool last)
+{
+    struct isa_inst send = SEND(URB, 8, isa_null(ISA_F), 112,
+                                isa_desc_lengths(length, 0, true) | isa_desc(ISA_DESC_URB_INTERLEAVE, 1) |
+                                    isa_desc(ISA_DESC_URB_PER_SLOT, per_slot));
+
+    send.eot = last;
+    return send;
+}
+
+/* Two vertices to a thread, in Align16, out through an interleaved URB write. `body` makes the attribute. */
+static void
+check_vertex_kernel(struct draw draw, struct kernel body, float scale)
+{
+    struct kernel kernel = begin_urb_write();
+
+    kernel_add(&kernel, VECTOR(MOV, 114, VEC4(1, ISA_F)));
+    kernel_append(&kernel, &body);
+    kernel_add(&kernel, urb_write(5, false, true));
+    draw.vertex = &kernel;
+    check_gradient(draw, HW_TILING_LINEAR, scale);
+}
+
 static void
 vertex_kernel(void)
 {
-    struct kernel kernel = {};
-    struct isa_inst end =
-        SEND(URB, 8, isa_null(ISA_F), 112, isa_desc_lengths(5, 0, true) | isa_desc(ISA_DESC_URB_INTERLEAVE, 1));
-    struct isa_operand position = isa_vec4(1, ISA_F, ISA_SWIZZLE_XYZW),
-                       attribute = isa_vec4(2, ISA_F, ISA_SWIZZLE_XYZW);
+    check_vertex_kernel((struct draw){}, CODE(VECTOR(MUL, 115, VEC4(2, ISA_F), IMM_F(3))), 3);
+}
 
-    kernel_add(&kernel, COPY(112, 0));
-    kernel_add(&kernel, OP(OR, 1, .no_mask = true, .dst = { ISA_GRF, ISA_UD, 112, 20, .hstride = 1 },
-                           .src = { isa_scalar(0, 20, ISA_UD), isa_imm(ISA_UD, 0xff00) }));
-    kernel_add(&kernel, MOV(UD(113), isa_imm(ISA_UD, 0)));
-    kernel_add(&kernel, OP(MOV, 8, .align16 = true, .dst = isa_vec4(114, ISA_F, 0xf), .src = { position }));
-    kernel_add(&kernel, OP(MUL, 8, .align16 = true, .dst = isa_vec4(115, ISA_F, 0xf), .src = { attribute, IMM_F(3) }));
-    end.eot = true;
-    kernel_add(&kernel, end);
-    check_gradient((struct draw){ .vertex = &kernel }, HW_TILING_LINEAR, 3);
+static void
+vertex_texture(void)
+{
+    uint32_t descriptor = isa_desc_lengths(2, 1, false) | isa_desc_sampler(1, 0, ISA_SAMPLE_L, ISA_SAMPLER_SIMD4X2);
+
+    check_vertex_kernel(ramp(2, 2, 0, 5, 5), CODE(MOV(F(3), IMM_F(0)), SEND(SAMPLER, 8, F(115), 2, descriptor)), 5);
+}
+
+/* Completes the rectangle from three corners. Each vertex goes to an offset that the header holds, and the last
+ * message has their number. */
+static void
+geometry_kernel(void)
+{
+    static const uint8_t positions[4] = { 6, 2, 10, 14 };
+    struct kernel kernel = begin_urb_write();
+
+    for (unsigned nr = 2; nr < 4; nr++) {
+        struct isa_operand opposite = VEC4(nr + 4, ISA_F);
+
+        opposite.negate = true;
+        kernel_add(&kernel, VECTOR(ADD, nr + 12, VEC4(nr, ISA_F), opposite));
+        kernel_add(&kernel, VECTOR(ADD, nr + 12, VEC4(nr + 12, ISA_F), VEC4(nr + 8, ISA_F)));
+    }
+    for (unsigned i = 0; i < 4; i++) {
+        struct kernel vertex =
+            CODE(SET_DWORD(112, 3, 2 * i), SET_DWORD(112, 4, 2 * i), VECTOR(MOV, 114, VEC4(positions[i], ISA_F)),
+                 VECTOR(MUL, 115, VEC4(positions[i] + 1, ISA_F), IMM_F(2)), urb_write(5, true, false));
+
+        kernel_append(&kernel, &vertex);
+    }
+    kernel_add(&kernel, SET_DWORD(112, 2, 4 << 16 | 4));
+    kernel_add(&kernel, urb_write(1, false, true));
+    check_gradient((struct draw){ .geometry = &kernel }, HW_TILING_LINEAR, 2);
 }
 
 static void
@@ -149,5 +256,7 @@ blending(void)
     check_equal(draw.target.buffer.map[1], float_bits(1));
 }
 
-SUBTESTS({ "simd8", simd8 }, { "simd16", simd16 }, { "tiled-x", tiled_x }, { "tiled-y", tiled_y },
-         { "vertex-kernel", vertex_kernel }, { "depth", depth_test }, { "blend", blending })
+SUBTESTS({ "simd8", simd8 }, { "simd16", simd16 }, { "simd16-halves", simd16_halves },
+         { "simd16-texture", simd16_texture }, { "tiled-x", tiled_x }, { "tiled-y", tiled_y },
+         { "vertex-kernel", vertex_kernel }, { "vertex-texture", vertex_texture },
+         { "geometry-kernel", geometry_kernel }, { "depth", depth_test }, { "blend", blending })

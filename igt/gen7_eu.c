@@ -178,6 +178,17 @@ regions(void)
         { a, INTS(8, 0, 12, 8) }, { INTS(3, 1, 0x50004, 3) }); /* E15 */
 }
 
+/* Writes to parts of one register, which do not wait for each other (E12). */
+static void
+dependency_chain(void)
+{
+#define PART(mask, from, ...) \
+    OP(MOV, 8, .align16 = true, .dst = isa_vec4(124, ISA_D, mask), .src = { VEC4(from, ISA_D) }, __VA_ARGS__)
+    TRY(CODE(PART(1, 2, .no_dd_clear = true), PART(6, 3, .no_dd_clear = true, .no_dd_check = true),
+             PART(8, 4, .no_dd_check = true), MOV(D(125), D(124))),
+        { INTS(1, 2, 3, 4), INTS(5, 6, 7, 8), INTS(9, 10, 11, 12) }, { INTS(1, 6, 7, 12), INTS(1, 6, 7, 12) });
+}
+
 static void
 branches(void)
 {
@@ -257,5 +268,5 @@ outside_assembler(void)
 SUBTESTS({ "conversions", conversions }, { "float-arithmetic", float_arithmetic }, { "rounding", rounding },
          { "dot-products", dot_products }, { "math", math }, { "logic", logic },
          { "integer-arithmetic", integer_arithmetic }, { "bit-fields", bit_fields }, { "comparisons", comparisons },
-         { "flags", flags }, { "regions", regions }, { "branches", branches }, { "compaction", compaction },
-         { "intel-gen4asm", outside_assembler })
+         { "flags", flags }, { "regions", regions }, { "dependency-chain", dependency_chain }, { "branches", branches },
+         { "compaction", compaction }, { "intel-gen4asm", outside_assembler })

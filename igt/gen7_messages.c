@@ -1,12 +1,9 @@
-/* Each class of message from a fragment thread. The URB's is in gen7_draw's vertex-kernel. */
+/* Each class of message from a SIMD8 fragment thread. gen7_draw has the URB's, and the sampler's other widths. */
 #include "lib/lanes.h"
 
 #define SAMPLE(type, from, length, header) \
     SEND(SAMPLER, 8, F(124), from,         \
          isa_desc_lengths(length, 4, header) | isa_desc_sampler(1, 0, ISA_##type, ISA_SAMPLER_SIMD8))
-#define SET_DWORD(nr, dword, value)                                                        \
-    OP(MOV, 1, .no_mask = true, .dst = { ISA_GRF, ISA_UD, nr, 4 * (dword), .hstride = 1 }, \
-       .src = { isa_imm(ISA_UD, value) })
 #define ONES FLOATS(1, 1, 1, 1)
 #define RED(...)                          \
     {                                     \
@@ -61,6 +58,24 @@ sample_derivatives(void)
         RED(100, 100, 100, 100), 2, textured(HW_FILTER_NEAREST));
 }
 
+/* Steps of one texel, with a bias of one level. */
+static void
+sample_bias(void)
+{
+    TRY(CODE(SAMPLE(SAMPLE_B, 2, 3, false)),
+        { FLOATS(1, 1, 1, 1), FLOATS(0.125f, 0.375f, 0.125f, 0.375f), FLOATS(0.125f, 0.125f, 0.375f, 0.375f) },
+        RED(100, 100, 100, 100), 2, textured(HW_FILTER_NEAREST));
+}
+
+/* The order is u, du/dx, du/dy. */
+static void
+sample_gradients(void)
+{
+    TRY(CODE(SAMPLE(SAMPLE_D, 2, 3, false)),
+        { FLOATS(0.875f, 0.875f, 0.875f, 0.875f), FLOATS(0.125f, 1, 0, 0), FLOATS(0, 0, 1, 0.125f) },
+        RED(3, 100, 100, 3), 0.5f, textured(HW_FILTER_NEAREST));
+}
+
 /* The function names when the result is 0, with the texel on the left. */
 static void
 sample_shadow(void)
@@ -69,6 +84,15 @@ sample_shadow(void)
 
     TRY(CODE(SAMPLE(SAMPLE_C, 2, 2, false), MOV(F(125), IMM_F(0)), MOV(F(126), IMM_F(0)), MOV(F(127), IMM_F(0))),
         { FLOATS(0, 1, 1.5f, 2), u }, { FLOATS(1, 1, 0, 0) }, .draw = textured(HW_FILTER_NEAREST));
+}
+
+/* The order is reference, level, u. */
+static void
+sample_shadow_level(void)
+{
+    TRY(CODE(SAMPLE(SAMPLE_L_C, 2, 3, false), MOV(F(125), IMM_F(0)), MOV(F(126), IMM_F(0)), MOV(F(127), IMM_F(0))),
+        { FLOATS(50, 50, 0.5f, 200), FLOATS(0, 1, 0, 1), FLOATS(0.375f, 0.375f, 0.375f, 0.375f) },
+        { FLOATS(0, 1, 1, 0) }, .draw = textured(HW_FILTER_NEAREST));
 }
 
 static void
@@ -97,6 +121,28 @@ sample_load(void)
 {
     TRY(CODE(SAMPLE(SAMPLE_LD, 2, 3, false)), { INTS(3, 1, 4, 0), INTS(0, 1, 0, 2), INTS(2, 1, 1, 0) },
         RED(23, 100, 0, 0), .draw = textured(HW_FILTER_NEAREST));
+}
+
+/* Four planes of 4x4 floats, 10 * plane + x, in the first column of a Y tile, where no swizzle applies. The MCS says
+ * that pixel 0 has one colour, pixel 1 four in order, pixel 2 four in reverse, and that pixel 3 is cleared. */
+static void
+sample_multisampled(void)
+{
+    struct view view = view_create(IVY_FORMAT_R32_FLOAT, 4, 4);
+
+    view.state.tiled = view.state.y_major = view.state.compact_layers = view.state.mcs = 1;
+    view.state.samples_log2 = 2;
+    view.state.clear_color = 0xf;
+    view.mcs = gem_create(4096);
+    view.mcs.map[0] = 0xff1be400;
+    for (unsigned plane = 0; plane < 4; plane++) {
+        for (unsigned x = 0; x < 4; x++)
+            view.buffer.map[16 * plane + x] = float_bits(10 * plane + x);
+    }
+    TRY(CODE(SAMPLE(SAMPLE_LD_MCS, 3, 1, false), COPY(10, 2), MOV(UD(11), UD(124)), COPY(12, 3),
+             SAMPLE(SAMPLE_LD2DMS, 10, 3, false), MOV(UD(125), UD(11)), MOV(F(126), IMM_F(0))),
+        { INTS(3, 2, 0, 1), INTS(0, 1, 2, 3) }, { FLOATS(0, 21, 32, 1), INTS(0, 0xe4, 0x1b, 0xff), {}, ONES },
+        .draw = { .texture = view });
 }
 
 static void
@@ -134,6 +180,20 @@ scratch(void)
              SEND(DATA_CACHE, 8, isa_null(ISA_UW), 10, isa_desc_lengths(2, 0, true) | write),
              SEND(DATA_CACHE, 8, UD(124), 0, isa_desc_lengths(1, 1, true) | read)),
         { INTS(5, 6, 7, 8) }, { INTS(5, 6, 7, 8) });
+}
+
+/* Each lane has an offset of its own, in dwords, as for an array with a varying index. */
+static void
+scratch_scattered(void)
+{
+    const unsigned eight_lanes = 2;
+    uint32_t write = isa_desc_port(ISA_SURFACE_STATELESS, ISA_PORT_DWORD_WRITE, eight_lanes);
+    uint32_t read = isa_desc_port(ISA_SURFACE_STATELESS, ISA_PORT_DWORD_READ, eight_lanes);
+
+    TRY(CODE(COPY(10, 0), SET_DWORD(10, 2, 0), COPY(11, 2), COPY(12, 3),
+             SEND(DATA_CACHE, 8, isa_null(ISA_UW), 10, isa_desc_lengths(3, 0, true) | write), COPY(11, 4),
+             SEND(DATA_CACHE, 8, UD(124), 10, isa_desc_lengths(2, 1, true) | read)),
+        { INTS(9, 200, 0, 41), INTS(5, 6, 7, 8), INTS(41, 0, 9, 9) }, { INTS(8, 7, 5, 5) });
 }
 
 static void
@@ -175,7 +235,55 @@ target_replicated(void)
         check_equal(draw.target.buffer.map[i], 0xff00ff00);
 }
 
+/* The second colour follows the first. */
+static void
+target_dual_source(void)
+{
+    struct kernel kernel = CODE(COPY(118, 0), COPY(119, 1), SET_DWORD(118, 2, 0));
+    struct draw draw = {
+        &kernel,
+        .dual_source = true,
+        .target = view_create(IVY_FORMAT_R32_FLOAT, 2, 2),
+        .blend = { .blend = 1,
+                   .rgb_src = HW_FACTOR_SRC1_COLOR,
+                   .rgb_dst = HW_FACTOR_SRC1_ALPHA,
+                   .clamp_range = HW_CLAMP_FORMAT,
+                   .clamp_before = 1,
+                   .clamp_after = 1 },
+    };
+
+    for (unsigned i = 0; i < 8; i++)
+        kernel_add(&kernel, MOV(F(120 + i), IMM_F(2 + i)));
+    finish_with(&kernel, SEND(RENDER_CACHE, 8, isa_null(ISA_UW), 118,
+                              isa_desc_lengths(10, 0, true) | isa_desc_rt_write(0, ISA_RT_DUAL_LOW, true)));
+    draw.target.buffer.map[0] = float_bits(100);
+    render(&draw);
+    check_equal(draw.target.buffer.map[0], float_bits(2 * 6 + 100 * 9));
+}
+
+/* Depth follows the colour, and is what the test sees. */
+static void
+target_depth(void)
+{
+    struct kernel kernel = CODE(MOV(F(123), IMM_F(7)), MOV(F(127), IMM_F(0.25f)));
+    struct draw draw = { &kernel, .computes_depth = true, .target = view_create(IVY_FORMAT_R32_FLOAT, 2, 2),
+                         .depth = gem_create(4096), .z = 0.75f };
+
+    finish_with(&kernel, SEND(RENDER_CACHE, 8, isa_null(ISA_UW), 123,
+                              isa_desc_lengths(5, 0, false) | isa_desc_rt_write(0, ISA_RT_SIMD8, true)));
+    draw.depth.map[0] = float_bits(0.5f);
+    render(&draw);
+    check_equal(draw.target.buffer.map[0], float_bits(7));
+    check_equal(draw.depth.map[0], float_bits(0.25f));
+    check_equal(draw.target.buffer.map[1], 0);
+}
+
 SUBTESTS({ "sample-filters", sample_filters }, { "sample-derivatives", sample_derivatives },
-         { "sample-shadow", sample_shadow }, { "sample-offset", sample_offset }, { "sample-gather", sample_gather },
-         { "sample-load", sample_load }, { "sample-size", sample_size }, { "constant-block-read", constant_block_read },
-         { "scratch", scratch }, { "target-discard", target_discard }, { "target-replicated", target_replicated })
+         { "sample-bias", sample_bias }, { "sample-gradients", sample_gradients }, { "sample-shadow", sample_shadow },
+         { "sample-shadow-level", sample_shadow_level }, { "sample-offset", sample_offset },
+         { "sample-gather", sample_gather }, { "sample-load", sample_load },
+         { "sample-multisampled", sample_multisampled }, { "sample-size", sample_size },
+         { "constant-block-read", constant_block_read }, { "scratch", scratch },
+         { "scratch-scattered", scratch_scattered }, { "target-discard", target_discard },
+         { "target-replicated", target_replicated }, { "target-dual-source", target_dual_source },
+         { "target-depth", target_depth })

@@ -34,7 +34,6 @@ struct kernel lanes_assemble(const struct isa_inst *insts, size_t count);
 /* One instruction from g2, g3 and g4 into g124. */
 #define UNARY(name, to, from, ...) OP(name, 8, .dst = to(124), .src = { from(2) }, __VA_ARGS__)
 #define BINARY(name, type, ...) OP(name, 8, .dst = type(124), .src = { type(2), type(3) }, __VA_ARGS__)
-#define VEC4(nr, type) isa_vec4(nr, type, ISA_SWIZZLE_XYZW)
 #define ALIGN16(name, type)                                       \
     OP(name, 8, .align16 = true, .dst = isa_vec4(124, type, 0xf), \
        .src = { VEC4(2, type), VEC4(3, type), VEC4(4, type) })

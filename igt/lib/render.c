@@ -2,7 +2,7 @@
 #include "render.h"
 #include "util/format.h"
 
-enum { SCRATCH_BYTES_PER_THREAD = 1024 };
+enum { SCRATCH_BYTES_PER_THREAD = 1024, GS_DUAL_OBJECT = 2 };
 
 void
 kernel_add(struct kernel *kernel, struct isa_inst inst)
@@ -12,6 +12,14 @@ kernel_add(struct kernel *kernel, struct isa_inst inst)
     check(kernel->size + 2 <= ARRAY_SIZE(kernel->code));
     kernel->code[kernel->size++] = bits.low;
     kernel->code[kernel->size++] = bits.high;
+}
+
+void
+kernel_append(struct kernel *kernel, const struct kernel *more)
+{
+    check(kernel->size + more->size <= ARRAY_SIZE(kernel->code));
+    memcpy(kernel->code + kernel->size, more->code, more->size * sizeof more->code[0]);
+    kernel->size += more->size;
 }
 
 void
@@ -78,10 +86,44 @@ emit_bases(struct batch *batch, struct buffer spare)
     EMIT(batch, pipe_control, .flags = INVALIDATIONS);
 }
 
-static void
-emit_geometry(struct batch *batch, const struct draw *draw, struct buffer spare)
+static uint32_t
+add_surface(struct batch *batch, const struct view *view, bool written)
 {
-    const struct kernel *vertex = draw->vertex;
+    uint32_t offset = STATE(batch, surface_state, view->state);
+
+    batch_relocate(batch, batch->state.map + offset / 4 + 1, view->buffer, written);
+    if (view->mcs.handle)
+        batch_relocate(batch, batch->state.map + offset / 4 + 6, view->mcs, written);
+    return offset;
+}
+
+struct tables {
+    uint32_t surfaces, samplers;
+};
+
+static struct tables
+add_tables(struct batch *batch, const struct draw *draw)
+{
+    uint32_t table[2] = { add_surface(batch, &draw->target, true) };
+    struct hw_sampler_state sampler = draw->sampler;
+
+    if (draw->texture.buffer.handle)
+        table[1] = add_surface(batch, &draw->texture, false);
+    sampler.border = batch_state(batch, draw->border, sizeof draw->border);
+
+    uint32_t surfaces = batch_state(batch, table, sizeof table);
+    return (struct tables){ surfaces, STATE(batch, sampler_state, sampler) };
+}
+
+static uint32_t
+add_kernel(struct batch *batch, const struct kernel *kernel)
+{
+    return kernel ? batch_state(batch, kernel->code, kernel->size * 8) : 0;
+}
+
+static void
+emit_geometry(struct batch *batch, const struct draw *draw, struct tables tables, struct buffer spare)
+{
 
     EMIT(batch, push_alloc_vs, .size_kb = 0);
     EMIT(batch, push_alloc_hs, .size_kb = 0);
@@ -89,15 +131,18 @@ emit_geometry(struct batch *batch, const struct draw *draw, struct buffer spare)
     EMIT(batch, push_alloc_gs, .size_kb = 0);
     EMIT(batch, push_alloc_ps, .size_kb = HW_PUSH_CONSTANT_KB);
     synchronize(batch, spare, HW_PC_CS_STALL); /* W13, W23 */
-    EMIT(batch, gs, .enable = 0);
+    EMIT(batch, gs, .enable = !!draw->geometry, .kernel = add_kernel(batch, draw->geometry), .grf_start = 1,
+         .read_length = 2, .vertex_slots = 4, .topology = HW_TRIANGLE_STRIP, .dispatch_mode = GS_DUAL_OBJECT);
     synchronize(batch, spare, HW_PC_DEPTH_STALL); /* W9 */
     EMIT(batch, urb_vs, .start_8k = MAX(draw->urb_start_8k, 2), .entry_size_64b = 1, .entries = HW_MIN_VS_ENTRIES);
     EMIT(batch, constant_vs, .length0 = 0);
-    EMIT(batch, vs, .enable = !!vertex, .kernel = vertex ? batch_state(batch, vertex->code, vertex->size * 8) : 0,
-         .grf_start = 1, .read_length = 1, .max_threads = gem_device->max_geometry_threads);
+    EMIT(batch, binding_table_vs, .offset = tables.surfaces);
+    EMIT(batch, samplers_vs, .offset = tables.samplers);
+    EMIT(batch, vs, .enable = !!draw->vertex, .kernel = add_kernel(batch, draw->vertex), .grf_start = 1,
+         .read_length = 1, .max_threads = gem_device->max_geometry_threads);
     EMIT(batch, urb_hs, .start_8k = 2);
     EMIT(batch, urb_ds, .start_8k = 2);
-    EMIT(batch, urb_gs, .start_8k = 2);
+    EMIT(batch, urb_gs, .start_8k = 3, .entry_size_64b = 4, .entries = draw->geometry ? 8 : 0);
     EMIT(batch, constant_hs, .length0 = 0);
     EMIT(batch, constant_ds, .length0 = 0);
     EMIT(batch, constant_gs, .length0 = 0);
@@ -160,35 +205,21 @@ emit_depth(struct batch *batch, const struct draw *draw)
     EMIT(batch, depth_range_pointer, .offset = STATE(batch, depth_range, range));
 }
 
-static uint32_t
-add_surface(struct batch *batch, const struct view *view, bool written)
-{
-    uint32_t offset = STATE(batch, surface_state, view->state);
-
-    batch_relocate(batch, batch->state.map + offset / 4 + 1, view->buffer, written);
-    return offset;
-}
-
 static void
-emit_fragments(struct batch *batch, const struct draw *draw)
+emit_fragments(struct batch *batch, const struct draw *draw, struct tables tables)
 {
-    uint32_t table[2] = { add_surface(batch, &draw->target, true) };
-    struct hw_sampler_state sampler = draw->sampler;
     struct hw_color_calc_state color_calc = {};
     unsigned constants = draw->constant_registers;
 
-    if (draw->texture.buffer.handle)
-        table[1] = add_surface(batch, &draw->texture, false);
-    sampler.border = batch_state(batch, draw->border, sizeof draw->border);
-
-    EMIT(batch, binding_table_ps, .offset = batch_state(batch, table, sizeof table));
-    EMIT(batch, samplers_ps, .offset = STATE(batch, sampler_state, sampler));
+    EMIT(batch, binding_table_ps, .offset = tables.surfaces);
+    EMIT(batch, samplers_ps, .offset = tables.samplers);
     EMIT(batch, blend_pointer, .offset = STATE(batch, blend_state, draw->blend), .must_be_one = 1);
     EMIT(batch, color_calc_pointer, .offset = STATE(batch, color_calc_state, color_calc), .must_be_one = 1);
     EMIT(batch, constant_ps, .length0 = constants,
          .buffer0 = constants ? batch_state(batch, draw->constants, constants * ISA_GRF_SIZE) : 0);
-    EMIT(batch, wm, .dispatch = 1, .kills = draw->kills, .barycentrics = draw->interpolates ? HW_BARY_PIXEL : 0);
-    EMIT(batch, ps, .kernel = batch_state(batch, draw->fragment->code, draw->fragment->size * 8),
+    EMIT(batch, wm, .dispatch = 1, .kills = draw->kills, .computed_depth = draw->computes_depth,
+         .barycentrics = draw->interpolates ? HW_BARY_PIXEL : 0);
+    EMIT(batch, ps, .kernel = add_kernel(batch, draw->fragment), .dual_source = draw->dual_source,
          .max_threads = gem_device->max_ps_threads, .push_constants = constants > 0, .attributes = draw->interpolates,
          .simd8 = !draw->simd16, .simd16 = draw->simd16, .grf_start = 2 + draw->interpolates * (draw->simd16 ? 4 : 2));
     batch_relocate(batch, batch->next - 5, gem_create(gem_device->max_ps_threads * SCRATCH_BYTES_PER_THREAD), true);
@@ -198,14 +229,15 @@ void
 render_emit(struct batch *batch, const struct draw *draw)
 {
     struct buffer spare = gem_create(4096);
+    struct tables tables = add_tables(batch, draw);
 
     emit_bases(batch, spare);
-    emit_geometry(batch, draw, spare);
+    emit_geometry(batch, draw, tables, spare);
     emit_vertices(batch, draw);
     emit_depth(batch, draw);
-    emit_fragments(batch, draw);
+    emit_fragments(batch, draw, tables);
     EMIT(batch, drawing_rectangle, .max_x = draw->target.state.width - 1, .max_y = draw->target.state.height - 1);
-    EMIT(batch, primitive, .topology = HW_RECTANGLES, .count = 3, .instance_count = 1);
+    EMIT(batch, primitive, .topology = draw->geometry ? HW_TRIANGLES : HW_RECTANGLES, .count = 3, .instance_count = 1);
 }
 
 void
@@ -226,9 +258,7 @@ render_subspan(const struct kernel *kernel, struct draw draw, uint32_t results[4
     /* Results that the kernel does not write are zero. */
     for (unsigned nr = 124; nr < ISA_GRF_COUNT; nr++)
         kernel_add(&whole, MOV(UD(nr), isa_imm(ISA_UD, 0)));
-    check(whole.size + kernel->size <= ARRAY_SIZE(whole.code));
-    memcpy(whole.code + whole.size, kernel->code, kernel->size * sizeof kernel->code[0]);
-    whole.size += kernel->size;
+    kernel_append(&whole, kernel);
     kernel_end(&whole, 8);
 
     draw.fragment = &whole;

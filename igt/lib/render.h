@@ -12,6 +12,7 @@ struct kernel {
 };
 
 void kernel_add(struct kernel *kernel, struct isa_inst inst);
+void kernel_append(struct kernel *kernel, const struct kernel *more);
 /* Ends a fragment kernel by writing four planes that end at g127. */
 void kernel_end(struct kernel *kernel, unsigned lanes);
 
@@ -22,12 +23,17 @@ void kernel_end(struct kernel *kernel, unsigned lanes);
 #define IMM_F(value) isa_imm(ISA_F, float_bits(value))
 #define MOV(to, from) OP(MOV, 8, .dst = to, .src = { from })
 #define COPY(to, from) OP(MOV, 8, .no_mask = true, .dst = UD(to), .src = { UD(from) })
+#define SET_DWORD(nr, dword, value)                                                        \
+    OP(MOV, 1, .no_mask = true, .dst = { ISA_GRF, ISA_UD, nr, 4 * (dword), .hstride = 1 }, \
+       .src = { isa_imm(ISA_UD, value) })
+#define VEC4(nr, type) isa_vec4(nr, type, ISA_SWIZZLE_XYZW)
 #define SEND(unit, lanes, to, from, descriptor) \
     OP(SEND, lanes, .sfid = ISA_SFID_##unit, .dst = to, .src = { UD(from), isa_imm(ISA_UD, descriptor) })
 
 struct view {
     struct buffer buffer;
     struct hw_surface_state state;
+    struct buffer mcs; /* or none */
 };
 
 /* A two-dimensional surface in a new buffer. */
@@ -37,10 +43,12 @@ struct view view_create(enum ivy_format format, unsigned width, unsigned height)
  * finds g0, g1, barycentrics if `interpolates`, the constants, and the attribute's setup data. */
 struct draw {
     const struct kernel *fragment, *vertex; /* the second may be NULL; it finds position and attribute in g1 and g2 */
-    bool simd16, interpolates, kills;
+    const struct kernel
+        *geometry; /* or NULL; it makes a strip of a triangle, whose vertices take four registers each from g1 */
+    bool simd16, interpolates, kills, dual_source, computes_depth;
     const void *constants;
     unsigned constant_registers;
-    struct view target, texture; /* surfaces 0 and 1 */
+    struct view target, texture; /* surfaces 0 and 1, of every stage */
     struct hw_sampler_state sampler;
     uint32_t border[4];
     struct hw_blend_state blend;

@@ -152,11 +152,27 @@ check_branch(struct isa_checker *checker, const struct kernel *kernel, uint32_t 
                     "a JIP passes the end of its block");
 }
 
+/* A bit for each byte that an instruction writes, from the start of its first register. */
+static uint64_t
+written_bytes(const struct isa_inst *inst)
+{
+    unsigned size = isa_type_size(inst->dst.type);
+    uint64_t bytes = 0;
+
+    for (unsigned lane = 0, at = inst->dst.subnr; lane < inst->exec_size && at < 64;
+         lane++, at += inst->dst.hstride * size) {
+        if (!inst->align16 || inst->dst.writemask & BIT(lane % 4))
+            bytes |= (uint64_t)BIT_MASK(size) << at;
+    }
+    return bytes;
+}
+
 /* NoDDClr leaves a register's scoreboard set until a later write with NoDDChk clears it. */
 static void
 check_chains(struct isa_checker *checker, const struct kernel *kernel)
 {
     bool open[2 * ISA_GRF_COUNT + 32] = {};
+    uint32_t filled[ARRAY_SIZE(open)]; /* the bytes that an open chain has written */
     unsigned open_count = 0;
 
     for (uint32_t i = 0; i < kernel->count; i++) {
@@ -182,6 +198,12 @@ check_chains(struct isa_checker *checker, const struct kernel *kernel)
         for (unsigned r = written.first; r < written.first + written.count; r++) {
             isa_require(checker, open[r] == inst->no_dd_check, "E12",
                         "NoDDChk is set exactly on the write after NoDDClr");
+            if (chained) {
+                uint32_t before = open[r] ? filled[r] : 0, bytes = written_bytes(inst) >> (r > written.first ? 32 : 0);
+
+                isa_require(checker, !(before & bytes), "E12", "the writes of a dependency chain overlap");
+                filled[r] = before | bytes;
+            }
             open_count += inst->no_dd_clear - open[r];
             open[r] = inst->no_dd_clear;
         }

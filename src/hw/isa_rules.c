@@ -83,6 +83,16 @@ check_types(struct isa_checker *checker, const struct isa_inst *inst)
     REQUIRE(class != ISA_CLASS_FLOAT || floats, "type", "the operation takes floats");
 }
 
+static bool
+fits_owords(const struct isa_inst *inst)
+{
+    unsigned lower = 0;
+
+    for (unsigned lane = 0; lane < inst->exec_size; lane++)
+        lower += inst->dst.subnr + lane * inst->dst.hstride * isa_type_size(inst->dst.type) < ISA_GRF_SIZE / 2;
+    return !lower || lower == inst->exec_size || 2 * lower == inst->exec_size;
+}
+
 static void
 check_source_region(struct isa_checker *checker, const struct isa_inst *inst, unsigned index)
 {
@@ -95,6 +105,8 @@ check_source_region(struct isa_checker *checker, const struct isa_inst *inst, un
     if (inst->align16) {
         REQUIRE(src->vstride == 0 || src->vstride == 4 || size == 8, "region",
                 "an Align16 source has a vertical stride of 0 or 4");
+        REQUIRE(size == isa_type_size(inst->dst.type) || (span.count <= 1 && isa_written(inst).count <= 1), "region",
+                "an Align16 conversion between sizes reads one register and writes one");
         return;
     }
     if (src->vstride == ISA_VSTRIDE_PER_ROW) {
@@ -113,6 +125,8 @@ check_source_region(struct isa_checker *checker, const struct isa_inst *inst, un
     if (!span.count || inst->opcode == ISA_PLN || size == 8)
         return;
     REQUIRE(span.count <= 2, "region", "a source spans more than two registers");
+    REQUIRE(span.count < 2 || isa_written(inst).count != 1 || fits_owords(inst), "region",
+            "with a source of two registers, a destination of one lies in one half of it or evenly in both");
     for (unsigned lane = 0; src->width && lane + src->width <= inst->exec_size; lane += src->width) {
         unsigned first = src->subnr + isa_lane_offset(inst, src, lane);
         unsigned last = src->subnr + isa_lane_offset(inst, src, lane + src->width - 1);
@@ -176,6 +190,9 @@ check_halves(struct isa_checker *checker, const struct isa_inst *inst)
 
         unsigned second_half = inst->opcode == ISA_PLN && i == 1 ? 2 * ISA_GRF_SIZE : isa_lane_offset(inst, src, half);
         unsigned first = src->nr + (src->subnr + second_half) / ISA_GRF_SIZE;
+        REQUIRE(span.count != 2 || inst->opcode == ISA_PLN ||
+                    (second_half == ISA_GRF_SIZE && src->subnr + isa_lane_offset(inst, src, half - 1) < ISA_GRF_SIZE),
+                "region", "each register of the destination comes from one register of a source, at the same offset");
         REQUIRE(dst->nr < first || dst->nr >= span.first + span.count, "E3",
                 "the first half overwrites what the second reads");
     }
@@ -239,6 +256,8 @@ check_operation(struct isa_checker *checker, const struct isa_inst *inst)
             "a comparison into null has the Switch option");
     REQUIRE(!compares || inst->exec_size < 16 || inst->dst.file != ISA_GRF || execution_type_size(inst) < 4, "E8",
             "a comparison of sixteen 32-bit lanes has no GRF destination");
+    REQUIRE(!compares || inst->exec_size < 16 || !isa_is_null(&inst->dst) || inst->dst.type == ISA_D, "E8",
+            "a comparison of sixteen lanes types its null destination as D");
     REQUIRE(isa_opcodes[inst->opcode].sources < 3 || inst->align16, "E9", "three sources need Align16");
     REQUIRE(inst->opcode != ISA_SEL || !inst->predicate || !inst->condition, "E13",
             "sel has a predicate or a condition, not both");

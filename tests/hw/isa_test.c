@@ -166,10 +166,15 @@ checker_names_rules_of_one_instruction(void **state)
     BREAKS("E6", OP(MACH, 8, 8, .acc_write = true, .dst = D(8), .src = { D(2), D(4) }));
     BREAKS("E7", OP(CMP, 8, .condition = ISA_COND_L, .dst = isa_null(ISA_F), .src = { F(2), F(3) }));
     BREAKS("E8", OP(CMP, 16, .condition = ISA_COND_L, .dst = F(8), .src = { F(2), F(4) }));
+    BREAKS("E8", OP(CMP, 16, .condition = ISA_COND_L, .thread_control = ISA_THREAD_SWITCH, .dst = isa_null(ISA_F),
+                    .src = { F(2), F(4) }));
     BREAKS("E10", OP(MATH, 8, .math = ISA_MATH_POW, .dst = F(8), .src = { F(2), isa_imm(ISA_F, 0) }));
     BREAKS("E10", OP(MATH, 16, .math = ISA_MATH_INTDIV, .dst = D(8), .src = { D(2), D(4) }));
     BREAKS("E13",
            OP(SEL, 8, .condition = ISA_COND_L, .predicate = ISA_PRED_NORMAL, .dst = F(8), .src = { F(2), F(3) }));
+    BREAKS("E15", OP(MOV, 16, .dst = F(8),
+                     .src = { { ISA_GRF, ISA_F, .vstride = ISA_VSTRIDE_PER_ROW, .width = 1, .indirect = true } }));
+    BREAKS("E19", OP(MOV, 16, .dst = isa_grf(8, ISA_DF), .src = { isa_grf(2, ISA_DF) }));
     BREAKS("E17", OP(F32TO16, 8, .dst = D(8), .src = { F(2) }));
     BREAKS("E18region", OP(ADD, 8, .dst = isa_grf(8, ISA_UB), .src = { isa_grf(2, ISA_UB), isa_grf(3, ISA_UB) }));
     BREAKS("type", OP(ADD, 8, .dst = F(8), .src = { F(2), D(3) }));
@@ -177,6 +182,10 @@ checker_names_rules_of_one_instruction(void **state)
     BREAKS("region", OP(MOV, 4, .dst = F(8), .src = { F(2) }));
     BREAKS("region", OP(MOV, 8, .dst = isa_grf(8, ISA_W), .src = { D(2) }));
     BREAKS("region", OP(MOV, 8, .dst = F(8), .src = { REGION(2, ISA_F, 16, 8, 2) }));
+    BREAKS("", OP(MOV, 4, .dst = { ISA_GRF, ISA_F, 8, 16, .hstride = 1 }, .src = { REGION(2, ISA_F, 4, 1, 0) }));
+    BREAKS("region", OP(MOV, 4, .dst = { ISA_GRF, ISA_F, 8, 4, .hstride = 1 }, .src = { REGION(2, ISA_F, 4, 1, 0) }));
+    BREAKS("region",
+           OP(MOV, 16, .dst = { ISA_GRF, ISA_W, 8, .hstride = 2 }, .src = { { ISA_GRF, ISA_W, 2, 8, 4, 4, 1 } }));
     BREAKS("region", OP(MOV, 16, .dst = F(127), .src = { F(2) }));
 }
 
@@ -201,6 +210,7 @@ checker_names_rules_of_several(void **state)
     BREAKS("E11", OP(HALT, 8, .predicate = ISA_PRED_NORMAL, .jip = 4, .uip = 4), nop);
     BREAKS("", set_x, set_y);
     BREAKS("E12", set_x);
+    BREAKS("E12", set_x, OP(MOV, 8, .no_dd_check = true, .dst = F(8), .src = { F(3) }));
     BREAKS("E12", set_x, OP(MOV, 8, .dst = F(9), .src = { F(8) }), set_y);
 }
 

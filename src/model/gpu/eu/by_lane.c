@@ -38,6 +38,21 @@ is_integer_acc(const struct isa_operand *operand)
     return operand->file == ISA_ARF && (operand->nr & 0xf0) == ISA_ARF_ACC && operand->type != ISA_F;
 }
 
+static bool
+writes_two_registers(const struct isa_inst *inst)
+{
+    return inst->exec_size * inst->dst.hstride * isa_type_size(inst->dst.type) > ISA_GRF_SIZE;
+}
+
+/* In the second half of such an instruction, an indirect operand starts again at the next address word
+ * [IVB 4.3 §3.3.9]. */
+static bool
+takes_next_word(struct lane lane, const struct isa_operand *operand)
+{
+    return operand->indirect && (operand->hstride || operand->vstride) && writes_two_registers(lane.inst) &&
+           lane.index >= lane.inst->exec_size / 2u;
+}
+
 static uint8_t *
 locate(struct lane lane, const struct isa_operand *operand, unsigned address_word, unsigned offset)
 {
@@ -49,6 +64,8 @@ locate(struct lane lane, const struct isa_operand *operand, unsigned address_wor
 
         memcpy(&address, thread->bytes + EU_ADDRESS + address_word % 16 * 2, sizeof address);
         at = (uint16_t)(address + operand->offset) + offset;
+        if (at / ISA_GRF_SIZE != (at - offset) / ISA_GRF_SIZE && lane.inst->opcode != ISA_PLN)
+            gpu_report(thread->gpu, "region", "the elements under one address word cross a register boundary");
     }
     /* An index out of an array's range is the shader's affair: the EU reads junk and carries on [IVB 4.3 §4.4.3]. */
     bool in_range = at + 4 <= (operand->file == ISA_GRF ? EU_GRF_BYTES + 3 : EU_REGISTER_BYTES);
@@ -101,6 +118,8 @@ source(struct lane lane, unsigned index)
         return read_at(lane, src, src->nr + lane.index / width,
                        lane.index % width * src->hstride * isa_type_size(src->type));
     }
+    if (takes_next_word(lane, src))
+        return read_at(lane, src, src->nr + 1, isa_lane_offset(lane.inst, src, lane.index - lane.inst->exec_size / 2));
     return read_at(lane, src, src->nr, isa_lane_offset(lane.inst, src, lane.index));
 }
 
@@ -317,7 +336,9 @@ write_lane(struct lane lane, const struct outcome *out)
 {
     const struct isa_inst *inst = lane.inst;
     const struct isa_operand *dst = &inst->dst;
-    unsigned size = MIN(isa_type_size(dst->type), 4), offset = lane.index * dst->hstride * size;
+    bool next_word = takes_next_word(lane, dst);
+    unsigned size = MIN(isa_type_size(dst->type), 4);
+    unsigned offset = (lane.index - (next_word ? inst->exec_size / 2 : 0)) * dst->hstride * size;
 
     if (is_integer_acc(dst) || (inst->acc_write && dst->type != ISA_F))
         lane.thread->integer_acc[lane.index % 16] = out->acc;
@@ -325,7 +346,7 @@ write_lane(struct lane lane, const struct outcome *out)
         memcpy(float_acc(lane), &out->bits, sizeof out->bits);
 
     if (!is_integer_acc(dst) && !isa_is_null(dst))
-        memcpy(locate(lane, dst, dst->nr, offset), &out->bits, size);
+        memcpy(locate(lane, dst, dst->nr + next_word, offset), &out->bits, size);
     if (inst->opcode == ISA_MATH && inst->math == ISA_MATH_INTDIVMOD)
         memcpy(locate(lane, dst, dst->nr, offset + ISA_GRF_SIZE), &out->remainder, size);
 }
@@ -334,8 +355,7 @@ void
 eu_run_by_lane(struct eu_thread *thread, const struct eu_op *op, uint32_t enables, uint32_t predicate)
 {
     const struct isa_inst *inst = &op->inst;
-    bool two_registers = inst->exec_size * inst->dst.hstride * isa_type_size(inst->dst.type) > ISA_GRF_SIZE;
-    uint32_t first_half = BIT_MASK(two_registers ? inst->exec_size / 2 : 32); /* E3 */
+    uint32_t first_half = BIT_MASK(writes_two_registers(inst) ? inst->exec_size / 2 : 32); /* E3 */
     uint32_t halves[2] = { enables & first_half, enables & ~first_half }, flags = 0;
     struct outcome outcomes[32];
 
