@@ -3,7 +3,7 @@ gl_harness = declare_dependency(
   link_with: static_library('gl-harness', 'harness.c', dependencies: [cmocka, epoxy]),
   include_directories: include_directories('.'), dependencies: [cmocka, epoxy, libm, threads])
 
-foreach name : ['state', 'draw', 'blend', 'program', 'threads']
+foreach name : ['state', 'errors', 'draw', 'blend', 'program', 'threads']
   test('gl ' + name, ivy_run, args: on_model + [executable(name + '_test', name + '_test.c', dependencies: gl_harness)],
        depends: gl_stack, suite: 'gl')
 endforeach
@@ -11,6 +11,9 @@ endforeach
 # Not strict, since the model reports the hang.
 test('gl reset', ivy_run, args: ['--device', 'model', executable('reset_test', 'reset_test.c', dependencies: gl_harness)],
      depends: gl_stack, suite: 'gl')
+
+test('gl threads under TSan', files('tsan'), args: meson.project_build_root(), depends: [ivy_run, gl_stack],
+     suite: 'full', timeout: 600)
 
 test('gl extension table', python, suite: 'unit',
      args: ['-B', files('../../src/gl/generate/offered.py'), 'check', files('../../src/gl/extensions.c', '../../docs/opengl.md')])

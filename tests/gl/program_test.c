@@ -1,4 +1,5 @@
 /* The life of programs: relinking, deletion, uniforms, links on other threads, and binaries. */
+#include <glob.h>
 #include <sched.h>
 #include <stdlib.h>
 
@@ -92,14 +93,31 @@ uniforms_reach_a_program_that_fixed_function_completes(void **state)
     draw_tinted(program, 0, 1);
 }
 
+static size_t
+thread_count(void)
+{
+    glob_t threads;
+
+    assert_int_equal(glob("/proc/self/task/*", 0, NULL, &threads), 0);
+    size_t count = threads.gl_pathc;
+    globfree(&threads);
+    return count;
+}
+
 static void
 links_finish_on_other_threads(void **state)
 {
     GLuint programs[12];
 
+    glMaxShaderCompilerThreadsKHR(0);
+    glLinkProgram(programs[0] = test_unlinked_program(PLAIN_VERTEX, NULL, TINT_FRAGMENT));
+    assert_true(program_integer(programs[0], GL_COMPLETION_STATUS_KHR));
+
+    size_t threads = thread_count();
     glMaxShaderCompilerThreadsKHR(4);
     for (int i = 0; i < 12; i++)
         glLinkProgram(programs[i] = test_unlinked_program(PLAIN_VERTEX, NULL, TINT_FRAGMENT));
+    assert_in_range(thread_count(), threads + 1, threads + 4);
     glDeleteProgram(programs[11]);
     draw_tinted(programs[10], 1, 0);
     while (!program_integer(programs[9], GL_COMPLETION_STATUS_KHR))

@@ -40,18 +40,23 @@ plain_context_is_told_and_carries_on(void **state)
 }
 
 static void
-robust_context_is_lost_and_a_new_one_works(void **state)
+robust_share_group_is_lost_and_a_new_one_works(void **state)
 {
     static const EGLint robust[] = { EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY_KHR, EGL_LOSE_CONTEXT_ON_RESET,
                                      EGL_NONE };
 
     test_enter(test_create_context(TEST_CORE, EGL_NO_CONTEXT, robust));
+    EGLContext sharer = test_create_context(TEST_CORE, eglGetCurrentContext(), robust);
     assert_int_equal(glGetGraphicsResetStatus(), GL_NO_ERROR);
     draw_loop(0);
     assert_int_equal(glGetGraphicsResetStatus(), GL_GUILTY_CONTEXT_RESET);
     assert_int_equal(glGetGraphicsResetStatus(), GL_NO_ERROR);
     assert_gl_error(GL_CONTEXT_LOST);
     assert_int_equal(glCreateProgram(), 0);
+    assert_int_equal(test_leave(), GL_CONTEXT_LOST);
+
+    assert_true(eglMakeCurrent(test_display(), EGL_NO_SURFACE, EGL_NO_SURFACE, sharer));
+    assert_int_equal(glGetGraphicsResetStatus(), GL_INNOCENT_CONTEXT_RESET);
     assert_int_equal(test_leave(), GL_CONTEXT_LOST);
 
     test_enter(test_create_context(TEST_CORE, EGL_NO_CONTEXT, robust));
@@ -65,7 +70,7 @@ main(void)
 {
     const struct CMUnitTest tests[] = {
         GL_TEST(plain_context_is_told_and_carries_on, es),
-        cmocka_unit_test(robust_context_is_lost_and_a_new_one_works),
+        cmocka_unit_test(robust_share_group_is_lost_and_a_new_one_works),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

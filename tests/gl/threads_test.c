@@ -62,6 +62,12 @@ work(void *argument)
         worker->wrong += !draws(shared_program, texture, color);
         worker->wrong += !draws(program, shared_texture, green);
 
+        /* Both threads want a new variant of the shared program. */
+        glBindTexture(GL_TEXTURE_2D, texture);
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_SWIZZLE_B, worker->shade ? GL_RED + round % 3 : GL_BLUE);
+        worker->wrong +=
+            !draws(shared_program, texture, (GLubyte[]){ color[0], color[1], color[round % 3] * !!worker->shade, 255 });
+
         GLsync sync = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
         worker->wrong += glClientWaitSync(sync, 0, GL_TIMEOUT_IGNORED) == GL_WAIT_FAILED;
         glDeleteSync(sync);
@@ -110,21 +116,34 @@ count_compiles(GLenum source, GLenum type, GLuint id, GLenum severity, GLsizei l
     *(int *)count += strstr(text, " shader: ") || strstr(text, "compil");
 }
 
-static void
-objects_and_kernels_outlive_their_context(void **state)
+static void *
+create_in_background(void *context)
 {
-    EGLContext heir = test_create_context(TEST_ES, eglGetCurrentContext(), NULL);
+    test_enter(context);
+    create_shared_objects();
+    test_leave();
+    eglReleaseThread();
+    return NULL;
+}
+
+static void
+background_link_is_not_compiled_again(void **state)
+{
+    EGLContext background = test_create_context(TEST_ES, eglGetCurrentContext(), NULL);
+    pthread_t thread;
     int compiles = 0;
 
-    create_shared_objects();
-    assert_int_equal(test_leave(), GL_NO_ERROR);
-    test_enter(heir);
+    assert_int_equal(pthread_create(&thread, NULL, create_in_background, background), 0);
+    pthread_join(thread, NULL);
     glEnable(GL_DEBUG_OUTPUT);
     glDebugMessageCallback(count_compiles, &compiles);
     assert_true(draws(shared_program, shared_texture, green));
     assert_int_equal(compiles, 0);
-    glLinkProgram(shared_program);
-    assert_true(compiles > 0);
+
+    /* The chip has no swizzle, so this one does take a variant, and shows that a compile is counted. */
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_SWIZZLE_R, GL_GREEN);
+    assert_true(draws(shared_program, shared_texture, (GLubyte[]){ 255, 255, 0, 255 }));
+    assert_int_equal(compiles, 1);
     glDebugMessageCallback(NULL, NULL);
 }
 
@@ -133,7 +152,7 @@ main(void)
 {
     const struct CMUnitTest tests[] = {
         GL_TEST(contexts_draw_with_shared_objects_at_once, es),
-        GL_TEST(objects_and_kernels_outlive_their_context, es),
+        GL_TEST(background_link_is_not_compiled_again, es),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -31,7 +31,7 @@ allocate(struct gl_context *ctx, struct gl_buffer *buffer, GLsizeiptr size, cons
     struct ivy_resource_desc desc = { IVY_TARGET_BUFFER, .width = size,
                                       .usage = IVY_USE_VERTEX | IVY_USE_TEXEL_BUFFER };
     ivy_release(buffer->resource);
-    buffer->resource = size && size <= INT32_MAX ? ivy_resource_create(ctx->screen, &desc) : NULL;
+    buffer->resource = size && size <= INT32_MAX ? ivy_context_create_resource(ctx->pipe, &desc) : NULL;
     buffer->size = buffer->resource ? size : 0;
     ctx->dirty |= GL_DIRTY_VERTEX_BUFFERS | GL_DIRTY_UNIFORM_BLOCKS | GL_DIRTY_TEXTURES;
     return buffer->size == size ? write_range(ctx, buffer, 0, size, data) : gl_out_of_memory(ctx);
