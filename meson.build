@@ -50,7 +50,7 @@ egl_vendor = shared_library('EGL_ivy', egl_sources, dependencies: [loader_dep, e
 install_symlink('libEGL_ivy.so.0', pointing_to: '../libEGL_ivy.so.0', install_dir: get_option('libdir') / 'ivy')
 
 # Not in libglvnd's own folder: installing ivy changes no program's driver until the user opts in.
-configure_file(input: 'src/loader/egl/ivy_egl.json', output: 'ivy_egl.json', copy: true,
+vendor_file = import('fs').copyfile('src/loader/egl/ivy_egl.json', install: true,
   install_dir: get_option('libdir') / 'ivy')
 
 tools = {}
@@ -61,7 +61,7 @@ foreach name, tool : tool_table
   endif
 endforeach
 
-product = [model, libivy, egl_vendor, dri_driver, dri_copy_link]
+product = [vendor_file, model, libivy, egl_vendor, dri_driver, dri_copy_link]
 foreach name, tool : tools
   product += tool
 endforeach

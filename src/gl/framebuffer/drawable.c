@@ -50,9 +50,11 @@ static bool
 create_private_buffer(struct gl_context *ctx, struct gl_drawable *drawable, struct gl_image *image,
                       enum ivy_format format)
 {
-    struct ivy_resource_desc desc = { IVY_TARGET_2D, format, drawable->width, drawable->height,
-                                      .samples = drawable->visual.samples, .usage = IVY_USE_RENDER };
-    struct ivy_resource *resource = ivy_resource_create(ctx->screen, &desc);
+    struct ivy_resource_desc desc = {
+        IVY_TARGET_2D,          format, drawable->width, drawable->height, .samples = drawable->visual.samples,
+        .usage = IVY_USE_RENDER
+    };
+    struct ivy_resource *resource = ivy_context_create_resource(ctx->pipe, &desc);
     bool made = resource && gl_image_wrap(image, resource, format, 0, 0);
 
     ivy_release(resource);

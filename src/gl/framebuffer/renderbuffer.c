@@ -33,7 +33,8 @@ gl_BindRenderbuffer(struct gl_context *ctx, GLenum target, GLuint name)
         if (ctx->api == GL_API_CORE && !gl_name_in_use(names, name))
             gl_error(ctx, GL_INVALID_OPERATION, "%u is not from glGenRenderbuffers", name);
         else
-            renderbuffer = gl_insert(ctx, names, gl_object_create(ctx, sizeof *renderbuffer, name, destroy_renderbuffer));
+            renderbuffer =
+                gl_insert(ctx, names, gl_object_create(ctx, sizeof *renderbuffer, name, destroy_renderbuffer));
         if (!renderbuffer)
             return;
     }
@@ -97,18 +98,23 @@ define_image(struct gl_context *ctx, struct gl_image *image, const struct gl_for
     gl_image_release(image);
     ctx->dirty |= GL_DIRTY_FRAMEBUFFER;
     *image = (struct gl_image){
-        format, format->name, storage, width, height, 1,
+        format,
+        format->name,
+        storage,
+        width,
+        height,
+        1,
         .samples = samples ? gl_choose_samples(ctx->screen, storage, samples) : 0,
         .fixed_sample_locations = true,
     };
     if (!width || !height || !ivy_format_supported(ctx->screen, storage, IVY_USE_RENDER, image->samples))
         return;
 
-    struct ivy_resource_desc desc = { IVY_TARGET_2D, storage, width, height, .samples = image->samples,
+    struct ivy_resource_desc desc = { IVY_TARGET_2D,          storage, width, height, .samples = image->samples,
                                       .usage = IVY_USE_RENDER };
     if (ivy_format_supported(ctx->screen, storage, IVY_USE_SAMPLE, image->samples))
         desc.usage |= IVY_USE_SAMPLE;
-    image->resource = ivy_resource_create(ctx->screen, &desc);
+    image->resource = ivy_context_create_resource(ctx->pipe, &desc);
     if (!image->resource) {
         gl_image_release(image);
         gl_out_of_memory(ctx);

@@ -47,9 +47,17 @@ get_fence_fd(__DRIscreen *screen, void *fence)
     return fence ? ivy_fence_export(fence) : -1;
 }
 
+/* The loader offers EGL 1.5 only with this hook. ivy shares objects with no OpenCL, so no event is a valid one. */
+static void *
+refuse_cl_event(__DRIscreen *screen, intptr_t event)
+{
+    return NULL;
+}
+
 const __DRI2fenceExtension dri_fence_extension = {
     .base = { __DRI2_FENCE, 2 },
     .create_fence = create_fence,
+    .get_fence_from_cl_event = refuse_cl_event,
     .destroy_fence = destroy_fence,
     .client_wait_sync = client_wait,
     .server_wait_sync = server_wait,
