@@ -31,6 +31,19 @@ struct legacy_feedback {
     GLenum type;
 };
 
+/* What gives the fragments of a pixel rectangle their values. The direct ones are not shaded. */
+enum pixel_source {
+    PIXELS_NONE,
+    PIXELS_FLAT,  /* the vertices */
+    PIXELS_COLOR, /* from here on, the texture on PIXEL_IMAGE_UNIT */
+    PIXELS_DEPTH,
+    PIXELS_DIRECT_COLOR,
+    PIXELS_DIRECT_DEPTH,
+    PIXELS_DIRECT_STENCIL,
+};
+
+enum { PIXEL_IMAGE_UNIT = GL_UNIT_COUNT - 1 };
+
 struct gl_legacy {
     struct legacy_transform transform;
     struct legacy_lighting lighting;
@@ -42,6 +55,8 @@ struct gl_legacy {
     struct vertex_store batch;
     struct gl_vertex_array *own_array;
     uint16_t material_arrays; /* material properties that the draw in progress gives by vertex */
+
+    enum pixel_source pixel_source; /* while a pixel rectangle is drawn */
 
     GLenum render_mode;
     struct legacy_selection selection;

@@ -20,9 +20,14 @@ gl_sources += files(
   'texture_unit.c',
   'vertex_store.c',
   'fixed/fragment_shader.c',
+  'fixed/pixel_shader.c',
   'fixed/uniforms.c',
   'fixed/variants.c',
   'fixed/vertex_shader.c',
+  'pixels/accum.c',
+  'pixels/commands.c',
+  'pixels/image.c',
+  'pixels/pass.c',
 )
 
 gl_recorders = custom_target('gl-recorders',

@@ -73,6 +73,26 @@ assign_locations(struct gl_context *ctx, struct gl_executable *executable)
     return true;
 }
 
+/* Syntax trees are large. A program with both stages links again only for pixel rectangles, which are rare and use
+ * the fragment stage alone. False if nothing needs to be kept. */
+static bool
+keep_fragment_text(struct gl_context *ctx, struct gl_link_inputs *inputs)
+{
+    unsigned kept = 0;
+    bool copied = true;
+
+    if (!inputs || ctx->api != GL_API_COMPAT)
+        return false;
+    for (unsigned i = 0; i < inputs->source_count; i++) {
+        struct gl_source *source = inputs->sources[i];
+        if (source->options.stage == IVY_STAGE_FRAGMENT)
+            copied &= (inputs->sources[kept++] = gl_source_copy_text(ctx, source)) != NULL;
+        gl_release(ctx, source);
+    }
+    inputs->source_count = kept;
+    return copied;
+}
+
 struct gl_executable *
 gl_executable_create(struct gl_context *ctx, struct ivy_program *program, struct ivy_pipeline *pipeline,
                      struct gl_link_inputs *inputs)
@@ -80,10 +100,11 @@ gl_executable_create(struct gl_context *ctx, struct ivy_program *program, struct
     static const char *const depth_range[] = { "gl_DepthRange.near", "gl_DepthRange.far", "gl_DepthRange.diff" };
     struct gl_executable *executable = gl_object_create(ctx, sizeof *executable, 0, destroy_executable);
 
-    /* Syntax trees are large; only a program that fixed function must complete needs them again. */
     if (!executable || (program->stages[IVY_STAGE_VERTEX].ir && program->stages[IVY_STAGE_FRAGMENT].ir)) {
-        gl_link_inputs_free(ctx, inputs);
-        inputs = NULL;
+        if (!executable || !keep_fragment_text(ctx, inputs)) {
+            gl_link_inputs_free(ctx, inputs);
+            inputs = NULL;
+        }
     }
     if (!executable) {
         ivy_release(pipeline);
@@ -168,6 +189,9 @@ link_extended(const struct gl_executable *base, struct gl_source *const *generat
     struct ivy_program *program = NULL;
 
     if (sources && (!base || pin_options(&arena, base->program, &options))) {
+        /* A generated vertex stage has none of the outputs that the program captures. */
+        if (generated[0]->options.stage == IVY_STAGE_VERTEX && gl_executable_has(base, IVY_STAGE_VERTEX))
+            options.captured_count = 0;
         for (unsigned i = 0; i < total; i++)
             sources[i] = i < count ? generated[i] : base->inputs->sources[i - count];
         program = gl_link_sources(sources, total, &options);

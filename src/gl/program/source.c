@@ -71,6 +71,21 @@ gl_compile(struct gl_context *ctx, enum ivy_stage stage, const char *text, size_
     return source;
 }
 
+struct gl_source *
+gl_source_copy_text(struct gl_context *ctx, const struct gl_source *source)
+{
+    struct gl_source *copy = gl_object_create(ctx, sizeof *copy + source->length + 1, 0, destroy_source);
+
+    if (copy) {
+        copy->options = source->options;
+        copy->key = source->key;
+        copy->ok = true;
+        copy->length = source->length;
+        memcpy(copy->text, source->text, source->length);
+    }
+    return copy;
+}
+
 static struct cache_key
 hash_locations(struct cache_key key, const struct ivy_location *locations, unsigned count)
 {

@@ -25,6 +25,9 @@ struct gl_source {
 /* NULL after raising GL_OUT_OF_MEMORY. */
 struct gl_source *gl_compile(struct gl_context *ctx, enum ivy_stage stage, const char *text, size_t length);
 
+/* A copy of a source that is ok, without its syntax tree. NULL after raising GL_OUT_OF_MEMORY. */
+struct gl_source *gl_source_copy_text(struct gl_context *ctx, const struct gl_source *source);
+
 /* As ivy_program_link(), for sources that are all ok. Touches no GL state. */
 struct ivy_program *gl_link_sources(struct gl_source *const *sources, unsigned count,
                                     const struct ivy_link_options *options);

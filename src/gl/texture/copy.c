@@ -121,6 +121,14 @@ copy_box(struct gl_context *ctx, const struct gl_level *where, struct ivy_box bo
     gl_texture_level_written(ctx, where->texture, where->level);
 }
 
+void
+gl_texture_copy_from(struct gl_context *ctx, struct gl_texture *texture, const struct gl_frame *frame, GLint x, GLint y)
+{
+    struct gl_level where = { texture, .image = &texture->images[0][0] };
+
+    copy_box(ctx, &where, gl_whole_box(texture->target, where.image), frame, x, y);
+}
+
 /* The image may be the one that is read, so the frame gets a stand-in that outlives its redefinition. */
 static void
 redefine_and_copy(struct gl_context *ctx, const struct gl_level *where, const struct gl_image *shape,

@@ -101,7 +101,7 @@ load_resolved(struct gl_context *ctx, const struct gl_image *image, const struct
 {
     struct ivy_resource_desc desc = { IVY_TARGET_2D, format_linear(image->storage), box->width, box->height,
                                       .usage = IVY_USE_RENDER };
-    struct gl_image resolved = { .storage = desc.format, .resource = ivy_resource_create(ctx->screen, &desc) };
+    struct gl_image resolved = { .storage = desc.format, .resource = ivy_context_create_resource(ctx->pipe, &desc) };
     if (!resolved.resource)
         return gl_out_of_memory(ctx);
 

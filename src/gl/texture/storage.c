@@ -38,7 +38,7 @@ create_resource(struct gl_context *ctx, enum sampler_target target, const struct
         .samples = top->samples,
         .usage = (top->storage == IVY_FORMAT_S8_UINT ? 0 : IVY_USE_SAMPLE) | (renders ? IVY_USE_RENDER : 0),
     };
-    struct ivy_resource *resource = ivy_resource_create(ctx->screen, &desc);
+    struct ivy_resource *resource = ivy_context_create_resource(ctx->pipe, &desc);
 
     if (!resource)
         gl_out_of_memory(ctx);

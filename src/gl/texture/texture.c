@@ -81,8 +81,8 @@ destroy_texture(struct gl_context *ctx, struct gl_object *object)
     gl_release(ctx, texture->buffer);
 }
 
-static struct gl_texture *
-create_texture(struct gl_context *ctx, GLuint name, enum sampler_target target)
+struct gl_texture *
+gl_texture_create(struct gl_context *ctx, GLuint name, enum sampler_target target)
 {
     size_t images = (target == SAMPLER_CUBE ? 6 : 1) * sizeof(struct gl_image[GL_LEVEL_COUNT]);
     struct gl_texture *texture = gl_object_create(ctx, sizeof *texture + images, name, destroy_texture);
@@ -117,7 +117,7 @@ gl_texture_for(struct gl_context *ctx, const struct gl_target_use *use)
 
     if (!use->is_proxy)
         return ctx->texture.units[ctx->texture.active].textures[use->target];
-    if (!*proxy && (*proxy = create_texture(ctx, 0, use->target)))
+    if (!*proxy && (*proxy = gl_texture_create(ctx, 0, use->target)))
         (*proxy)->is_proxy = true;
     return *proxy;
 }
@@ -133,7 +133,7 @@ bool
 gl_texture_init(struct gl_context *ctx)
 {
     for (enum sampler_target target = 0; target < SAMPLER_TARGET_COUNT; target++) {
-        struct gl_texture *texture = ctx->texture.defaults[target] = create_texture(ctx, 0, target);
+        struct gl_texture *texture = ctx->texture.defaults[target] = gl_texture_create(ctx, 0, target);
         if (!texture)
             return false;
         for (unsigned unit = 0; unit < GL_UNIT_COUNT; unit++)
@@ -202,7 +202,7 @@ gl_BindTexture(struct gl_context *ctx, GLenum target, GLuint name)
         gl_error(ctx, GL_INVALID_OPERATION, "%u is not a name from glGenTextures", name);
         return;
     }
-    if (!texture && !(texture = gl_insert(ctx, names, create_texture(ctx, name, use.target))))
+    if (!texture && !(texture = gl_insert(ctx, names, gl_texture_create(ctx, name, use.target))))
         return;
     if (texture->target != use.target) {
         gl_error(ctx, GL_INVALID_OPERATION, "texture %u is a %s", name, gl_enum_name(gl_targets[texture->target].name));

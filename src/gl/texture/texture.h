@@ -80,6 +80,9 @@ struct gl_target_use {
 /* False if the context has no such target. Raises no error. */
 bool gl_parse_target(const struct gl_context *ctx, GLenum name, struct gl_target_use *use);
 
+/* With name 0, one for GL's own use. NULL after raising GL_OUT_OF_MEMORY. */
+struct gl_texture *gl_texture_create(struct gl_context *ctx, GLuint name, enum sampler_target target);
+
 /* The active unit's texture, or the proxy. NULL after raising GL_OUT_OF_MEMORY. */
 struct gl_texture *gl_texture_for(struct gl_context *ctx, const struct gl_target_use *use);
 
@@ -144,6 +147,11 @@ bool gl_texture_gather(struct gl_context *ctx, struct gl_texture *texture, unsig
 bool gl_texture_extend(struct gl_context *ctx, struct gl_texture *texture, unsigned first, unsigned last);
 
 void gl_texture_release_images(struct gl_context *ctx, struct gl_texture *texture);
+
+/* Fills level 0 from the pixels of a read frame that start at (x, y), as glCopyTexSubImage does. */
+struct gl_frame;
+void gl_texture_copy_from(struct gl_context *ctx, struct gl_texture *texture, const struct gl_frame *frame, GLint x,
+                          GLint y);
 
 /* Call after writing to a level: obeys GL_GENERATE_MIPMAP. */
 void gl_texture_level_written(struct gl_context *ctx, struct gl_texture *texture, unsigned level);

@@ -184,4 +184,8 @@ fixed_bind_samplers(struct gl_executable *executable)
         if (word >= 0)
             executable->words[word] = unit;
     }
+
+    int image = ivy_program_uniform(executable->program, "ivy_image");
+    if (image >= 0)
+        executable->words[image] = PIXEL_IMAGE_UNIT;
 }

@@ -39,5 +39,8 @@ void fixed_write_vertex_shader(struct text *out, const struct fixed_vertex_key *
 /* Writes `vec4 ivy_shade(vec4 primary)` with the declarations that it needs, for a main function to call. */
 void fixed_write_shading(struct text *out, const struct fixed_fragment_key *key);
 
-/* Points the samplers of that function at their units. */
+void fixed_write_fragment_main(struct text *out, enum pixel_source source);
+void fixed_write_pixel_vertex_shader(struct text *out);
+
+/* Points the samplers of a generated stage at their units. */
 void fixed_bind_samplers(struct gl_executable *executable);

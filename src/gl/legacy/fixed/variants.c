@@ -13,6 +13,7 @@ enum { VARIANT_LIMIT = 512 };
 struct fixed_key {
     struct fixed_vertex_key vertex;
     struct fixed_fragment_key fragment;
+    enum pixel_source pixels;
 };
 
 struct fixed_variant {
@@ -81,13 +82,16 @@ generate(struct gl_context *ctx, const struct gl_executable *base, const struct 
     struct text source = { 0 };
     unsigned count = 0;
 
-    if (!gl_executable_has(base, IVY_STAGE_VERTEX)) {
-        fixed_write_vertex_shader(&source, &key->vertex);
+    if (key->pixels || !gl_executable_has(base, IVY_STAGE_VERTEX)) {
+        if (key->pixels)
+            fixed_write_pixel_vertex_shader(&source);
+        else
+            fixed_write_vertex_shader(&source, &key->vertex);
         shaders[count++] = fixed_compile(ctx, IVY_STAGE_VERTEX, &source);
     }
     if (!gl_executable_has(base, IVY_STAGE_FRAGMENT)) {
         fixed_write_shading(&source, &key->fragment);
-        text_puts(&source, "void main() { gl_FragColor = ivy_shade(gl_Color); }\n");
+        fixed_write_fragment_main(&source, key->pixels);
         shaders[count++] = fixed_compile(ctx, IVY_STAGE_FRAGMENT, &source);
     }
     if (shaders[0] && shaders[count - 1])
@@ -143,9 +147,27 @@ find_or_generate(struct gl_context *ctx, struct gl_executable *base, const struc
     return promote(ctx, variants, key, fresh);
 }
 
+/* A pixel rectangle keeps only the program's fragment stage, and that only if it is known from source. */
+static struct gl_executable *
+pixel_executable(struct gl_context *ctx, struct gl_executable *current)
+{
+    struct fixed_key key;
+
+    memset(&key, 0, sizeof key);
+    key.pixels = ctx->legacy->pixel_source;
+    if (key.pixels != PIXELS_FLAT || !gl_executable_has(current, IVY_STAGE_FRAGMENT) || !current->inputs)
+        current = NULL;
+    if (!current && key.pixels < PIXELS_DIRECT_COLOR)
+        fixed_fragment_key(ctx, &key.fragment);
+    gl_release(ctx, ctx->legacy->variant);
+    return ctx->legacy->variant = find_or_generate(ctx, current, &key);
+}
+
 struct gl_executable *
 gl_legacy_executable(struct gl_context *ctx, struct gl_executable *current)
 {
+    if (ctx->legacy->pixel_source)
+        return pixel_executable(ctx, current);
     bool has_vertex = gl_executable_has(current, IVY_STAGE_VERTEX);
     bool has_fragment = gl_executable_has(current, IVY_STAGE_FRAGMENT);
     unsigned texcoords = BIT_MASK(LEGACY_UNITS);
