@@ -133,6 +133,21 @@ build_node(struct match *m, unsigned width)
     return ir_alu3(m->b, node->operand, sources[0], sources[1], sources[2]);
 }
 
+static ALWAYS_INLINE void
+narrow(uint64_t possible[2], const struct ir_builder *b, const struct rule_root *root, unsigned place, ir_value value,
+       bool open)
+{
+    const struct ir_instr *instr = ir_built(b, value);
+    unsigned state = instr->flags & IR_FROM_UNIFORMS ? RULE_OPAQUE_UNIFORM + open : !ir_used_once(b, value);
+    const struct rule_set *by_op = &rule_filters[root->first_filter + root->filter_of[instr->op]][place];
+
+    /* A match may look through a vec, to anything. */
+    if (place >= 3 && instr->op == IR_VEC)
+        return;
+    for (unsigned word = 0; word < 2; word++)
+        possible[word] &= by_op->words[word] & root->by_state[place][state].words[word];
+}
+
 ir_value
 opt_algebra(struct ir_builder *b, enum ir_op op, const ir_value *sources)
 {
@@ -144,13 +159,17 @@ opt_algebra(struct ir_builder *b, enum ir_op op, const ir_value *sources)
     unsigned count = ir_ops[op].sources, uniform = IR_FROM_UNIFORMS;
     struct match m;
 
-    for (unsigned s = 0; s < count; s++) {
+    for (unsigned s = 0; s < count; s++)
+        uniform &= ir_built(b, sources[s])->flags;
+    for (unsigned s = 0; s < count; s++)
+        narrow(possible, b, root, s, sources[s], uniform);
+    for (unsigned s = 0; s < MIN(count, 2) && (possible[0] | possible[1]); s++) {
         const struct ir_instr *source = ir_built(b, sources[s]);
-        const struct rule_set *filter = &rule_filters[root->first_filter + root->filter_of[source->op]][s];
 
-        possible[0] &= filter->words[0];
-        possible[1] &= filter->words[1];
-        uniform &= source->flags;
+        if (ir_op_has(source->op, IR_IS_ARITHMETIC)) {
+            narrow(possible, b, root, 3 + 2 * s, source->src[0], uniform);
+            narrow(possible, b, root, 4 + 2 * s, source->src[1], uniform);
+        }
     }
     m.b = b;
     for (unsigned word = 0; word < 2; word++) {
@@ -160,6 +179,8 @@ opt_algebra(struct ir_builder *b, enum ir_op op, const ir_value *sources)
 
             /* The CPU gains nothing from instruction selection. */
             if (!ir_pass_on(b, rule->pass) || (b->exact && !rule->exact) || (uniform && rule->pass != IR_PASS_ALGEBRA))
+                continue;
+            if (rule->early && ir_pass_on(b, IR_PASS_ALGEBRA_LATE))
                 continue;
             m.node = &rule_nodes[rule->pattern + 1];
             m.opaque = (uniform ^ IR_FROM_UNIFORMS) | (rule->exact ? 0 : IR_EXACT);

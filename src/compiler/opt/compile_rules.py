@@ -4,12 +4,14 @@ import itertools
 import re
 import struct
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 MAX_RULES_OF_ONE_OP = 128
 MAX_VARIABLES = 5
+PLACES = ((0,), (1,), (2,), (0, 0), (0, 1), (1, 0), (1, 1))
+STATES = ("once", "shared", "opaque", "open")
 CONSTANT_CONDITIONS = {"constant", "power_of_two", "low_bits", "below_16", "positive_constant"}
 
 
@@ -140,13 +142,32 @@ def read_rules(path: Path, ops: dict[str, Op]) -> list[Rule]:
     return rules
 
 
-def filter_row(group: list[Rule], op: str | None) -> str:
-    sets = []
-    for source in range(3):
-        mask = sum(1 << n for n, rule in enumerate(group)
-                   if source >= len(rule.pattern.children) or rule.pattern.children[source].needs_op in (None, op))
-        sets.append(f"{{ {{ {mask & (1 << 64) - 1:#x}, {mask >> 64:#x} }} }}")
-    return "{ " + ", ".join(sets) + " }"
+def node_at(pattern: Node, place: tuple[int, ...]) -> Node | None:
+    for child in place:
+        if child >= len(pattern.children):
+            return None
+        pattern = pattern.children[child]
+    return pattern
+
+
+def fits_state(node: Node, state: str) -> bool:
+    if state in ("once", "shared"):
+        wants_once = node.condition in ("once", "absorbs_saturate", "ends_in_product")
+        return node.condition != "uniform" and node.needs_op != "const" and not (wants_once and state == "shared")
+    return node.condition != "varying" and (state == "open" or not node.children)
+
+
+def rule_set(nodes: list[Node | None], fits: Callable[[Node, str], bool], what: str) -> str:
+    mask = sum(1 << n for n, node in enumerate(nodes) if node is None or fits(node, what))
+    return f"{{ {{ {mask & (1 << 64) - 1:#x}, {mask >> 64:#x} }} }}"
+
+
+def fits_op(node: Node, op: str) -> bool:
+    return node.needs_op in (None, op)
+
+
+def braced(rows: Iterable[str]) -> str:
+    return "{ " + ", ".join(rows) + " }"
 
 
 def tables(all_rules: list[Rule], ops: dict[str, Op]) -> dict[str, list[str]]:
@@ -158,20 +179,23 @@ def tables(all_rules: list[Rule], ops: dict[str, Op]) -> dict[str, list[str]]:
         group = [rule for rule in all_rules if rule.pattern.name == root]
         if len(group) > MAX_RULES_OF_ONE_OP:
             sys.exit(f"error: {root} has {len(group)} rules, counting each order")
-        named = sorted({child.needs_op for rule in group for child in rule.pattern.children if child.needs_op})
+        places = [[node_at(rule.pattern, place) for rule in group] for place in PLACES]
+        named = sorted({node.needs_op for place in places for node in place if node and node.needs_op})
         columns = ", ".join(f"[IR_{op.upper()}] = {n + 1}" for n, op in enumerate(named)) or "0"
+        by_state = braced(braced(rule_set(place, fits_state, state) for state in STATES) for place in places)
         root_of.append(f"[IR_{root.upper()}] = {len(roots)}")
-        roots.append(f"{{ {len(rules)}, {len(filters)}, {{ {columns} }} }}")
-        filters += [filter_row(group, op) for op in (None, *named)]
+        roots.append(f"{{ {len(rules)}, {len(filters)}, {{ {columns} }}, {by_state} }}")
+        filters += [braced(rule_set(place, fits_op, op) for place in places) for op in ("", *named)]
         for rule in group:
             variables: list[str] = []
             pattern = encode(rule.pattern, ops, variables)
-            rules.append(f"{{ {len(nodes)}, {len(nodes) + len(pattern)}, {rule.line}, IR_PASS_{rule.section}, "
-                         f"{int(rule.exact)} }}")
+            owner = rule.section.removesuffix("_EARLY")
+            rules.append(f"{{ {len(nodes)}, {len(nodes) + len(pattern)}, {rule.line}, IR_PASS_{owner}, "
+                         f"{int(rule.exact)}, {int(owner != rule.section)} }}")
             nodes += pattern + encode(rule.result, ops, variables)
     return {"struct rule_node rule_nodes[]": nodes, "struct rule rules[]": rules,
             "struct rule_root rule_roots[]": roots, "uint8_t rule_root_of[IR_OP_COUNT]": root_of,
-            "struct rule_set rule_filters[][3]": filters}
+            "struct rule_set rule_filters[][RULE_PLACES]": filters}
 
 
 def main() -> None:

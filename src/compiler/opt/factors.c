@@ -27,26 +27,32 @@ kind_of(const struct ir_shader *shader, ir_value factor, unsigned lanes)
     return (common ? COMMON : 0) | (opt_from_uniforms(shader, factor) ? FROM_UNIFORMS : 0);
 }
 
+/* A product that several dots read goes only if they all open it, and each then pays for its common factor. */
 static bool
-can_open(const struct ir_edit *edit, const struct product *p, ir_value factor)
+can_open(const struct ir_edit *edit, const struct product *p, ir_value factor, const uint32_t *dots)
 {
     const struct ir_instr *instr = ir_def(edit->old, factor);
-    const struct ir_plan *plan = &edit->plans[ir_index(factor)];
+    uint32_t uses = edit->plans[ir_index(factor)].uses;
 
-    return instr->op == IR_FMUL && !(instr->flags & (IR_EXACT | IR_FROM_UNIFORMS)) && plan->uses == 1 &&
-           !(kind_of(edit->old, factor, p->lanes) & COMMON);
+    if (instr->op != IR_FMUL || instr->flags & IR_EXACT || kind_of(edit->old, factor, p->lanes))
+        return false;
+    if (uses == 1)
+        return true;
+    return uses == dots[ir_index(factor)] && uses < count_bits(p->lanes) &&
+           (kind_of(edit->old, instr->src[0], instr->read_mask) | kind_of(edit->old, instr->src[1], instr->read_mask)) &
+               COMMON;
 }
 
 /* Gives whether the new grouping takes fewer multiplications. */
 static bool
-collect_factors(const struct ir_edit *edit, const struct ir_instr *root, struct product *p)
+collect_factors(const struct ir_edit *edit, const struct ir_instr *root, struct product *p, const uint32_t *dots)
 {
     unsigned counts[FACTOR_KINDS] = { 0 };
 
     for (unsigned i = 0; i < p->count;) {
         ir_value factor = p->factors[i];
 
-        if (p->count == MOST_FACTORS || !can_open(edit, p, factor)) {
+        if (p->count == MOST_FACTORS || !can_open(edit, p, factor, dots)) {
             counts[kind_of(edit->old, p->factors[i++], p->lanes)]++;
             continue;
         }
@@ -117,6 +123,12 @@ void
 opt_plan_factors(struct ir_edit *edit)
 {
     bool *taken = ir_temporary_array(edit->b, bool, edit->old->count);
+    uint32_t *dots = ir_temporary_array(edit->b, uint32_t, edit->old->count);
+
+    for (const struct ir_instr *instr = edit->old->instrs; instr < edit->old->instrs + edit->old->count; instr++) {
+        for (unsigned s = 0; s < 2 && instr->op == IR_FDOT; s++)
+            dots[ir_index(instr->src[s])]++;
+    }
     for (uint32_t i = edit->old->count - 1; i; i--) {
         const struct ir_instr *root = &edit->old->instrs[i];
 
@@ -127,7 +139,7 @@ opt_plan_factors(struct ir_edit *edit)
         struct product p = { { copy_product }, { root->src[0], root->src[1] }, .count = 2 };
 
         p.lanes = root->op == IR_FDOT ? BIT_MASK(ir_width(root->src[0])) : root->read_mask;
-        if (!collect_factors(edit, root, &p))
+        if (!collect_factors(edit, root, &p, dots))
             continue;
         for (unsigned n = 0; n < p.inner_count; n++)
             taken[p.inner[n]] = true;

@@ -47,8 +47,8 @@ struct rule_node {
 struct rule {
     uint16_t pattern, result; /* in rule_nodes */
     uint16_t line;
-    uint8_t pass; /* enum ir_pass */
-    bool exact;
+    uint8_t pass;      /* enum ir_pass */
+    bool exact, early; /* an early rule gives way to the late set */
 };
 
 /* Bit n stands for the nth rule of an operation. */
@@ -56,10 +56,22 @@ struct rule_set {
     uint64_t words[2];
 };
 
-/* The rules for an operation, and for each source the ones that the operation behind it leaves possible. */
+/* The matcher first looks at the three sources, and at the first two sources of the first two. */
+enum { RULE_PLACES = 7 };
+
+enum rule_state {
+    RULE_USED_ONCE,
+    RULE_SHARED,
+    RULE_OPAQUE_UNIFORM, /* under an operation that is not uniform */
+    RULE_OPEN_UNIFORM,
+    RULE_STATES,
+};
+
+/* The rules for an operation, and those that the state and the operation of the value in each place leave possible. */
 struct rule_root {
     uint16_t first_rule, first_filter;
     uint8_t filter_of[IR_OP_COUNT];
+    struct rule_set by_state[RULE_PLACES][RULE_STATES];
 };
 
 extern const struct rule_node rule_nodes[];
@@ -67,4 +79,4 @@ extern const struct rule rules[];
 extern const unsigned rule_count;
 extern const struct rule_root rule_roots[];
 extern const uint8_t rule_root_of[IR_OP_COUNT]; /* 0 if the operation has no rules */
-extern const struct rule_set rule_filters[][3];
+extern const struct rule_set rule_filters[][RULE_PLACES];

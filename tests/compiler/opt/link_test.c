@@ -13,9 +13,10 @@ static const char producer[] = "%in = input\n%u = uniform slot=3 range=1\n%half 
                                "output %s slot=35 mask=15\n"
                                "output %in slot=36 mask=1\n"
                                "output %s slot=40 mask=15\n";
-static const char consumer[] = "stage fragment\n%a = input slot=33\n%b = input slot=35\n%flat = input slot=36 interpolation=2\n"
-                               "%colour = input slot=8\n%v = vec %b.w, %flat.x, %colour.z, %colour.z\n"
-                               "output %a mask=15\noutput %v slot=1 mask=15\n";
+static const char consumer[] =
+    "stage fragment\n%a = input slot=33\n%b = input slot=35\n%flat = input slot=36 interpolation=2\n"
+    "%colour = input slot=8\n%v = vec %b.w, %flat.x, %colour.z, %colour.z\n"
+    "output %a mask=15\noutput %v slot=1 mask=15\n";
 
 static void
 varyings_are_removed_folded_and_packed(void **state)
@@ -25,10 +26,11 @@ varyings_are_removed_folded_and_packed(void **state)
 
     opt_link_with(&test_arena, stages, 0, IR_ALL_PASSES);
     assert_memory_equal(stages[0]->info.output_masks, masks, sizeof masks);
-    if (!same_shape(stages[2], read_ir("stage fragment\n%half = const 0.5\n%u = uniform slot=3 range=1\n%a = input slot=32\n"
-                                       "%flat = input slot=33 interpolation=2\n%colour = input slot=8\n"
-                                       "%first = vec %half, %u.y, %a.x, %a.x\noutput %first mask=15\n"
-                                       "%v = vec %a.y, %flat.x, %colour.z, %colour.z\noutput %v slot=1 mask=15")))
+    if (!same_shape(stages[2],
+                    read_ir("stage fragment\n%half = const 0.5\n%u = uniform slot=3 range=1\n%a = input slot=32\n"
+                            "%flat = input slot=33 interpolation=2\n%colour = input slot=8\n"
+                            "%first = vec %half, %u.y, %a.x, %a.x\noutput %first mask=15\n"
+                            "%v = vec %a.y, %flat.x, %colour.z, %colour.z\noutput %v slot=1 mask=15")))
         fail_msg("%s", ir_text(stages[2]));
 }
 
@@ -42,6 +44,20 @@ captured_slots_stay(void **state)
     assert_int_equal(stages[0]->info.output_masks[40], 15);
     assert_int_equal(stages[2]->info.input_masks[33], 4);
     assert_int_equal(stages[2]->info.flat_inputs, BIT64(34));
+}
+
+static void
+unwritten_colour_components_stay_undefined(void **state)
+{
+    struct ir_shader *shader =
+        read_ir("stage fragment\n%in = input\n%u = undef\n%v = vec %u, %u, %u, %in.x\noutput %v mask=15");
+
+    opt_variant_with(&test_arena, shader, IR_ALL_PASSES);
+
+    const struct ir_instr *colour = ir_def(shader, shader->instrs[shader->count - 1].src[0]);
+
+    assert_int_equal(colour->op, IR_VEC);
+    assert_int_equal(ir_def(shader, colour->src[0])->op, IR_UNDEF);
 }
 
 static void
@@ -65,6 +81,7 @@ main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(varyings_are_removed_folded_and_packed),
         cmocka_unit_test(captured_slots_stay),
+        cmocka_unit_test(unwritten_colour_components_stay_undefined),
         cmocka_unit_test(a_broken_round_names_its_pass),
     };
 

@@ -28,8 +28,11 @@ foreach name, mutation : {
        args: mutation[1] == 'cases' ? opt_cases : [], should_fail: true, suite: 'unit')
 endforeach
 
-test('opt by hand', ivy_run, args: on_model + [executable('opt_by_hand_test', 'by_hand_test.c', dependencies: gl_harness)],
-     env: ['IVY_CACHE=0'], depends: gl_stack, suite: 'gl')
+foreach name : ['by_hand', 'executed']
+  test('opt ' + name.replace('_', ' '), ivy_run,
+       args: on_model + [executable('opt_' + name + '_test', name + '_test.c', dependencies: gl_harness)],
+       env: ['IVY_CACHE=0'], depends: gl_stack, suite: 'gl')
+endforeach
 
 random_programs = executable('random-programs',
   'random/expressions.c', 'random/main.c', 'random/program_text.c', 'random/render_gl.c', 'random/render_ir.c',

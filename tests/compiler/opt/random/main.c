@@ -25,7 +25,7 @@ struct answer {
 static struct way {
     const char *name;
     enum { INTERPRETER, MODEL, SYSTEM_GL } renderer;
-    const char *environment[3];
+    const char *environment[4];
     bool chosen;
     pid_t process;
     int socket;
@@ -37,7 +37,9 @@ static struct way {
     { "simd16", MODEL, { "IVY_DEBUG=no8" } },
     { "simd8", MODEL, { "IVY_DEBUG=no16", "IVY_SKIP_PASSES=if-convert,unroll" } },
     { "spill", MODEL, { "IVY_DEBUG=spill" } },
-    { "llvmpipe", SYSTEM_GL, { "LIBGL_ALWAYS_SOFTWARE=1", "GALLIVM_PERF=nopt", "LP_NUM_THREADS=0" } },
+    { "llvmpipe",
+      SYSTEM_GL,
+      { "LIBGL_ALWAYS_SOFTWARE=1", "GALLIVM_PERF=nopt", "LP_NUM_THREADS=0", "LP_NATIVE_VECTOR_WIDTH=128" } },
 };
 
 static struct {
@@ -64,7 +66,8 @@ serve(bool interpret)
         job.program = calloc(length + 1, 1);
         receive(STDIN_FILENO, job.program, length);
         alarm(SECONDS_FOR_A_PICTURE);
-        answer.outcome = (interpret ? render_with_interpreter : render_with_gl)(&job, &answer.picture) ? DRAWN : REFUSED;
+        answer.outcome =
+            (interpret ? render_with_interpreter : render_with_gl)(&job, &answer.picture) ? DRAWN : REFUSED;
         alarm(0);
         free(job.program);
         send(STDIN_FILENO, &answer, sizeof answer, MSG_NOSIGNAL);
@@ -154,7 +157,8 @@ fails_alike(const char *marked, void *data)
         return false;
     ask(f->suspect, &f->job);
     await_answer(f->suspect);
-    return f->suspect->answer.outcome == f->outcome && memcmp(&f->suspect->answer, &f->reference->answer, sizeof(struct answer)) != 0;
+    return f->suspect->answer.outcome == f->outcome &&
+           memcmp(&f->suspect->answer, &f->reference->answer, sizeof(struct answer)) != 0;
 }
 
 static void
@@ -198,7 +202,8 @@ check(uint64_t seed)
             continue;
         await_answer(way);
         f.reference = f.reference ? f.reference : way;
-        if (!f.suspect && (way->answer.outcome != DRAWN || memcmp(&way->answer, &f.reference->answer, sizeof way->answer) != 0)) {
+        if (!f.suspect &&
+            (way->answer.outcome != DRAWN || memcmp(&way->answer, &f.reference->answer, sizeof way->answer) != 0)) {
             f.suspect = way;
             f.outcome = way->answer.outcome;
         }
@@ -213,8 +218,10 @@ check(uint64_t seed)
 static int
 usage(void)
 {
-    fprintf(stderr, "usage: %s [--first SEED] [--count N] [--most-failures N] [--folder DIR] [--ivy-run PATH] WAY...\n"
-                    "Compares each way's pictures with the first's, in this order:", options.self);
+    fprintf(stderr,
+            "usage: %s [--first SEED] [--count N] [--most-failures N] [--folder DIR] [--ivy-run PATH] WAY...\n"
+            "Compares each way's pictures with the first's, in this order:",
+            options.self);
     for (size_t i = 0; i < ARRAY_SIZE(ways); i++)
         fprintf(stderr, " %s", ways[i].name);
     fputs("\n", stderr);
@@ -235,10 +242,14 @@ int
 main(int argc, char **argv)
 {
     static const struct option known[] = {
-        { "first", required_argument, NULL, 'f' },  { "count", required_argument, NULL, 'c' },
-        { "folder", required_argument, NULL, 'd' }, { "ivy-run", required_argument, NULL, 'r' },
-        { "serve-ir", no_argument, NULL, 'i' },     { "serve-gl", no_argument, NULL, 'g' },
-        { "most-failures", required_argument, NULL, 'm' }, { NULL },
+        { "first", required_argument, NULL, 'f' },
+        { "count", required_argument, NULL, 'c' },
+        { "folder", required_argument, NULL, 'd' },
+        { "ivy-run", required_argument, NULL, 'r' },
+        { "serve-ir", no_argument, NULL, 'i' },
+        { "serve-gl", no_argument, NULL, 'g' },
+        { "most-failures", required_argument, NULL, 'm' },
+        { NULL },
     };
     uint64_t done = 0, failures = 0, most_failures = 3;
 

@@ -1,0 +1,105 @@
+/* Runs shaders that tempt each of the five named passes into a wrong answer, on the model, in both stages. */
+#include <stdio.h>
+
+#include "harness.h"
+
+/* Each is the body of `vec4 f(vec4 v, ivec4 n)`, where v is (0.25, 0.5, 0.75, 1) and n is (1, 2, 3, 4). They come
+ * from an attribute, so neither the compiler nor the CPU knows them. A branch that calls slow() stays a branch. */
+static const struct example {
+    const char *name, *body;
+    float expected[4];
+} examples[] = {
+    { "if-condition: in both branches and after them",
+      "bool c = v.x < v.y, d = v.z > v.w; vec4 r; if (c) r.x = slow(float(c)); else r.x = float(!c) * 0.5;"
+      "if (d) r.y = slow(1.0); else r.y = float(d); r.z = float(c); r.w = float(d); return r;",
+      { 1, 0, 1, 0 } },
+    { "if-condition: a false and says nothing of its halves",
+      "bool a = n.x == 1, b = n.y == 1; if (a && b) return vec4(slow(0.5)); return vec4(a, b, a || b, n.x);",
+      { 1, 0, 1, 1 } },
+    { "if-condition: a true or says nothing of its halves",
+      "if (n.x == 0 || n.y == 2) return vec4(slow(float(n.x)), n.y == 2, n.x == 0, 1); return vec4(0);",
+      { 1, 1, 0, 1 } },
+    { "if-condition: zero keeps its sign",
+      "float z = (v.x - 0.25) * -v.w; z = intBitsToFloat(floatBitsToInt(z) | n.x << 31);"
+      "if (z == 0.0) return vec4(slow(float(floatBitsToInt(z) < 0))); return vec4(0);",
+      { 1, 1, 1, 1 } },
+    { "if-condition: a break's edge",
+      "bool c; int i = 0; for (;; i++) { c = i == n.y; if (c) break; if (i > n.w) break; } return vec4(c, !c, float(i) "
+      "/ 4.0, 1);",
+      { 1, 0, 0.5f, 1 } },
+    { "phi: a cycle that swaps two values",
+      "float a = v.x, b = v.z; for (int i = 0; i < n.z; i++) { float t = a; a = b; b = t; } return vec4(a, b, 0, 1);",
+      { 0.75f, 0.25f, 0, 1 } },
+    { "phi: undefined on the first trip",
+      "float last, r = 0.0; for (int i = 0; i < n.z; i++) { if (i > 0) r = last; last = float(i) * v.x; } return "
+      "vec4(r);",
+      { 0.25f, 0.25f, 0.25f, 0.25f } },
+    { "phi: different moves, and a shared operand on different sides",
+      "vec2 p; int q; if (v.x > v.y) { p = v.zy; q = n.z << n.x; } else { p = v.zy; q = n.x << int(slow(3.0)); }"
+      "return vec4(p, float(q) / 16.0, 1);",
+      { 0.75f, 0.5f, 0.5f, 1 } },
+    { "phi: a shared dot and root",
+      "float r; if (n.x > 1) r = sqrt(dot(v.xy, v.zw)); else r = sqrt(dot(vec2(0, slow(v.x)), v.zw)); return vec4(r);",
+      { 0.5f, 0.5f, 0.5f, 0.5f } },
+    { "dead-cf: a loop that runs once, left on some paths",
+      "do { v.x = 0.0; if (n.x > 0) { if (n.y > 2) break; v.y = slow(1.0); } if (n.z > 2) break; v.z = 0.0; } while "
+      "(false);"
+      "return v;",
+      { 0, 1, 0.75f, 1 } },
+    { "dead-cf: a continue keeps its loop",
+      "for (;;) { v.x += 0.25; if (v.x < 0.7) continue; break; v.y = 0.0; } if (false) return vec4(0); return v;",
+      { 0.75f, 0.5f, 0.75f, 1 } },
+    { "algebra: integer sums wrap",
+      "int big = 0x7fffffff - n.x + 1; return vec4(big + n.x < 0, big + n.x == 0, -n.z / 2 == -1, uint(-n.x) / 2u > "
+      "9u);",
+      { 1, 0, 1, 1 } },
+    { "algebra: sums against zero, and selects",
+      "return vec4(v.x - v.y < 0.0, v.y - v.x - v.x >= 0.0, v.z < v.y ? v.z : v.y, !(v.x < v.z) ? v.x : v.z);",
+      { 1, 1, 0.5f, 0.75f } },
+    { "minmax: bounds that differ by component",
+      "return min(max(min(v, vec4(1, 0.25, 1, 0.5)), vec4(0.5, 0, 0, 0)), vec4(0.75, 0.75, 0.5, 0.75));",
+      { 0.5f, 0.25f, 0.5f, 0.5f } },
+    { "minmax: signed and unsigned",
+      "return vec4(min(max(-n.x, -2), 1) == -1, min(uint(max(-n.x, -2)), 1u) == 1u, mid3(n.w, 0, 2) == 2, mid3(v.z, "
+      "1.0, 0.5));",
+      { 1, 1, 1, 0.75f } },
+    { "minmax: a NaN meets a number",
+      "float nan = intBitsToFloat(0x7fc00000 | n.x); return vec4(max(abs(nan), 0.0) + 0.5, min(fract(nan), 1.0), "
+      "clamp(nan, 0.0, 1.0), 1);",
+      { 0.5f, 1, 0, 1 } },
+};
+
+static const char common[] = "#version 330\n#extension GL_AMD_shader_trinary_minmax : require\nuniform int none;\n"
+                             "float slow(float x) { for (int i = 0; i < none; i++) x = sin(x); return x; }\n"
+                             "vec4 f(vec4 v, ivec4 n) { %s }\n%s";
+static const char vertex_main[] =
+    "in vec4 position; layout(location = 1) in vec4 given; flat out vec4 passed, shade;\n"
+    "void main() { gl_Position = position; passed = given; shade = f(given, ivec4(given * 4.0)); }";
+static const char fragment_main[] =
+    "flat in vec4 passed, shade; out vec4 colour;\n"
+    "void main() { colour = gl_FragCoord.y < 4.0 ? shade : f(passed, ivec4(passed * 4.0)); }";
+
+static void
+each_gives_its_known_result(void **state)
+{
+    glVertexAttrib4f(1, 0.25f, 0.5f, 0.75f, 1);
+    for (const struct example *example = examples; example < examples + sizeof examples / sizeof *examples; example++) {
+        char vertex[2048], fragment[2048];
+
+        snprintf(vertex, sizeof vertex, common, example->body, vertex_main);
+        snprintf(fragment, sizeof fragment, common, example->body, fragment_main);
+        print_message("%s\n", example->name);
+        test_program(vertex, fragment);
+        test_draw_square();
+        test_check_pixel(0, 0, example->expected, __FILE__, __LINE__);
+        test_check_pixel(0, 8, example->expected, __FILE__, __LINE__);
+    }
+}
+
+int
+main(void)
+{
+    const struct CMUnitTest tests[] = { GL_TEST(each_gives_its_known_result, core) };
+
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
