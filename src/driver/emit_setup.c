@@ -180,6 +180,6 @@ emit_multisample(struct ivy_context *context, uint32_t samples)
         return;
     context->hardware.samples = samples;
     pipe_control(context, HW_PC_CS_STALL | HW_PC_DEPTH_FLUSH); /* W42 */
-    EMIT(context, multisample, .samples_log2 = log2_floor(samples),
-         .positions_0_3 = (uint32_t)sample_pattern(samples), .positions_4_7 = sample_pattern(samples) >> 32);
+    EMIT(context, multisample, .samples_log2 = log2_floor(samples), .positions_0_3 = (uint32_t)sample_pattern(samples),
+         .positions_4_7 = sample_pattern(samples) >> 32);
 }

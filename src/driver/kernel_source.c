@@ -17,7 +17,15 @@ lower_and_compile(struct arena *arena, const struct program_stage *stage, const 
     arena->on_failure = &out_of_memory;
     if (setjmp(out_of_memory))
         return NULL;
-    return gen7_compile(lower_variant(arena, stage, &key->lowering), &key->gen7, error);
+    const struct ir_shader *shader = lower_variant(arena, stage, &key->lowering);
+    if (!stage->source)
+        return gen7_compile(shader, &key->gen7, error);
+
+    struct text listing = { 0 };
+    struct gen7_kernel *kernel = gen7_compile_listing(shader, &key->gen7, stage->source, &listing, error);
+    debug_printf("%s", text_string(&listing));
+    text_free(&listing);
+    return kernel;
 }
 
 static struct gen7_kernel *

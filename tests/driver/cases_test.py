@@ -12,14 +12,14 @@ import sysconfig
 from pathlib import Path
 
 PROGRAMS = Path(f"/usr/lib/{sysconfig.get_config_var('MULTIARCH')}/piglit/bin")
+ENV = {**os.environ, "PIGLIT_PLATFORM": "surfaceless_egl", "PIGLIT_NO_WINDOW": "1", "IVY_CACHE": "0"}
 
 
 def passes(build, case, gt, swizzle):
     es = re.search(r"^GL ES >= (\d)", case.read_text(), re.MULTILINE)
     done = subprocess.run([build / "ivy-run", "--device", "model", "--strict", "--gt", gt, "--swizzle", swizzle,
                            PROGRAMS / (f"shader_runner_gles{es[1]}" if es else "shader_runner"), case, "-auto"],
-                          env={**os.environ, "PIGLIT_PLATFORM": "surfaceless_egl", "IVY_CACHE": "0"}, text=True,
-                          stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+                          env=ENV, text=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
     passed = done.returncode == 0 and '"result": "pass"' in done.stdout
     if not passed:
         print(f"{case.name} fails on GT{gt} with swizzling {swizzle}:\n{done.stdout}")

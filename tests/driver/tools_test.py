@@ -48,8 +48,8 @@ class Tools(unittest.TestCase):
         self.cache = self.folder / "cache"
 
     def run_on_model(self, *command, status=0, **variables):
-        env = {**os.environ, "PIGLIT_PLATFORM": "surfaceless_egl", "IVY_CACHE": "1", "IVY_CACHE_DIR": str(self.cache),
-               **variables}
+        env = {**os.environ, "PIGLIT_PLATFORM": "surfaceless_egl", "PIGLIT_NO_WINDOW": "1", "IVY_CACHE": "1",
+               "IVY_CACHE_DIR": str(self.cache), **variables}
         done = subprocess.run([BUILD / "ivy-run", "--device", "model", "--strict", *command], env=env, text=True,
                               stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
         self.assertEqual(done.returncode, status, done.stdout)
@@ -113,10 +113,13 @@ class Tools(unittest.TestCase):
                          r"SURFACE_STATE\[0\].*width=250", r"DEPTH_STENCIL_STATE\[0\].*depth_test=1"):
             self.assertRegex(printed, expected)
 
-    def test_buffers_are_traced_from_birth_to_death(self):
+    def test_assembly_stands_under_its_source(self):
+        self.assertRegex(self.draw(IVY_DEBUG="asm"), r"gl_Color \* tint.*\n(.*\n)*?.*\bmul")
+
+    def test_buffers_are_traced(self):
         self.assertRegex(self.draw(IVY_DEBUG="buffers"), r"buffer \d+ allocated: \d+ bytes, HiZ")
 
-    def test_stalls_are_reported_unless_every_batch_is_waited_for(self):
+    def test_stalls_are_reported_only_when_asked(self):
         self.assertIn("waiting for the GPU to read a texture", self.draw(IVY_DEBUG="perf"))
         self.assertNotIn("ivy:", self.draw())
 

@@ -221,11 +221,9 @@ void
 gl_update_references(struct gl_context *ctx)
 {
     bool clamp = gl_clamps(ctx, ctx->color.clamp_fragment);
-    float color[4], alpha = ctx->color.alpha_ref;
+    float alpha = ctx->color.alpha_ref;
 
-    for (unsigned i = 0; i < 4; i++)
-        color[i] = clamp ? CLAMP(ctx->color.blend_color[i], 0, 1) : ctx->color.blend_color[i];
-    ivy_set_blend_color(ctx->pipe, color);
+    ivy_set_blend_color(ctx->pipe, ctx->color.blend_color); /* blending clamps it by each target's format */
     ivy_set_alpha_reference(ctx->pipe, clamp ? CLAMP(alpha, 0, 1) : alpha);
     ivy_set_sample_mask(ctx->pipe, sample_mask(ctx));
 }
