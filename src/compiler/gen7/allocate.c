@@ -5,7 +5,8 @@
  * best order for intervals. The work is the sum of the intervals' lengths, at most 128 for each instruction.
  *
  * With room to spare, registers are handed out in rotation: writing one that a message still uses would stall.
- * Otherwise everything is packed from the top, which keeps the low registers free for long lives.
+ * Otherwise groups are packed from the top, which keeps the low registers free for long lives, and a single unit
+ * takes the tightest hole.
  */
 #include "compiler/gen7/mir.h"
 
@@ -14,6 +15,7 @@ typedef unsigned __int128 register_set;
 enum {
     FIRST_EOT_REGISTER = 112, /* E1 */
     MOST_ROTATED_PRESSURE = 88,
+    LOOKAHEAD = 128, /* gaps */
 };
 
 #define EVERY_OTHER_REGISTER (~(register_set)0 / 3)
@@ -53,6 +55,21 @@ free_during(const struct allocator *a, struct mir_interval interval)
     return ~taken;
 }
 
+/* From a unit's first register to its second; 0 if it has but one. */
+static unsigned
+second_register(const struct allocator *a, uint32_t unit)
+{
+    const struct mir_unit *u = &a->program->units.items[unit];
+
+    return a->intervals->width != GEN7_SIMD16 ? 0 : u->layout == MIR_HALVED ? u->count : !u->narrow;
+}
+
+static bool
+is_pair(const struct allocator *a, uint32_t unit)
+{
+    return second_register(a, unit) && a->program->units.items[unit].layout != MIR_HALVED;
+}
+
 /* The registers at which a group could begin. */
 static register_set
 possible_bases(const struct allocator *a, uint32_t first)
@@ -61,13 +78,12 @@ possible_bases(const struct allocator *a, uint32_t first)
     unsigned offset = 0;
 
     for (uint32_t unit = first; unit < first + a->program->units.items[first].count; unit++) {
-        unsigned size = mir_unit_size(a->program, unit, a->intervals->width);
         register_set free = free_during(a, a->intervals->units[unit]);
+        bool pair = is_pair(a, unit);
 
-        if (size == 2)
-            free &= free >> 1 & EVERY_OTHER_REGISTER;
-        bases &= size ? free >> offset : bases;
-        offset += size;
+        free &= free >> second_register(a, unit);
+        bases &= (pair ? free & EVERY_OTHER_REGISTER : free) >> offset;
+        offset += 1 + pair;
     }
     return bases;
 }
@@ -99,18 +115,34 @@ find_partners(struct allocator *a)
     }
 }
 
+/* Of the free registers, those that a group will take soonest: no longer life could use them anyway. */
+static register_set
+tightest(const struct allocator *a, uint32_t end, register_set bases)
+{
+    for (uint32_t gap = end; gap < MIN(end + LOOKAHEAD, a->program->instrs.count); gap++) {
+        if (bases & a->taken[gap])
+            return bases & a->taken[gap];
+    }
+    return bases;
+}
+
 static unsigned
 choose_base(const struct allocator *a, uint32_t first, register_set bases)
 {
+    const struct mir_unit *unit = &a->program->units.items[first];
+
     if (a->rotates) {
         bases = avoid_bank_conflict(a, first, bases);
         return a->cursor < ISA_GRF_COUNT && bases >> a->cursor ? a->cursor + lowest(bases >> a->cursor) : lowest(bases);
     }
+    if (unit->count > 1)
+        return highest(bases);
 
     /* A narrow unit had best take a pair that is already broken. */
-    const struct mir_unit *unit = &a->program->units.items[first];
     register_set pairs = bases & bases >> 1 & EVERY_OTHER_REGISTER, broken = bases & ~(pairs | pairs << 1);
-    return highest(a->intervals->width == GEN7_SIMD16 && unit->narrow && unit->count == 1 && broken ? broken : bases);
+    if (a->intervals->width == GEN7_SIMD16 && unit->narrow && broken)
+        bases = broken;
+    return highest(tightest(a, a->intervals->units[first].end, bases));
 }
 
 static bool
@@ -122,14 +154,13 @@ place_group(struct allocator *a, uint32_t first, register_set allowed)
 
     unsigned reg = ~allowed ? highest(bases) : choose_base(a, first, bases);
     for (uint32_t unit = first; unit < first + a->program->units.items[first].count; unit++) {
-        unsigned size = mir_unit_size(a->program, unit, a->intervals->width);
         struct mir_interval interval = a->intervals->units[unit];
-        register_set used = size ? (register_set)BIT_MASK(size) << reg : 0;
+        register_set used = (register_set)(1 | BIT(second_register(a, unit))) << reg;
 
         for (uint32_t gap = interval.start; gap < interval.end; gap++)
             a->taken[gap] |= used;
         a->registers[unit] = reg;
-        reg += size;
+        reg += 1 + is_pair(a, unit);
     }
     a->cursor = reg;
     return true;
@@ -182,9 +213,9 @@ static bool
 place_all(struct allocator *a, bool rotates)
 {
     const struct mir_instr *end = &array_last(&a->program->instrs);
-    uint32_t sent = end->src[mir_is_split(end) && a->intervals->width == GEN7_SIMD16 ? 2 : 0].index;
-    uint32_t last_group = a->program->units.items[sent].first;
-    unsigned lowest_base = FIRST_EOT_REGISTER;
+    uint32_t sent = end->src[0].index, last_group = a->program->units.items[sent].first;
+    unsigned lowest_base =
+        FIRST_EOT_REGISTER - (mir_is_halved(a->program, &end->src[0]) ? second_register(a, sent) : 0);
 
     for (uint32_t unit = last_group; unit < sent; unit++)
         lowest_base -= mir_unit_size(a->program, unit, a->intervals->width);

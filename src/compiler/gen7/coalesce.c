@@ -54,15 +54,25 @@ merge_ranges(struct mir_range *a, struct mir_range *b)
     return head.next;
 }
 
+/* Halves lie a group's length apart. */
+static bool
+layouts_agree(const struct mir_unit *guest, const struct mir_unit *host)
+{
+    if (guest->layout == MIR_HALVED)
+        return host->layout == MIR_HALVED && host->count == guest->count;
+    return guest->layout == MIR_ANY_LAYOUT || host->layout != MIR_HALVED;
+}
+
 /* Tries to lay the group of `guest` over that of `host`, so that those two units meet. */
 static bool
 merge_groups(struct coalescer *c, uint32_t guest, uint32_t host)
 {
-    const struct mir_unit *units = c->program->units.items;
+    struct mir_unit *units = c->program->units.items;
     uint32_t from = units[guest].first, count = units[guest].count, to = host - (guest - from);
     unsigned cells = mir_cells_per_unit(c->program);
 
-    if (host - units[host].first < guest - from || to + count > units[host].first + units[host].count)
+    if (host - units[host].first < guest - from || to + count > units[host].first + units[host].count ||
+        !layouts_agree(&units[guest], &units[host]))
         return false;
     for (uint32_t i = 0; i < count; i++) {
         if (units[from + i].narrow != units[to + i].narrow)
@@ -74,8 +84,11 @@ merge_groups(struct coalescer *c, uint32_t guest, uint32_t host)
     }
     for (uint32_t i = 0; i < count * cells; i++)
         c->ranges[to * cells + i] = merge_ranges(c->ranges[from * cells + i], c->ranges[to * cells + i]);
-    for (uint32_t i = 0; i < count; i++)
+    for (uint32_t i = 0; i < count; i++) {
         c->merged_into[from + i] = to + i;
+        units[to + i].variable |= units[from + i].variable;
+    }
+    units[host].layout = MAX(units[host].layout, units[guest].layout);
     return true;
 }
 

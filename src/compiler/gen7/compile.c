@@ -8,9 +8,6 @@
 #include "util/debug.h"
 
 enum {
-    SCHEDULING_BUDGET = 108, /* registers; the rest absorb what groups lose to fragmentation */
-    SPILLING_BUDGET = 108,   /* the rest hold what is loaded and stored */
-    SPILLING_STEP = 12,
     MOST_SCRATCH = 2 << 20,
     MOST_URB_ENTRY = 512,
 };
@@ -35,59 +32,6 @@ gen7_likely_key(const struct ir_shader *shader, const struct gen7_kernel *previo
         key.dual_source = shader->info.outputs_written & BIT(IR_OUT_SECOND_COLOR);
     }
     return key;
-}
-
-static const uint8_t *
-try_to_allocate(const struct mir_program *program, enum gen7_width width)
-{
-    struct mir_intervals intervals = mir_find_intervals(program, width);
-
-    return mir_allocate(program, &intervals);
-}
-
-/* At a budget of zero all is spilled, and only the payload and one instruction's operands are left. */
-static const uint8_t *
-allocate_or_spill(struct mir_program *program)
-{
-    for (int budget = SPILLING_BUDGET;; budget -= SPILLING_STEP) {
-        struct mir_intervals intervals = mir_find_intervals(program, GEN7_SIMD8);
-        const uint8_t *registers = mir_allocate(program, &intervals);
-
-        if (registers || budget < 0)
-            return registers;
-        mir_spill(program, &intervals, budget);
-    }
-}
-
-/* SIMD16 is worth more than a good order, and less than not spilling. */
-static void
-assign_registers(struct compilation *c, bool wants_simd16)
-{
-    struct mir_program *program = &c->program;
-    struct mir_intervals intervals = mir_find_intervals(program, wants_simd16 ? GEN7_SIMD16 : GEN7_SIMD8);
-
-    if (debug_enabled(DEBUG_SPILL)) {
-        mir_spill(program, &intervals, (int)intervals.peak / 2);
-        intervals = mir_find_intervals(program, intervals.width);
-    }
-    if (wants_simd16 && intervals.peak > ISA_GRF_COUNT)
-        intervals = mir_find_intervals(program, GEN7_SIMD8);
-
-    struct mir_program unscheduled = *program;
-    if (c->passes & BIT(IR_PASS_SCHEDULE))
-        mir_schedule(program, &intervals, SCHEDULING_BUDGET);
-
-    phase_begin("allocate");
-    const uint8_t **registers = &c->registers[intervals.width];
-    *registers = try_to_allocate(program, intervals.width);
-    if (!*registers && (*registers = mir_allocate(&unscheduled, &intervals)))
-        *program = unscheduled;
-    if (!c->registers[GEN7_SIMD8]) {
-        uint32_t length = program->instrs.count;
-        c->registers[GEN7_SIMD8] = allocate_or_spill(program);
-        if (program->instrs.count != length)
-            c->registers[GEN7_SIMD16] = NULL;
-    }
 }
 
 static const char *
@@ -133,7 +77,8 @@ run_passes(struct compilation *c, const struct ir_shader *shader, const struct g
     if (c->passes & BIT(IR_PASS_PREDICATE))
         mir_simplify_branches(program);
     phase_begin("schedule");
-    assign_registers(c, key->replicate_color || (!program->vec4 && !key->no_simd16 && !debug_enabled(DEBUG_NO16)));
+    bool wide = key->replicate_color || (!program->vec4 && !key->no_simd16 && !debug_enabled(DEBUG_NO16));
+    mir_fit(program, wide ? GEN7_SIMD16 : GEN7_SIMD8, c->passes, c->registers);
 
     if (program->scratch_bytes > MOST_SCRATCH)
         return "arrays and spilled values need more than 2 MB of scratch memory for each thread";

@@ -1,7 +1,7 @@
 /* Encodes the program at one width.
  *
- * This is where the widths differ: SIMD16 runs some instructions as two halves (E2, E8, E10), and copies the payload
- * of a message that has no SIMD16 form. Instructions are compacted as they are made. Branches never are, so all
+ * This is where the widths differ: SIMD16 runs some instructions as two halves (E2, E8, E10), and so all that
+ * touches a halved group. Instructions are compacted as they are made. Branches never are, so all
  * addresses are known after one sweep, and a second, backwards, fills in the jumps.
  */
 #include "compiler/gen7/mir.h"
@@ -142,26 +142,42 @@ needs_halves(const struct isa_inst *inst)
            (inst->opcode == ISA_MATH && inst->math >= ISA_MATH_INTDIVMOD);
 }
 
+/* The barycentrics of pln are two registers for each half. */
+static void
+step_to_second_half(const struct emitter *e, const struct mir_operand *operand, struct isa_operand *result, bool is_pln)
+{
+    if (result->file != ISA_GRF || operand->region == MIR_SCALAR)
+        return;
+    if (mir_is_halved(e->program, operand))
+        result->nr += e->program->units.items[operand->index].count;
+    else if (operand->region == MIR_PACKED_WORDS)
+        result->subnr += 16;
+    else
+        result->nr += 1 + is_pln;
+}
+
 static void
 emit_alu(struct emitter *e, const struct mir_instr *instr)
 {
     struct isa_inst inst = translate(e, instr);
 
+    bool in_halves = inst.exec_size == 16 && (needs_halves(&inst) || mir_touches_halves(e->program, instr));
+
+    inst.exec_size = in_halves ? 8 : inst.exec_size;
     if (mir_has_three_sources(inst.opcode))
         address_scalars(&inst);
     if (inst.opcode == ISA_MATH && instr->src[1].file == MIR_NULL)
         inst.src[1] = inst.align16 ? (struct isa_operand){ .type = ISA_F, .vstride = 4 } : isa_null(ISA_F);
     if (inst.opcode == ISA_CMP && instr->dst.file == MIR_NULL) {
-        inst.thread_control = ISA_THREAD_SWITCH; /* E7 */
+        inst.thread_control = ISA_THREAD_SWITCH;                      /* E7 */
         inst.dst.type = inst.exec_size == 16 ? ISA_D : inst.dst.type; /* E8 */
     }
-    if (inst.exec_size == 16 && needs_halves(&inst)) {
-        inst.exec_size = 8;
+    if (in_halves) {
         put(e, &inst);
         inst.group = 8;
-        inst.dst.nr += inst.dst.file == ISA_GRF;
-        for (struct isa_operand *operand = inst.src; operand < inst.src + 3; operand++)
-            operand->nr += operand->file == ISA_GRF && operand->vstride;
+        step_to_second_half(e, &instr->dst, &inst.dst, false);
+        for (unsigned i = 0; i < 3; i++)
+            step_to_second_half(e, &instr->src[i], &inst.src[i], inst.opcode == ISA_PLN);
     }
     put(e, &inst);
 }
@@ -208,8 +224,8 @@ emit_first_active(struct emitter *e, const struct mir_instr *instr)
     struct isa_operand lane = { ISA_GRF, ISA_UD, 0, 0, 0, 1, 0, .indirect = true }, word = dst;
 
     put_scalar(e, ISA_MOV, flag, isa_imm(ISA_UW, 0), none);
-    put(e, &(struct isa_inst){ ISA_MOV, e->lanes, .condition = ISA_COND_Z, .flag = instr->flag,
-                               .dst = isa_null(ISA_UW), .src = { isa_imm(ISA_UW, 0) } });
+    put(e, &(struct isa_inst){ ISA_MOV, e->lanes, .condition = ISA_COND_Z, .flag = instr->flag, .dst = isa_null(ISA_UW),
+                               .src = { isa_imm(ISA_UW, 0) } });
     put_scalar(e, ISA_FBL, dst, flag, none);
     put_scalar(e, ISA_SHL, dst, dst, isa_imm(ISA_UD, 2));
     word.type = ISA_UW;
@@ -236,56 +252,47 @@ put_send(struct emitter *e, const struct mir_instr *instr, struct isa_inst *send
         put_scalar(e, ISA_ADD, address_register(ISA_UD), source(e, &instr->src[1], false), send->src[1]);
         send->src[1] = address_register(ISA_UD);
     }
-    send->src[2] = (struct isa_operand){ 0 };
     send->dst.type = send->align16 ? ISA_F : ISA_UW;
     e->statistics->sends++;
     put(e, send);
 }
 
-static void
-move_half(struct emitter *e, unsigned to, unsigned from, unsigned half, bool no_mask)
-{
-    put(e, &(struct isa_inst){ ISA_MOV, 8, 8 * half, .no_mask = no_mask, .dst = isa_grf(to, ISA_UD),
-                               .src = { isa_grf(from, ISA_UD) } });
-}
-
+/* The second half of the payload gets its own copy of the header. */
 static void
 emit_send_in_halves(struct emitter *e, const struct mir_instr *instr)
 {
-    unsigned payload = register_of(e, &instr->src[2]), length = instr->src[0].count, response = payload + length;
-    unsigned response_length = instr->dst.file == MIR_UNIT ? instr->dst.count : 0;
+    unsigned length = instr->src[0].count, response_length = instr->dst.file == MIR_UNIT ? instr->dst.count : 0;
     uint32_t descriptor = instr->descriptor[GEN7_SIMD16] | isa_desc_lengths(length, response_length, instr->header);
 
+    mir_foreach_unit (unit, &instr->src[0]) {
+        if (e->program->units.items[unit].narrow)
+            put(e, &(struct isa_inst){ ISA_MOV, 8, .no_mask = true, .dst = isa_grf(e->registers[unit] + length, ISA_UD),
+                                       .src = { isa_grf(e->registers[unit], ISA_UD) } });
+    }
     for (unsigned half = 0; half < 2; half++) {
         struct isa_inst send = translate(e, instr);
 
-        mir_foreach_unit (unit, &instr->src[0]) {
-            bool narrow = e->program->units.items[unit].narrow;
-            if (!narrow || !half)
-                move_half(e, payload + unit - instr->src[0].index, e->registers[unit] + half, half, narrow);
-        }
         send.exec_size = 8;
         send.group = 8 * half;
         send.eot = instr->eot && half;
-        send.src[0].nr = payload;
-        send.dst.nr = response_length ? response : send.dst.nr;
+        send.src[0].nr += half * length;
+        send.dst.nr += half * response_length;
         if (half && send.sfid == ISA_SFID_RENDER_CACHE)
             descriptor += isa_desc(ISA_DESC_RT_KIND, ISA_RT_DUAL_HIGH - ISA_RT_DUAL_LOW);
         put_send(e, instr, &send, descriptor);
-        mir_foreach_unit (unit, &instr->dst)
-            move_half(e, e->registers[unit] + half, response + unit - instr->dst.index, half, false);
     }
 }
 
 static void
 emit_send(struct emitter *e, const struct mir_instr *instr)
 {
-    if (e->width == GEN7_SIMD16 && mir_is_split(instr)) {
+    if (e->width == GEN7_SIMD16 && mir_touches_halves(e->program, instr)) {
         emit_send_in_halves(e, instr);
         return;
     }
     struct isa_inst send = translate(e, instr);
-    uint32_t lengths = isa_desc_lengths(register_count(e, &instr->src[0]), register_count(e, &instr->dst), instr->header);
+    uint32_t lengths =
+        isa_desc_lengths(register_count(e, &instr->src[0]), register_count(e, &instr->dst), instr->header);
 
     send.eot = instr->eot;
     put_send(e, instr, &send, instr->descriptor[e->width] | lengths);
@@ -374,14 +381,20 @@ bool
 mir_emit(const struct mir_program *program, const uint8_t *registers, enum gen7_width width, struct mir_code *code,
          struct gen7_entry *entry)
 {
-    struct emitter e = { program, registers, width, 8 << width, .code = code, .statistics = &entry->statistics,
+    struct emitter e = { program,
+                         registers,
+                         width,
+                         8 << width,
+                         .code = code,
+                         .statistics = &entry->statistics,
                          .compacts = !debug_enabled(DEBUG_NOCOMPACT) };
 
     mir_lay_out_payload(program, width, e.starts);
     array_reserve(program->arena, &code->words, 3 * program->instrs.count + KERNEL_ALIGNMENT_WORDS);
     while (code->words.count % KERNEL_ALIGNMENT_WORDS)
         put_word(&e, ISA_COMPACT_NOP);
-    *entry = (struct gen7_entry){ .offset = code->words.count * ISA_COMPACT_SIZE, .start_register = e.starts[MIR_AREA_PUSH] };
+    *entry = (struct gen7_entry){ .offset = code->words.count * ISA_COMPACT_SIZE,
+                                  .start_register = e.starts[MIR_AREA_PUSH] };
 
     array_foreach (instr, &program->instrs) {
         e.line = instr->line;

@@ -48,18 +48,19 @@ widen(struct mir_interval *interval, const struct loops *loops)
         interval->end = loop->end;
 }
 
-/* The first half of a SIMD16 instruction must not overwrite what the second reads (E3). Units of the full width
+/* The first half of a SIMD16 instruction must not overwrite what the second reads (E3). Paired units
  * are aligned, so only the others have to outlast the write. */
 static void
 note_reads(struct mir_intervals *result, const struct mir_program *program, uint32_t index, const uint8_t *starts)
 {
     const struct mir_instr *instr = &program->instrs.items[index];
     bool simd16 = result->width == GEN7_SIMD16;
+    bool all_outlast = (simd16 && mir_touches_halves(program, instr)) || instr->op == MIR_FIRST_ACTIVE;
 
     for (const struct mir_operand *source = instr->src; source < instr->src + 3; source++) {
         mir_foreach_unit (unit, source) {
             struct mir_interval *interval = &result->units[unit];
-            bool outlasts = (simd16 && program->units.items[unit].narrow) || instr->op == MIR_FIRST_ACTIVE;
+            bool outlasts = all_outlast || (simd16 && program->units.items[unit].narrow);
 
             if (!interval->end)
                 *interval = (struct mir_interval){ MAX(index, 1) - 1, 1 };

@@ -14,6 +14,14 @@ mir_new_group(struct mir_program *program, unsigned narrow, unsigned wide)
 }
 
 void
+mir_set_layout(struct mir_program *program, struct mir_operand group, enum mir_layout layout)
+{
+    mir_foreach_unit (unit, &group)
+        program->units.items[unit].layout = layout;
+    program->has_halves |= layout == MIR_HALVED;
+}
+
+void
 mir_make_header(struct mir_program *program, struct mir_operand header, struct mir_operand third, uint32_t line)
 {
     header = mir_part(header, 0);

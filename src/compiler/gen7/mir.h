@@ -1,7 +1,7 @@
 /* The machine IR: Gen7 instructions on virtual registers, in one array, for every stage and width.
  *
  * The unit of storage is a *unit*: 32 bits for each lane. It is one register in vec4 and SIMD8 code and two in
- * SIMD16, so one program serves both widths. A *narrow* unit, such as a message header, is always one register.
+ * SIMD16, so one program serves both widths. A *narrow* unit, such as a message header, is one register in both.
  * Units that must be neighbours, such as a message's payload, form a *group*.
  *
  * Selection leaves SSA: each channel of a unit is written once, and phis and payloads are filled by copies.
@@ -66,7 +66,7 @@ enum mir_op {
 
 enum { MIR_FLAGS = 4 };
 enum { MIR_MOST_INPUT_REGISTERS = 96 }; /* more would leave no room for a message and its response */
-enum { MIR_ALL_LANES = 0xff }; /* as many as the dispatch has, but without its mask */
+enum { MIR_ALL_LANES = 0xff };          /* as many as the dispatch has, but without its mask */
 
 struct mir_instr {
     uint8_t op;        /* enum isa_opcode or enum mir_op */
@@ -82,9 +82,15 @@ struct mir_instr {
     bool ordered : 1; /* a message that keeps its place among others of this kind */
     uint32_t line;
     uint32_t descriptor[GEN7_WIDTHS]; /* without the lengths */
-    /* A send has its payload, then perhaps a scalar to add to its descriptor, and then, if SIMD16 must send it
-     * in halves, room for one half's payload and response. */
+    /* A send has its payload, and then perhaps a scalar to add to its descriptor. */
     struct mir_operand dst, src[3];
+};
+
+/* Where a group's lanes lie in SIMD16. */
+enum mir_layout {
+    MIR_ANY_LAYOUT, /* one unit that only arithmetic touches */
+    MIR_PAIRED,     /* each unit in two neighbouring registers */
+    MIR_HALVED,     /* lanes 0 to 7 of every unit, then lanes 8 to 15: for a message that has no SIMD16 form */
 };
 
 struct mir_unit {
@@ -93,12 +99,12 @@ struct mir_unit {
     bool narrow : 1;      /* in a group, these come first */
     bool variable : 1;    /* written more than once: a phi */
     bool unspillable : 1; /* made by the spiller */
-    bool simd16_only : 1;
+    uint8_t layout;       /* enum mir_layout */
 };
 
 struct mir_program {
     struct arena *arena;
-    bool vec4;
+    bool vec4, has_halves;
     ARRAY(struct mir_instr) instrs;
     ARRAY(struct mir_unit) units;
     uint8_t area_sizes[MIR_AREAS]; /* in registers, at SIMD8 */
@@ -118,16 +124,29 @@ struct mir_intervals {
     uint32_t peak;
 };
 
+enum mir_order {
+    MIR_ORDER_LATENCY,   /* within a budget of registers */
+    MIR_ORDER_EAGER,     /* as it was, but whatever ends as many lives as it begins goes as early as it can */
+    MIR_ORDER_BY_RESULT, /* likewise, and one result is finished before the next is begun */
+};
+
 /* The passes, in order. */
 void mir_remove_dead(struct mir_program *program);
 void mir_coalesce(struct mir_program *program);
 void mir_simplify_branches(struct mir_program *program);
-struct mir_intervals mir_find_intervals(const struct mir_program *program, enum gen7_width width);
-void mir_schedule(struct mir_program *program, const struct mir_intervals *intervals, unsigned budget);
-void mir_spill(struct mir_program *program, const struct mir_intervals *intervals, int budget);
-/* Each unit's first register, or NULL if they do not fit. */
-uint8_t *mir_allocate(const struct mir_program *program, const struct mir_intervals *intervals);
+/* Gives each unit's first register at each width; NULL for a width that is left out. */
+void mir_fit(struct mir_program *program, enum gen7_width widest, uint32_t passes,
+             const uint8_t *registers[GEN7_WIDTHS]);
 void mir_overlap_partial_writes(struct mir_program *program);
+
+/* What fitting uses. None writes to the instructions that it is given. */
+struct mir_intervals mir_find_intervals(const struct mir_program *program, enum gen7_width width);
+void mir_schedule(struct mir_program *program, const struct mir_intervals *intervals, enum mir_order order,
+                  unsigned budget);
+struct mir_program mir_loosen_groups(const struct mir_program *program, const struct mir_intervals *intervals);
+void mir_recompute(struct mir_program *program, const struct mir_intervals *intervals, unsigned budget);
+void mir_spill(struct mir_program *program, const struct mir_intervals *intervals, int budget);
+uint8_t *mir_allocate(const struct mir_program *program, const struct mir_intervals *intervals);
 
 struct mir_code {
     ARRAY(uint64_t) words;
@@ -150,6 +169,8 @@ void mir_sweep(struct mir_program *program);
 
 /* A group of `narrow` narrow units and then `wide` others, as an operand that names them all. */
 struct mir_operand mir_new_group(struct mir_program *program, unsigned narrow, unsigned wide);
+
+void mir_set_layout(struct mir_program *program, struct mir_operand group, enum mir_layout layout);
 
 /* Appends a mask-free copy of g0 to a header, and sets its third dword. */
 void mir_make_header(struct mir_program *program, struct mir_operand header, struct mir_operand third, uint32_t line);
@@ -255,9 +276,18 @@ mir_is_send(const struct mir_instr *instr)
 }
 
 static inline bool
-mir_is_split(const struct mir_instr *instr)
+mir_is_halved(const struct mir_program *program, const struct mir_operand *operand)
 {
-    return mir_is_send(instr) && instr->src[2].file == MIR_UNIT;
+    return operand->file == MIR_UNIT && program->units.items[operand->index].layout == MIR_HALVED;
+}
+
+/* True if the layout of an operand makes SIMD16 run the instruction as two. */
+static inline bool
+mir_touches_halves(const struct mir_program *program, const struct mir_instr *instr)
+{
+    return program->has_halves && !instr->lanes &&
+           (mir_is_halved(program, &instr->dst) || mir_is_halved(program, &instr->src[0]) ||
+            mir_is_halved(program, &instr->src[1]) || mir_is_halved(program, &instr->src[2]));
 }
 
 static inline bool
@@ -300,7 +330,7 @@ static inline unsigned
 mir_unit_size(const struct mir_program *program, uint32_t unit, enum gen7_width width)
 {
     const struct mir_unit *u = &program->units.items[unit];
-    return width == GEN7_SIMD16 ? 2 - u->narrow : !u->simd16_only;
+    return width == GEN7_SIMD16 && (!u->narrow || u->layout == MIR_HALVED) ? 2 : 1;
 }
 
 static inline bool
@@ -315,9 +345,11 @@ void mir_lay_out_payload(const struct mir_program *program, enum gen7_width widt
 static inline unsigned
 mir_register(const struct mir_operand *operand, const uint8_t *registers, const uint8_t starts[MIR_AREAS])
 {
-    return operand->file == MIR_UNIT ? registers[operand->index] : starts[operand->index >> 8] + (operand->index & 0xff);
+    return operand->file == MIR_UNIT ? registers[operand->index]
+                                     : starts[operand->index >> 8] + (operand->index & 0xff);
 }
 
 /* Visits the units that an operand names. */
-#define mir_foreach_unit(unit, operand) \
-    for (uint32_t unit = (operand)->index; (operand)->file == MIR_UNIT && unit < (operand)->index + (operand)->count; unit++)
+#define mir_foreach_unit(unit, operand)                                                                               \
+    for (uint32_t unit = (operand)->index; (operand)->file == MIR_UNIT && unit < (operand)->index + (operand)->count; \
+         unit++)

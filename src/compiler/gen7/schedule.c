@@ -4,14 +4,17 @@
  * The pressure of the original order is known at every point, and an instruction may jump the queue only if the
  * points that it passes have room for its result. So the original order can always finish the block, and one
  * attempt is enough. Long blocks are cut into pieces, which keeps the time linear.
+ *
+ * Where registers are short, the same graph gives orders that keep few values alive; see enum mir_order.
  */
 #include "compiler/gen7/mir.h"
 
-enum { LONGEST_PIECE = 160 };
+enum { LATENCY_PIECE = 160, LONGEST_PIECE = 1024 };
 
 struct node {
     uint32_t successors; /* the first edge, plus one */
     uint32_t waits_for, ready_time, height;
+    uint16_t result; /* the first node without successors that waits for it */
     bool done;
 };
 
@@ -24,15 +27,16 @@ struct edge {
 struct scheduler {
     struct mir_program *program;
     const struct mir_intervals *intervals;
+    enum mir_order order;
     unsigned budget;
     uint32_t *last_write, *next_write; /* for each resource: an instruction, plus one */
     uint32_t *reads_left;              /* for each unit */
     ARRAY(struct edge) edges;
 
     uint32_t start, count; /* the piece */
-    struct node nodes[LONGEST_PIECE];
-    int pressure[LONGEST_PIECE];
-    uint16_t ready[LONGEST_PIECE];
+    struct node *nodes;
+    int *pressure;
+    uint16_t *ready;
     uint32_t ready_count, first_left, time;
     bool is_tight;
 };
@@ -112,8 +116,13 @@ add_backward_edges(struct scheduler *s, uint32_t index)
         s->next_write[flag] = index + 1;
 
     node->height = mir_latency(instr);
-    for (uint32_t e = node->successors; e; e = s->edges.items[e - 1].next)
-        node->height = MAX(node->height, s->edges.items[e - 1].latency + s->nodes[s->edges.items[e - 1].to].height);
+    node->result = node->successors ? UINT16_MAX : index - s->start;
+    for (uint32_t e = node->successors; e; e = s->edges.items[e - 1].next) {
+        const struct node *successor = &s->nodes[s->edges.items[e - 1].to];
+
+        node->height = MAX(node->height, s->edges.items[e - 1].latency + successor->height);
+        node->result = MIN(node->result, successor->result);
+    }
 }
 
 static int
@@ -158,9 +167,43 @@ account(struct scheduler *s, uint32_t node)
         s->pressure[passed] += change;
 }
 
-/* Gives a position in the ready list. */
+static int
+registers_ended(const struct scheduler *s, uint32_t node)
+{
+    const struct mir_instr *instr = &s->program->instrs.items[s->start + node];
+    int size = 0;
+
+    for (const struct mir_operand *source = instr->src; source < instr->src + 3; source++) {
+        mir_foreach_unit (unit, source) {
+            if (s->reads_left[unit] == 1 && s->intervals->units[unit].end < s->start + s->count)
+                size += mir_unit_size(s->program, unit, s->intervals->width);
+        }
+    }
+    return size;
+}
+
+/* This and the next give a position in the ready list. */
 static uint32_t
-pick(const struct scheduler *s)
+pick_for_pressure(const struct scheduler *s)
+{
+    uint32_t best = 0, best_rank = UINT32_MAX;
+
+    for (uint32_t i = 0; i < s->ready_count; i++) {
+        uint32_t node = s->ready[i], rank = (s->order == MIR_ORDER_BY_RESULT ? s->nodes[node].result << 16 : 0) | node;
+        int ended = registers_ended(s, node);
+
+        if (ended && ended >= registers_begun(s, node))
+            return i;
+        if (rank < best_rank) {
+            best_rank = rank;
+            best = i;
+        }
+    }
+    return best;
+}
+
+static uint32_t
+pick_for_latency(const struct scheduler *s)
 {
     uint64_t best_rank = UINT64_MAX;
     uint32_t best = 0, in_order = 0;
@@ -217,10 +260,11 @@ schedule_piece(struct scheduler *s, struct mir_instr *out)
         highest = MAX(highest, s->pressure[i]);
         begun += registers_begun(s, i);
     }
-    s->is_tight = highest + begun > (int)s->budget;
+    s->is_tight = s->order == MIR_ORDER_LATENCY && highest + begun > (int)s->budget;
 
     while (s->ready_count) {
-        uint32_t position = pick(s), node = s->ready[position];
+        uint32_t position = s->order == MIR_ORDER_LATENCY ? pick_for_latency(s) : pick_for_pressure(s),
+                 node = s->ready[position];
         s->ready[position] = s->ready[--s->ready_count];
         issue(s, node);
         *out++ = s->program->instrs.items[s->start + node];
@@ -234,16 +278,21 @@ stays_in_place(const struct mir_instr *instr)
 }
 
 void
-mir_schedule(struct mir_program *program, const struct mir_intervals *intervals, unsigned budget)
+mir_schedule(struct mir_program *program, const struct mir_intervals *intervals, enum mir_order order, unsigned budget)
 {
     uint32_t resources = program->units.count + MIR_FLAGS + 1, total = program->instrs.count;
+    uint32_t longest = MIN(total, order == MIR_ORDER_LATENCY ? LATENCY_PIECE : LONGEST_PIECE);
     const struct mir_instr *instrs = program->instrs.items;
     struct mir_instr *out = arena_array_uninit(program->arena, struct mir_instr, total);
     struct scheduler *s = arena_array_uninit(program->arena, struct scheduler, 1);
 
     s->program = program;
     s->intervals = intervals;
+    s->order = order;
     s->budget = budget;
+    s->nodes = arena_array_uninit(program->arena, struct node, longest);
+    s->pressure = arena_array_uninit(program->arena, int, longest);
+    s->ready = arena_array_uninit(program->arena, uint16_t, longest);
     s->last_write = arena_array(program->arena, uint32_t, resources);
     s->next_write = arena_array(program->arena, uint32_t, resources);
     s->reads_left = arena_array(program->arena, uint32_t, resources);
@@ -256,7 +305,7 @@ mir_schedule(struct mir_program *program, const struct mir_intervals *intervals,
     }
 
     for (s->start = 0; s->start < total; s->start += MAX(s->count, 1)) {
-        for (s->count = 0; s->count < LONGEST_PIECE && !stays_in_place(&instrs[s->start + s->count]);)
+        for (s->count = 0; s->count < longest && !stays_in_place(&instrs[s->start + s->count]);)
             s->count++;
         if (s->count)
             schedule_piece(s, out + s->start);

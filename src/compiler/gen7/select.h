@@ -215,11 +215,23 @@ select_emit_send(struct selector *s, enum isa_sfid sfid, struct mir_operand resp
 {
     struct mir_instr *send = select_emit(s, ISA_SEND, response, select_all_lanes(s), payload, MIR_NONE);
 
+    mir_set_layout(s->program, payload, MIR_PAIRED);
+    mir_set_layout(s->program, response, MIR_PAIRED);
     send->function = sfid;
     send->header = s->program->units.items[payload.index].narrow;
     send->descriptor[GEN7_SIMD8] = descriptor;
     send->descriptor[GEN7_SIMD16] = descriptor16;
     return send;
+}
+
+/* The latest instruction is a message that SIMD16 sends as two of SIMD8. */
+static inline void
+select_send_in_halves(struct selector *s)
+{
+    const struct mir_instr *send = &array_last(&s->program->instrs);
+
+    mir_set_layout(s->program, send->src[0], MIR_HALVED);
+    mir_set_layout(s->program, send->dst, MIR_HALVED);
 }
 
 /* Makes the latest instruction's destination the value at hand. */

@@ -2,9 +2,9 @@
 #include "compiler/gen7/select.h"
 
 enum {
-    ROUTED_ATTRIBUTES = 16,  /* 3DSTATE_SBE can take only these from anywhere in the VUE */
-    WORTH_HALTING = 40,      /* IR instructions after a discard */
-    PIXEL_MASK_BYTE = 28,    /* in g1, and in the second register of a header */
+    ROUTED_ATTRIBUTES = 16, /* 3DSTATE_SBE can take only these from anywhere in the VUE */
+    WORTH_HALTING = 40,     /* IR instructions after a discard */
+    PIXEL_MASK_BYTE = 28,   /* in g1, and in the second register of a header */
     HEADER_HAS_ALPHA = 1 << 11,
 };
 
@@ -261,9 +261,9 @@ static struct mir_instr *
 send_to_target(struct selector *s, struct mir_operand payload, unsigned target, enum isa_rt_kind narrow,
                enum isa_rt_kind wide, bool last)
 {
-    struct mir_instr *send = select_emit_send(s, ISA_SFID_RENDER_CACHE, MIR_NONE, payload,
-                                              isa_desc_rt_write(target, narrow, last),
-                                              isa_desc_rt_write(target, wide, last));
+    struct mir_instr *send =
+        select_emit_send(s, ISA_SFID_RENDER_CACHE, MIR_NONE, payload, isa_desc_rt_write(target, narrow, last),
+                         isa_desc_rt_write(target, wide, last));
     send->op = ISA_SENDC;
     send->ordered = true;
     send->eot = last;
@@ -285,21 +285,17 @@ write_target(struct selector *s, unsigned target, bool last)
         planes[count++] = output_component(s, IR_OUT_DEPTH, 0);
 
     unsigned header = target || dual || s->fragment.first_discard ? 2 : 0;
-    struct mir_operand payload = mir_new_group(s->program, header, count), halves = MIR_NONE;
+    struct mir_operand payload = mir_new_group(s->program, header, count);
     for (unsigned i = 0; i < count; i++) {
         if (planes[i])
             select_move(s, mir_part(payload, header + i), 1, select_source(s, planes[i], 1, ISA_UD, ACCEPTS_ANYTHING));
     }
     if (header)
         write_header(s, payload, target, has_alpha);
-    if (dual) {
-        halves = mir_new_group(s->program, payload.count, 0);
-        mir_foreach_unit (unit, &halves)
-            s->program->units.items[unit].simd16_only = true;
-    }
     send_to_target(s, payload, target, dual ? ISA_RT_DUAL_LOW : ISA_RT_SIMD8, dual ? ISA_RT_DUAL_LOW : ISA_RT_SIMD16,
-                   last)
-        ->src[2] = halves;
+                   last);
+    if (dual)
+        select_send_in_halves(s);
 }
 
 static void
@@ -311,7 +307,8 @@ write_replicated(struct selector *s)
         ir_value value = output_component(s, IR_OUT_COLOR0, component);
         struct mir_operand source =
             value ? select_source(s, value, 1, ISA_UD, ACCEPTS_IMMEDIATE) : mir_immediate(ISA_UD, 0);
-        select_emit_unmasked(s, ISA_MOV, 1, mir_dword(payload, component), mir_dword(source, source.byte / 4), MIR_NONE);
+        select_emit_unmasked(s, ISA_MOV, 1, mir_dword(payload, component), mir_dword(source, source.byte / 4),
+                             MIR_NONE);
     }
     send_to_target(s, payload, 0, ISA_RT_REPLICATED, ISA_RT_REPLICATED, true)->header = false;
 }

@@ -60,6 +60,17 @@ read_fixed_slot(struct selector *s, unsigned surface, uint32_t slot)
 static void
 read_indexed_slot(struct selector *s, unsigned surface, uint32_t slot, ir_value offset)
 {
+    const struct ir_instr *sum = ir_def(s->ir, offset);
+    uint32_t bits;
+
+    for (unsigned i = 0; i < 2 && sum->op == IR_IADD; i++) {
+        if (select_is_literal(s, sum->src[i], BIT(ir_component(offset, 0)), &bits)) {
+            slot += bits;
+            offset = ir_lane(sum->src[!i], ir_component(offset, 0));
+            break;
+        }
+    }
+
     struct mir_operand index = select_source(s, offset, 1, ISA_D, ACCEPTS_MODIFIERS);
     struct mir_operand base = slot_number(s, surface, slot), payload = select_new_unit(s, ISA_D);
 

@@ -37,18 +37,15 @@ struct mir_operand
 select_sample(struct selector *s, struct mir_operand payload, enum isa_sampler_type type, unsigned surface,
               unsigned sampler)
 {
-    struct mir_operand response = mir_new_group(s->program, 0, s->vec4 ? 1 : 4), halves = MIR_NONE;
+    struct mir_operand response = mir_new_group(s->program, 0, s->vec4 ? 1 : 4);
     bool header = s->program->units.items[payload.index].narrow;
     bool split = !s->vec4 && (type == ISA_SAMPLE_D || payload.count - header > MOST_SIMD16_PARAMETERS);
 
-    if (split) {
-        halves = mir_new_group(s->program, payload.count + response.count, 0);
-        mir_foreach_unit (unit, &halves)
-            s->program->units.items[unit].simd16_only = true;
-    }
     uint32_t narrow = isa_desc_sampler(surface, sampler, type, s->vec4 ? ISA_SAMPLER_SIMD4X2 : ISA_SAMPLER_SIMD8);
     uint32_t wide = split ? narrow : isa_desc_sampler(surface, sampler, type, ISA_SAMPLER_SIMD16);
-    select_emit_send(s, ISA_SFID_SAMPLER, response, payload, narrow, wide)->src[2] = halves;
+    select_emit_send(s, ISA_SFID_SAMPLER, response, payload, narrow, wide);
+    if (split)
+        select_send_in_halves(s);
     return response;
 }
 
@@ -157,8 +154,8 @@ sampler_offset(struct selector *s, ir_value index)
     struct mir_operand offset = mir_dword(mir_new_group(s->program, 1, 0), 0);
 
     if (source.region != MIR_SCALAR) {
-        if (s->vec4)
-            source = select_copy(s, source, 0xf);
+        source = select_copy(s, source, select_all_lanes(s));
+        mir_set_layout(s->program, source, MIR_PAIRED);
         unsigned flag = select_fresh_flag(s).flag;
         select_emit(s, MIR_FIRST_ACTIVE, offset, select_all_lanes(s), source, MIR_NONE)->flag = flag;
         source = offset;

@@ -83,7 +83,8 @@ list_candidates(const struct spiller *s, uint32_t *heads, uint32_t *links)
             end = MAX(end, interval.end);
             length += interval.end - interval.start;
         }
-        if (!length || end - start < 2 || group->unspillable || group->simd16_only)
+        if (!length || end - start < 2 || group->unspillable ||
+            (group->layout == MIR_HALVED && s->intervals->width == GEN7_SIMD16))
             continue;
         candidates[first] = (struct candidate){ weights[first] / length, first, end };
         links[first] = heads[start];

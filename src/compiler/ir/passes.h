@@ -26,6 +26,7 @@
     X(FLAGS, "flags", "Chain comparisons in a flag, and set flags from results")            \
     X(COALESCE, "coalesce", "Compute values straight into their phi or payload")            \
     X(PREDICATE, "predicate", "Predicate the short sides of branches")                      \
+    X(RELIEVE, "relieve", "Reorder and recompute values where registers are short")         \
     X(SCHEDULE, "schedule", "Reorder instructions to hide latency")
 
 enum ir_pass {

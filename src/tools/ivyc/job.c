@@ -5,6 +5,7 @@
 #include "compiler/opt/opt.h"
 #include "compiler/phases.h"
 #include "compiler/program.h"
+#include "driver/pipeline.h"
 #include "hw/isa.h"
 #include "tools/ivyc/ivyc.h"
 #include "tools/ivyc/source.h"
@@ -110,14 +111,21 @@ link_sources(struct run *r)
         return STATUS_REFUSED;
 
     phase_begin("link");
-    r->program = ivy_program_link(r->shaders.items, r->shaders.count, NULL);
+    r->program = ivy_program_link(r->shaders.items, r->shaders.count, &r->sources.link);
     phase_begin(NULL);
     if (!r->program)
         return fail(r, "out of memory");
     append_log(&r->job->messages, ivy_program_log(r->program), r->job->paths[0], 0);
-    for (unsigned stage = 0; stage < IVY_STAGES; stage++)
-        r->stages[stage] = r->program->stages[stage].ir;
-    return ivy_program_ok(r->program) ? STATUS_OK : STATUS_REFUSED;
+    if (!ivy_program_ok(r->program))
+        return STATUS_REFUSED;
+    for (unsigned stage = 0; stage < IVY_STAGES; stage++) {
+        if (r->program->stages[stage].ir) {
+            struct lowering_key key = likely_lowering(r->program, stage);
+            r->stages[stage] = lower_variant(&r->arena, &r->program->stages[stage], &key);
+        }
+    }
+    phase_begin(NULL);
+    return STATUS_OK;
 }
 
 /* The file may hold several stages, each from its `stage` line on. */

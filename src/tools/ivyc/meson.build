@@ -1,3 +1,3 @@
 tool_table += {'ivyc': {
   'sources': files('compare.c', 'job.c', 'main.c', 'source.c', 'survey.c'),
-  'dependencies': [compiler_dep, threads]}}
+  'dependencies': [driver_dep, threads]}}

@@ -1,6 +1,8 @@
 /* Reads single shaders, and the .shader_test files of piglit and shader-db. */
 #include "tools/ivyc/source.h"
 
+#include <stdlib.h>
+
 static const struct {
     const char *suffix, *section;
 } stages[IVY_STAGES] = {
@@ -9,8 +11,9 @@ static const struct {
     [IVY_STAGE_FRAGMENT] = { ".frag", "[fragment shader]" },
 };
 
-static const char passthrough[] = "#if __VERSION__ >= 130\nin vec4 piglit_vertex;\n#else\nattribute vec4 piglit_vertex;\n"
-                                  "#endif\nvoid main() { gl_Position = piglit_vertex; }\n";
+static const char passthrough[] =
+    "#if __VERSION__ >= 130\nin vec4 piglit_vertex;\n#else\nattribute vec4 piglit_vertex;\n"
+    "#endif\nvoid main() { gl_Position = piglit_vertex; }\n";
 
 bool
 has_suffix(const char *path, const char *suffix)
@@ -75,7 +78,8 @@ add_section(struct sources *sources, struct source source, unsigned version)
 {
     source.text = arena_strndup(sources->arena, source.text, source.length);
     if (version && !find_version(source.text)) {
-        source.text = arena_printf(sources->arena, "#version %u%s\n%s", version, version == 300 ? " es" : "", source.text);
+        source.text =
+            arena_printf(sources->arena, "#version %u%s\n%s", version, version == 300 ? " es" : "", source.text);
         source.length = strlen(source.text);
         source.line_offset--;
     }
@@ -95,13 +99,57 @@ required_version(struct sources *sources, const char *line)
     return (number[0] - '0') * 100 + (number[2] - '0') * 10 + number[3] - '0';
 }
 
+static const char *
+rest_of_line(struct sources *sources, const char *at)
+{
+    at += strspn(at, " ");
+    return arena_strndup(sources->arena, at, strcspn(at, "\r\n"));
+}
+
+static struct ivy_location
+read_location(struct sources *sources, const char *at, bool has_index)
+{
+    char *end;
+    uint32_t location = strtoul(at, &end, 10), index = has_index ? strtoul(end, &end, 10) : 0;
+
+    return (struct ivy_location){ rest_of_line(sources, end), location, index };
+}
+
+/* Gives the first line that is no comment. */
+static const char *
+read_link_options(struct sources *sources, const char *line, int *number)
+{
+    struct ivy_link_options *link = &sources->link;
+
+    for (; *line == '#'; line = next_line(line), ++*number) {
+        bool separate = starts_with(line, "# capture separate ");
+
+        if (starts_with(line, "# attribute "))
+            array_push(sources->arena, &sources->attributes, read_location(sources, strchr(line + 2, ' '), false));
+        else if (starts_with(line, "# output "))
+            array_push(sources->arena, &sources->outputs, read_location(sources, strchr(line + 2, ' '), true));
+        else if (separate || starts_with(line, "# capture interleaved "))
+            array_push(sources->arena, &sources->captured, rest_of_line(sources, strchr(line + 10, ' ')));
+        link->capture_separately |= separate;
+        link->allow_unwritten_inputs |= starts_with(line, "# allow unwritten inputs");
+    }
+    link->attributes = sources->attributes.items;
+    link->outputs = sources->outputs.items;
+    link->captured = sources->captured.items;
+    link->attribute_count = sources->attributes.count;
+    link->output_count = sources->outputs.count;
+    link->captured_count = sources->captured.count;
+    return line;
+}
+
 void
 sources_add_shader_test(struct sources *sources, const char *path, const char *text)
 {
     unsigned version = 0;
     int number = 1;
 
-    for (const char *line = skip_byte_order_mark(text); *line; line = next_line(line), number++) {
+    text = read_link_options(sources, skip_byte_order_mark(text), &number);
+    for (const char *line = text; *line; line = next_line(line), number++) {
         if (!version && starts_with(line, "GLSL"))
             version = sources->required_version = required_version(sources, line);
         if (starts_with(line, "[vertex shader passthrough]"))

@@ -16,6 +16,9 @@ struct sources {
     ARRAY(struct source) shaders;
     enum ivy_profile profile;
     unsigned required_version; /* under [require], or 0 */
+    ARRAY(struct ivy_location) attributes, outputs;
+    ARRAY(const char *) captured;
+    struct ivy_link_options link; /* from the comments that IVY_DUMP_DIR writes */
 };
 
 /* The stage that a file's name gives, or -1. */

@@ -38,6 +38,8 @@ static struct fixture {
     uint32_t live;
 } the;
 
+_Thread_local struct gpu_sender gpu_sender;
+
 void
 gpu_report(struct gpu *gpu, const char *rule, const char *format, ...)
 {
@@ -85,7 +87,8 @@ interpret_texture(const struct ir_instr *instr, uint32_t sources[IR_MAX_SOURCES]
 {
     float last = instr->op == IR_TEX_GRAD ? bits_float(sources[IR_TEX_DDY][1]) : 0;
 
-    memcpy(result, (uint32_t[]){ sources[0][0], sources[0][1], sources[1][0], float_bits(last + instr->texture.offset_u) }, 16);
+    memcpy(result,
+           (uint32_t[]){ sources[0][0], sources[0][1], sources[1][0], float_bits(last + instr->texture.offset_u) }, 16);
 }
 
 static uint32_t *
@@ -99,7 +102,8 @@ element(const eu_register *data, enum isa_sampler_mode mode, unsigned lane, unsi
 void
 eu_sampler_message(struct eu_thread *thread, const struct eu_message *message)
 {
-    static const uint8_t positions[2][2][4] = { { { 1, 2, 0, 15 }, { 0, 3, 1, 5 } }, { { 0, 1, 4, 15 }, { 0, 1, 4, 7 } } };
+    static const uint8_t positions[2][2][4] = { { { 1, 2, 0, 15 }, { 0, 3, 1, 5 } },
+                                                { { 0, 1, 4, 15 }, { 0, 1, 4, 7 } } };
     enum isa_sampler_mode mode = isa_desc_get(message->descriptor, ISA_DESC_SAMPLER_MODE);
     unsigned type = isa_desc_get(message->descriptor, ISA_DESC_SAMPLER_TYPE), vec4 = mode == ISA_SAMPLER_SIMD4X2;
     unsigned parameters = vec4 ? 4 * message->length : message->length / mode;
@@ -206,7 +210,8 @@ run_vertices(void)
             memcpy(&(*inputs)[4 * vertex], the.expected[vertex].inputs[0][attribute], 16);
         inputs++;
     }
-    assert_true(eu_run(the.thread, &(struct eu_dispatch){ .mask = 0xff, .urb = (uint8_t *)urb, .urb_size = sizeof urb }));
+    assert_true(
+        eu_run(the.thread, &(struct eu_dispatch){ .mask = 0xff, .urb = (uint8_t *)urb, .urb_size = sizeof urb }));
     for (unsigned i = 0; i < 2 * RANDOM_OUTPUTS; i++)
         memcpy(the.outputs[i % 2][i / 2], urb[i % 2][the.kernel->vue.position[IR_SLOT_GENERIC0 + i / 2]], 16);
     the.live = 3;
@@ -219,7 +224,8 @@ compare_lanes(unsigned lanes, unsigned first_slot)
         if (the.expected[lane].discarded == (the.live >> lane & 1))
             fail_msg("seed %u, lane %u of %u: wrongly kept or discarded", the.seed, lane, lanes);
         for (unsigned i = 0; i < 4 * RANDOM_OUTPUTS && !the.expected[lane].discarded; i++) {
-            uint32_t got = the.outputs[lane][i / 4][i % 4], wanted = the.expected[lane].outputs[first_slot + i / 4][i % 4];
+            uint32_t got = the.outputs[lane][i / 4][i % 4],
+                     wanted = the.expected[lane].outputs[first_slot + i / 4][i % 4];
             if (got != wanted && (i / 4 % 2 || bits_float(got) != bits_float(wanted)))
                 fail_msg("seed %u, lane %u of %u, output %u.%c: 0x%x, not 0x%x", the.seed, lane, lanes, i / 4,
                          "xyzw"[i % 4], got, wanted);

@@ -1,0 +1,154 @@
+/* Fits a program into the registers, by the cheapest means that works.
+ *
+ * Nearly every program is scheduled once and allocated once for each width. For the rest, SIMD16 is worth more than
+ * a good order or a few more instructions, and less than not spilling.
+ */
+#include "compiler/gen7/mir.h"
+
+#include "compiler/ir/passes.h"
+#include "compiler/phases.h"
+#include "util/debug.h"
+
+/* In registers. */
+enum {
+    SCHEDULING_BUDGET = 108, /* the rest absorb what groups lose to fragmentation */
+    SURELY_FITS = 96,
+    HOPELESS_PRESSURE = 320,
+    SPILLING_BUDGET = 108, /* the rest hold what is loaded and stored */
+    SPILLING_STEP = 12,
+};
+
+/* A program, and what is known of it at one width. The passes below write new instructions, so a copy is a snapshot. */
+struct attempt {
+    struct mir_program program;
+    struct mir_intervals intervals;
+    const uint8_t *registers;
+};
+
+static void
+measure(struct attempt *a)
+{
+    a->intervals = mir_find_intervals(&a->program, a->intervals.width);
+}
+
+static bool
+allocate(struct attempt *a)
+{
+    a->registers = mir_allocate(&a->program, &a->intervals);
+    return a->registers;
+}
+
+static bool
+allocate_loosened(struct attempt *a)
+{
+    if (a->intervals.peak > ISA_GRF_COUNT)
+        return false;
+
+    struct attempt loose = { mir_loosen_groups(&a->program, &a->intervals), a->intervals };
+    measure(&loose);
+    if (allocate(&loose))
+        *a = loose;
+    return loose.registers;
+}
+
+/* Keeps a new order only if it is no worse. */
+static bool
+allocate_reordered(struct attempt *a)
+{
+    for (enum mir_order order = MIR_ORDER_EAGER; order <= MIR_ORDER_BY_RESULT; order++) {
+        struct attempt reordered = *a;
+
+        mir_schedule(&reordered.program, &a->intervals, order, 0);
+        measure(&reordered);
+        if (reordered.intervals.peak > a->intervals.peak)
+            continue;
+        *a = reordered;
+        if (allocate(a))
+            return true;
+    }
+    return false;
+}
+
+static bool
+relieve(struct attempt *a, uint32_t passes)
+{
+    if (allocate(a))
+        return true;
+    if (a->intervals.peak > HOPELESS_PRESSURE || !(passes & BIT(IR_PASS_RELIEVE)))
+        return false;
+    for (unsigned budget = SCHEDULING_BUDGET + SPILLING_STEP;; budget -= SPILLING_STEP) {
+        if (allocate_reordered(a) || allocate_loosened(a))
+            return true;
+        if (budget <= SURELY_FITS)
+            return false;
+        mir_recompute(&a->program, &a->intervals, budget);
+        measure(a);
+    }
+}
+
+/* Changes the program only if it gives registers. The order that is known to fit is the fallback for the schedule. */
+static const uint8_t *
+schedule_and_allocate(struct mir_program *program, enum gen7_width width, uint32_t passes)
+{
+    struct attempt plain = { *program, mir_find_intervals(program, width) };
+
+    if (plain.intervals.peak > SURELY_FITS && !relieve(&plain, passes))
+        return NULL;
+
+    struct attempt best = plain;
+    if (passes & BIT(IR_PASS_SCHEDULE))
+        mir_schedule(&best.program, &plain.intervals, MIR_ORDER_LATENCY, SCHEDULING_BUDGET);
+    phase_begin("allocate");
+    measure(&best);
+    if (!allocate(&best) && (plain.registers || relieve(&plain, passes)))
+        best = plain;
+    if (best.registers)
+        *program = best.program;
+    return best.registers;
+}
+
+/* At a budget of zero all is spilled, and only the payload and one instruction's operands are left. */
+static const uint8_t *
+allocate_or_spill(struct mir_program *program)
+{
+    for (int budget = SPILLING_BUDGET;; budget -= SPILLING_STEP) {
+        struct mir_intervals intervals = mir_find_intervals(program, GEN7_SIMD8);
+        const uint8_t *registers = mir_allocate(program, &intervals);
+
+        if (registers || budget < 0)
+            return registers;
+        mir_spill(program, &intervals, budget);
+    }
+}
+
+/* For IVY_DEBUG=spill: every means at once, needed or not. */
+static void
+squeeze(struct mir_program *program, enum gen7_width width)
+{
+    struct attempt a = { *program, mir_find_intervals(program, width) };
+
+    mir_recompute(&a.program, &a.intervals, a.intervals.peak * 3 / 4);
+    measure(&a);
+    mir_schedule(&a.program, &a.intervals, MIR_ORDER_BY_RESULT, 0);
+    measure(&a);
+    a.program = mir_loosen_groups(&a.program, &a.intervals);
+    measure(&a);
+    mir_spill(&a.program, &a.intervals, (int)a.intervals.peak / 2);
+    *program = a.program;
+}
+
+void
+mir_fit(struct mir_program *program, enum gen7_width widest, uint32_t passes, const uint8_t *registers[GEN7_WIDTHS])
+{
+    if (debug_enabled(DEBUG_SPILL))
+        squeeze(program, widest);
+    if (widest == GEN7_SIMD16)
+        registers[GEN7_SIMD16] = schedule_and_allocate(program, GEN7_SIMD16, passes);
+    if (!registers[GEN7_SIMD16] && (registers[GEN7_SIMD8] = schedule_and_allocate(program, GEN7_SIMD8, passes)))
+        return;
+
+    uint32_t length = program->instrs.count;
+    registers[GEN7_SIMD8] = allocate_or_spill(program);
+    if (program->instrs.count != length)
+        registers[GEN7_SIMD16] = NULL;
+}
