@@ -35,6 +35,8 @@ compile(const struct program_stage *stage, const struct variant_key *key, const 
     struct gen7_kernel *kernel = lower_and_compile(&arena, stage, key, error);
 
     arena_free(&arena);
+    if (*error && !strcmp(*error, GEN7_OUT_OF_MEMORY))
+        *error = NULL;
     return kernel;
 }
 

@@ -22,7 +22,7 @@ add_variant(struct ivy_pipeline *pipeline, enum ivy_stage which, const struct va
     struct pipeline_stage *stage = &pipeline->stages[which];
     struct variant *variant = malloc(sizeof *variant);
 
-    *error = "out of memory";
+    *error = NULL;
     struct gen7_kernel *kernel = variant ? obtain_kernel(pipeline, which, key, compiled, error) : NULL;
     if (!kernel) {
         free(variant);
@@ -129,7 +129,7 @@ ivy_pipeline_create(struct ivy_screen *screen, struct ivy_program *program, cons
 
         const struct variant *variant = add_variant(pipeline, which, &stage->likely, &(bool){ false }, &error);
         if (!variant) {
-            if (listens)
+            if (listens && error)
                 listener->receive(listener->user, IVY_MESSAGE_ERROR, error);
             ivy_release(pipeline);
             return NULL;

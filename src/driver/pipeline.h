@@ -54,7 +54,8 @@ struct ivy_pipeline {
     pthread_mutex_t lock; /* held while a variant is compiled, so that no two contexts compile the same */
 };
 
-/* Finds the variant or compiles it. NULL on failure, with *error set. */
+/* Finds the variant or compiles it. NULL on failure; *error is then the limit that was passed, or NULL if memory ran
+ * out. */
 const struct variant *get_variant(struct ivy_pipeline *, enum ivy_stage, const struct variant_key *, bool *compiled,
                                   const char **error);
 

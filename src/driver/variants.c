@@ -129,7 +129,7 @@ select_variant(struct ivy_context *context, enum ivy_stage which)
 
     const struct variant *variant = get_variant(context->pipeline, which, &key, &compiled, &error);
     if (unlikely(!variant)) {
-        if (context->listener.receive)
+        if (error && context->listener.receive)
             context->listener.receive(context->listener.user, IVY_MESSAGE_ERROR, error);
         return out_of_memory(context);
     }

@@ -127,15 +127,25 @@ aligned_alloc(size_t alignment, size_t size)
     return fails(site, "aligned_alloc") ? NULL : take_memory(real_memalign(alignment, size), site);
 }
 
-EXPORT void *
-realloc(void *memory, size_t size)
+static void *
+resize(void *memory, size_t size, uintptr_t site)
 {
-    uintptr_t site = site_of(CALLER);
-
     if (fails(site, "realloc"))
         return NULL;
     give_back(MEMORY, (uintptr_t)memory);
     return take_memory(real_realloc(memory, size), site);
+}
+
+EXPORT void *
+realloc(void *memory, size_t size)
+{
+    return resize(memory, size, site_of(CALLER));
+}
+
+EXPORT void *
+reallocarray(void *memory, size_t count, size_t size)
+{
+    return __builtin_mul_overflow(count, size, &size) ? NULL : resize(memory, size, site_of(CALLER));
 }
 
 static char *

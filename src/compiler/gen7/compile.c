@@ -98,7 +98,7 @@ run_guarded(struct compilation *c, const struct ir_shader *shader, const struct 
 
     c->arena.on_failure = &out_of_memory;
     if (setjmp(out_of_memory))
-        return "out of memory";
+        return GEN7_OUT_OF_MEMORY;
     return run_passes(c, shader, key);
 }
 
@@ -127,7 +127,7 @@ gen7_compile_listing(const struct ir_shader *shader, const struct gen7_key *key,
         c.kernel.code = (uint8_t *)c.code.words.items;
         c.kernel.code_size = c.code.words.count * ISA_COMPACT_SIZE;
         kernel = gen7_pack_kernel(&c.kernel);
-        failure = kernel ? NULL : "out of memory";
+        failure = kernel ? NULL : GEN7_OUT_OF_MEMORY;
     }
     if (kernel && listing)
         gen7_list_kernel(kernel, c.code.lines.items, source, listing);

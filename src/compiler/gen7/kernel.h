@@ -128,6 +128,8 @@ bool gen7_needs_previous_outputs(const struct ir_shader *shader);
 /* The key that a link compiles. `previous` is the kernel of the stage before, or NULL. */
 struct gen7_key gen7_likely_key(const struct ir_shader *shader, const struct gen7_kernel *previous);
 
+#define GEN7_OUT_OF_MEMORY "out of memory"
+
 /* Compiles an optimized shader, which is only read. The kernel is one block of memory, for free().
  * Gives NULL when memory runs out or a limit of the chip is passed; *error, if asked for, is then a static string. */
 struct gen7_kernel *gen7_compile(const struct ir_shader *shader, const struct gen7_key *key, const char **error);
