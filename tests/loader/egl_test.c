@@ -204,8 +204,8 @@ a_gbm_client_exports_what_it_rendered_in_each_layout(void **state)
     EGLContext reader = eglGetCurrentContext();
 
     for (int i = 0; i < 3; i++) {
-        struct gbm_bo *bo =
-            render_with_gbm(gbm_surface_create_with_modifiers(gbm(), 128, 128, GBM_FORMAT_XRGB8888, &modifiers[i], 1));
+        struct gbm_bo *bo = render_with_gbm(gbm_surface_create_with_modifiers2(gbm(), 128, 128, GBM_FORMAT_XRGB8888,
+                                                                               &modifiers[i], 1, GBM_BO_USE_RENDERING));
         assert_int_equal(gbm_bo_get_modifier(bo), modifiers[i]);
         assert_true(eglMakeCurrent(test_display(), EGL_NO_SURFACE, EGL_NO_SURFACE, reader));
         draw_texture(GL_TEXTURE_2D, import(bo, DRM_FORMAT_XRGB8888, 128));

@@ -46,6 +46,7 @@ static const struct piece pieces[] = {
     CORE(GL_LIGHTING_BIT | GL_ENABLE_BIT, shading.clamp_vertex, GL_DIRTY_RASTERIZER),
     CORE(GL_LINE_BIT, line, GL_DIRTY_RASTERIZER),
     LEGACY(GL_LIST_BIT, list_base),
+    LEGACY(GL_COLOR_BUFFER_BIT, index_mask),
     CORE(GL_MULTISAMPLE_BIT, multisample, FRAGMENT),
     CORE(GL_PIXEL_MODE_BIT, pixel.transfer, 0),
     CORE(GL_POINT_BIT, point, GL_DIRTY_RASTERIZER | FIXED),

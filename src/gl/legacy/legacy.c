@@ -65,6 +65,7 @@ gl_legacy_init(struct gl_context *ctx)
     for (unsigned i = 0; i < MAP_KINDS; i++)
         legacy->maps[0][i] = legacy->maps[1][i] = (struct evaluator_map){ { 1, 1 }, { 0, 1, 0, 1 } };
     legacy->render_mode = GL_RENDER;
+    legacy->index_mask = UINT32_MAX;
     legacy->feedback.type = GL_2D;
     legacy->own_array = gl_vertex_array_create(ctx, 0);
     return legacy->own_array;
@@ -86,4 +87,10 @@ gl_legacy_finish(struct gl_context *ctx)
     gl_release(ctx, legacy->variants);
     free(legacy);
     ctx->legacy = NULL;
+}
+
+void
+gl_IndexMask(struct gl_context *ctx, GLuint mask)
+{
+    ctx->legacy->index_mask = mask;
 }

@@ -63,6 +63,7 @@ struct gl_legacy {
     struct legacy_feedback feedback;
 
     GLuint list_base, list_index;
+    GLuint index_mask; /* only ever read back: there are no colour-index buffers */
     GLenum list_mode;
     struct display_list *open_list;
     unsigned list_nesting;

@@ -124,6 +124,7 @@ static void
 run_commands(struct gl_context *ctx, const struct display_list *list)
 {
     const struct list_geometry *geometry = list->geometry;
+    bool skipping = false;
 
     for (size_t at = 0; at < list->commands.length;) {
         const struct list_command *command = (const struct list_command *)(list->commands.data + at);
@@ -138,7 +139,11 @@ run_commands(struct gl_context *ctx, const struct display_list *list)
                 continue;
             }
         }
-        command->run(ctx, command + 1, command->data_offset ? (const char *)command + command->data_offset : NULL);
+        if (command->run == list_run_begin && ((const struct list_begin *)(command + 1))->from_arrays)
+            skipping = !gl_admit(ctx, GL_GATE_INSIDE_BEGIN);
+        if (!skipping)
+            command->run(ctx, command + 1, command->data_offset ? (const char *)command + command->data_offset : NULL);
+        skipping &= command->run != list_run_end;
         at += command->size;
     }
 }
@@ -212,7 +217,7 @@ void
 list_run_begin(struct gl_context *ctx, const void *arguments, const void *data)
 {
     if (gl_admit(ctx, GL_GATE_INSIDE_BEGIN))
-        gl_Begin(ctx, *(const GLenum *)arguments);
+        gl_Begin(ctx, ((const struct list_begin *)arguments)->mode);
 }
 
 void
@@ -232,7 +237,13 @@ list_run_attrib(struct gl_context *ctx, const void *arguments, const void *data)
 void
 gl_save_Begin(struct gl_context *ctx, GLenum mode)
 {
-    list_record(ctx, list_run_begin, &mode, sizeof mode, NULL, 0);
+    list_record(ctx, list_run_begin, &(struct list_begin){ mode }, sizeof(struct list_begin), NULL, 0);
+}
+
+static void
+save_array_begin(struct gl_context *ctx, GLenum mode)
+{
+    list_record(ctx, list_run_begin, &(struct list_begin){ mode, true }, sizeof(struct list_begin), NULL, 0);
 }
 
 void
@@ -248,3 +259,4 @@ list_save_attrib(struct gl_context *ctx, enum vertex_attribute attribute, const 
 }
 
 const struct vertex_sink list_sink = { gl_save_Begin, list_save_attrib, gl_save_End };
+const struct vertex_sink list_draw_sink = { save_array_begin, list_save_attrib, gl_save_End };

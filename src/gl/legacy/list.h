@@ -33,6 +33,11 @@ struct display_list {
     struct list_geometry *geometry;
 };
 
+struct list_begin {
+    GLenum mode;
+    bool from_arrays;
+};
+
 struct list_attrib {
     enum vertex_attribute attribute;
     struct gl_attrib_value value;
@@ -51,7 +56,8 @@ void list_run_attrib(struct gl_context *ctx, const void *arguments, const void *
 
 void list_save_attrib(struct gl_context *ctx, enum vertex_attribute attribute, const struct gl_attrib_value *value);
 
-extern const struct vertex_sink list_sink;
+/* The second takes draws from arrays, which do nothing at all when called between glBegin and glEnd. */
+extern const struct vertex_sink list_sink, list_draw_sink;
 
 /* list_geometry.c */
 void list_find_geometry(struct gl_context *ctx, struct display_list *list);

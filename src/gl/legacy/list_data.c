@@ -20,7 +20,7 @@ save_draw(struct gl_context *ctx, struct gl_draw draw)
     if (draw.mode > GL_TRIANGLE_STRIP_ADJACENCY || draw.count < 0 || draw.first < 0 || !good_type)
         list_record(ctx, run_checked_draw, &draw, sizeof draw, NULL, 0);
     else if (draw.count)
-        legacy_expand_draw(ctx, &draw, &list_sink);
+        legacy_expand_draw(ctx, &draw, &list_draw_sink);
 }
 
 void

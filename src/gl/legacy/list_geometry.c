@@ -41,7 +41,7 @@ find_end(const struct display_list *list, size_t start, const struct known_value
         const struct list_attrib *attrib = (const struct list_attrib *)(command + 1);
 
         if (command->run == list_run_begin && !inside &&
-            *(const GLenum *)(command + 1) <= GL_TRIANGLE_STRIP_ADJACENCY) {
+            ((const struct list_begin *)(command + 1))->mode <= GL_TRIANGLE_STRIP_ADJACENCY) {
             inside = true;
         } else if (command->run == list_run_end && inside) {
             inside = false;
@@ -76,7 +76,7 @@ gather(const struct display_list *list, size_t start, size_t end, struct known_v
         if (command->run != list_run_attrib) {
             inside = command->run == list_run_begin;
             if (inside)
-                vertex_store_begin(store, *(const GLenum *)(command + 1));
+                vertex_store_begin(store, ((const struct list_begin *)(command + 1))->mode);
             else
                 vertex_store_end(store, true);
         } else if (!is_vertex(attrib, inside)) {

@@ -13,6 +13,7 @@ gl_sources += files(
   'list_geometry.c',
   'mat4.c',
   'matrix.c',
+  'old_arrays.c',
   'parameters.c',
   'raster_position.c',
   'render_mode.c',

@@ -37,6 +37,24 @@ get_raster_texcoord(struct gl_context *ctx, GLenum pname, GLuint index, struct g
 }
 
 static void
+get_current(struct gl_context *ctx, GLenum pname, GLuint index, struct gl_value *value)
+{
+    enum vertex_attribute attribute = ATTRIBUTE_TEXCOORD0 + ctx->texture.active;
+
+    switch (pname) {
+    case GL_CURRENT_COLOR: attribute = ATTRIBUTE_COLOR0; break;
+    case GL_CURRENT_SECONDARY_COLOR: attribute = ATTRIBUTE_COLOR1; break;
+    case GL_CURRENT_NORMAL: attribute = ATTRIBUTE_NORMAL; break;
+    case GL_CURRENT_FOG_COORD: attribute = ATTRIBUTE_FOG; break;
+    case GL_CURRENT_INDEX: attribute = ATTRIBUTE_COLOR_INDEX; break;
+    case GL_EDGE_FLAG: attribute = ATTRIBUTE_EDGE_FLAG; break;
+    default: value->count = legacy_active_unit(ctx) ? value->count : 0; break;
+    }
+    if (value->count)
+        copy4(value->f, ctx->vertex.current[attribute].value.f);
+}
+
+static void
 get_fog_color(struct gl_context *ctx, GLenum pname, GLuint index, struct gl_value *value)
 {
     legacy_give_color(ctx, value, ctx->legacy->fog.color);
@@ -72,6 +90,7 @@ color_material_changed(struct gl_context *ctx, GLenum pname, bool on)
 #define COLOR(name, member) GL_ROW_COLOR(name, GL_API_COMPAT, member)
 #define CONSTANT(name, value) GL_ROW_CONSTANT(name, GL_API_COMPAT, value)
 #define SWITCH(name, member) GL_ROW_SWITCH(name, GL_API_COMPAT, member, GL_DIRTY_FIXED_FUNCTION)
+#define CURRENT(name, type, count) GL_ROW_FUNCTION(name, GL_API_COMPAT, type, count, get_current)
 #define LIGHT(i) SWITCH(GL_LIGHT0 + (i), lighting.lights[i].enabled)
 #define TEXGEN(name) GL_ROW_SWITCH_FUNCTIONS(name, GL_API_COMPAT, get_texgen, set_texgen)
 #define MAPS(kind) \
@@ -112,6 +131,15 @@ const struct gl_state_row gl_legacy_rows[] = {
     MEMBER(GL_FOG_INDEX, fog.index),
 
     TEXGEN(GL_TEXTURE_GEN_S), TEXGEN(GL_TEXTURE_GEN_T), TEXGEN(GL_TEXTURE_GEN_R), TEXGEN(GL_TEXTURE_GEN_Q),
+
+    CURRENT(GL_CURRENT_COLOR, COLOR, 4),
+    CURRENT(GL_CURRENT_SECONDARY_COLOR, COLOR, 4),
+    CURRENT(GL_CURRENT_NORMAL, COLOR, 3),
+    CURRENT(GL_CURRENT_TEXTURE_COORDS, FLOAT, 4),
+    CURRENT(GL_CURRENT_FOG_COORD, FLOAT, 1),
+    CURRENT(GL_CURRENT_INDEX, FLOAT, 1),
+    CURRENT(GL_EDGE_FLAG, FLOAT, 1),
+    MEMBER(GL_INDEX_WRITEMASK, index_mask),
 
     MEMBER(GL_CURRENT_RASTER_POSITION, raster.window),
     MEMBER(GL_CURRENT_RASTER_POSITION_VALID, raster.valid),
