@@ -1,0 +1,131 @@
+/* Runs lowered code in the interpreter, with and without the optimizer. Each row's statements must set `r` to its
+ * value. They can use the input `v`, which is (1, 2, 3, 4), and `one` and `two`, which are integers made from it. */
+#include <math.h>
+#include <stdio.h>
+
+#include "compiler/ir/interpret.h"
+#include "compiler/ir/passes.h"
+#include "support.h"
+
+struct program_row {
+    float value;
+    const char *body, *globals;
+};
+
+/* clang-format off */
+static const struct program_row operators[] = {
+    { 7, "r = v.x + v.y * v.z;" },
+    { -4, "r = v.x - v.y - v.z;" },
+    { 5, "r = float((two << 2 | one) % 5 ^ one);" },
+    { -1, "r = float(-two >> 1);" },
+    { 1, "r = float(uint(-two) >> 31);" },
+    { 12, "float a = v.x; r = a++ * 10.0; r += a;" },
+    { 0, "bool b = one > two && ++r > 0.0;" },
+    { 1, "bool b = one > two || ++r > 0.0;" },
+    { 3, "float a = 0.0; one < two ? (r = 3.0) : (r = ++a);" },
+    { 21, "vec4 a = v; a.wzy.xy = a.xy; r = a.z * 10.0 + a.w;" },
+    { 9, "vec4 a = v; a.wzyx[one] = 9.0; r = a.z;" },
+    { 10, "r = (mat2(v) * v.xy).y;" },
+    { 11, "r = (v.xy * mat2(v)).y;" },
+    { 22, "mat2 m = mat2(v); m *= m; r = m[one][one];" },
+    { 1, "r = mat3(mat2(v))[2][2] + mat3(mat2(v))[0][2];" },
+    { 1, "r = float(S(v.x, int[](1, two)) == S(1.0, int[](one, 2)));", "struct S { float a; int b[2]; };" },
+    { 0 },
+};
+
+static const struct program_row control_flow[] = {
+    { 8, "for (int i = 0; i < 9; i++) { if (i == two) continue; if (i > 4) break; r += float(i); }" },
+    { 3, "do { r++; continue; } while (r < v.z);" },
+    { 110, "switch (two) { case 1: r += 1.0; case 2: r += 10.0; default: r += 100.0; break; case 3: r = 0.0; }" },
+    { 11, "switch (two + 5) { case 1: r = 5.0; default: r += 1.0; case 2: r += 10.0; }" },
+    { 4, "switch (two) { case 1: float a; break; case 2: a = v.w; if (a > 0.0) { r = a; break; } r = 1.0; }" },
+    { 2, "for (int i = 0; i < 3; i++) { switch (i + one) { case 2: continue; } r++; }" },
+    { 23, "r = f(two) * 10.0 + f(9);",
+      "float f(int n) { for (int i = 0; i < 3; i++) { while (true) { if (i == n) return 2.0; break; } } return 3.0; }" },
+    { 0 },
+};
+
+static const struct program_row calls_and_storage[] = {
+    { 1, "r = v.x; f(r);", "void f(float a) { a = 5.0; }" },
+    { 21, "vec2 a = v.xy; f(a.x, a.y); r = a.x * 10.0 + a.y;",
+      "void f(inout float a, inout float b) { float t = a; a = b; b = t; }" },
+    { 52, "float a[3]; int i = one; f(a[i++]); r = a[1] * 10.0 + float(i);", "void f(out float a) { a = 5.0; }" },
+    { 3, "f(r);", "void f(out int a) { a = 3; }" },
+    { 1, "g[0] = v.x; r = f(g);", "float g[1]; float f(float a[1]) { g[0] = 9.0; return a[0]; }" },
+    { 6, "r = g;", "uniform float u = 3.0; float g = u * 2.0;" },
+    { 7, "r = t[two + two];", "const float t[] = float[](3, 4, 5, 6, 7, 8);" },
+    { 4, "S s[3]; s[two].m[one] = v.zw; s[one].m[one] = v.xy; r = s[2].m[1].y;", "struct S { int a; mat2 m; };" },
+    { 0 },
+};
+
+static const struct program_row built_in_functions[] = {
+    { 0.5236f, "r = asin(v.x / v.y);" },
+    { 2.0944f, "r = acos(-v.x / v.y);" },
+    { -2.6779f, "r = atan(-v.x, -v.y);" },
+    { 1, "r = tanh(v.w * 100.0);" },
+    { 2, "r = mod(-v.x, v.z);" },
+    { 0.2593f, "r = smoothstep(v.x, v.w, v.y);" },
+    { -2, "r = determinant(mat2(v));" },
+    { 1, "mat4 m = mat4(v, v.yxxx, v.zzxy, v.wxwy); r = (inverse(m) * m)[2][2] + (inverse(m) * m)[1][3];" },
+    { 8, "r = outerProduct(v.xy, v.yzw)[2][1];" },
+    { 2.5f, "float whole; r = modf(v.z / v.y, whole) + whole * 2.0;" },
+    { 3, "r = unpackHalf2x16(packHalf2x16(v.yz)).y;" },
+    { -2, "r = float(bitfieldExtract(two << 4, 4, two));" },
+    { 1, "r = float(findMSB(-two - two));" },
+    { -1, "int high, low; imulExtended(-two, 0x7fffffff, high, low); r = float(high);" },
+    { 0 },
+};
+/* clang-format on */
+
+static float
+run(const struct program_row *row, uint32_t passes)
+{
+    char source[1024];
+    struct arena scratch = { 0 };
+    static struct ir_invocation invocation;
+
+    snprintf(source, sizeof source,
+             VERT(V330 "#extension all : warn\nin vec4 v; %s" MAIN(
+                 "float r = 0.0; int one = int(v.x), two = int(v.y); %s gl_Position = vec4(r);")),
+             row->globals ?: "", row->body);
+    for (unsigned i = 0; i < 4; i++)
+        invocation.inputs[0][0][i] = float_bits((float)i + 1);
+
+    char log[512];
+    struct ivy_program *program = build((const char *[MOST_SHADERS]){ source }, NULL, passes, log);
+    assert_string_equal(log, "");
+
+    struct ir_environment environment = { { program->uniform_defaults, program->uniform_words }, .most_steps = 100000 };
+    assert_true(ir_interpret(&scratch, program->stages[IVY_STAGE_VERTEX].ir, &environment, &invocation, 1));
+    arena_free(&scratch);
+    ivy_program_release(program);
+    return bits_float(invocation.outputs[IR_SLOT_POSITION][0]);
+}
+
+static void
+run_rows(void **state)
+{
+    for (const struct program_row *row = *state; row->body; row++) {
+        float plain = run(row, 0), optimized = run(row, IR_ALL_PASSES);
+
+        if (!(fabsf(plain - row->value) < 2e-4f && fabsf(optimized - row->value) < 2e-4f))
+            fail_msg("%s gives %g, and %g when optimized, not %g", row->body, plain, optimized, row->value);
+    }
+}
+
+#define PROGRAMS(table)                                    \
+    {                                                      \
+#table, run_rows, .initial_state = (void *)(table) \
+    }
+
+int
+main(void)
+{
+    const struct CMUnitTest tests[] = {
+        PROGRAMS(operators),
+        PROGRAMS(control_flow),
+        PROGRAMS(calls_and_storage),
+        PROGRAMS(built_in_functions),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
