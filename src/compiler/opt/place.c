@@ -12,12 +12,15 @@ enum { LONGEST_CLIMB = 32, FARTHEST_TWIN = 256 };
 /* A value stays up if sinking it would keep more than this many others in registers in its place. */
 enum { MOST_HELD = 4 };
 
+/* What rises out of a loop takes registers for the whole of it. */
+enum { MOST_RAISED = 48 };
+
 struct place {
     uint32_t region;
     uint32_t twin;  /* the first instruction with the same value, whatever its scope */
     uint32_t above; /* the if or loop that it rises above, or 0 */
     uint32_t first_use, last_use;
-    uint32_t held; /* how many values that cannot sink would have to wait for it */
+    uint32_t held; /* how many values that cannot sink would have to wait for it; of a loop, how many rose */
 };
 
 struct placer {
@@ -81,8 +84,11 @@ leave_loops(struct placer *p, uint32_t index)
     if (ir_op_has(p->instrs[index].op, IR_IS_COMPARISON) && !(p->instrs[index].flags & IR_FROM_UNIFORMS))
         return;
     for (unsigned climb = 0; climb < LONGEST_CLIMB && p->instrs[region].op == IR_LOOP; climb++) {
-        if (!available_above(p, &p->instrs[index], region))
+        bool runs_once = p->instrs[p->instrs[region].partner - 1].op == IR_BREAK;
+
+        if (runs_once || p->places[region].held >= MOST_RAISED || !available_above(p, &p->instrs[index], region))
             break;
+        p->places[region].held += opt_cost(p->edit, &p->instrs[index]) > 0;
         p->places[index].above = region;
         region = p->places[region].region;
     }
