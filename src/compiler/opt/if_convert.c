@@ -6,6 +6,7 @@
 
 /* A uniform condition skips a branch in every lane, so less is worth running for nothing. */
 enum { MOST_FOR_VARYING = 24, MOST_FOR_UNIFORM = 12, NEVER = 1 << 20 };
+enum { MOST_SELECTS_ADDED = 4 };
 
 static uint32_t
 cost_of_running(const struct ir_edit *edit, const struct ir_instr *instr)
@@ -34,6 +35,24 @@ cost_of_phi(const struct ir_edit *edit, const struct ir_instr *phi)
     return edit->scalarize ? count_bits(phi->read_mask) : 1;
 }
 
+/* A phi whose sources are both made in the branches costs nothing as long as the if stays. */
+static uint32_t
+selects_added(const struct ir_edit *edit, uint32_t endif)
+{
+    const struct ir_shader *shader = edit->old;
+    uint32_t count = 0, begin = shader->instrs[endif].partner;
+
+    for (uint32_t i = endif + 1, end = ir_skip_phis(shader, endif); i < end; i++) {
+        const ir_value *sources = ir_sources(shader, &shader->instrs[i]);
+        bool made_inside = true;
+
+        for (unsigned s = 0; s < 2; s++)
+            made_inside &= ir_index(sources[s]) > begin && !opt_from_uniforms(shader, sources[s]);
+        count += made_inside ? cost_of_phi(edit, &shader->instrs[i]) : 0;
+    }
+    return count;
+}
+
 void
 opt_plan_if_conversion(struct ir_edit *edit)
 {
@@ -49,7 +68,8 @@ opt_plan_if_conversion(struct ir_edit *edit)
         } else if (instr->op == IR_ENDIF) {
             bool uniform = ir_def(shader, shader->instrs[instr->partner].src[0])->flags & IR_SAME_IN_ALL_LANES;
 
-            if (total - total_before[--depth] > (uniform ? MOST_FOR_UNIFORM : MOST_FOR_VARYING))
+            if (total - total_before[--depth] > (uniform ? MOST_FOR_UNIFORM : MOST_FOR_VARYING) ||
+                selects_added(edit, i) > MOST_SELECTS_ADDED)
                 total += NEVER;
             else if (edit->plans[instr->partner].action == IR_KEEP)
                 edit->plans[instr->partner].action = IR_FLATTEN;
