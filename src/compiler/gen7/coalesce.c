@@ -9,7 +9,7 @@
 struct coalescer {
     struct mir_program *program;
     uint32_t *merged_into;
-    struct mir_range **ranges;
+    mir_ranges *ranges;
 };
 
 static uint32_t
@@ -20,38 +20,54 @@ find(const struct coalescer *c, uint32_t unit)
     return unit;
 }
 
-static bool
-ranges_conflict(const struct mir_range *a, const struct mir_range *b)
+/* The position of the first range that starts before a point. */
+static uint32_t
+first_before(const mir_ranges *ranges, uint32_t point)
 {
-    while (a && b) {
-        if (a->start < b->end && b->start < a->end && a->value != b->value)
-            return true;
-        if (a->end < b->end)
-            a = a->next;
+    uint32_t low = 0, high = ranges->count;
+
+    while (low < high) {
+        uint32_t middle = (low + high) / 2;
+        if (ranges->items[middle].start < point)
+            high = middle;
         else
-            b = b->next;
+            low = middle + 1;
+    }
+    return low;
+}
+
+/* This and the next look the fewer ranges up among the more, so that a long web of phis stays cheap. */
+static bool
+ranges_conflict(const mir_ranges *few, const mir_ranges *many)
+{
+    if (few->count > many->count)
+        SWAP(few, many);
+    array_foreach (range, few) {
+        for (uint32_t i = first_before(many, range->end); i < many->count && many->items[i].end > range->start; i++) {
+            if (many->items[i].value != range->value)
+                return true;
+        }
     }
     return false;
 }
 
-static struct mir_range *
-merge_ranges(struct mir_range *a, struct mir_range *b)
+static void
+merge_ranges(struct arena *arena, mir_ranges *from, mir_ranges *into)
 {
-    struct mir_range head = { 0 }, *tail = &head;
+    if (from->count > into->count)
+        SWAP(*from, *into);
+    array_reserve(arena, into, from->count);
+    array_foreach (range, from) {
+        uint32_t first = first_before(into, range->end), next = first;
 
-    while (a || b) {
-        if (!a || (b && b->start < a->start))
-            SWAP(a, b);
-        if (!b && a->start >= tail->end)
-            break;
-        if (a->start < tail->end)
-            tail->end = MAX(tail->end, a->end);
-        else
-            tail = tail->next = a;
-        a = a->next;
+        for (; next < into->count && into->items[next].end > range->start; next++) {
+            range->start = MIN(range->start, into->items[next].start);
+            range->end = MAX(range->end, into->items[next].end);
+        }
+        memmove(into->items + first + 1, into->items + next, (into->count - next) * sizeof *range);
+        into->items[first] = *range;
+        into->count += first + 1 - next;
     }
-    tail->next = a;
-    return head.next;
 }
 
 /* Halves lie a group's length apart. */
@@ -79,11 +95,11 @@ merge_groups(struct coalescer *c, uint32_t guest, uint32_t host)
             return false;
     }
     for (uint32_t i = 0; i < count * cells; i++) {
-        if (ranges_conflict(c->ranges[from * cells + i], c->ranges[to * cells + i]))
+        if (ranges_conflict(&c->ranges[from * cells + i], &c->ranges[to * cells + i]))
             return false;
     }
     for (uint32_t i = 0; i < count * cells; i++)
-        c->ranges[to * cells + i] = merge_ranges(c->ranges[from * cells + i], c->ranges[to * cells + i]);
+        merge_ranges(c->program->arena, &c->ranges[from * cells + i], &c->ranges[to * cells + i]);
     for (uint32_t i = 0; i < count; i++) {
         c->merged_into[from + i] = to + i;
         units[to + i].variable |= units[from + i].variable;

@@ -107,7 +107,8 @@ schedule_and_allocate(struct mir_program *program, enum gen7_width width, uint32
     return best.registers;
 }
 
-/* At a budget of zero all is spilled, and only the payload and one instruction's operands are left. */
+/* Groups are loosened first, or one long life would take its neighbours along to memory.
+ * At a budget of zero all is spilled, and only the payload and one instruction's operands are left. */
 static const uint8_t *
 allocate_or_spill(struct mir_program *program)
 {
@@ -117,6 +118,10 @@ allocate_or_spill(struct mir_program *program)
 
         if (registers || budget < 0)
             return registers;
+        if (budget == SPILLING_BUDGET) {
+            *program = mir_loosen_groups(program, &intervals);
+            intervals = mir_find_intervals(program, GEN7_SIMD8);
+        }
         mir_spill(program, &intervals, budget);
     }
 }
@@ -147,8 +152,8 @@ mir_fit(struct mir_program *program, enum gen7_width widest, uint32_t passes, co
     if (!registers[GEN7_SIMD16] && (registers[GEN7_SIMD8] = schedule_and_allocate(program, GEN7_SIMD8, passes)))
         return;
 
-    uint32_t length = program->instrs.count;
+    const struct mir_instr *before = program->instrs.items;
     registers[GEN7_SIMD8] = allocate_or_spill(program);
-    if (program->instrs.count != length)
+    if (program->instrs.items != before)
         registers[GEN7_SIMD16] = NULL;
 }

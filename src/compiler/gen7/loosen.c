@@ -55,6 +55,7 @@ mir_loosen_groups(const struct mir_program *program, const struct mir_intervals 
 
     loose.instrs = (__typeof__(loose.instrs)){ 0 };
     loose.units = (__typeof__(loose.units)){ 0 };
+    array_reserve(loose.arena, &loose.instrs, program->instrs.count + program->instrs.count / 2);
     for (uint32_t first = 0; first < program->units.count; first += old[first].count) {
         bool dissolves = lives_long(program, intervals, first);
 

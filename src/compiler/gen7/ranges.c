@@ -5,6 +5,8 @@
  */
 #include "compiler/gen7/ranges.h"
 
+#include <stdlib.h>
+
 struct occurrence {
     uint32_t instr;
     uint32_t value; /* that it writes; 0 for a read */
@@ -19,7 +21,7 @@ struct edge {
 struct block {
     uint32_t start, end;
     uint32_t predecessors;
-    uint32_t writes, live_in, live_out;
+    uint32_t writes, live_in, live_out, touched;
 };
 
 struct finder {
@@ -28,7 +30,8 @@ struct finder {
     ARRAY(struct block) blocks;
     ARRAY(struct edge) edges;
     ARRAY(struct occurrence) occurrences;
-    ARRAY(uint32_t) stack;
+    ARRAY(uint32_t) stack, touched;
+    mir_ranges found;
     uint32_t *block_of;
     uint32_t *latest; /* each cell's last occurrence */
     uint32_t *values; /* what each cell holds on entry to a block; 0 if it is never written */
@@ -143,80 +146,113 @@ find_occurrences(struct finder *f, const bool *wanted)
     }
 }
 
-/* Marks the blocks that the cell is live into and out of, and gives the first and last that it touches. */
+static struct block *
+touch(struct finder *f, uint32_t index, uint32_t mark)
+{
+    struct block *block = &f->blocks.items[index];
+
+    if (block->touched != mark)
+        f->touched.items[f->touched.count++] = index;
+    block->touched = mark;
+    return block;
+}
+
+/* Marks the blocks that the cell is live into and out of, and lists all that it touches. */
 static void
-spread_liveness(struct finder *f, uint32_t cell, uint32_t *first, uint32_t *last)
+spread_liveness(struct finder *f, uint32_t cell)
 {
     const struct occurrence *occurrences = f->occurrences.items;
     uint32_t mark = cell + 1;
 
-    *last = f->block_of[occurrences[f->latest[cell]].instr];
+    f->touched.count = 0;
     for (uint32_t at = f->latest[cell]; at; at = occurrences[at].earlier) {
-        uint32_t block = *first = f->block_of[occurrences[at].instr], earlier = occurrences[at].earlier;
+        uint32_t index = f->block_of[occurrences[at].instr], earlier = occurrences[at].earlier;
+        struct block *block = touch(f, index, mark);
 
         if (occurrences[at].value) {
-            f->blocks.items[block].writes = mark;
-        } else if (!earlier || f->block_of[occurrences[earlier].instr] != block) {
-            f->blocks.items[block].live_in = mark;
-            array_push(f->arena, &f->stack, block);
+            block->writes = mark;
+        } else if (!earlier || f->block_of[occurrences[earlier].instr] != index) {
+            block->live_in = mark;
+            array_push(f->arena, &f->stack, index);
         }
     }
     while (f->stack.count) {
         for (uint32_t e = f->blocks.items[array_pop(&f->stack)].predecessors; e; e = f->edges.items[e].next) {
-            uint32_t from = f->edges.items[e].from;
-            struct block *block = &f->blocks.items[from];
+            struct block *block = touch(f, f->edges.items[e].from, mark);
 
             block->live_out = mark;
-            *first = MIN(*first, from);
-            *last = MAX(*last, from);
             if (block->writes != mark && block->live_in != mark) {
                 block->live_in = mark;
-                array_push(f->arena, &f->stack, from);
+                array_push(f->arena, &f->stack, f->edges.items[e].from);
             }
         }
     }
 }
 
-static void
-prepend(struct finder *f, struct mir_range **list, uint32_t start, uint32_t end, uint32_t value)
+static int
+later_first(const void *a, const void *b)
 {
-    if (*list && (*list)->start == end && (*list)->value == value) {
-        (*list)->start = start;
-        return;
-    }
-    struct mir_range *range = arena_array_uninit(f->arena, struct mir_range, 1);
-    *range = (struct mir_range){ start, end, value, *list };
-    *list = range;
+    return (int)*(const uint32_t *)b - (int)*(const uint32_t *)a;
 }
 
-static struct mir_range *
+/* Where most of the blocks between the first and the last are touched, picking them out beats sorting. */
+static void
+sort_touched(struct finder *f, uint32_t mark)
+{
+    uint32_t first = UINT32_MAX, last = 0, count = 0;
+
+    array_foreach (index, &f->touched) {
+        first = MIN(first, *index);
+        last = MAX(last, *index);
+    }
+    if (last - first > 16 * f->touched.count) {
+        qsort(f->touched.items, f->touched.count, sizeof *f->touched.items, later_first);
+        return;
+    }
+    for (uint32_t index = last + 1; index-- > first;) {
+        if (f->blocks.items[index].touched == mark)
+            f->touched.items[count++] = index;
+    }
+}
+
+static void
+add_range(struct finder *f, uint32_t start, uint32_t end, uint32_t value)
+{
+    if (f->found.count && array_last(&f->found).start == end && array_last(&f->found).value == value)
+        array_last(&f->found).start = start;
+    else
+        array_push(f->arena, &f->found, (struct mir_range){ start, end, value });
+}
+
+static mir_ranges
 ranges_of(struct finder *f, uint32_t cell)
 {
     const struct occurrence *at = &f->occurrences.items[f->latest[cell]];
-    struct mir_range *list = NULL;
-    uint32_t first = 0, last = 0;
 
-    spread_liveness(f, cell, &first, &last);
-    for (uint32_t index = last + 1; index-- > first;) {
-        const struct block *block = &f->blocks.items[index];
+    spread_liveness(f, cell);
+    sort_touched(f, cell + 1);
+    f->found.count = 0;
+    array_foreach (index, &f->touched) {
+        const struct block *block = &f->blocks.items[*index];
         uint32_t end = block->live_out == cell + 1 ? 2 * block->end : 0;
 
         for (; at != f->occurrences.items && at->instr >= block->start; at = &f->occurrences.items[at->earlier]) {
             if (at->value)
-                prepend(f, &list, 2 * at->instr + 1, MAX(end, 2 * at->instr + 2), at->value);
+                add_range(f, 2 * at->instr + 1, MAX(end, 2 * at->instr + 2), at->value);
             end = at->value ? 0 : MAX(end, 2 * at->instr + 1);
         }
         if (end)
-            prepend(f, &list, 2 * block->start, end, f->values[cell]);
+            add_range(f, 2 * block->start, end, f->values[cell]);
     }
-    return list;
+    return (mir_ranges){ arena_copy(f->arena, f->found.items, f->found.count * sizeof *f->found.items), f->found.count,
+                         f->found.count };
 }
 
-struct mir_range **
+mir_ranges *
 mir_find_ranges(const struct mir_program *program, const bool *wanted)
 {
     uint32_t cells = program->units.count * mir_cells_per_unit(program);
-    struct mir_range **ranges = arena_array(program->arena, struct mir_range *, cells);
+    mir_ranges *ranges = arena_array(program->arena, mir_ranges, cells);
     struct finder f = {
         .program = program,
         .arena = program->arena,
@@ -226,6 +262,7 @@ mir_find_ranges(const struct mir_program *program, const bool *wanted)
     };
 
     find_blocks(&f);
+    array_reserve(f.arena, &f.touched, f.blocks.count);
     find_occurrences(&f, wanted);
     for (uint32_t cell = 0; cell < cells; cell++) {
         if (f.values[cell])

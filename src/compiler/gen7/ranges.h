@@ -7,8 +7,10 @@
 struct mir_range {
     uint32_t start, end;
     uint32_t value; /* equal for ranges that are known to hold the same bits */
-    struct mir_range *next;
 };
+
+/* Last first. */
+typedef ARRAY(struct mir_range) mir_ranges;
 
 /* A unit has a cell for each channel in vec4 code, and else one. */
 static inline unsigned
@@ -20,5 +22,5 @@ mir_cells_per_unit(const struct mir_program *program)
 /* True for a move that would do nothing if its operands were one unit. */
 bool mir_is_copy(const struct mir_program *program, const struct mir_instr *instr);
 
-/* A sorted list for each cell of the units that are `wanted`. */
-struct mir_range **mir_find_ranges(const struct mir_program *program, const bool *wanted);
+/* For each cell of the units that are `wanted`. */
+mir_ranges *mir_find_ranges(const struct mir_program *program, const bool *wanted);

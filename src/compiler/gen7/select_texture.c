@@ -90,26 +90,27 @@ is_zero(const struct mir_operand *operand)
     return operand->file == MIR_IMMEDIATE && !operand->index;
 }
 
-/* Joins the channels that one move can fill. Unused channels are zero. */
+/* Joins the channels that one move can fill. Those of `mask` past the count are zero. */
 static void
-fill_vec4(struct selector *s, struct mir_operand dst, const struct mir_operand *parameters, unsigned count)
+fill_vec4(struct selector *s, struct mir_operand dst, const struct mir_operand *parameters, unsigned count,
+          unsigned mask)
 {
     struct mir_operand sources[4];
 
     for (unsigned i = 0; i < 4; i++)
         sources[i] = i < count ? parameters[i] : mir_immediate(ISA_UD, 0);
-    for (unsigned left = 0xf; left;) {
+    for (unsigned left = mask; left;) {
         struct mir_operand first = mir_swizzled(sources[__builtin_ctz(left)], 0);
-        unsigned mask = 0, swizzle = 0;
+        unsigned same = 0, swizzle = 0;
         foreach_bit (channel, left) {
             struct mir_operand other = mir_swizzled(sources[channel], 0);
             if (memcmp(&first, &other, sizeof first))
                 continue;
-            mask |= BIT(channel);
+            same |= BIT(channel);
             swizzle |= (sources[channel].swizzle & 3) << 2 * channel;
         }
-        select_move(s, dst, mask, mir_swizzled(first, mir_trim_swizzle(swizzle, mask)));
-        left &= ~mask;
+        select_move(s, dst, same, mir_swizzled(first, mir_trim_swizzle(swizzle, same)));
+        left &= ~same;
     }
 }
 
@@ -135,7 +136,8 @@ send_message(struct selector *s, const struct message *message)
         mir_make_header(s->program, payload, mir_immediate(ISA_UD, offsets), s->line);
     for (unsigned i = 0; i < units; i++) {
         if (s->vec4)
-            fill_vec4(s, mir_part(payload, header + i), parameters + 4 * i, count - 4 * i);
+            fill_vec4(s, mir_part(payload, header + i), parameters + 4 * i, count - 4 * i,
+                      i ? BIT_MASK(MIN(count - 4 * i, 4)) : 0xf);
         else
             select_move(s, mir_part(payload, header + i), 1, parameters[i]);
     }

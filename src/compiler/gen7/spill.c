@@ -220,6 +220,7 @@ mir_spill(struct mir_program *program, const struct mir_intervals *intervals, in
 
     choose_groups(&s, budget);
     program->instrs = (__typeof__(old)){ 0 };
+    array_reserve(program->arena, &program->instrs, 2 * old.count);
     array_foreach (instr, &old) {
         depth += (instr->op == MIR_DO) - (instr->op == ISA_WHILE);
         rewrite(&s, *instr, depth);
