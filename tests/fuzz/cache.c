@@ -1,10 +1,11 @@
-/* The readers of a cache entry and of the program in it must stay inside any bytes that they are given.
- * Random bytes would never pass the first check, so the input is a list of changes to a real entry and a real program.
+/* The readers of a cache entry and of the program or kernel in it must stay inside any bytes that they are given.
+ * Random bytes would never pass the first check, so the input is a list of changes to real ones.
  */
 #include <stdlib.h>
 #include <xxhash.h>
 
 #include "cache/entry.h"
+#include "compiler/gen7/kernel.h"
 #include "compiler/program_blob.h"
 #include "target.h"
 
@@ -16,7 +17,7 @@ struct change {
 };
 
 static const struct cache_key key = { { 1, 2 } };
-static struct text blob, entry;
+static struct text blob, kernel_blob, entry;
 
 static void
 prepare(void)
@@ -33,6 +34,12 @@ prepare(void)
     struct ivy_link_options options = { .captured = (const char *[]){ "v" }, .captured_count = 1 };
     struct ivy_program *program = ivy_program_link(shaders, 2, &options);
 
+    const struct ir_shader *ir = program->stages[IVY_STAGE_VERTEX].ir;
+    struct gen7_key likely = gen7_likely_key(ir, NULL);
+    struct gen7_kernel *kernel = gen7_compile(ir, &likely, NULL);
+
+    gen7_serialize(kernel, &kernel_blob);
+    free(kernel);
     program_serialize(program, &blob);
     if (!program->ok || !cache_seal(key, blob.data, blob.length, &entry))
         abort();
@@ -111,6 +118,9 @@ LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
     uint8_t *bytes = changed_copy(&blob, data, size, &length);
     read_program(bytes, length);
+    free(bytes);
+    bytes = changed_copy(&kernel_blob, data, size, &length);
+    free(gen7_deserialize(&(const uint8_t *){ bytes }, bytes + length));
     free(bytes);
     bytes = changed_copy(&entry, data, size, &length);
     read_entry(bytes, length);

@@ -71,7 +71,7 @@ parse_members(struct parser *p, struct block *block, bool row_major, member_list
     if ((q.keywords & (QUALIFIER(ATTRIBUTE) | QUALIFIER(VARYING))) ||
         ((q.keywords & INTERFACE_QUALIFIERS) && interface_storage(p, &q) != block->storage))
         error_here(p, "a member's storage qualifier must be its block's");
-    if (p->token.kind == TOKEN_STRUCT)
+    if (p->token.kind == TOKEN_STRUCT && p->pp.language.version != 110)
         error_here(p, "a structure cannot be defined inside a block");
 
     const struct type *base = parse_type(p);

@@ -108,7 +108,8 @@ new_variable(struct parser *p, struct name *name, const struct type *type, enum 
     return variable;
 }
 
-/* A fragment shader gives its colour in one way only. */
+/* A fragment shader gives its colours in one way only: gl_FragColor, gl_FragData or outputs of its own. A second
+ * blend source goes the way of the first. */
 static void
 check_colour_outputs(struct parser *p)
 {
@@ -116,9 +117,10 @@ check_colour_outputs(struct parser *p)
 
     array_foreach (global, &p->unit->globals) {
         const struct variable *output = *global;
-        if (output->storage != STORAGE_OUT || !output->written || (output->is_builtin && output->slot))
+        if (output->storage != STORAGE_OUT || !output->written || (output->is_builtin && output->slot == IR_OUT_DEPTH))
             continue;
-        if (first && (first->is_builtin || output->is_builtin))
+        if (first && (first->is_builtin != output->is_builtin ||
+                      (first->is_builtin && is_array(first->type) != is_array(output->type))))
             error_here(p, "a shader cannot write both `%s` and `%s`", first->name->text, output->name->text);
         first = output;
     }

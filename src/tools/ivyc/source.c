@@ -1,6 +1,8 @@
 /* Reads single shaders, and the .shader_test files of piglit and shader-db. */
 #include "tools/ivyc/source.h"
 
+#include <strings.h>
+
 #include <stdlib.h>
 
 static const struct {
@@ -18,7 +20,7 @@ static const char passthrough[] =
 bool
 has_suffix(const char *path, const char *suffix)
 {
-    return strlen(path) >= strlen(suffix) && !strcmp(path + strlen(path) - strlen(suffix), suffix);
+    return strlen(path) >= strlen(suffix) && !strcasecmp(path + strlen(path) - strlen(suffix), suffix);
 }
 
 int
@@ -142,13 +144,27 @@ read_link_options(struct sources *sources, const char *line, int *number)
     return line;
 }
 
+static const char *
+without_carriage_returns(struct arena *arena, const char *text)
+{
+    char *copy = arena_alloc(arena, strlen(text) + 1), *out = copy;
+
+    for (; *text; text++) {
+        if (*text != '\r' || text[1] != '\n')
+            *out++ = *text == '\r' ? '\n' : *text;
+    }
+    *out = '\0';
+    return copy;
+}
+
 void
 sources_add_shader_test(struct sources *sources, const char *path, const char *text)
 {
     unsigned version = 0;
     int number = 1;
 
-    text = read_link_options(sources, skip_byte_order_mark(text), &number);
+    text = without_carriage_returns(sources->arena, skip_byte_order_mark(text));
+    text = read_link_options(sources, text, &number);
     for (const char *line = text; *line; line = next_line(line), number++) {
         if (!version && starts_with(line, "GLSL"))
             version = sources->required_version = required_version(sources, line);

@@ -1,6 +1,8 @@
 /* What each version of the language accepts and refuses in one shader. */
 #include "support.h"
 
+#define DUAL100 "#version 100\n#extension GL_EXT_blend_func_extended : require\n"
+
 /* clang-format off */
 static const struct row literals_and_words[] = {
     { COMPILES, { FRAG(V130 "uint a = 0xffffffffu + 017U; float b = 1.e2f + .5E-1;") } },
@@ -110,6 +112,8 @@ static const struct row qualifiers[] = {
     { "before it is used", { VERT(V120 "void f() { gl_Position; } invariant gl_Position;") } },
     { "must be a uniform", { FRAG(V120 "sampler2D s;") } },
     { "write both", { FRAG(V120 MAIN("gl_FragColor = gl_FragData[0] = vec4(1);")) } },
+    { "write both", { FRAG(DUAL100 MAIN("gl_FragColor = gl_SecondaryFragDataEXT[0] = vec4(1);")) } },
+    { COMPILES, { FRAG(DUAL100 MAIN("gl_FragData[0] = gl_SecondaryFragDataEXT[0] = vec4(1);")) } },
     { "not available", { VERT(V150 MAIN("gl_Vertex;")) } },
     { COMPILES, { VERT("#version 150 compatibility" MAIN("gl_Vertex;")) } },
     END_OF_ROWS,
@@ -120,6 +124,8 @@ static const struct row blocks_and_geometry[] = {
     { "constant index", { FRAG(V330 "uniform B { int a; } b[2];" MAIN("b[b[0].a].a;")) } },
     { "no member `c`", { FRAG(V330 "uniform B { int a; } b;" MAIN("b.c;")) } },
     { "two members", { FRAG(V330 "uniform B { int a; float a; } b;") } },
+    { COMPILES, { FRAG(V110 "#extension GL_ARB_uniform_buffer_object : require\nuniform B { struct { int a; } s; };") } },
+    { "inside a block", { FRAG(V330 "uniform B { struct { int a; } s; };") } },
     { "cannot have type sampler2D", { FRAG(V330 "uniform B { sampler2D s; };") } },
     { "needs GLSL 1.50", { VERT(ES300 "out B { vec4 a; };") } },
     { COMPILES,
