@@ -1,4 +1,10 @@
 /* IVY_DEBUG=batch: each command by field name, and under it the state that it points to. Zero fields are left out. */
+#include <errno.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
 #include "driver/context.h"
 #include "util/debug.h"
 #include "util/text.h"
@@ -116,6 +122,24 @@ print_details(struct decoder *decoder, enum hw_layout_id id, const uint32_t *wor
     }
 }
 
+/* The bare commands, for IGT's intel_dump_decode. */
+static void
+save_batch(const struct batch *batch, const char *folder)
+{
+    static atomic_uint count;
+    struct text path = { 0 };
+
+    mkdir(folder, 0777);
+    text_printf(&path, "%s/%d-%06u.batch", folder, getpid(), ++count);
+
+    FILE *file = path.failed ? NULL : fopen(path.data, "we");
+    if (file)
+        fwrite(batch->commands.map, sizeof *batch->next, batch->next - batch->commands.map, file);
+    if (!file || ferror(file) | fclose(file))
+        debug_printf("ivy: cannot write %s: %s\n", text_string(&path), strerror(errno));
+    text_free(&path);
+}
+
 void
 print_batch(const struct batch *batch)
 {
@@ -132,4 +156,6 @@ print_batch(const struct batch *batch)
     }
     debug_printf("%s\n", text_string(&decoder.out));
     text_free(&decoder.out);
+    if (settings()->dump_dir)
+        save_batch(batch, settings()->dump_dir);
 }

@@ -2,8 +2,8 @@
 """Checks ivy's instruction set tables against other people's.
 
   isa_witnesses.py ISA_LIST encodings FOLDER      Mesa's assembler tests: NAME.asm beside NAME.expected
-  isa_witnesses.py ISA_LIST crocus COMMAND...     the kernels that COMMAND makes crocus print
-  isa_witnesses.py ISA_LIST igt COMMAND...        the kernels that COMMAND prints, read by intel-gen4disasm
+  isa_witnesses.py ISA_LIST crocus IVY_RUN PATH... crocus's kernels for these programs, as it prints them
+  isa_witnesses.py ISA_LIST igt IVYC PATH...       ivy's kernels for these programs, read by intel-gen4disasm
 
 A table that both the compiler and the model read would share its errors; these sources do not share it.
 """
@@ -12,6 +12,7 @@ import re
 import struct
 import subprocess
 import sys
+import sysconfig
 import tempfile
 from collections import namedtuple
 from pathlib import Path
@@ -19,6 +20,7 @@ from pathlib import Path
 Instruction = namedtuple("Instruction", "full again compact text")
 BRANCHES = re.compile(r"\b(if|else|endif|while|break|cont|halt)\(")
 HEX_LINE = re.compile(r"\b((?:[0-9a-f]{2} ){8,16}) *(.*)")
+RUNNER = f"/usr/lib/{sysconfig.get_config_var('MULTIARCH')}/piglit/bin/shader_runner"
 problems = []
 
 
@@ -75,10 +77,16 @@ def check_encodings(tool, folder):
     return count
 
 
-def check_crocus(tool, *command):
-    environment = {**os.environ, "INTEL_DEBUG": "vs,gs,fs,hex", "MESA_SHADER_CACHE_DISABLE": "true"}
-    dump = subprocess.run(command, env=environment, text=True, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE,
-                          check=True).stderr
+def programs_in(paths):
+    return [program for path in map(Path, paths)
+            for program in (sorted(path.rglob("*.shader_test")) if path.is_dir() else [path])]
+
+
+def check_crocus(tool, ivy_run, *paths):
+    environment = {**os.environ, "INTEL_DEBUG": "vs,gs,fs,hex", "MESA_SHADER_CACHE_DISABLE": "true",
+                   "PIGLIT_PLATFORM": "surfaceless_egl"}
+    dump = subprocess.run([ivy_run, "--device", "model", "--driver", "crocus", RUNNER, *programs_in(paths), "-auto",
+                           "-fbo"], env=environment, text=True, errors="replace", capture_output=True).stderr
     parts = re.sub(r"\n +(?=\w+ MsgDesc)", " ", dump).split("Native code for")[1:]
     kernels = [[(code.replace(" ", ""), text) for code, text in HEX_LINE.findall(part)] for part in parts]
     for kernel, (listed, faults) in zip(kernels, list_kernels(tool, [[code for code, _ in k] for k in kernels])):
@@ -100,19 +108,28 @@ def igt_words(text):
     found = re.sub(r"0x\w+VF", "VF", operands).split()
     if BRANCHES.search(operation):
         found = re.findall(r"-?\d+", operands)[:1 if re.search("else|endif|while", operation) else 2]
+        found = found if "JIP" in operands else found[::-1]  # it prints UIP first
     elif "send" in operation:
         found = found[:2] + re.findall(r"[mr]len \d+", operands)
     elif "mad" in operation:  # it prints every source with one region, and replication as a swizzle
+        operation = re.sub(r"f[01](\.1)?", "f", operation)  # it looks for the flag where two sources have it
         found = found[:1] + [re.sub(r"\.0$", "", source.split("<")[0]) for source in found[1:]]
     found = [re.sub(r"^0x(\w+)F$", lambda bits: "%gF" % struct.unpack("f", struct.pack("I", int(bits[1], 16))), word)
              for word in found]
     return operation.split(), found, set(options.replace(",", " ").split()) - {"WE_normal", "1N"}
 
 
-def check_igt(tool, *command):
-    dump = subprocess.run(command, text=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, check=True).stdout
-    [(listed, _)] = list_kernels(tool, [sorted({code.replace(" ", "") for code, _ in HEX_LINE.findall(dump)})])
-    listed = [ours for ours in listed if ours.text != "nop"]
+def compile_programs(ivyc, paths):
+    with tempfile.NamedTemporaryFile() as binary:
+        for program in programs_in(paths):
+            subprocess.run([ivyc, "-o", binary.name, program], env={**os.environ, "IVY_GLSL_VERSION": "400"},
+                           check=True, stdout=subprocess.DEVNULL)
+            yield [Path(binary.name).read_bytes().hex()]
+
+
+def check_igt(tool, ivyc, *paths):
+    kernels = list_kernels(tool, compile_programs(ivyc, paths))
+    listed = list({ours.full: ours for code, _ in kernels for ours in code if ours.text != "nop"}.values())
     with tempfile.NamedTemporaryFile("w") as file:
         for ours in listed:
             print("{ 0x%08x, 0x%08x, 0x%08x, 0x%08x }," % struct.unpack("<4I", bytes.fromhex(ours.full)), file=file)
