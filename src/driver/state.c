@@ -160,7 +160,7 @@ ivy_rasterizer_state_create(struct ivy_screen *screen, const struct ivy_rasteriz
     HW_PACK(clip, state->clip, .early_cull = true, .cull = culls[desc->cull], .statistics = true, .enable = true,
             .test_z = !desc->depth_clamp, .test_guardband = true,
             .mode = desc->discard ? HW_CLIP_REJECT_ALL : HW_CLIP_NORMAL, .provoke_triangle = triangle,
-            .provoke_line = line, .provoke_fan = fan, .min_point_size = 0.125f, .max_point_size = 255.875f);
+            .provoke_line = line, .provoke_fan = fan, .min_point_size = 1, .max_point_size = 255);
 
     /* The chip's unit of depth offset is half the least resolvable difference. */
     HW_PACK(sf, state->sf, .statistics = true, .offset_solid = desc->offset_solid, .offset_lines = desc->offset_lines,

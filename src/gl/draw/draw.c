@@ -162,26 +162,36 @@ gl_DrawArrays(struct gl_context *ctx, GLenum mode, GLint first, GLsizei count)
     draw_application_arrays(ctx, &(struct gl_draw){ mode, first, count, 1 });
 }
 
+/* OpenGL 3.3 compatibility, section 5.5.1. */
+static bool
+check_not_listed(struct gl_context *ctx)
+{
+    return !(ctx->gate & GL_GATE_COMPILING) ||
+           gl_error(ctx, GL_INVALID_OPERATION, "a display list cannot hold an instanced draw");
+}
+
 void
 gl_DrawArraysInstanced(struct gl_context *ctx, GLenum mode, GLint first, GLsizei count, GLsizei instances)
 {
-    draw_application_arrays(ctx, &(struct gl_draw){ mode, first, count, instances });
+    if (check_not_listed(ctx))
+        draw_application_arrays(ctx, &(struct gl_draw){ mode, first, count, instances });
+}
+
+static void
+draw_elements(struct gl_context *ctx, const struct gl_draw *draw)
+{
+    if (draw->index_type)
+        draw_application_arrays(ctx, draw);
+    else
+        gl_bad_enum(ctx, "type", draw->index_type);
 }
 
 void
 gl_DrawElementsInstancedBaseVertex(struct gl_context *ctx, GLenum mode, GLsizei count, GLenum type, const void *indices,
                                    GLsizei instances, GLint base_vertex)
 {
-    if (type)
-        draw_application_arrays(ctx, &(struct gl_draw){ mode, 0, count, instances, type, indices, base_vertex });
-    else
-        gl_bad_enum(ctx, "type", type);
-}
-
-void
-gl_DrawElements(struct gl_context *ctx, GLenum mode, GLsizei count, GLenum type, const void *indices)
-{
-    gl_DrawElementsInstancedBaseVertex(ctx, mode, count, type, indices, 1, 0);
+    if (check_not_listed(ctx))
+        draw_elements(ctx, &(struct gl_draw){ mode, 0, count, instances, type, indices, base_vertex });
 }
 
 void
@@ -195,7 +205,13 @@ void
 gl_DrawElementsBaseVertex(struct gl_context *ctx, GLenum mode, GLsizei count, GLenum type, const void *indices,
                           GLint base_vertex)
 {
-    gl_DrawElementsInstancedBaseVertex(ctx, mode, count, type, indices, 1, base_vertex);
+    draw_elements(ctx, &(struct gl_draw){ mode, 0, count, 1, type, indices, base_vertex });
+}
+
+void
+gl_DrawElements(struct gl_context *ctx, GLenum mode, GLsizei count, GLenum type, const void *indices)
+{
+    gl_DrawElementsBaseVertex(ctx, mode, count, type, indices, 0);
 }
 
 void
@@ -205,7 +221,7 @@ gl_DrawRangeElementsBaseVertex(struct gl_context *ctx, GLenum mode, GLuint start
     if (end < start)
         gl_error(ctx, GL_INVALID_VALUE, "the range ends before it starts");
     else
-        gl_DrawElementsInstancedBaseVertex(ctx, mode, count, type, indices, 1, base_vertex);
+        gl_DrawElementsBaseVertex(ctx, mode, count, type, indices, base_vertex);
 }
 
 void

@@ -157,7 +157,7 @@ describe_points(const struct gl_point_state *point, bool fixed_function, struct 
 {
     bool attenuated = point->attenuation[0] != 1 || point->attenuation[1] != 0 || point->attenuation[2] != 0;
 
-    desc->point_size = CLAMP(point->size, point->min_size, MIN(point->max_size, GL_POINT_SIZE_LIMIT));
+    desc->point_size = CLAMP(point->size, MAX(point->min_size, 1), MIN(point->max_size, GL_POINT_SIZE_LIMIT));
     desc->program_point_size = fixed_function ? attenuated : point->program_size;
     desc->smooth_points = point->smooth && !point->sprite && !desc->multisample;
     desc->sprite_coords = point->sprite ? point->coord_replace : 0;

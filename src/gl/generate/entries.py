@@ -3,7 +3,8 @@
 usage: entries.py GL_XML EXTENSIONS_C OUTPUT_C SOURCE...
 
 A command is implemented when a source defines gl_NAME, and goes into display lists when one
-defines gl_save_NAME. Every other command raises an error that names it.
+defines gl_save_NAME. Every other command raises an error that names it, and must not be
+part of what ivy offers.
 """
 import re
 import sys
@@ -23,6 +24,8 @@ INSIDE_BEGIN = re.compile(r"((Vertex|Color|SecondaryColor|Normal|(Multi)?TexCoor
                           r"PrimitiveRestartNV)$")
 # KHR_robustness: what still answers after a reset.
 WHILE_LOST = {"GetError", "GetGraphicsResetStatus", "GetSynciv", "GetQueryObjectuiv"}
+# Offered extensions have these only beside ARB_imaging or ES 3.1.
+CONDITIONAL = re.compile(r"Getn(ColorTable|ConvolutionFilter|Histogram|Minmax|SeparableFilter)ARB|GetProgramResource")
 
 
 def offered_extensions(path: Path) -> dict[str, set[str]]:
@@ -93,6 +96,9 @@ def main(gl_xml: Path, extensions: Path, output: Path, *sources: Path) -> None:
     for _, name in definitions:
         if registry.commands[name].alias != name:
             sys.exit(f"gl{name} is an alias: define gl_{registry.commands[name].alias} instead")
+    for command in registry.commands.values():
+        if command.apis and ("", command.alias) not in definitions and not CONDITIONAL.match(command.name):
+            sys.exit(f"gl{command.name} belongs to an offered version or extension: define gl_{command.alias}")
     write_if_changed(output, generate(registry, definitions))
 
 

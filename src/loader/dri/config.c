@@ -5,36 +5,14 @@
 
 enum { GLX_NO_TRANSPARENCY = 0x8000 };
 
-/* The loader frees each configuration and the list. */
-const __DRIconfig **
-dri_make_configs(bool red_first_too)
-{
-    struct loader_config config;
-    unsigned count = 0;
-
-    while (loader_config_at(count, &config) && (config.shifts[0] || red_first_too))
-        count++;
-    __DRIconfig **configs = calloc(count + 1, sizeof *configs);
-    for (unsigned i = 0; configs && i < count; i++) {
-        if (!(configs[i] = malloc(sizeof **configs))) {
-            while (i--)
-                free(configs[i]);
-            free(configs);
-            return NULL;
-        }
-        loader_config_at(i, &configs[i]->config);
-    }
-    return (const __DRIconfig **)configs;
-}
-
 static unsigned
 channel_mask(const struct loader_config *config, unsigned channel)
 {
     return config->sizes[channel] ? BIT_MASK(config->sizes[channel]) << config->shifts[channel] : 0;
 }
 
-int
-dri_get_config_attribute(const __DRIconfig *dri_config, unsigned attribute, unsigned *value)
+static void
+fill_attributes(__DRIconfig *dri_config)
 {
     const struct loader_config *config = &dri_config->config;
     unsigned accum = config->visual.has_accum ? 16 : 0;
@@ -74,9 +52,38 @@ dri_get_config_attribute(const __DRIconfig *dri_config, unsigned attribute, unsi
         [__DRI_ATTRIB_FRAMEBUFFER_SRGB_CAPABLE] = config->srgb,
     };
 
+    memcpy(dri_config->attributes, values, sizeof values);
+}
+
+/* The loader frees each configuration and the list. */
+const __DRIconfig **
+dri_make_configs(bool red_first_too)
+{
+    struct loader_config config;
+    unsigned count = 0;
+
+    while (loader_config_at(count, &config) && (config.shifts[0] || red_first_too))
+        count++;
+    __DRIconfig **configs = calloc(count + 1, sizeof *configs);
+    for (unsigned i = 0; configs && i < count; i++) {
+        if (!(configs[i] = malloc(sizeof **configs))) {
+            while (i--)
+                free(configs[i]);
+            free(configs);
+            return NULL;
+        }
+        loader_config_at(i, &configs[i]->config);
+        fill_attributes(configs[i]);
+    }
+    return (const __DRIconfig **)configs;
+}
+
+int
+dri_get_config_attribute(const __DRIconfig *config, unsigned attribute, unsigned *value)
+{
     if (!attribute || attribute >= __DRI_ATTRIB_MAX)
         return false;
-    *value = values[attribute];
+    *value = config->attributes[attribute];
     return true;
 }
 

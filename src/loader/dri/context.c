@@ -92,6 +92,10 @@ dri_create_context(__DRIscreen *screen, int api, const __DRIconfig *config, __DR
     }
     context->screen = screen;
     context->gl->framebuffer.find_egl_image = find_egl_image;
+
+    /* Not later: on the way to binding a context, libglvnd adds names that libglapi then searches one by one. */
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, fill_dispatch);
     return context;
 }
 
@@ -108,15 +112,12 @@ dri_destroy_context(__DRIcontext *context)
 int
 dri_bind_context(__DRIcontext *context, __DRIdrawable *draw, __DRIdrawable *read)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-
     if (!context || _glapi_get_dispatch_table_size() > ARRAY_SIZE(dispatch))
         return false;
     if (draw)
         gl_drawable_invalidate(&draw->gl);
     if (!gl_make_current(context->gl, draw ? &draw->gl : NULL, read ? &read->gl : NULL))
         return false;
-    pthread_once(&once, fill_dispatch);
     _glapi_set_context(context);
     _glapi_set_dispatch(dispatch);
     return true;

@@ -8,6 +8,7 @@
 
 struct __DRIconfigRec {
     struct loader_config config;
+    unsigned attributes[__DRI_ATTRIB_MAX]; /* the loader reads each of them many times as it starts */
 };
 
 struct __DRIscreenRec {

@@ -1,5 +1,6 @@
 /* Fills the built-in uniforms of the compatibility profile (GLSL 1.20, section 7.5).
  * Names are looked up once for each executable; a draw only walks the resulting list. */
+#include <float.h>
 #include <stdlib.h>
 
 #include "gl/hooks.h"
@@ -118,7 +119,7 @@ fill_fog_scale(const struct gl_context *ctx, const struct uniform_binding *bindi
 {
     const struct legacy_fog *fog = &ctx->legacy->fog;
 
-    *out = fog->end == fog->start ? 1 : 1 / (fog->end - fog->start);
+    *out = fog->end == fog->start ? FLT_MAX : 1 / (fog->end - fog->start); /* infinity times 0 would be no number */
 }
 
 // clang-format off
