@@ -165,7 +165,9 @@ build_and_compile(struct arena *arena, const struct rect_key *key)
     struct ir_shader *shader = ir_finish(b);
     opt_variant(arena, shader);
     return gen7_compile(
-        shader, &(struct gen7_key){ .mcs_samplers = key->mcs, .color_targets = 1, .replicate_color = key->replicate },
+        shader,
+        &(struct gen7_key){
+            .mcs_samplers = key->mcs, .color_targets = 1, .replicate_color = key->replicate, .no_scratch = true },
         NULL);
 }
 

@@ -78,7 +78,8 @@ run_passes(struct compilation *c, const struct ir_shader *shader, const struct g
         mir_simplify_branches(program);
     phase_begin("schedule");
     bool wide = key->replicate_color || (!program->vec4 && !key->no_simd16 && !debug_enabled(DEBUG_NO16));
-    mir_fit(program, wide ? GEN7_SIMD16 : GEN7_SIMD8, c->passes, c->registers);
+    mir_fit(program, wide ? GEN7_SIMD16 : GEN7_SIMD8, c->passes, debug_enabled(DEBUG_SPILL) && !key->no_scratch,
+            c->registers);
 
     if (program->scratch_bytes > MOST_SCRATCH)
         return "arrays and spilled values need more than 2 MB of scratch memory for each thread";

@@ -7,7 +7,6 @@
 
 #include "compiler/ir/passes.h"
 #include "compiler/phases.h"
-#include "util/debug.h"
 
 /* In registers. */
 enum {
@@ -143,9 +142,10 @@ squeeze(struct mir_program *program, enum gen7_width width)
 }
 
 void
-mir_fit(struct mir_program *program, enum gen7_width widest, uint32_t passes, const uint8_t *registers[GEN7_WIDTHS])
+mir_fit(struct mir_program *program, enum gen7_width widest, uint32_t passes, bool force_spills,
+        const uint8_t *registers[GEN7_WIDTHS])
 {
-    if (debug_enabled(DEBUG_SPILL))
+    if (force_spills)
         squeeze(program, widest);
     if (widest == GEN7_SIMD16)
         registers[GEN7_SIMD16] = schedule_and_allocate(program, GEN7_SIMD16, passes);

@@ -19,7 +19,7 @@ struct gen7_key {
     bool alpha_to_all;         /* send colour 0's alpha to targets 1 and up: alpha test, alpha to coverage */
     bool replicate_color;      /* for fast clears and resolves: colour 0 comes from uniforms; gives SIMD16 alone */
     bool no_simd16;            /* depth is written at 8 samples */
-    uint8_t unused;
+    bool no_scratch;           /* a blit's or a clear's: IVY_DEBUG=spill leaves it alone */
 };
 
 /* Where each varying lies in a vertex's URB entry, in units of 16 bytes. Point size and layer are in the header,

@@ -135,7 +135,7 @@ void mir_remove_dead(struct mir_program *program);
 void mir_coalesce(struct mir_program *program);
 void mir_simplify_branches(struct mir_program *program);
 /* Gives each unit's first register at each width; NULL for a width that is left out. */
-void mir_fit(struct mir_program *program, enum gen7_width widest, uint32_t passes,
+void mir_fit(struct mir_program *program, enum gen7_width widest, uint32_t passes, bool force_spills,
              const uint8_t *registers[GEN7_WIDTHS]);
 void mir_overlap_partial_writes(struct mir_program *program);
 
