@@ -60,6 +60,7 @@ struct gl_target {
     unsigned stencil_bits;
     unsigned color_count; /* up to the last draw buffer that is not GL_NONE */
     bool fixed_point;     /* no colour buffer holds floats */
+    bool clamps_colors;   /* nor signed fractions, so that writing clamps to [0, 1] */
 
     /* A draw sets GL_DIRTY_FRAMEBUFFER if these differ: a loader counts up when a window changes. Never NULL. */
     const atomic_uint *stamp;

@@ -180,8 +180,7 @@ gl_update_rasterizer(struct gl_context *ctx)
     desc.flat_colors = ctx->shading.shade_model == GL_FLAT;
     desc.two_sided_colors = fixed_function ? ctx->two_sided_lighting : ctx->shading.program_two_side;
     desc.clamp_vertex_colors = gl_clamps(ctx, ctx->shading.clamp_vertex);
-    /* Under GL_FIXED_ONLY, writing to the buffer clamps. */
-    desc.clamp_fragment_colors = ctx->color.clamp_fragment == GL_TRUE && !ctx->target.fixed_point;
+    desc.clamp_fragment_colors = gl_clamps(ctx, ctx->color.clamp_fragment) && !ctx->target.clamps_colors;
     describe_polygons(&ctx->polygon, &desc);
     describe_lines(&ctx->line, &desc);
     describe_points(&ctx->point, fixed_function, &desc);

@@ -198,14 +198,20 @@ gl_set_pipe_frame(struct gl_context *ctx, const struct gl_frame *frame)
     ivy_set_framebuffer(ctx->pipe, &framebuffer);
 }
 
+static bool
+has_color_type(const struct gl_frame *frame, GLenum type)
+{
+    for (unsigned i = 0; i < frame->color_count; i++) {
+        if (frame->colors[i].image && gl_format_component_type(frame->colors[i].image->format) == type)
+            return true;
+    }
+    return false;
+}
+
 bool
 gl_frame_is_fixed_point(const struct gl_frame *frame)
 {
-    for (unsigned i = 0; i < frame->color_count; i++) {
-        if (frame->colors[i].image && gl_format_component_type(frame->colors[i].image->format) == GL_FLOAT)
-            return false;
-    }
-    return true;
+    return !has_color_type(frame, GL_FLOAT);
 }
 
 bool
@@ -221,6 +227,7 @@ gl_update_framebuffer(struct gl_context *ctx)
     ctx->target.stencil_bits = frame.stencil.image ? 8 : 0;
     ctx->target.color_count = frame.color_count;
     ctx->target.fixed_point = gl_frame_is_fixed_point(&frame);
+    ctx->target.clamps_colors = ctx->target.fixed_point && !has_color_type(&frame, GL_SIGNED_NORMALIZED);
     ctx->dirty = (ctx->dirty & ~GL_DIRTY_FRAMEBUFFER) | GL_DIRTY_TARGET;
     return true;
 }

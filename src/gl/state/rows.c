@@ -30,8 +30,8 @@ refresh_target(struct gl_context *ctx)
             gl_update_framebuffer(ctx));
 }
 
-static bool
-fragments_are_clamped(struct gl_context *ctx)
+bool
+gl_fragments_are_clamped(struct gl_context *ctx)
 {
     refresh_target(ctx);
     return gl_clamps(ctx, ctx->color.clamp_fragment);
@@ -54,7 +54,7 @@ get_clamped(struct gl_context *ctx, GLenum pname, GLuint index, struct gl_value 
 
     for (unsigned i = 0; i < value->count; i++) {
         value->f[i] = CLAMP(color[i], 0, 1);
-        if (value->f[i] != color[i] && !fragments_are_clamped(ctx))
+        if (value->f[i] != color[i] && !gl_fragments_are_clamped(ctx))
             value->f[i] = color[i];
     }
 }

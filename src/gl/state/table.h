@@ -88,6 +88,9 @@ extern const struct gl_state_row gl_texture_rows[], gl_framebuffer_rows[], gl_pi
 /* Members of *ctx->legacy. */
 extern const struct gl_state_row gl_legacy_rows[];
 
+/* Whether a query clamps the colours that it returns. */
+bool gl_fragments_are_clamped(struct gl_context *ctx);
+
 /* Convert for any of the glGet*v functions. */
 void gl_value_to_booleans(const struct gl_value *value, GLboolean *out);
 void gl_value_to_ints(const struct gl_value *value, GLint *out);

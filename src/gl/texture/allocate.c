@@ -79,48 +79,69 @@ gl_TexStorage3D(struct gl_context *ctx, GLenum target, GLsizei levels, GLenum in
     make_storage(ctx, 3, target, levels, internal_format, (struct gl_extent){ width, height, depth });
 }
 
+struct sampling {
+    GLsizei count;
+    bool fixed_locations;
+};
+
 static void
-make_multisampled(struct gl_context *ctx, unsigned dimensions, GLenum target, GLsizei samples, GLenum internal_format,
-                  struct gl_extent size, bool fixed_locations)
+make_multisampled(struct gl_context *ctx, unsigned dimensions, GLenum target, struct sampling samples,
+                  GLenum internal_format, struct gl_extent size, bool immutable)
 {
     struct gl_image shape = { gl_find_format(ctx->api, internal_format), internal_format };
     struct gl_level where;
 
     if (!find_texture(ctx, target, dimensions, true, &where))
         return;
-    if (samples < 1) {
+    if (samples.count < 1) {
         gl_error(ctx, GL_INVALID_VALUE, "the number of samples must be at least 1");
         return;
     }
-    if (!shape.format || !gl_format_is_renderable(ctx, shape.format)) {
+    if (!shape.format || !gl_format_is_renderable(ctx, shape.format) || !gl_sample_limit(ctx->screen, shape.format)) {
         gl_bad_enum(ctx, "internal format", internal_format);
         return;
     }
 
-    shape.samples = gl_choose_samples(ctx->screen, gl_choose_storage(ctx->screen, shape.format), samples);
-    shape.fixed_sample_locations = fixed_locations;
+    shape.samples = gl_choose_samples(ctx->screen, gl_choose_storage(ctx->screen, shape.format), samples.count);
+    shape.fixed_sample_locations = samples.fixed_locations;
     if (!shape.samples && where.texture->is_proxy)
         gl_image_release(where.image);
     else if (!shape.samples)
-        gl_error(ctx, GL_INVALID_OPERATION, "%s cannot have %d samples", gl_enum_name(internal_format), samples);
-    else if (gl_check_shape(ctx, &where, &shape, size, 0))
-        gl_texture_define(ctx, where.texture, 0, 0, &shape);
+        gl_error(ctx, GL_INVALID_OPERATION, "%s cannot have %d samples", gl_enum_name(internal_format), samples.count);
+    else if (immutable ? check_storage(ctx, &where, 1, &shape, size) : gl_check_shape(ctx, &where, &shape, size, 0))
+        where.texture->immutable_levels = gl_texture_define(ctx, where.texture, 0, 0, &shape) && immutable;
 }
 
 void
 gl_TexImage2DMultisample(struct gl_context *ctx, GLenum target, GLsizei samples, GLenum internal_format, GLsizei width,
                          GLsizei height, GLboolean fixed_locations)
 {
-    make_multisampled(ctx, 2, target, samples, internal_format, (struct gl_extent){ width, height, 1 },
-                      fixed_locations);
+    make_multisampled(ctx, 2, target, (struct sampling){ samples, fixed_locations }, internal_format,
+                      (struct gl_extent){ width, height, 1 }, false);
 }
 
 void
 gl_TexImage3DMultisample(struct gl_context *ctx, GLenum target, GLsizei samples, GLenum internal_format, GLsizei width,
                          GLsizei height, GLsizei depth, GLboolean fixed_locations)
 {
-    make_multisampled(ctx, 3, target, samples, internal_format, (struct gl_extent){ width, height, depth },
-                      fixed_locations);
+    make_multisampled(ctx, 3, target, (struct sampling){ samples, fixed_locations }, internal_format,
+                      (struct gl_extent){ width, height, depth }, false);
+}
+
+void
+gl_TexStorage2DMultisample(struct gl_context *ctx, GLenum target, GLsizei samples, GLenum internal_format,
+                           GLsizei width, GLsizei height, GLboolean fixed_locations)
+{
+    make_multisampled(ctx, 2, target, (struct sampling){ samples, fixed_locations }, internal_format,
+                      (struct gl_extent){ width, height, 1 }, true);
+}
+
+void
+gl_TexStorage3DMultisample(struct gl_context *ctx, GLenum target, GLsizei samples, GLenum internal_format,
+                           GLsizei width, GLsizei height, GLsizei depth, GLboolean fixed_locations)
+{
+    make_multisampled(ctx, 3, target, (struct sampling){ samples, fixed_locations }, internal_format,
+                      (struct gl_extent){ width, height, depth }, true);
 }
 
 void

@@ -176,6 +176,13 @@ span_is_whole_blocks(GLint start, GLsizei length, GLsizei limit)
 }
 
 bool
+gl_is_whole_blocks(const struct gl_image *image, const struct ivy_box *box)
+{
+    return span_is_whole_blocks(box->x, box->width, image->width) &&
+           span_is_whole_blocks(box->y, box->height, image->height);
+}
+
+bool
 gl_check_box(struct gl_context *ctx, const struct gl_level *where, const struct ivy_box *box)
 {
     const struct gl_image *image = where->image;
@@ -185,8 +192,7 @@ gl_check_box(struct gl_context *ctx, const struct gl_level *where, const struct 
         return gl_error(ctx, GL_INVALID_OPERATION, "level %u has not been defined", where->level);
     if (!gl_check_inside(ctx, box, &whole))
         return false;
-    if (format_is_compressed(image->format->ideal) && !(span_is_whole_blocks(box->x, box->width, image->width) &&
-                                                        span_is_whole_blocks(box->y, box->height, image->height)))
+    if (format_is_compressed(image->format->ideal) && !gl_is_whole_blocks(image, box))
         return gl_error(ctx, GL_INVALID_OPERATION, "the region cuts through compressed blocks");
     return true;
 }

@@ -38,6 +38,9 @@ struct ivy_box gl_whole_box(enum sampler_target target, const struct gl_image *i
 
 bool gl_check_inside(struct gl_context *ctx, const struct ivy_box *box, const struct ivy_box *whole);
 
+/* Raises no error. */
+bool gl_is_whole_blocks(const struct gl_image *image, const struct ivy_box *box);
+
 /* Whether the image exists and holds the box, which is in those coordinates. */
 bool gl_check_box(struct gl_context *ctx, const struct gl_level *where, const struct ivy_box *box);
 

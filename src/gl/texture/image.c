@@ -310,20 +310,19 @@ gl_image_store_blocks(struct gl_context *ctx, struct gl_image *image, const stru
 }
 
 void
-gl_image_load_blocks(struct gl_context *ctx, const struct gl_image *image, void *data)
+gl_image_load_blocks(struct gl_context *ctx, const struct gl_image *image, const struct ivy_box *box, void *data)
 {
-    struct blocks to = tight_blocks(image->format->ideal, data, image->width, image->height);
-    struct ivy_box box = { 0, 0, 0, image->width, image->height, image->depth };
-    struct gl_pixels mapped;
+    struct blocks to = tight_blocks(image->format->ideal, data, box->width, box->height);
+    struct blocks from = tight_blocks(image->format->ideal, image->blocks, image->width, image->height);
+    struct gl_pixels mapped = { 0 };
 
-    if (image->blocks) {
-        memcpy(data, image->blocks, to.layer_stride * image->depth);
-    } else if (format_is_compressed(image->storage) && gl_image_map(ctx, image, &box, IVY_MAP_READ, &mapped)) {
-        struct blocks from = { to.desc, mapped.data, mapped.row_stride, mapped.layer_stride };
-        for (GLsizei z = 0; z < box.depth; z++) {
-            for (GLsizei y = 0; y < box.height; y += 4)
-                memcpy(block_at(&to, 0, y, z), block_at(&from, 0, y, z), to.row_stride);
-        }
-        gl_pixels_close(ctx, &mapped);
+    if (image->blocks)
+        from.data = block_at(&from, box->x, box->y, box->z);
+    else if (format_is_compressed(image->storage) && gl_image_map(ctx, image, box, IVY_MAP_READ, &mapped))
+        from = (struct blocks){ to.desc, mapped.data, mapped.row_stride, mapped.layer_stride };
+    for (GLsizei z = 0; from.data && z < box->depth; z++) {
+        for (GLsizei y = 0; y < box->height; y += 4)
+            memcpy(block_at(&to, 0, y, z), block_at(&from, 0, y, z), to.row_stride);
     }
+    gl_pixels_close(ctx, &mapped);
 }

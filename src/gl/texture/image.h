@@ -58,8 +58,9 @@ void gl_image_store(struct gl_context *ctx, struct gl_image *image, const struct
 /* Writes tightly packed blocks of the image's compressed format into a box that starts at a block's corner. */
 void gl_image_store_blocks(struct gl_context *ctx, struct gl_image *image, const struct ivy_box *box,
                            const void *blocks);
-/* Reads all the blocks of a compressed image that is not empty, tightly packed. */
-void gl_image_load_blocks(struct gl_context *ctx, const struct gl_image *image, void *blocks);
+/* The reverse. */
+void gl_image_load_blocks(struct gl_context *ctx, const struct gl_image *image, const struct ivy_box *box,
+                          void *blocks);
 size_t gl_blocks_size(enum ivy_format format, GLsizei width, GLsizei height, GLsizei depth);
 
 /* For an image that is made from others: brings it up to date. GL calls it when its texture is bound. */

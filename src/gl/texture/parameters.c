@@ -23,7 +23,7 @@ struct parameter {
         GL_##name, GL_API_##apis, kind, offsetof(struct gl_texture_params, member), __VA_ARGS__ \
     }
 
-static const GLenum wraps[] = { GL_REPEAT,          GL_MIRRORED_REPEAT, GL_CLAMP_TO_EDGE,
+static const GLenum wraps[] = { GL_REPEAT,          GL_MIRRORED_REPEAT, GL_CLAMP_TO_EDGE, GL_MIRROR_CLAMP_TO_EDGE,
                                 GL_CLAMP_TO_BORDER, GL_CLAMP,           GL_INVALID_ENUM };
 static const GLenum swizzles[] = { GL_RED, GL_GREEN, GL_BLUE, GL_ALPHA, GL_ZERO, GL_ONE, GL_INVALID_ENUM };
 
@@ -98,6 +98,7 @@ is_choice(const struct gl_context *ctx, enum sampler_target target, const struct
     case GL_INVALID_ENUM: return false;
     case GL_CLAMP: return ctx->api == GL_API_COMPAT;
     case GL_CLAMP_TO_BORDER: return ctx->api != GL_API_ES;
+    case GL_MIRROR_CLAMP_TO_EDGE: return ctx->api != GL_API_ES && !has_one_level;
     case GL_REPEAT:
     case GL_MIRRORED_REPEAT: return !has_one_level;
     default: return !has_one_level || value < GL_NEAREST_MIPMAP_NEAREST || value > GL_LINEAR_MIPMAP_LINEAR;
@@ -150,6 +151,8 @@ set(struct gl_context *ctx, struct owner owner, GLenum pname, const void *values
         if (!encode(ctx, target, parameter, value, spelling, &words[i]))
             return;
     }
+    if (parameter->kind == LEVEL && owner.texture && owner.texture->immutable_levels)
+        words[0] = MIN(words[0], owner.texture->immutable_levels - 1);
     if (!memcmp(member_of(owner, parameter), words, parameter->count * sizeof *words))
         return;
 
@@ -191,6 +194,10 @@ get(struct gl_context *ctx, struct owner owner, GLenum pname, void *out, enum sp
         value.type = parameter->kind == COLOR && spelling == PURE_INTS ? GL_VALUE_INT : types[parameter->kind];
         value.count = parameter->count;
         memcpy(value.i, member_of(owner, parameter), value.count * sizeof *value.i);
+    }
+    if (value.type == GL_VALUE_COLOR && gl_fragments_are_clamped(ctx)) {
+        for (unsigned i = 0; i < value.count; i++)
+            value.f[i] = CLAMP(value.f[i], 0.0f, 1.0f);
     }
     if (spelling == FLOATS)
         gl_value_to_floats(&value, out);

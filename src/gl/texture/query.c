@@ -63,7 +63,11 @@ get_level_parameter(struct gl_context *ctx, GLenum target, GLint level, GLenum p
     case GL_TEXTURE_WIDTH: *value = reported_box(&where).width; break;
     case GL_TEXTURE_HEIGHT: *value = reported_box(&where).height; break;
     case GL_TEXTURE_DEPTH: *value = reported_box(&where).depth; break;
-    case GL_TEXTURE_BORDER: *value = image->border; break;
+    case GL_TEXTURE_BORDER:
+        if (ctx->api != GL_API_COMPAT)
+            return gl_bad_enum(ctx, "pname", pname);
+        *value = image->border;
+        break;
     case GL_TEXTURE_INTERNAL_FORMAT: *value = (GLint)reported_format(image); break;
     case GL_TEXTURE_SHARED_SIZE: *value = ideal == IVY_FORMAT_R9G9B9E5_SHAREDEXP ? 5 : 0; break;
     case GL_TEXTURE_SAMPLES: *value = image->samples; break;

@@ -157,6 +157,19 @@ buffer_view(struct gl_context *ctx, struct gl_texture *texture)
     return texture->view;
 }
 
+static const uint8_t *
+texel_swizzle(const struct gl_context *ctx, const struct gl_texture *texture, const struct gl_image *image)
+{
+    const struct gl_format *format = image->format;
+
+    if (format_has_depth(image->storage))
+        return spread_swizzle(ctx->api == GL_API_ES && is_unsized(image) ? GL_LUMINANCE : texture->params.depth_mode);
+
+    /* Drawing to a stand-in with four channels writes those that the format lacks. */
+    bool is_wider = format_desc(image->storage)->channels > format_desc(format->ideal)->channels;
+    return gl_base_swizzle(is_wider ? format->base : GL_RGBA);
+}
+
 static struct ivy_view *
 image_view(struct gl_context *ctx, struct gl_texture *texture, const struct gl_sampler_params *sampler)
 {
@@ -169,12 +182,9 @@ image_view(struct gl_context *ctx, struct gl_texture *texture, const struct gl_s
     if (image->storage == IVY_FORMAT_S8_UINT || !gl_texture_gather(ctx, texture, first, last))
         return NULL;
 
-    GLenum mode = !format_has_depth(image->storage)            ? GL_RGBA
-                  : ctx->api == GL_API_ES && is_unsized(image) ? GL_LUMINANCE
-                                                               : texture->params.depth_mode;
     struct ivy_view_desc desc = { decodes ? image->storage : format_linear(image->storage), image->level,
                                   last - first + 1 };
-    set_swizzle(&desc, texture->params.swizzle, spread_swizzle(mode));
+    set_swizzle(&desc, texture->params.swizzle, texel_swizzle(ctx, texture, image));
     replace_view(ctx, texture, image->resource, &desc);
     texture->view_decodes_srgb = decodes;
     return texture->view;
@@ -187,6 +197,7 @@ pipe_wrap(GLenum wrap)
     case GL_MIRRORED_REPEAT: return IVY_WRAP_MIRROR;
     case GL_CLAMP_TO_EDGE: return IVY_WRAP_CLAMP_TO_EDGE;
     case GL_CLAMP_TO_BORDER: return IVY_WRAP_CLAMP_TO_BORDER;
+    case GL_MIRROR_CLAMP_TO_EDGE: return IVY_WRAP_MIRROR_CLAMP_TO_EDGE;
     case GL_CLAMP: return IVY_WRAP_CLAMP;
     default: return IVY_WRAP_REPEAT;
     }

@@ -12,9 +12,14 @@ static const struct gl_format *
 es_format(struct gl_context *ctx, GLenum internal_format, const struct client_image *client)
 {
     const struct gl_format *format = gl_es_effective_format(internal_format, client->format, client->type);
+    const struct gl_format *named = gl_find_format(ctx->api, internal_format);
+    bool known = gl_es_knows_format(client->format) && gl_es_knows_type(client->type);
 
     if (format)
         return format;
+    /* EXT_texture_compression_s3tc and _rgtc let the driver compress. */
+    if (known && named && format_is_compressed(named->ideal))
+        return named;
     if (!gl_es_knows_format(client->format))
         gl_bad_enum(ctx, "format", client->format);
     else if (!gl_es_knows_type(client->type))

@@ -34,9 +34,9 @@
     ARRAY(R##n##G##n##B##n##A##n##_##kind, 4, n, kind, RGBA)
 #define DEPTH_STENCIL(id, size, kind, depth, stencil) \
     ENTRY(id, size, kind, R, FIELDS((depth ? depth : stencil), 0, 0, 0), .depth_bits = depth, .stencil_bits = stencil)
-#define BLOCKS(id, scheme, size, kind, order, is_srgb) \
+#define BLOCKS(id, scheme, size, kind, order, is_srgb, ...) \
     ENTRY(id, size, kind, order, .block_size = 4, .compression = FORMAT_##scheme, .channels = 4, \
-          .bits = { 8, 8, 8, 8 }, .srgb = is_srgb)
+          .bits = { __VA_ARGS__ }, .srgb = is_srgb)
 
 const struct format_desc format_table[IVY_FORMAT_COUNT] = {
     [IVY_FORMAT_NONE] = { .name = "NONE", .block_size = 1,
@@ -184,29 +184,29 @@ const struct format_desc format_table[IVY_FORMAT_COUNT] = {
     DEPTH_STENCIL(S8_UINT, 1, UINT, 0, 8),
 
     /* Compressed in blocks of 4x4 pixels */
-    BLOCKS(BC1_RGB_UNORM, BC1, 8, UNORM, RGB, false),
-    BLOCKS(BC1_RGB_UNORM_SRGB, BC1, 8, UNORM, RGB, true),
-    BLOCKS(BC1_UNORM, BC1, 8, UNORM, RGBA, false),
-    BLOCKS(BC1_UNORM_SRGB, BC1, 8, UNORM, RGBA, true),
-    BLOCKS(BC2_UNORM, BC2, 16, UNORM, RGBA, false),
-    BLOCKS(BC2_UNORM_SRGB, BC2, 16, UNORM, RGBA, true),
-    BLOCKS(BC3_UNORM, BC3, 16, UNORM, RGBA, false),
-    BLOCKS(BC3_UNORM_SRGB, BC3, 16, UNORM, RGBA, true),
-    BLOCKS(BC4_UNORM, BC4, 8, UNORM, R, false),
-    BLOCKS(BC5_UNORM, BC4, 16, UNORM, RG, false),
-    BLOCKS(BC4_SNORM, BC4, 8, SNORM, R, false),
-    BLOCKS(BC5_SNORM, BC4, 16, SNORM, RG, false),
-    BLOCKS(ETC1_RGB8, ETC2, 8, UNORM, RGB, false),
-    BLOCKS(ETC2_RGB8, ETC2, 8, UNORM, RGB, false),
-    BLOCKS(ETC2_RGB8_SRGB, ETC2, 8, UNORM, RGB, true),
-    BLOCKS(ETC2_RGB8A1, ETC2, 8, UNORM, RGBA, false),
-    BLOCKS(ETC2_RGB8A1_SRGB, ETC2, 8, UNORM, RGBA, true),
-    BLOCKS(ETC2_RGBA8, ETC2, 16, UNORM, RGBA, false),
-    BLOCKS(ETC2_RGBA8_SRGB, ETC2, 16, UNORM, RGBA, true),
-    BLOCKS(EAC_R11_UNORM, EAC, 8, UNORM, R, false),
-    BLOCKS(EAC_RG11_UNORM, EAC, 16, UNORM, RG, false),
-    BLOCKS(EAC_R11_SNORM, EAC, 8, SNORM, R, false),
-    BLOCKS(EAC_RG11_SNORM, EAC, 16, SNORM, RG, false),
+    BLOCKS(BC1_RGB_UNORM, BC1, 8, UNORM, RGB, false, 5, 6, 5),
+    BLOCKS(BC1_RGB_UNORM_SRGB, BC1, 8, UNORM, RGB, true, 5, 6, 5),
+    BLOCKS(BC1_UNORM, BC1, 8, UNORM, RGBA, false, 5, 6, 5, 1),
+    BLOCKS(BC1_UNORM_SRGB, BC1, 8, UNORM, RGBA, true, 5, 6, 5, 1),
+    BLOCKS(BC2_UNORM, BC2, 16, UNORM, RGBA, false, 5, 6, 5, 4),
+    BLOCKS(BC2_UNORM_SRGB, BC2, 16, UNORM, RGBA, true, 5, 6, 5, 4),
+    BLOCKS(BC3_UNORM, BC3, 16, UNORM, RGBA, false, 5, 6, 5, 8),
+    BLOCKS(BC3_UNORM_SRGB, BC3, 16, UNORM, RGBA, true, 5, 6, 5, 8),
+    BLOCKS(BC4_UNORM, BC4, 8, UNORM, R, false, 8),
+    BLOCKS(BC5_UNORM, BC4, 16, UNORM, RG, false, 8, 8),
+    BLOCKS(BC4_SNORM, BC4, 8, SNORM, R, false, 8),
+    BLOCKS(BC5_SNORM, BC4, 16, SNORM, RG, false, 8, 8),
+    BLOCKS(ETC1_RGB8, ETC2, 8, UNORM, RGB, false, 8, 8, 8),
+    BLOCKS(ETC2_RGB8, ETC2, 8, UNORM, RGB, false, 8, 8, 8),
+    BLOCKS(ETC2_RGB8_SRGB, ETC2, 8, UNORM, RGB, true, 8, 8, 8),
+    BLOCKS(ETC2_RGB8A1, ETC2, 8, UNORM, RGBA, false, 8, 8, 8, 1),
+    BLOCKS(ETC2_RGB8A1_SRGB, ETC2, 8, UNORM, RGBA, true, 8, 8, 8, 1),
+    BLOCKS(ETC2_RGBA8, ETC2, 16, UNORM, RGBA, false, 8, 8, 8, 8),
+    BLOCKS(ETC2_RGBA8_SRGB, ETC2, 16, UNORM, RGBA, true, 8, 8, 8, 8),
+    BLOCKS(EAC_R11_UNORM, EAC, 8, UNORM, R, false, 11),
+    BLOCKS(EAC_RG11_UNORM, EAC, 16, UNORM, RG, false, 11, 11),
+    BLOCKS(EAC_R11_SNORM, EAC, 8, SNORM, R, false, 11),
+    BLOCKS(EAC_RG11_SNORM, EAC, 16, SNORM, RG, false, 11, 11),
 };
 
 /* clang-format on */

@@ -157,7 +157,7 @@ fixed_write_shading(struct text *out, const struct fixed_fragment_key *key)
         const struct target_syntax *syntax = &targets[key->units[unit].target];
         unsigned i = unit;
         text_printf(out, "#define S ivy_texture%u\n#define C gl_TexCoord[%u]\n", i, i);
-        text_printf(out, "    vec4 texel%u = LIMIT(vec4(%s));\n#undef S\n#undef C\n", i,
+        text_printf(out, "    vec4 texel%u = vec4(%s);\n#undef S\n#undef C\n", i,
                     key->units[i].shadow ? syntax->shadow_lookup : syntax->lookup);
     }
     foreach_bit (i, key->enabled) {

@@ -109,12 +109,12 @@ gl_DrawPixels(struct gl_context *ctx, GLsizei width, GLsizei height, GLenum form
     struct gl_pixels pixels;
     struct gl_frame frame;
 
-    if (!check_command(ctx, width, height, &frame) || !gl_pixels_check(ctx, &pixels, format, type) ||
-        !check_destination(ctx, &frame, pixels.aspects))
+    if (!check_command(ctx, width, height, &frame))
         return;
-    if (gl_pixels_are_integers(&pixels)) {
+    if (!gl_pixels_describe(ctx, &pixels, format, GL_INT) && gl_pixels_are_integers(&pixels)) {
         gl_error(ctx, GL_INVALID_OPERATION, "integer pixels cannot be drawn");
-    } else if (gl_open_unpack(ctx, &pixels, 2, size, pointer)) {
+    } else if (gl_pixels_check(ctx, &pixels, format, type) && check_destination(ctx, &frame, pixels.aspects) &&
+               gl_open_unpack(ctx, &pixels, 2, size, pointer)) {
         if (pixel_command_draws(ctx, GL_DRAW_PIXEL_TOKEN) && pixels.data)
             draw_tiles(ctx, &frame, &pixels, size);
         gl_pixels_close(ctx, &pixels);
