@@ -4,6 +4,8 @@
  */
 #include "compiler/gen7/constants.h"
 
+#include <pmmintrin.h>
+
 enum { PULLED_LINE_WORDS = 16, NEEDED = UINT32_MAX };
 
 struct planner {
@@ -200,6 +202,18 @@ run_step(const struct gen7_constant_step *step, const uint32_t *uniforms, const 
     }
 }
 
+/* The chip's arithmetic, whatever the application has chosen: round to nearest, denormals as zero, no traps. */
+static void
+run_steps(const struct gen7_constants *constants, const uint32_t *uniforms, uint32_t *block)
+{
+    unsigned host_mode = _mm_getcsr();
+
+    _mm_setcsr(_MM_MASK_MASK | _MM_FLUSH_ZERO_ON | _MM_DENORMALS_ZERO_ON | (host_mode & _MM_EXCEPT_MASK));
+    for (uint32_t i = 0; i < constants->step_count; i++)
+        block[constants->steps[i].to] = run_step(&constants->steps[i], uniforms, block);
+    _mm_setcsr(host_mode);
+}
+
 void
 gen7_fill_constants(const struct gen7_constants *constants, const uint32_t *uniforms, const uint32_t system[][4],
                     uint32_t *block)
@@ -214,6 +228,6 @@ gen7_fill_constants(const struct gen7_constants *constants, const uint32_t *unif
         else
             memcpy(block + copy->to, from, 4 * copy->count);
     }
-    for (uint32_t i = 0; i < constants->step_count; i++)
-        block[constants->steps[i].to] = run_step(&constants->steps[i], uniforms, block);
+    if (constants->step_count)
+        run_steps(constants, uniforms, block);
 }

@@ -39,6 +39,8 @@ survey(struct selector *s)
                 continue;
             struct select_value *source = select_value(s, sources[i]);
             source->uses++;
+            source->shared |= source->read & ir_components_read(sources[i]);
+            source->read |= ir_components_read(sources[i]);
             source->last_use = instr->op == IR_PHI ? UINT32_MAX : MAX(source->last_use, index);
             sources_on_cpu &= source->on_cpu;
         }

@@ -15,6 +15,7 @@ struct select_value {
     uint32_t uses, last_use;
     uint32_t producer;    /* one more than the index of the only machine instruction that makes it, or 0 */
     uint32_t valid_until; /* a lazy value's place is good before this IR index */
+    uint8_t read, shared; /* the components that are used at all, and more than once */
     bool on_cpu;
     uint8_t tests;   /* not 0 for a lazy boolean: how many comparisons it takes */
     bool is_boolean; /* known to be 0 or ~0 */
@@ -107,6 +108,9 @@ void select_move(struct selector *s, struct mir_operand dst, unsigned mask, stru
 /* True if every lane in the mask is the same literal. */
 bool select_is_literal(const struct selector *s, ir_value value, unsigned mask, uint32_t *bits);
 void select_vec(struct selector *s, const struct ir_instr *instr);
+
+/* One more than the index of the only machine instruction that makes a scalar or a vector, or 0. */
+uint32_t select_producer(const struct selector *s, ir_value value);
 
 /* select_alu.c */
 void select_arithmetic(struct selector *s, const struct ir_instr *instr);

@@ -103,27 +103,27 @@ select_saturate(struct selector *s, const struct ir_instr *instr)
 {
     const struct select_value *source = select_value(s, instr->src[0]);
     struct mir_operand operand = select_source(s, instr->src[0], instr->read_mask, ISA_F, ACCEPTS_MODIFIERS);
-    struct mir_instr *producer = source->producer ? &s->program->instrs.items[source->producer - 1] : NULL;
+    uint32_t number = select_producer(s, instr->src[0]);
+    bool only_use = s->vec4 ? source->uses == 1 : !(source->shared & ir_components_read(instr->src[0]));
+    struct mir_instr *producer = number && only_use ? &s->program->instrs.items[number - 1] : NULL;
 
-    if (producer && source->uses == 1 && producer->op == ISA_SEL && producer->predicate &&
-        producer->dst.type == ISA_UD)
+    if (producer && producer->op == ISA_SEL && producer->predicate && producer->dst.type == ISA_UD)
         producer->dst.type = producer->src[0].type = producer->src[1].type = ISA_F;
-    if (producer && source->uses == 1 && producer->dst.type == ISA_F) {
+    if (producer && producer->dst.type == ISA_F) {
         producer->saturate = true;
         s->values[s->index].places[0] = operand;
-        s->values[s->index].producer = source->producer;
+        s->values[s->index].producer = number;
         return;
     }
     select_emit(s, ISA_MOV, select_new_unit(s, ISA_F), instr->read_mask, operand, MIR_NONE)->saturate = true;
     select_place_result(s);
 }
 
-/* Keeps the sign bit, and adds the bits of 1.0 unless the source is zero. */
+/* The sign of `value` times `factor`: its sign bit, and unless it is zero, the factor's bits flipped by that. */
 static void
-select_sign(struct selector *s, const struct ir_instr *instr)
+emit_sign(struct selector *s, unsigned mask, ir_value value, struct mir_operand factor)
 {
-    unsigned mask = instr->read_mask;
-    struct mir_operand bits = select_source(s, instr->src[0], mask, ISA_UD, 0), dst = select_new_unit(s, ISA_UD);
+    struct mir_operand bits = select_source(s, value, mask, ISA_UD, 0), dst = select_new_unit(s, ISA_UD);
     struct select_condition nonzero = select_fresh_flag(s);
 
     struct mir_instr *test =
@@ -131,10 +131,44 @@ select_sign(struct selector *s, const struct ir_instr *instr)
     test->condition = ISA_COND_NZ;
     test->flag = nonzero.flag;
     select_emit(s, ISA_AND, dst, mask, bits, mir_immediate(ISA_UD, BIT(31)));
-    select_emit(s, ISA_OR, dst, mask, mir_swizzled(dst, mir_trim_swizzle(ISA_SWIZZLE_XYZW, mask)),
-                mir_immediate(ISA_UD, float_bits(1)));
+    select_emit(s, ISA_XOR, dst, mask, mir_swizzled(dst, mir_trim_swizzle(ISA_SWIZZLE_XYZW, mask)), factor);
     select_predicate(s, nonzero);
     s->values[s->index].places[0] = dst;
+}
+
+/* True for a sign that only one product uses. That product is then 0 where it might have been NaN. */
+static bool
+is_sign_factor(const struct selector *s, uint32_t index)
+{
+    const struct select_value *value = &s->values[index];
+
+    if (s->vec4 || s->ir->instrs[index].op != IR_FSIGN || value->on_cpu || value->uses != 1 ||
+        value->last_use > s->ir->count)
+        return false;
+
+    const struct ir_instr *user = &s->ir->instrs[value->last_use];
+    return user->op == IR_FMUL && !(user->flags & IR_EXACT) &&
+           ir_def(s->ir, user->src[0])->op != ir_def(s->ir, user->src[1])->op;
+}
+
+static void
+select_product(struct selector *s, const struct ir_instr *instr)
+{
+    for (unsigned i = 0; i < 2; i++) {
+        if (is_sign_factor(s, ir_index(instr->src[i]))) {
+            emit_sign(s, 1, ir_def(s->ir, instr->src[i])->src[0],
+                      select_source(s, instr->src[!i], 1, ISA_UD, ACCEPTS_IMMEDIATE));
+            return;
+        }
+    }
+    select_from_table(s, instr);
+}
+
+static void
+select_sign(struct selector *s, const struct ir_instr *instr)
+{
+    if (!is_sign_factor(s, s->index))
+        emit_sign(s, instr->read_mask, instr->src[0], mir_immediate(ISA_UD, float_bits(1)));
 }
 
 /* dph takes the fourth lane of its first source as 1. */
@@ -146,7 +180,8 @@ select_dot(struct selector *s, const struct ir_instr *instr)
     unsigned width = ir_width(first), op = ops[width];
     uint32_t bits;
 
-    if (width == 4 && select_is_literal(s, second, 8, &bits) && bits == float_bits(1) && !select_value(s, second)->on_cpu)
+    if (width == 4 && select_is_literal(s, second, 8, &bits) && bits == float_bits(1) &&
+        !select_value(s, second)->on_cpu)
         SWAP(first, second);
     if (width == 4 && select_is_literal(s, first, 8, &bits) && bits == float_bits(1) && !select_value(s, first)->on_cpu)
         op = ISA_DPH;
@@ -311,6 +346,7 @@ select_arithmetic(struct selector *s, const struct ir_instr *instr)
     case IR_IABS: select_modifier(s, instr, ISA_D, true); break;
     case IR_FSAT: select_saturate(s, instr); break;
     case IR_FSIGN: select_sign(s, instr); break;
+    case IR_FMUL: select_product(s, instr); break;
     case IR_FMAD: select_three_sources(s, instr, ISA_MAD, ISA_F); break;
     case IR_FLRP: select_three_sources(s, instr, ISA_LRP, ISA_F); break;
     case IR_UBFE: select_three_sources(s, instr, ISA_BFE, ISA_UD); break;

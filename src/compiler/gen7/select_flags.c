@@ -146,7 +146,7 @@ result_decides_flag(const struct mir_instr *instr, const struct test *test)
 static struct mir_instr *
 flag_setter(struct selector *s, const struct test *test)
 {
-    uint32_t producer = select_value(s, test->subject)->producer;
+    uint32_t producer = select_producer(s, test->subject);
     bool zero = test->b.file == MIR_IMMEDIATE && test->b.type != ISA_VF &&
                 !(test->b.type == ISA_F ? test->b.index << 1 : test->b.index);
 

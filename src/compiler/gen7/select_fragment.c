@@ -145,6 +145,8 @@ barycentrics(struct selector *s, unsigned interpolation)
 static void
 input(struct selector *s, const struct ir_instr *instr)
 {
+    if ((instr->io.interpolation & 3) != IR_FLAT)
+        s->values[s->index].producer = s->program->instrs.count + 1;
     foreach_bit (component, instr->read_mask) {
         struct mir_operand *place = &s->values[s->index].places[component];
         struct mir_operand plane =

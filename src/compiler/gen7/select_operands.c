@@ -95,6 +95,16 @@ select_is_literal(const struct selector *s, ir_value value, unsigned mask, uint3
     return true;
 }
 
+/* A fragment input has an instruction for each component, and the value names the first. */
+uint32_t
+select_producer(const struct selector *s, ir_value value)
+{
+    const struct ir_instr *def = ir_def(s->ir, value);
+    uint32_t first = select_value(s, value)->producer;
+
+    return first && def->op == IR_INPUT ? first + count_bits(def->read_mask & BIT_MASK(ir_component(value, 0))) : first;
+}
+
 /* In vec4 code, the result's swizzle repeats the scalar's channel. */
 static struct mir_operand
 place_of(struct selector *s, ir_value scalar)

@@ -54,7 +54,8 @@ compile(enum ivy_stage stage, const char *body)
     struct gen7_key key = gen7_likely_key(the.program->stages[stage].ir, NULL);
     the.kernel = gen7_compile(the.program->stages[stage].ir, &key, &the.error);
     for (enum gen7_width width = 0; the.kernel && width < GEN7_WIDTHS && the.kernel->entries[width].size; width++)
-        isa_check(the.kernel->code + the.kernel->entries[width].offset, the.kernel->entries[width].size, report_fault, NULL);
+        isa_check(the.kernel->code + the.kernel->entries[width].offset, the.kernel->entries[width].size, report_fault,
+                  NULL);
 }
 
 /* Counts the instructions with an opcode, or with 0 all but the padding. */
@@ -110,6 +111,36 @@ the_cpu_computes_what_depends_on_uniforms(void **state)
 }
 
 static void
+the_cpu_flushes_denormals_as_the_chip_does(void **state)
+{
+    uint32_t uniforms[8] = { 0 }, block[64];
+
+    compile(IVY_STAGE_FRAGMENT, "uniform float x, y; void main() { color = vec4(x * y > 0.0 ? 2.0 : 3.0); }");
+    uniforms[ivy_program_uniform(the.program, "x")] = uniforms[ivy_program_uniform(the.program, "y")] =
+        float_bits(0x1p-70f);
+    gen7_fill_constants(&the.kernel->constants, uniforms, NULL, block);
+    assert_int_equal(block[0], float_bits(3));
+    assert_true(bits_float(uniforms[0]) * bits_float(uniforms[0]) > 0);
+}
+
+static void
+interpolation_saturates_and_a_sign_multiplies_for_free(void **state)
+{
+    compile(IVY_STAGE_FRAGMENT, "void main() { color = vec4(clamp(a.xyz, 0.0, 1.0), a.w); }");
+    assert_int_equal(count(0), 4 + 1);
+    compile(IVY_STAGE_FRAGMENT, "void main() { color = sign(a) * b; }");
+    assert_int_equal(count(0), 8 + 4 * 3 + 1);
+}
+
+static void
+gradients_are_sent_in_halves_without_copies(void **state)
+{
+    compile(IVY_STAGE_FRAGMENT, "uniform sampler2D s; void main() { color = textureGrad(s, a.xy, b.xy, b.zw) * a; }");
+    assert_int_equal(count_at(GEN7_SIMD16, ISA_SEND), 2);
+    assert_int_equal(count_at(GEN7_SIMD16, ISA_MOV), 0);
+}
+
+static void
 a_chain_of_comparisons_stays_in_a_flag(void **state)
 {
     compile(IVY_STAGE_FRAGMENT, "void main() { color = (a.x < b.x && a.y < b.y) || a.z < b.z ? a : b; }");
@@ -122,7 +153,8 @@ a_result_sets_the_flag_unless_it_saturates_or_wraps(void **state)
 {
     compile(IVY_STAGE_FRAGMENT, "void main() { float d = a.x * a.y + a.z; color = d > 0.0 ? vec4(d) : b; }");
     assert_int_equal(count(ISA_CMP), 0);
-    compile(IVY_STAGE_FRAGMENT, "void main() { float d = clamp(a.x * a.y, 0.0, 1.0); color = d == 0.0 ? b : vec4(d); }");
+    compile(IVY_STAGE_FRAGMENT,
+            "void main() { float d = clamp(a.x * a.y, 0.0, 1.0); color = d == 0.0 ? b : vec4(d); }");
     assert_int_equal(count(ISA_CMP), 1);
     compile(IVY_STAGE_FRAGMENT, "void main() { int i = int(a.x) + int(a.y); color = i < 0 ? vec4(i) : b; }");
     assert_int_equal(count(ISA_CMP), 1);
@@ -131,7 +163,8 @@ a_result_sets_the_flag_unless_it_saturates_or_wraps(void **state)
 static void
 a_loop_keeps_its_variables_in_place(void **state)
 {
-    compile(IVY_STAGE_FRAGMENT, "void main() { float x = a.x; do x = x * x + a.y; while (x < a.z); color = vec4(x, b.yzw); }");
+    compile(IVY_STAGE_FRAGMENT,
+            "void main() { float x = a.x; do x = x * x + a.y; while (x < a.z); color = vec4(x, b.yzw); }");
     assert_int_equal(count(ISA_MOV), 0);
     assert_int_equal(count(ISA_IF) + count(ISA_BREAK), 0);
     assert_int_equal(the.kernel->entries[GEN7_SIMD8].statistics.loops, 1);
@@ -182,6 +215,38 @@ pressure_costs_simd16_first_and_then_spills(void **state)
     assert_int_not_equal(the.kernel->entries[GEN7_SIMD8].statistics.spills, 0);
     assert_in_range(the.kernel->scratch_size, (400 - 128) * ISA_GRF_SIZE, 16384);
     assert_int_equal(the.kernel->entries[GEN7_SIMD8].statistics.instructions, count(0));
+}
+
+static void
+compile_repeating(const char *start, const char *first, const char *middle, const char *second, const char *end)
+{
+    struct text source = { 0 };
+
+    text_puts(&source, start);
+    for (unsigned i = 0; i < 2 * 90; i++) {
+        text_puts(&source, i == 90 ? middle : "");
+        for (const char *c = i < 90 ? first : second; *c; c++)
+            *c == '@' ? text_printf(&source, "%u", i % 90) : text_append(&source, c, 1);
+    }
+    text_puts(&source, end);
+    compile(IVY_STAGE_FRAGMENT, source.data);
+    text_free(&source);
+}
+
+static void
+a_better_order_saves_simd16(void **state)
+{
+    compile_repeating("uniform sampler2D s; void main() { float x = 1.0;", "float v@ = texture(s, a.xy * @.5).x;", "",
+                      "x = sin(x * v@);", "color = vec4(x); }");
+    assert_int_not_equal(the.kernel->entries[GEN7_SIMD16].size, 0);
+}
+
+static void
+recomputing_saves_simd16(void **state)
+{
+    compile_repeating("void main() { float x = 1.0;", "float v@ = a.x + @.5; x = sin(x * v@);",
+                      "while (x < a.y) x *= a.z;", "x = cos(x * v@);", "color = vec4(x); }");
+    assert_int_not_equal(the.kernel->entries[GEN7_SIMD16].size, 0);
 }
 
 static void
@@ -236,11 +301,16 @@ main(void)
         TEST(a_matrix_times_a_vector_is_four_instructions),
         TEST(a_sample_goes_straight_to_the_target),
         TEST(the_cpu_computes_what_depends_on_uniforms),
+        TEST(the_cpu_flushes_denormals_as_the_chip_does),
+        TEST(interpolation_saturates_and_a_sign_multiplies_for_free),
+        TEST(gradients_are_sent_in_halves_without_copies),
         TEST(a_chain_of_comparisons_stays_in_a_flag),
         TEST(a_result_sets_the_flag_unless_it_saturates_or_wraps),
         TEST(a_loop_keeps_its_variables_in_place),
         TEST(a_constant_table_needs_no_scratch),
         TEST(pressure_costs_simd16_first_and_then_spills),
+        TEST(a_better_order_saves_simd16),
+        TEST(recomputing_saves_simd16),
         TEST(too_much_scratch_is_refused_by_name),
         TEST(a_kernel_reads_back_and_a_short_one_does_not),
         TEST(a_back_colour_follows_its_front_colour),
