@@ -44,6 +44,7 @@ libivy = shared_library('ivy',
 subdir('dri')
 
 egl_vendor = shared_library('EGL_ivy', egl_sources, dependencies: [loader_dep, egl_dependencies],
+  link_args: '-Wl,--version-script=' + meson.current_source_dir() / 'src/loader/egl/exports.map',
   soversion: 0, install: true)
 
 # ivy-run puts its private folder on the library path, so that any prefix works.

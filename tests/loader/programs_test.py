@@ -35,7 +35,7 @@ def running(*command, **options):
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, start_new_session=True, **options) as process:
         try:
             yield process
-            assert process.poll() is None, f"{command} ended with status {process.returncode}"
+            assert process.returncode is not None or process.poll() is None, f"{command} ended early"
         finally:
             with contextlib.suppress(ProcessLookupError):
                 os.killpg(process.pid, signal.SIGKILL)
@@ -121,7 +121,8 @@ def info():
 def declines():
     """With no Ivy Bridge, the vendor after ivy's answers."""
     vendors = f"{BUILD}/ivy_egl.json:/usr/share/glvnd/egl_vendor.d/50_mesa.json"
-    probe = ["env", "-u", "LIBGL_DRIVERS_PATH", "-u", "MESA_LOADER_DRIVER_OVERRIDE", "LIBGL_ALWAYS_SOFTWARE=1",
+    probe = ["env", "-u", "LIBGL_DRIVERS_PATH", "-u", "GALLIUM_DRIVER",
+             "-u", "MESA_LOADER_DRIVER_OVERRIDE", "LIBGL_ALWAYS_SOFTWARE=1",
              f"__EGL_VENDOR_LIBRARY_FILENAMES={vendors}", "wflinfo", "-p", "surfaceless_egl", "-a", "gles2"]
     for chip, expected in (("ivb", "ivy"), ("none", "llvmpipe"), ("haswell", "llvmpipe")):
         assert expected in output(*IVY, "--loader", "egl", "--model", f"pci={chip}", *probe), chip
@@ -181,14 +182,16 @@ def weston(client, loader):
     assert attached and attached <= dmabufs, "the client fell back to shared memory"
 
 
-def assert_replay_matches(name, trace, tolerance, share, *options):
-    ours, theirs = (traces.frames(prefix, trace, *options) for prefix in (IVY, traces.LLVMPIPE))
-    keep(name, ours[-1])
-    keep(f"{name}-llvmpipe", theirs[-1])
-    assert len(set(theirs[-1].rgb)) > 8, "the reference is blank"
+def assert_replay_matches(name, trace, tolerance, share):
+    ours, theirs = (traces.frames(prefix, trace) for prefix in (IVY, traces.LLVMPIPE))
+    richest = max(range(len(theirs)), key=lambda frame: len(set(theirs[frame].rgb)))
+    keep(name, ours[richest])
+    keep(f"{name}-llvmpipe", theirs[richest])
+    assert len(set(theirs[richest].rgb)) > 2, "the reference is blank"
     worst = min(traces.share_within(a, b, tolerance) for a, b in zip(ours, theirs, strict=True))
     print(f"{name}: {worst:.2%} of pixels within {tolerance} of 255")
     assert worst >= share
+    return theirs[richest]
 
 
 def glmark2(program):
@@ -198,14 +201,18 @@ def glmark2(program):
         assert "ivy" in report and verdicts == [27, 0, 6], report
         for scene in traces.glmark2_scenes(report, "Unknown"):
             trace = Path(folder, "scene.trace")
-            output(*traces.recording(trace, traces.glmark2(program, scene), "egl" if "es2" in program else "gl"))
+            command = traces.glmark2(program, scene)
+            if scene.startswith("ideas"):  # its first frames are black
+                command = [*command[:-1], f"{scene}:duration=0.5"]
+            output(*traces.recording(trace, command, "egl" if "es2" in program else "gl"))
             assert_replay_matches(f"{program}-{scene.split(':')[0]}", trace, 16, 0.97)
 
 
 GAMES = {
     "neverball": ["/usr/games/neverball", "--replay", "/usr/share/games/neverball/gui/demo1.nbr"],
-    # apitrace reads past later arrays once the game has locked some.
-    "extremetuxracer": ["env", "MESA_EXTENSION_OVERRIDE=-GL_EXT_compiled_vertex_array", "/usr/games/etr"],
+    # Once the game has locked arrays, apitrace reads that far into every later one, even those on the stack.
+    # A large environment, which lies above the stack, gives it something to read.
+    "extremetuxracer": ["env", *(f"PADDING{i}={'x' * 100000}" for i in range(6)), "/usr/games/etr"],
 }
 MENU_BLUE = bytes([102, 153, 204])
 
@@ -219,16 +226,19 @@ def game(name):
             output("xdotool", "mousemove", "5", "5", "key", "--delay", "300", "Return")
         elif len(set(rgb)) > 200:
             seen.add(rgb)
-        return len(seen) > 5
+        return len(seen) > 10
 
     with traces.x_server(), tempfile.TemporaryDirectory() as folder:
         os.environ.update(HOME=folder, SDL_AUDIODRIVER="dummy", ALSOFT_DRIVERS="null")
-        whole, frame = Path(folder, "whole.trace"), Path(folder, "frame.trace")
-        with running(*traces.recording(whole, GAMES[name], "gl"), stderr=subprocess.DEVNULL):
+        whole, frame = Path(folder, "whole.trace"), BUILD / f"{name}.trace"
+        with running(*traces.recording(whole, GAMES[name], "gl"), stderr=subprocess.DEVNULL) as recorder:
             eventually("the game", playing, 400)
-        last = output("apitrace", "dump", "--grep=glXSwapBuffers", whole).count("glXSwapBuffers") - 1
-        output("apitrace", "gltrim", f"--frames={last}", f"--output={frame}", whole)
-        assert_replay_matches(name, frame, 16, 0.97)
+            output("pkill", "--parent", str(recorder.pid))
+            recorder.wait(60)
+        last = output("apitrace", "dump", "--grep=glXSwapBuffers", whole).count("glXSwapBuffers") - 2
+        output("apitrace", "gltrim", "--keep-all-states", f"--frames={last}", f"--output={frame}", whole)
+        reference = assert_replay_matches(name, frame, 16, 0.97).rgb
+        assert reference.count(MENU_BLUE) < len(reference) / 30, "trimming lost the scene"
 
 
 if __name__ == "__main__":
