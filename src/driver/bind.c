@@ -12,6 +12,7 @@ ivy_bind_pipeline(struct ivy_context *context, struct ivy_pipeline *pipeline)
         context->stages[stage].variant = NULL;
     }
     ASSIGN(context->pipeline, pipeline);
+    note_vertex_order(context);
     context->dirty |= ALL_STAGES(DIRTY_KEY);
 }
 
@@ -61,6 +62,7 @@ ivy_bind_rasterizer(struct ivy_context *context, struct ivy_rasterizer_state *st
     if (state->desc.multisample != old->multisample)
         context->dirty |= DIRTY_BLEND | DIRTY_SAMPLE_MASK;
     ASSIGN(context->rasterizer, state);
+    note_vertex_order(context);
 }
 
 void

@@ -74,6 +74,7 @@ ivy_bind_capture(struct ivy_context *context, struct ivy_capture *capture)
     if (context->capture)
         context->capture->in_registers = false;
     ASSIGN(context->capture, capture);
+    note_vertex_order(context);
 
     /* What was captured may be bound as an input already. */
     context->dirty |= DIRTY_STORAGE;

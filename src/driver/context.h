@@ -100,7 +100,8 @@ struct sent_state {
 struct ivy_context {
     uint32_t dirty;
     uint32_t storage_epoch;
-    uint32_t status; /* enum ivy_status */
+    uint32_t status;               /* enum ivy_status */
+    uint32_t reordered_primitives; /* a bit for each whose vertices the chip would deliver in the wrong order */
     struct ivy_screen *screen;
 
     /* What the last draw asked for. */
@@ -227,6 +228,12 @@ void set_system_values(struct ivy_context *, unsigned first, unsigned count, con
 
 enum hw_topology primitive_topology(enum ivy_primitive);
 enum primitive_class primitive_class(enum ivy_primitive);
+
+/* --- indices.c --- */
+
+/* Call it when the pipeline, the provoking vertex or the capture changes. */
+void note_vertex_order(struct ivy_context *);
+void draw_rewritten(struct ivy_context *, const struct ivy_draw *);
 
 /* --- blit.c --- */
 

@@ -170,42 +170,10 @@ send_blended_draw(struct ivy_context *context, const struct ivy_draw *draw, bool
     context->dirty |= DIRTY_SAMPLE_MASK;
 }
 
-static uint32_t
-index_at(const void *indices, unsigned size, uint32_t i)
-{
-    return size == 1   ? ((const uint8_t *)indices)[i]
-           : size == 2 ? ((const uint16_t *)indices)[i]
-                       : ((const uint32_t *)indices)[i];
-}
-
-static void
-draw_each_run(struct ivy_context *context, const struct ivy_draw *draw)
-{
-    struct ivy_resource *buffer = ivy_retain(draw->indices);
-    uint64_t start = draw->index_offset + (uint64_t)draw->first * draw->index_size;
-    uint32_t count = start < buffer->desc.width ? MIN(draw->count, (buffer->desc.width - start) / draw->index_size) : 0;
-    const char *indices = bo_map(buffer->bo);
-    struct ivy_draw run = *draw;
-
-    report_slow(context, "splitting a draw at its restart index, which the chip cannot do for this index or primitive");
-    wait_for(context, buffer->bo, false, "to read indices");
-    if (!indices)
-        out_of_memory(context);
-    run.restart = false;
-    for (uint32_t begin = 0, end; indices && begin < count; begin = end + 1) {
-        for (end = begin; end < count && index_at(indices + start, draw->index_size, end) != draw->restart_index;)
-            end++;
-        run.first = draw->first + begin;
-        run.count = end - begin;
-        ivy_draw(context, &run);
-    }
-    ivy_release(buffer);
-}
-
 void
 ivy_draw(struct ivy_context *context, const struct ivy_draw *draw)
 {
-    bool restart = false;
+    bool restart = false, rewritten = context->reordered_primitives & BIT(draw->primitive);
 
     if (unlikely(!draw->count || !draw->instance_count))
         return;
@@ -213,12 +181,11 @@ ivy_draw(struct ivy_context *context, const struct ivy_draw *draw)
         uint32_t largest = BIT_MASK(8 * draw->index_size);
 
         restart = draw->restart_index <= largest;
-        if (restart && (draw->restart_index != largest || !primitives[draw->primitive].cuts)) {
-            draw_each_run(context, draw);
-            return;
-        }
+        rewritten |= restart && (draw->restart_index != largest || !primitives[draw->primitive].cuts);
     }
-    if (unlikely(context->blend->advanced))
+    if (unlikely(rewritten))
+        draw_rewritten(context, draw);
+    else if (unlikely(context->blend->advanced))
         send_blended_draw(context, draw, restart);
     else
         send_draw(context, draw, restart);

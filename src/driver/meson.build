@@ -16,6 +16,7 @@ driver_sources += files(
   'emit_vertices.c',
   'formats.c',
   'image.c',
+  'indices.c',
   'kernel_heap.c',
   'kernel_source.c',
   'lower.c',

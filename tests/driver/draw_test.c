@@ -156,6 +156,26 @@ restart_works_with_any_index_and_primitive(void **state)
 }
 
 static void
+captured_fans_keep_their_provoking_vertex(void **state)
+{
+    static const float expected[2][6] = { { 1, 2, 3, 1, 3, 4 }, { 2, 3, 1, 3, 4, 1 } };
+    float got[6][4];
+    struct ivy_resource *out = capture_attribute(IVY_FORMAT_R32_FLOAT, sizeof got);
+
+    ivy_set_vertex_buffer(context, 0, &(struct ivy_vertex_buffer){ make_buffer((float[]){ 0, 1, 2, 3, 4 }, 20), 0, 4 });
+    for (unsigned first = 0; first < 2; first++) {
+        ivy_bind_rasterizer(context, keep(ivy_rasterizer_state_create(
+                                         screen, &(struct ivy_rasterizer_desc){ .provoke_first = first })));
+        ivy_bind_capture(context,
+                         keep(ivy_capture_create(context, &(struct ivy_buffer_range){ out, 0, sizeof got }, 1)));
+        ivy_draw(context, &(struct ivy_draw){ IVY_TRIANGLE_FAN, 1, 4, 1 });
+        read_box(out, 0, (struct ivy_box){ .width = sizeof got }, got);
+        for (unsigned i = 0; i < 6; i++)
+            assert_int_equal(got[i][0], expected[first][i]);
+    }
+}
+
+static void
 conditions_are_decided_on_the_gpu(void **state)
 {
     struct ivy_resource *target = make_texture(IVY_FORMAT_R8G8B8A8_UNORM, 2, 1, 1);
@@ -191,6 +211,7 @@ main(void)
         RIG_TEST(every_float_vertex_format_converts),
         RIG_TEST(capture_pauses_resumes_and_stops_when_full),
         RIG_TEST(restart_works_with_any_index_and_primitive),
+        RIG_TEST(captured_fans_keep_their_provoking_vertex),
         RIG_TEST(conditions_are_decided_on_the_gpu),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

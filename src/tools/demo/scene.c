@@ -187,6 +187,13 @@ scene_draw(int width, int height)
 
     upload_geometry();
     upload_pattern();
+
+    /* Without its buffers, a draw would take their offsets for pointers. */
+    GLenum error = glGetError();
+    if (error) {
+        fprintf(stderr, "ivy-demo: GL error 0x%04x\n", error);
+        return false;
+    }
     glViewport(0, 0, width, height);
     glClearColor(sky.x, sky.y, sky.z, 1);
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
