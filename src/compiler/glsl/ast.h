@@ -32,6 +32,7 @@ struct variable {
 
     /* For arrays whose size may come later: one more than the largest constant index. */
     uint32_t used_length, used_vertices;
+    uint32_t whole_uses;              /* those that pick no element by a constant index */
     int32_t location, index, binding; /* -1 unless given */
     uint8_t storage, interpolation, precision;
     uint8_t written_elements; /* of the first eight: gl_TexCoord and gl_FragData leave the rest out */

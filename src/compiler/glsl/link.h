@@ -159,6 +159,7 @@ uint64_t describe_capture(struct linker *k);
 /* link_uniforms.c */
 void place_blocks(struct linker *k);
 uint32_t allocate_uniform_slots(struct linker *k, uint32_t count);
+void place_uniform(struct linker *k, struct global *global);
 void describe_uniforms(struct linker *k);
 
 /* lower_stage.c */

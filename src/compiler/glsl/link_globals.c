@@ -102,6 +102,7 @@ merge_variable(struct linker *k, struct variable *merged, const struct variable 
     merged->interpolation = merged->interpolation ?: v->interpolation;
     merged->used_length = MAX(merged->used_length, v->used_length);
     merged->used_vertices = MAX(merged->used_vertices, v->used_vertices);
+    merged->whole_uses += v->whole_uses;
     merged->used |= v->used;
     merged->written_elements |= v->written_elements;
     merged->written |= v->written;
@@ -207,7 +208,7 @@ with_length(struct linker *k, const struct variable *v, const struct type *type,
     return array_type(k->arena, element, length);
 }
 
-/* An array that was given no size is as long as its largest index needs. */
+/* An array that was given no size is as long as its largest index needs; so is the active part of a uniform. */
 void
 size_global(struct linker *k, const struct linked_stage *stage, struct global *global)
 {
@@ -218,6 +219,8 @@ size_global(struct linker *k, const struct linked_stage *stage, struct global *g
         return;
     if (is_array(type))
         type = with_length(k, v, type, type->element, v->used_length);
+    if (v->storage == STORAGE_UNIFORM && !v->block && !v->is_builtin && !v->value && !v->whole_uses)
+        type = array_type(k->arena, type->element, MAX(v->used_length, 1));
     if (v->outer_array && stage && stage->stage == IVY_STAGE_GEOMETRY && v->storage == STORAGE_IN) {
         uint32_t vertices = primitive_vertex_count(stage->layout.input_primitive);
         if ((v->type->length ?: vertices) != vertices || v->used_vertices > vertices)

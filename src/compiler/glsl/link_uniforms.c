@@ -13,6 +13,13 @@ allocate_uniform_slots(struct linker *k, uint32_t count)
     return k->uniform_slots - count;
 }
 
+void
+place_uniform(struct linker *k, struct global *global)
+{
+    global->storage =
+        (struct storage){ HELD_UNIFORM, .first = allocate_uniform_slots(k, global->v.type->slots), .global = global };
+}
+
 static struct global *
 find_member(struct linker *k, const struct block *block, uint32_t index)
 {
@@ -178,6 +185,11 @@ describe_uniforms(struct linker *k)
     struct ivy_program *program = k->program;
     struct listing l = { k };
 
+    /* Applications read a uniform's initializer back, so it stays active even if no code reads it. */
+    array_foreach (item, &k->uniforms) {
+        if ((*item)->v.value && !(*item)->storage.holder)
+            place_uniform(k, *item);
+    }
     program->uniform_words = 4 * k->uniform_slots;
     program->uniform_defaults = arena_array(&program->arena, uint32_t, program->uniform_words);
     array_foreach (table, &k->tables)

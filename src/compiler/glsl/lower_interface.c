@@ -9,9 +9,7 @@ use_uniform(struct lowering *l, struct global *global)
     if (global->v.block)
         return;
     if (!global->storage.holder)
-        global->storage =
-            (struct storage){ HELD_UNIFORM, .first = allocate_uniform_slots(l->linker, global->v.type->slots),
-                              .global = global };
+        place_uniform(l->linker, global);
     l->stage->uniform_components += global->v.is_builtin ? 0 : component_count(global->v.type);
     if (l->stage->uniform_components > MAX_UNIFORM_COMPONENTS)
         link_error(l->linker, "the %s shader's uniforms are limited to %d components", stage_names[l->stage->stage],

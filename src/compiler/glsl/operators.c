@@ -55,6 +55,7 @@ struct expr *
 variable_expr(struct parser *p, struct variable *variable)
 {
     variable->used = true;
+    variable->whole_uses++;
     if (variable->is_const && variable->value)
         return constant_expr(p, variable->type, variable->value);
 

@@ -25,6 +25,7 @@ check_constant_index(struct parser *p, const struct expr *array, uint32_t index,
         error_at(p, at, "index %d is outside %s", (int32_t)index, TYPE_NAME(p, type));
     if (!variable || !is_array(type))
         return;
+    variable->whole_uses -= array->kind == EXPR_VARIABLE;
     if (variable->outer_array && array->kind == EXPR_VARIABLE)
         variable->used_vertices = MAX(variable->used_vertices, index + 1);
     else if (array->kind != EXPR_FIELD)

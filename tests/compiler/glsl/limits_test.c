@@ -53,7 +53,7 @@ static const struct limit {
     { "names of a program's uniforms",
       100,
       2000,
-      { "struct S { float ", "a", "; }; uniform S s[16000];" IN_MAIN "s[0]", "", END } },
+      { "struct S { float ", "a", "; }; uniform S s[16000];" IN_MAIN "s[int(v)]", "", END } },
     { "16 MiB", 0, 1 << 18, { "", "                                                                ", " ", "", "" } },
     { "", 3000, 0, { IN_MAIN "x = x", " + v", "", "", END } },
     { "", 2000, 0, { IN_MAIN, "if (v < @.) x = @.; else ", "x++", "", END } },

@@ -114,6 +114,21 @@ uniforms_are_listed_with_their_defaults(void **state)
 }
 
 static void
+uniforms_are_active_up_to_their_last_use(void **state)
+{
+    struct ivy_program *program = must_link(
+        VERT(V150 "uniform vec4 a[50], b[50], c[50]; "
+                  "vec4 f(vec4 x[50]) { return x[9]; }" MAIN("gl_Position = a[4] + b[1] + f(b) + c[gl_VertexID];")),
+        FRAG(V150 "uniform vec4 a[50]; uniform int unread = 2;" MAIN("gl_FragColor = a[24];")), NULL);
+
+    assert_int_equal(find_uniform(program, "a")->array_size, 25);
+    assert_int_equal(find_uniform(program, "b")->array_size, 50);
+    assert_int_equal(find_uniform(program, "c")->array_size, 50);
+    assert_int_equal(program->uniform_defaults[find_uniform(program, "unread")->offset], 2);
+    ivy_program_release(program);
+}
+
+static void
 locations_come_from_the_source_then_the_application(void **state)
 {
     const struct ivy_location bound[] = { { "a", 9 }, { "b", 1 } };
@@ -152,6 +167,7 @@ main(void)
         ROWS(between_stages),
         cmocka_unit_test(blocks_are_laid_out_as_std140),
         cmocka_unit_test(uniforms_are_listed_with_their_defaults),
+        cmocka_unit_test(uniforms_are_active_up_to_their_last_use),
         cmocka_unit_test(locations_come_from_the_source_then_the_application),
         cmocka_unit_test(captured_varyings_lie_end_to_end),
     };
