@@ -84,6 +84,17 @@ assign_locations(struct linker *k, struct locations *l, const global_list *list)
     return described;
 }
 
+/* OpenGL ES 3.0, section 2.12.5: declarations alias whether or not they are used. */
+static void
+check_declared_aliases(struct linker *k, struct locations l, struct linked_stage *stage)
+{
+    array_foreach (global, &stage->globals) {
+        struct variable v = (*global)->v;
+        if (v.storage == STORAGE_IN && !v.is_builtin)
+            take_given_location(k, &l, &v);
+    }
+}
+
 void
 place_attributes(struct linker *k, struct linked_stage *stage)
 {
@@ -91,6 +102,8 @@ place_attributes(struct linker *k, struct linked_stage *stage)
                            k->options->attributes, k->options->attribute_count };
     global_list active = { 0 };
 
+    if (!l.may_alias)
+        check_declared_aliases(k, l, stage);
     array_foreach (global, &stage->globals) {
         const struct variable *v = &(*global)->v;
         if ((v->storage != STORAGE_IN && v->storage != STORAGE_SYSTEM) || !v->used)

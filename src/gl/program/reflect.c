@@ -42,10 +42,8 @@ longest_name(const struct ivy_program *linked, GLenum pname)
         longest = MAX(longest, gl_string_size(linked->blocks[i].name));
     for (unsigned i = 0; pname == GL_TRANSFORM_FEEDBACK_VARYING_MAX_LENGTH && i < linked->capture.varying_count; i++)
         longest = MAX(longest, gl_string_size(linked->capture.varyings[i].name));
-    for (unsigned i = 0; pname == GL_ACTIVE_ATTRIBUTE_MAX_LENGTH && i < linked->attribute_count; i++) {
-        const struct program_variable *attribute = &linked->attributes[i];
-        longest = MAX(longest, gl_string_size(attribute->name) + (GLint)strlen(subscript_of(attribute->array_size)));
-    }
+    for (unsigned i = 0; pname == GL_ACTIVE_ATTRIBUTE_MAX_LENGTH && i < linked->attribute_count; i++)
+        longest = MAX(longest, gl_string_size(linked->attributes[i].name));
     return longest;
 }
 
@@ -140,7 +138,7 @@ gl_GetActiveAttrib(struct gl_context *ctx, GLuint name, GLuint index, GLsizei ro
         return;
 
     const struct program_variable *attribute = &linked->attributes[index];
-    if (gl_copy_string(ctx, attribute->name, subscript_of(attribute->array_size), room, length, out))
+    if (gl_copy_string(ctx, attribute->name, "", room, length, out))
         give_type(attribute->array_size, attribute->gl_type, size, type);
 }
 
