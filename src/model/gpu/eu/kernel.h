@@ -93,7 +93,8 @@ struct eu_op {
     bool sets_flag;
     bool finish;      /* it converts, saturates or sets a flag */
     bool is_unsigned; /* how the sources compare */
-    bool partial;     /* not all four */
+    bool writes_dwords;
+    bool partial; /* its enables leave out part of each quad */
     bool float_result, unsigned_result;
 
     uint32_t forced;  /* all ones under NoMask */

@@ -132,6 +132,7 @@ plan_destination(struct eu_op *op)
         op->dst_at[lane] = base == EU_SINK || lane * 4 >= inst->exec_size ? EU_SINK : base + lane * 4 * stride;
     }
     op->dst_shuffle = load4(shuffle);
+    op->writes_dwords = size == 4;
     op->dst_lanes = lanes_of(op->enables);
     op->partial = (op->enables & 0xf) != 0xf;
 
@@ -213,7 +214,7 @@ plan_vector(struct eu_op *op)
         op->saturate = inst->saturate && op->float_result;
     }
     op->finish = op->conversion || op->saturate || op->sets_flag;
-    if (!op->finish && isa_type_size(inst->dst.type) == 4 && !op->src[0].adjust && !op->src[1].adjust)
+    if (!op->finish && op->writes_dwords && !op->src[0].adjust && !op->src[1].adjust)
         op->plain = op->enables;
     return floats || fits_32_bits(op, sources);
 }

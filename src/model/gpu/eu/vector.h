@@ -159,6 +159,12 @@ static ALWAYS_INLINE void
 store_some(struct eu_thread *thread, const struct eu_op *op, unsigned quad, int4 result, uint32_t enables)
 {
     uint8_t *to = thread->bytes + op->dst_at[quad];
+
+    if (likely(op->writes_dwords)) {
+        eu_store_lanes(to, result, enables >> 4 * quad);
+        return;
+    }
+
     __m128i mask = (__m128i)shuffle_bytes(lanes_of(enables >> 4 * quad), op->dst_shuffle);
 
     store4(to, (int4)_mm_blendv_epi8((__m128i)load4(to), (__m128i)shuffle_bytes(result, op->dst_shuffle), mask));

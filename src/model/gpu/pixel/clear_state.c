@@ -14,6 +14,8 @@ fill_line(const struct image *image, unsigned column, unsigned row, int4 pattern
 {
     uint8_t *line = image_bytes(image, column, row, 64);
 
+    image_look_ahead(line);
+
 #pragma GCC unroll 4
     for (unsigned i = 0; i < 64; i += 16)
         store4(line + i, pattern);
@@ -46,6 +48,7 @@ hiz_settle(const struct depth_buffers *buffers, unsigned x, unsigned y)
 {
     unaligned_u32 *mark = hiz_mark(buffers, x, y);
 
+    image_look_ahead((uint8_t *)mark);
     if (unlikely(*mark == HIZ_CLEARED)) {
         *mark = 0;
         fill_depth_block(buffers, x - x % HIZ_BLOCK_WIDTH, y - y % HIZ_BLOCK_HEIGHT);

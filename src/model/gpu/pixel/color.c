@@ -227,5 +227,7 @@ color_write(struct pixel_target *target, const struct pixel_quad *quad, uint32_t
         target->settled = block;
         fast_clear_settle(surface, quad->x, quad->y);
     }
-    write_pixels(target, plane_offsets(surface, x, y, layer, 0, coverage), output, coverage);
+    uint4 at = plane_offsets(surface, x, y, layer, 0, coverage);
+    image_look_ahead(surface->image.data + at[0]);
+    write_pixels(target, at, output, coverage);
 }

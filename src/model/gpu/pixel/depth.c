@@ -154,10 +154,12 @@ find_lines(struct depth_buffers *buffers, const struct pixel_quad *quad, unsigne
         buffers->settled = block;
         hiz_settle(buffers, at.x, at.y);
     }
-    for (unsigned i = 0; 4 * i < samples; i++)
+    for (unsigned i = 0; 4 * i < samples; i++) {
         lines.first[i] =
             image_bytes(image, (buffers->depth_origin.x + at.x + 4 * i) * image->bytes, buffers->depth_origin.y + at.y,
                         samples == 1 ? 16 + 2 * image->bytes : 48 + 4 * image->bytes);
+        image_look_ahead(lines.first[i]);
+    }
     return lines;
 }
 
@@ -210,6 +212,8 @@ test_stencil_and_depth(const struct depth_buffers *buffers, struct hw_point at, 
     int4 stenciled =
         compare4(face->compare, splat(face->reference & face->read_mask), to_float(values & face->read_mask));
     int4 passed = stenciled;
+
+    image_look_ahead(bytes);
 
     if (depth_bytes && bits_of(lanes & stenciled))
         passed &= test_depth(buffers, depth_bytes, depth, lanes & stenciled);

@@ -70,6 +70,13 @@ image_bytes(const struct image *image, uint32_t column, uint32_t y, unsigned siz
     return image->data + at;
 }
 
+/* A walk along a row of a Y or W tile takes steps of 512 bytes, which the host does not foresee. */
+static ALWAYS_INLINE void
+image_look_ahead(const uint8_t *bytes)
+{
+    __builtin_prefetch(bytes + 4 * 512);
+}
+
 typedef uint16_t unaligned_u16 __attribute__((aligned(1)));
 typedef uint32_t unaligned_u32 __attribute__((aligned(1)));
 

@@ -159,11 +159,14 @@ read_texel(const struct sample_request *request, const struct footprint *footpri
     int4 origin_x, origin_y;
 
     layer_origin(surface, footprint, layer, &origin_x, &origin_y);
-    if (surface->codec.format->block_size > 1)
+    if (surface->codec.format->block_size > 1) {
         sample_blocks(surface, origin_x, origin_y, x, y, request->wanted, rgba);
-    else
-        codec_read(&surface->codec, &surface->image,
-                   image_offsets(&surface->image, origin_x + x, origin_y + y, request->wanted), rgba);
+    } else {
+        uint4 at = image_offsets(&surface->image, origin_x + x, origin_y + y, request->wanted);
+
+        image_look_ahead(surface->image.data + at[0]);
+        codec_read(&surface->codec, &surface->image, at, rgba);
+    }
     finish_texel(request, on_border, rgba);
 }
 
