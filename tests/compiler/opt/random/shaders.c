@@ -143,7 +143,7 @@ put_shader(struct generator *g)
     static const char *const headings[IVY_STAGES] = { "vertex", "geometry", "fragment" };
     unsigned functions = pick(g, 3);
 
-    g->array_length = pick(g, 8) ? 2 << pick(g, 2) : 64;
+    g->array_length = pick(g, 16) ? 2 << pick(g, 2) : 64;
     g->in_main = false;
     text_printf(g->out, "[%s shader]\n", headings[g->stage]);
     put_declarations(g);

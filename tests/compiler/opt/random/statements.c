@@ -175,11 +175,14 @@ put_aggregate_statement(struct generator *g)
         "f1 = clamp(trunc(determinant(mat2(fv0))), -16.0, 16.0);",
         "fv1 = modf(fv0.wzyx, floats[1]);",
         "i0 = b0 ? i1++ : (i2 += 3, i2 * 2);",
-        "{ Record copy = record; copy.ints[i0 & 1] = iv0; b1 = copy == record; if (b0) record = copy; }",
         "{ int pair[2] = int[](i0, i1); pair[i2 & 1]++; b2 = pair != int[2](i0, i1 + 1); i1 = pair[1]; }",
+        "{ Record copy = record; copy.ints[i0 & 1] = iv0; b1 = copy == record; if (b0) record = copy; }",
     };
 
-    text_printf(g->out, "%s\n", statements[pick(g, ARRAY_SIZE(statements))]);
+    /* The last, with a long array, would make a branch longer than a jump can reach. */
+    unsigned count = ARRAY_SIZE(statements) - (g->array_length > 4);
+
+    text_printf(g->out, "%s\n", statements[pick(g, count)]);
 }
 
 static void
