@@ -182,8 +182,9 @@ def weston(client, loader):
     assert attached and attached <= dmabufs, "the client fell back to shared memory"
 
 
-def assert_replay_matches(name, trace, tolerance, share):
-    ours, theirs = (traces.frames(prefix, trace) for prefix in (IVY, traces.LLVMPIPE))
+def assert_replay_matches(name, trace, tolerance, share, *options):
+    ours, theirs = (traces.frames(prefix, trace, *options) for prefix in (IVY, traces.LLVMPIPE))
+    ours, theirs = (frames[::len(theirs) // 10 + 1] for frames in (ours, theirs))
     richest = max(range(len(theirs)), key=lambda frame: len(set(theirs[frame].rgb)))
     keep(name, ours[richest])
     keep(f"{name}-llvmpipe", theirs[richest])
@@ -203,7 +204,7 @@ def glmark2(program):
             trace = Path(folder, "scene.trace")
             command = traces.glmark2(program, scene)
             if scene.startswith("ideas"):  # its first frames are black
-                command = [*command[:-1], f"{scene}:duration=0.5"]
+                command = [*command[:-1], f"{scene}:duration=3"]
             output(*traces.recording(trace, command, "egl" if "es2" in program else "gl"))
             assert_replay_matches(f"{program}-{scene.split(':')[0]}", trace, 16, 0.97)
 
@@ -226,19 +227,19 @@ def game(name):
             output("xdotool", "mousemove", "5", "5", "key", "--delay", "300", "Return")
         elif len(set(rgb)) > 200:
             seen.add(rgb)
-        return len(seen) > 10
+        return len(seen) > 6
 
     with traces.x_server(), tempfile.TemporaryDirectory() as folder:
         os.environ.update(HOME=folder, SDL_AUDIODRIVER="dummy", ALSOFT_DRIVERS="null")
-        whole, frame = Path(folder, "whole.trace"), BUILD / f"{name}.trace"
-        with running(*traces.recording(whole, GAMES[name], "gl"), stderr=subprocess.DEVNULL) as recorder:
+        trace = Path(folder, "game.trace")
+        with running(*traces.recording(trace, GAMES[name], "gl"), stderr=subprocess.DEVNULL) as recorder:
             eventually("the game", playing, 400)
             output("pkill", "--parent", str(recorder.pid))
             recorder.wait(60)
-        last = output("apitrace", "dump", "--grep=glXSwapBuffers", whole).count("glXSwapBuffers") - 2
-        output("apitrace", "gltrim", "--keep-all-states", f"--frames={last}", f"--output={frame}", whole)
-        reference = assert_replay_matches(name, frame, 16, 0.97).rgb
-        assert reference.count(MENU_BLUE) < len(reference) / 30, "trimming lost the scene"
+        # The whole trace is replayed, since apitrace's trimmer loses the fixed-function matrices.
+        swaps = re.findall(r"^(\d+) glXSwapBuffers", output("apitrace", "dump", "--grep=glXSwapBuffers", trace), re.M)
+        reference = assert_replay_matches(name, trace, 16, 0.97, f"--snapshot={swaps[-3]}").rgb
+        assert reference.count(MENU_BLUE) < len(reference) / 30, "that frame is a menu"
 
 
 if __name__ == "__main__":

@@ -65,7 +65,9 @@ query_window(struct gl_context *ctx, const struct gl_drawable *drawable, GLenum 
         return;
     }
 
-    enum ivy_format format = !drawable ? IVY_FORMAT_NONE : is_color ? drawable->visual.color : drawable->visual.depth_stencil;
+    enum ivy_format format = !drawable  ? IVY_FORMAT_NONE
+                             : is_color ? drawable->visual.color
+                                        : drawable->visual.depth_stencil;
     bool exists = is_color           ? format && gl_window_buffers(ctx, drawable, name)
                   : name == GL_DEPTH ? format_has_depth(format)
                                      : format_has_stencil(format);
@@ -109,7 +111,8 @@ gl_GetFramebufferAttachmentParameteriv(struct gl_context *ctx, GLenum target, GL
     const struct gl_framebuffer *framebuffer = gl_bound_framebuffer(ctx, target);
 
     if (framebuffer == state->window)
-        query_window(ctx, target == GL_READ_FRAMEBUFFER ? state->read_drawable : state->draw_drawable, name, pname, value);
+        query_window(ctx, target == GL_READ_FRAMEBUFFER ? state->read_drawable : state->draw_drawable, name, pname,
+                     value);
     else if (framebuffer)
         query_object(ctx, framebuffer, name, pname, value);
 }
@@ -141,6 +144,17 @@ first_color(const struct gl_context *ctx, const struct gl_frame *frame)
     return image && image->format ? image : NULL;
 }
 
+static bool
+has_integer_attachment(const struct gl_framebuffer *framebuffer)
+{
+    for (unsigned point = 0; point < GL_POINT_DEPTH; point++) {
+        const struct gl_image *image = gl_attached_surface(&framebuffer->attachments[point]).image;
+        if (image && format_is_integer(image->storage))
+            return true;
+    }
+    return false;
+}
+
 static GLint
 draw_frame_value(struct gl_context *ctx, GLenum pname)
 {
@@ -157,7 +171,7 @@ draw_frame_value(struct gl_context *ctx, GLenum pname)
     case GL_STENCIL_BITS: return gl_image_bits(frame.stencil.image, 5);
     case GL_DOUBLEBUFFER: return visual->double_buffered;
     case GL_RGBA_FLOAT_MODE_ARB: return !gl_frame_is_fixed_point(&frame);
-    case GL_RGBA_INTEGER_MODE_EXT: return color && format_is_integer(color->storage);
+    case GL_RGBA_INTEGER_MODE_EXT: return has_integer_attachment(ctx->framebuffer.draw);
     case GL_FRAMEBUFFER_SRGB_CAPABLE_EXT: return color && format_desc(color->storage)->srgb;
     case GL_ACCUM_RED_BITS ... GL_ACCUM_ALPHA_BITS: return visual->has_accum ? 16 : 0;
     default: return gl_image_bits(color, pname - GL_RED_BITS);
@@ -190,8 +204,8 @@ get_selection(struct gl_context *ctx, GLenum pname, GLuint index, struct gl_valu
 {
     unsigned slot = pname == GL_DRAW_BUFFER ? 0 : pname - GL_DRAW_BUFFER0;
 
-    value->i[0] =
-        (GLint)(pname == GL_READ_BUFFER ? ctx->framebuffer.read->read_buffer : ctx->framebuffer.draw->draw_buffers[slot]);
+    value->i[0] = (GLint)(pname == GL_READ_BUFFER ? ctx->framebuffer.read->read_buffer
+                                                  : ctx->framebuffer.draw->draw_buffers[slot]);
 }
 
 static void
