@@ -23,6 +23,8 @@ static struct fixture {
     const char *rule;
 } the;
 
+_Thread_local struct gpu_sender gpu_sender;
+
 void
 gpu_report(struct gpu *gpu, const char *rule, const char *format, ...)
 {
