@@ -18,7 +18,8 @@ COMMAND = re.compile(r"^\$ ((?:.*\\\n)*.*)\n", re.MULTILINE)
 
 def with_fresh_output(page, folder):
     """One shell runs all of a page's commands, so that a variable lasts to the end of the page."""
-    script = "".join(f"{command}\nprintf '\\0'\n" for block in BLOCK.findall(page) for command in COMMAND.findall(block))
+    commands = COMMAND.findall("".join(BLOCK.findall(page)))
+    script = "".join(f"{command}\nprintf '\\0'\n" for command in commands)
     printed = subprocess.run(["bash", "-c", script], cwd=folder, env={**os.environ, "IVY_CACHE": "0"}, text=True,
                              stdout=subprocess.PIPE, stderr=subprocess.STDOUT).stdout
     outputs = iter(printed.split("\0"))

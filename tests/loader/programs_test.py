@@ -22,6 +22,9 @@ import traces  # noqa: E402
 
 BUILD = Path(sys.argv[1]).resolve()
 IVY = [BUILD / "ivy-run", "--device", "model", "--strict"]
+# By default llvmpipe computes mediump in 16 bits, which changes noise functions, and approximates levels of detail.
+EXACT_LLVMPIPE = [*traces.LLVMPIPE, "GALLIUM_OVERRIDE_CPU_CAPS=sse4.1",
+                  "GALLIVM_PERF=no_quad_lod,no_rho_approx,no_aos_sampling"]
 
 
 def output(*command, **options):
@@ -182,16 +185,16 @@ def weston(client, loader):
     assert attached and attached <= dmabufs, "the client fell back to shared memory"
 
 
-def assert_replay_matches(name, trace, tolerance, share, *options):
-    ours, theirs = (traces.frames(prefix, trace, *options) for prefix in (IVY, traces.LLVMPIPE))
+def assert_replay_matches(name, trace, *options):
+    ours, theirs = (traces.frames(prefix, trace, *options) for prefix in (IVY, EXACT_LLVMPIPE))
     ours, theirs = (frames[::len(theirs) // 10 + 1] for frames in (ours, theirs))
     richest = max(range(len(theirs)), key=lambda frame: len(set(theirs[frame].rgb)))
     keep(name, ours[richest])
     keep(f"{name}-llvmpipe", theirs[richest])
     assert len(set(theirs[richest].rgb)) > 2, "the reference is blank"
-    worst = min(traces.share_within(a, b, tolerance) for a, b in zip(ours, theirs, strict=True))
-    print(f"{name}: {worst:.2%} of pixels within {tolerance} of 255")
-    assert worst >= share
+    worst = min(traces.share_within(a, b, 16) for a, b in zip(ours, theirs, strict=True))
+    print(f"{name}: {worst:.2%} of pixels within 16 of 255")
+    assert worst >= 0.99
     return theirs[richest]
 
 
@@ -206,7 +209,7 @@ def glmark2(program):
             if scene.startswith("ideas"):  # its first frames are black
                 command = [*command[:-1], f"{scene}:duration=3"]
             output(*traces.recording(trace, command, "egl" if "es2" in program else "gl"))
-            assert_replay_matches(f"{program}-{scene.split(':')[0]}", trace, 16, 0.97)
+            assert_replay_matches(f"{program}-{scene.split(':')[0]}", trace)
 
 
 GAMES = {
@@ -238,7 +241,7 @@ def game(name):
             recorder.wait(60)
         # The whole trace is replayed, since apitrace's trimmer loses the fixed-function matrices.
         swaps = re.findall(r"^(\d+) glXSwapBuffers", output("apitrace", "dump", "--grep=glXSwapBuffers", trace), re.M)
-        reference = assert_replay_matches(name, trace, 16, 0.97, f"--snapshot={swaps[-3]}").rgb
+        reference = assert_replay_matches(name, trace, f"--snapshot={swaps[-3]}").rgb
         assert reference.count(MENU_BLUE) < len(reference) / 30, "that frame is a menu"
 
 
