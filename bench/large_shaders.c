@@ -44,7 +44,7 @@ static const struct kind {
     { "indexed array", 100, "", "vec4 a[#];\n`a[@] = v * @.5;\n` a[k] = x; x = a[k + 1];" },
     { "array accesses", 200, "", "float a[#];\n`a[(k + @) % #] = x.x; x.x += a[(k * @) % #];\n`" },
     { "constant table", 1000, "const vec4 a[] = vec4[](`vec4(@.5, 1, 2, @),\n`vec4(0));", "x = a[k];" },
-    { "switch", 100, "", "switch (k) { `case @: x = x * v + @.5; break;\n` }" },
+    { "switch", 300, "", "switch (k) { `case @: x = x * v + @.5; break;\n` }" },
     { "falling switch", 300, "", "switch (k) { `case @: x = x * v + @.5;\n` }" },
     { "functions", 1000, "`vec4 f@(vec4 x) { return x * v + @.5; }\n`", "`x = f@(x);\n`" },
     { "uniforms", 400, "`uniform vec4 w@;\n`", "`x = x * v + w@;\n`" },

@@ -34,10 +34,11 @@ source_warning(struct preprocessor *pp, struct location at, const char *format, 
     va_end(args);
 }
 
-static bool
+static inline bool
 is_word(const struct token *token, const char *word)
 {
-    return token->kind == TOKEN_IDENTIFIER && !strcmp(token->name->text, word);
+    return token->kind == TOKEN_IDENTIFIER && token->name->length == strlen(word) &&
+           !memcmp(token->name->text, word, strlen(word));
 }
 
 static void
@@ -106,15 +107,8 @@ skip_to_directive(struct preprocessor *pp)
 {
     struct token token;
 
-    do {
-        lex_skip_line(pp);
-        pp->in_directive = false;
-        lex(pp, &token);
-        if (token.kind == TOKEN_END)
-            source_error(pp, array_last(&pp->conditionals).location, "this conditional lacks its #endif");
-    } while (token.kind != TOKEN_HASH);
-    pp->in_directive = true;
-    pp->line_is_empty = false;
+    if (!lex_skip_to_directive(pp))
+        source_error(pp, array_last(&pp->conditionals).location, "this conditional lacks its #endif");
     lex(pp, &token);
     return token;
 }

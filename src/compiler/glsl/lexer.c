@@ -230,15 +230,32 @@ starts_comment(const char *text)
     return text[0] == '/' && (text[1] == '/' || text[1] == '*');
 }
 
+static inline const char *
+find_slash_or_line_end(const char *text)
+{
+    for (;; text += 16) {
+        __m128i bytes = _mm_loadu_si128((const __m128i *)text);
+        __m128i ends =
+            _mm_or_si128(_mm_cmpeq_epi8(bytes, _mm_set1_epi8('\n')), _mm_cmpeq_epi8(bytes, _mm_setzero_si128()));
+        unsigned found = _mm_movemask_epi8(_mm_or_si128(ends, _mm_cmpeq_epi8(bytes, _mm_set1_epi8('/'))));
+        if (found)
+            return text + __builtin_ctz(found);
+    }
+}
+
 /* Stops before the newline. */
+static inline const char *
+skip_line(struct preprocessor *pp, const char *text)
+{
+    while ((text = find_slash_or_line_end(text)) < pp->end && *text != '\n')
+        text = starts_comment(text) ? skip_comment(pp, text) : text + 1;
+    return text;
+}
+
 void
 lex_skip_line(struct preprocessor *pp)
 {
-    const char *text = pp->cursor;
-
-    while ((text += strcspn(text, "/\n")) < pp->end && *text != '\n')
-        text = starts_comment(text) ? skip_comment(pp, text) : text + 1;
-    pp->cursor = text;
+    pp->cursor = skip_line(pp, pp->cursor);
 }
 
 static inline const char *
@@ -261,6 +278,22 @@ skip_blanks(struct preprocessor *pp, const char *text)
             return text;
         }
     }
+}
+
+/* Moves past the `#` of the next directive without making tokens. False at the end of the source. */
+bool
+lex_skip_to_directive(struct preprocessor *pp)
+{
+    const char *text = pp->cursor;
+
+    pp->in_directive = false;
+    do
+        text = skip_blanks(pp, skip_line(pp, text));
+    while (text < pp->end && *text != '#');
+    pp->in_directive = true;
+    pp->line_is_empty = false;
+    pp->cursor = text + 1;
+    return text < pp->end;
 }
 
 /* A directive's `#` is returned with `line_is_empty` still set. */

@@ -1,6 +1,9 @@
 /* Lowers statements. Every jump leaves a block or loop of the builder's. */
 #include "compiler/glsl/lower.h"
 
+/* The first case of a chain jumps over all the others, and a jump reaches only so far. */
+enum { MOST_CHAINED_CASES = 128 };
+
 /* A variable that is never written again is just a name for its values. */
 void
 bind_local(struct lowering *l, struct storage *local, const struct variable *variable, const ir_value *values)
@@ -39,6 +42,23 @@ is_known(struct lowering *l, ir_value condition, bool *holds)
     return known;
 }
 
+/* Joining branches makes a phi for each variable that they wrote, which can far outweigh the source. */
+static void
+spend_on_phis(struct lowering *l)
+{
+    l->size = MAX(l->size, ir_builder_size(l->b));
+    spend(l, 1);
+}
+
+static void
+end_ifs(struct lowering *l, unsigned count)
+{
+    while (count--) {
+        ir_end_if(l->b);
+        spend_on_phis(l);
+    }
+}
+
 /* Follows a chain of `else if` in a loop. */
 static void
 lower_if(struct lowering *l, const struct stmt *stmt)
@@ -71,8 +91,7 @@ lower_if(struct lowering *l, const struct stmt *stmt)
     } while (is_only(rest, STMT_IF));
 
     lower_statements(l, rest);
-    while (open--)
-        ir_end_if(l->b);
+    end_ifs(l, open);
 }
 
 static void
@@ -129,8 +148,7 @@ lower_separate_cases(struct lowering *l, const struct stmt *stmt, ir_value selec
         open++;
     }
     lower_statements(l, otherwise);
-    while (open--)
-        ir_end_if(l->b);
+    end_ifs(l, open);
 }
 
 static ir_value
@@ -166,13 +184,14 @@ lower_switch(struct lowering *l, const struct stmt *stmt)
     ir_value selector = lower_vector(l, stmt->expr);
     ir_label outer_break = l->frame->break_label;
     bool falls_through = false;
+    unsigned count = 0;
 
-    for (const struct switch_case *c = stmt->cases; c && c->next; c = c->next)
+    for (const struct switch_case *c = stmt->cases; c && c->next; c = c->next, count++)
         falls_through |= c->falls_through;
     lower_statements(l, stmt->body);
     if (stmt->exits)
         l->frame->break_label = ir_begin_block(l->b);
-    (falls_through ? lower_falling_cases : lower_separate_cases)(l, stmt, selector);
+    (falls_through || count > MOST_CHAINED_CASES ? lower_falling_cases : lower_separate_cases)(l, stmt, selector);
     if (stmt->exits)
         ir_end_block(l->b);
     l->frame->break_label = outer_break;
@@ -214,7 +233,7 @@ lower_statements(struct lowering *l, const struct stmt *list)
         case STMT_DISCARD: ir_discard(l->b, IR_NONE); break;
         }
     }
-    l->size = MAX(l->size, ir_builder_size(l->b));
+    spend_on_phis(l);
     l->nesting--;
 }
 

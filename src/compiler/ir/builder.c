@@ -174,7 +174,7 @@ ir_builder_info(struct ir_builder *b)
 uint32_t
 ir_builder_size(const struct ir_builder *b)
 {
-    return b->shader.count;
+    return b->shader.count + b->shader.phi_source_count / 2 + b->break_edges.count / 2;
 }
 
 void

@@ -28,7 +28,7 @@ struct ir_builder *ir_builder_new_with(struct arena *arena, enum ivy_stage stage
 struct ir_shader *ir_finish(struct ir_builder *b);
 
 struct ir_info *ir_builder_info(struct ir_builder *b);
-uint32_t ir_builder_size(const struct ir_builder *b); /* instructions so far, for limits */
+uint32_t ir_builder_size(const struct ir_builder *b); /* instructions and phi edges so far, for limits */
 void ir_set_line(struct ir_builder *b, uint32_t line);
 
 /* For `precise`. What flows into an exact value or an invariant output becomes exact by itself. */

@@ -147,6 +147,9 @@ read_link_options(struct sources *sources, const char *line, int *number)
 static const char *
 without_carriage_returns(struct arena *arena, const char *text)
 {
+    if (!strchr(text, '\r'))
+        return text;
+
     char *copy = arena_alloc(arena, strlen(text) + 1), *out = copy;
 
     for (; *text; text++) {

@@ -43,6 +43,8 @@ static const struct row conditionals[] = {
     { COMPILES, { FRAG("#if UNKNOWN\n#error\n#endif") } },
     { "`UNKNOWN` is not defined", { FRAG(ES100 "#if UNKNOWN\n#endif") } },
     { COMPILES, { FRAG(ES100 "#if 1 || UNKNOWN\n#endif") } },
+    { "#error 1", { FRAG("#if 0\na # else\na / b // /*\n/* */ # else\n#error 1\n#endif") } },
+    { "0:5:2: error", { FRAG("#if 0\n/*\n*/\n#else\n#error") } },
     { "division by zero", { FRAG("#if 1 % 0\n#endif") } },
     { "only with integers", { FRAG("#if 1.0\n#endif") } },
     { "lacks its #endif", { FRAG("#if 1") } },
