@@ -1,4 +1,5 @@
 executable('link-time', 'link_time.c', '../src/tools/ivyc/source.c', dependencies: [util_dep, epoxy])
+executable('draw-cost', 'draw_cost.c', dependencies: epoxy)
 executable('large-shaders', 'large_shaders.c', dependencies: compiler_dep)
 
 test('glmark2 replay', python, args: [files('replay.py'), '--build', meson.project_build_root(), '--untimed'],

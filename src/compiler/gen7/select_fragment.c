@@ -4,6 +4,7 @@
 enum {
     ROUTED_ATTRIBUTES = 16, /* 3DSTATE_SBE can take only these from anywhere in the VUE */
     WORTH_HALTING = 40,     /* IR instructions after a discard */
+    LONGEST_HALTING = 4096, /* IR instructions; in a longer shader a jump might not reach the end */
     PIXEL_MASK_BYTE = 28,   /* in g1, and in the second register of a header */
     HEADER_HAS_ALPHA = 1 << 11,
 };
@@ -123,7 +124,8 @@ discard(struct selector *s, const struct ir_instr *instr)
         always->condition = ISA_COND_Z;
         always->flag = SELECT_DISCARD_FLAG;
     }
-    if (!s->loop_end && (s->fragment.last_texture > s->index || s->index + WORTH_HALTING < s->ir->count))
+    if (!s->loop_end && s->ir->count < LONGEST_HALTING &&
+        (s->fragment.last_texture > s->index || s->index + WORTH_HALTING < s->ir->count))
         halt(s, ISA_PRED_ALL4H);
 }
 

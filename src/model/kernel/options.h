@@ -15,6 +15,7 @@ enum injected_error { INJECT_ENOMEM, INJECT_ENOSPC, INJECT_EIO, INJECT_EINVAL };
     X(strict, "strict", 0, "off|on", "A report ends the process")                                                \
     X(quiet, "quiet", 0, "off|on", "Count reports without printing them")                                        \
     X(whitelist, "whitelist", 1, "off|on", "Report a batch that the command parser would run without privilege") \
+    X(execute, "execute", 1, "off|on", "Run batches; off checks and drops them, to time a driver alone")         \
     X(defer, "defer", 0, "off|on", "Run a batch only when something waits for it, to expose missing waits")      \
     X(workers, "workers", 0, NULL, "Host threads for large draws; 0 is one for each core")                       \
     X(simd, "simd", 2, "8|16|32", "The widest fragment dispatch that the rasterizer prefers")                    \

@@ -118,7 +118,7 @@ requests_wait(uint64_t number)
         struct request *request = STAILQ_FIRST(&queue);
 
         STAILQ_REMOVE_HEAD(&queue, link);
-        if (!request->context->banned && !gpu_is_wedged())
+        if (model_options()->execute && !request->context->banned && !gpu_is_wedged())
             run(request);
         finished = request->number;
         request_free(request);

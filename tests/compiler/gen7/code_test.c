@@ -250,6 +250,20 @@ recomputing_saves_simd16(void **state)
 }
 
 static void
+a_discard_far_from_the_end_needs_no_jump(void **state)
+{
+    struct text source = { 0 };
+
+    text_puts(&source, "void main() { if (a.x < 0.0) discard; vec4 x = a;");
+    for (unsigned i = 0; i < 4200; i++)
+        text_puts(&source, "x = x * b + x.yzwx;");
+    text_puts(&source, "color = x; }");
+    compile(IVY_STAGE_FRAGMENT, source.data);
+    text_free(&source);
+    assert_in_range(the.kernel->entries[GEN7_SIMD8].size, 256 << 10, UINT32_MAX);
+}
+
+static void
 too_much_scratch_is_refused_by_name(void **state)
 {
     compile(IVY_STAGE_FRAGMENT, "void main() { vec4 x[4000], y[4000], z[4000]; int i = int(a.x), j = int(a.y);"
@@ -311,6 +325,7 @@ main(void)
         TEST(pressure_costs_simd16_first_and_then_spills),
         TEST(a_better_order_saves_simd16),
         TEST(recomputing_saves_simd16),
+        TEST(a_discard_far_from_the_end_needs_no_jump),
         TEST(too_much_scratch_is_refused_by_name),
         TEST(a_kernel_reads_back_and_a_short_one_does_not),
         TEST(a_back_colour_follows_its_front_colour),

@@ -11,3 +11,4 @@ test('gen7 execute many', execute_test, args: ['1000', '10000'], suite: 'full', 
 
 test('gen7 code', executable('code_test', 'code_test.c', dependencies: [compiler_dep, cmocka]), suite: 'unit')
 test('ivyc', python, args: [files('ivyc_test.py'), tools['ivyc']], suite: 'unit')
+test('gen7 debug switches', python, args: [files('debug_test.py'), ivy_run], depends: gl_stack, suite: 'gl')
