@@ -76,7 +76,8 @@ get_program(struct gl_context *ctx, const struct gl_program *program, GLenum pna
     case GL_ACTIVE_UNIFORM_BLOCKS: *out = linked->block_count; break;
     case GL_TRANSFORM_FEEDBACK_VARYINGS: *out = linked->capture.varying_count; break;
     case GL_TRANSFORM_FEEDBACK_BUFFER_MODE:
-        *out = program->capture_separately ? GL_SEPARATE_ATTRIBS : GL_INTERLEAVED_ATTRIBS;
+        *out = (program->executable ? linked->capture.separate : program->capture_separately) ? GL_SEPARATE_ATTRIBS
+                                                                                              : GL_INTERLEAVED_ATTRIBS;
         break;
     case GL_ACTIVE_ATTRIBUTE_MAX_LENGTH:
     case GL_ACTIVE_UNIFORM_MAX_LENGTH:
