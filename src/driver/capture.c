@@ -77,7 +77,7 @@ ivy_bind_capture(struct ivy_context *context, struct ivy_capture *capture)
     note_vertex_order(context);
 
     /* What was captured may be bound as an input already. */
-    context->dirty |= DIRTY_STORAGE;
+    context->dirty |= DIRTY_BUFFER_STORAGE;
 }
 
 uint32_t

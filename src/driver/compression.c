@@ -45,19 +45,29 @@ mcs_operation(struct ivy_context *context, const struct ivy_surface *surface, en
     return draw_rect(context, &rect);
 }
 
-void
-resolve_pending(struct ivy_context *context, struct ivy_resource *resource)
+static bool
+draw_resolve(struct ivy_context *context, struct ivy_resource *resource)
 {
     const struct hw_shape *shape = &resource->layout.shape;
-    bool done;
 
     if (format_has_depth(resource->desc.format))
-        done = hiz_operation(context, resource, RECT_DEPTH_RESOLVE);
-    else
-        done = mcs_operation(context, &(struct ivy_surface){ .resource = resource }, RECT_COLOR_RESOLVE,
-                             hw_resolve_scale(shape->tiling, shape->block_bytes));
-    if (done)
-        set_state(resource, AUX_AGREES);
+        return hiz_operation(context, resource,
+                             resource->aux.state == AUX_STALE ? RECT_HIZ_RESOLVE : RECT_DEPTH_RESOLVE);
+    return mcs_operation(context, &(struct ivy_surface){ .resource = resource }, RECT_COLOR_RESOLVE,
+                         hw_resolve_scale(shape->tiling, shape->block_bytes));
+}
+
+/* Another context may use a picture that was submitted. It will trust the new state, so the resolve must go first. */
+void
+reconcile(struct ivy_context *context, struct ivy_resource *resource)
+{
+    bool published = context->screen->context_count > 1 && !batch_writes(&context->batch, resource->bo);
+
+    if (!draw_resolve(context, resource))
+        return;
+    if (published)
+        flush_batch(context);
+    set_state(resource, AUX_AGREES);
 }
 
 void
@@ -71,9 +81,8 @@ before_plain_write(struct ivy_context *context, struct ivy_resource *resource)
 void
 prepare_depth(struct ivy_context *context, const struct ivy_surface *surface)
 {
-    if (has_hiz(surface) && surface->resource->aux.state == AUX_STALE &&
-        hiz_operation(context, surface->resource, RECT_HIZ_RESOLVE))
-        set_state(surface->resource, AUX_AGREES);
+    if (has_hiz(surface) && surface->resource->aux.state == AUX_STALE)
+        reconcile(context, surface->resource);
 }
 
 void

@@ -42,6 +42,7 @@ ivy_context_create(struct ivy_screen *screen)
         return NULL;
     }
     context->screen = screen;
+    screen->context_count++;
     context->dirty = DIRTY_ALL;
     context->sample_mask = context->sample_pass_mask = ~0u;
     context->color_calc.alpha_is_float = true;
@@ -102,6 +103,7 @@ ivy_context_destroy(struct ivy_context *context)
     batch_destroy(&context->batch);
     bo_release(context->kernels.bo);
     bo_release(context->spare);
+    context->screen->context_count--;
     free(context);
 }
 
@@ -111,6 +113,15 @@ void
 ivy_context_listen(struct ivy_context *context, const struct ivy_listener *listener)
 {
     context->listener = listener ? *listener : (struct ivy_listener){ 0 };
+}
+
+void
+report_error(struct ivy_context *context, const char *line)
+{
+    if (debug_enabled(DEBUG_ERRORS))
+        debug_printf("ivy: %s\n", line);
+    if (context->listener.receive)
+        context->listener.receive(context->listener.user, IVY_MESSAGE_ERROR, line);
 }
 
 void
@@ -157,8 +168,7 @@ batch_ended(struct ivy_context *context, enum batch_result result)
         return;
     context->hardware = (struct hardware_state){ 0 };
     context->status |= failures[result].status;
-    if (context->listener.receive)
-        context->listener.receive(context->listener.user, IVY_MESSAGE_ERROR, failures[result].message);
+    report_error(context, failures[result].message);
 }
 
 static void

@@ -35,10 +35,10 @@ enum dirty {
 #define ALL_STAGES(dirty) ((dirty)*BIT_MASK(IVY_STAGES))
 #define IN_FRAGMENT(dirty) ((dirty) << IVY_STAGE_FRAGMENT)
 
-/* Whatever holds a resource's address or depends on its compression. */
-#define DIRTY_STORAGE                                                                          \
-    (DIRTY_FRAMEBUFFER | DIRTY_WRITES | DIRTY_VERTEX_BUFFERS | DIRTY_INDICES | DIRTY_CAPTURE | \
-     ALL_STAGES(DIRTY_BINDINGS))
+/* Whatever holds a buffer's address. A texture may be a target too, which also depends on its compression. */
+#define DIRTY_BUFFER_STORAGE \
+    (DIRTY_WRITES | DIRTY_VERTEX_BUFFERS | DIRTY_INDICES | DIRTY_CAPTURE | ALL_STAGES(DIRTY_BINDINGS))
+#define DIRTY_STORAGE (DIRTY_BUFFER_STORAGE | DIRTY_FRAMEBUFFER)
 
 enum primitive_class { CLASS_POINTS, CLASS_LINES, CLASS_TRIANGLES };
 
@@ -99,7 +99,7 @@ struct sent_state {
 
 struct ivy_context {
     uint32_t dirty;
-    uint32_t storage_epoch;
+    uint64_t storage_epoch;
     uint32_t status;               /* enum ivy_status */
     uint32_t reordered_primitives; /* a bit for each whose vertices the chip would deliver in the wrong order */
     struct ivy_screen *screen;
@@ -184,6 +184,7 @@ void wait_for(struct ivy_context *, struct bo *, bool writing, const char *cause
  * memory ran out. Call it before begin_operation(). */
 struct bo *create_mapped_bo(struct ivy_context *, uint64_t size, const char *name);
 
+void report_error(struct ivy_context *, const char *line);
 void report_slow(struct ivy_context *, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* Always false, for the caller to return. */
@@ -250,14 +251,15 @@ void release_retired_streams(struct ivy_context *);
 
 /* --- compression.c: HiZ and fast clears --- */
 
-void resolve_pending(struct ivy_context *, struct ivy_resource *);
+/* Brings whichever lags, the surface or its side buffer, up to date. */
+void reconcile(struct ivy_context *, struct ivy_resource *);
 
 /* Makes the resource's own memory hold its picture. Call it before begin_operation(). */
 static inline void
 resolve(struct ivy_context *context, struct ivy_resource *resource)
 {
     if (unlikely(resource->aux.state == AUX_PENDING))
-        resolve_pending(context, resource);
+        reconcile(context, resource);
 }
 
 /* Call it before writing a resource other than as a bound target. */

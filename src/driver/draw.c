@@ -127,7 +127,7 @@ send_draw(struct ivy_context *context, const struct ivy_draw *draw, bool restart
 {
     const struct primitive_info *primitive = &primitives[draw->primitive];
     uint32_t first = draw->first, first_vertex = draw->first;
-    uint32_t epoch = atomic_load_explicit(&context->screen->storage_epoch, memory_order_relaxed);
+    uint64_t epoch = atomic_load_explicit(&context->screen->storage_epoch, memory_order_relaxed);
 
     if (draw->indices) {
         note_indices(context, draw, restart);
@@ -141,8 +141,8 @@ send_draw(struct ivy_context *context, const struct ivy_draw *draw, bool restart
         context->dirty |= DIRTY_PRIMITIVE;
     }
     if (unlikely(epoch != context->storage_epoch)) {
+        context->dirty |= (epoch ^ context->storage_epoch) >> 32 ? DIRTY_STORAGE : DIRTY_BUFFER_STORAGE;
         context->storage_epoch = epoch;
-        context->dirty |= DIRTY_STORAGE;
     }
     if (unlikely(context->batch.next >= context->batch.limit))
         flush_batch(context);

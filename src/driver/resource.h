@@ -74,5 +74,5 @@ bool add_aux_buffer(struct ivy_resource *);
 static inline void
 storage_changed(struct ivy_resource *resource)
 {
-    resource->screen->storage_epoch++;
+    resource->screen->storage_epoch += is_buffer(resource) ? 1 : BIT64(32);
 }

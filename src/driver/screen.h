@@ -14,8 +14,11 @@ struct ivy_screen {
     struct winsys winsys;
     struct ivy_screen_info info;
 
-    /* Steps when any resource changes its memory or its compression, so that every context looks at its bindings. */
-    atomic_uint storage_epoch;
+    /* Steps when any resource changes its memory or its compression, so that every context looks at its bindings.
+     * The low half counts buffers, and the high half textures. */
+    _Atomic uint64_t storage_epoch;
+
+    atomic_uint context_count;
 
     atomic_uint last_kernel_id;
     pthread_mutex_t lock; /* over rect_shaders */

@@ -34,12 +34,16 @@ add_vertex_outputs(const struct ivy_context *context, const struct ir_info *info
 }
 
 static void
-add_advanced_blend(const struct ivy_context *context, const struct program_stage *stage, struct variant_key *key)
+add_advanced_blend(struct ivy_context *context, const struct program_stage *stage, struct variant_key *key)
 {
     const struct color_target *target = &context->targets[0];
 
-    if (!target->image.resource || target->kind == TARGET_INTEGER || blend_sampler(stage) == IVY_MAX_SAMPLERS)
+    if (!target->image.resource || target->kind == TARGET_INTEGER)
         return;
+    if (blend_sampler(stage) == IVY_MAX_SAMPLERS) {
+        report_error(context, "advanced blending is left out, since it needs one of the fragment shader's 16 samplers");
+        return;
+    }
     key->lowering.advanced_blend = context->blend->advanced;
     key->lowering.blend_multisampled = context->framebuffer.samples > 1;
     key->lowering.blend_opaque = !target->has_alpha;
@@ -49,7 +53,7 @@ add_advanced_blend(const struct ivy_context *context, const struct program_stage
 }
 
 static void
-add_fragment_outputs(const struct ivy_context *context, const struct program_stage *stage, struct variant_key *key)
+add_fragment_outputs(struct ivy_context *context, const struct program_stage *stage, struct variant_key *key)
 {
     const struct ir_info *info = &stage->ir->info;
     const struct ivy_blend_state *blend = context->blend;
@@ -67,7 +71,7 @@ add_fragment_outputs(const struct ivy_context *context, const struct program_sta
 }
 
 static void
-make_key(const struct ivy_context *context, enum ivy_stage which, struct variant_key *key)
+make_key(struct ivy_context *context, enum ivy_stage which, struct variant_key *key)
 {
     const struct ivy_pipeline *pipeline = context->pipeline;
     const struct pipeline_stage *stage = &pipeline->stages[which];
@@ -129,8 +133,8 @@ select_variant(struct ivy_context *context, enum ivy_stage which)
 
     const struct variant *variant = get_variant(context->pipeline, which, &key, &compiled, &error);
     if (unlikely(!variant)) {
-        if (error && context->listener.receive)
-            context->listener.receive(context->listener.user, IVY_MESSAGE_ERROR, error);
+        if (error)
+            report_error(context, error);
         return out_of_memory(context);
     }
     if (unlikely(compiled))

@@ -110,6 +110,22 @@ hiz_agrees_with_every_other_path(void **state)
     }
 }
 
+/* The first context resolves the clear, as a source, and never flushes. */
+static void
+two_contexts_read_one_fast_clear(void **state)
+{
+    struct ivy_resource *cleared = make_texture(IVY_FORMAT_R8G8B8A8_UNORM, 80, 80, 1);
+    struct ivy_context *other = ivy_context_create(screen);
+
+    bind_targets(cleared, NULL);
+    clear_color(1, 0, 1, 1);
+    ivy_flush(context, NULL);
+    blit_whole(make_texture(IVY_FORMAT_R8G8B8A8_UNORM, 1, 1, 1), cleared, IVY_ASPECT_COLOR);
+    SWAP(context, other);
+    assert_pixel(cleared, 40, 40, 1, 0, 1, 1);
+    ivy_context_destroy(other);
+}
+
 static void
 mipmaps_average_in_three_dimensions(void **state)
 {
@@ -136,6 +152,7 @@ main(void)
         RIG_TEST(samples_survive_copies_and_average_in_resolves),
         RIG_TEST(depth_and_stencil_pass_through_multisampling),
         RIG_TEST(hiz_agrees_with_every_other_path),
+        RIG_TEST(two_contexts_read_one_fast_clear),
         RIG_TEST(mipmaps_average_in_three_dimensions),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

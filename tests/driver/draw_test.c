@@ -1,4 +1,6 @@
 /* Draws: state that changes between them, emulated formats, restart, stream output and queries. */
+#include <stdio.h>
+
 #include "rig.h"
 
 static const char uniform_color[] = "uniform vec4 color; out vec4 c; void main() { c = color; }";
@@ -46,6 +48,29 @@ state_lasts_across_many_batches(void **state)
     for (int i = 0; i < SIDE * SIDE; i++)
         assert_int_equal(pixels[i], i);
     assert_int_equal(recompiles, 0);
+}
+
+static void
+kernels_outlast_their_buffer(void **state)
+{
+    enum { PROGRAMS = 600 }; /* each takes at least 192 bytes, and the first buffer has 64 KB */
+    struct ivy_resource *target = make_texture(IVY_FORMAT_R32_FLOAT, 2 * PROGRAMS, 1, 1);
+    struct ivy_pipeline *pipelines[PROGRAMS];
+
+    for (int i = 0; i < PROGRAMS; i++) {
+        char source[80];
+
+        snprintf(source, sizeof source, "out vec4 c; void main() { c = vec4(%d); }", i);
+        pipelines[i] = make_pipeline(NULL, source, NULL);
+    }
+    bind_targets(target, NULL);
+    for (int x = 0; x < 2 * PROGRAMS; x++) {
+        ivy_bind_pipeline(context, pipelines[x % PROGRAMS]);
+        ivy_set_viewport(context, &(struct ivy_viewport){ x, 0, 1, 1, 0, 1 });
+        draw_everywhere();
+    }
+    for (int x = 0; x < 2 * PROGRAMS; x++)
+        assert_pixel(target, x, 0, x % PROGRAMS, 0, 0, 1);
 }
 
 static void
@@ -207,6 +232,7 @@ main(void)
 {
     const struct CMUnitTest tests[] = {
         RIG_TEST(state_lasts_across_many_batches),
+        RIG_TEST(kernels_outlast_their_buffer),
         RIG_TEST(only_odd_swizzles_need_a_variant),
         RIG_TEST(every_float_vertex_format_converts),
         RIG_TEST(capture_pauses_resumes_and_stops_when_full),

@@ -125,6 +125,14 @@ the_next_batch_finds_a_hang_that_nobody_asked_about(void **state)
     assert_pixel(target, 0, 0, 0, 1, 0, 1);
 }
 
+/* With IVY_DEBUG=sync. */
+static void
+a_batch_that_is_waited_for_finds_its_own_hang(void **state)
+{
+    hang_in_the_second_batch();
+    assert_int_equal(ivy_context_status(context, false), IVY_RESET_GUILTY);
+}
+
 static void
 nothing_waits_for_a_gpu_that_cannot_be_reset(void **state)
 {
@@ -152,6 +160,7 @@ main(int argc, char **argv)
         RIG_TEST(a_draw_too_large_for_the_aperture_is_dropped),
         RIG_TEST(bound_state_outlives_a_hang),
         RIG_TEST(the_next_batch_finds_a_hang_that_nobody_asked_about),
+        RIG_TEST(a_batch_that_is_waited_for_finds_its_own_hang),
         RIG_TEST(nothing_waits_for_a_gpu_that_cannot_be_reset),
     };
 

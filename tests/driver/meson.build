@@ -24,6 +24,8 @@ foreach fault : [
   test('driver-' + ' '.join(fault), ivy_run, depends: model, suite: 'gl',
        args: on_model + ['--model', 'defer,' + fault[1], fault_test, fault[0]])
 endforeach
+test('driver-sync', ivy_run, depends: model, env: {'IVY_DEBUG': 'sync'}, suite: 'gl',
+     args: on_model + ['--model', 'defer,hang=2', fault_test, 'a_batch_that_is_waited_for_finds_its_own_hang'])
 
 build_folder = meson.project_build_root()
 test('driver-tools', python, args: [files('tools_test.py'), build_folder], depends: product, suite: 'gl')

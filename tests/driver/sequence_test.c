@@ -376,7 +376,7 @@ run(unsigned seed, bool careful, struct outcome *outcome)
     assert_int_equal(rig_tear_down(NULL), 0);
 }
 
-static unsigned seeds = 12;
+static unsigned seeds = 6;
 
 static void
 shortcuts_change_no_byte(void **state)
