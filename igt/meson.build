@@ -12,3 +12,6 @@ foreach machine, options : {'gt2': ['--gt', '2'], 'gt1-swizzled': ['--gt', '1', 
                                    meson.project_build_root()],
        depends: gl_stack + igt_programs, suite: 'gl', timeout: 120)
 endforeach
+
+test('igt-conventions', python, args: [files('../tests/hw/igt_conventions_test.py'), meson.project_build_root()],
+     depends: [product, igt_programs], suite: 'gl')

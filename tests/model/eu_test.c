@@ -270,6 +270,27 @@ broken_rules_are_reported(void **state)
 }
 
 static void
+each_register_of_an_indirect_operand_has_an_address_word(void **state)
+{
+    const struct eu_kernel *kernel =
+        LOAD(OP(MOV, 16, .dst = F(8), .src = { { ISA_GRF, ISA_F, 0, 0, 8, 8, 1, .indirect = true } }));
+
+    for (uint16_t misalignment = 0; misalignment < 8; misalignment += 4) {
+        const uint16_t addresses[2] = { 5 * ISA_GRF_SIZE, 2 * ISA_GRF_SIZE + misalignment };
+        eu_register *grf = eu_begin(the.thread, kernel, GPU_VS);
+
+        memcpy(the.thread->bytes + EU_ADDRESS, addresses, sizeof addresses);
+        grf[5][1] = 51;
+        grf[2][1] = 21;
+        assert_null(the.rule);
+        assert_true(run(0xffff));
+        assert_int_equal(grf[8][1], 51);
+        assert_int_equal(grf[9][misalignment ? 0 : 1], 21);
+    }
+    assert_string_equal(the.rule, "region");
+}
+
+static void
 a_changed_kernel_is_decoded_again(void **state)
 {
     for (uint32_t value = 1; value < 4; value++) {
@@ -363,6 +384,7 @@ main(void)
         TEST(registers_start_as_poison),
         TEST(an_endless_loop_hangs_the_gpu),
         TEST(broken_rules_are_reported),
+        TEST(each_register_of_an_indirect_operand_has_an_address_word),
         TEST(a_changed_kernel_is_decoded_again),
         TEST(cycles_count_width_and_dependence),
         TEST(vector_codecs_agree_with_the_format_table),
