@@ -92,6 +92,7 @@ struct storage new_storage(struct lowering *l, const struct type *type, bool ind
 struct storage hold_values(const ir_value *values, uint32_t count);
 ir_value load_vector(struct lowering *l, const struct place *place);
 const ir_value *load_slots(struct lowering *l, const struct place *place);
+const ir_value *copy_slots(struct lowering *l, struct place to, const struct place *from);
 void store_slots(struct lowering *l, const struct place *place, const ir_value *values);
 
 /* lower_interface.c */

@@ -144,6 +144,16 @@ assign_slots(struct lowering *l, const struct expr *expr)
 }
 
 static NOINLINE const ir_value *
+assign_aggregate(struct lowering *l, const struct expr *expr)
+{
+    struct place to, from;
+
+    lower_place(l, expr->left, &to);
+    lower_place(l, expr->right, &from);
+    return copy_slots(l, to, &from);
+}
+
+static NOINLINE const ir_value *
 lower_branches(struct lowering *l, const struct expr *expr, ir_value condition)
 {
     struct place result = { expr->type };
@@ -245,7 +255,8 @@ lower_aggregate(struct lowering *l, const struct expr *expr)
     case EXPR_CONSTANT ... EXPR_INDEX: return load_slots_expr(l, expr);
     case EXPR_BINARY: return lower_chain(l, expr);
     case EXPR_ASSIGN:
-    case EXPR_POSTFIX: return assign_slots(l, expr);
+    case EXPR_POSTFIX:
+        return expr->type->rows || is_precise(expr->left) ? assign_slots(l, expr) : assign_aggregate(l, expr);
     case EXPR_CONDITIONAL: return lower_conditional(l, expr);
     case EXPR_CALL: return lower_call(l, expr);
     default: break;

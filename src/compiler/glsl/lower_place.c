@@ -119,11 +119,16 @@ is_one_slot(const struct type *type)
     return type->base <= TYPE_SAMPLER && !is_matrix(type);
 }
 
+/* With a `copy`, each value is also stored there, and that moves on a slot. */
 static void
-load_parts(struct lowering *l, const struct place *place, ir_value *values)
+load_parts(struct lowering *l, const struct place *place, ir_value *values, struct place *copy)
 {
     if (is_one_slot(place->type)) {
         *values = load_vector(l, place);
+        if (copy) {
+            store_vector(l, copy, *values);
+            copy->slot++;
+        }
         return;
     }
     for (uint32_t i = 0; i < part_count(place->type); i++) {
@@ -134,7 +139,7 @@ load_parts(struct lowering *l, const struct place *place, ir_value *values)
         } else {
             pick_part(&part, i);
         }
-        load_parts(l, &part, values);
+        load_parts(l, &part, values, copy);
         values += part.type->slots;
     }
 }
@@ -144,7 +149,17 @@ load_slots(struct lowering *l, const struct place *place)
 {
     ir_value *values = new_slots(l, place->type->slots);
 
-    load_parts(l, place, values);
+    load_parts(l, place, values, NULL);
+    return values;
+}
+
+/* A slot at a time, so that a large array is never live all at once. Places of one type cannot partly overlap. */
+const ir_value *
+copy_slots(struct lowering *l, struct place to, const struct place *from)
+{
+    ir_value *values = new_slots(l, from->type->slots);
+
+    load_parts(l, from, values, &to);
     return values;
 }
 

@@ -53,6 +53,8 @@ static const struct program_row calls_and_storage[] = {
     { 3, "f(r);", "void f(out int a) { a = 3; }" },
     { 1, "g[0] = v.x; r = f(g);", "float g[1]; float f(float a[1]) { g[0] = 9.0; return a[0]; }" },
     { 6, "r = g;", "uniform float u = 3.0; float g = u * 2.0;" },
+    { 3, "S s[3], t; s[one] = S(1, mat2(v)); t = s[two] = s[one]; s[two] = s[two]; r = t.m[1].x * float(s[2].a);",
+      "struct S { int a; mat2 m; };" },
     { 7, "r = t[two + two];", "const float t[] = float[](3, 4, 5, 6, 7, 8);" },
     { 4, "S s[3]; s[two].m[one] = v.zw; s[one].m[one] = v.xy; r = s[2].m[1].y;", "struct S { int a; mat2 m; };" },
     { 0 },
@@ -70,6 +72,8 @@ static const struct program_row built_in_functions[] = {
     { 8, "r = outerProduct(v.xy, v.yzw)[2][1];" },
     { 2.5f, "float whole; r = modf(v.z / v.y, whole) + whole * 2.0;" },
     { 3, "r = unpackHalf2x16(packHalf2x16(v.yz)).y;" },
+    { 1, "const vec4 a = unpackUnorm4x8(0xc0804003u);"
+         "r = float(a == vec4(0.011764706, 0.2509804, 0.5019608, 0.7529412));" },
     { -2, "r = float(bitfieldExtract(two << 4, 4, two));" },
     { 1, "r = float(findMSB(-two - two));" },
     { -1, "int high, low; imulExtended(-two, 0x7fffffff, high, low); r = float(high);" },
