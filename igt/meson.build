@@ -6,10 +6,12 @@ foreach name : ['gem_batches', 'gem_buffers', 'gen7_draw', 'gen7_eu', 'gen7_mess
   igt_programs += executable(name, name + '.c', link_with: igt_lib, dependencies: [hw_dep, libdrm])
 endforeach
 
+alias_target('hardware-tests', igt_programs)
+
 foreach machine, options : {'gt2': ['--gt', '2'], 'gt1-swizzled': ['--gt', '1', '--model', 'swizzle']}
   test('igt-' + machine, ivy_run,
-       args: on_model + options + [python.full_path(), files('report.py'), '--allow-hangs', '--build',
-                                   meson.project_build_root()],
+       args: on_model + options + [python.full_path(), files('report.py'), '--allow-hangs', '--no-build',
+                                   '--build', meson.project_build_root()],
        depends: gl_stack + igt_programs, suite: 'gl', timeout: 120)
 endforeach
 

@@ -40,7 +40,7 @@ class Conventions(unittest.TestCase):
         self.assertIn("Subtest relocation: FAIL", self.batches(98, "--run-subtest", "relocation", model="hang=1,quiet"))
 
     def test_the_report_says_why_everything_was_skipped(self):
-        report = self.output(77, "pci=haswell", sys.executable, REPORT, "--build", BUILD)
+        report = self.output(77, "pci=haswell", sys.executable, REPORT, "--no-build", "--build", BUILD)
         self.assertIn("another generation", report)
         self.assertNotIn("SUCCESS", report)
 

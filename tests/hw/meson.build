@@ -1,3 +1,6 @@
+foreach name : ['layout', 'packets']
+  test('hw-' + name, executable(name + '_test', name + '_test.c', dependencies: [hw_dep, cmocka]), suite: 'unit')
+endforeach
 test('isa', executable('isa_test', 'isa_test.c', dependencies: [hw_dep, cmocka]), suite: 'unit')
 
 isa_witness = [files('isa_witnesses.py'), executable('isa-list', 'isa_list.c', dependencies: hw_dep)]
