@@ -72,8 +72,7 @@ measure_attachments(struct gl_context *ctx, const struct gl_framebuffer *framebu
         else if (attachment->layered != first->layered || (attachment->layered && point < GL_POINT_DEPTH &&
                                                            attachment->texture->target != first->texture->target))
             status = GL_FRAMEBUFFER_INCOMPLETE_LAYER_TARGETS;
-        else if (status == GL_FRAMEBUFFER_COMPLETE &&
-                 (!image->resource || !(ivy_resource_desc(image->resource)->usage & IVY_USE_RENDER)))
+        else if (status == GL_FRAMEBUFFER_COMPLETE && !gl_image_can_be_drawn(image))
             status = GL_FRAMEBUFFER_UNSUPPORTED;
         frame->width = MIN(frame->width, image->width);
         frame->height = MIN(frame->height, image->height);

@@ -73,7 +73,9 @@ renderable_format(struct gl_context *ctx, GLenum name)
     const struct gl_format *format = gl_find_format(ctx->api, name);
     unsigned refused = ctx->api == GL_API_ES && name != GL_BGRA_EXT ? GL_FORMAT_UNSIZED : GL_FORMAT_GENERIC;
 
-    if (format && name > 4 && !(format->flags & refused) && gl_format_is_renderable(ctx, format))
+    /* EXT_texture_shared_exponent takes its format here, and leaves the framebuffer incomplete. */
+    if (format && name > 4 && !(format->flags & refused) &&
+        (gl_format_is_renderable(ctx, format) || (name == GL_RGB9_E5 && ctx->api != GL_API_ES)))
         return format;
     gl_bad_enum(ctx, "internal format", name);
     return NULL;

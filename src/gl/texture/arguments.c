@@ -58,10 +58,9 @@ gl_check_pixel_kind(struct gl_context *ctx, const struct gl_format *format, cons
 {
     bool integers = gl_format_is_color(format) && format_is_integer(format->ideal);
 
-    if (pixels->aspects == IVY_ASPECT_STENCIL)
-        return gl_bad_enum(ctx, "format", GL_STENCIL_INDEX);
-    if (gl_format_is_color(format) != (pixels->aspects == IVY_ASPECT_COLOR))
-        return gl_error(ctx, GL_INVALID_OPERATION, "colour and depth cannot be converted into each other");
+    if (!(pixels->aspects & (gl_format_is_color(format) ? IVY_ASPECT_COLOR : IVY_ASPECT_DEPTH)))
+        return gl_error(ctx, GL_INVALID_OPERATION, "the pixels hold no %s",
+                        gl_format_is_color(format) ? "colour" : "depth");
     if (integers != gl_pixels_are_integers(pixels))
         return gl_error(ctx, GL_INVALID_OPERATION, "an integer texture goes with an _INTEGER format, and no other");
     return true;

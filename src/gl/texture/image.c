@@ -46,6 +46,14 @@ gl_image_surface(const struct gl_image *image, unsigned layer)
     return (struct ivy_surface){ image->resource, image->storage, image->level, image->layer + layer, 1 };
 }
 
+/* In a stand-in with four channels, blending would take the stored alpha for that of luminance or intensity. */
+bool
+gl_image_can_be_drawn(const struct gl_image *image)
+{
+    return image->resource && ivy_resource_desc(image->resource)->usage & IVY_USE_RENDER &&
+           image->format->base != GL_LUMINANCE && image->format->base != GL_INTENSITY;
+}
+
 unsigned
 gl_choose_samples(const struct ivy_screen *screen, enum ivy_format storage, unsigned samples)
 {

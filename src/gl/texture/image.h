@@ -38,6 +38,9 @@ bool gl_image_wrap(struct gl_image *image, struct ivy_resource *resource, enum i
 
 struct ivy_surface gl_image_surface(const struct gl_image *image, unsigned layer);
 
+/* Whether the chip can draw to it, blending included. */
+bool gl_image_can_be_drawn(const struct gl_image *image);
+
 /* The least count that the chip has for a format, of at least `samples`; 0 if there is none. */
 unsigned gl_choose_samples(const struct ivy_screen *screen, enum ivy_format storage, unsigned samples);
 unsigned gl_sample_limit(const struct ivy_screen *screen, const struct gl_format *format);

@@ -157,13 +157,22 @@ buffer_view(struct gl_context *ctx, struct gl_texture *texture)
     return texture->view;
 }
 
+/* From GLSL 1.30 on a comparison is one float, which GL_ALPHA would make 0. */
+static GLenum
+depth_mode(const struct gl_context *ctx, const struct gl_texture *texture, bool scalar_result)
+{
+    if (ctx->api == GL_API_ES && is_unsized(base_image(texture)))
+        return GL_LUMINANCE;
+    return scalar_result && texture->params.depth_mode == GL_ALPHA ? GL_INTENSITY : texture->params.depth_mode;
+}
+
 static const uint8_t *
-texel_swizzle(const struct gl_context *ctx, const struct gl_texture *texture, const struct gl_image *image)
+texel_swizzle(const struct gl_image *image, GLenum depth_mode)
 {
     const struct gl_format *format = image->format;
 
     if (format_has_depth(image->storage))
-        return spread_swizzle(ctx->api == GL_API_ES && is_unsized(image) ? GL_LUMINANCE : texture->params.depth_mode);
+        return spread_swizzle(depth_mode);
 
     /* Drawing to a stand-in with four channels writes those that the format lacks. */
     bool is_wider = format_desc(image->storage)->channels > format_desc(format->ideal)->channels;
@@ -171,10 +180,10 @@ texel_swizzle(const struct gl_context *ctx, const struct gl_texture *texture, co
 }
 
 static struct ivy_view *
-image_view(struct gl_context *ctx, struct gl_texture *texture, const struct gl_sampler_params *sampler)
+image_view(struct gl_context *ctx, struct gl_texture *texture, const struct gl_sampler_params *sampler, GLenum mode)
 {
     bool decodes = sampler->srgb_decode == GL_DECODE_EXT;
-    if (texture->view && texture->view_decodes_srgb == decodes)
+    if (texture->view && texture->view_decodes_srgb == decodes && texture->view_depth_mode == mode)
         return texture->view;
 
     unsigned first = texture->base_level, last = texture->mipmap_complete ? texture->last_level : first;
@@ -184,9 +193,10 @@ image_view(struct gl_context *ctx, struct gl_texture *texture, const struct gl_s
 
     struct ivy_view_desc desc = { decodes ? image->storage : format_linear(image->storage), image->level,
                                   last - first + 1 };
-    set_swizzle(&desc, texture->params.swizzle, texel_swizzle(ctx, texture, image));
+    set_swizzle(&desc, texture->params.swizzle, texel_swizzle(image, mode));
     replace_view(ctx, texture, image->resource, &desc);
     texture->view_decodes_srgb = decodes;
+    texture->view_depth_mode = mode;
     return texture->view;
 }
 
@@ -277,7 +287,7 @@ pipe_sampler(struct gl_context *ctx, const struct gl_texture_unit *unit, struct 
 
 static void
 bind_sampler(struct gl_context *ctx, enum ivy_stage stage, unsigned slot, const struct gl_texture_unit *unit,
-             enum sampler_target target)
+             enum sampler_target target, bool scalar_result)
 {
     struct gl_texture *texture = unit->textures[target];
     const struct gl_sampler_params *params = sampler_params(unit, texture);
@@ -287,10 +297,17 @@ bind_sampler(struct gl_context *ctx, enum ivy_stage stage, unsigned slot, const 
     if (target == SAMPLER_BUFFER) {
         view = buffer_view(ctx, texture);
     } else if (gl_texture_is_complete(ctx, texture, params)) {
-        view = image_view(ctx, texture, params);
+        view = image_view(ctx, texture, params, depth_mode(ctx, texture, scalar_result));
         sampler = pipe_sampler(ctx, unit, texture);
     }
     ivy_bind_texture(ctx->pipe, stage, slot, view, sampler);
+}
+
+/* Generated stages do not count: they use the older functions. */
+static bool
+is_from_glsl_130(const struct gl_context *ctx, enum ivy_stage stage)
+{
+    return gl_executable_has(ctx->executable, stage) && ctx->executable->program->version >= 130;
 }
 
 void
@@ -304,7 +321,8 @@ gl_update_textures(struct gl_context *ctx, const struct gl_executable *executabl
         for (unsigned slot = 0; slot < program->stages[stage].sampler_count; slot++) {
             const struct program_sampler *sampler = &program->stages[stage].samplers[slot];
             unsigned unit = MIN(executable->words[sampler->unit_offset], GL_UNIT_COUNT - 1);
-            bind_sampler(ctx, stage, slot, &ctx->texture.units[unit], sampler->target);
+            bind_sampler(ctx, stage, slot, &ctx->texture.units[unit], sampler->target,
+                         sampler->shadow && is_from_glsl_130(ctx, stage));
         }
     }
     if (locked)

@@ -99,11 +99,9 @@ gl_texture_create(struct gl_context *ctx, GLuint name, enum sampler_target targe
 
     struct gl_sampler_params *sampler = &texture->params.sampler;
     gl_sampler_params_init(sampler);
-    if (target == SAMPLER_RECT || target == SAMPLER_EXTERNAL) {
+    if (gl_targets[target].levels == 1 && target != SAMPLER_BUFFER) {
         sampler->wrap[0] = sampler->wrap[1] = sampler->wrap[2] = GL_CLAMP_TO_EDGE;
-        sampler->min_filter = GL_LINEAR;
-    } else if (gl_targets[target].is_multisample) {
-        sampler->min_filter = sampler->mag_filter = GL_NEAREST;
+        sampler->min_filter = sampler->mag_filter = gl_targets[target].is_multisample ? GL_NEAREST : GL_LINEAR;
     } else if (target == SAMPLER_BUFFER) {
         texture->images[0][0].internal_format = ctx->api == GL_API_COMPAT ? GL_LUMINANCE8 : GL_R8;
     }

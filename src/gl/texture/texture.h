@@ -49,6 +49,7 @@ struct gl_texture {
     bool is_checked, base_complete, mipmap_complete;
     uint8_t base_level, last_level;
     bool view_decodes_srgb;
+    GLenum view_depth_mode;
     struct ivy_view *view;
     struct gl_sampler_cache cache;
 
