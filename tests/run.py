@@ -39,11 +39,11 @@ def run_suites(folder, suites):
     return totals
 
 
-def run_piglit(folder, driver, lists):
-    strict = ["--strict"] if driver == "ivy" else []
-    done = subprocess.run([folder / "ivy-run", "--device", "model", "--driver", driver, *strict, sys.executable,
+def run_piglit(folder, driver, arguments, loader="dri"):
+    options = ["--strict", "--loader", loader] if driver == "ivy" else []
+    done = subprocess.run([folder / "ivy-run", "--device", "model", "--driver", driver, *options, sys.executable,
                            HERE / "piglit/run.py", "--driver", driver, "--commands", folder / "piglit-commands.tsv",
-                           *lists], stdout=subprocess.PIPE, text=True)
+                           *arguments], stdout=subprocess.PIPE, text=True)
     print(done.stdout, end="", flush=True)
     figures = re.search(r"(\d+) as expected \((\d+) known failures\), (\d+) not$", done.stdout)
     if not figures:
@@ -67,6 +67,7 @@ def main():
     if args.full and args.data:
         glsl, gl33, legacy = (Path(args.data, "piglit", f"{name}.txt") for name in ("glsl", "gl33", "legacy"))
         totals += run_piglit(args.optimized, "ivy", [glsl, gl33, legacy])
+        totals += run_piglit(args.optimized, "ivy", ["--sample=1000", glsl, gl33, legacy], loader="egl")
         totals += run_piglit(args.optimized, "crocus", [glsl, gl33])
     else:
         if args.full:

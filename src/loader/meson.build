@@ -10,7 +10,7 @@ dri_sources = files(
   'dri/copy.c',
   'dri/drawable.c',
   'dri/fence.c',
-  'dri/image.c',
+  'dri/image.c', 'dri/options.c',
   'dri/screen.c',
 )
 

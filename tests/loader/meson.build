@@ -11,7 +11,8 @@ programs = {
     ['weston', 'weston-simple-egl', 'dri'], ['weston', 'weston-simple-egl', 'egl'],
     ['weston', 'glmark2-es2-wayland', 'dri'],
   ],
-  'full': [['glmark2', 'glmark2'], ['glmark2', 'glmark2-es2'], ['game', 'neverball'], ['game', 'extremetuxracer']],
+  'full': [['glmark2', 'glmark2'], ['glmark2', 'glmark2-es2'], ['game', 'neverball'], ['game', 'extremetuxracer'],
+           ['gears', 'glxgears', 'dri3'], ['gears', 'es2gears_x11', 'dri3']],
 }
 foreach suite, cases : programs
   foreach case : cases

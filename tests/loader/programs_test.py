@@ -88,16 +88,37 @@ def window_picture(window):
     return traces.read_pictures(subprocess.check_output(["pamdepth", "255"], input=pnm))[0]
 
 
-def gears_at_two_sizes(command, accept):
+def gears_at_sizes(sizes, command, accept):
     with running(*command):
         window = eventually("a window", find_window)[0]
-        for size in ((300, 300), (480, 360)):
+        for size in sizes:
             output("xdotool", "windowsize", "--sync", window, *map(str, size))
             eventually(f"the gears at {size}", lambda: accept(size, window_picture(window)), 30)
     eventually("the window close", lambda: not find_window())
 
 
+@contextlib.contextmanager
+def xwayland():
+    """An X server that offers DRI3: Xwayland under cage, both drawing with ivy. cage will not run as root."""
+    as_user = ["setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"] if os.geteuid() == 0 else []
+    with tempfile.TemporaryDirectory() as folder:
+        output("cp", "--archive", BUILD / "ivy-run", BUILD / "libivy-model.so", BUILD / "dri", folder)
+        if as_user:
+            output("chown", "--recursive", "65534", folder)
+        display = Path(folder, "display")
+        with running(*as_user, "env", f"XDG_RUNTIME_DIR={folder}", "IVY_CACHE=0", "WLR_BACKENDS=headless",
+                     "WLR_LIBINPUT_NO_DEVICES=1", "WLR_RENDERER=gles2", f"{folder}/ivy-run", *IVY[1:], "cage", "--",
+                     "sh", "-c", f"xhost +si:localuser:#{os.geteuid()}; echo $DISPLAY > display; exec sleep 1000",
+                     cwd=folder):
+            eventually("the compositor", lambda: display.exists() and display.read_text())
+            os.environ["DISPLAY"] = display.read_text().strip()
+            assert "Using DRI3" in output(*IVY, "sh", "-c", "LIBGL_DEBUG=verbose glxinfo -B 2>&1")
+            yield
+
+
 def gears(program, loader):
+    """The loader `dri3` is Mesa's, on a server with DRI3. There cage enlarges the window to its own 16:9."""
+    sizes = [(640, 360)] if loader == "dri3" else [(300, 300), (480, 360)]
     reference = {}
 
     def settle(size, picture):
@@ -109,8 +130,9 @@ def gears(program, loader):
         return alike(blobs(picture), reference[size])
 
     with traces.x_server():
-        gears_at_two_sizes([*traces.LLVMPIPE, program], settle)
-        gears_at_two_sizes([*IVY, "--loader", loader, program], check)
+        gears_at_sizes(sizes, [*traces.LLVMPIPE, program], settle)
+    with xwayland() if loader == "dri3" else traces.x_server():
+        gears_at_sizes(sizes, [*IVY, "--loader", loader[:3], program], check)
 
 
 def info():

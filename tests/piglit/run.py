@@ -6,6 +6,7 @@ between them. A listed test that passes is a difference too.
 """
 import argparse
 import os
+import random
 import re
 import subprocess
 import sys
@@ -42,6 +43,7 @@ def main():
     parser.add_argument("lists", nargs="+", type=Path)
     parser.add_argument("--driver", choices=SIGNATURES, default="ivy")
     parser.add_argument("--commands", type=Path, required=True, help="where to keep piglit's list of commands")
+    parser.add_argument("--sample", type=int, help="only this many tests, drawn with a fixed seed")
     args = parser.parse_args()
 
     info = subprocess.run(["wflinfo", "-p", "surfaceless_egl", "-a", "gles2"], capture_output=True, text=True)
@@ -51,6 +53,8 @@ def main():
     lines = (HERE / f"{args.driver}.expected").read_text().splitlines()
     expected = dict(line.split("\t")[:2] for line in lines if line and not line.startswith("#"))
     names = [name for path in args.lists for name in path.read_text().splitlines()]
+    if args.sample:
+        names = random.Random(1).sample(names, args.sample)
     command = commands(args.commands)
     known = different = 0
     with ThreadPoolExecutor(os.cpu_count()) as pool:

@@ -33,16 +33,17 @@ attachment_is_complete(struct gl_context *ctx, const struct gl_attachment *attac
             gl_texture_gather(ctx, attachment->texture, attachment->level, attachment->level));
 }
 
-/* The chip has one size, level and layer for both buffers [SNB 2.1 §7.5.5.1]; ES asks for one image. */
+/* The chip has one size, level and layer for both buffers [SNB 2.1 §7.5.5.1]; ES 3.0 asks for one
+ * image, but a program that asked for ES 2.0 may know no packed format. */
 static bool
 depth_suits_stencil(const struct gl_context *ctx, const struct gl_surface *depth, const struct gl_surface *stencil)
 {
     struct ivy_surface a = gl_pipe_surface(depth, false), b = gl_pipe_surface(stencil, false);
+    bool is_es_3 = ctx->api == GL_API_ES && ctx->desc.major >= 3;
     const struct ivy_resource_desc *first = ivy_resource_desc(a.resource), *second = ivy_resource_desc(b.resource);
 
-    return (ctx->api != GL_API_ES || a.resource == b.resource) && a.level == b.level &&
-           a.first_layer == b.first_layer && first->width == second->width && first->height == second->height &&
-           first->depth == second->depth;
+    return (!is_es_3 || a.resource == b.resource) && a.level == b.level && a.first_layer == b.first_layer &&
+           first->width == second->width && first->height == second->height && first->depth == second->depth;
 }
 
 /* OpenGL 3.3, section 4.4.4. */

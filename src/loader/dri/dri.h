@@ -71,3 +71,4 @@ unsigned dri_format_of_fourcc(uint32_t fourcc);
 
 /* fence.c */
 extern const __DRI2fenceExtension dri_fence_extension;
+extern const __DRI2configQueryExtension dri_options_extension;

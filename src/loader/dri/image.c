@@ -162,10 +162,11 @@ refuse_names(__DRIscreen *screen, int width, int height, int fourcc, int *names,
     return NULL;
 }
 
+/* Without this bit the loader gives compositors no wl_drm, which Xwayland needs, though it passes only dma-bufs. */
 static int
 get_capabilities(__DRIscreen *screen)
 {
-    return 0;
+    return __DRI_IMAGE_CAP_GLOBAL_NAMES;
 }
 
 static __DRIimage *

@@ -134,6 +134,7 @@ get_extensions(__DRIscreen *screen)
         &dri_image_extension.base,
         &dri_tex_buffer_extension.base,
         &dri_fence_extension.base,
+        &dri_options_extension.base,
         &renderer_query.base,
         &robustness,
         &flush_control,
