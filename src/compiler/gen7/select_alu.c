@@ -9,7 +9,8 @@ struct form {
 
 enum { PLAIN = ACCEPTS_IMMEDIATE, SIGNED = ACCEPTS_IMMEDIATE | ACCEPTS_MODIFIERS };
 
-/* Math takes no immediate, and integer division no modifier either (E10). */
+/* Math takes no immediate, and integer division no modifier either (E10). A modifier does not wrap: it makes 2^31
+ * of the lowest integer, so it serves only where the low 32 bits decide the result. */
 static const struct form forms[IR_OP_COUNT] = {
     [IR_FFLOOR] = { ISA_RNDD, ISA_F, ISA_F, ACCEPTS_MODIFIERS },
     [IR_FTRUNC] = { ISA_RNDZ, ISA_F, ISA_F, ACCEPTS_MODIFIERS },
@@ -32,8 +33,8 @@ static const struct form forms[IR_OP_COUNT] = {
     [IR_IREM] = { ISA_MATH, ISA_D, ISA_D, 0, ISA_MATH_INTMOD },
     [IR_UDIV] = { ISA_MATH, ISA_UD, ISA_UD, 0, ISA_MATH_INTDIV },
     [IR_UREM] = { ISA_MATH, ISA_UD, ISA_UD, 0, ISA_MATH_INTMOD },
-    [IR_IMIN] = { ISA_SEL, ISA_D, ISA_D, SIGNED, .condition = ISA_COND_L },
-    [IR_IMAX] = { ISA_SEL, ISA_D, ISA_D, SIGNED, .condition = ISA_COND_GE },
+    [IR_IMIN] = { ISA_SEL, ISA_D, ISA_D, PLAIN, .condition = ISA_COND_L },
+    [IR_IMAX] = { ISA_SEL, ISA_D, ISA_D, PLAIN, .condition = ISA_COND_GE },
     [IR_UMIN] = { ISA_SEL, ISA_UD, ISA_UD, PLAIN, .condition = ISA_COND_L },
     [IR_UMAX] = { ISA_SEL, ISA_UD, ISA_UD, PLAIN, .condition = ISA_COND_GE },
     [IR_NOT] = { ISA_NOT, ISA_UD, ISA_UD, 0 },
@@ -49,7 +50,7 @@ static const struct form forms[IR_OP_COUNT] = {
     [IR_FBH] = { ISA_FBH, ISA_UD, ISA_UD, 0 },
     [IR_F2I] = { ISA_MOV, ISA_F, ISA_D, ACCEPTS_MODIFIERS },
     [IR_F2U] = { ISA_MOV, ISA_F, ISA_UD, ACCEPTS_MODIFIERS },
-    [IR_I2F] = { ISA_MOV, ISA_D, ISA_F, ACCEPTS_MODIFIERS },
+    [IR_I2F] = { ISA_MOV, ISA_D, ISA_F, 0 },
     [IR_U2F] = { ISA_MOV, ISA_UD, ISA_F, 0 },
 };
 

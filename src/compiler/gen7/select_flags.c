@@ -74,9 +74,9 @@ prepare_test(struct selector *s, ir_value value, unsigned mask)
             SWAP(test.subject, other);
             test.condition = mirrored[test.condition];
         }
-        test.b = select_source(s, other, mask, type, ACCEPTS_IMMEDIATE | (type == ISA_UD ? 0 : ACCEPTS_MODIFIERS));
+        test.b = select_source(s, other, mask, type, ACCEPTS_IMMEDIATE | (type == ISA_F ? ACCEPTS_MODIFIERS : 0));
     }
-    test.a = select_source(s, test.subject, mask, type, type == ISA_UD ? 0 : ACCEPTS_MODIFIERS);
+    test.a = select_source(s, test.subject, mask, type, type == ISA_F ? ACCEPTS_MODIFIERS : 0);
     return test;
 }
 

@@ -65,7 +65,7 @@ learn_comparison(struct lesson *lesson, enum ir_op op, ir_value x, ir_value y, b
     enum ir_op holds = value ? op : inverses[op];
 
     /* A NaN fails both orderings. */
-    if (!value && (op == IR_FLT || op == IR_FGE) && b->exact)
+    if (!value && (op == IR_FLT || op == IR_FGE))
         return;
     state_comparison(b, inverses[op], x, y, !value);
     if (holds == IR_FEQ || holds == IR_IEQ)

@@ -53,6 +53,15 @@ static const struct example {
       "int big = 0x7fffffff - n.x + 1; return vec4(big + n.x < 0, big + n.x == 0, -n.z / 2 == -1, uint(-n.x) / 2u > "
       "9u);",
       { 1, 0, 1, 1 } },
+    { "algebra: the lowest integer is its own negation",
+      "int low = n.x << 31; return vec4(min(-low, 5) == low, max(abs(low), 1) == 1, -low < n.y, float(abs(low)) < "
+      "0.0);",
+      { 1, 1, 1, 1 } },
+    { "algebra: a NaN fails a comparison and its opposite",
+      "float nan = intBitsToFloat(0x7fc00000 | n.x), s = clamp(1.0 + abs(nan), 0.0, 1.0); vec4 r = s > 0.0 ? vec4(1, "
+      "0, 0, 0) : vec4(0, 1, 0, 0);"
+      "r.z = float(!(nan < v.x)); if (nan < v.y) r.w = slow(1.0); else if (nan >= v.y) r.w = slow(0.5); return r;",
+      { 0, 1, 1, 0 } },
     { "algebra: sums against zero, and selects",
       "return vec4(v.x - v.y < 0.0, v.y - v.x - v.x >= 0.0, v.z < v.y ? v.z : v.y, !(v.x < v.z) ? v.x : v.z);",
       { 1, 1, 0.5f, 0.75f } },

@@ -123,7 +123,7 @@ void
 write_shader_test(const struct job *job, const struct picture *expected, struct text *out)
 {
     text_printf(out,
-                "# Some uniforms may be unused: give shader_runner -ignore-missing-uniforms.\n"
+
                 "[require]\nGLSL >= %s\nSIZE %d %d\n\n%s[vertex data]\naf/float/4 ai/int/4\n",
                 strstr(job->program, "#version 400") ? "4.00" : "3.30", SCENE_WIDTH, SCENE_HEIGHT, job->program);
     for (unsigned i = 0; i < SCENE_POINTS; i++) {

@@ -95,7 +95,10 @@ put_vertex_outputs(struct generator *g, char prefix)
         text_puts(g->out, "gl_ClipDistance[0] = float(pi.x & 7) - 0.5;\n");
     text_printf(g->out, "gl_PointSize = %d.0;\n", POINT_SIZE);
     if (g->stage == IVY_STAGE_VERTEX)
-        text_puts(g->out, "gl_Position = vec4(float(gl_VertexID + gl_InstanceID) - 0.5, 0.0, 0.0, 1.0);\n}\n");
+        text_puts(g->out, "// Depth is not tested. It keeps every input active, as piglit's shader_runner needs.\n"
+                          "int all_ints = ai.x + ui.x + int(uu.x) + bi[0].x + textureSize(images[1], 0).x;\n"
+                          "float depth = clamp(af.x + uf.x + ua[3].x + float(all_ints), 0.0, 0.5);\n"
+                          "gl_Position = vec4(float(gl_VertexID + gl_InstanceID) - 0.5, 0.0, depth, 1.0);\n}\n");
     else
         text_puts(g->out, "gl_Position = gl_in[0].gl_Position;\nEmitVertex();\n}\n");
 }
