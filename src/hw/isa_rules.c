@@ -282,8 +282,8 @@ isa_check_instruction(struct isa_checker *checker)
         return;
     REQUIRE(inst->predicate <= (inst->align16 ? ISA_PRED_ALL4H : ISA_PRED_ALL32H), "encoding",
             "there is no such predicate");
-    REQUIRE(inst->exec_size < 8 || inst->group % inst->exec_size == 0, "encoding",
-            "the quarter control does not fit the execution size");
+    unsigned lanes = inst->exec_size >> isa_uses_doubles(inst); /* E19 */
+    REQUIRE(lanes < 8 || inst->group % lanes == 0, "encoding", "the quarter control does not fit the execution size");
 
     if (class == ISA_CLASS_SEND) {
         check_message(checker, inst);

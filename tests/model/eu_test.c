@@ -291,6 +291,26 @@ each_register_of_an_indirect_operand_has_an_address_word(void **state)
 }
 
 static void
+doubles_move_but_have_no_arithmetic(void **state)
+{
+    struct isa_inst inst = OP(MOV, 8, 4, .align16 = true, .dst = isa_vec4(8, ISA_DF, 4),
+                              .src = { isa_vec4(2, ISA_DF, ISA_SWIZZLE(2, 3, 2, 3)) });
+    const uint32_t source[8] = { 0, 1, 2, 3, 4, 5, 6, 7 };
+    eu_register *grf = eu_begin(the.thread, LOAD(inst), GPU_VS);
+
+    memcpy(grf[2], source, sizeof source);
+    assert_true(run(0xf0));
+    assert_null(the.rule);
+    for (unsigned i = 0; i < 8; i++)
+        assert_int_equal(grf[8][i], i / 2 == 2 ? i + 2 : GPU_POISON);
+
+    inst.src[0].negate = true;
+    eu_begin(the.thread, LOAD(inst), GPU_VS);
+    assert_false(run(0xf0));
+    assert_string_equal(the.rule, "unmodelled");
+}
+
+static void
 a_changed_kernel_is_decoded_again(void **state)
 {
     for (uint32_t value = 1; value < 4; value++) {
@@ -385,6 +405,7 @@ main(void)
         TEST(an_endless_loop_hangs_the_gpu),
         TEST(broken_rules_are_reported),
         TEST(each_register_of_an_indirect_operand_has_an_address_word),
+        TEST(doubles_move_but_have_no_arithmetic),
         TEST(a_changed_kernel_is_decoded_again),
         TEST(cycles_count_width_and_dependence),
         TEST(vector_codecs_agree_with_the_format_table),

@@ -134,7 +134,7 @@ decode(const struct gpu *gpu, const uint8_t *code, uint32_t size, uint32_t count
 
         op->offset = offset;
         offset += isa_fetch(code + offset, size - offset, &bits);
-        if (isa_decode(bits, &op->inst) && !isa_uses_doubles(&op->inst)) {
+        if (isa_decode(bits, &op->inst)) {
             eu_plan(op);
             note_written(kernel, &op->inst);
         } else {

@@ -93,6 +93,7 @@ struct eu_op {
     bool sets_flag;
     bool finish;      /* it converts, saturates or sets a flag */
     bool is_unsigned; /* how the sources compare */
+    bool doubles;     /* a move of doubles runs as one of dwords, with an enable for each pair */
     bool writes_dwords;
     bool partial; /* its enables leave out part of each quad */
     bool float_result, unsigned_result;

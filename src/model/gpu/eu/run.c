@@ -241,7 +241,8 @@ interpret(struct eu_thread *thread, bool trace, struct tally *tally)
             (thread->active >> op->group | op->forced) & op->enables & (op->inst.opcode == ISA_SEL ? ~0u : predicate);
 
         if (op->kind == EU_ILLEGAL) {
-            gpu_report(gpu, "encoding", "the thread reached an illegal instruction at offset 0x%x", op->offset);
+            gpu_report(gpu, op->doubles ? "unmodelled" : "encoding", "the thread reached %s at offset 0x%x",
+                       op->doubles ? "arithmetic on doubles" : "an illegal instruction", op->offset);
             gpu_hang(gpu, "an illegal instruction");
             return false;
         }
