@@ -24,9 +24,10 @@ struct answer {
 /* The first that is chosen is the reference. */
 static struct way {
     const char *name;
-    enum { INTERPRETER, MODEL, SYSTEM_GL } renderer;
+    enum { INTERPRETER, MODEL, SYSTEM_GL, CROCUS } renderer;
     const char *environment[4];
     bool chosen;
+    unsigned outvoted;
     pid_t process;
     int socket;
     struct answer answer;
@@ -40,6 +41,7 @@ static struct way {
     { "llvmpipe",
       SYSTEM_GL,
       { "LIBGL_ALWAYS_SOFTWARE=1", "GALLIVM_PERF=nopt", "LP_NUM_THREADS=0", "LP_NATIVE_VECTOR_WIDTH=128" } },
+    { "crocus", CROCUS },
 };
 
 static struct {
@@ -99,6 +101,9 @@ start(struct way *way)
         putenv((char *)way->environment[i]);
     if (way->renderer == MODEL)
         execlp(options.ivy_run, options.ivy_run, "--device", "model", "--strict", options.self, "--serve-gl", NULL);
+    else if (way->renderer == CROCUS)
+        execlp(options.ivy_run, options.ivy_run, "--device", "model", "--driver", "crocus", options.self, "--serve-gl",
+               NULL);
     else
         execlp(options.self, options.self, way->renderer == INTERPRETER ? "--serve-ir" : "--serve-gl", NULL);
     perror(way->name);
@@ -185,6 +190,44 @@ report(uint64_t seed, struct failure *f, struct text *marked)
     text_free(&path);
 }
 
+/* llvmpipe 22.3 miscompiles some loops, so where it differs, crocus decides. Both take min(max(x, 0.0), c) for
+ * a saturate even if c is negative, so crocus gets a max that it cannot see through. */
+static bool
+is_outvoted(const struct way *suspect, const struct failure *f)
+{
+    static const char first_line[] = "uniform ivec4 ui;";
+    struct way *crocus = &ways[ARRAY_SIZE(ways) - 1];
+    struct text program = { 0 };
+    const char *rest = f->job.program;
+
+    if (suspect->renderer != SYSTEM_GL)
+        return false;
+    for (const char *found; (found = strstr(rest, first_line)); rest = found + strlen(first_line)) {
+        text_append(&program, rest, found - rest);
+        text_printf(&program, "#define max(a, b) (ui.x == 123456789 ? (a) : max(a, b))\n%s", first_line);
+    }
+    text_puts(&program, rest);
+    ask(crocus, &(struct job){ f->job.inputs, program.data });
+    await_answer(crocus);
+    text_free(&program);
+    return !memcmp(&crocus->answer, &f->reference->answer, sizeof crocus->answer);
+}
+
+static void
+judge(struct way *way, struct failure *f)
+{
+    f->reference = f->reference ? f->reference : way;
+    if (f->suspect ||
+        (way->answer.outcome == DRAWN && !memcmp(&way->answer, &f->reference->answer, sizeof way->answer)))
+        return;
+    if (is_outvoted(way, f)) {
+        way->outvoted++;
+        return;
+    }
+    f->suspect = way;
+    f->outcome = way->answer.outcome;
+}
+
 static bool
 check(uint64_t seed)
 {
@@ -198,15 +241,12 @@ check(uint64_t seed)
             ask(way, &f.job);
     }
     for (struct way *way = ways; way < ways + ARRAY_SIZE(ways); way++) {
-        if (!way->chosen)
-            continue;
-        await_answer(way);
-        f.reference = f.reference ? f.reference : way;
-        if (!f.suspect &&
-            (way->answer.outcome != DRAWN || memcmp(&way->answer, &f.reference->answer, sizeof way->answer) != 0)) {
-            f.suspect = way;
-            f.outcome = way->answer.outcome;
-        }
+        if (way->chosen)
+            await_answer(way);
+    }
+    for (struct way *way = ways; way < ways + ARRAY_SIZE(ways); way++) {
+        if (way->chosen)
+            judge(way, &f);
     }
     if (f.suspect)
         report(seed, &f, &marked);
@@ -278,8 +318,11 @@ main(int argc, char **argv)
         if (done % 1000 == 0 && done < options.count)
             printf("%" PRIu64 " programs so far, %" PRIu64 " failed\n", done, failures);
     }
-    for (size_t i = 0; i < ARRAY_SIZE(ways); i++)
+    for (size_t i = 0; i < ARRAY_SIZE(ways); i++) {
         stop(&ways[i]);
+        if (ways[i].outvoted)
+            printf("crocus outvoted %s %u times\n", ways[i].name, ways[i].outvoted);
+    }
     printf("%" PRIu64 " programs, %" PRIu64 " failed\n", done, failures);
     return failures > 0;
 }
