@@ -39,6 +39,32 @@ feedback_gives_clipped_window_coordinates(void **state)
 }
 
 static void
+a_vertex_shader_places_the_raster_position_and_what_is_selected(void **state)
+{
+    GLuint program = test_program("uniform vec4 shift; void main() { gl_Position = ftransform() + shift;"
+                                  "gl_FrontColor = gl_Color.bgra * 2.0; }",
+                                  "void main() { gl_FragColor = gl_Color; }");
+    GLuint hits[4];
+    float values[4];
+
+    glUniform4f(glGetUniformLocation(program, "shift"), -3, 0, 0, 0);
+    glTranslatef(0.5f, 0, 0);
+    glColor3f(0.25f, 0, 1);
+    glRasterPos2f(2.5f, 0);
+    glGetFloatv(GL_CURRENT_RASTER_POSITION, values);
+    assert_floats(values, MIDDLE, MIDDLE, 0.5f, 1);
+    glGetFloatv(GL_CURRENT_RASTER_COLOR, values);
+    assert_floats(values, 1, 0, 0.5f, 1);
+
+    glSelectBuffer(4, hits);
+    for (int x = 0; x <= 2; x += 2) {
+        glRenderMode(GL_SELECT);
+        glRecti(x - 1, 0, x + 1, 1);
+        assert_int_equal(glRenderMode(GL_RENDER), x == 2);
+    }
+}
+
+static void
 a_full_buffer_is_reported_and_not_overrun(void **state)
 {
     float values[4] = { [3] = 42 };
@@ -56,6 +82,7 @@ main(void)
     const struct CMUnitTest tests[] = {
         GL_TEST(selection_reports_what_survives_clipping_and_culling, compat),
         GL_TEST(feedback_gives_clipped_window_coordinates, compat),
+        GL_TEST(a_vertex_shader_places_the_raster_position_and_what_is_selected, compat),
         GL_TEST(a_full_buffer_is_reported_and_not_overrun, compat),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -122,8 +122,6 @@ cpu_vertex_run(struct gl_context *ctx, const float *const inputs[STORE_SLOTS], s
     const struct gl_legacy *legacy = ctx->legacy;
     float normal[4];
 
-    if (gl_executable_has(ctx->executable, IVY_STAGE_VERTEX))
-        gl_slow_path(ctx, "the raster position, selection and feedback use fixed function, not the vertex shader");
     mat4_transform(legacy_matrix(ctx, MATRIX_MODELVIEW), inputs[ATTRIBUTE_POSITION], out->eye);
     mat4_transform(legacy_matrix(ctx, MATRIX_PROJECTION), out->eye, out->clip);
     find_normal(ctx, inputs[ATTRIBUTE_NORMAL], normal);
@@ -139,6 +137,16 @@ cpu_vertex_run(struct gl_context *ctx, const float *const inputs[STORE_SLOTS], s
     out->fog =
         legacy->fog.coordinate_source == GL_FOG_COORD ? inputs[ATTRIBUTE_FOG][0] : sqrtf(dot3(out->eye, out->eye));
     out->edge = inputs[ATTRIBUTE_EDGE_FLAG][0];
+    cpu_vertex_measure(ctx, out->eye, out);
+    if (gl_executable_has(ctx->executable, IVY_STAGE_VERTEX))
+        cpu_vertex_shade(ctx, inputs, out);
+}
+
+void
+cpu_vertex_measure(const struct gl_context *ctx, const float point[4], struct cpu_vertex *out)
+{
+    for (unsigned i = 0; i < MAX_CLIP_DISTANCES; i++)
+        out->distances[i] = dot4(ctx->legacy->transform.clip_planes[i], point);
 }
 
 float
@@ -147,7 +155,7 @@ cpu_vertex_distance(const struct gl_context *ctx, const struct cpu_vertex *verte
     unsigned user = plane - FRUSTUM_PLANES, axis = plane / 2;
 
     if (plane >= FRUSTUM_PLANES)
-        return ctx->clip.planes_enabled & BIT(user) ? dot4(ctx->legacy->transform.clip_planes[user], vertex->eye) : 0;
+        return ctx->clip.planes_enabled & BIT(user) ? vertex->distances[user] : 0;
     if (axis == 2 && ctx->clip.depth_clamp)
         return 0;
     return vertex->clip[3] + (plane & 1 ? vertex->clip[axis] : -vertex->clip[axis]);

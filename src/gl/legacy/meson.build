@@ -1,6 +1,7 @@
 gl_sources += files(
   'array_element.c',
   'attrib_stack.c',
+  'cpu_shader.c',
   'cpu_vertex.c',
   'evaluator.c',
   'evaluator_map.c',
