@@ -181,6 +181,8 @@ parse_declaration(struct parser *p)
     }
     if (p->token.kind != TOKEN_SEMICOLON)
         return parse_declarators(p, &q, type, defines_struct);
+    if (p->function)
+        allow_qualifiers(p, &q, QUALIFIER(CONST) | PRECISION_QUALIFIERS, 0, "a local declaration");
     if (q.keywords & PRECISION_QUALIFIERS)
         resolve_precision(p, &q, type);
     if (is_unsized(type) && p->pp.language.es)

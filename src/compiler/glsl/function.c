@@ -127,9 +127,10 @@ parse_body(struct parser *p, struct function *function, struct location at)
 
     for (uint32_t i = 0; i < function->parameter_count; i++) {
         struct variable *parameter = function->parameters[i];
-        if (!parameter->name)
+        if (!parameter->name && !p->pp.language.es)
             error_at(p, at, "each parameter of a definition needs a name");
-        declare_symbol(p, parameter->name, SYMBOL_VARIABLE, at)->variable = parameter;
+        if (parameter->name)
+            declare_symbol(p, parameter->name, SYMBOL_VARIABLE, at)->variable = parameter;
     }
     p->function = function;
     p->pp.in_function = true;
