@@ -18,7 +18,11 @@ PARTS = ("shaders", "draws", "replay")
 def measure(part: str, args: argparse.Namespace) -> subprocess.CompletedProcess[str]:
     options: list[str | Path] = ["--build", args.build]
     if part == "shaders":
-        options += [args.folder, "--rounds", str(args.rounds), *(["--chart", CHART] if args.update else [])]
+        options += [args.folder, "--rounds", str(args.rounds)]
+        if args.sample:
+            options += ["--sample", str(args.sample)]
+        if args.update:
+            options += ["--chart", CHART]
     if part == "replay" and args.traces:
         options += ["--traces", args.traces]
     return subprocess.run([sys.executable, "-B", HERE / f"{part}.py", *options], stdout=subprocess.PIPE, text=True)
@@ -38,6 +42,7 @@ def main() -> None:
     parser.add_argument("--build", type=Path, default=Path("build"), help="an optimized build's folder")
     parser.add_argument("--only", choices=PARTS, action="append", help="just this part; may be repeated")
     parser.add_argument("--rounds", type=int, default=1, help="how often each driver links each program")
+    parser.add_argument("--sample", type=int, help="link at most this many programs of each application")
     parser.add_argument("--traces", type=Path, help="a folder that keeps glmark2's recordings between runs")
     parser.add_argument("--update", action="store_true", help="write the figures into docs/performance.md")
     args = parser.parse_args()

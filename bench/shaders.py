@@ -151,6 +151,8 @@ def main() -> None:
     print(f"\nPrograms that only crocus links: {len(failed)}. SIMD16 kernels gained: {simd16.count(1)}, lost: "
           f"{simd16.count(-1)}. Spills and fills: {sum(ours[path].spills for path in linked)} "
           f"(crocus {sum(theirs[path].spills for path in linked)}).")
+    if args.sample:
+        print(f"At most {args.sample} programs of each application were linked, drawn at random.")
     if args.chart:
         args.chart.write_text(chart(rows))
 

@@ -9,7 +9,7 @@
 
 enum {
     MOST_SCRATCH = 2 << 20,
-    MOST_URB_ENTRY = 512,
+
 };
 
 struct compilation {
@@ -83,7 +83,7 @@ run_passes(struct compilation *c, const struct ir_shader *shader, const struct g
 
     if (program->scratch_bytes > MOST_SCRATCH)
         return "arrays and spilled values need more than 2 MB of scratch memory for each thread";
-    if (c->kernel.urb_entry_size > MOST_URB_ENTRY)
+    if (c->kernel.urb_entry_size > MIR_MOST_URB_ENTRY)
         return "the geometry shader's output is larger than 32 KB";
     c->kernel.scratch_size = program->scratch_bytes ? BIT(MAX(log2_ceil(program->scratch_bytes), 10)) : 0;
     phase_begin("encode");

@@ -65,6 +65,7 @@ enum mir_op {
 };
 
 enum { MIR_FLAGS = 4 };
+enum { MIR_MOST_URB_ENTRY = 512 };      /* in units of 64 bytes */
 enum { MIR_MOST_INPUT_REGISTERS = 96 }; /* more would leave no room for a message and its response */
 enum { MIR_ALL_LANES = 0xff };          /* as many as the dispatch has, but without its mask */
 

@@ -29,7 +29,7 @@ runs_on_cpu(const struct selector *s, const struct ir_instr *instr, bool sources
 static void
 survey(struct selector *s)
 {
-    for (uint32_t index = 1; index < s->ir->count; index++) {
+    for (uint32_t index = 1, depth = 0; index < s->ir->count; index++) {
         const struct ir_instr *instr = &s->ir->instrs[index];
         const ir_value *sources = ir_sources(s->ir, instr);
         bool sources_on_cpu = true;
@@ -46,8 +46,11 @@ survey(struct selector *s)
         }
         s->values[index].on_cpu = runs_on_cpu(s, instr, sources_on_cpu);
 
+        depth += (instr->op == IR_IF || instr->op == IR_LOOP) - (instr->op == IR_ENDIF || instr->op == IR_ENDLOOP);
         if (instr->op == IR_STORE)
             select_survey_store(s, instr);
+        else if (instr->op == IR_EMIT || instr->op == IR_END_PRIMITIVE)
+            s->geometry.branches |= depth;
         else if (instr->op == IR_DISCARD && !s->fragment.first_discard)
             s->fragment.first_discard = index;
         else if (instr->op == IR_ENDLOOP)

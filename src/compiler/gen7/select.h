@@ -81,7 +81,9 @@ struct selector {
 
     struct {
         struct gen7_vue_map inputs;
+        bool branches; /* some emit or cut is inside control flow, so registers count them */
         struct mir_operand vertex_count, cut_bits[2];
+        uint32_t known_count, known_cuts[8];
     } geometry;
 };
 

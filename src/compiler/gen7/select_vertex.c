@@ -3,7 +3,7 @@
 
 enum {
     SLOTS_PER_MESSAGE = 14,
-    ALL_CHANNELS = 0xff00,       /* in the sixth dword of a header */
+    ALL_CHANNELS = 0xff00,        /* in the sixth dword of a header */
     MOST_DUAL_OBJECT_INPUTS = 48, /* registers */
     CUT_BITS_PER_UNIT = 128,
     GL_POINTS_PRIMITIVE = 0,
@@ -197,6 +197,8 @@ begin_geometry(struct selector *s)
     s->program->area_sizes[MIR_AREA_THREAD] = 1 + kernel->geometry.primitive_id;
     s->program->area_sizes[MIR_AREA_INPUTS] = pairs << dual;
 
+    if (!s->geometry.branches)
+        return;
     s->geometry.vertex_count = new_zeroed_variable(s, 1);
     for (unsigned i = 0; i < 2 && kernel->geometry.control_header_size; i++)
         s->geometry.cut_bits[i] = new_zeroed_variable(s, 0xf);
@@ -229,11 +231,29 @@ compare_below(struct selector *s, struct mir_operand value, uint32_t limit)
     return below;
 }
 
-/* Vertices past the declared maximum are dropped, since they would overrun the entry. */
 static void
-emit_vertex(struct selector *s)
+write_vertex(struct selector *s)
 {
     const struct gen7_kernel *kernel = s->kernel;
+    unsigned pairs = kernel->geometry.vertex_size / 2;
+
+    for (unsigned first = 0; first < kernel->vue.length; first += SLOTS_PER_MESSAGE) {
+        struct mir_operand payload = gather_outputs(s, first), header = mir_part(payload, 0);
+        uint32_t offset = kernel->geometry.control_header_size + s->geometry.known_count * pairs + first / 2;
+
+        write_urb_header(s, header, false);
+        for (unsigned object = 0; object < 2 && s->geometry.branches; object++)
+            select_emit_unmasked(s, ISA_MUL, 1, mir_dword(header, 3 + object),
+                                 mir_dword(s->geometry.vertex_count, 4 * object), mir_immediate(ISA_UW, pairs));
+        send_to_urb(s, payload,
+                    isa_desc(ISA_DESC_URB_OFFSET, offset) | isa_desc(ISA_DESC_URB_PER_SLOT, s->geometry.branches),
+                    false);
+    }
+}
+
+static void
+write_counted_vertex(struct selector *s)
+{
     struct mir_operand count = s->geometry.vertex_count;
     struct select_condition has_room = compare_below(s, count, s->ir->info.max_vertices);
     uint32_t scope_end = s->scope_end;
@@ -241,19 +261,23 @@ emit_vertex(struct selector *s)
     select_emit_control(s, ISA_IF);
     select_predicate(s, has_room);
     s->scope_end = s->index + 1;
-    for (unsigned first = 0; first < kernel->vue.length; first += SLOTS_PER_MESSAGE) {
-        struct mir_operand payload = gather_outputs(s, first), header = mir_part(payload, 0);
-        write_urb_header(s, header, false);
-        for (unsigned object = 0; object < 2; object++)
-            select_emit_unmasked(s, ISA_MUL, 1, mir_dword(header, 3 + object), mir_dword(count, 4 * object),
-                                 mir_immediate(ISA_UW, kernel->geometry.vertex_size / 2));
-        uint32_t offset = kernel->geometry.control_header_size + first / 2;
-        send_to_urb(s, payload, isa_desc(ISA_DESC_URB_OFFSET, offset) | isa_desc(ISA_DESC_URB_PER_SLOT, 1), false);
-    }
+    write_vertex(s);
     select_emit(s, ISA_ADD, count, 1, count, mir_immediate(ISA_UD, 1));
     select_emit_control(s, ISA_ELSE);
     select_emit_control(s, ISA_ENDIF);
     s->scope_end = scope_end;
+}
+
+/* Vertices past the declared maximum are dropped, since they would overrun the entry. */
+static void
+emit_vertex(struct selector *s)
+{
+    if (s->geometry.branches) {
+        write_counted_vertex(s);
+    } else if (s->geometry.known_count < s->ir->info.max_vertices && s->kernel->urb_entry_size <= MIR_MOST_URB_ENTRY) {
+        write_vertex(s);
+        s->geometry.known_count++;
+    }
     memset(s->output_masks, 0, sizeof s->output_masks);
 }
 
@@ -261,7 +285,11 @@ emit_vertex(struct selector *s)
 static void
 end_primitive(struct selector *s)
 {
-    if (!s->kernel->geometry.control_header_size)
+    uint32_t latest = s->geometry.known_count - 1;
+
+    if (s->geometry.known_count)
+        s->geometry.known_cuts[latest / 32] |= BIT(latest % 32);
+    if (!s->geometry.branches || !s->kernel->geometry.control_header_size)
         return;
     for (unsigned i = 0; i * CUT_BITS_PER_UNIT < s->ir->info.max_vertices && i < 2; i++) {
         struct mir_operand position = select_new_unit(s, ISA_UD), bit = select_new_unit(s, ISA_UD);
@@ -292,20 +320,35 @@ geometry_instruction(struct selector *s, const struct ir_instr *instr)
         end_primitive(s);
 }
 
+static struct mir_operand
+cut_bits(struct selector *s, unsigned unit)
+{
+    constant_term terms[4];
+
+    if (s->geometry.branches)
+        return s->geometry.cut_bits[unit];
+    for (unsigned channel = 0; channel < 4; channel++)
+        terms[channel] = constant_make(CONSTANT_LITERAL, s->geometry.known_cuts[4 * unit + channel]);
+    return select_constant(s, terms, 0xf, ISA_UD, ACCEPTS_IMMEDIATE);
+}
+
 static void
 end_geometry(struct selector *s)
 {
     if (s->kernel->geometry.control_header_size) {
         struct mir_operand payload = mir_new_group(s->program, 1, 2);
         for (unsigned i = 0; i < 2; i++)
-            select_move(s, mir_part(payload, 1 + i), 0xf, s->geometry.cut_bits[i]);
+            select_move(s, mir_part(payload, 1 + i), 0xf, cut_bits(s, i));
         write_urb_header(s, mir_part(payload, 0), false);
         send_to_urb(s, payload, 0, false);
     }
 
     struct mir_operand header = mir_new_group(s->program, 1, 0);
     write_urb_header(s, header, false);
-    for (unsigned object = 0; object < 2; object++)
+    if (!s->geometry.branches)
+        select_emit_unmasked(s, ISA_MOV, 1, mir_dword(header, 2),
+                             mir_immediate(ISA_UD, s->geometry.known_count * 0x10001), MIR_NONE);
+    for (unsigned object = 0; object < 2 && s->geometry.branches; object++)
         select_emit_unmasked(s, ISA_MOV, 1, mir_view(header, MIR_SCALAR, ISA_UW, 8 + 2 * object),
                              mir_view(s->geometry.vertex_count, MIR_SCALAR, ISA_UW, 16 * object), MIR_NONE);
     send_to_urb(s, header, 0, true);

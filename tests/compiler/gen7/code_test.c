@@ -295,6 +295,25 @@ a_kernel_reads_back_and_a_short_one_does_not(void **state)
 }
 
 static void
+emits_outside_control_flow_are_not_counted_at_run_time(void **state)
+{
+    const char *source = "#version 330\nlayout(points) in; layout(line_strip, max_vertices = 3) out;"
+                         "void main() { for (int i = 0; i < 5; i++) { gl_Position = vec4(i); EmitVertex(); } }";
+    const char *vertex = "#version 330\nvoid main() {}";
+    struct ivy_shader *shaders[] = {
+        ivy_shader_compile(source, strlen(source), &(struct ivy_compile_options){ IVY_STAGE_GEOMETRY }),
+        ivy_shader_compile(vertex, strlen(vertex), &(struct ivy_compile_options){ IVY_STAGE_VERTEX }),
+    };
+
+    the.program = ivy_program_link(shaders, 2, NULL);
+    ivy_shader_release(shaders[0]);
+    ivy_shader_release(shaders[1]);
+    the.kernel = gen7_compile(the.program->stages[IVY_STAGE_GEOMETRY].ir, &(struct gen7_key){ 0 }, NULL);
+    assert_int_equal(count(ISA_IF) + count(ISA_CMP), 0);
+    assert_int_equal(count(ISA_SEND), 3 + 1);
+}
+
+static void
 a_back_colour_follows_its_front_colour(void **state)
 {
     struct gen7_vue_map vue = gen7_map_vue(BIT(IR_SLOT_POINT_SIZE) | BIT(IR_SLOT_CLIP_DISTANCE0) | BIT(IR_SLOT_COLOR0) |
@@ -328,6 +347,7 @@ main(void)
         TEST(a_discard_far_from_the_end_needs_no_jump),
         TEST(too_much_scratch_is_refused_by_name),
         TEST(a_kernel_reads_back_and_a_short_one_does_not),
+        TEST(emits_outside_control_flow_are_not_counted_at_run_time),
         TEST(a_back_colour_follows_its_front_colour),
     };
 

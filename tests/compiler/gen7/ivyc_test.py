@@ -64,7 +64,8 @@ class Ivyc(unittest.TestCase):
         self.ivyc("--stats", "db", "-o", "old.csv")
         self.ivyc("--stats", "db", "-o", "new.csv", IVY_SKIP_PASSES="precompute", IVY_DEBUG="no16")
         with open(self.folder / "old.csv", newline="") as file:
-            self.assertEqual([row["program"] for row in csv.DictReader(file)], ["db/a.shader_test"] * 3 + [odd_name] * 3)
+            programs = [row["program"] for row in csv.DictReader(file)]
+        self.assertEqual(programs, ["db/a.shader_test"] * 3 + [odd_name] * 3)
         report = self.ivyc("--compare", "old.csv", "new.csv").stdout
         self.assertIn("instructions HURT: db/a.shader_test FS SIMD8: 9 -> 10", report)
         self.assertIn("SIMD16 LOST: 2\nSIMD16 GAINED: 0", report)
