@@ -150,7 +150,7 @@ random_instruction(void)
         .opcode = floats ? ONE_OF(ISA_MOV, ISA_SEL, ISA_CMP, ISA_ADD, ISA_MUL, ISA_MAD, ISA_LRP, ISA_PLN, ISA_DP2,
                                   ISA_DP3, ISA_DP4, ISA_DPH, ISA_FRC, ISA_RNDD, ISA_RNDU, ISA_RNDE, ISA_RNDZ, ISA_MATH)
                          : ONE_OF(ISA_MOV, ISA_SEL, ISA_CMP, ISA_ADD, ISA_MUL, ISA_NOT, ISA_AND, ISA_OR, ISA_XOR,
-                                  ISA_SHL, ISA_SHR, ISA_ASR),
+                                  ISA_SHL, ISA_SHR, ISA_ASR, ISA_MACH, ISA_AVG, ISA_FBH),
         .exec_size = ONE_OF(1, 4, 8, 8, 16),
         .condition = below(2) ? below(7) : 0,
         .predicate = below(2) ? below(8) : 0,
@@ -177,6 +177,13 @@ random_instruction(void)
         inst.src[i] = random_source(&inst, floats, i == sources - 1 && sources < 3);
     if (inst.opcode == ISA_PLN)
         inst.src[1] = F(2);
+    if (!floats && inst.dst.type <= ISA_D && !below(3)) {
+        struct isa_operand *operand = below(2) || inst.src[0].file == ISA_IMM ? &inst.dst : &inst.src[0];
+
+        operand->file = ISA_ARF;
+        operand->nr = ISA_ARF_ACC;
+    }
+    inst.acc_write = inst.opcode == ISA_MACH;
     return inst;
 }
 
@@ -190,7 +197,7 @@ same_result(uint32_t a, uint32_t b, bool floats)
 static void
 vector_plans_agree_with_the_plain_path(void **state)
 {
-    unsigned compared = 0;
+    unsigned compared = 0, wide = 0;
 
     for (unsigned round = 0; round < 60000; round++) {
         struct isa_inst inst = random_instruction();
@@ -204,19 +211,23 @@ vector_plans_agree_with_the_plain_path(void **state)
         }
         if (the.rule || kernel->ops[0].kind == EU_BY_LANE)
             continue;
+        int64_t acc[2][16];
         for (unsigned i = 0; i < 12 * 8; i++)
             before[i / 8][i % 8] = random_dword();
 
+        wide += kernel->ops[0].kind == EU_WIDE;
         for (unsigned way = 0; way < 2; way++) {
             memcpy(eu_begin(the.thread, kernel, GPU_VS), before, sizeof before);
             memcpy(the.thread->bytes + EU_FLAGS, before[0], sizeof flags[0]);
+            memcpy(the.thread->integer_acc, before, sizeof acc[0]);
             assert_true(run(mask));
+            memcpy(acc[way], the.thread->integer_acc, sizeof acc[0]);
             memcpy(after[way], the.thread->grf, sizeof before);
             memcpy(flags[way], the.thread->bytes + EU_FLAGS, sizeof flags[0]);
             kernel->ops[0].kind = EU_BY_LANE;
         }
 
-        bool same = !memcmp(flags[0], flags[1], sizeof flags[0]);
+        bool same = !memcmp(flags[0], flags[1], sizeof flags[0]) && !memcmp(acc[0], acc[1], sizeof acc[0]);
         for (unsigned i = 0; i < 12 * 8; i++)
             same &= same_result(after[0][i / 8][i % 8], after[1][i / 8][i % 8], inst.dst.type == ISA_F);
         if (!same) {
@@ -227,7 +238,7 @@ vector_plans_agree_with_the_plain_path(void **state)
         }
         compared++;
     }
-    assert_true(compared > 5000);
+    assert_true(compared > 5000 && wide > 50);
 }
 
 static void

@@ -1,10 +1,11 @@
 /* Any arithmetic instruction, one lane at a time: the plain statement of what each does [IVB 4.3 §6].
  *
- * It serves what has no vector plan: indirect operands, the accumulator, odd regions and the rarer opcodes.
+ * It serves what has no vector plan: indirect operands, odd regions and the rarer opcodes. Wide integers share
+ * the arithmetic but have planned operands, since loops of products would otherwise crawl.
  */
 #include <math.h>
 
-#include "model/gpu/eu/thread.h"
+#include "model/gpu/eu/vector.h"
 #include "util/format/scalar.h"
 
 /* Integers keep the EU's guard bits. */
@@ -30,12 +31,6 @@ static struct value
 integer(int64_t value)
 {
     return (struct value){ .real = (float)value, .integer = value };
-}
-
-static bool
-is_integer_acc(const struct isa_operand *operand)
-{
-    return operand->file == ISA_ARF && (operand->nr & 0xf0) == ISA_ARF_ACC && operand->type != ISA_F;
 }
 
 static bool
@@ -93,7 +88,7 @@ read_at(struct lane lane, const struct isa_operand *src, unsigned address_word, 
 {
     uint32_t bits;
 
-    if (is_integer_acc(src))
+    if (eu_is_integer_acc(src))
         bits = lane.thread->integer_acc[lane.index % 16];
     else
         memcpy(&bits, locate(lane, src, address_word, offset), sizeof bits);
@@ -228,8 +223,8 @@ divide(unsigned function, int64_t a, int64_t b, bool is_signed)
 }
 
 /* `acc` is what the accumulator would receive, where that is not the result. */
-static int64_t
-on_integers(struct lane lane, int64_t a, int64_t b, int64_t c, int64_t *acc)
+static ALWAYS_INLINE int64_t
+on_integers(struct lane lane, unsigned opcode, int64_t a, int64_t b, int64_t c, int64_t *acc)
 {
     const struct isa_inst *inst = lane.inst;
     bool is_signed = isa_type_is_signed(inst->src[0].type);
@@ -237,7 +232,8 @@ on_integers(struct lane lane, int64_t a, int64_t b, int64_t c, int64_t *acc)
     uint64_t old_acc = lane.thread->integer_acc[lane.index % 16];
     uint32_t bits = a;
 
-    switch (inst->opcode) {
+    switch (opcode) {
+    case ISA_MOV: return *acc = a;
     case ISA_NOT: return *acc = ~a;
     case ISA_AND: return *acc = a & b;
     case ISA_OR: return *acc = a | b;
@@ -318,7 +314,7 @@ evaluate(struct lane lane, const struct eu_op *op, bool predicate)
         if (src[0].is_float || src[1].is_float)
             result = on_floats(lane, src[0].real, src[1].real, src[2].real);
         else
-            result = integer(on_integers(lane, src[0].integer, src[1].integer, src[2].integer, &out.acc));
+            result = integer(on_integers(lane, inst->opcode, src[0].integer, src[1].integer, src[2].integer, &out.acc));
     }
 
     if (inst->opcode == ISA_MATH && inst->math == ISA_MATH_INTDIVMOD)
@@ -340,12 +336,12 @@ write_lane(struct lane lane, const struct outcome *out)
     unsigned size = MIN(isa_type_size(dst->type), 4);
     unsigned offset = (lane.index - (next_word ? inst->exec_size / 2 : 0)) * dst->hstride * size;
 
-    if (is_integer_acc(dst) || (inst->acc_write && dst->type != ISA_F))
+    if (eu_is_integer_acc(dst) || (inst->acc_write && dst->type != ISA_F))
         lane.thread->integer_acc[lane.index % 16] = out->acc;
     else if (inst->acc_write)
         memcpy(float_acc(lane), &out->bits, sizeof out->bits);
 
-    if (!is_integer_acc(dst) && !isa_is_null(dst))
+    if (!eu_is_integer_acc(dst) && !isa_is_null(dst))
         memcpy(locate(lane, dst, dst->nr + next_word, offset), &out->bits, size);
     if (inst->opcode == ISA_MATH && inst->math == ISA_MATH_INTDIVMOD)
         memcpy(locate(lane, dst, dst->nr, offset + ISA_GRF_SIZE), &out->remainder, size);
@@ -381,4 +377,45 @@ eu_run_by_lane(struct eu_thread *thread, const struct eu_op *op, uint32_t enable
     }
     if (op->sets_flag)
         eu_write_flag(thread, inst, flags, enables);
+}
+
+static ALWAYS_INLINE void
+run_wide(unsigned opcode, struct eu_thread *thread, const struct eu_op *op, uint32_t enables)
+{
+    const struct isa_inst *inst = &op->inst;
+    bool from_acc = eu_is_integer_acc(&inst->src[0]), to_acc = eu_is_integer_acc(&inst->dst);
+    int64_t keep[2] = { inst->src[0].type == ISA_D ? -1 : (int64_t)UINT32_MAX,
+                        inst->src[1].type == ISA_D ? -1 : (int64_t)UINT32_MAX };
+    int64_t acc[8];
+    int32_t in[2][8], out[8] = {};
+
+#pragma GCC unroll 4
+    for (unsigned i = 0; i < 4; i++)
+        store4(&in[i / 2][i % 2 * 4], fetch(thread, &op->src[i / 2], i % 2, false));
+
+    foreach_bit (i, enables) {
+        int64_t a = (from_acc ? (int32_t)thread->integer_acc[i] : in[0][i]) & keep[0], b = in[1][i] & keep[1];
+
+        acc[i] = 0;
+        int64_t result = on_integers((struct lane){ thread, inst, i }, opcode, a, b, 0, &acc[i]);
+        out[i] = unlikely(inst->saturate) ? to_destination(inst, integer(result)) : (uint32_t)result;
+    }
+    if (to_acc || inst->acc_write) {
+        foreach_bit (i, enables)
+            thread->integer_acc[i] = acc[i];
+    }
+    if (!to_acc) {
+        foreach_bit (i, enables)
+            memcpy(thread->bytes + op->dst_at[i / 4] + i % 4 * 4, &out[i], sizeof out[i]);
+    }
+}
+
+void
+eu_run_wide(struct eu_thread *thread, const struct eu_op *op, uint32_t enables)
+{
+    switch (op->inst.opcode) {
+    case ISA_MUL: run_wide(ISA_MUL, thread, op, enables); break;
+    case ISA_MACH: run_wide(ISA_MACH, thread, op, enables); break;
+    default: run_wide(op->inst.opcode, thread, op, enables);
+    }
 }

@@ -54,6 +54,7 @@ enum {
 
 enum eu_kind {
     EU_BY_LANE,
+    EU_WIDE, /* planned operands, but integer arithmetic lane by lane */
 #define X(kind, sources, integer) EU_##kind,
     EU_VECTOR_KINDS(X)
 #undef X
@@ -126,6 +127,12 @@ void eu_estimate_cycles(struct eu_kernel *kernel, bool gt2);
 
 /* Where a direct operand starts in a thread's registers. */
 unsigned eu_operand_base(const struct isa_operand *operand);
+
+static inline bool
+eu_is_integer_acc(const struct isa_operand *operand)
+{
+    return operand->file == ISA_ARF && (operand->nr & 0xf0) == ISA_ARF_ACC && operand->type != ISA_F;
+}
 
 /* A lane of an immediate, widened to 32 bits. */
 static inline uint32_t

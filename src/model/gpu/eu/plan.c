@@ -36,8 +36,7 @@ eu_operand_base(const struct isa_operand *operand)
 static bool
 has_bytes(const struct isa_operand *operand)
 {
-    bool is_acc = operand->file == ISA_ARF && (operand->nr & 0xf0) == ISA_ARF_ACC;
-    return !operand->indirect && operand->type != ISA_DF && !(is_acc && operand->type != ISA_F);
+    return !operand->indirect && !eu_is_integer_acc(operand);
 }
 
 static void
@@ -219,6 +218,29 @@ plan_vector(struct eu_op *op)
     return floats || fits_32_bits(op, sources);
 }
 
+/* Products in the accumulator, saturated sums, quotients and bit counts, on plain dwords. */
+static bool
+plan_wide(struct eu_op *op)
+{
+    const struct isa_inst *inst = &op->inst;
+    unsigned sources = isa_source_count(inst);
+
+    if (inst->exec_size > 8 || sources > 2 || op->condition || inst->opcode == ISA_SEL || inst->dst.type > ISA_D ||
+        (inst->opcode == ISA_MATH && inst->math == ISA_MATH_INTDIVMOD))
+        return false;
+
+    memset(op->src, 0, sizeof op->src);
+    for (unsigned i = 0; i < sources; i++) {
+        const struct isa_operand *src = &inst->src[i];
+
+        if (src->type > ISA_UW || src->abs || src->negate)
+            return false;
+        if (eu_is_integer_acc(src) ? i || src->type > ISA_D : !plan_source(&op->src[i], inst, src))
+            return false;
+    }
+    return eu_is_integer_acc(&inst->dst) || plan_destination(op);
+}
+
 /* Of the instructions on doubles, only the raw move is modelled: crocus builds 64-bit products with it. Its regions and
  * swizzles count dwords (E19). Its write mask counts doubles, unless it is xy or zw. */
 static void
@@ -271,6 +293,6 @@ eu_plan(struct eu_op *op)
         op->float_result = inst->dst.type == ISA_F;
         op->unsigned_result = !op->float_result && !isa_type_is_signed(inst->dst.type);
         if (!plan_vector(op))
-            op->kind = EU_BY_LANE;
+            op->kind = plan_wide(op) ? EU_WIDE : EU_BY_LANE;
     }
 }

@@ -207,6 +207,7 @@ compute(struct eu_thread *thread, const struct eu_op *op, const struct eu_op *en
             EU_VECTOR_KINDS(X)
 #undef X
         case EU_BY_LANE: eu_run_by_lane(thread, op, enables, predicate); break;
+        case EU_WIDE: eu_run_wide(thread, op, enables); break;
         case EU_NOTHING: break;
         default: return op;
         }
