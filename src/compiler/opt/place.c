@@ -20,7 +20,8 @@ struct place {
     uint32_t twin;  /* the first instruction with the same value, whatever its scope */
     uint32_t above; /* the if or loop that it rises above, or 0 */
     uint32_t first_use, last_use;
-    uint32_t held; /* how many values that cannot sink would have to wait for it; of a loop, how many rose */
+    bool feeds_quad; /* neighbouring pixels read it, though they may not take the branch */
+    uint32_t held;   /* how many values that cannot sink would have to wait for it; of a loop, how many rose */
 };
 
 struct placer {
@@ -245,13 +246,16 @@ sink_values(struct placer *p)
         const struct ir_instr *instr = &p->instrs[i];
         uint32_t position = p->places[i].above ? p->places[i].above : i;
 
-        if (can_sink(p, i) && p->places[i].first_use && p->places[i].held <= MOST_HELD) {
+        if (can_sink(p, i) && p->places[i].first_use && !p->places[i].feeds_quad && p->places[i].held <= MOST_HELD) {
             position = lowest_position(p, i);
             if (position != i)
                 ir_edit_move(p->edit, i, position);
         }
-        for (unsigned s = 0; s < ir_ops[instr->op].sources; s++)
+        for (unsigned s = 0; s < ir_ops[instr->op].sources; s++) {
             note_use(p, instr->src[s], position);
+            p->places[ir_index(instr->src[s])].feeds_quad |=
+                p->places[i].feeds_quad || ir_op_has(instr->op, IR_READS_QUAD);
+        }
     }
 }
 

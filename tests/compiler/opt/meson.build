@@ -28,6 +28,8 @@ foreach name, mutation : {
        args: mutation[1] == 'cases' ? opt_cases : [], should_fail: true, suite: 'unit')
 endforeach
 
+test('opt dumps', python, args: [files('dump_test.py'), tools['ivyc']], suite: 'unit')
+
 foreach name : ['by_hand', 'executed']
   test('opt ' + name.replace('_', ' '), ivy_run,
        args: on_model + [executable('opt_' + name + '_test', name + '_test.c', dependencies: gl_harness)],
