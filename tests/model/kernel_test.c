@@ -126,6 +126,18 @@ plain_every_kind_of_stat_sees_a_device(void **state)
 }
 
 static void
+plain_device_is_found_by_its_number(void **state)
+{
+    drmDevicePtr found;
+    struct stat info;
+
+    assert_int_equal(fstat(device, &info), 0);
+    assert_int_equal(drmGetDeviceFromDevId(info.st_rdev, 0, &found), 0);
+    assert_string_equal(found->nodes[DRM_NODE_RENDER], "/dev/dri/renderD128");
+    drmFreeDevice(&found);
+}
+
+static void
 plain_buffers_move_before_most_batches(void **state)
 {
     struct store store = { .target = create(PAGE) };
@@ -269,12 +281,54 @@ hanging_bans_the_context_alone(void **state)
     assert_int_equal(*data, 1);
 }
 
+static void
+wedged_gpu_takes_no_more_work(void **state)
+{
+    struct drm_i915_gem_context_create context = { 0 };
+    struct store store = { .target = create(PAGE), .value = 1 };
+    const uint32_t *data = map(store.target, PAGE, I915_MMAP_OFFSET_WB);
+
+    assert_int_equal(submit(&store), 0);
+    store.value = 2;
+    assert_int_equal(submit(&store), 0);
+    assert_int_equal(submit(&store), EIO);
+    assert_int_equal(CALL(I915_GEM_CONTEXT_CREATE, &context), EIO);
+    assert_int_equal(*data, 1);
+}
+
+/* A batch that jumps to address 0, where no buffer lies. */
+static int
+submit_stray_jump(uint32_t context)
+{
+    struct drm_i915_gem_exec_object2 batch = { .handle = create(PAGE) };
+    struct drm_i915_gem_execbuffer2 call = {
+        .buffers_ptr = (uintptr_t)&batch, .buffer_count = 1, .batch_len = 8, .rsvd1 = context
+    };
+
+    HW_PACK(batch_start, map(batch.handle, PAGE, I915_MMAP_OFFSET_WB));
+    return CALL(I915_GEM_EXECBUFFER2, &call);
+}
+
+static void
+repeated_hangs_ban_the_context_and_then_the_client(void **state)
+{
+    struct drm_i915_gem_context_create context = { 0 };
+
+    for (unsigned banned = 0; banned < 2; banned++) {
+        assert_int_equal(CALL(I915_GEM_CONTEXT_CREATE, &context), 0);
+        for (unsigned hangs = 0; hangs < 4; hangs++)
+            assert_int_equal(submit_stray_jump(context.ctx_id), hangs < 3 ? 0 : EIO);
+    }
+    assert_int_equal(CALL(I915_GEM_CONTEXT_CREATE, &context), EIO);
+}
+
 int
 main(int argc, char **argv)
 {
 #define TEST(test) cmocka_unit_test_setup_teardown(test, open_device, close_device)
     const struct CMUnitTest tests[] = {
         TEST(plain_libdrm_finds_the_device),
+        TEST(plain_device_is_found_by_its_number),
         TEST(plain_every_kind_of_stat_sees_a_device),
         TEST(plain_buffers_move_before_most_batches),
         TEST(plain_gtt_mappings_detile),
@@ -283,6 +337,8 @@ main(int argc, char **argv)
         TEST(scarce_memory_and_aperture_run_out),
         TEST(interrupted_calls_fail_as_asked),
         TEST(hanging_bans_the_context_alone),
+        TEST(wedged_gpu_takes_no_more_work),
+        TEST(repeated_hangs_ban_the_context_and_then_the_client),
     };
 
     if (argc == 3)

@@ -18,6 +18,8 @@ foreach group, options : {
   'scarce': 'purge,memory=4,aperture=1',
   'interrupted': 'interrupt=2,fail=5,fail-error=ENOSPC',
   'hanging': 'hang=1,quiet',
+  'wedged': 'hang=2,wedge',
+  'repeated': 'whitelist=off,quiet',
 }
   test('model kernel, ' + group, ivy_run, args: on_model + ['--model', options, kernel_test, group + '_*'],
        depends: model, suite: 'gl')

@@ -135,7 +135,7 @@ check_geometry(struct gpu *gpu, const struct hw_device *device)
                 (!gs.enable || gs.max_threads <= device->max_geometry_threads),
             "state", "the VS or GS has more threads than the chip");
     REQUIRE(gpu, !hw_unpack_hs(state->hs).enable && !hw_unpack_te(state->te).enable && !hw_unpack_ds(state->ds).enable,
-            "state", "the model has no tessellation");
+            "unmodelled", "the model has no tessellation");
     if (vs.enable) {
         check_stage(gpu, GPU_VS, state->vs, HW_ID_binding_table_vs, HW_ID_samplers_vs);
         check_scratch(gpu, state->vs, vs.max_threads);
