@@ -37,10 +37,11 @@ class Ivyc(unittest.TestCase):
 
     def test_every_form_of_input_gives_the_same_code(self):
         self.write("saved.shader_test", "\ufeff" + PROGRAM.replace("\n", "\r\n") + "// é")
+        self.write("OLD.SHADER_TEST", PROGRAM.replace("\n", "\r"))
         self.write("a.ir", self.ivyc("--ir", "a.vert", "a.frag").stdout)
         expected = self.binary("a.vert", "a.frag")
         self.assertGreater(len(expected), 64)
-        for name in ("db/a.shader_test", "saved.shader_test", "a.ir"):
+        for name in ("db/a.shader_test", "saved.shader_test", "OLD.SHADER_TEST", "a.ir"):
             self.assertEqual(self.binary(name), expected, name)
 
     def test_assembly_stands_under_its_source_line(self):
