@@ -12,6 +12,12 @@ endforeach
 test('gl reset', ivy_run, args: ['--device', 'model', executable('reset_test', 'reset_test.c', dependencies: gl_harness)],
      depends: gl_stack, suite: 'gl')
 
+foreach suite, seeds : {'gl': '6', 'full': '300'}
+  test('gl random calls ' + seeds, ivy_run,
+       args: on_model + [python.full_path(), '-B', files('random_calls.py'), gl_xml, '0', seeds],
+       depends: gl_stack, suite: suite, timeout: 300)
+endforeach
+
 test('gl threads under TSan', files('tsan'), args: meson.project_build_root(), depends: [ivy_run, gl_stack],
      suite: 'full', timeout: 600)
 

@@ -37,10 +37,11 @@ get_derived(struct gl_context *ctx, GLenum pname, GLuint index, struct gl_value 
 }
 
 /* X(name, attribute) */
-#define CLIENT_ARRAYS(X)                                                                                        \
-    X(VERTEX, POSITION)                                                                                         \
-    X(NORMAL, NORMAL)                                                                                           \
-    X(COLOR, COLOR0) X(SECONDARY_COLOR, COLOR1) X(FOG_COORD, FOG) X(INDEX, COLOR_INDEX) X(EDGE_FLAG, EDGE_FLAG) \
+#define CLIENT_ARRAYS(X)                                                                       \
+    X(VERTEX, POSITION)                                                                        \
+    X(NORMAL, NORMAL)                                                                          \
+    X(COLOR, COLOR0)                                                                           \
+    X(SECONDARY_COLOR, COLOR1) X(FOG_COORD, FOG) X(INDEX, COLOR_INDEX) X(EDGE_FLAG, EDGE_FLAG) \
         X(TEXTURE_COORD, TEXCOORD0)
 
 enum array_property { ENABLED, SIZE, TYPE, STRIDE, BUFFER, POINTER, PROPERTIES };
@@ -197,6 +198,13 @@ const struct gl_state_row gl_binding_rows[] = {
     CLIENT(GL_INDEX_ARRAY_TYPE),
     CLIENT(GL_TEXTURE_COORD_ARRAY_SIZE),
     CLIENT(GL_TEXTURE_COORD_ARRAY_TYPE),
+    /* EXT_vertex_array's counts of static elements: ivy takes none to be static. */
+    GL_ROW_CONSTANT(GL_VERTEX_ARRAY_COUNT_EXT, GL_API_COMPAT, 0),
+    GL_ROW_CONSTANT(GL_NORMAL_ARRAY_COUNT_EXT, GL_API_COMPAT, 0),
+    GL_ROW_CONSTANT(GL_COLOR_ARRAY_COUNT_EXT, GL_API_COMPAT, 0),
+    GL_ROW_CONSTANT(GL_INDEX_ARRAY_COUNT_EXT, GL_API_COMPAT, 0),
+    GL_ROW_CONSTANT(GL_TEXTURE_COORD_ARRAY_COUNT_EXT, GL_API_COMPAT, 0),
+    GL_ROW_CONSTANT(GL_EDGE_FLAG_ARRAY_COUNT_EXT, GL_API_COMPAT, 0),
 
     GL_ROW_SWITCH(GL_DEBUG_OUTPUT, GL_API_ALL, debug_output, 0),
     GL_ROW_SWITCH(GL_DEBUG_OUTPUT_SYNCHRONOUS, GL_API_ALL, debug_synchronous, 0),
