@@ -1,6 +1,7 @@
 /* Finds live ranges one cell at a time, by walking back from its uses until a write stops the walk.
  *
- * That costs as much as the ranges are long, and needs no sets and no fixed point.
+ * That needs no sets and no fixed point. Whole ifs and loops that lie between two occurrences, outside any others,
+ * are skipped in one step.
  * The edges are those that one lane follows: it runs one side of an if, so the two sides may share a register.
  */
 #include "compiler/gen7/ranges.h"
@@ -21,7 +22,10 @@ struct edge {
 struct block {
     uint32_t start, end;
     uint32_t predecessors;
-    uint32_t writes, live_in, live_out, touched;
+    uint32_t outer_before, outer_after; /* the nearest blocks outside all control flow; the first may be this one */
+    uint32_t writes, live_in, live_out, touched, skips;
+    uint32_t skips_to;   /* an earlier outer block; the cell does not occur from there to here */
+    uint32_t live_until; /* if live out: the block's end, or the end of what was skipped */
 };
 
 struct finder {
@@ -96,6 +100,24 @@ find_blocks(struct finder *f)
 }
 
 static void
+find_outer_blocks(struct finder *f)
+{
+    uint32_t depth = 0, outer = 0;
+
+    for (uint32_t i = 0; i < f->blocks.count; i++) {
+        struct block *block = &f->blocks.items[i];
+        unsigned op = block->end > block->start ? f->program->instrs.items[block->end - 1].op : MIR_DELETED;
+
+        block->outer_before = outer = depth ? outer : i;
+        depth += (op == ISA_IF || op == MIR_DO) - (op == ISA_ENDIF || op == ISA_WHILE);
+    }
+    for (uint32_t i = outer = f->blocks.count; i--;) {
+        f->blocks.items[i].outer_after = outer;
+        outer = f->blocks.items[i].outer_before == i ? i : outer;
+    }
+}
+
+static void
 note(struct finder *f, uint32_t cell, uint32_t instr, uint32_t value)
 {
     array_push(f->arena, &f->occurrences, (struct occurrence){ instr, value, f->latest[cell] });
@@ -157,6 +179,30 @@ touch(struct finder *f, uint32_t index, uint32_t mark)
     return block;
 }
 
+static void
+mark_live_out(struct finder *f, uint32_t index, uint32_t mark, uint32_t until)
+{
+    struct block *block = touch(f, index, mark);
+
+    block->live_out = mark;
+    block->live_until = until;
+    if (block->writes != mark && block->live_in != mark) {
+        block->live_in = mark;
+        array_push(f->arena, &f->stack, index);
+    }
+}
+
+static void
+offer_skip(struct finder *f, uint32_t earlier, uint32_t later, uint32_t mark)
+{
+    uint32_t from = f->blocks.items[later].outer_before, to = f->blocks.items[earlier].outer_after;
+
+    if (to < from) {
+        f->blocks.items[from].skips = mark;
+        f->blocks.items[from].skips_to = to;
+    }
+}
+
 /* Marks the blocks that the cell is live into and out of, and lists all that it touches. */
 static void
 spread_liveness(struct finder *f, uint32_t cell)
@@ -169,6 +215,8 @@ spread_liveness(struct finder *f, uint32_t cell)
         uint32_t index = f->block_of[occurrences[at].instr], earlier = occurrences[at].earlier;
         struct block *block = touch(f, index, mark);
 
+        if (earlier)
+            offer_skip(f, f->block_of[occurrences[earlier].instr], index, mark);
         if (occurrences[at].value) {
             block->writes = mark;
         } else if (!earlier || f->block_of[occurrences[earlier].instr] != index) {
@@ -177,15 +225,14 @@ spread_liveness(struct finder *f, uint32_t cell)
         }
     }
     while (f->stack.count) {
-        for (uint32_t e = f->blocks.items[array_pop(&f->stack)].predecessors; e; e = f->edges.items[e].next) {
-            struct block *block = touch(f, f->edges.items[e].from, mark);
+        const struct block *block = &f->blocks.items[array_pop(&f->stack)];
 
-            block->live_out = mark;
-            if (block->writes != mark && block->live_in != mark) {
-                block->live_in = mark;
-                array_push(f->arena, &f->stack, f->edges.items[e].from);
-            }
+        if (block->skips == mark) {
+            mark_live_out(f, block->skips_to, mark, block->start);
+            continue;
         }
+        for (uint32_t e = block->predecessors; e; e = f->edges.items[e].next)
+            mark_live_out(f, f->edges.items[e].from, mark, f->blocks.items[f->edges.items[e].from].end);
     }
 }
 
@@ -234,7 +281,7 @@ ranges_of(struct finder *f, uint32_t cell)
     f->found.count = 0;
     array_foreach (index, &f->touched) {
         const struct block *block = &f->blocks.items[*index];
-        uint32_t end = block->live_out == cell + 1 ? 2 * block->end : 0;
+        uint32_t end = block->live_out == cell + 1 ? 2 * block->live_until : 0;
 
         for (; at != f->occurrences.items && at->instr >= block->start; at = &f->occurrences.items[at->earlier]) {
             if (at->value)
@@ -262,6 +309,7 @@ mir_find_ranges(const struct mir_program *program, const bool *wanted)
     };
 
     find_blocks(&f);
+    find_outer_blocks(&f);
     array_reserve(f.arena, &f.touched, f.blocks.count);
     find_occurrences(&f, wanted);
     for (uint32_t cell = 0; cell < cells; cell++) {
