@@ -10,6 +10,9 @@ enum { PAGE_BITS = 8, PAGE_ENTRIES = 1 << PAGE_BITS, TREE_LEVELS = 32 / PAGE_BIT
 /* Freed names rest for at least this many new ones, which shields programs that use a name after deleting it. */
 enum { REUSE_DISTANCE = 4096 };
 
+/* Each name of a range takes a slot. glGenLists may refuse any range, and no font has this many glyphs. */
+enum { LONGEST_RANGE = 1 << 22 };
+
 typedef void *_Atomic name_slot;
 
 void *
@@ -78,7 +81,7 @@ GLuint
 gl_reserve_name_range(struct gl_context *ctx, struct gl_names *names, GLuint count)
 {
     pthread_mutex_lock(&names->lock);
-    GLuint first = find_free_range(names, count);
+    GLuint first = count <= LONGEST_RANGE ? find_free_range(names, count) : 0;
     for (GLuint i = 0; first && i < count; i++) {
         if (!find_slot(names, first + i, true))
             first = 0;
@@ -149,6 +152,36 @@ gl_delete_names(struct gl_context *ctx, struct gl_names *names, GLsizei count, c
         if (object && unbind)
             unbind(ctx, object);
         gl_release(ctx, object);
+    }
+}
+
+/* `name` if its page exists, else the first name after the gap that it lies in. */
+static uint64_t
+skip_missing_pages(struct gl_names *names, uint64_t name)
+{
+    name_slot *page = names->tree;
+
+    if (name < GL_DIRECT_NAMES)
+        return name;
+    for (int shift = 32 - PAGE_BITS; page && shift > 0; shift -= PAGE_BITS) {
+        page = page[name >> shift & (PAGE_ENTRIES - 1)];
+        if (!page)
+            return ((name >> shift) + 1) << shift;
+    }
+    return page ? name : BIT64(32);
+}
+
+void
+gl_delete_name_range(struct gl_context *ctx, struct gl_names *names, GLuint first, GLuint count)
+{
+    uint64_t end = MIN((uint64_t)first + count, BIT64(32));
+
+    for (uint64_t name = first; name < end;) {
+        uint64_t next = skip_missing_pages(names, name);
+
+        if (next == name)
+            gl_release(ctx, gl_remove(names, next++));
+        name = next;
     }
 }
 

@@ -106,5 +106,7 @@ void *gl_remove(struct gl_names *names, GLuint name);
 void gl_delete_names(struct gl_context *ctx, struct gl_names *names, GLsizei count, const GLuint *deleted,
                      void (*unbind)(struct gl_context *ctx, void *object));
 
+/* The same for consecutive names, in a time that does not grow with the gaps between objects. */
+void gl_delete_name_range(struct gl_context *ctx, struct gl_names *names, GLuint first, GLuint count);
 /* Releases every object and frees the table's pages. */
 void gl_names_finish(struct gl_context *ctx, struct gl_names *names);

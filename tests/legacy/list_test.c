@@ -83,6 +83,22 @@ errors_wait_for_the_call_and_recursion_ends(void **state)
     assert_gl_error(GL_INVALID_ENUM);
 }
 
+static void
+ranges_of_names_may_be_huge(void **state)
+{
+    static const GLuint names[] = { 1, 511, 512, 70000, 1 << 24, INT32_MAX, 1u << 31 };
+
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+        glNewList(names[i], GL_COMPILE);
+        glEndList();
+    }
+    glDeleteLists(1, INT32_MAX);
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
+        assert_int_equal(glIsList(names[i]), names[i] > INT32_MAX);
+    assert_int_equal(glGenLists(INT32_MAX), 0);
+    assert_gl_error(GL_OUT_OF_MEMORY);
+}
+
 int
 main(void)
 {
@@ -92,6 +108,7 @@ main(void)
         GL_TEST(a_list_of_vertices_runs_inside_begin, compat),
         GL_TEST(arrays_and_images_are_read_when_recorded, compat),
         GL_TEST(errors_wait_for_the_call_and_recursion_ends, compat),
+        GL_TEST(ranges_of_names_may_be_huge, compat),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -104,8 +104,8 @@ gl_DeleteLists(struct gl_context *ctx, GLuint list, GLsizei range)
 {
     if (range < 0)
         gl_error(ctx, GL_INVALID_VALUE, "the range is negative");
-    for (GLsizei i = 0; i < range && list + i >= list; i++)
-        gl_release(ctx, gl_remove(&ctx->shared->lists, list + i));
+    else
+        gl_delete_name_range(ctx, &ctx->shared->lists, list, range);
 }
 
 GLboolean
