@@ -169,6 +169,20 @@ feedback_refuses_to_overflow(void **state)
     assert_memory_equal(glMapBufferRange(GL_TRANSFORM_FEEDBACK_BUFFER, 0, 48, GL_MAP_READ_BIT), expected, 48);
 }
 
+static void
+an_offset_into_a_deleted_buffer_is_no_pointer(void **state)
+{
+    GLuint program = test_program(COLOR_VERTEX, COLOR_FRAGMENT), color = glGetAttribLocation(program, "color");
+    GLuint buffer = test_buffer(GL_ARRAY_BUFFER, 256, NULL);
+
+    glVertexAttribPointer(color, 4, GL_FLOAT, GL_FALSE, 0, (void *)16);
+    glEnableVertexAttribArray(color);
+    glDeleteBuffers(1, &buffer);
+    glVertexAttrib4f(color, 0, 1, 0, 1);
+    test_draw_square();
+    assert_pixel(1, 1, 0, 1, 0, 1);
+}
+
 int
 main(void)
 {
@@ -183,6 +197,7 @@ main(void)
         GL_TEST(mapped_buffer_is_refused_until_unmapped, core),
         GL_TEST(evicted_state_comes_back, compat),
         GL_TEST(feedback_refuses_to_overflow, es),
+        GL_TEST(an_offset_into_a_deleted_buffer_is_no_pointer, es),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -110,8 +110,12 @@ unbind_everywhere(struct gl_context *ctx, void *buffer)
     gl_buffer_unmap(ctx, buffer);
     for (unsigned i = 0; i < GL_BUFFER_SLOTS; i++)
         unbind_from(ctx, &ctx->buffers[i], buffer);
-    for (unsigned i = 0; i < ATTRIBUTE_COUNT; i++)
-        unbind_from(ctx, &ctx->vertex.array->arrays[i].buffer, buffer);
+    for (unsigned i = 0; i < ATTRIBUTE_COUNT; i++) {
+        struct gl_array *array = &ctx->vertex.array->arrays[i];
+
+        array->lost_buffer |= array->buffer == buffer;
+        unbind_from(ctx, &array->buffer, buffer);
+    }
     unbind_from(ctx, &ctx->vertex.array->elements, buffer);
     unbind_ranges(ctx, ctx->uniform_buffers, MAX_COMBINED_BLOCKS, buffer);
     unbind_ranges(ctx, ctx->feedback->bindings, MAX_CAPTURE_BUFFERS, buffer);

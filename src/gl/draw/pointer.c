@@ -137,6 +137,7 @@ set_pointer(struct gl_context *ctx, enum vertex_attribute attribute, struct arra
     ctx->dirty |= buffer && array->buffer ? GL_DIRTY_VERTEX_BUFFERS : GL_DIRTY_VERTEX_LAYOUT;
     gl_reference(ctx, &array->buffer, buffer);
     array->pointer = pointer;
+    array->lost_buffer = false;
 }
 
 void

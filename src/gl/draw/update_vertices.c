@@ -25,7 +25,7 @@ source_of(const struct gl_context *ctx, const struct gl_vertex_array *array, uns
         attribute = __builtin_ctz(array->enabled & POSITION_ALIASES);
 
     const struct gl_array *source = &array->arrays[attribute];
-    bool in_client_memory = source->pointer && ctx->api != GL_API_CORE && !gl_name_of(array);
+    bool in_client_memory = source->pointer && !source->lost_buffer && ctx->api != GL_API_CORE && !gl_name_of(array);
     return array->enabled & BIT(attribute) && (source->buffer || in_client_memory) ? source : NULL;
 }
 

@@ -14,6 +14,7 @@ struct gl_array {
     GLsizei stride; /* as given */
     GLuint divisor;
     bool normalized, integer;
+    bool lost_buffer; /* its buffer was deleted, so `pointer` is an offset into nothing */
 
     /* Derived by gl_array_set_format(). */
     uint8_t element_bytes;

@@ -54,8 +54,11 @@ open_reader(struct gl_context *ctx, struct reader *reader)
 
     reader->others = array->enabled & ~positions;
     reader->position = positions ? __builtin_ctz(positions) : -1;
-    foreach_bit (i, array->enabled)
-        reader->sources[i] = open_source(ctx, array->arrays[i].buffer, array->arrays[i].pointer);
+    foreach_bit (i, array->enabled) {
+        const struct gl_array *each = &array->arrays[i];
+
+        reader->sources[i] = open_source(ctx, each->buffer, each->lost_buffer ? NULL : each->pointer);
+    }
 }
 
 static void
