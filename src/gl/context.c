@@ -12,8 +12,6 @@
 #include "gl/program/workers.h"
 #include "gl/query/query.h"
 
-static const atomic_uint unchanging_stamp;
-
 static bool
 join_share_group(struct gl_context *ctx, const struct gl_context *other)
 {
@@ -77,7 +75,7 @@ gl_context_create(struct ivy_screen *screen, const struct gl_context_desc *desc,
     ctx->desc.share = NULL;
     ctx->screen = screen;
     ctx->dirty = GL_DIRTY_ALL;
-    ctx->target.stamp = &unchanging_stamp;
+
     ctx->compiler_threads = UINT32_MAX;
     ctx->pipe = ivy_context_create(screen);
     if (!ctx->pipe || !join_share_group(ctx, desc->share)) {
@@ -127,6 +125,9 @@ gl_make_current(struct gl_context *ctx, struct gl_drawable *draw, struct gl_draw
         return false;
     if (old && old != ctx)
         gl_bind_drawables(old, NULL, NULL);
+    /* Meanwhile another context may have put its own state into a shared program's built-in uniforms. */
+    if (ctx && ctx != old && ctx->shared->references > 1)
+        ctx->dirty |= GL_DIRTY_PROGRAM;
     gl_current = ctx;
     return true;
 }

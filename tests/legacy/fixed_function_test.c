@@ -138,6 +138,70 @@ a_clip_plane_stays_where_it_was_given(void **state)
     assert_pixel(RIGHT, MIDDLE, 0, 0, 0, 0);
 }
 
+static void
+popping_the_enables_ends_the_scissor_test(void **state)
+{
+    glScissor(0, 0, 1, 1);
+    glPushAttrib(GL_ENABLE_BIT);
+    glEnable(GL_SCISSOR_TEST);
+    glRectf(-1, -1, 1, 1);
+    glPopAttrib();
+    glRectf(-1, -1, 1, 1);
+    assert_pixel(RIGHT, MIDDLE, 1, 1, 1, 1);
+}
+
+static void
+every_texture_unit_takes_an_environment(void **state)
+{
+    GLint mode = 0;
+
+    glActiveTexture(GL_TEXTURE0 + test_integer(GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS) - 1);
+    glTexEnvi(GL_TEXTURE_ENV, GL_TEXTURE_ENV_MODE, GL_DECAL);
+    glGetTexEnviv(GL_TEXTURE_ENV, GL_TEXTURE_ENV_MODE, &mode);
+    assert_int_equal(mode, GL_DECAL);
+}
+
+static const char material_vertex[] =
+    "void main() { gl_Position = gl_Vertex; gl_FrontColor = gl_FrontMaterial.diffuse; }";
+static const char tinted_fragment[] = "uniform vec4 tint; void main() { gl_FragColor = gl_Color + tint; }";
+
+static void
+a_shader_sees_the_colour_material_of_each_primitive(void **state)
+{
+    test_program(material_vertex, tinted_fragment);
+    glEnable(GL_COLOR_MATERIAL);
+    for (int i = 0; i < 2; i++) {
+        glColor3f(!i, i, 0);
+        glBegin(GL_QUADS);
+        band(i - 1, i);
+        glEnd();
+    }
+    assert_pixel(LEFT, MIDDLE, 1, 0, 0, 1);
+    assert_pixel(RIGHT, MIDDLE, 0, 1, 0, 1);
+}
+
+static void
+a_shared_program_sees_each_contexts_own_state(void **state)
+{
+    EGLContext first = eglGetCurrentContext();
+    GLuint program = test_program(material_vertex, tinted_fragment);
+
+    glMaterialfv(GL_FRONT, GL_DIFFUSE, (float[]){ 1, 0, 0, 1 });
+    glRectf(-1, -1, 1, 1);
+    test_enter(test_create_context(TEST_COMPAT, first, NULL));
+    glUseProgram(program);
+    glRectf(-1, -1, 1, 1);
+    assert_pixel(LEFT, MIDDLE, 0.8f, 0.8f, 0.8f, 1);
+
+    EGLContext second = eglGetCurrentContext();
+
+    eglMakeCurrent(test_display(), EGL_NO_SURFACE, EGL_NO_SURFACE, first);
+    glUniform4f(glGetUniformLocation(program, "tint"), 0, 0, 1, 0);
+    glRectf(-1, -1, 1, 1);
+    assert_pixel(LEFT, MIDDLE, 1, 0, 1, 1);
+    eglDestroyContext(test_display(), second);
+}
+
 int
 main(void)
 {
@@ -147,6 +211,10 @@ main(void)
         GL_TEST(environments_follow_the_texture_format, compat),
         GL_TEST(a_program_with_one_stage_gets_the_other, compat),
         GL_TEST(a_clip_plane_stays_where_it_was_given, compat),
+        GL_TEST(popping_the_enables_ends_the_scissor_test, compat),
+        GL_TEST(every_texture_unit_takes_an_environment, compat),
+        GL_TEST(a_shader_sees_the_colour_material_of_each_primitive, compat),
+        GL_TEST(a_shared_program_sees_each_contexts_own_state, compat),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

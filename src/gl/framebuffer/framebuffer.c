@@ -40,6 +40,7 @@ gl_framebuffer_init(struct gl_context *ctx)
 {
     struct gl_framebuffer_state *state = &ctx->framebuffer;
 
+    gl_watch_drawable(ctx, NULL);
     state->clear.depth = 1;
     state->srgb = ctx->api == GL_API_ES;
     state->window = create_framebuffer(ctx, 0);

@@ -103,17 +103,20 @@ void
 legacy_attrib(struct gl_context *ctx, enum vertex_attribute attribute, const struct gl_attrib_value *value)
 {
     bool inside = ctx->gate & GL_GATE_INSIDE_BEGIN;
+    bool sets_material = attribute == ATTRIBUTE_COLOR0 && ctx->legacy->lighting.color_material;
 
     if (attribute == ATTRIBUTE_POSITION || (attribute == ATTRIBUTE_GENERIC0 && inside)) {
         if (inside)
             add_vertex(ctx, value);
         return;
     }
-    if (!inside && ctx->gate & GL_GATE_VERTICES_PENDING && value->kind != ctx->vertex.current[attribute].kind)
+    /* A batch has one kind of value for each attribute, and one material for an application's shader. */
+    if (!inside && ctx->gate & GL_GATE_VERTICES_PENDING &&
+        (value->kind != ctx->vertex.current[attribute].kind || (sets_material && ctx->executable)))
         gl_legacy_flush_vertices(ctx);
     before_change(&ctx->legacy->batch, attribute, legacy_current(ctx, attribute), &value->value, value->kind);
     gl_set_current_attrib(ctx, attribute, value);
-    if (attribute == ATTRIBUTE_COLOR0 && ctx->legacy->lighting.color_material)
+    if (sets_material)
         legacy_track_color(ctx);
 }
 

@@ -61,6 +61,7 @@ gl_legacy_init(struct gl_context *ctx)
         init_unit(&legacy->units[i]);
         copy4(legacy->raster.texcoords[i], black);
     }
+    init_unit(&legacy->idle_unit);
     legacy->evaluation = (struct legacy_evaluation){ .segments1 = 1, { 1, 1 }, { 0, 1 }, { 0, 1, 0, 1 } };
     for (unsigned i = 0; i < MAP_KINDS; i++)
         legacy->maps[0][i] = legacy->maps[1][i] = (struct evaluator_map){ { 1, 1 }, { 0, 1, 0, 1 } };

@@ -49,6 +49,7 @@ struct gl_legacy {
     struct legacy_lighting lighting;
     struct legacy_fog fog;
     struct legacy_unit units[LEGACY_UNITS];
+    struct legacy_unit idle_unit; /* the environment of the units beyond those, which glTexEnv must accept */
     struct legacy_raster raster;
     struct legacy_evaluation evaluation;
 

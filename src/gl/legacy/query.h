@@ -32,6 +32,6 @@ static inline void
 legacy_give_color(struct gl_context *ctx, struct gl_value *value, const float color[4])
 {
     legacy_give_floats(value, GL_VALUE_COLOR, color, 4);
-    for (int i = 0; i < 4 && gl_clamps(ctx, ctx->color.clamp_fragment); i++)
+    for (int i = 0; i < 4 && gl_fragments_are_clamped(ctx); i++)
         value->f[i] = CLAMP(color[i], 0, 1);
 }

@@ -110,6 +110,8 @@ names_lod_bias(GLenum target, GLenum pname)
 static struct legacy_unit *
 environment_unit(struct gl_context *ctx, GLenum target, GLenum pname)
 {
+    if (target == GL_TEXTURE_ENV && ctx->texture.active >= LEGACY_UNITS)
+        return &ctx->legacy->idle_unit;
     if (target == GL_TEXTURE_ENV || (target == GL_POINT_SPRITE && pname == GL_COORD_REPLACE))
         return legacy_active_unit(ctx);
     gl_bad_enum(ctx, "target or parameter",
