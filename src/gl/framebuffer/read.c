@@ -72,20 +72,10 @@ es_can_read(const struct gl_context *ctx, const struct gl_image *image, GLenum f
     if ((format == general_format && type == general_type) || (format == preferred_format && type == preferred_type))
         return true;
     if (format == GL_BGRA && general_type == GL_UNSIGNED_BYTE)
-        return type == GL_UNSIGNED_BYTE || type == GL_UNSIGNED_SHORT_4_4_4_4_REV || type == GL_UNSIGNED_SHORT_1_5_5_5_REV;
+        return type == GL_UNSIGNED_BYTE || type == GL_UNSIGNED_SHORT_4_4_4_4_REV ||
+               type == GL_UNSIGNED_SHORT_1_5_5_5_REV;
     return format == GL_RGBA && type == GL_UNSIGNED_INT_2_10_10_10_REV && general_type == GL_UNSIGNED_BYTE &&
            gl_image_bits(image, 0) == 10;
-}
-
-/* Luminance and intensity are read as red [OpenGL 3.3 compatibility, table 6.1]. */
-static const uint8_t *
-read_swizzle(GLenum base)
-{
-    static const uint8_t red_and_alpha[] = { IVY_SWIZZLE_R, IVY_SWIZZLE_0, IVY_SWIZZLE_0, IVY_SWIZZLE_A };
-
-    if (base == GL_LUMINANCE_ALPHA)
-        return red_and_alpha;
-    return gl_base_swizzle(base == GL_LUMINANCE || base == GL_INTENSITY ? GL_RED : base);
 }
 
 static void
@@ -102,7 +92,7 @@ read_surface(struct gl_context *ctx, const struct gl_frame *frame, const struct 
         return;
     to.aspects = aspects;
     gl_convert_pixels(ctx, &to, &from, (struct gl_extent){ rect->width, rect->height, 1 }, steps,
-                      read_swizzle(surface->image->format->base));
+                      gl_read_swizzle(surface->image->format->base));
     gl_pixels_close(ctx, &from);
 }
 

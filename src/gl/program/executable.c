@@ -28,12 +28,6 @@ gl_find_uniform(const struct ivy_program *program, const char *name, size_t leng
     return GL_INVALID_INDEX;
 }
 
-GLuint
-gl_find_block(const struct ivy_program *program, const char *name)
-{
-    return ivy_program_block(program, name);
-}
-
 static uint32_t
 offset_of(const struct ivy_program *program, const char *name)
 {
@@ -251,8 +245,8 @@ gl_executable_inherit(struct gl_executable *executable, const struct gl_executab
         }
     }
     for (unsigned i = 0; i < program->block_count; i++) {
-        GLuint block = gl_find_block(executable->program, program->blocks[i].name);
-        if (block != GL_INVALID_INDEX)
+        int block = ivy_program_block(executable->program, program->blocks[i].name);
+        if (block >= 0)
             executable->block_bindings[block] = base->block_bindings[i];
     }
 }

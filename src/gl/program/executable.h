@@ -58,6 +58,5 @@ void gl_executable_inherit(struct gl_executable *executable, const struct gl_exe
 /* Sets samplers_conflict. */
 void gl_executable_check_samplers(struct gl_executable *executable);
 
-/* These give GL_INVALID_INDEX for a name that is not there. A uniform's has no final subscript. */
+/* GL_INVALID_INDEX for a name that is not there. It has no final subscript. */
 GLuint gl_find_uniform(const struct ivy_program *program, const char *name, size_t length);
-GLuint gl_find_block(const struct ivy_program *program, const char *name);

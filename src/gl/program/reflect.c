@@ -331,7 +331,7 @@ GLuint
 gl_GetUniformBlockIndex(struct gl_context *ctx, GLuint name, const GLchar *block)
 {
     const struct ivy_program *linked = find_reflection(ctx, name);
-    return linked && block ? gl_find_block(linked, block) : GL_INVALID_INDEX;
+    return linked && block ? (GLuint)ivy_program_block(linked, block) : GL_INVALID_INDEX;
 }
 
 void

@@ -242,3 +242,13 @@ gl_base_swizzle(GLenum base)
         i++;
     return bases[i].swizzle;
 }
+
+const uint8_t *
+gl_read_swizzle(GLenum base)
+{
+    static const uint8_t red_and_alpha[] = { IVY_SWIZZLE_R, IVY_SWIZZLE_0, IVY_SWIZZLE_0, IVY_SWIZZLE_A };
+
+    if (base == GL_LUMINANCE_ALPHA)
+        return red_and_alpha;
+    return gl_base_swizzle(base == GL_LUMINANCE || base == GL_INTENSITY ? GL_RED : base);
+}

@@ -44,6 +44,8 @@ unsigned gl_format_component_bits(const struct gl_format *format, GLenum compone
 
 /* What a base format keeps of an RGBA colour, as a texture returns it: a swizzle. */
 const uint8_t *gl_base_swizzle(GLenum base);
+/* The same for reading back, where luminance and intensity are red alone [OpenGL 3.3 compatibility, table 6.1]. */
+const uint8_t *gl_read_swizzle(GLenum base);
 
 static inline bool
 gl_format_is_color(const struct gl_format *format)

@@ -1,17 +1,6 @@
 /* glGetTexImage, glGetTextureSubImage and their compressed forms (OpenGL 3.3, section 6.1.4). */
 #include "gl/texture/arguments.h"
 
-/* Luminance and intensity come back as red alone. */
-static const uint8_t *
-returned_swizzle(GLenum base)
-{
-    static const uint8_t red_alpha[4] = { IVY_SWIZZLE_R, IVY_SWIZZLE_0, IVY_SWIZZLE_0, IVY_SWIZZLE_A };
-
-    if (base == GL_LUMINANCE_ALPHA)
-        return red_alpha;
-    return gl_base_swizzle(base == GL_LUMINANCE || base == GL_INTENSITY ? GL_RED : base);
-}
-
 /* A box of an image, or the same box of consecutive faces of a cube. */
 struct region {
     struct gl_level where;
@@ -89,7 +78,7 @@ read_image(struct gl_context *ctx, struct gl_level where, struct ivy_box box, st
     struct gl_pixels from;
 
     if (gl_to_pipe_box(&where, &box, &to) && gl_image_load(ctx, where.image, &box, &from)) {
-        gl_convert_pixels(ctx, &to, &from, gl_box_extent(&box), 0, returned_swizzle(where.image->format->base));
+        gl_convert_pixels(ctx, &to, &from, gl_box_extent(&box), 0, gl_read_swizzle(where.image->format->base));
         gl_pixels_close(ctx, &from);
     }
 }
