@@ -69,9 +69,12 @@ get_parameter(struct client *client, void *argument)
 static void
 copy_string(char *out, __kernel_size_t *length, const char *text)
 {
-    if (out)
-        memcpy(out, text, MIN(*length, strlen(text)));
+    size_t room = *length;
+
+    /* As in the kernel, the copy has no terminator. */
     *length = strlen(text);
+    if (out)
+        memcpy(out, text, MIN(room, *length));
 }
 
 static int
