@@ -94,7 +94,8 @@ gl_update_vertex_buffers(struct gl_context *ctx)
     for (unsigned i = 0; i < bound->source_count; i++) {
         const struct gl_array *source = bound->sources[i];
         const struct gl_buffer *buffer = source->buffer;
-        intptr_t offset = CLAMP((intptr_t)source->pointer, INT32_MIN, INT32_MAX);
+        /* A negative offset, too, lies past the end of any buffer, where the chip reads zeros. */
+        int32_t offset = (int32_t)MIN((uintptr_t)source->pointer, INT32_MAX);
 
         if (gl_buffer_is_mapped(buffer))
             return gl_error(ctx, GL_INVALID_OPERATION, "vertex buffer %u is mapped", buffer->object.name);

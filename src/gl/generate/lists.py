@@ -53,7 +53,10 @@ def unpacked_copy(command: Command, pointer: Parameter) -> str:
         return f"gl_copy_client_bytes(ctx, {data_size(command, pointer)}, {pointer.name})"
     extent = ", ".join(sizes + ["1"] * (3 - len(sizes)))
     layout = "format, type" if "type" in names else "GL_COLOR_INDEX, GL_BITMAP"
-    return f"gl_copy_client_pixels(ctx, {len(sizes)}, (struct gl_extent){{ {extent} }}, {layout}, {pointer.name})"
+    copy = f"gl_copy_client_pixels(ctx, {len(sizes)}, (struct gl_extent){{ {extent} }}, {layout}, {pointer.name})"
+    # A texture of an impossible size raises its error when the list runs, and reads no pixels.
+    fits = " && ".join(f"{each} <= GL_SIZE_LIMIT + 2" for each in sizes)
+    return f"{fits} ? {copy} : NULL" if "Tex" in command.name else copy
 
 
 def recorder(command: Command) -> list[str]:

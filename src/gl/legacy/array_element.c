@@ -73,8 +73,10 @@ read_value(const struct reader *reader, unsigned attribute, uint32_t vertex, uin
 {
     const struct gl_array *array = &reader->array->arrays[attribute];
     size_t index = array->divisor ? instance / array->divisor : vertex;
+    /* A base vertex can make the number negative, which lies outside any array. */
+    size_t offset = index > INT32_MAX ? SIZE_MAX : index * array->step;
 
-    return gl_array_read(array, source_at(&reader->sources[attribute], index * array->step, array->element_bytes));
+    return gl_array_read(array, source_at(&reader->sources[attribute], offset, array->element_bytes));
 }
 
 static void
