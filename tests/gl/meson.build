@@ -8,15 +8,18 @@ foreach name : ['state', 'texture', 'texture_es', 'framebuffer', 'errors', 'draw
        depends: gl_stack, suite: 'gl')
 endforeach
 
+calls_table = custom_target('gl-calls', input: 'calls.py', output: 'calls.c', depend_files: gl_registry,
+  command: [gl_python, '@INPUT@', gl_xml, files('../../src/gl/extensions.c'), '@OUTPUT@'])
+calls_test = executable('calls_test', 'calls_test.c', 'arguments.c', 'failing_malloc.c', calls_table,
+                        dependencies: gl_harness, export_dynamic: true)
+foreach suite, seeds : {'gl': '2', 'full': '100'}
+  test('gl random calls ' + seeds, files('run-calls'), args: [ivy_run, '--device', 'model', calls_test, '1', seeds],
+       depends: gl_stack, suite: suite, timeout: 600)
+endforeach
+
 # Not strict, since the model reports the hang.
 test('gl reset', ivy_run, args: ['--device', 'model', executable('reset_test', 'reset_test.c', dependencies: gl_harness)],
      depends: gl_stack, suite: 'gl')
-
-foreach suite, seeds : {'gl': '6', 'full': '300'}
-  test('gl random calls ' + seeds, ivy_run,
-       args: on_model + [python.full_path(), '-B', files('random_calls.py'), gl_xml, '0', seeds],
-       depends: gl_stack, suite: suite, timeout: 300)
-endforeach
 
 test('gl threads under TSan', files('tsan'), args: meson.project_build_root(), depends: [ivy_run, gl_stack],
      suite: 'full', timeout: 600)
