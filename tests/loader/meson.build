@@ -4,6 +4,10 @@ test('loader dri', ivy_run, args: on_model + ['--loader', 'dri', egl_test], depe
 # ivy's own vendor has no GBM platform.
 test('loader egl', ivy_run, args: on_model + ['--loader', 'egl', egl_test, 'a_gbm_client*'], depends: gl_stack, suite: 'gl')
 
+pixmap_test = executable('pixmap_test', 'pixmap_test.c', dependencies: [gl_harness, dependency('x11')])
+test('loader pixmaps', find_program('sh'), depends: gl_stack, suite: 'gl',
+     args: ['-c', 'xvfb-run -a "$@"', 'sh', ivy_run, on_model, '--loader', 'egl', pixmap_test])
+
 programs = {
   'gl': [
     ['exports'], ['demo'], ['declines'], ['info'],

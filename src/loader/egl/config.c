@@ -76,7 +76,8 @@ egl_make_configs(struct egl_display *display)
         struct egl_config *config = &display->configs[display->config_count++];
         *config = (struct egl_config){ each, .id = display->config_count, EGL_PBUFFER_BIT, .visual_type = EGL_NONE };
         if (display->platform->supports_windows && display->platform->supports_windows(display, config))
-            config->surface_types |= EGL_WINDOW_BIT;
+            config->surface_types |=
+                EGL_WINDOW_BIT | (display->platform->fetch_pixmap && !each.visual.samples ? EGL_PIXMAP_BIT : 0);
     }
 }
 

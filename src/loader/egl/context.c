@@ -35,7 +35,8 @@ read_attribute(struct gl_context_desc *desc, EGLint *profile, EGLint name, EGLin
         desc->debug |= (value & EGL_CONTEXT_OPENGL_DEBUG_BIT_KHR) != 0;
         desc->forward_compatible |= (value & EGL_CONTEXT_OPENGL_FORWARD_COMPATIBLE_BIT_KHR) != 0;
         desc->robust_access |= (value & EGL_CONTEXT_OPENGL_ROBUST_ACCESS_BIT_KHR) != 0;
-        return (unsigned)value < 2 * EGL_CONTEXT_OPENGL_ROBUST_ACCESS_BIT_KHR;
+        return (unsigned)value < 2 * (desc->api == GL_API_ES ? EGL_CONTEXT_OPENGL_DEBUG_BIT_KHR
+                                                             : EGL_CONTEXT_OPENGL_ROBUST_ACCESS_BIT_KHR);
     default: return false;
     }
 }
@@ -50,9 +51,7 @@ describe(struct gl_context_desc *desc, const EGLint *attributes)
         if (!read_attribute(desc, &profile, attributes[0], attributes[1]))
             return EGL_BAD_ATTRIBUTE;
     }
-    if (desc->api == GL_API_ES)
-        return desc->major < 2 ? EGL_BAD_MATCH : EGL_SUCCESS;
-    if (desc->major * 10 + desc->minor < 32)
+    if (desc->api == GL_API_ES || desc->major * 10 + desc->minor < 32)
         return EGL_SUCCESS;
     if (profile == EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT)
         desc->api = GL_API_CORE;
@@ -164,7 +163,7 @@ egl_QueryContext(EGLDisplay display, EGLContext handle, EGLint name, EGLint *val
     case EGL_CONFIG_ID: *value = context->config ? context->config->id : 0; return EGL_TRUE;
     case EGL_CONTEXT_CLIENT_TYPE: *value = context->api; return EGL_TRUE;
     case EGL_CONTEXT_CLIENT_VERSION: *value = context->major; return EGL_TRUE;
-    case EGL_RENDER_BUFFER: *value = context->draw ? EGL_BACK_BUFFER : EGL_NONE; return EGL_TRUE;
+    case EGL_RENDER_BUFFER: *value = context->draw ? egl_render_buffer(context->draw) : EGL_NONE; return EGL_TRUE;
     default: return egl_result(EGL_BAD_ATTRIBUTE);
     }
 }
@@ -183,9 +182,16 @@ egl_WaitGL(void)
     return egl_WaitClient();
 }
 
-/* No surface here is one that the window system draws to. */
+/* The window system draws only to pixmaps, whose pixels the next draw fetches again. */
 EGLBoolean
 egl_WaitNative(EGLint engine)
 {
+    struct egl_context *context = egl_thread.context;
+
+    if (context && context->draw && context->draw->type == EGL_PIXMAP_BIT) {
+        gl_context_flush(context->gl, NULL);
+        context->draw->is_fetched = false;
+        gl_drawable_invalidate(&context->draw->drawable);
+    }
     return egl_result(engine == EGL_CORE_NATIVE_ENGINE ? EGL_SUCCESS : EGL_BAD_PARAMETER);
 }

@@ -37,10 +37,17 @@ struct egl_surface {
     EGLint type, width, height, swap_interval, age;
     EGLint texture_format, texture_target, mipmap_level, largest, mipmap_texture;
     bool bound_to_texture, in_use;
+    bool is_fetched;             /* a pixmap's pixels are in `buffer` */
     struct ivy_resource *buffer; /* a pbuffer's, or the back buffer of a window that is presented by copy */
     struct ivy_fence *last_frame;
     void *native; /* the platform's own */
 };
+
+static inline EGLint
+egl_render_buffer(const struct egl_surface *surface)
+{
+    return surface->type == EGL_PIXMAP_BIT ? EGL_SINGLE_BUFFER : EGL_BACK_BUFFER;
+}
 
 struct egl_context {
     struct egl_object object;
@@ -63,6 +70,11 @@ struct egl_platform {
     /* Brings the size and age up to date and gives the back buffer, without a new reference. Called unlocked. */
     struct ivy_resource *(*back_buffer)(struct egl_surface *surface);
     EGLint (*present)(struct egl_surface *surface, struct gl_context *ctx); /* called unlocked */
+
+    /* NULL on a platform with no pixmaps. A pixmap surface is a window with one buffer, shown at each flush. */
+    void (*fetch_pixmap)(struct egl_surface *surface, struct gl_context *ctx);
+    EGLint (*copy_to_pixmap)(struct egl_surface *surface, struct gl_context *ctx, struct ivy_resource *buffer,
+                             EGLNativePixmapType pixmap);
 };
 
 extern const struct egl_platform egl_x11_platform, egl_wayland_platform;

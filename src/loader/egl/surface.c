@@ -1,4 +1,4 @@
-/* Windows and pbuffers. No configuration offers pixmaps. */
+/* Windows, pixmaps and pbuffers. */
 #include <stdlib.h>
 
 #include "gl/texture/texture.h"
@@ -18,9 +18,22 @@ get_buffers(struct gl_drawable *drawable, struct gl_context *ctx, unsigned wante
     struct ivy_resource *buffer =
         surface->native ? surface->object.display->platform->back_buffer(surface) : surface->buffer;
 
+    if (buffer && surface->type == EGL_PIXMAP_BIT && !surface->is_fetched) {
+        surface->object.display->platform->fetch_pixmap(surface, ctx);
+        surface->is_fetched = true;
+    }
     foreach_bit (i, buffer ? wanted : 0)
         buffers[i] = ivy_retain(buffer);
     return buffer;
+}
+
+static void
+show_front(struct gl_drawable *drawable, struct gl_context *ctx)
+{
+    struct egl_surface *surface = surface_of(drawable);
+
+    if (surface->type == EGL_PIXMAP_BIT && surface->native)
+        surface->object.display->platform->present(surface, ctx);
 }
 
 static void
@@ -64,7 +77,9 @@ read_attribute(struct egl_surface *surface, EGLAttrib name, EGLAttrib value)
         valid &= value == EGL_NO_TEXTURE || value == EGL_TEXTURE_2D;
         surface->texture_target = value;
         break;
-    case EGL_RENDER_BUFFER: valid = !pbuffer && (value == EGL_BACK_BUFFER || value == EGL_SINGLE_BUFFER); break;
+    case EGL_RENDER_BUFFER:
+        valid = surface->type == EGL_WINDOW_BIT && (value == EGL_BACK_BUFFER || value == EGL_SINGLE_BUFFER);
+        break;
     case EGL_GL_COLORSPACE:
         if (value == EGL_GL_COLORSPACE_SRGB && !surface->egl_config->srgb.srgb)
             return EGL_BAD_MATCH;
@@ -96,16 +111,19 @@ make_pbuffer(struct egl_surface *surface)
 static EGLSurface
 create_surface(EGLDisplay handle, EGLConfig config_handle, EGLint type, void *window, struct egl_attributes attributes)
 {
-    static const struct gl_drawable_hooks hooks = { get_buffers, NULL, free_surface };
+    static const struct gl_drawable_hooks hooks = { get_buffers, show_front, free_surface };
     EGL_LOCKED;
     struct egl_display *display = egl_find_display(handle);
-    const struct egl_config *config = display ? egl_find_config(display, config_handle) : NULL;
+    EGLint error = EGL_SUCCESS, bad_native = type == EGL_WINDOW_BIT ? EGL_BAD_NATIVE_WINDOW : EGL_BAD_NATIVE_PIXMAP;
     struct egl_surface *surface;
-    EGLint error = EGL_SUCCESS;
+
+    if (display && type != EGL_PBUFFER_BIT && !display->platform->create_window)
+        return egl_fail(bad_native);
+
+    const struct egl_config *config = display ? egl_find_config(display, config_handle) : NULL;
 
     if (config && !(config->surface_types & type))
-        return egl_fail(type == EGL_WINDOW_BIT && !display->platform->create_window ? EGL_BAD_NATIVE_WINDOW
-                                                                                    : EGL_BAD_MATCH);
+        return egl_fail(EGL_BAD_MATCH);
     if (!config || !(surface = egl_create_object(display, sizeof *surface, EGL_KIND_SURFACE, destroy_surface)))
         return EGL_NO_SURFACE;
     surface->egl_config = config;
@@ -121,12 +139,12 @@ create_surface(EGLDisplay handle, EGLConfig config_handle, EGLint type, void *wi
     if (error == EGL_SUCCESS && type == EGL_PBUFFER_BIT)
         error = make_pbuffer(surface);
     else if (error == EGL_SUCCESS)
-        error = window ? display->platform->create_window(surface, window) : EGL_BAD_NATIVE_WINDOW;
+        error = window ? display->platform->create_window(surface, window) : bad_native;
     display->connection_users += surface->native != NULL;
     if (error == EGL_SUCCESS)
         return surface;
     egl_unlist(&surface->object);
-    return egl_fail(error);
+    return egl_fail(error == EGL_BAD_NATIVE_WINDOW ? bad_native : error);
 }
 
 EGLSurface
@@ -135,27 +153,29 @@ egl_CreateWindowSurface(EGLDisplay display, EGLConfig config, EGLNativeWindowTyp
     return create_surface(display, config, EGL_WINDOW_BIT, (void *)window, (struct egl_attributes){ attributes });
 }
 
-/* The platform functions take an X window by its address. */
+/* The platform functions take an X window or pixmap by its address. */
 static EGLSurface
-create_platform_window(EGLDisplay handle, EGLConfig config, void *window, struct egl_attributes attributes)
+create_platform_surface(EGLDisplay handle, EGLConfig config, EGLint type, void *window,
+                        struct egl_attributes attributes)
 {
     EGL_LOCKED;
     struct egl_display *display = egl_find_display(handle);
     bool by_address = display && display->platform == &egl_x11_platform && window;
 
-    return create_surface(handle, config, EGL_WINDOW_BIT, by_address ? *(void **)window : window, attributes);
+    return create_surface(handle, config, type, by_address ? *(void **)window : window, attributes);
 }
 
 EGLSurface
 egl_CreatePlatformWindowSurface(EGLDisplay display, EGLConfig config, void *window, const EGLAttrib *attributes)
 {
-    return create_platform_window(display, config, window, (struct egl_attributes){ .wide = attributes });
+    return create_platform_surface(display, config, EGL_WINDOW_BIT, window,
+                                   (struct egl_attributes){ .wide = attributes });
 }
 
 EGLSurface
 egl_CreatePlatformWindowSurfaceEXT(EGLDisplay display, EGLConfig config, void *window, const EGLint *attributes)
 {
-    return create_platform_window(display, config, window, (struct egl_attributes){ attributes });
+    return create_platform_surface(display, config, EGL_WINDOW_BIT, window, (struct egl_attributes){ attributes });
 }
 
 EGLSurface
@@ -167,19 +187,20 @@ egl_CreatePbufferSurface(EGLDisplay display, EGLConfig config, const EGLint *att
 EGLSurface
 egl_CreatePixmapSurface(EGLDisplay display, EGLConfig config, EGLNativePixmapType pixmap, const EGLint *attributes)
 {
-    return create_surface(display, config, EGL_PIXMAP_BIT, NULL, (struct egl_attributes){ 0 });
+    return create_surface(display, config, EGL_PIXMAP_BIT, (void *)pixmap, (struct egl_attributes){ attributes });
 }
 
 EGLSurface
 egl_CreatePlatformPixmapSurface(EGLDisplay display, EGLConfig config, void *pixmap, const EGLAttrib *attributes)
 {
-    return egl_CreatePixmapSurface(display, config, 0, NULL);
+    return create_platform_surface(display, config, EGL_PIXMAP_BIT, pixmap,
+                                   (struct egl_attributes){ .wide = attributes });
 }
 
 EGLSurface
 egl_CreatePlatformPixmapSurfaceEXT(EGLDisplay display, EGLConfig config, void *pixmap, const EGLint *attributes)
 {
-    return egl_CreatePixmapSurface(display, config, 0, NULL);
+    return create_platform_surface(display, config, EGL_PIXMAP_BIT, pixmap, (struct egl_attributes){ attributes });
 }
 
 /* The only kind of client buffer is OpenVG's. */
@@ -190,14 +211,6 @@ egl_CreatePbufferFromClientBuffer(EGLDisplay display, EGLenum type, EGLClientBuf
     EGL_LOCKED;
 
     return egl_find_display(display) ? egl_fail(EGL_BAD_PARAMETER) : NULL;
-}
-
-EGLBoolean
-egl_CopyBuffers(EGLDisplay display, EGLSurface surface, EGLNativePixmapType pixmap)
-{
-    EGL_LOCKED;
-
-    return egl_find_object(display, surface, EGL_KIND_SURFACE) && egl_result(EGL_BAD_NATIVE_PIXMAP);
 }
 
 EGLBoolean
@@ -246,7 +259,7 @@ egl_QuerySurface(EGLDisplay display, EGLSurface handle, EGLint name, EGLint *val
         { EGL_HEIGHT, surface->height },
         { EGL_CONFIG_ID, surface->egl_config->id },
         { EGL_GL_COLORSPACE, surface->config.srgb ? EGL_GL_COLORSPACE_SRGB : EGL_GL_COLORSPACE_LINEAR },
-        { EGL_RENDER_BUFFER, EGL_BACK_BUFFER },
+        { EGL_RENDER_BUFFER, egl_render_buffer(surface) },
         { EGL_SWAP_BEHAVIOR, EGL_BUFFER_DESTROYED },
         { EGL_MULTISAMPLE_RESOLVE, EGL_MULTISAMPLE_RESOLVE_DEFAULT },
         { EGL_HORIZONTAL_RESOLUTION, EGL_UNKNOWN },
@@ -337,7 +350,7 @@ egl_SwapBuffers(EGLDisplay display, EGLSurface handle)
 {
     struct egl_surface *surface = find_current_surface(display, handle);
 
-    if (!surface || !surface->native)
+    if (!surface || surface->type != EGL_WINDOW_BIT)
         return surface != NULL;
     struct gl_context *ctx = egl_thread.context->gl;
     if (!present_finish(ctx, &surface->drawable, GL_WINDOW_BACK, &surface->last_frame))
@@ -345,4 +358,19 @@ egl_SwapBuffers(EGLDisplay display, EGLSurface handle)
     EGLint error = surface->object.display->platform->present(surface, ctx);
     gl_drawable_invalidate(&surface->drawable);
     return egl_result(error);
+}
+
+EGLBoolean
+egl_CopyBuffers(EGLDisplay display, EGLSurface handle, EGLNativePixmapType pixmap)
+{
+    struct egl_surface *surface = find_current_surface(display, handle);
+
+    if (!surface || !surface->object.display->platform->copy_to_pixmap)
+        return surface && egl_result(EGL_BAD_NATIVE_PIXMAP);
+
+    struct gl_context *ctx = egl_thread.context->gl;
+    struct ivy_resource *buffer = present_finish(ctx, &surface->drawable, GL_WINDOW_BACK, NULL);
+
+    return egl_result(buffer ? surface->object.display->platform->copy_to_pixmap(surface, ctx, buffer, pixmap)
+                             : EGL_BAD_ALLOC);
 }

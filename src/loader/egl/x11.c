@@ -1,4 +1,4 @@
-/* X11 windows, presented by copy, which every X server takes. */
+/* X11 windows and pixmaps, presented by copy, which every X server takes. */
 #include <X11/Xlib-xcb.h>
 #include <stdlib.h>
 
@@ -72,23 +72,51 @@ xcb_of(const struct egl_surface *surface)
     return ((struct x11_display *)surface->object.display->connection)->xcb;
 }
 
+/* Zeros if the window or pixmap has gone. */
+static xcb_get_geometry_reply_t
+geometry_of(const struct egl_surface *surface, xcb_drawable_t drawable)
+{
+    xcb_generic_error_t *error = NULL;
+    xcb_get_geometry_reply_t *reply =
+        xcb_get_geometry_reply(xcb_of(surface), xcb_get_geometry(xcb_of(surface), drawable), &error);
+    xcb_get_geometry_reply_t geometry = reply ? *reply : (xcb_get_geometry_reply_t){ 0 };
+
+    free(reply);
+    free(error);
+    return geometry;
+}
+
+static bool
+suits_depth(const struct egl_surface *surface, uint8_t depth)
+{
+    return depth >= 16 && (depth > 16) == (loader_config_bits(&surface->config) > 16);
+}
+
 /* Gives the window's depth, or 0 if it has gone. */
 static uint8_t
 fetch_size(struct egl_surface *surface, xcb_window_t window)
 {
-    xcb_generic_error_t *error = NULL;
-    xcb_get_geometry_reply_t *reply =
-        xcb_get_geometry_reply(xcb_of(surface), xcb_get_geometry(xcb_of(surface), window), &error);
-    uint8_t depth = reply ? reply->depth : 0;
+    xcb_get_geometry_reply_t now = geometry_of(surface, window);
 
-    if (reply) {
-        surface->age = reply->width == surface->width && reply->height == surface->height ? surface->age : 0;
-        surface->width = reply->width;
-        surface->height = reply->height;
+    if (now.depth) {
+        surface->age = now.width == surface->width && now.height == surface->height ? surface->age : 0;
+        surface->width = now.width;
+        surface->height = now.height;
     }
-    free(reply);
-    free(error);
-    return depth;
+    return now.depth;
+}
+
+static bool
+has_surface(const struct egl_display *display, xcb_window_t window)
+{
+    for (const struct egl_object *each = display->objects; each; each = each->next) {
+        const struct x11_window *other =
+            each->kind == EGL_KIND_SURFACE ? ((const struct egl_surface *)each)->native : NULL;
+
+        if (other && other->window == window)
+            return true;
+    }
+    return false;
 }
 
 static EGLint
@@ -98,9 +126,9 @@ x11_create_window(struct egl_surface *surface, void *native)
 
     if (!window.depth)
         return EGL_BAD_NATIVE_WINDOW;
-    if ((window.depth > 16) != (loader_config_bits(&surface->config) > 16))
+    if (!suits_depth(surface, window.depth))
         return EGL_BAD_MATCH;
-    if (!(surface->native = malloc(sizeof window)))
+    if (has_surface(surface->object.display, window.window) || !(surface->native = malloc(sizeof window)))
         return EGL_BAD_ALLOC;
     window.gc = xcb_generate_id(xcb_of(surface));
     xcb_create_gc(xcb_of(surface), window.gc, window.window, 0, NULL);
@@ -125,13 +153,13 @@ x11_back_buffer(struct egl_surface *surface)
 }
 
 static EGLint
-x11_present(struct egl_surface *surface, struct gl_context *ctx)
+put_image(struct egl_surface *surface, struct gl_context *ctx, struct ivy_resource *buffer,
+          const struct x11_window *window)
 {
-    const struct x11_window *window = surface->native;
-    const struct ivy_resource_desc *desc = ivy_resource_desc(surface->buffer);
+    const struct ivy_resource_desc *desc = ivy_resource_desc(buffer);
     size_t stride = present_x_stride(&surface->config, desc->width);
     size_t room = xcb_get_maximum_request_length(xcb_of(surface)) * (size_t)4 - 2 * sizeof(xcb_put_image_request_t);
-    char *pixels = present_read(ctx, &surface->config, surface->buffer);
+    char *pixels = present_read(ctx, &surface->config, buffer);
 
     if (!pixels)
         return EGL_BAD_ALLOC;
@@ -141,11 +169,51 @@ x11_present(struct egl_surface *surface, struct gl_context *ctx)
                       0, window->depth, rows * stride, (const uint8_t *)pixels + y * stride);
     }
     free(pixels);
-    surface->age = 1;
     return xcb_flush(xcb_of(surface)) > 0 ? EGL_SUCCESS : EGL_BAD_NATIVE_WINDOW;
 }
 
+static EGLint
+x11_present(struct egl_surface *surface, struct gl_context *ctx)
+{
+    surface->age = 1;
+    return put_image(surface, ctx, surface->buffer, surface->native);
+}
+
+static void
+x11_fetch_pixmap(struct egl_surface *surface, struct gl_context *ctx)
+{
+    struct ivy_box box = { 0, 0, 0, surface->width, surface->height, 1 };
+    xcb_generic_error_t *error = NULL;
+    xcb_get_image_cookie_t cookie =
+        xcb_get_image(xcb_of(surface), XCB_IMAGE_FORMAT_Z_PIXMAP, ((struct x11_window *)surface->native)->window, 0, 0,
+                      box.width, box.height, UINT32_MAX);
+    xcb_get_image_reply_t *reply = xcb_get_image_reply(xcb_of(surface), cookie, &error);
+    size_t stride = present_x_stride(&surface->config, box.width);
+
+    if (reply && (size_t)xcb_get_image_data_length(reply) >= stride * box.height)
+        ivy_write(ctx->pipe, surface->buffer, 0, &box, xcb_get_image_data(reply), stride, 0);
+    free(reply);
+    free(error);
+}
+
+static EGLint
+x11_copy_to_pixmap(struct egl_surface *surface, struct gl_context *ctx, struct ivy_resource *buffer,
+                   EGLNativePixmapType native)
+{
+    struct x11_window pixmap = { native, .depth = geometry_of(surface, native).depth };
+
+    if (!suits_depth(surface, pixmap.depth) || surface->config.shifts[0] == 0)
+        return pixmap.depth ? EGL_BAD_MATCH : EGL_BAD_NATIVE_PIXMAP;
+    pixmap.gc = xcb_generate_id(xcb_of(surface));
+    xcb_create_gc(xcb_of(surface), pixmap.gc, pixmap.window, 0, NULL);
+
+    EGLint error = put_image(surface, ctx, buffer, &pixmap);
+
+    xcb_free_gc(xcb_of(surface), pixmap.gc);
+    return error;
+}
+
 const struct egl_platform egl_x11_platform = {
-    EGL_PLATFORM_X11_KHR, x11_connect,        x11_disconnect,  x11_supports_windows,
-    x11_create_window,    x11_destroy_window, x11_back_buffer, x11_present,
+    EGL_PLATFORM_X11_KHR, x11_connect,     x11_disconnect, x11_supports_windows, x11_create_window,
+    x11_destroy_window,   x11_back_buffer, x11_present,    x11_fetch_pixmap,     x11_copy_to_pixmap,
 };
