@@ -48,11 +48,19 @@ init_state(struct gl_context *ctx)
            gl_texture_init(ctx) && gl_framebuffer_init(ctx) && (ctx->api != GL_API_COMPAT || gl_legacy_init(ctx));
 }
 
+/* Each version that was ever specified, up to the one that a context has. */
+static bool
+offers_version(enum gl_api api, unsigned major, unsigned minor)
+{
+    static const uint8_t desktop_minors[] = { [1] = 6, 2, 4 }, es_minors[] = { [2] = 1, 1 };
+
+    return major <= 3 && minor < (api == GL_API_ES ? es_minors : desktop_minors)[major];
+}
+
 static enum gl_create_error
 check_desc(const struct ivy_screen *screen, const struct gl_context_desc *desc)
 {
-    if (desc->minor > 9 || desc->major * 10 + desc->minor > gl_api_version(desc->api) ||
-        (desc->api == GL_API_ES && desc->major < 2))
+    if (!offers_version(desc->api, desc->major, desc->minor))
         return GL_CREATE_BAD_VERSION;
     if (desc->forward_compatible && (desc->api == GL_API_ES || desc->major < 3))
         return GL_CREATE_BAD_FLAG;

@@ -32,22 +32,21 @@ void gl_legacy_finish(struct gl_context *ctx);
 /* Draws the batched vertices and clears GL_GATE_VERTICES_PENDING. */
 void gl_legacy_flush_vertices(struct gl_context *ctx);
 
-/* Takes every glVertex, glColor, glVertexAttrib and so on, even while a list is compiled; `size` is how many
- * components the call gave. Generic attribute 0 arrives as itself. Ends in gl_set_current_attrib(). */
-void gl_legacy_attrib(struct gl_context *ctx, enum vertex_attribute attribute, const struct gl_attrib_value *value,
-                      unsigned size);
+/* Takes every glVertex, glColor, glVertexAttrib and so on, even while a list is compiled. Generic attribute 0
+ * arrives as itself. Ends in gl_set_current_attrib(). */
+void gl_legacy_attrib(struct gl_context *ctx, enum vertex_attribute attribute, const struct gl_attrib_value *value);
 
 /* Called for GL_DIRTY_PROGRAM and GL_DIRTY_FIXED_FUNCTION. Gives `current` (which may be NULL) or something from
  * gl_executable_extend() to draw with instead, without a new reference; NULL after raising an error. */
 struct gl_executable *gl_legacy_executable(struct gl_context *ctx, struct gl_executable *current);
 
 /* Fills the built-in uniforms, all but gl_DepthRange. Called for GL_DIRTY_LEGACY_UNIFORMS and when the executable
- * changes, if it has any. Sets GL_DIRTY_TEXTURES if it moves a sampler. */
+ * changes, if it has any. */
 void gl_legacy_fill_uniforms(struct gl_context *ctx, struct gl_executable *executable);
 
-/* Gives the driver the user clip planes, in the space that the executable needs. Called at the same times as
- * gl_legacy_fill_uniforms(), while any plane is enabled. */
-void gl_legacy_set_clip_planes(struct gl_context *ctx, const struct gl_executable *executable);
+/* Gives the driver the user clip planes. Called at the same times as gl_legacy_fill_uniforms(), while any plane is
+ * enabled. */
+void gl_legacy_set_clip_planes(struct gl_context *ctx);
 
 /* Takes each checked draw from the application's arrays in place of the GPU, while ctx->divert_draws is set. */
 void gl_legacy_draw(struct gl_context *ctx, const struct gl_draw *draw);

@@ -204,6 +204,19 @@ link_reports_statistics(void **state)
     assert_non_null(strstr(messages, "FS SIMD16 shader: "));
 }
 
+static void
+a_version_that_never_existed_is_refused(void **state)
+{
+    static const EGLint versions[][2] = { { 1, 6 }, { 2, 2 }, { 3, 4 }, { 4, 0 } };
+
+    for (size_t i = 0; i < sizeof versions / sizeof *versions; i++) {
+        const EGLint attributes[] = { EGL_CONTEXT_MAJOR_VERSION, versions[i][0], EGL_CONTEXT_MINOR_VERSION,
+                                      versions[i][1], EGL_NONE };
+
+        assert_null(eglCreateContext(test_display(), EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes));
+    }
+}
+
 int
 main(void)
 {
@@ -221,6 +234,7 @@ main(void)
         GL_TEST(names_are_used_again_but_never_twice_at_once, core),
         GL_TEST(groups_scope_the_filters, core),
         GL_TEST(link_reports_statistics, es),
+        GL_TEST(a_version_that_never_existed_is_refused, compat),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -154,6 +154,22 @@ siblings_share_texels_until_one_is_redefined(void **state)
     assert_pixel(0, 0, 0, 1, 0, 1);
 }
 
+static void
+an_empty_image_still_has_a_format_to_refuse(void **state)
+{
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGB8_SNORM, 0, 0, 0, GL_RGB, GL_BYTE, NULL);
+    glGenerateMipmap(GL_TEXTURE_2D);
+    assert_gl_error(GL_INVALID_OPERATION);
+}
+
+static void
+none_is_no_texture_target(void **state)
+{
+    glBindTexture(GL_TEXTURE_2D, 1);
+    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_NONE, 1, 0);
+    assert_gl_error(GL_INVALID_ENUM);
+}
+
 int
 main(void)
 {
@@ -166,6 +182,8 @@ main(void)
         GL_TEST(desktop_names_are_refused, es),
         GL_TEST(immutable_storage_clamps_the_base_level, es),
         GL_TEST(siblings_share_texels_until_one_is_redefined, es),
+        GL_TEST(an_empty_image_still_has_a_format_to_refuse, es),
+        GL_TEST(none_is_no_texture_target, es),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

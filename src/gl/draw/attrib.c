@@ -12,12 +12,12 @@ gl_set_current_attrib(struct gl_context *ctx, enum vertex_attribute attribute, c
 }
 
 void
-gl_attrib(struct gl_context *ctx, int attribute, unsigned size, const struct gl_attrib_value *value)
+gl_attrib(struct gl_context *ctx, int attribute, const struct gl_attrib_value *value)
 {
     if (attribute < 0)
         return;
     if (ctx->api == GL_API_COMPAT)
-        gl_legacy_attrib(ctx, attribute, value, size);
+        gl_legacy_attrib(ctx, attribute, value);
     else
         gl_set_current_attrib(ctx, attribute, value);
 }
@@ -42,7 +42,7 @@ gl_attrib_packed(struct gl_context *ctx, int attribute, unsigned size, GLenum ty
             result.value.f[i] = normalized ? (2.0f * field + 1) / mask : field; /* OpenGL 3.3, equation 2.2 */
         }
     }
-    gl_attrib(ctx, attribute, size, &result);
+    gl_attrib(ctx, attribute, &result);
 }
 
 int

@@ -100,7 +100,7 @@ update_program_state(struct gl_context *ctx)
     if (executable->has_builtin_uniforms && ctx->dirty & (GL_DIRTY_LEGACY_UNIFORMS | GL_DIRTY_VIEWPORT))
         fill_builtin_uniforms(ctx, executable);
     if (ctx->dirty & GL_DIRTY_LEGACY_UNIFORMS && ctx->clip.planes_enabled && ctx->api == GL_API_COMPAT)
-        gl_legacy_set_clip_planes(ctx, executable);
+        gl_legacy_set_clip_planes(ctx);
     if (ctx->dirty & GL_DIRTY_UNIFORMS)
         ivy_set_uniforms(ctx->pipe, executable->words);
     if (ctx->dirty & GL_DIRTY_UNIFORM_BLOCKS)

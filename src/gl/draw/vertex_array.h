@@ -68,9 +68,9 @@ void gl_enable_array(struct gl_context *ctx, enum vertex_attribute attribute, bo
 /* Raises GL_INVALID_VALUE for a generic attribute that does not exist. */
 bool gl_check_attrib_index(struct gl_context *ctx, GLuint index);
 
-/* Where the generated variants of glColor, glVertexAttrib and their kin end, with `size` components given and
- * the others at their defaults. An attribute of -1 does nothing. */
-void gl_attrib(struct gl_context *ctx, int attribute, unsigned size, const struct gl_attrib_value *value);
+/* Where the generated variants of glColor, glVertexAttrib and their kin end, with the components that they lack
+ * at their defaults. An attribute of -1 does nothing. */
+void gl_attrib(struct gl_context *ctx, int attribute, const struct gl_attrib_value *value);
 void gl_attrib_packed(struct gl_context *ctx, int attribute, unsigned size, GLenum type, bool normalized, GLuint word);
 
 /* These give -1 after raising an error. */

@@ -203,9 +203,9 @@ check_texture_image(struct gl_context *ctx, const struct gl_attachment *value, u
     return true;
 }
 
-/* `image_target` is GL_NONE for the calls that have no such argument. */
+/* `image_target` is NULL for the calls that have no such argument. */
 static void
-attach_texture(struct gl_context *ctx, GLenum target, GLenum attachment, GLenum image_target, GLuint name,
+attach_texture(struct gl_context *ctx, GLenum target, GLenum attachment, const GLenum *image_target, GLuint name,
                struct gl_attachment value, unsigned targets)
 {
     struct gl_framebuffer *framebuffer = gl_bound_framebuffer(ctx, target);
@@ -218,10 +218,10 @@ attach_texture(struct gl_context *ctx, GLenum target, GLenum attachment, GLenum 
         attach(ctx, framebuffer, attachment, (struct gl_attachment){ 0 });
     } else if (!value.texture) {
         gl_error(ctx, value.layered ? GL_INVALID_VALUE : GL_INVALID_OPERATION, "%u is not a texture", name);
-    } else if (image_target && (!gl_parse_target(ctx, image_target, &use) || use.is_proxy)) {
-        gl_bad_enum(ctx, "texture target", image_target);
+    } else if (image_target && (!gl_parse_target(ctx, *image_target, &use) || use.is_proxy)) {
+        gl_bad_enum(ctx, "texture target", *image_target);
     } else if (image_target && (use.target != value.texture->target || (use.target == SAMPLER_CUBE && !use.is_face))) {
-        gl_error(ctx, GL_INVALID_OPERATION, "texture %u has no image %s", name, gl_enum_name(image_target));
+        gl_error(ctx, GL_INVALID_OPERATION, "texture %u has no image %s", name, gl_enum_name(*image_target));
     } else if (check_texture_image(ctx, &value, targets)) {
         value.face = (GLint)use.face;
         value.layered = value.layered && (LAYERED_TARGETS | BIT(SAMPLER_CUBE)) & BIT(value.texture->target);
@@ -233,7 +233,7 @@ void
 gl_FramebufferTexture1D(struct gl_context *ctx, GLenum target, GLenum attachment, GLenum image_target, GLuint name,
                         GLint level)
 {
-    attach_texture(ctx, target, attachment, image_target, name, (struct gl_attachment){ .level = level },
+    attach_texture(ctx, target, attachment, &image_target, name, (struct gl_attachment){ .level = level },
                    BIT(SAMPLER_1D));
 }
 
@@ -241,14 +241,15 @@ void
 gl_FramebufferTexture2D(struct gl_context *ctx, GLenum target, GLenum attachment, GLenum image_target, GLuint name,
                         GLint level)
 {
-    attach_texture(ctx, target, attachment, image_target, name, (struct gl_attachment){ .level = level }, FLAT_TARGETS);
+    attach_texture(ctx, target, attachment, &image_target, name, (struct gl_attachment){ .level = level },
+                   FLAT_TARGETS);
 }
 
 void
 gl_FramebufferTexture3D(struct gl_context *ctx, GLenum target, GLenum attachment, GLenum image_target, GLuint name,
                         GLint level, GLint layer)
 {
-    attach_texture(ctx, target, attachment, image_target, name,
+    attach_texture(ctx, target, attachment, &image_target, name,
                    (struct gl_attachment){ .level = level, .layer = layer }, BIT(SAMPLER_3D));
 }
 
@@ -256,13 +257,13 @@ void
 gl_FramebufferTextureLayer(struct gl_context *ctx, GLenum target, GLenum attachment, GLuint name, GLint level,
                            GLint layer)
 {
-    attach_texture(ctx, target, attachment, GL_NONE, name, (struct gl_attachment){ .level = level, .layer = layer },
+    attach_texture(ctx, target, attachment, NULL, name, (struct gl_attachment){ .level = level, .layer = layer },
                    LAYERED_TARGETS);
 }
 
 void
 gl_FramebufferTexture(struct gl_context *ctx, GLenum target, GLenum attachment, GLuint name, GLint level)
 {
-    attach_texture(ctx, target, attachment, GL_NONE, name, (struct gl_attachment){ .level = level, .layered = true },
+    attach_texture(ctx, target, attachment, NULL, name, (struct gl_attachment){ .level = level, .layered = true },
                    BIT(SAMPLER_1D) | FLAT_TARGETS | LAYERED_TARGETS);
 }

@@ -50,7 +50,7 @@ def attribute_body(command: Command, match: re.Match[str]) -> str:
         values = [fraction(each, suffix) for each in values]
     member, kind = ("f", "FLOAT") if form != "I" else ("u", "UINT") if suffix[0] == "u" else ("i", "INT")
     components = ", ".join(values + ["0", "0", "0", "1"][size:])
-    return (f"gl_attrib(ctx, {attribute}, {size}, "
+    return (f"gl_attrib(ctx, {attribute}, "
             f"&(struct gl_attrib_value){{ {{ .{member} = {{ {components} }} }}, VALUE_{kind} }});")
 
 

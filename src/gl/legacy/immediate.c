@@ -127,8 +127,7 @@ legacy_attrib_floats(struct gl_context *ctx, enum vertex_attribute attribute, co
 }
 
 void
-gl_legacy_attrib(struct gl_context *ctx, enum vertex_attribute attribute, const struct gl_attrib_value *value,
-                 unsigned size)
+gl_legacy_attrib(struct gl_context *ctx, enum vertex_attribute attribute, const struct gl_attrib_value *value)
 {
     if (unlikely(ctx->gate & GL_GATE_COMPILING)) {
         list_save_attrib(ctx, attribute, value);

@@ -220,7 +220,7 @@ gl_GetClipPlane(struct gl_context *ctx, GLenum plane, GLdouble *equation)
 
 /* Eye space serves always: a generated vertex stage writes gl_ClipVertex. */
 void
-gl_legacy_set_clip_planes(struct gl_context *ctx, const struct gl_executable *executable)
+gl_legacy_set_clip_planes(struct gl_context *ctx)
 {
     ivy_set_clip_planes(ctx->pipe, ctx->legacy->transform.clip_planes);
 }

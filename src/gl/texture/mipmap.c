@@ -110,14 +110,12 @@ gl_GenerateMipmap(struct gl_context *ctx, GLenum target)
 
     gl_texture_check(texture);
     const struct gl_image *top = &texture->images[0][texture->base_level];
-    if (!texture->base_complete) {
-        if (texture->target == SAMPLER_CUBE)
-            gl_error(ctx, GL_INVALID_OPERATION, "the faces of the cube are missing or differ");
-    } else if (!can_filter(ctx, top)) {
+    if (top->format && !can_filter(ctx, top))
         gl_error(ctx, GL_INVALID_OPERATION, "mipmaps cannot be made of %s", gl_enum_name(top->format->name));
-    } else {
+    else if (texture->base_complete)
         generate(ctx, texture);
-    }
+    else if (texture->target == SAMPLER_CUBE)
+        gl_error(ctx, GL_INVALID_OPERATION, "the faces of the cube are missing or differ");
 }
 
 void

@@ -73,15 +73,13 @@ check_accum(struct gl_context *ctx, GLenum operation)
 void
 gl_Accum(struct gl_context *ctx, GLenum operation, GLfloat value)
 {
-    const GLint *box = ctx->scissor.box;
     struct gl_frame frame;
     struct gl_pixels accum;
 
     if (!check_accum(ctx, operation) || !gl_get_frame(ctx, GL_FOR_DRAWING, &frame))
         return;
 
-    struct ivy_rect rect = ctx->scissor.enabled ? (struct ivy_rect){ box[0], box[1], box[2], box[3] }
-                                                : (struct ivy_rect){ 0, 0, frame.width, frame.height };
+    struct ivy_rect rect = gl_scissor_rect(ctx);
     if (ctx->legacy->render_mode != GL_RENDER || ctx->rasterizer_discard || !gl_clip_to_frame(&frame, &rect) ||
         !gl_condition_holds(ctx))
         return;
