@@ -50,6 +50,7 @@ struct stage_state {
     uint16_t tweaked; /* the slots whose view or sampler has a tweak */
 
     struct bo *scratch;
+    uint32_t scratch_size;          /* of each thread's share of it */
     struct ivy_buffer_range pulled; /* the block of constants, if the kernel reads it from memory */
     const uint32_t *pulled_words;
 };

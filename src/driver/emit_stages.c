@@ -57,16 +57,18 @@ stream_constants(struct ivy_context *context, enum ivy_stage which, const struct
     return true;
 }
 
+/* Threads of successive draws overlap, so one buffer is only ever divided among them in one way (W43). */
 static bool
 reserve_scratch(struct ivy_context *context, enum ivy_stage which, const struct gen7_kernel *kernel)
 {
     struct stage_state *stage = &context->stages[which];
     uint64_t bytes = (uint64_t)kernel->scratch_size * thread_limit(context, which);
 
-    if (stage->scratch && stage->scratch->size >= bytes)
+    if (stage->scratch && stage->scratch_size >= kernel->scratch_size)
         return true;
     bo_release(stage->scratch);
     stage->scratch = create_mapped_bo(context, bytes, "scratch");
+    stage->scratch_size = kernel->scratch_size;
     return stage->scratch;
 }
 
@@ -224,7 +226,7 @@ emit_sampler_table(struct ivy_context *context, enum ivy_stage which, const stru
 
 #define THREAD_FIELDS(kernel)                                                      \
     .sampler_groups = DIV_ROUND_UP(last_bit((kernel)->bindings.samplers_used), 4), \
-    .binding_count = (kernel)->bindings.count, .scratch_log2_kb = log2_floor((kernel)->scratch_size >> 10)
+    .binding_count = (kernel)->bindings.count
 
 static uint32_t *
 emit_vs(struct ivy_context *context, const struct gen7_kernel *kernel)
@@ -304,8 +306,10 @@ emit_kernel(struct ivy_context *context, enum ivy_stage which, const struct gen7
     uint32_t *words = which == IVY_STAGE_VERTEX     ? emit_vs(context, kernel)
                       : which == IVY_STAGE_GEOMETRY ? emit_gs(context, kernel)
                                                     : emit_ps(context, kernel);
-    if (spills)
+    if (spills) {
+        words[SCRATCH_DWORD] = log2_floor(context->stages[which].scratch_size >> 10);
         relocate(context, &words[SCRATCH_DWORD], context->stages[which].scratch, true);
+    }
 }
 
 void
