@@ -124,7 +124,8 @@ struct ivy_context {
     uint32_t system[IR_SYS_COUNT][4];
     struct ivy_buffer_range blocks[IVY_MAX_UNIFORM_BLOCKS];
     struct ivy_vertex_buffer vertex_buffers[IVY_MAX_VERTEX_BUFFERS];
-    uint32_t fetched_buffers; /* those that the vertex elements name */
+    uint32_t fetched_buffers;  /* those that the vertex elements name */
+    uint32_t skipped_vertices; /* the buffers were sent as starting at this vertex */
     struct ivy_framebuffer framebuffer;
     struct color_target targets[IVY_MAX_COLOR_TARGETS];
     uint8_t bound_targets, unclamped_targets; /* a bit for each; the second have values outside [0, 1] */

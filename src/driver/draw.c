@@ -126,12 +126,12 @@ static ALWAYS_INLINE void
 send_draw(struct ivy_context *context, const struct ivy_draw *draw, bool restart)
 {
     const struct primitive_info *primitive = &primitives[draw->primitive];
-    uint32_t first = draw->first, first_vertex = draw->first;
+    uint32_t first_index = draw->first, first_vertex = draw->first;
     uint64_t epoch = atomic_load_explicit(&context->screen->storage_epoch, memory_order_relaxed);
 
     if (draw->indices) {
         note_indices(context, draw, restart);
-        first += draw->index_offset >> draw->index_size / 2;
+        first_index += draw->index_offset >> draw->index_size / 2;
         first_vertex = draw->base_vertex;
     }
     if (first_vertex != context->system[GEN7_SYS_FIRST_VERTEX][0])
@@ -149,9 +149,11 @@ send_draw(struct ivy_context *context, const struct ivy_draw *draw, bool restart
     if (context->dirty && !update_state(context))
         return;
 
+    uint32_t start = first_vertex - context->skipped_vertices;
     EMIT(context, primitive, .predicated = context->condition != NULL, .indexed = draw->indices != NULL,
-         .topology = primitive->topology, .count = draw->count, .first = first, .instance_count = draw->instance_count,
-         .first_instance = draw->first_instance, .base_vertex = draw->indices ? draw->base_vertex : 0);
+         .topology = primitive->topology, .count = draw->count, .first = draw->indices ? first_index : start,
+         .instance_count = draw->instance_count, .first_instance = draw->first_instance,
+         .base_vertex = draw->indices ? start : 0);
     after_primitive(context);
 }
 

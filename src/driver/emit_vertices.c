@@ -39,6 +39,21 @@ emit_elements(struct ivy_context *context)
     context->batch.next = next;
 }
 
+/* An address before a buffer can wrap around the address space, and no manual says what the chip then fetches. */
+static uint32_t
+vertices_to_skip(const struct ivy_context *context)
+{
+    int64_t most = 0;
+
+    foreach_bit (index, context->fetched_buffers) {
+        const struct ivy_vertex_buffer *buffer = &context->vertex_buffers[index];
+
+        if (buffer->offset < 0 && buffer->stride && !buffer->divisor)
+            most = MAX(most, DIV_ROUND_UP(-(int64_t)buffer->offset, buffer->stride));
+    }
+    return most;
+}
+
 static void
 emit_buffers(struct ivy_context *context)
 {
@@ -51,13 +66,14 @@ emit_buffers(struct ivy_context *context)
     foreach_bit (index, context->fetched_buffers) {
         const struct ivy_vertex_buffer *buffer = &context->vertex_buffers[index];
         uint32_t *words = emit_dwords(context, HW_DWORDS_vertex_buffer);
+        int64_t offset = buffer->offset + (buffer->divisor ? 0 : (int64_t)context->skipped_vertices * buffer->stride);
 
-        if (!buffer->resource || buffer->offset >= (int64_t)buffer->resource->desc.width) {
+        if (!buffer->resource || offset < 0 || offset >= buffer->resource->desc.width) {
             HW_PACK(vertex_buffer, words, .index = index, .set_address = true, .null = true);
             continue;
         }
         HW_PACK(vertex_buffer, words, .index = index, .per_instance = buffer->divisor > 0, .mocs = HW_MOCS_L3,
-                .set_address = true, .stride = buffer->stride, .address = buffer->offset,
+                .set_address = true, .stride = buffer->stride, .address = offset,
                 .last_byte = buffer->resource->desc.width + FETCH_OVERREAD - 1, .step_rate = buffer->divisor);
         relocate(context, &words[1], buffer->resource->bo, false);
         relocate(context, &words[2], buffer->resource->bo, false);
@@ -82,10 +98,12 @@ emit_indices(struct ivy_context *context)
 void
 emit_vertex_fetch(struct ivy_context *context, uint32_t dirty)
 {
-    uint32_t sent = dirty & DIRTY_VERTEX_BUFFERS ? 0 : context->fetched_buffers;
+    uint32_t sent = dirty & DIRTY_VERTEX_BUFFERS || context->skipped_vertices ? 0 : context->fetched_buffers;
 
     if (dirty & (DIRTY_VERTEX_LAYOUT | DIRTY_KERNEL))
         emit_elements(context);
+    if (!sent || context->fetched_buffers & ~sent)
+        context->skipped_vertices = vertices_to_skip(context);
     if (context->fetched_buffers & ~sent)
         emit_buffers(context);
     if (dirty & DIRTY_INDICES && context->indices.resource)
