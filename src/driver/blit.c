@@ -106,6 +106,33 @@ addressing_of(const struct ivy_resource *resource)
     return (struct rect_addressing){ resource->layout.shape.tiling == HW_TILING_W, resource->desc.samples };
 }
 
+/* The part of a span that one pair of flat images holds, counted from their corners. */
+struct window {
+    struct span span;
+    uint32_t target_corner, source_corner;
+};
+
+static int64_t
+window_size(const struct span *span, const struct ivy_surface *to, const struct ivy_surface *from)
+{
+    enum { SLACK = 16 }; /* for the rounding of the corners */
+    double by_source = (flat_reach(from->resource) - SLACK) / fabs(span->scale);
+
+    return CLAMP(by_source, 1, flat_reach(to->resource) - SLACK);
+}
+
+static struct window
+open_window(const struct span *span, int64_t low, int64_t size)
+{
+    int64_t high = MIN(low + size, span->high);
+    double lowest_read = (span->scale > 0 ? low + 0.5 : high - 0.5) * span->scale + span->offset;
+    uint32_t target = low & ~7, source = (uint32_t)MAX(lowest_read - 1, 0) & ~7u;
+
+    return (struct window){ { low - target, high - target, span->scale, span->offset + target * span->scale - source },
+                            target,
+                            source };
+}
+
 /* Both are single-sampled colour, or both depth, or both stencil. Equal formats move as bits. */
 static void
 move_flat(struct ivy_context *context, struct rect rect, const struct ivy_surface *to, const struct ivy_surface *from,
@@ -121,12 +148,23 @@ move_flat(struct ivy_context *context, struct rect rect, const struct ivy_surfac
     }
     resolve(context, from->resource);
     before_plain_write(context, to->resource);
-    rect.source = flat_image(from->resource, read, from->level, from->first_layer, &rect.uniforms.source_origin);
-    rect.target = flat_image(to->resource, written, to->level, to->first_layer, &rect.uniforms.target_origin);
+
     rect.key.read = READ_TEXEL;
     rect.key.source = addressing_of(from->resource);
     rect.key.target = addressing_of(to->resource);
-    draw_spans(context, &rect, x, y);
+
+    int64_t width = window_size(&x, to, from), height = window_size(&y, to, from);
+    for (int64_t top = y.low; top < y.high; top += height) {
+        for (int64_t left = x.low; left < x.high; left += width) {
+            struct window across = open_window(&x, left, width), down = open_window(&y, top, height);
+
+            rect.source = flat_image(from, read, (struct hw_point){ across.source_corner, down.source_corner },
+                                     &rect.uniforms.source_origin);
+            rect.target = flat_image(to, written, (struct hw_point){ across.target_corner, down.target_corner },
+                                     &rect.uniforms.target_origin);
+            draw_spans(context, &rect, across.span, down.span);
+        }
+    }
 }
 
 static void

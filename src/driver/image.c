@@ -124,14 +124,27 @@ rows_image(struct ivy_resource *resource, enum ivy_format format, uint32_t offse
     return pack_image(resource, format, &state);
 }
 
-struct image
-flat_image(struct ivy_resource *resource, enum ivy_format format, uint32_t level, uint32_t layer,
-           struct hw_point *origin)
+/* Samples side by side, and W tiles taken for Y tiles, make the image wider than its pixels. */
+uint32_t
+flat_reach(const struct ivy_resource *resource)
 {
+    const struct hw_shape *shape = &resource->layout.shape;
+
+    return (HW_MAX_SIZE_2D - hw_tile_width(HW_TILING_X)) / MAX(shape->samples / 2, 1) /
+           (shape->tiling == HW_TILING_W ? 2 : 1);
+}
+
+struct image
+flat_image(const struct ivy_surface *surface, enum ivy_format format, struct hw_point corner, struct hw_point *origin)
+{
+    struct ivy_resource *resource = surface->resource;
     const struct hw_layout *layout = &resource->layout;
     enum hw_tiling tiling = layout->shape.tiling;
     uint32_t bytes = layout->shape.block_bytes;
-    struct hw_point at = hw_image_origin(layout, level, layer);
+    struct hw_point start = hw_image_origin(layout, surface->level, surface->first_layer),
+                    extent = layout->extent[surface->level];
+    struct hw_point skipped = hw_interleave_sample(corner.x, corner.y, 0, layout->shape.samples);
+    struct hw_point at = { start.x + skipped.x, start.y + skipped.y };
     struct hw_surface_state state = { .type = HW_SURFACE_2D,
                                       .valign_4 = true,
                                       .pitch = layout->pitch,
@@ -142,8 +155,8 @@ flat_image(struct ivy_resource *resource, enum ivy_format format, uint32_t level
     *origin = (struct hw_point){ at.x * bytes % hw_tile_width(tiling) / bytes, at.y % hw_tile_height(tiling) };
     state.address =
         resource->offset + hw_tiled_offset(tiling, false, layout->pitch, (at.x - origin->x) * bytes, at.y - origin->y);
-    state.width = MIN(origin->x + layout->extent[level].x, layout->pitch / bytes);
-    state.height = origin->y + layout->extent[level].y;
+    state.width = MIN(origin->x + extent.x - skipped.x, layout->pitch / bytes);
+    state.height = origin->y + extent.y - skipped.y;
     if (tiling == HW_TILING_W) {
         state.width *= 2;
         state.height /= 2;

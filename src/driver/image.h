@@ -20,10 +20,11 @@ struct image target_image(const struct ivy_surface *, enum ivy_format);
 /* All layers of a level, to be read at (x, y, layer) whatever the resource's target. */
 struct image source_image(struct ivy_resource *, enum ivy_format, uint32_t level);
 
-/* One layer of a level as plain single-sampled colour, block for pixel, which starts at *origin. This is how to reach
- * what cannot be drawn to: compressed blocks, depth and, as if it were Y-tiled, stencil. */
-struct image flat_image(struct ivy_resource *, enum ivy_format, uint32_t level, uint32_t layer,
-                        struct hw_point *origin);
+/* One layer of a level as plain single-sampled colour, block for pixel. This is how to reach what cannot be drawn to:
+ * compressed blocks, depth and, as if it were Y-tiled, stencil. The image has the block `corner`, a multiple of 8, at
+ * *origin, and holds flat_reach() blocks beyond it in each direction. */
+struct image flat_image(const struct ivy_surface *, enum ivy_format, struct hw_point corner, struct hw_point *origin);
+uint32_t flat_reach(const struct ivy_resource *);
 
 /* Part of a buffer as rows of pixels. */
 struct image rows_image(struct ivy_resource *, enum ivy_format, uint32_t offset, uint32_t width, uint32_t height);

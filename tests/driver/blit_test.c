@@ -83,6 +83,26 @@ depth_and_stencil_pass_through_multisampling(void **state)
     assert_memory_equal(received, sent, sizeof sent);
 }
 
+/* As colour, these rows are wider than any surface may be. */
+static void
+wide_depth_and_stencil_move_whole(void **state)
+{
+    enum { WIDTH = 4200, BOTH = IVY_ASPECT_DEPTH | IVY_ASPECT_STENCIL };
+    const enum ivy_format format = IVY_FORMAT_Z24_UNORM_S8_UINT;
+    struct ivy_box box = { 0, 0, 0, WIDTH, 1, 1 };
+    struct ivy_resource *first = make_texture(format, WIDTH, 1, 1), *last = make_texture(format, WIDTH, 1, 1);
+    struct ivy_resource *eight = make_texture(format, WIDTH, 1, 8);
+    uint32_t sent[WIDTH], received[WIDTH];
+
+    fill_with_noise(sent, sizeof sent, 5);
+    write_box(first, 0, box, sent);
+    blit_whole(eight, first, BOTH);
+    ivy_blit(context, &(struct ivy_blit){ { eight }, { last }, WIDTH, 0, 0, 1, 0, 0, WIDTH, 1, BOTH });
+    read_box(last, 0, box, received);
+    for (int x = 0; x < WIDTH; x++)
+        assert_int_equal(received[x], sent[WIDTH - 1 - x]);
+}
+
 /* The depth is cleared through HiZ, drawn to, changed behind HiZ's back, tested against and read. */
 static void
 hiz_agrees_with_every_other_path(void **state)
@@ -151,6 +171,7 @@ main(void)
         RIG_TEST(blits_mirror_scale_and_clip),
         RIG_TEST(samples_survive_copies_and_average_in_resolves),
         RIG_TEST(depth_and_stencil_pass_through_multisampling),
+        RIG_TEST(wide_depth_and_stencil_move_whole),
         RIG_TEST(hiz_agrees_with_every_other_path),
         RIG_TEST(two_contexts_read_one_fast_clear),
         RIG_TEST(mipmaps_average_in_three_dimensions),
