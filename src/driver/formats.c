@@ -72,6 +72,7 @@ ivy_format_supported(const struct ivy_screen *screen, enum ivy_format format, ui
     bool renders = !color || format_for_rendering(format);
     uint32_t possible = 0;
 
+    /* The manual bars 128-bit formats at 8 samples, but Mesa has found that they work. */
     if (samples > 1 && ((samples != 4 && samples != 8) || !renders))
         return false;
     if (format_for_sampling(format) && tileable)

@@ -52,8 +52,14 @@ fits_the_chip(const struct ivy_resource_desc *desc)
 {
     uint32_t most = desc->target == IVY_TARGET_3D ? HW_MAX_SIZE_3D : HW_MAX_SIZE_2D;
 
-    return desc->width <= most && desc->height <= most && desc->depth <= HW_MAX_LAYERS &&
-           desc->levels <= HW_MAX_LEVELS && ivy_format_supported(NULL, desc->format, 0, desc->samples);
+    if (desc->width > most || desc->height > most || desc->depth > HW_MAX_LAYERS || desc->levels > HW_MAX_LEVELS ||
+        !ivy_format_supported(NULL, desc->format, 0, desc->samples))
+        return false;
+
+    /* [BYT structures, RENDER_SURFACE_STATE: Number of Multisamples, Multisampled Surface Storage Format] */
+    bool flat = desc->target == IVY_TARGET_2D || desc->target == IVY_TARGET_2D_ARRAY;
+    bool too_wide = desc->samples == 8 && !format_is_color(desc->format) && desc->width > HW_MAX_SIZE_2D / 2;
+    return desc->samples == 1 || (flat && desc->levels == 1 && !too_wide);
 }
 
 /* All but the memory. */
@@ -172,6 +178,13 @@ ivy_resource_desc(const struct ivy_resource *resource)
     return &resource->desc;
 }
 
+static bool
+can_be_shared(const struct ivy_resource_desc *desc)
+{
+    return desc->target == IVY_TARGET_2D && desc->levels <= 1 && desc->depth <= 1 &&
+           ivy_format_supported(NULL, desc->format, IVY_USE_SHARED, desc->samples);
+}
+
 struct ivy_resource *
 ivy_resource_create_shared(struct ivy_screen *screen, const struct ivy_resource_desc *desc, const uint64_t *modifiers,
                            size_t count)
@@ -180,6 +193,8 @@ ivy_resource_create_shared(struct ivy_screen *screen, const struct ivy_resource_
                : desc->usage & IVY_USE_SCANOUT ? HW_TILING_X
                                                : HW_TILING_Y;
 
+    if (!can_be_shared(desc))
+        return NULL;
     for (int tiling = best; tiling >= HW_TILING_LINEAR; tiling--) {
         for (size_t i = 0; i < count; i++) {
             if (modifiers[i] == modifiers_by_tiling[tiling])
@@ -212,8 +227,7 @@ ivy_resource_import(struct ivy_screen *screen, const struct ivy_resource_desc *d
 {
     enum hw_tiling tiling;
 
-    if (desc->target != IVY_TARGET_2D || desc->levels > 1 || desc->depth > 1 ||
-        !ivy_format_supported(screen, desc->format, IVY_USE_SHARED, desc->samples))
+    if (!can_be_shared(desc))
         return NULL;
 
     struct bo *bo = bo_import(&screen->winsys, shared->fd, &tiling);

@@ -99,9 +99,9 @@ ivy_blend_state_create(struct ivy_screen *screen, const struct ivy_blend_desc *d
             pack_blend_entry(state->entries[i][kind][true], desc, i, kind, true);
         }
         state->written_targets |= (desc->targets[i].write_mask != 0) << i;
+        state->dual_source |= reads_second_source(&desc->targets[i]) && !desc->logic_op_enable && !desc->advanced;
     }
     state->advanced = desc->logic_op_enable ? IVY_ADVANCED_NONE : desc->advanced;
-    state->dual_source = reads_second_source(&desc->targets[0]) && !desc->logic_op_enable && !desc->advanced;
     state->alpha_test = desc->alpha_test;
     state->alpha_to_coverage = desc->alpha_to_coverage;
     return state;
@@ -138,13 +138,16 @@ ivy_depth_stencil_state_create(struct ivy_screen *screen, const struct ivy_depth
 
 /* --- Rasterization --- */
 
-/* 0 selects the thinnest line that the chip has, which is all that it can smooth below 1.5 pixels. */
+/* 0 selects the thinnest line that the chip has, which is all that it can smooth below 1.5 pixels. Multisampling does
+ * not allow it [SNB 2.1 §6.4.1]. */
 static float
 line_width(const struct ivy_rasterizer_desc *desc)
 {
+    if (desc->multisample)
+        return MAX(desc->line_width, 0.125f);
     if (desc->smooth_lines)
-        return desc->line_width < 1.5f && !desc->multisample ? 0 : desc->line_width;
-    return desc->multisample ? desc->line_width : MAX(roundf(desc->line_width), 1);
+        return desc->line_width < 1.5f ? 0 : desc->line_width;
+    return MAX(roundf(desc->line_width), 1);
 }
 
 struct ivy_rasterizer_state *
