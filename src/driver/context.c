@@ -157,6 +157,7 @@ batch_ended(struct ivy_context *context, enum batch_result result)
         const char *message;
     } failures[] = {
         [BATCH_NO_MEMORY] = { IVY_OUT_OF_MEMORY, "the kernel had no room for a batch, and its work is lost" },
+        [BATCH_REFUSED] = { IVY_OUT_OF_MEMORY, "the kernel refused a batch as invalid, and its work is lost" },
         [BATCH_GUILTY] = { IVY_RESET_GUILTY, "this context hung the GPU, which was reset" },
         [BATCH_INNOCENT] = { IVY_RESET_INNOCENT, "the GPU was reset after another context hung it" },
         [BATCH_DEVICE_LOST] = { IVY_DEVICE_LOST, "the kernel takes no more work for the GPU" },

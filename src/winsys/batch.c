@@ -207,7 +207,7 @@ batch_submit(struct batch *batch, uint32_t wait, uint32_t signal)
     if (!error)
         note_submission(batch);
     else if (error != EIO)
-        result = BATCH_NO_MEMORY;
+        result = error == ENOMEM || error == ENOSPC ? BATCH_NO_MEMORY : BATCH_REFUSED;
     else if ((result = recover_from_reset(batch)) == BATCH_OK)
         result = BATCH_DEVICE_LOST;
     restart(batch);

@@ -36,7 +36,7 @@ struct batch_area {
     struct drm_i915_gem_relocation_entry *relocations;
 };
 
-enum batch_result { BATCH_OK, BATCH_NO_MEMORY, BATCH_GUILTY, BATCH_INNOCENT, BATCH_DEVICE_LOST };
+enum batch_result { BATCH_OK, BATCH_NO_MEMORY, BATCH_REFUSED, BATCH_GUILTY, BATCH_INNOCENT, BATCH_DEVICE_LOST };
 
 struct batch {
     uint32_t *next, *limit; /* the next command, and where room for an operation ends */

@@ -282,13 +282,11 @@ bo_export(struct bo *bo, enum hw_tiling tiling, uint32_t pitch)
 {
     struct drm_i915_gem_set_tiling set = { .handle = bo->handle, .tiling_mode = tiling, .stride = pitch };
     struct drm_prime_handle prime = { .handle = bo->handle, .flags = DRM_CLOEXEC | DRM_RDWR };
-    bool first = !bo->shared;
-
+    if (!bo->shared && tiling != HW_TILING_LINEAR && winsys_ioctl(bo->winsys, DRM_IOCTL_I915_GEM_SET_TILING, &set))
+        return -1;
     pthread_mutex_lock(&bo->winsys->lock);
     mark_shared(bo);
     pthread_mutex_unlock(&bo->winsys->lock);
-    if (first && tiling != HW_TILING_LINEAR && winsys_ioctl(bo->winsys, DRM_IOCTL_I915_GEM_SET_TILING, &set))
-        return -1;
     return winsys_ioctl(bo->winsys, DRM_IOCTL_PRIME_HANDLE_TO_FD, &prime) ? -1 : prime.fd;
 }
 

@@ -63,6 +63,9 @@ probe(struct winsys *winsys)
         return "the device is not an Ivy Bridge";
     if (!parameter(winsys, I915_PARAM_HAS_EXEC_FENCE_ARRAY))
         return "the kernel is older than Linux 4.14";
+    /* Without it the chip skips the loads and stores of registers that stream output and queries need. */
+    if (parameter(winsys, I915_PARAM_CMD_PARSER_VERSION) < 2)
+        return "i915's command parser is off; boot without i915.enable_ppgtt=0 and i915.enable_cmd_parser=0";
     if (winsys_ioctl(winsys, DRM_IOCTL_I915_GEM_GET_APERTURE, &aperture) || !find_swizzle(winsys))
         return "the kernel does not say how the GPU's memory is arranged";
     winsys->aperture = aperture.aper_size;
