@@ -87,6 +87,7 @@ ivy_bind_texture(struct ivy_context *context, enum ivy_stage which, uint32_t slo
         dirty |= DIRTY_BINDINGS;
         if (!view || !old || view->image.words[0] != old->image.words[0] || (sampler && sampler->has_border))
             dirty |= DIRTY_SAMPLERS | DIRTY_KEY;
+        claim(context, view ? view->image.resource : NULL);
         ASSIGN(stage->views[slot], view);
     }
     if (sampler != stage->samplers[slot]) {
@@ -140,6 +141,7 @@ ivy_set_uniform_block(struct ivy_context *context, uint32_t block, const struct 
 
     if (!memcmp(bound, &wanted, sizeof wanted))
         return;
+    claim(context, wanted.resource);
     ASSIGN(bound->resource, wanted.resource);
     *bound = wanted;
     for (unsigned stage = 0; stage < IVY_STAGES; stage++) {
@@ -157,6 +159,7 @@ ivy_set_vertex_buffer(struct ivy_context *context, uint32_t index, const struct 
     struct ivy_vertex_buffer *bound = &context->vertex_buffers[index];
 
     buffer = buffer ? buffer : &none;
+    claim(context, buffer->resource);
     if (buffer->resource != bound->resource)
         ASSIGN(bound->resource, buffer->resource);
     else if (buffer->offset == bound->offset && buffer->stride == bound->stride && buffer->divisor == bound->divisor)
@@ -166,8 +169,9 @@ ivy_set_vertex_buffer(struct ivy_context *context, uint32_t index, const struct 
 }
 
 static void
-assign_surface(struct ivy_surface *bound, const struct ivy_surface *surface)
+assign_surface(struct ivy_context *context, struct ivy_surface *bound, const struct ivy_surface *surface)
 {
+    claim(context, surface->resource);
     ASSIGN(bound->resource, surface->resource);
     *bound = *surface;
     bound->layers = MAX(surface->layers, 1);
@@ -180,7 +184,7 @@ bind_color_target(struct ivy_context *context, unsigned index, const struct ivy_
     enum ivy_format format = surface ? surface_format(surface) : IVY_FORMAT_NONE;
     enum ivy_format stored = surface ? format_for_rendering(format) : IVY_FORMAT_NONE;
 
-    assign_surface(&context->framebuffer.colors[index], stored ? surface : &(struct ivy_surface){ 0 });
+    assign_surface(context, &context->framebuffer.colors[index], stored ? surface : &(struct ivy_surface){ 0 });
     *target = (struct color_target){ .kind = TARGET_UNORM };
     if (!stored)
         return;
@@ -211,9 +215,9 @@ ivy_set_framebuffer(struct ivy_context *context, const struct ivy_framebuffer *f
 
         bind_color_target(context, i, present ? &framebuffer->colors[i] : NULL);
     }
-    assign_surface(&bound->depth, &framebuffer->depth);
+    assign_surface(context, &bound->depth, &framebuffer->depth);
     stencil.resource = stencil.resource ? stencil_of(stencil.resource) : NULL;
-    assign_surface(&bound->stencil, &stencil);
+    assign_surface(context, &bound->stencil, &stencil);
 
     float last_row = bound->height - 0.5f;
     set_system_values(context, IR_SYS_FLIP, 1,

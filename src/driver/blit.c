@@ -249,6 +249,8 @@ ivy_blit(struct ivy_context *context, const struct ivy_blit *blit)
                                 minify(target->height, to->level), minify(source->height, from->level));
     struct rect rect = { .conditional = blit->conditional };
 
+    claim(context, to->resource);
+    claim(context, from->resource);
     if (blit->scissor) {
         clip_span(&x, blit->scissor->x, (double)blit->scissor->x + blit->scissor->width);
         clip_span(&y, blit->scissor->y, (double)blit->scissor->y + blit->scissor->height);
@@ -270,7 +272,7 @@ copy_buffer_on_gpu(struct ivy_context *context, struct ivy_resource *to, uint32_
     uint32_t pixel = BIT(__builtin_ctz(to_offset | from_offset | size | 16));
     enum ivy_format format = format_for_copying(pixel);
 
-    to->valid_end = MAX(to->valid_end, to_offset + size);
+    note_written(to, to_offset + size);
     for (uint32_t done = 0; done < size;) {
         uint32_t pixels = (size - done) / pixel, width = MIN(pixels, ROW_PIXELS),
                  height = MIN(pixels / width, HW_MAX_SIZE_2D);
@@ -330,6 +332,7 @@ ivy_generate_mipmaps(struct ivy_context *context, struct ivy_resource *resource,
     format = format_for_mipmaps(format ? format : desc->format);
     if (!format)
         return false;
+    claim(context, resource);
     for (uint32_t level = base + 1; level <= MIN(last, desc->levels - 1); level++) {
         uint32_t width = minify(desc->width, level), height = minify(desc->height, level),
                  layers = level_layers(resource, level);

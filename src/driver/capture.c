@@ -30,6 +30,7 @@ ivy_capture_create(struct ivy_context *context, const struct ivy_buffer_range *r
         uint32_t width = ranges[i].resource ? ranges[i].resource->desc.width : 0,
                  offset = MIN(ranges[i].offset, width) & ~3u;
 
+        claim(context, ranges[i].resource);
         capture->ranges[i] = (struct ivy_buffer_range){ ivy_retain(ranges[i].resource), offset,
                                                         MIN(ranges[i].size, width - offset) & ~3u };
     }
@@ -147,7 +148,7 @@ emit_capture(struct ivy_context *context)
                                .address = range->offset, .end = range->offset + range->size);
         relocate(context, &words[2], range->resource->bo, true);
         relocate(context, &words[3], range->resource->bo, true);
-        range->resource->valid_end = MAX(range->resource->valid_end, range->offset + range->size);
+        note_written(range->resource, range->offset + range->size);
         capture->counted_buffer = i;
         capture->counted_stride = plan->strides[i] * 4;
         buffers |= BIT(i);

@@ -57,17 +57,20 @@ draw_resolve(struct ivy_context *context, struct ivy_resource *resource)
                          hw_resolve_scale(shape->tiling, shape->block_bytes));
 }
 
-/* Another context may use a picture that was submitted. It will trust the new state, so the resolve must go first. */
+/* Other contexts may read a picture that was submitted, at this very time. Only one of them may resolve it, and the
+ * rest will trust the new state, so the resolve must go first. */
 void
-reconcile(struct ivy_context *context, struct ivy_resource *resource)
+reconcile(struct ivy_context *context, struct ivy_resource *resource, enum aux_state state)
 {
     bool published = context->screen->context_count > 1 && !batch_writes(&context->batch, resource->bo);
 
-    if (!draw_resolve(context, resource))
-        return;
-    if (published)
-        flush_batch(context);
-    set_state(resource, AUX_AGREES);
+    pthread_mutex_lock(&context->screen->storage_lock);
+    if (resource->aux.state == state && draw_resolve(context, resource)) {
+        if (published)
+            flush_batch(context);
+        set_state(resource, AUX_AGREES);
+    }
+    pthread_mutex_unlock(&context->screen->storage_lock);
 }
 
 void
@@ -82,7 +85,7 @@ void
 prepare_depth(struct ivy_context *context, const struct ivy_surface *surface)
 {
     if (has_hiz(surface) && surface->resource->aux.state == AUX_STALE)
-        reconcile(context, surface->resource);
+        reconcile(context, surface->resource, AUX_STALE);
 }
 
 void

@@ -247,21 +247,35 @@ void copy_buffer_on_gpu(struct ivy_context *, struct ivy_resource *to, uint32_t 
 void copy_texture(struct ivy_context *, struct ivy_surface to, int32_t x, int32_t y, struct ivy_surface from,
                   const struct ivy_box *);
 
+/* --- transfer.c --- */
+
+void add_user(struct ivy_context *, struct ivy_resource *);
+
+/* Call it before the context first looks at a resource's memory. The resource may be NULL. */
+static inline void
+claim(struct ivy_context *context, struct ivy_resource *resource)
+{
+    const void *user = resource ? resource->user : context;
+
+    if (unlikely(user != context && user != context->screen))
+        add_user(context, resource);
+}
+
 /* --- stream.c --- */
 
 void release_retired_streams(struct ivy_context *);
 
 /* --- compression.c: HiZ and fast clears --- */
 
-/* Brings whichever lags, the surface or its side buffer, up to date. */
-void reconcile(struct ivy_context *, struct ivy_resource *);
+/* If the resource is still in that state, brings whichever lags, the surface or its side buffer, up to date. */
+void reconcile(struct ivy_context *, struct ivy_resource *, enum aux_state);
 
 /* Makes the resource's own memory hold its picture. Call it before begin_operation(). */
 static inline void
 resolve(struct ivy_context *context, struct ivy_resource *resource)
 {
     if (unlikely(resource->aux.state == AUX_PENDING))
-        reconcile(context, resource);
+        reconcile(context, resource, AUX_PENDING);
 }
 
 /* Call it before writing a resource other than as a bound target. */

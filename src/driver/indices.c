@@ -159,6 +159,7 @@ draw_rewritten(struct ivy_context *context, const struct ivy_draw *draw)
     if (buffer) {
         uint64_t start = draw->index_offset + (uint64_t)draw->first * draw->index_size;
 
+        claim(context, buffer);
         wait_for(context, buffer->bo, false, "to read indices");
         if (!bo_map(buffer->bo))
             out_of_memory(context);

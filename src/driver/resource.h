@@ -19,9 +19,10 @@ struct ivy_resource {
     struct bo *bo;
     uint32_t offset;
     atomic_uint mappings;
+    _Atomic(const void *) user; /* the one context that has used it, or the screen once a second has */
 
     /* Buffers. Nothing from `valid_end` on was ever written, so no draw can depend on it. */
-    uint32_t valid_end;
+    atomic_uint valid_end;
     struct ivy_resource *next_retired;
 
     /* Textures. A packed depth-stencil resource is its depth, and points to its stencil. */
@@ -31,7 +32,7 @@ struct ivy_resource {
     struct {
         struct bo *bo; /* HiZ or MCS */
         uint32_t pitch;
-        enum aux_state state;
+        _Atomic enum aux_state state;
         uint32_t clear_value; /* as the depth packet or the surface state has it */
     } aux;
 };
@@ -66,6 +67,14 @@ static inline enum ivy_format
 surface_format(const struct ivy_surface *surface)
 {
     return surface->format ? surface->format : surface->resource->desc.format;
+}
+
+static inline void
+note_written(struct ivy_resource *buffer, uint32_t end)
+{
+    for (unsigned seen = buffer->valid_end;
+         seen < end && !atomic_compare_exchange_weak(&buffer->valid_end, &seen, end);)
+        continue;
 }
 
 /* Gives a texture its HiZ or MCS if it has none yet. */

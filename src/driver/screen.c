@@ -54,6 +54,7 @@ ivy_screen_create(int fd, const char **why)
     const struct hw_device *device = screen->winsys.device;
     screen->info = (struct ivy_screen_info){ device->name, device->pci_id, device->gt, screen->winsys.aperture };
     pthread_mutex_init(&screen->lock, NULL);
+    pthread_mutex_init(&screen->storage_lock, NULL);
     return screen;
 }
 

@@ -19,6 +19,7 @@ struct ivy_screen {
     _Atomic uint64_t storage_epoch;
 
     atomic_uint context_count;
+    pthread_mutex_t storage_lock; /* held while a resource is resolved, moves, or meets another context */
 
     atomic_uint last_kernel_id;
     pthread_mutex_t lock; /* over rect_shaders */

@@ -3,6 +3,8 @@
  * Only a read waits for the GPU. A write to memory that the GPU still needs takes the first of these that applies:
  * the range was never used; the resource moves to new memory, with a copy of the rest if that is small; the data goes
  * to a staging resource, which the GPU copies from in its turn.
+ *
+ * A write does not move a resource that another context has used, since that one's thread may be drawing from it.
  */
 #include <stdlib.h>
 
@@ -28,13 +30,32 @@ is_everything(const struct ivy_resource *resource, const struct ivy_box *box)
            (is_buffer(resource) || (desc->levels == 1 && box->height == desc->height && box->depth == desc->depth));
 }
 
+void
+add_user(struct ivy_context *context, struct ivy_resource *resource)
+{
+    pthread_mutex_lock(&context->screen->storage_lock);
+    for (; resource; resource = resource->stencil)
+        resource->user = !resource->user || resource->user == context ? (void *)context : context->screen;
+    pthread_mutex_unlock(&context->screen->storage_lock);
+}
+
+/* An orphan's contents were given up in so many words, which no other thread may meet halfway. */
+enum move { MOVE_KEEPING, MOVE_OVERWRITTEN, MOVE_ORPHAN };
+
 static bool
-move_to_new_memory(struct ivy_context *context, struct ivy_resource *resource, bool keep_contents)
+may_move(const struct ivy_context *context, const struct ivy_resource *resource, enum move move)
+{
+    return (resource->user == context || move == MOVE_ORPHAN) && !resource->bo->shared && !resource->mappings &&
+           !resource->aux.bo;
+}
+
+static bool
+move_to_new_memory(struct ivy_context *context, struct ivy_resource *resource, enum move move)
 {
     struct bo *old = resource->bo;
-    uint32_t carried = !keep_contents ? 0 : is_buffer(resource) ? resource->valid_end : old->size;
+    uint32_t carried = move != MOVE_KEEPING ? 0 : is_buffer(resource) ? resource->valid_end : old->size;
 
-    if (old->shared || resource->mappings || resource->aux.bo || carried > MOST_BYTES_TO_CARRY ||
+    if (!may_move(context, resource, move) || carried > MOST_BYTES_TO_CARRY ||
         (carried && (in_use(context, old, false) || !bo_map(old))))
         return false;
 
@@ -43,11 +64,17 @@ move_to_new_memory(struct ivy_context *context, struct ivy_resource *resource, b
         return false;
     if (carried)
         memcpy(fresh->map, old->map, carried);
-    resource->bo = fresh;
-    resource->valid_end = carried;
-    bo_release(old);
-    storage_changed(resource);
-    return true;
+
+    pthread_mutex_lock(&context->screen->storage_lock);
+    bool moves = may_move(context, resource, move);
+    if (moves) {
+        resource->bo = fresh;
+        resource->valid_end = carried;
+        storage_changed(resource);
+    }
+    pthread_mutex_unlock(&context->screen->storage_lock);
+    bo_release(moves ? old : fresh);
+    return moves;
 }
 
 /* Whether the CPU may write the box at once, in whatever memory the resource then has. */
@@ -56,16 +83,20 @@ make_writable(struct ivy_context *context, struct ivy_resource *resource, const 
 {
     if (is_buffer(resource) && box->x >= resource->valid_end)
         return true;
-    if (!in_use(context, resource->bo, true) || move_to_new_memory(context, resource, !discard_all))
+    if (!in_use(context, resource->bo, true) ||
+        move_to_new_memory(context, resource, discard_all ? MOVE_OVERWRITTEN : MOVE_KEEPING))
         return !resource->stencil || make_writable(context, resource->stencil, box, discard_all);
     return false;
 }
 
+/* Unsynchronized writes may follow, so a buffer that cannot move must be waited for. */
 void
 ivy_invalidate(struct ivy_context *context, struct ivy_resource *resource)
 {
-    if (is_buffer(resource) && resource->valid_end && in_use(context, resource->bo, true))
-        move_to_new_memory(context, resource, false);
+    claim(context, resource);
+    if (is_buffer(resource) && resource->valid_end && in_use(context, resource->bo, true) &&
+        !move_to_new_memory(context, resource, MOVE_ORPHAN))
+        wait_for(context, resource->bo, true, "to orphan a buffer that cannot move");
 }
 
 /* --- Textures in the CPU's hands --- */
@@ -169,7 +200,7 @@ write_buffer(struct ivy_context *context, struct ivy_resource *resource, const s
     if (!bo_map(resource->bo))
         return false;
     memcpy((char *)resource->bo->map + box->x, data, box->width);
-    resource->valid_end = MAX(resource->valid_end, (uint32_t)box->x + box->width);
+    note_written(resource, (uint32_t)box->x + box->width);
     return true;
 }
 
@@ -214,6 +245,7 @@ ivy_write(struct ivy_context *context, struct ivy_resource *resource, uint32_t l
 {
     if (box->width <= 0 || (!is_buffer(resource) && (box->height <= 0 || box->depth <= 0)))
         return true;
+    claim(context, resource);
     if (is_buffer(resource))
         return write_buffer(context, resource, box, data);
     return write_texture(context, resource, level, box, (struct pixels){ (uint8_t *)data, row_stride, layer_stride });
@@ -227,6 +259,8 @@ ivy_copy(struct ivy_context *context, struct ivy_resource *to, uint32_t to_level
 
     if (box->width <= 0)
         return;
+    claim(context, to);
+    claim(context, from);
     if (!is_buffer(to)) {
         copy_texture(context, (struct ivy_surface){ to, .level = to_level, .first_layer = z }, x, y,
                      (struct ivy_surface){ from, .level = from_level, .first_layer = box->z }, box);
@@ -258,6 +292,8 @@ map_buffer(struct ivy_context *context, struct ivy_resource *resource, const str
     bool discards_all = flags & IVY_MAP_DISCARD_ALL || (discards && is_everything(resource, box));
     bool ready = flags & IVY_MAP_UNSYNCHRONIZED && !(flags & IVY_MAP_DISCARD_ALL);
 
+    if (flags & IVY_MAP_DISCARD_ALL)
+        ivy_invalidate(context, resource);
     if (!ready && !(writing && make_writable(context, resource, box, discards_all))) {
         if (discards && !(flags & IVY_MAP_PERSISTENT)) {
             /* Keeps the pointer's alignment what it would be in the buffer itself. */
@@ -277,7 +313,7 @@ map_buffer(struct ivy_context *context, struct ivy_resource *resource, const str
     transfer->mapping.data = (char *)resource->bo->map + box->x;
     resource->mappings++;
     if (writing)
-        resource->valid_end = MAX(resource->valid_end, (uint32_t)box->x + box->width);
+        note_written(resource, (uint32_t)box->x + box->width);
     return transfer;
 }
 
@@ -308,6 +344,8 @@ struct ivy_mapping *
 ivy_map(struct ivy_context *context, struct ivy_resource *resource, uint32_t level, const struct ivy_box *box,
         uint32_t flags)
 {
+    claim(context, resource);
+
     struct transfer *transfer = is_buffer(resource) ? map_buffer(context, resource, box, flags)
                                                     : map_texture(context, resource, level, box, flags);
 

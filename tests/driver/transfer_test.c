@@ -102,6 +102,28 @@ writes_to_busy_textures_do_not_wait(void **state)
     }
 }
 
+/* A second mapping keeps it from moving. */
+static void
+an_orphan_that_cannot_move_keeps_its_data_for_earlier_draws(void **state)
+{
+    struct ivy_resource *buffer = make_buffer((float[]){ 1, 0, 0, 1 }, 16);
+    struct ivy_resource *target = make_texture(IVY_FORMAT_R8G8B8A8_UNORM, 1, 1, 1);
+    struct ivy_box all = { .width = 16 };
+    struct ivy_mapping *held = ivy_map(context, buffer, 0, &all, IVY_MAP_READ | IVY_MAP_PERSISTENT);
+
+    use_program(NULL, "uniform B { vec4 value; }; out vec4 c; void main() { c = value; }", NULL);
+    bind_targets(target, NULL);
+    ivy_set_uniform_block(context, 0, &(struct ivy_buffer_range){ buffer, 0, 16 });
+    draw_everywhere();
+    ivy_invalidate(context, buffer);
+
+    struct ivy_mapping *mapping = ivy_map(context, buffer, 0, &all, IVY_MAP_WRITE | IVY_MAP_UNSYNCHRONIZED);
+    memset(mapping->data, 0, 16);
+    ivy_unmap(context, mapping);
+    ivy_unmap(context, held);
+    assert_pixel(target, 0, 0, 1, 0, 0, 1);
+}
+
 static void
 shares_a_picture_with_another_screen(void **state)
 {
@@ -164,16 +186,27 @@ refuses_what_the_chip_cannot_hold(void **state)
     assert_null(ivy_resource_create(
         screen, &(struct ivy_resource_desc){ IVY_TARGET_3D, IVY_FORMAT_R32_UINT, 2048, 2048, 2048 }));
     assert_null(ivy_resource_create(screen, &(struct ivy_resource_desc){ .width = UINT32_MAX }));
+    assert_null(ivy_resource_create(
+        screen, &(struct ivy_resource_desc){ IVY_TARGET_2D, IVY_FORMAT_R8_UNORM, 4, 4, .levels = 2, .samples = 4 }));
+    assert_null(ivy_resource_create(
+        screen, &(struct ivy_resource_desc){ IVY_TARGET_2D, IVY_FORMAT_Z16_UNORM, 8193, 1, .samples = 8 }));
+    assert_null(ivy_resource_create_shared(screen,
+                                           &(struct ivy_resource_desc){ IVY_TARGET_2D, IVY_FORMAT_Z16_UNORM, 4, 4 },
+                                           &(uint64_t){ DRM_FORMAT_MOD_LINEAR }, 1));
 }
 
 int
 main(void)
 {
     const struct CMUnitTest tests[] = {
-        RIG_TEST(copies_between_levels_and_layers),     RIG_TEST(copies_buffers_at_any_alignment),
-        RIG_TEST(writes_to_busy_buffers_do_not_wait),   RIG_TEST(writes_to_busy_textures_do_not_wait),
-        RIG_TEST(shares_a_picture_with_another_screen), RIG_TEST(fences_pass_through_sync_files),
+        RIG_TEST(copies_between_levels_and_layers),
+        RIG_TEST(copies_buffers_at_any_alignment),
+        RIG_TEST(writes_to_busy_buffers_do_not_wait),
+        RIG_TEST(writes_to_busy_textures_do_not_wait),
+        RIG_TEST(shares_a_picture_with_another_screen),
+        RIG_TEST(fences_pass_through_sync_files),
         RIG_TEST(refuses_what_the_chip_cannot_hold),
+        RIG_TEST(an_orphan_that_cannot_move_keeps_its_data_for_earlier_draws),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
