@@ -2,11 +2,13 @@
  *
  * A screen and what is created from it may be used by any thread; a context by one thread at a time.
  * Resources, views, state objects, pipelines and fences are counted: each starts with one reference, and a
- * context holds its own to whatever is bound or in flight. A create function gives NULL when memory runs
- * out. Work that fails later is dropped and shows in ivy_context_status().
+ * context holds its own to whatever is bound or in flight. All of them, and the contexts, go before their screen.
+ * A create function gives NULL when memory runs out or the chip cannot hold what is asked for. Work that fails
+ * later is dropped and shows in ivy_context_status(). Slots, levels and boxes must lie within their limits.
  *
  * Zero every description before filling it, so that fields which later releases take from `reserved` keep
- * their defaults. Row 0 of a resource is at y = 0.
+ * their defaults. Later releases may add values to enumerations, raise IVY_STAGES and IVY_FORMAT_COUNT, and
+ * lengthen the structures that the driver hands out. Row 0 of a resource is at y = 0.
  */
 #ifndef IVY_PIPE_H
 #define IVY_PIPE_H
@@ -109,12 +111,13 @@ struct ivy_shared_layout {
     uint32_t offset, stride;
     uint32_t handle;   /* on export, the GEM handle on the screen's node */
     uint64_t modifier; /* DRM_FORMAT_MOD_INVALID lets the kernel's tiling mode decide */
+    uint32_t reserved[4];
 };
 
 IVY_API struct ivy_resource *ivy_resource_create(struct ivy_screen *, const struct ivy_resource_desc *);
 IVY_API const struct ivy_resource_desc *ivy_resource_desc(const struct ivy_resource *);
 
-/* Takes the best of the modifiers; NULL if none is known. */
+/* One level and layer of single-sampled 2D colour. Takes the best of the modifiers; NULL if none is known. */
 IVY_API struct ivy_resource *ivy_resource_create_shared(struct ivy_screen *, const struct ivy_resource_desc *,
                                                         const uint64_t *modifiers, size_t count);
 /* The caller keeps the file descriptor. */
@@ -263,7 +266,7 @@ struct ivy_rasterizer_desc {
     bool flat_colors, two_sided_colors; /* of gl_Color and gl_SecondaryColor */
     bool clamp_vertex_colors, clamp_fragment_colors;
     bool offset_solid, offset_lines, offset_points;
-    bool smooth_points, smooth_lines, smooth_polygons;
+    bool smooth_lines;
     bool polygon_stipple, line_stipple;
     bool program_point_size;
     bool sprite_origin_lower_left;
@@ -285,6 +288,7 @@ struct ivy_vertex_layout_desc {
         uint16_t offset; /* below 2048 */
         uint32_t buffer;
     } elements[IVY_MAX_VERTEX_ELEMENTS];
+    uint32_t reserved[3];
 };
 
 IVY_API struct ivy_blend_state *ivy_blend_state_create(struct ivy_screen *, const struct ivy_blend_desc *);
@@ -362,9 +366,10 @@ struct ivy_buffer_range {
 
 struct ivy_vertex_buffer {
     struct ivy_resource *resource;
-    int32_t offset;   /* may be negative if the vertices that are fetched lie inside */
+    int32_t offset;   /* with no divisor it may be negative, if the vertices that are fetched start inside */
     uint32_t stride;  /* at most 2048; 0 repeats one value */
     uint32_t divisor; /* 0 steps by vertex, n every n instances */
+    uint32_t reserved;
 };
 
 IVY_API void ivy_bind_pipeline(struct ivy_context *, struct ivy_pipeline *);
@@ -504,7 +509,8 @@ IVY_API bool ivy_write(struct ivy_context *, struct ivy_resource *, uint32_t lev
  * retained for the caller: bind it, or draw with it, before the next draw, clear, blit or flush returns. */
 IVY_API void *ivy_stream(struct ivy_context *, uint32_t size, struct ivy_buffer_range *);
 
-/* Says that the contents are no longer needed. A busy buffer gets new memory; its bindings follow. */
+/* Says that the contents are no longer needed. A busy buffer gets new memory; its bindings follow.
+ * No other thread may be using the resource meanwhile, and likewise with IVY_MAP_DISCARD_ALL. */
 IVY_API void ivy_invalidate(struct ivy_context *, struct ivy_resource *);
 
 /* Makes the memory itself hold the picture, for another process or the display. Flush afterwards. */

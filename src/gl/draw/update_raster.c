@@ -128,7 +128,7 @@ describe_polygons(const struct gl_polygon_state *polygon, struct ivy_rasterizer_
     desc->fill_front = GL_FILL - polygon->modes[0];
     desc->fill_back = GL_FILL - polygon->modes[1];
     desc->front_clockwise = polygon->front_face == GL_CW;
-    desc->smooth_polygons = polygon->smooth && !desc->multisample;
+
     desc->polygon_stipple = polygon->stipple;
     desc->offset_solid = polygon->offset_fill;
     desc->offset_lines = polygon->offset_line;
@@ -159,7 +159,7 @@ describe_points(const struct gl_point_state *point, bool fixed_function, struct 
 
     desc->point_size = CLAMP(point->size, MAX(point->min_size, 1), MIN(point->max_size, GL_POINT_SIZE_LIMIT));
     desc->program_point_size = fixed_function ? attenuated : point->program_size;
-    desc->smooth_points = point->smooth && !point->sprite && !desc->multisample;
+
     desc->sprite_coords = point->sprite ? point->coord_replace : 0;
     desc->sprite_origin_lower_left = point->sprite_origin == GL_LOWER_LEFT;
 }
