@@ -1,6 +1,6 @@
 # Each program runs on both chips. Deferring batches shows a missing wait, and purging a dead buffer that is recycled.
 driver_rig = static_library('driver-rig', 'rig.c', dependencies: [driver_dep, cmocka])
-foreach name : ['blend', 'blit', 'draw', 'sequence', 'transfer']
+foreach name : ['blend', 'blit', 'commands', 'draw', 'sequence', 'transfer']
   program = executable(name + '_test', name + '_test.c', link_with: driver_rig, dependencies: [driver_dep, cmocka])
   test('driver-' + name, ivy_run, args: on_model + ['--model', 'defer=on', program], depends: model, suite: 'gl')
   test('driver-' + name + '-gt1', ivy_run, depends: model, suite: 'gl',
@@ -9,6 +9,11 @@ foreach name : ['blend', 'blit', 'draw', 'sequence', 'transfer']
     test('driver-sequence-long', ivy_run, args: on_model + ['--model', 'defer', program, '500'], depends: model,
          suite: 'full', timeout: 600)
   endif
+endforeach
+
+foreach name : ['interface', 'kernel']
+  program = executable(name + '_test', name + '_test.c', link_with: driver_rig, dependencies: [driver_dep, cmocka])
+  test('driver-' + name, ivy_run, args: on_model + [program], depends: model, suite: 'gl')
 endforeach
 
 fault_test = executable('fault_test', 'fault_test.c', link_with: driver_rig, dependencies: [driver_dep, cmocka])
