@@ -41,19 +41,6 @@ build_pack_half(struct builtin_call *c)
     return join_fields(c, OP1(F2HALF, c->in[0]));
 }
 
-/* Constants get the exact quotient. At run time a product is within the precision that GLSL asks of a division. */
-static ir_value
-divide_fields(struct builtin_call *c, ir_value fields, uint32_t largest)
-{
-    uint32_t bits[4];
-
-    if (!ir_as_const(c->b, fields, bits))
-        return MUL(fields, FLOAT(1.0 / largest));
-    for (unsigned i = 0; i < ir_width(fields); i++)
-        bits[i] = float_bits(bits_float(bits[i]) / (float)largest);
-    return ir_const(c->b, ir_width(fields), bits);
-}
-
 /* In these two the op is the number of fields. */
 ir_value
 build_unpack_unorm(struct builtin_call *c)
@@ -61,7 +48,7 @@ build_unpack_unorm(struct builtin_call *c)
     uint32_t largest = BIT_MASK(32 / c->op);
     ir_value fields = OP2(AND, OP2(USHR, c->in[0], field_offsets(c, c->op)), UINT(largest));
 
-    return divide_fields(c, OP1(U2F, fields), largest);
+    return DIV(OP1(U2F, fields), FLOAT(largest));
 }
 
 ir_value
@@ -70,7 +57,7 @@ build_unpack_snorm(struct builtin_call *c)
     unsigned bits = 32 / c->op;
     ir_value fields = ir_alu3(c->b, IR_IBFE, c->in[0], field_offsets(c, c->op), UINT(bits));
 
-    return OP2(FMAX, divide_fields(c, OP1(I2F, fields), BIT_MASK(bits - 1)), FLOAT(-1));
+    return OP2(FMAX, DIV(OP1(I2F, fields), FLOAT(BIT_MASK(bits - 1))), FLOAT(-1));
 }
 
 ir_value

@@ -9,10 +9,18 @@ ir_fsub(struct ir_builder *b, ir_value x, ir_value y)
     return ir_alu2(b, IR_FADD, x, ir_alu1(b, IR_FNEG, y));
 }
 
+/* Constants get the exact quotient, since 41 times the reciprocal of 41 is less than 1. */
 ir_value
 ir_fdiv(struct ir_builder *b, ir_value x, ir_value y)
 {
-    return ir_alu2(b, IR_FMUL, x, ir_alu1(b, IR_FRCP, y));
+    unsigned width = MAX(ir_width(x), ir_width(y));
+    uint32_t above[4], below[4], quotient[4];
+
+    if (!ir_pass_on(b, IR_PASS_FOLD) || !ir_as_const(b, x, above) || !ir_as_const(b, y, below))
+        return ir_alu2(b, IR_FMUL, x, ir_alu1(b, IR_FRCP, y));
+    for (unsigned i = 0; i < width; i++)
+        quotient[i] = float_bits(bits_float(above[i % ir_width(x)]) / bits_float(below[i % ir_width(y)]));
+    return ir_const(b, width, quotient);
 }
 
 ir_value

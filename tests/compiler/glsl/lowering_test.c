@@ -16,6 +16,8 @@ struct program_row {
 static const struct program_row operators[] = {
     { 7, "r = v.x + v.y * v.z;" },
     { -4, "r = v.x - v.y - v.z;" },
+    { 1, "const int whole = int(41.0 / 41.0); r = float(whole);" },
+    { 0, "const vec2 rest = mod(vec2(47, 82), 41.0); r = rest.y;" },
     { 5, "r = float((two << 2 | one) % 5 ^ one);" },
     { -1, "r = float(-two >> 1);" },
     { 1, "r = float(uint(-two) >> 31);" },
