@@ -44,6 +44,7 @@ struct variable {
     bool outer_array : 1; /* its first index picks a geometry input's vertex, or one of an array of blocks */
     bool initialized : 1, redeclared : 1, hidden : 1;
     bool used : 1, written : 1, indexed_dynamically : 1;
+    bool starts_at_zero : 1; /* the source reads it before it first writes it */
 };
 
 /* An interface block. Each member is a variable of its own, so `blocks[i].member` is `member[i]`. */

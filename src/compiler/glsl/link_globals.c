@@ -106,6 +106,7 @@ merge_variable(struct linker *k, struct variable *merged, const struct variable 
     merged->used |= v->used;
     merged->written_elements |= v->written_elements;
     merged->written |= v->written;
+    merged->starts_at_zero |= v->starts_at_zero;
     merged->precise |= v->precise;
     merged->indexed_dynamically |= v->indexed_dynamically;
 }

@@ -94,6 +94,7 @@ ir_value load_vector(struct lowering *l, const struct place *place);
 const ir_value *load_slots(struct lowering *l, const struct place *place);
 const ir_value *copy_slots(struct lowering *l, struct place to, const struct place *from);
 void store_slots(struct lowering *l, const struct place *place, const ir_value *values);
+void store_zeros(struct lowering *l, const struct place *place);
 
 /* lower_interface.c */
 struct storage global_storage(struct lowering *l, struct global *global);

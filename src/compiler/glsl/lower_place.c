@@ -176,6 +176,14 @@ store_slots(struct lowering *l, const struct place *place, const ir_value *value
         store_vector(l, &part, values[i]);
 }
 
+void
+store_zeros(struct lowering *l, const struct place *place)
+{
+    struct storage zeros = { HELD_CONSTANT, .bits = arena_array(l->arena, uint32_t, 4 * place->type->slots) };
+
+    copy_slots(l, *place, &(struct place){ place->type, zeros });
+}
+
 static void
 pick_components(struct place *place, unsigned count, unsigned swizzle)
 {

@@ -50,6 +50,8 @@ initialize_globals(struct lowering *l)
 {
     array_foreach (item, &l->stage->globals) {
         struct global *global = *item;
+        if (global->v.starts_at_zero && !global->v.initialized)
+            store_zeros(l, &(struct place){ global->v.type, global_storage(l, global) });
         if (!global->v.value || !global->v.written)
             continue;
 

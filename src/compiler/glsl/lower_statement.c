@@ -15,6 +15,8 @@ bind_local(struct lowering *l, struct storage *local, const struct variable *var
     *local = new_storage(l, variable->type, variable->indexed_dynamically, false);
     if (values)
         store_slots(l, &(struct place){ variable->type, *local }, values);
+    else if (variable->starts_at_zero)
+        store_zeros(l, &(struct place){ variable->type, *local });
 }
 
 static NOINLINE void

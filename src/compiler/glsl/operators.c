@@ -207,8 +207,16 @@ repeats_component(const struct expr *swizzle)
     return count_bits(seen) != swizzle->type->rows;
 }
 
+/* `float sum; for (...) sum += x;` is undefined, but common, and a junk counter could keep a loop running for ever.
+ * Clearing every variable would cost instructions, so this picks those whose first write depends on a read. */
+static bool
+is_read_first(const struct variable *variable, bool also_read)
+{
+    return !variable->written && (also_read || variable->whole_uses > 1) && !type_contains(variable->type, TYPE_ARRAY);
+}
+
 void
-mark_written(struct parser *p, const struct expr *target, struct location at)
+mark_written(struct parser *p, const struct expr *target, bool also_read, struct location at)
 {
     unsigned elements = UINT8_MAX;
 
@@ -222,6 +230,7 @@ mark_written(struct parser *p, const struct expr *target, struct location at)
         error_at(p, at, "only a variable that is not constant can be written");
     if (target->variable->read_only)
         error_at(p, at, "`%s` cannot be written", target->variable->name->text);
+    target->variable->starts_at_zero |= is_read_first(target->variable, also_read);
     target->variable->written = true;
     target->variable->written_elements |= elements;
 }
@@ -229,7 +238,7 @@ mark_written(struct parser *p, const struct expr *target, struct location at)
 struct expr *
 make_assignment(struct parser *p, enum token_kind op, struct expr *target, struct expr *value, struct location at)
 {
-    mark_written(p, target, at);
+    mark_written(p, target, op != TOKEN_ASSIGN, at);
     if (unlikely(!is_vector(target->type)) && !is_whole_value(p, target->type))
         error_at(p, at, "%s cannot be assigned in this version", TYPE_NAME(p, target->type));
 

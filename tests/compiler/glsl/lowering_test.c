@@ -53,6 +53,8 @@ static const struct program_row calls_and_storage[] = {
       "void f(inout float a, inout float b) { float t = a; a = b; b = t; }" },
     { 52, "float a[3]; int i = one; f(a[i++]); r = a[1] * 10.0 + float(i);", "void f(out float a) { a = 5.0; }" },
     { 3, "f(r);", "void f(out int a) { a = 3; }" },
+    { 6, "float sum; for (int i; i < two; i++) sum = sum + v.z; r = sum;" },
+    { 5, "f(r); g[1] += v; r += g[one].y;", "mat4 g; void f(out float a) { while (a < v.z) a += v.x; }" },
     { 1, "g[0] = v.x; r = f(g);", "float g[1]; float f(float a[1]) { g[0] = 9.0; return a[0]; }" },
     { 6, "r = g;", "uniform float u = 3.0; float g = u * 2.0;" },
     { 3, "S s[3], t; s[one] = S(1, mat2(v)); t = s[two] = s[one]; s[two] = s[two]; r = t.m[1].x * float(s[2].a);",
