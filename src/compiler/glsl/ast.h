@@ -70,11 +70,12 @@ enum expr_kind {
     EXPR_ASSIGN,      /* `op` is TOKEN_ASSIGN, or the binary operator; `++x` is `x += 1` */
     EXPR_POSTFIX,     /* an assignment that gives the old value */
     EXPR_CONVERT,     /* `left` to another base type */
-    EXPR_CONDITIONAL, /* this and the rest have `index` arguments */
+    EXPR_CONDITIONAL, /* this and the next four have `index` arguments */
     EXPR_CONSTRUCT,
     EXPR_CALL,
     EXPR_BUILTIN,
     EXPR_TEXTURE,
+    EXPR_BLOCK, /* an instance name, until a member is picked; it has no value */
 };
 
 enum expr_flag { EXPR_IS_CONSTANT = 1, EXPR_HAS_EFFECT = 2 };
@@ -89,6 +90,10 @@ struct expr {
         struct variable *variable;
         struct {
             struct expr *left, *right;
+        };
+        struct {
+            const struct block *block;
+            struct expr *element; /* the index into an array of blocks, once it is read */
         };
         struct {
             struct expr **arguments;

@@ -106,11 +106,14 @@ takes_sampler(const struct parser *p, const struct texture_function *function, c
 {
     if (sampler->base != TYPE_SAMPLER || !takes_form(sampler, function->form))
         return false;
+    if (p->pp.language.es && sampler->shadow && sampler->target == SAMPLER_2D_ARRAY && function->form == TEXTURE_OFFSET)
+        return false;
     if (function->target < 0)
         return has(p, FEATURE_130);
     if (!has(p, function->feature) || sampler->result != TYPE_FLOAT || sampler->shadow != !!(function->form & SHADOW))
         return false;
-    if ((function->form & LOD) && stage_of(p) == IVY_STAGE_FRAGMENT && !has(p, FEATURE_TEXTURE_LOD))
+    if ((function->form & LOD) && stage_of(p) == IVY_STAGE_FRAGMENT && !has(p, FEATURE_TEXTURE_LOD) &&
+        function->feature != FEATURE_TEXTURE_LOD_EXT)
         return false;
     return sampler->target == function->target ||
            (sampler->target == SAMPLER_EXTERNAL && function->target == SAMPLER_2D);

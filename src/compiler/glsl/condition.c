@@ -86,7 +86,7 @@ apply(unsigned op, int64_t a, int64_t b)
 {
     switch (op) {
     case TOKEN_OR: return a || b;
-    case TOKEN_XOR: return !a != !b;
+
     case TOKEN_AND: return a && b;
     case TOKEN_BAR: return a | b;
     case TOKEN_CARET: return a ^ b;
@@ -112,7 +112,7 @@ evaluate_binary(struct evaluation *e, unsigned lowest, bool live)
 {
     int64_t left = evaluate_unary(e, live);
 
-    while (binary_precedence[e->token->kind] >= lowest) {
+    while (binary_precedence[e->token->kind] >= lowest && e->token->kind != TOKEN_XOR) {
         unsigned op = e->token->kind;
         bool decided = op == TOKEN_OR ? left : op == TOKEN_AND && !left;
 

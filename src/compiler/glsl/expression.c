@@ -86,7 +86,7 @@ parse_name(struct parser *p)
 
     struct symbol *symbol = name->symbol ?: declare_builtin(p, name);
     if (symbol && symbol->kind == SYMBOL_BLOCK)
-        return parse_block_member(p, symbol->block);
+        return block_expr(p, symbol->block);
     if (!symbol || symbol->kind != SYMBOL_VARIABLE || symbol->variable->hidden)
         undeclared(p, name, at);
     return variable_expr(p, symbol->variable);

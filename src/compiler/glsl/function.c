@@ -14,7 +14,7 @@ parse_parameter(struct parser *p, bool is_first)
         error_here(p, "a structure cannot be defined in a parameter");
 
     const struct type *type = parse_type(p);
-    if (type == &void_type && is_first && p->token.kind == TOKEN_RIGHT_PAREN)
+    if (type == &void_type && is_first && !q.keywords && p->token.kind == TOKEN_RIGHT_PAREN)
         return NULL;
     struct name *name = p->token.kind == TOKEN_IDENTIFIER ? expect_name(p) : NULL;
     type = parse_array_suffix(p, type);

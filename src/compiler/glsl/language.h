@@ -94,7 +94,7 @@ enum extension {
     X(SHADOW_EXT, 0, 0, EXT(EXT_shadow_samplers))                                                                \
     X(TEXTURE_3D, 110, 0, EXT(OES_texture_3D))                                                                   \
     X(TEXTURE_ARRAY_EXT, 0, 0, EXT(EXT_texture_array))                                                           \
-    X(TEXTURE_LOD, 130, 300, EXT(ARB_shader_texture_lod) | EXT(EXT_shader_texture_lod))                          \
+    X(TEXTURE_LOD, 130, 300, EXT(ARB_shader_texture_lod))                                                        \
     X(TEXTURE_LOD_ARB, 0, 0, EXT(ARB_shader_texture_lod))                                                        \
     X(TEXTURE_LOD_EXT, 0, 0, EXT(EXT_shader_texture_lod))                                                        \
     X(TRINARY_MINMAX, 0, 0, EXT(AMD_shader_trinary_minmax))                                                      \

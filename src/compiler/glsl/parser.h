@@ -218,7 +218,7 @@ void mark_written(struct parser *p, const struct expr *target, bool also_read, s
 
 /* selector.c */
 struct expr *parse_selectors(struct parser *p, struct expr *expr);
-struct expr *parse_block_member(struct parser *p, struct block *block);
+struct expr *block_expr(struct parser *p, const struct block *block);
 struct expr *make_index(struct parser *p, struct expr *array, struct expr *index, struct location at);
 
 /* constructor.c, call.c */

@@ -155,6 +155,40 @@ parse_dot(struct parser *p, struct expr *expr)
 }
 
 struct expr *
+block_expr(struct parser *p, const struct block *block)
+{
+    struct expr *expr = new_expr(p, EXPR_BLOCK, &void_type, NULL, NULL);
+
+    expr->block = block;
+    expr->flags = 0;
+    return expr;
+}
+
+static bool
+is_array_of_blocks(const struct expr *expr)
+{
+    return expr->kind == EXPR_BLOCK && expr->block->is_array && !expr->element;
+}
+
+static struct expr *
+parse_block_dot(struct parser *p, const struct expr *instance)
+{
+    const struct block *block = instance->block;
+    struct location at = p->token.location;
+    struct name *name = expect_name(p);
+
+    if (is_array_of_blocks(instance))
+        return parse_length(p, name, block->length, at);
+
+    int number = member_index(p, block, name);
+    if (number < 0)
+        error_at(p, at, "block %s has no member `%s`", block->name->text, name->text);
+
+    struct expr *member = variable_expr(p, block->members[number]);
+    return instance->element ? make_index(p, member, instance->element, at) : member;
+}
+
+struct expr *
 parse_selectors(struct parser *p, struct expr *expr)
 {
     for (unsigned nesting = p->expression_nesting;; nesting++) {
@@ -164,9 +198,14 @@ parse_selectors(struct parser *p, struct expr *expr)
         if (nesting > MAX_EXPRESSION_NESTING)
             error_here(p, "expressions are limited to %d levels of nesting", MAX_EXPRESSION_NESTING);
         if (accept_token(p, TOKEN_DOT)) {
-            expr = parse_dot(p, expr);
+            expr = expr->kind == EXPR_BLOCK ? parse_block_dot(p, expr) : parse_dot(p, expr);
         } else if (accept_token(p, TOKEN_LEFT_BRACKET)) {
-            expr = make_index(p, expr, parse_expression(p), at);
+            struct expr *index = parse_expression(p);
+
+            if (is_array_of_blocks(expr))
+                expr->element = index;
+            else
+                expr = make_index(p, expr, index, at);
             expect(p, TOKEN_RIGHT_BRACKET);
         } else if (op == TOKEN_INCREMENT || op == TOKEN_DECREMENT) {
             advance(p);
@@ -175,29 +214,4 @@ parse_selectors(struct parser *p, struct expr *expr)
             return expr;
         }
     }
-}
-
-/* After a block's instance name: `.member`, `[i].member` or `.length()`. */
-struct expr *
-parse_block_member(struct parser *p, struct block *block)
-{
-    struct expr *index = NULL;
-    struct location at = p->token.location;
-
-    if (block->is_array && accept_token(p, TOKEN_LEFT_BRACKET)) {
-        index = parse_expression(p);
-        expect(p, TOKEN_RIGHT_BRACKET);
-    }
-    expect(p, TOKEN_DOT);
-
-    struct name *name = expect_name(p);
-    if (block->is_array && !index)
-        return parse_length(p, name, block->length, at);
-
-    int number = member_index(p, block, name);
-    if (number < 0)
-        error_at(p, at, "block %s has no member `%s`", block->name->text, name->text);
-
-    struct expr *member = variable_expr(p, block->members[number]);
-    return index ? make_index(p, member, index, at) : member;
 }

@@ -3,6 +3,8 @@
 
 #define DUAL100 "#version 100\n#extension GL_EXT_blend_func_extended : require\n"
 
+#define LOD_EXT "#version 100\n#extension GL_EXT_shader_texture_lod : require\n"
+
 /* clang-format off */
 static const struct row literals_and_words[] = {
     { COMPILES, { FRAG(V130 "uint a = 0xffffffffu + 017U; float b = 1.e2f + .5E-1;") } },
@@ -95,6 +97,10 @@ static const struct row functions_and_statements[] = {
     { "can discard", { VERT(V120 MAIN("discard;")) } },
     { "not available", { VERT(V120 MAIN("dFdx(1.0);")) } },
     { "no overload", { VERT(V130 "uniform sampler2D s;" MAIN("texture(s, vec2(0), 1.0);")) } },
+    { "no overload", { FRAG(ES300 "uniform lowp sampler2DArrayShadow s;" MAIN("textureOffset(s, vec4(0), ivec2(1));")) } },
+    { "no overload", { FRAG(LOD_EXT "uniform sampler2D s;" MAIN("texture2DLod(s, vec2(0), 1.0);")) } },
+    { COMPILES, { FRAG(LOD_EXT "uniform sampler2D s;" MAIN("texture2DLodEXT(s, vec2(0), 1.0);")) } },
+    { "cannot have type void", { VERT(ES300 "void f(const void);") } },
     { "texel offset", { FRAG(V130 "uniform sampler2D s; uniform ivec2 o;" MAIN("textureOffset(s, vec2(0), o);")) } },
     END_OF_ROWS,
 };
@@ -129,6 +135,9 @@ static const struct row blocks_and_geometry[] = {
     { "two members", { FRAG(V330 "uniform B { int a; float a; } b;") } },
     { COMPILES, { FRAG(V110 "#extension GL_ARB_uniform_buffer_object : require\nuniform B { struct { int a; } s; };") } },
     { "inside a block", { FRAG(V330 "uniform B { struct { int a; } s; };") } },
+    { LINKS, { VERT(V330 "uniform B { vec4 a; } b[2];" MAIN("b; gl_Position = 2 * (b[1]).a + ((b)[0]).a;")) } },
+    { "not void", { VERT(V330 "uniform B { vec4 a; } b;" MAIN("gl_Position = b;")) } },
+    { "cannot be indexed", { VERT(V330 "uniform B { vec4 a; } b[2];" MAIN("b[0][1].a;")) } },
     { "cannot have type sampler2D", { FRAG(V330 "uniform B { sampler2D s; };") } },
     { "needs GLSL 1.50", { VERT(ES300 "out B { vec4 a; };") } },
     { COMPILES,
