@@ -43,6 +43,8 @@ static const struct kind {
       "`float t@ = v.x;\n``if (v.y > @.5) t@ = textureLod(s, v.zw, @.0).x;\n``x = x * t@ + v;\n`" },
     { "indexed array", 100, "", "vec4 a[#];\n`a[@] = v * @.5;\n` a[k] = x; x = a[k + 1];" },
     { "array accesses", 200, "", "float a[#];\n`a[(k + @) % #] = x.x; x.x += a[(k * @) % #];\n`" },
+    { "array arguments", 100, "float f(float a[#], int i) { return a[i]; }",
+      "float a[#]; a[k] = x.x;\n`x.x += f(a, k + @);\n`" },
     { "constant table", 1000, "const vec4 a[] = vec4[](`vec4(@.5, 1, 2, @),\n`vec4(0));", "x = a[k];" },
     { "switch", 300, "", "switch (k) { `case @: x = x * v + @.5; break;\n` }" },
     { "falling switch", 300, "", "switch (k) { `case @: x = x * v + @.5;\n` }" },

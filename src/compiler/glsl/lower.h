@@ -88,6 +88,7 @@ ir_value dot_product(struct ir_builder *b, ir_value x, ir_value y);
 
 /* lower_place.c */
 void lower_place(struct lowering *l, const struct expr *expr, struct place *place);
+struct place *new_place(struct lowering *l, const struct expr *expr);
 struct storage new_storage(struct lowering *l, const struct type *type, bool indexed_dynamically, bool is_global);
 struct storage hold_values(const ir_value *values, uint32_t count);
 ir_value load_vector(struct lowering *l, const struct place *place);

@@ -2,19 +2,28 @@
 #include "compiler/glsl/builtins.h"
 #include "compiler/glsl/lower.h"
 
-static struct place *
-new_place(struct lowering *l, const struct expr *expr)
+/* The callee cannot see its caller's locals, so only a later argument could change one before the call ends. */
+static bool
+is_settled_local(const struct expr *call, uint32_t number)
 {
-    struct place *place = arena_alloc(l->arena, sizeof *place);
+    const struct expr *root = call->arguments[number];
 
-    lower_place(l, expr, place);
-    return place;
+    while (root->kind == EXPR_FIELD || root->kind == EXPR_INDEX)
+        root = root->left;
+    while (++number < call->index) {
+        if (call->arguments[number]->flags & EXPR_HAS_EFFECT)
+            return false;
+    }
+    return root->kind == EXPR_VARIABLE && root->variable->storage == STORAGE_LOCAL;
 }
 
 /* Gives where an out parameter goes afterwards. */
 static struct place *
-pass_argument(struct lowering *l, struct storage *local, const struct variable *parameter, const struct expr *argument)
+pass_argument(struct lowering *l, const struct frame *callee, const struct expr *call, uint32_t number)
 {
+    const struct variable *parameter = callee->function->parameters[number];
+    const struct expr *argument = call->arguments[number];
+    struct storage *local = &callee->locals[number];
     if (parameter->direction == PASS_IN && (is_vector(parameter->type) || parameter->written)) {
         bind_local(l, local, parameter, lower_slots(l, argument));
         return NULL;
@@ -25,8 +34,10 @@ pass_argument(struct lowering *l, struct storage *local, const struct variable *
         return place;
     }
     /* What neither side can change needs no copy, so a uniform array or a sampler stays what it is. */
-    if (place->storage.holder < HELD_VARIABLES &&
-        !(place->storage.holder == HELD_VALUES && parameter->indexed_dynamically))
+    unsigned holder = place->storage.holder;
+    bool is_fixed = holder < HELD_VARIABLES && !(holder == HELD_VALUES && parameter->indexed_dynamically);
+
+    if (is_fixed || (holder == HELD_ARRAY && is_settled_local(call, number)))
         *local = (struct storage){ HELD_ALIAS, .place = place };
     else
         bind_local(l, local, parameter, load_slots(l, place));
@@ -66,7 +77,7 @@ lower_call(struct lowering *l, const struct expr *call)
     *frame =
         (struct frame){ linked->shader, function, arena_array_uninit(l->arena, struct storage, function->local_count) };
     for (uint32_t i = 0; i < call->index; i++)
-        targets[i] = pass_argument(l, &frame->locals[i], function->parameters[i], call->arguments[i]);
+        targets[i] = pass_argument(l, frame, call, i);
 
     const ir_value *result = lower_body(l, frame);
     ir_set_line(l->b, l->line = line);

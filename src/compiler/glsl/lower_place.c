@@ -319,3 +319,13 @@ lower_place(struct lowering *l, const struct expr *expr, struct place *place)
         l->nesting--;
     }
 }
+
+/* For callers that must keep the place, or keep it off the stack. */
+struct place *
+new_place(struct lowering *l, const struct expr *expr)
+{
+    struct place *place = arena_alloc(l->arena, sizeof *place);
+
+    lower_place(l, expr, place);
+    return place;
+}

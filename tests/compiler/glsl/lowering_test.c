@@ -2,6 +2,7 @@
  * value. They can use the input `v`, which is (1, 2, 3, 4), and `one` and `two`, which are integers made from it. */
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "compiler/ir/interpret.h"
 #include "compiler/ir/passes.h"
@@ -56,11 +57,24 @@ static const struct program_row calls_and_storage[] = {
     { 6, "float sum; for (int i; i < two; i++) sum = sum + v.z; r = sum;" },
     { 5, "f(r); g[1] += v; r += g[one].y;", "mat4 g; void f(out float a) { while (a < v.z) a += v.x; }" },
     { 1, "g[0] = v.x; r = f(g);", "float g[1]; float f(float a[1]) { g[0] = 9.0; return a[0]; }" },
+    { 2, "float a[2]; a[one] = v.y; r = f(a, a[one] = 7.0);", "float f(float a[2], float b) { return a[1]; }" },
+    { 2, "float a[2]; a[one] = v.y; r = f(a, a[1]);", "float f(float a[2], out float b) { b = 7.0; return a[1]; }" },
     { 6, "r = g;", "uniform float u = 3.0; float g = u * 2.0;" },
     { 3, "S s[3], t; s[one] = S(1, mat2(v)); t = s[two] = s[one]; s[two] = s[two]; r = t.m[1].x * float(s[2].a);",
       "struct S { int a; mat2 m; };" },
     { 7, "r = t[two + two];", "const float t[] = float[](3, 4, 5, 6, 7, 8);" },
     { 4, "S s[3]; s[two].m[one] = v.zw; s[one].m[one] = v.xy; r = s[2].m[1].y;", "struct S { int a; mat2 m; };" },
+    { 0 },
+};
+
+/* A sample gives its sampler's slot among the uniforms, which get their slots as code first reads them. */
+static const struct program_row samplers[] = {
+    { 5, "r = texture(s[one].t[two], v.xy).x;", "uniform struct S { sampler2D t[3]; } s[2];" },
+    { 6, "r = f(s[one]);",
+      "uniform struct S { float k; sampler2D t; } s[2];"
+      "float f(S a) { float r = 0.0; for (a.k = 0.0; a.k < v.y; a.k++) r += texture(a.t, v.xy).x; return r; }" },
+    { 14, "r = f(s, one) * 10.0 + f(t, one);",
+      "uniform struct S { float k; sampler2D t[2]; } s, t; float f(S a, int i) { a.k++; return texture(a.t[1 - i], v.xy).x; }" },
     { 0 },
 };
 
@@ -85,6 +99,15 @@ static const struct program_row built_in_functions[] = {
 };
 /* clang-format on */
 
+static void
+sample_slot(const struct ir_instr *instr, uint32_t sources[IR_MAX_SOURCES][4], uint32_t result[4], void *data)
+{
+    const struct program_stage *stage = data;
+    uint32_t index = instr->src[IR_TEX_SAMPLER_INDEX] ? sources[IR_TEX_SAMPLER_INDEX][0] : 0;
+
+    result[0] = float_bits((float)stage->samplers[instr->texture.sampler + index].unit_offset / 4);
+}
+
 static float
 run(const struct program_row *row, uint32_t passes)
 {
@@ -93,7 +116,7 @@ run(const struct program_row *row, uint32_t passes)
     static struct ir_invocation invocation;
 
     snprintf(source, sizeof source,
-             VERT(V330 "#extension all : warn\nin vec4 v; %s" MAIN(
+             VERT("#version 400\nin vec4 v; %s" MAIN(
                  "float r = 0.0; int one = int(v.x), two = int(v.y); %s gl_Position = vec4(r);")),
              row->globals ?: "", row->body);
     for (unsigned i = 0; i < 4; i++)
@@ -103,7 +126,10 @@ run(const struct program_row *row, uint32_t passes)
     struct ivy_program *program = build((const char *[MOST_SHADERS]){ source }, NULL, passes, log);
     assert_string_equal(log, "");
 
-    struct ir_environment environment = { { program->uniform_defaults, program->uniform_words }, .most_steps = 100000 };
+    struct ir_environment environment = { { program->uniform_defaults, program->uniform_words },
+                                          .texture = sample_slot,
+                                          .data = &program->stages[IVY_STAGE_VERTEX],
+                                          .most_steps = 100000 };
     assert_true(ir_interpret(&scratch, program->stages[IVY_STAGE_VERTEX].ir, &environment, &invocation, 1));
     arena_free(&scratch);
     ivy_program_release(program);
@@ -129,11 +155,11 @@ run_rows(void **state)
 int
 main(void)
 {
+    setenv("IVY_GLSL_VERSION", "400", true);
+
     const struct CMUnitTest tests[] = {
-        PROGRAMS(operators),
-        PROGRAMS(control_flow),
-        PROGRAMS(calls_and_storage),
-        PROGRAMS(built_in_functions),
+        PROGRAMS(operators), PROGRAMS(control_flow),       PROGRAMS(calls_and_storage),
+        PROGRAMS(samplers),  PROGRAMS(built_in_functions),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
