@@ -9,6 +9,10 @@
 #include "compiler/shader.h"
 #include "util/debug.h"
 
+const char *const profile_names[] = {
+    [IVY_PROFILE_COMPATIBILITY] = "compatibility", [IVY_PROFILE_CORE] = "core", [IVY_PROFILE_ES] = "es"
+};
+
 /* The format has no place for link options, so they go in comments that ivyc understands. */
 static void
 write_options(FILE *file, const struct ivy_link_options *options)
@@ -29,6 +33,9 @@ static void
 write_program(FILE *file, const struct ivy_program *program, struct ivy_shader *const *shaders, size_t count,
               const struct ivy_link_options *options)
 {
+    /* This line also tells ivyc that the sources are whole, and get no #version from [require]. */
+    if (count)
+        fprintf(file, "# profile %s\n", profile_names[shaders[0]->profile]);
     write_options(file, options);
     fprintf(file, "[require]\nGLSL %s>= %u.%02u\n\n", program->es ? "ES " : "", program->version / 100u,
             program->version % 100u);

@@ -136,6 +136,24 @@ pack_varying(struct linker *k, struct global *output, uint32_t component)
     return component + size;
 }
 
+/* A fragment shader that is linked alone keeps its inputs, so that ivyc shows the code that it would have in a program.
+ */
+static void
+place_unmatched_inputs(struct linked_stage *consumer)
+{
+    uint32_t slot = IR_SLOT_GENERIC0;
+
+    array_foreach (item, &consumer->globals) {
+        struct global *input = *item;
+        const struct variable *v = &input->v;
+
+        if (v->storage == STORAGE_IN && !v->is_builtin && v->used && slot + v->type->slots <= IR_SLOT_COUNT) {
+            input->first_component = 4 * slot;
+            slot += v->type->slots;
+        }
+    }
+}
+
 /* A slot for each vector while there are enough, since the optimizer packs what survives it. Otherwise they lie
  * end to end, the flat ones apart from the rest. */
 void
@@ -146,6 +164,8 @@ place_varyings(struct linker *k, struct linked_stage *producer, struct linked_st
 
     place_builtins(producer, STORAGE_OUT);
     place_builtins(consumer, STORAGE_IN);
+    if (!is_present(producer))
+        place_unmatched_inputs(consumer);
     array_foreach (output, &producer->globals)
         slots += (*output)->is_live && !(*output)->v.is_builtin ? (*output)->v.type->slots : 0;
 

@@ -6,6 +6,7 @@
 
 #include "compiler/phases.h"
 #include "tools/ivyc/ivyc.h"
+#include "tools/ivyc/source.h"
 
 static const char usage[] =
     "Usage: ivyc [OPTION]... FILE...\n"
@@ -35,20 +36,6 @@ refuse(const char *message, const char *argument)
 {
     fprintf(stderr, "ivyc: %s%s\nTry 'ivyc --help'.\n", message, argument);
     return STATUS_USAGE;
-}
-
-static int
-parse_profile(const char *name)
-{
-    static const char *const names[] = {
-        [IVY_PROFILE_COMPATIBILITY] = "compatibility", [IVY_PROFILE_CORE] = "core", [IVY_PROFILE_ES] = "es"
-    };
-
-    for (unsigned i = 0; i < ARRAY_SIZE(names); i++) {
-        if (!strcmp(name, names[i]))
-            return i;
-    }
-    return -1;
 }
 
 static int
@@ -119,6 +106,9 @@ run(enum mode mode, char **paths, unsigned count, const struct options *options)
     if (!count)
         return refuse("no input files", "");
 
+    if (options->output && (is_stage_file(options->output) || is_program_file(options->output)))
+        return refuse("-o would write over a shader: ", options->output);
+
     FILE *output = options->output ? fopen(options->output, "wb") : NULL;
     if (options->output && !output) {
         fprintf(stderr, "ivyc: cannot write %s: %s\n", options->output, strerror(errno));
@@ -168,7 +158,7 @@ main(int argc, char **argv)
         case 's': mode = MODE_STATS; break;
         case 'c': mode = MODE_COMPARE; break;
         case 'p':
-            if ((options.profile = parse_profile(optarg)) < 0)
+            if ((options.profile = profile_of_name(optarg)) < 0)
                 return refuse("--profile takes core, compatibility or es, not ", optarg);
             break;
         case 'j':

@@ -5,6 +5,8 @@
 
 #include <stdlib.h>
 
+#include "compiler/dump.h"
+
 static const struct {
     const char *suffix, *section;
 } stages[IVY_STAGES] = {
@@ -29,6 +31,16 @@ stage_of_path(const char *path)
     for (unsigned stage = 0; stage < IVY_STAGES; stage++) {
         if (has_suffix(path, stages[stage].suffix))
             return stage;
+    }
+    return -1;
+}
+
+int
+profile_of_name(const char *name)
+{
+    for (unsigned i = 0; i < ARRAY_SIZE(profile_names); i++) {
+        if (!strcmp(name, profile_names[i]))
+            return i;
     }
     return -1;
 }
@@ -79,7 +91,7 @@ static void
 add_section(struct sources *sources, struct source source, unsigned version)
 {
     source.text = arena_strndup(sources->arena, source.text, source.length);
-    if (version && !find_version(source.text)) {
+    if (version && !sources->is_dump && !find_version(source.text)) {
         source.text =
             arena_printf(sources->arena, "#version %u%s\n%s", version, version == 300 ? " es" : "", source.text);
         source.length = strlen(source.text);
@@ -96,7 +108,7 @@ required_version(struct sources *sources, const char *line)
 
     if (number[0] < '1' || number[0] > '9' || number[1] != '.' || strspn(number + 2, "0123456789") != 2)
         return 0;
-    if (es)
+    if (es && !sources->is_dump)
         sources->profile = IVY_PROFILE_ES;
     return (number[0] - '0') * 100 + (number[2] - '0') * 10 + number[3] - '0';
 }
@@ -117,6 +129,17 @@ read_location(struct sources *sources, const char *at, bool has_index)
     return (struct ivy_location){ rest_of_line(sources, end), location, index };
 }
 
+static void
+read_profile(struct sources *sources, const char *at)
+{
+    int profile = profile_of_name(rest_of_line(sources, at));
+
+    if (profile >= 0) {
+        sources->profile = profile;
+        sources->is_dump = true;
+    }
+}
+
 /* Gives the first line that is no comment. */
 static const char *
 read_link_options(struct sources *sources, const char *line, int *number)
@@ -126,7 +149,9 @@ read_link_options(struct sources *sources, const char *line, int *number)
     for (; *line == '#'; line = next_line(line), ++*number) {
         bool separate = starts_with(line, "# capture separate ");
 
-        if (starts_with(line, "# attribute "))
+        if (starts_with(line, "# profile "))
+            read_profile(sources, strchr(line + 2, ' '));
+        else if (starts_with(line, "# attribute "))
             array_push(sources->arena, &sources->attributes, read_location(sources, strchr(line + 2, ' '), false));
         else if (starts_with(line, "# output "))
             array_push(sources->arena, &sources->outputs, read_location(sources, strchr(line + 2, ' '), true));
@@ -160,6 +185,30 @@ without_carriage_returns(struct arena *arena, const char *text)
     return copy;
 }
 
+/* A line of GLSL may start with a bracket too. */
+static bool
+starts_section(const char *line)
+{
+    static const char *const words[] = { "[require]",  "[test]",     "[vertex ", "[tessellation ",
+                                         "[geometry ", "[fragment ", "[compute " };
+
+    for (unsigned i = 0; *line == '[' && i < ARRAY_SIZE(words); i++) {
+        if (starts_with(line, words[i]))
+            return true;
+    }
+    return false;
+}
+
+static size_t
+section_length(const char *start)
+{
+    const char *line = start;
+
+    while (*line && !starts_section(line))
+        line = next_line(line);
+    return line - start;
+}
+
 void
 sources_add_shader_test(struct sources *sources, const char *path, const char *text)
 {
@@ -177,9 +226,8 @@ sources_add_shader_test(struct sources *sources, const char *path, const char *t
         for (unsigned stage = 0; stage < IVY_STAGES && *line == '['; stage++) {
             if (!starts_with(line, stages[stage].section))
                 continue;
-            const char *start = next_line(line), *end = strstr(line, "\n[");
-            size_t length = end ? end + 1 - start : strlen(start);
-            add_section(sources, (struct source){ path, start, length, number, stage }, version);
+            const char *start = next_line(line);
+            add_section(sources, (struct source){ path, start, section_length(start), number, stage }, version);
         }
     }
 }

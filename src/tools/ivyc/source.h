@@ -18,11 +18,14 @@ struct sources {
     unsigned required_version; /* under [require], or 0 */
     ARRAY(struct ivy_location) attributes, outputs;
     ARRAY(const char *) captured;
+    bool is_dump;                 /* its shaders are as the application gave them */
     struct ivy_link_options link; /* from the comments that IVY_DUMP_DIR writes */
 };
 
 /* The stage that a file's name gives, or -1. */
 int stage_of_path(const char *path);
+/* The profile that a word names, or -1. */
+int profile_of_name(const char *name);
 bool has_suffix(const char *path, const char *suffix);
 
 /* `text` must outlive the sources. */

@@ -44,6 +44,17 @@ class Ivyc(unittest.TestCase):
         for name in ("db/a.shader_test", "saved.shader_test", "OLD.SHADER_TEST", "a.ir"):
             self.assertEqual(self.binary(name), expected, name)
 
+    def test_a_dump_gives_the_same_code_whatever_its_sources_look_like(self):
+        # The vertex shader is valid only as GLSL 1.10, and the fragment shader's version is hard to see.
+        self.write("b.vert", "\ufefffloat centroid = 1.0;\n" + VERTEX.replace("= p;", "= p.xyzw * p\n[0] * centroid;"))
+        self.write("b.frag", "/* Ours. */ #version 120\n" + FRAGMENT)
+        self.ivyc("b.vert", "b.frag", IVY_DUMP_DIR="dump")
+        dump, = self.folder.glob("dump/*.shader_test")
+        self.assertEqual(self.binary(dump), self.binary("b.vert", "b.frag"))
+
+    def test_a_fragment_shader_alone_keeps_its_inputs(self):
+        self.assertTrue(self.ivyc("a.vert", "a.frag").stdout.endswith(self.ivyc("a.frag").stdout))
+
     def test_assembly_stands_under_its_source_line(self):
         self.assertRegex(self.ivyc("-S", "a.vert", "a.frag").stdout, r"gl_FragColor = v \* sqrt\(u\);\n.*(pln|mul)")
 
@@ -53,7 +64,7 @@ class Ivyc(unittest.TestCase):
 
     def test_wrong_commands_are_told_from_wrong_shaders(self):
         for arguments in ([], ["missing.frag"], ["db"], ["--profile", "x", "a.vert"], ["--compare", "a.vert", "a.frag"],
-                          ["-o", "no/such/file", "a.vert"], ["--stats", "missing"]):
+                          ["-o", "no/such/file", "a.vert"], ["--stats", "missing"], ["-o", "a.vert", "a.frag"]):
             self.assertNotEqual(self.ivyc(*arguments, status=2).stderr, "")
 
     def test_time_is_shown_by_phase(self):
