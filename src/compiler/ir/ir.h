@@ -19,7 +19,7 @@
  * shader or stands directly before an emit. After optimization, a fragment shader's arithmetic, derivatives
  * and phis are all scalar, and nothing reduces; vec only gathers sources for the other instructions.
  *
- * A shader is not edited in place: a pass copies it through the builder (edit.h).
+ * Instructions are not inserted or removed in place: a pass copies the shader through the builder (edit.h).
  */
 #pragma once
 
@@ -279,9 +279,6 @@ struct ir_shader *ir_clone(struct arena *arena, const struct ir_shader *shader);
 /* Bytes for this build alone. Reading advances *data, and gives NULL if the bytes run out. */
 void ir_serialize(const struct ir_shader *shader, struct text *out);
 struct ir_shader *ir_deserialize(struct arena *arena, const uint8_t **data, const uint8_t *end);
-
-/* How many sources name each instruction. */
-uint32_t *ir_count_uses(struct arena *arena, const struct ir_shader *shader);
 
 /* Text that reads back. Reading changes nothing but the numbering; on failure it gives NULL and sets
  * *error to "line:column: error: cause". */

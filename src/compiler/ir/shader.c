@@ -50,17 +50,3 @@ ir_deserialize(struct arena *arena, const uint8_t **data, const uint8_t *end)
     shader->arrays = take(arena, data, end, (uint64_t)shader->array_count * sizeof *shader->arrays);
     return shader->instrs && shader->phi_sources && shader->arrays ? shader : NULL;
 }
-
-uint32_t *
-ir_count_uses(struct arena *arena, const struct ir_shader *shader)
-{
-    uint32_t *uses = arena_array(arena, uint32_t, shader->count);
-
-    for (uint32_t i = 1; i < shader->count; i++) {
-        const ir_value *sources = ir_sources(shader, &shader->instrs[i]);
-
-        for (uint32_t s = 0, count = ir_source_count(&shader->instrs[i]); s < count; s++)
-            uses[ir_index(sources[s])]++;
-    }
-    return uses;
-}

@@ -46,6 +46,7 @@ static const struct row conditionals[] = {
     { "#error 1", { FRAG("#if 0\na # else\na / b // /*\n/* */ # else\n#error 1\n#endif") } },
     { "0:5:2: error", { FRAG("#if 0\n/*\n*/\n#else\n#error") } },
     { "division by zero", { FRAG("#if 1 % 0\n#endif") } },
+    { "unexpected `^^`", { FRAG("#if 1 ^^ 0\n#endif") } },
     { "only with integers", { FRAG("#if 1.0\n#endif") } },
     { "lacks its #endif", { FRAG("#if 1") } },
     { "lacks its #endif", { FRAG("#if 0") } },
