@@ -60,6 +60,21 @@ declare_phis(struct walk *w, uint32_t marker)
     }
 }
 
+/* `if (c) v.x = a;` chooses only that lane, so the rules see a choice between scalars. */
+static ir_value
+choose(struct ir_builder *b, ir_value condition, ir_value yes, ir_value no)
+{
+    unsigned differing = 0;
+
+    for (unsigned lane = 0; ir_width(yes) > 1 && lane < ir_width(yes); lane++)
+        differing |= (ir_resolve(b, ir_lane(yes, lane)) != ir_resolve(b, ir_lane(no, lane))) << lane;
+    if (count_bits(differing) != 1)
+        return ir_alu3(b, IR_SELECT, condition, yes, no);
+
+    unsigned lane = __builtin_ctz(differing);
+    return ir_insert(b, yes, ir_alu3(b, IR_SELECT, condition, ir_lane(yes, lane), ir_lane(no, lane)), lane);
+}
+
 /* With a condition, the edge's value is taken only where that is false. */
 static void
 write_phi(struct walk *w, ir_variable variable, ir_value source, ir_value unless)
@@ -72,7 +87,7 @@ write_phi(struct walk *w, ir_variable variable, ir_value source, ir_value unless
         if (ir_index(value) == IR_UNDEF_INDEX)
             return;
         if (ir_index(other) != IR_UNDEF_INDEX)
-            value = ir_alu3(w->b, IR_SELECT, unless, other, value);
+            value = choose(w->b, unless, other, value);
     }
     ir_write(w->b, variable, value);
 }

@@ -11,47 +11,59 @@ static const struct pair {
     const char *name, *long_way, *by_hand;
 } pairs[] = {
     { "if-condition: nested and negated",
-      "bool c = v.x < v.y; if (c) { if (!c) v = v.wzyx; v = slow(v) * (c ? 0.5 : v.z); } else { v.x += float(c); } return v;",
+      "bool c = v.x < v.y; if (c) { if (!c) v = v.wzyx; v = slow(v) * (c ? 0.5 : v.z); } else { v.x += float(c); } "
+      "return v;",
       "if (v.x < v.y) v = slow(v) * 0.5; return v;" },
     { "if-condition: halves and equality",
       "if (n.x == 2 && v.y > 0.5) { if (v.y > 0.5) v = slow(v) / float(n.x * n.x); } return v;",
       "if (n.x == 2 && v.y > 0.5) v = slow(v) * 0.25; return v;" },
-    { "if-condition: after a return", "if (n.y > 1) return slow(v); if (n.y > 1) v = sin(v); return n.y <= 1 ? v.yxwz : v;",
+    { "if-condition: after a return",
+      "if (n.y > 1) return slow(v); if (n.y > 1) v = sin(v); return n.y <= 1 ? v.yxwz : v;",
       "if (n.y > 1) return slow(v); return v.yxwz;" },
-    { "phi: a cycle",
-      "vec4 a = v, b = v; for (int i = 0; i < n.x; i++) { vec4 t = a; a = b; b = t; } return a * b;", "return v * v;" },
+    { "phi: a cycle", "vec4 a = v, b = v; for (int i = 0; i < n.x; i++) { vec4 t = a; a = b; b = t; } return a * b;",
+      "return v * v;" },
     { "phi: a shared operation",
       "vec4 r; if (v.x < v.y) r = sqrt(slow(v) * v.z); else r = sqrt(v.z * v.wwxy); return r;",
       "vec4 r; if (v.x < v.y) r = slow(v); else r = v.wwxy; return sqrt(r * v.z);" },
     { "dead-cf",
       "const bool never = false; if (never) v = slow(v); if (v.x > 0.5) {} for (int i = 0; i < n.x; i++) slow(v);"
-      "do { v *= v.y; if (n.x > 1) break; v = slow(v); } while (false); while (true) { v.x = 1.0; break; v.y = 0.0; } return v;",
+      "do { v *= v.y; if (n.x > 1) break; v = slow(v); } while (false); while (true) { v.x = 1.0; break; v.y = 0.0; } "
+      "return v;",
       "v *= v.y; if (n.x <= 1) v = slow(v); v.x = 1.0; return v;" },
     { "algebra",
       "return vec4(-(-v.x) * 1.0 + 0.0, v.x < v.y ? v.x : v.y, !(v.z >= v.w) ? pow(v.y, 2.0) : 1.0 / (1.0 / v.w),"
       "float(uint(n.x * 8) / 16u % 2u));",
       "return vec4(v.x, min(v.x, v.y), v.z < v.w ? v.y * v.y : v.w, float(uint(n.x << 3) >> 4 & 1u));" },
-    { "algebra-late", "return v.x + v.y - 1.0 + v.z < 0.0 ? v : v.wzyx;", "return v.x + v.y - 1.0 < -v.z ? v : v.wzyx;" },
+    { "algebra-late", "return v.x + v.y - 1.0 + v.z < 0.0 ? v : v.wzyx;",
+      "return v.x + v.y - 1.0 < -v.z ? v : v.wzyx;" },
     { "minmax: trees",
       "return min(max(min(v, 0.9), v.yzwx), 0.75) * min(min(v, vec4(0.2, 0.8, 0.2, 0.8)), 0.5) + max(-abs(v), 0.125);",
       "return min(max(v, v.yzwx), 0.75) * min(v, vec4(0.2, 0.5, 0.2, 0.5)) + 0.125;" },
     { "minmax: integers", "return vec4(min(clamp(n, 1, 9), 2) + ivec4(max(uvec4(n) & 1u, 1u))) / 4.0;",
       "return vec4(clamp(n, 1, 2) + 1) / 4.0;" },
-    { "minmax: saturate", "return min(max(min(v * v.y - 0.25, 2.0), 0.0), 1.0);", "return clamp(v * v.y - 0.25, 0.0, 1.0);" },
+    { "minmax: saturate", "return min(max(min(v * v.y - 0.25, 2.0), 0.0), 1.0);",
+      "return clamp(v * v.y - 0.25, 0.0, 1.0);" },
+    { "minmax: saturate of a square", "return max(min(v * v, 1.0), 0.0);", "return clamp(v * v, 0.0, 1.0);" },
+    { "algebra: saturates as branches",
+      "v = v * v.y - 0.25; if (v.x < 0.0) v.x = 0.0; else if (v.x > 1.0) v.x = 1.0; return vec4(v.x, v.y > 1.0 ? 1.0 : "
+      "v.y < 0.0 ? 0.0 : v.y, v.zw);",
+      "v = v * v.y - 0.25; v.x = clamp(v.x, 0.0, 1.0); return vec4(v.x, clamp(v.y, 0.0, 1.0), v.zw);" },
     { "minmax: mid3", "return mid3(v, vec4(0.25), vec4(0.75)) * mid3(vec4(0.5), v.yzwx, vec4(0.125));",
       "return clamp(v, 0.25, 0.75) * clamp(v.yzwx, 0.125, 0.5);" },
     { "minmax: mid3 in mixed order", "return mid3(v, vec4(0.25, 0.75, 0.25, 0.75), vec4(0.5));",
       "return clamp(v, vec4(0.25, 0.5, 0.25, 0.5), vec4(0.5, 0.75, 0.5, 0.75));" },
 };
 
-static const char common[] = "#version 330\n#extension GL_AMD_shader_trinary_minmax : require\n"
-                             "vec4 slow(vec4 v) { for (int i = 0; i < 16; i++) v = fract(v.yzwx * 1.25 + v); return v; }\n"
-                             "vec4 f(vec4 v, ivec4 n) { %s }\n"
-                             "vec4 at(vec2 p) { vec4 v = vec4(p, 1.125 - p); return f(v, ivec4(v * 4.0)); }\n%s";
+static const char common[] =
+    "#version 330\n#extension GL_AMD_shader_trinary_minmax : require\n"
+    "vec4 slow(vec4 v) { for (int i = 0; i < 16; i++) v = fract(v.yzwx * 1.25 + v); return v; }\n"
+    "vec4 f(vec4 v, ivec4 n) { %s }\n"
+    "vec4 at(vec2 p) { vec4 v = vec4(p, 1.125 - p); return f(v, ivec4(v * 4.0)); }\n%s";
 static const char vertex_main[] = "in vec4 position; out vec4 shade;\n"
                                   "void main() { gl_Position = position; shade = at(position.xy * 0.25 + 0.375); }";
-static const char fragment_main[] = "in vec4 shade; out vec4 colour;\n"
-                                    "void main() { colour = gl_FragCoord.y < 4.0 ? shade : at(gl_FragCoord.xy / 16.0); }";
+static const char fragment_main[] =
+    "in vec4 shade; out vec4 colour;\n"
+    "void main() { colour = gl_FragCoord.y < 4.0 ? shade : at(gl_FragCoord.xy / 16.0); }";
 
 struct result {
     int instructions[2];
@@ -59,7 +71,8 @@ struct result {
 };
 
 static void GLAPIENTRY
-note_statistics(GLenum source, GLenum type, GLuint id, GLenum severity, GLsizei length, const char *text, const void *data)
+note_statistics(GLenum source, GLenum type, GLuint id, GLenum severity, GLsizei length, const char *text,
+                const void *data)
 {
     static const char *const kernels[] = { "VS vec4 shader: ", "FS SIMD8 shader: " };
 
@@ -98,8 +111,8 @@ long_way_is_as_good(void **state)
         draw(pair->by_hand, &by_hand);
         for (unsigned i = 0; i < 2; i++) {
             if (!long_way.instructions[i] || long_way.instructions[i] > by_hand.instructions[i]) {
-                print_error("%s: %d instructions in the %s stage, and %d by hand\n", pair->name, long_way.instructions[i],
-                            i ? "fragment" : "vertex", by_hand.instructions[i]);
+                print_error("%s: %d instructions in the %s stage, and %d by hand\n", pair->name,
+                            long_way.instructions[i], i ? "fragment" : "vertex", by_hand.instructions[i]);
                 failures++;
             }
         }
