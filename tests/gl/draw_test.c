@@ -183,6 +183,18 @@ an_offset_into_a_deleted_buffer_is_no_pointer(void **state)
     assert_pixel(1, 1, 0, 1, 0, 1);
 }
 
+static void
+a_name_that_the_loader_lacks_still_reaches_its_function(void **state)
+{
+    PFNGLVERTEXATTRIBDIVISORPROC set_divisor =
+        (PFNGLVERTEXATTRIBDIVISORPROC)eglGetProcAddress("glVertexAttribDivisorEXT");
+    GLint divisor = 0;
+
+    set_divisor(1, 3);
+    glGetVertexAttribiv(1, GL_VERTEX_ATTRIB_ARRAY_DIVISOR, &divisor);
+    assert_int_equal(divisor, 3);
+}
+
 int
 main(void)
 {
@@ -198,6 +210,7 @@ main(void)
         GL_TEST(evicted_state_comes_back, compat),
         GL_TEST(feedback_refuses_to_overflow, es),
         GL_TEST(an_offset_into_a_deleted_buffer_is_no_pointer, es),
+        GL_TEST(a_name_that_the_loader_lacks_still_reaches_its_function, es),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

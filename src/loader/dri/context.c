@@ -6,6 +6,7 @@
 /* libglapi installs no header. */
 unsigned _glapi_get_dispatch_table_size(void);
 int _glapi_get_proc_offset(const char *name);
+int _glapi_add_dispatch(const char *const *aliases, const char *signature);
 void _glapi_set_dispatch(gl_function *table);
 void _glapi_set_context(void *context);
 
@@ -23,6 +24,8 @@ fill_dispatch(void)
         if (offset >= 0 && (size_t)offset < ARRAY_SIZE(dispatch))
             dispatch[offset] = gl_entry_functions[i];
     }
+    /* The one offered name that Mesa does not know, and would send nowhere. */
+    _glapi_add_dispatch((const char *[]){ "glVertexAttribDivisor", "glVertexAttribDivisorEXT", NULL }, "ii");
 }
 
 static bool
