@@ -259,7 +259,7 @@ lower_aggregate(struct lowering *l, const struct expr *expr)
         return expr->type->rows || is_precise(expr->left) ? assign_slots(l, expr) : assign_aggregate(l, expr);
     case EXPR_CONDITIONAL: return lower_conditional(l, expr);
     case EXPR_CALL: return lower_call(l, expr);
-    case EXPR_BLOCK: return NULL;
+    case EXPR_BLOCK: return expr->element ? lower_slots(l, expr->element) : NULL;
     default: break;
     }
     ir_value *result = new_slots(l, expr->type->slots);

@@ -170,6 +170,15 @@ is_array_of_blocks(const struct expr *expr)
     return expr->kind == EXPR_BLOCK && expr->block->is_array && !expr->element;
 }
 
+/* The index is checked once a member is picked. */
+static struct expr *
+pick_block(struct expr *instance, struct expr *index)
+{
+    instance->element = index;
+    instance->flags = index->flags & EXPR_HAS_EFFECT;
+    return instance;
+}
+
 static struct expr *
 parse_block_dot(struct parser *p, const struct expr *instance)
 {
@@ -202,10 +211,7 @@ parse_selectors(struct parser *p, struct expr *expr)
         } else if (accept_token(p, TOKEN_LEFT_BRACKET)) {
             struct expr *index = parse_expression(p);
 
-            if (is_array_of_blocks(expr))
-                expr->element = index;
-            else
-                expr = make_index(p, expr, index, at);
+            expr = is_array_of_blocks(expr) ? pick_block(expr, index) : make_index(p, expr, index, at);
             expect(p, TOKEN_RIGHT_BRACKET);
         } else if (op == TOKEN_INCREMENT || op == TOKEN_DECREMENT) {
             advance(p);

@@ -59,6 +59,7 @@ static const struct program_row calls_and_storage[] = {
     { 1, "g[0] = v.x; r = f(g);", "float g[1]; float f(float a[1]) { g[0] = 9.0; return a[0]; }" },
     { 2, "float a[2]; a[one] = v.y; r = f(a, a[one] = 7.0);", "float f(float a[2], float b) { return a[1]; }" },
     { 2, "float a[2]; a[one] = v.y; r = f(a, a[1]);", "float f(float a[2], out float b) { b = 7.0; return a[1]; }" },
+    { 1, "b[int(r++)];", "uniform B { float a; } b[2];" },
     { 6, "r = g;", "uniform float u = 3.0; float g = u * 2.0;" },
     { 3, "S s[3], t; s[one] = S(1, mat2(v)); t = s[two] = s[one]; s[two] = s[two]; r = t.m[1].x * float(s[2].a);",
       "struct S { int a; mat2 m; };" },
