@@ -94,6 +94,14 @@ ivy_resolve_for_sharing(struct ivy_context *context, struct ivy_resource *resour
     resolve(context, resource);
 }
 
+void
+resolve_cleared_shared(struct ivy_context *context)
+{
+    if (context->cleared_shared)
+        resolve(context, context->cleared_shared);
+    ASSIGN(context->cleared_shared, NULL);
+}
+
 bool
 fast_clear_depth(struct ivy_context *context, const struct ivy_surface *surface, float depth)
 {
@@ -149,6 +157,10 @@ fast_clear_color(struct ivy_context *context, const struct ivy_surface *surface,
         return false;
     if (shape->samples == 1 && !(suits_single_sampled_mcs(resource) && add_aux_buffer(resource)))
         return false;
+    if (resource->desc.usage & (IVY_USE_SHARED | IVY_USE_SCANOUT) && resource != context->cleared_shared) {
+        resolve_cleared_shared(context);
+        context->cleared_shared = ivy_retain(resource);
+    }
     resource->aux.clear_value = bits;
     set_state(resource, shape->samples == 1 ? AUX_PENDING : AUX_AGREES);
 

@@ -97,9 +97,8 @@ ivy_context_destroy(struct ivy_context *context)
 {
     if (!context)
         return;
-    flush_batch(context);
+    ivy_flush(context, NULL);
     release_bindings(context);
-    release_retired_streams(context);
     batch_destroy(&context->batch);
     bo_release(context->kernels.bo);
     bo_release(context->spare);
@@ -312,6 +311,7 @@ ivy_flush(struct ivy_context *context, struct ivy_fence **fence)
 {
     const struct winsys *winsys = &context->screen->winsys;
 
+    resolve_cleared_shared(context);
     if (fence)
         *fence = wrap_sync(winsys, sync_create(winsys));
     if (fence && *fence)

@@ -136,6 +136,7 @@ struct ivy_context {
     uint32_t stipple[32];
     struct ivy_capture *capture;
     struct ivy_query *condition;
+    struct ivy_resource *cleared_shared; /* fast-cleared, and to be resolved by the next ivy_flush() */
 
     struct {
         struct ivy_resource *buffer, *retired;
@@ -289,6 +290,9 @@ has_hiz(const struct ivy_surface *surface)
 {
     return surface->resource && surface->resource->aux.bo && surface->level == 0;
 }
+
+/* Others may look at a shared picture after any flush, and they know nothing of its MCS. */
+void resolve_cleared_shared(struct ivy_context *);
 
 /* These clear all of a surface, or give false if it cannot be done that way. */
 bool fast_clear_color(struct ivy_context *, const struct ivy_surface *, const union ivy_color *);

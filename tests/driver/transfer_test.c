@@ -158,6 +158,28 @@ shares_a_picture_with_another_screen(void **state)
     ivy_screen_destroy(other);
 }
 
+/* As a compositor does, which draws to a scanout buffer through a framebuffer object and never swaps. */
+static void
+a_flush_shows_a_clear_to_the_display(void **state)
+{
+    struct ivy_resource_desc desc = { IVY_TARGET_2D, IVY_FORMAT_B8G8R8A8_UNORM, 150, 70, .usage = IVY_USE_SCANOUT };
+    struct ivy_resource *pictures[2], *shown[2];
+
+    for (unsigned i = 0; i < 2; i++) {
+        struct ivy_shared_layout layout;
+
+        pictures[i] = keep(ivy_resource_create(screen, &desc));
+        assert_true(ivy_resource_export(pictures[i], &layout));
+        shown[i] = keep(ivy_resource_import(screen, &desc, &layout));
+        close(layout.fd);
+        bind_targets(pictures[i], NULL);
+        clear_color(1, 0, 1, 1);
+    }
+    ivy_flush(context, NULL);
+    assert_pixel(shown[0], 149, 69, 1, 0, 1, 1);
+    assert_pixel(shown[1], 149, 69, 1, 0, 1, 1);
+}
+
 static void
 fences_pass_through_sync_files(void **state)
 {
@@ -206,6 +228,7 @@ main(void)
         RIG_TEST(shares_a_picture_with_another_screen),
         RIG_TEST(fences_pass_through_sync_files),
         RIG_TEST(refuses_what_the_chip_cannot_hold),
+        RIG_TEST(a_flush_shows_a_clear_to_the_display),
         RIG_TEST(an_orphan_that_cannot_move_keeps_its_data_for_earlier_draws),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
