@@ -5,12 +5,20 @@
 #include "loader/image.h"
 #include "util/text.h"
 
-struct converter {
+struct picture {
     struct gl_image_source source;
     struct image image;
-    struct ivy_context *pipe; /* its own, to leave GL's bindings alone; the kernel orders the two */
     struct ivy_resource *rgb;
-    struct ivy_program *program;
+};
+
+/* One for each GL context, since a video player makes a new image for every frame. */
+struct converter {
+    struct gl_object object;
+    struct ivy_context *pipe;    /* its own, to leave GL's bindings alone; the kernel orders the two */
+    struct ivy_program *program; /* bound, and made for the three that follow */
+    const struct image_format *format;
+    unsigned standard;
+    bool full_range;
 };
 
 static const char vertex_source[] = "#version 130\nout vec2 at;\n"
@@ -48,59 +56,6 @@ link_conversion(const struct image *image)
     return program;
 }
 
-static bool
-bind_planes(struct converter *converter, struct ivy_screen *screen)
-{
-    struct ivy_sampler *sampler = ivy_sampler_create(
-        screen, &(struct ivy_sampler_desc){
-                    { IVY_WRAP_CLAMP_TO_EDGE, IVY_WRAP_CLAMP_TO_EDGE }, IVY_FILTER_LINEAR, IVY_FILTER_LINEAR });
-    bool ok = sampler;
-
-    for (unsigned i = 0; ok && i < IMAGE_PLANES && converter->image.planes[i]; i++) {
-        struct ivy_view_desc desc = { converter->image.format->planes[i].format, .levels = 1 };
-        struct ivy_view *view = ivy_view_create(converter->image.planes[i], &desc);
-        ivy_bind_texture(converter->pipe, IVY_STAGE_FRAGMENT, i, view, sampler);
-        ok = view;
-        ivy_release(view);
-    }
-    ivy_release(sampler);
-    return ok;
-}
-
-static bool
-prepare(struct converter *converter, struct ivy_screen *screen)
-{
-    uint32_t width = converter->image.width, height = converter->image.height;
-    struct ivy_resource_desc desc = { IVY_TARGET_2D, IVY_FORMAT_R8G8B8A8_UNORM, width, height,
-                                      .usage = IVY_USE_SAMPLE | IVY_USE_RENDER };
-
-    converter->pipe = ivy_context_create(screen);
-    converter->rgb = ivy_resource_create(screen, &desc);
-    converter->program = link_conversion(&converter->image);
-    if (!converter->pipe || !converter->rgb || !converter->program || !ivy_program_ok(converter->program))
-        return false;
-
-    struct ivy_pipeline *pipeline = ivy_pipeline_create(screen, converter->program, NULL);
-    ivy_bind_pipeline(converter->pipe, pipeline);
-    ivy_release(pipeline);
-    ivy_set_uniforms(converter->pipe, ivy_program_uniform_defaults(converter->program));
-    ivy_set_framebuffer(converter->pipe, &(struct ivy_framebuffer){ width, height, .color_count = 1,
-                                                                    .colors[0].resource = converter->rgb });
-    ivy_set_viewport(converter->pipe, &(struct ivy_viewport){ 0, 0, width, height, 0, 1 });
-    return pipeline && bind_planes(converter, screen);
-}
-
-static void
-convert(struct gl_context *ctx, struct gl_image_source *source)
-{
-    struct converter *converter = (struct converter *)source;
-
-    /* Draws that are still queued must sample the old picture. */
-    gl_context_flush(ctx, NULL);
-    ivy_draw(converter->pipe, &(struct ivy_draw){ IVY_TRIANGLES, .count = 3, .instance_count = 1 });
-    ivy_flush(converter->pipe, NULL);
-}
-
 static void
 destroy_converter(struct gl_context *ctx, struct gl_object *object)
 {
@@ -108,24 +63,111 @@ destroy_converter(struct gl_context *ctx, struct gl_object *object)
 
     ivy_context_destroy(converter->pipe);
     ivy_program_release(converter->program);
-    ivy_release(converter->rgb);
-    image_finish(&converter->image);
+}
+
+static bool
+bind_conversion(struct converter *converter, struct ivy_screen *screen, const struct image *image)
+{
+    if (converter->format == image->format && converter->standard == image->standard &&
+        converter->full_range == image->full_range)
+        return true;
+
+    struct ivy_program *program = link_conversion(image);
+    struct ivy_pipeline *pipeline =
+        program && ivy_program_ok(program) ? ivy_pipeline_create(screen, program, NULL) : NULL;
+    if (pipeline) {
+        ivy_bind_pipeline(converter->pipe, pipeline);
+        ivy_set_uniforms(converter->pipe, ivy_program_uniform_defaults(program));
+        SWAP(converter->program, program);
+        converter->format = image->format;
+        converter->standard = image->standard;
+        converter->full_range = image->full_range;
+    }
+    ivy_program_release(program);
+    ivy_release(pipeline);
+    return pipeline;
+}
+
+/* NULL if memory runs out. */
+static struct ivy_context *
+pipe_for(struct gl_context *ctx, const struct image *image)
+{
+    struct gl_object **kept = &ctx->framebuffer.image_converter;
+
+    if (!*kept)
+        *kept = gl_object_create(ctx, sizeof(struct converter), 0, destroy_converter);
+
+    struct converter *converter = (struct converter *)*kept;
+    if (converter && !converter->pipe)
+        converter->pipe = ivy_context_create(ctx->screen);
+    return converter && converter->pipe && bind_conversion(converter, ctx->screen, image) ? converter->pipe : NULL;
+}
+
+static bool
+bind_planes(struct ivy_context *pipe, struct ivy_screen *screen, const struct image *image)
+{
+    struct ivy_sampler *sampler = ivy_sampler_create(
+        screen, &(struct ivy_sampler_desc){
+                    { IVY_WRAP_CLAMP_TO_EDGE, IVY_WRAP_CLAMP_TO_EDGE }, IVY_FILTER_LINEAR, IVY_FILTER_LINEAR });
+    bool ok = sampler;
+
+    for (unsigned i = 0; ok && i < IMAGE_PLANES && image->planes[i]; i++) {
+        struct ivy_view_desc desc = { image->format->planes[i].format, .levels = 1 };
+        struct ivy_view *view = ivy_view_create(image->planes[i], &desc);
+        ivy_bind_texture(pipe, IVY_STAGE_FRAGMENT, i, view, sampler);
+        ok = view;
+        ivy_release(view);
+    }
+    ivy_release(sampler);
+    return ok;
+}
+
+static void
+convert(struct gl_context *ctx, struct gl_image_source *source)
+{
+    const struct picture *picture = (struct picture *)source;
+    uint32_t width = picture->image.width, height = picture->image.height;
+    struct ivy_context *pipe = pipe_for(ctx, &picture->image);
+
+    if (!pipe || !bind_planes(pipe, ctx->screen, &picture->image)) {
+        gl_out_of_memory(ctx);
+        return;
+    }
+
+    /* Draws that are still queued must sample the old picture. */
+    gl_context_flush(ctx, NULL);
+    ivy_set_framebuffer(
+        pipe, &(struct ivy_framebuffer){ width, height, .color_count = 1, .colors[0].resource = picture->rgb });
+    ivy_set_viewport(pipe, &(struct ivy_viewport){ 0, 0, width, height, 0, 1 });
+    ivy_draw(pipe, &(struct ivy_draw){ IVY_TRIANGLES, .count = 3, .instance_count = 1 });
+    ivy_flush(pipe, NULL);
+    if (ivy_context_status(pipe, false) & IVY_OUT_OF_MEMORY)
+        gl_out_of_memory(ctx);
+}
+
+static void
+destroy_picture(struct gl_context *ctx, struct gl_object *object)
+{
+    struct picture *picture = (struct picture *)object;
+
+    ivy_release(picture->rgb);
+    image_finish(&picture->image);
 }
 
 bool
 yuv_for_gl(const struct image *image, struct gl_context *ctx, struct gl_egl_image *out)
 {
-    struct converter *converter = gl_object_create(ctx, sizeof *converter, 0, destroy_converter);
+    struct ivy_resource_desc desc = { IVY_TARGET_2D, IVY_FORMAT_R8G8B8A8_UNORM, image->width, image->height,
+                                      .usage = IVY_USE_SAMPLE | IVY_USE_RENDER };
+    struct picture *picture = gl_object_create(ctx, sizeof *picture, 0, destroy_picture);
 
-    if (!converter)
-        return false;
-    converter->source.refresh = convert;
-    image_copy(&converter->image, image);
-    if (!prepare(converter, ctx->screen)) {
-        gl_release(ctx, converter);
+    if (!picture || !(picture->rgb = ivy_context_create_resource(ctx->pipe, &desc))) {
+        gl_release(ctx, picture);
         return gl_out_of_memory(ctx);
     }
-    convert(ctx, &converter->source);
-    *out = (struct gl_egl_image){ converter->rgb, .external_only = true, .source = &converter->source };
+    picture->source.refresh = convert;
+    image_copy(&picture->image, image);
+    convert(ctx, &picture->source);
+    *out = (struct gl_egl_image){ picture->rgb, .external_only = true, .source = &picture->source };
     return true;
 }

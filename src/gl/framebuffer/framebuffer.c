@@ -60,6 +60,7 @@ gl_framebuffer_finish(struct gl_context *ctx)
     gl_release(ctx, state->read);
     gl_release(ctx, state->window);
     gl_release(ctx, state->renderbuffer);
+    gl_release(ctx, state->image_converter);
     gl_names_finish(ctx, &state->names);
 }
 

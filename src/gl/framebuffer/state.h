@@ -38,4 +38,5 @@ struct gl_framebuffer_state {
     bool srgb; /* GL_DIRTY_FRAMEBUFFER; always on in ES */
     bool has_had_drawable;
     gl_egl_image_lookup find_egl_image; /* the loader sets it after making the context */
+    struct gl_object *image_converter;  /* whatever that keeps between calls; released with the context */
 };
