@@ -1,4 +1,4 @@
-executable('link-time', 'link_time.c', '../src/tools/ivyc/source.c', dependencies: [util_dep, epoxy])
+executable('link-time', 'link_time.c', '../src/tools/ivyc/source.c', dependencies: [compiler_dep, epoxy])
 executable('draw-cost', 'draw_cost.c', dependencies: epoxy)
 executable('large-shaders', 'large_shaders.c', dependencies: compiler_dep)
 
