@@ -34,8 +34,8 @@ def run_suites(folder, suites):
     totals = Counter()
     for result in map(json.loads, log.read_text().splitlines()):
         cases = len(re.findall(r"^\[ +OK \]", result["stdout"], re.MULTILINE))
-        kind = {"OK": "passed", "SKIP": "skipped"}.get(result["result"], "failed")
-        totals[kind] += max(cases, 1) if kind == "passed" else 1
+        kind = {"OK": "passed", "EXPECTEDFAIL": "passed", "SKIP": "skipped"}.get(result["result"], "failed")
+        totals[kind] += max(cases, 1) if result["result"] == "OK" else 1
     return totals
 
 
