@@ -9,7 +9,8 @@
 #include "tools/ivyc/source.h"
 
 static void
-print_message(GLenum source, GLenum type, GLuint id, GLenum severity, GLsizei length, const char *text, const void *data)
+print_message(GLenum source, GLenum type, GLuint id, GLenum severity, GLsizei length, const char *text,
+              const void *data)
 {
     if (source == GL_DEBUG_SOURCE_SHADER_COMPILER && type == GL_DEBUG_TYPE_OTHER)
         printf("%.*s\n", (int)strcspn(text, "\n"), text);
@@ -20,7 +21,8 @@ enter_context(EGLDisplay display, enum ivy_profile profile)
 {
     static const EGLint attributes[][7] = {
         [IVY_PROFILE_COMPATIBILITY] = { EGL_CONTEXT_OPENGL_DEBUG, 1, EGL_NONE },
-        [IVY_PROFILE_CORE] = { EGL_CONTEXT_OPENGL_DEBUG, 1, EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION, 3, EGL_NONE },
+        [IVY_PROFILE_CORE] = { EGL_CONTEXT_OPENGL_DEBUG, 1, EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION, 3,
+                               EGL_NONE },
         [IVY_PROFILE_ES] = { EGL_CONTEXT_OPENGL_DEBUG, 1, EGL_CONTEXT_MAJOR_VERSION, 2, EGL_NONE },
     };
     static EGLContext contexts[ARRAY_SIZE(attributes)];

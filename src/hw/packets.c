@@ -3,7 +3,20 @@
 
 #include "util/text.h"
 
-enum kind { UINT, SINT, FLOAT, COUNT, RAW, SFIX8, FIX0, FIX1, FIX3 = FIX0 + 3, FIX7 = FIX0 + 7, FIX8, FIX16 = FIX0 + 16 };
+enum kind {
+    UINT,
+    SINT,
+    FLOAT,
+    COUNT,
+    RAW,
+    SFIX8,
+    FIX0,
+    FIX1,
+    FIX3 = FIX0 + 3,
+    FIX7 = FIX0 + 7,
+    FIX8,
+    FIX16 = FIX0 + 16
+};
 
 /* Names are held in place, so that loading the driver relocates nothing here. */
 struct field {
@@ -12,7 +25,8 @@ struct field {
 };
 
 #define FIELD(name, dword, high, low, kind) { #name, dword, high, low, kind },
-#define FIELD_TABLE(name, NAME, header, dwords, FIELDS) static const struct field name##_fields[] = { FIELDS(FIELD){ "" } };
+#define FIELD_TABLE(name, NAME, header, dwords, FIELDS) \
+    static const struct field name##_fields[] = { FIELDS(FIELD){ "" } };
 HW_LAYOUTS(FIELD_TABLE)
 
 #define LAYOUT(name, NAME, header, dwords, FIELDS) [HW_ID_##name] = { #NAME, dwords, name##_fields },

@@ -38,7 +38,8 @@ tiled_copies_follow_the_table(void **state)
         hw_tile(&memory, X, Y, WIDTH, HEIGHT, pixels, WIDTH);
         for (unsigned y = 0; y < HEIGHT; y++) {
             for (unsigned x = 0; x < WIDTH; x++)
-                assert_int_equal(tiled[offset_by_table(memory.tiling, memory.swizzle, PITCH, X + x, Y + y)], pixels[y][x]);
+                assert_int_equal(tiled[offset_by_table(memory.tiling, memory.swizzle, PITCH, X + x, Y + y)],
+                                 pixels[y][x]);
         }
         memset(back, 0, sizeof back);
         hw_untile(&memory, X, Y, WIDTH, HEIGHT, back, WIDTH);

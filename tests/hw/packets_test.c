@@ -13,7 +13,9 @@ packs_known_commands(void **state)
 {
     uint32_t words[16];
 
-    assert_ptr_equal(HW_PACK(primitive, words, .topology = HW_RECTANGLES, .count = 3, .instance_count = 1, .base_vertex = -1), words + 7);
+    assert_ptr_equal(
+        HW_PACK(primitive, words, .topology = HW_RECTANGLES, .count = 3, .instance_count = 1, .base_vertex = -1),
+        words + 7);
     assert_memory_equal(words, ((uint32_t[]){ 0x7b000005, 0xf, 3, 0, 1, 0, ~0u }), 28);
     HW_PACK(urb_vs, words, .start_8k = 2, .entry_size_64b = 2, .entries = 704);
     assert_memory_equal(words, ((uint32_t[]){ 0x78300000, 0x040102c0 }), 8);
@@ -36,15 +38,15 @@ fixed_point_rounds_and_clamps(void **state)
     assert_true(hw_unpack_sampler_state(words).lod_bias == 16 - 1 / 256.0f);
 }
 
-#define CLAIM(name, dword, high, low, kind)                          \
+#define CLAIM(name, dword, high, low, kind)                           \
     assert_int_equal(claimed[dword] & hw_get_RAW(~0u, high, low), 0); \
     claimed[dword] |= hw_get_RAW(~0u, high, low);
-#define CHECK_LAYOUT(name, NAME, header, dwords, FIELDS)                     \
-    {                                                                        \
-        uint32_t claimed[dwords] = { header };                               \
-        FIELDS(CLAIM)                                                        \
-        for (unsigned i = 0; i < (dwords); i++)                              \
-            assert_int_equal(hw_unknown_bits(HW_ID_##name, claimed, i), 0);  \
+#define CHECK_LAYOUT(name, NAME, header, dwords, FIELDS)                    \
+    {                                                                       \
+        uint32_t claimed[dwords] = { header };                              \
+        FIELDS(CLAIM)                                                       \
+        for (unsigned i = 0; i < (dwords); i++)                             \
+            assert_int_equal(hw_unknown_bits(HW_ID_##name, claimed, i), 0); \
     }
 
 static void
@@ -53,9 +55,9 @@ fields_do_not_overlap(void **state)
     HW_LAYOUTS(CHECK_LAYOUT)
 }
 
-#define CHECK_HEADER(name, NAME, header, dwords, FIELDS)              \
-    hw_pack_##name(words, &(struct hw_##name){});                     \
-    assert_int_equal(hw_command_id(words[0]), HW_ID_##name);          \
+#define CHECK_HEADER(name, NAME, header, dwords, FIELDS)     \
+    hw_pack_##name(words, &(struct hw_##name){});            \
+    assert_int_equal(hw_command_id(words[0]), HW_ID_##name); \
     assert_true((dwords) == 1 || hw_command_dwords(words[0]) == (dwords));
 
 static void
@@ -112,9 +114,9 @@ int
 main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(packs_known_commands),     cmocka_unit_test(fixed_point_rounds_and_clamps),
-        cmocka_unit_test(fields_do_not_overlap),    cmocka_unit_test(recognises_every_command),
-        cmocka_unit_test(prints_fields_by_name),    cmocka_unit_test(buffer_sizes_survive_their_split),
+        cmocka_unit_test(packs_known_commands),        cmocka_unit_test(fixed_point_rounds_and_clamps),
+        cmocka_unit_test(fields_do_not_overlap),       cmocka_unit_test(recognises_every_command),
+        cmocka_unit_test(prints_fields_by_name),       cmocka_unit_test(buffer_sizes_survive_their_split),
         cmocka_unit_test(format_numbers_are_distinct),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -7,7 +7,7 @@
 #include "compiler/gen7/constants.h"
 
 enum {
-    SEARCHED_WORDS = 512, /* older words are placed again, which keeps the search linear */
+    SEARCHED_WORDS = 512,   /* older words are placed again, which keeps the search linear */
     UNMIRRORED_RESERVE = 8, /* registers at the end of the budget that are not spent on copies */
 };
 

@@ -17,7 +17,7 @@ struct machine {
     struct level {
         unsigned waiting; /* an if's lanes that are on its other side, or a loop's that have left it */
         uint32_t outer_loop;
-    } *levels;            /* by marker */
+    } * levels; /* by marker */
     unsigned running;
     uint32_t loop;
 };

@@ -40,7 +40,8 @@ end_if(struct scan *scan, uint32_t index)
     } else if (branch.then_is_empty && else_is_empty && ir_skip_phis(edit->old, index) == index + 1) {
         ir_edit_remove(edit, branch.marker);
     } else {
-        edit->plans[branch.marker].else_first = branch.then_falls && (!else_falls || (branch.then_is_empty && !else_is_empty));
+        edit->plans[branch.marker].else_first =
+            branch.then_falls && (!else_falls || (branch.then_is_empty && !else_is_empty));
     }
 }
 

@@ -157,8 +157,9 @@ prune(struct search *s, ir_value value, const struct window *window)
         pruned = prune(s, x, &mirror);
         return pruned == x ? value : ir_alu1(s->b, IR_FNEG, pruned);
     }
-    pruned = instr.op == IR_FSAT ? prune_saturate(s, x, window)
-                                 : prune_operands(s, instr.op, x, ir_resolve(s->b, ir_through(instr.src[1], value)), window);
+    pruned = instr.op == IR_FSAT
+                 ? prune_saturate(s, x, window)
+                 : prune_operands(s, instr.op, x, ir_resolve(s->b, ir_through(instr.src[1], value)), window);
     return pruned ? pruned : value;
 }
 

@@ -98,8 +98,8 @@ run_trip(struct run *run, bool *can_leave)
 
             if (known && shader->instrs[(bits ? instr->partner : ir_endif_of(shader, index)) - 1].op == IR_BREAK)
                 return true;
-            *can_leave |= known || ir_def(shader, instr->src[0])->op == IR_AND || ir_def(shader, instr->src[0])->op == IR_OR ||
-                          ir_def(shader, instr->src[0])->op == IR_NOT;
+            *can_leave |= known || ir_def(shader, instr->src[0])->op == IR_AND ||
+                          ir_def(shader, instr->src[0])->op == IR_OR || ir_def(shader, instr->src[0])->op == IR_NOT;
             run->steps[kept++] = index;
             continue;
         }
@@ -129,7 +129,8 @@ list_steps(struct run *run)
             i = endif;
         } else if (instr->op == IR_LOOP) {
             i = instr->partner;
-        } else if (instr->op == IR_VEC || (ir_op_has(instr->op, IR_IS_ARITHMETIC) && !ir_op_has(instr->op, IR_REDUCES))) {
+        } else if (instr->op == IR_VEC ||
+                   (ir_op_has(instr->op, IR_IS_ARITHMETIC) && !ir_op_has(instr->op, IR_REDUCES))) {
             run->steps[run->step_count++] = i;
         }
     }
@@ -146,9 +147,11 @@ affordable_trips(const struct ir_edit *edit, uint32_t loop, uint32_t end)
         const struct ir_instr *instr = &edit->old->instrs[i];
 
         cost += instr->op == IR_LOOP ? 16 : opt_cost(edit, instr);
-        indexes |= instr->op >= IR_UNIFORM && instr->op <= IR_STORE && instr->src[0] && !ir_is_const(edit->old, instr->src[0]);
+        indexes |=
+            instr->op >= IR_UNIFORM && instr->op <= IR_STORE && instr->src[0] && !ir_is_const(edit->old, instr->src[0]);
     }
-    return MAX(indexes ? MIN(LARGEST_INDEXING_RESULT / cost, MOST_INDEXING_TRIPS) : MIN(LARGEST_RESULT / cost, MOST_TRIPS), 1);
+    return MAX(
+        indexes ? MIN(LARGEST_INDEXING_RESULT / cost, MOST_INDEXING_TRIPS) : MIN(LARGEST_RESULT / cost, MOST_TRIPS), 1);
 }
 
 uint32_t

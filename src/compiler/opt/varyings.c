@@ -96,10 +96,12 @@ forward_component(struct ir_edit *edit, const struct forwarding *f, const struct
 
     if (!(f->producer->info.output_masks[slot] & BIT(lane)))
         return ir_uint(edit->b, 0);
-    if (value && opt_from_uniforms(f->producer, value) && (copy = copy_expression(edit->b, f->producer, value, &budget)))
+    if (value && opt_from_uniforms(f->producer, value) &&
+        (copy = copy_expression(edit->b, f->producer, value, &budget)))
         return copy;
     for (unsigned other = 4 * IR_SLOT_GENERIC0; value && edit->scalarize && other < place; other++) {
-        if (f->values[other / 4 - IR_SLOT_GENERIC0][other % 4] == value && info->input_masks[other / 4] & BIT(other % 4) &&
+        if (f->values[other / 4 - IR_SLOT_GENERIC0][other % 4] == value &&
+            info->input_masks[other / 4] & BIT(other % 4) &&
             !((info->flat_inputs >> other / 4 ^ info->flat_inputs >> slot) & 1))
             return load_place(edit, input, other);
     }
@@ -118,7 +120,8 @@ copy_forwarded_input(struct ir_edit *edit, uint32_t index, const struct ir_handl
     const struct ir_instr *input = &edit->old->instrs[index];
 
     foreach_bit (lane, input->read_mask)
-        define_lane(edit, index, lane, forward_component(edit, CONTAINER_OF(self, struct forwarding, handler), input, lane));
+        define_lane(edit, index, lane,
+                    forward_component(edit, CONTAINER_OF(self, struct forwarding, handler), input, lane));
 }
 
 static void
@@ -157,7 +160,8 @@ void
 opt_choose_packing(struct opt_packing *packing, const struct ir_shader *producer, const struct ir_shader *consumer,
                    uint64_t captured)
 {
-    uint64_t generics = (producer->info.outputs_written | consumer->info.inputs_read) >> IR_SLOT_GENERIC0 << IR_SLOT_GENERIC0;
+    uint64_t generics = (producer->info.outputs_written | consumer->info.inputs_read) >> IR_SLOT_GENERIC0
+                                                                                             << IR_SLOT_GENERIC0;
     uint8_t filled[IR_SLOT_COUNT] = { 0 };
     uint64_t flat = 0;
 

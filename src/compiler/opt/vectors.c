@@ -6,7 +6,8 @@ is_joinable(const struct ir_builder *b, ir_value lane)
 {
     const struct ir_instr *instr = ir_built(b, lane);
 
-    return ir_op_has(instr->op, IR_IS_ARITHMETIC) && !(instr->flags & (IR_FROM_UNIFORMS | IR_EXACT)) && ir_used_once(b, lane);
+    return ir_op_has(instr->op, IR_IS_ARITHMETIC) && !(instr->flags & (IR_FROM_UNIFORMS | IR_EXACT)) &&
+           ir_used_once(b, lane);
 }
 
 /* Whether these scalars can be one vector without moves: they are one already, or the CPU gathers them,

@@ -136,8 +136,14 @@ gl_BlitFramebuffer(struct gl_context *ctx, GLint src_x0, GLint src_y0, GLint src
         gl_mark_front(ctx, ctx->framebuffer.draw_drawable);
 
     struct ivy_blit blit = {
-        .src_x0 = (float)src_x0, (float)row_of(&read, src_y0), (float)src_x1, (float)row_of(&read, src_y1),
-        dst_x0, row_of(&draw, dst_y0), dst_x1, row_of(&draw, dst_y1),
+        .src_x0 = (float)src_x0,
+        (float)row_of(&read, src_y0),
+        (float)src_x1,
+        (float)row_of(&read, src_y1),
+        dst_x0,
+        row_of(&draw, dst_y0),
+        dst_x1,
+        row_of(&draw, dst_y1),
         .filter = filter == GL_LINEAR ? IVY_FILTER_LINEAR : IVY_FILTER_NEAREST,
         .scissor = &area,
         .conditional = ctx->condition,

@@ -37,12 +37,12 @@ get_derived(struct gl_context *ctx, GLenum pname, GLuint index, struct gl_value 
 }
 
 /* X(name, attribute) */
-#define CLIENT_ARRAYS(X)                                                                       \
-    X(VERTEX, POSITION)                                                                        \
-    X(NORMAL, NORMAL)                                                                          \
-    X(COLOR, COLOR0)                                                                           \
-    X(SECONDARY_COLOR, COLOR1) X(FOG_COORD, FOG) X(INDEX, COLOR_INDEX) X(EDGE_FLAG, EDGE_FLAG) \
-        X(TEXTURE_COORD, TEXCOORD0)
+#define CLIENT_ARRAYS(X)       \
+    X(VERTEX, POSITION)        \
+    X(NORMAL, NORMAL)          \
+    X(COLOR, COLOR0)           \
+    X(SECONDARY_COLOR, COLOR1) \
+    X(FOG_COORD, FOG) X(INDEX, COLOR_INDEX) X(EDGE_FLAG, EDGE_FLAG) X(TEXTURE_COORD, TEXCOORD0)
 
 enum array_property { ENABLED, SIZE, TYPE, STRIDE, BUFFER, POINTER, PROPERTIES };
 

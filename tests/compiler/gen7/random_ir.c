@@ -108,11 +108,13 @@ float_operation(struct generator *g, unsigned width, unsigned depth)
 {
     switch (below(g, 12)) {
     case 0: return operation(g, IR_B2F, BOOLEANS, width, depth);
-    case 1: return ir_alu1(g->b, IR_I2F, ir_alu2(g->b, IR_ISHR, expression(g, INTEGERS, width, depth), ir_uint(g->b, 24)));
+    case 1:
+        return ir_alu1(g->b, IR_I2F, ir_alu2(g->b, IR_ISHR, expression(g, INTEGERS, width, depth), ir_uint(g->b, 24)));
     case 2: return ir_splat(operation(g, IR_FDOT, FLOATS, 2 + below(g, 3), depth / 2), 0, width);
     default:
-        return operation(g, ONE_OF(g, IR_FADD, IR_FADD, IR_FMUL, IR_FMUL, IR_FMIN, IR_FMAX, IR_FNEG, IR_FABS, IR_FSAT,
-                                   IR_FFLOOR, IR_FSIGN, IR_FMAD, IR_FLRP),
+        return operation(g,
+                         ONE_OF(g, IR_FADD, IR_FADD, IR_FMUL, IR_FMUL, IR_FMIN, IR_FMAX, IR_FNEG, IR_FABS, IR_FSAT,
+                                IR_FFLOOR, IR_FSIGN, IR_FMAD, IR_FLRP),
                          FLOATS, width, depth);
     }
 }
@@ -125,8 +127,9 @@ integer_operation(struct generator *g, unsigned width, unsigned depth)
     case 1:
     case 2: return operation(g, IR_F2I, FLOATS, width, depth);
     default:
-        return operation(g, ONE_OF(g, IR_IADD, IR_IMUL, IR_IMUL16, IR_INEG, IR_IABS, IR_IDIV, IR_UREM, IR_IMIN, IR_UMAX,
-                                   IR_AND, IR_OR, IR_XOR, IR_NOT, IR_SHL, IR_ISHR, IR_UBFE, IR_BITCOUNT, IR_FBH),
+        return operation(g,
+                         ONE_OF(g, IR_IADD, IR_IMUL, IR_IMUL16, IR_INEG, IR_IABS, IR_IDIV, IR_UREM, IR_IMIN, IR_UMAX,
+                                IR_AND, IR_OR, IR_XOR, IR_NOT, IR_SHL, IR_ISHR, IR_UBFE, IR_BITCOUNT, IR_FBH),
                          INTEGERS, width, depth);
     }
 }
@@ -140,7 +143,9 @@ boolean_operation(struct generator *g, unsigned width, unsigned depth)
     case 2:
     case 3:
     case 4: return operation(g, ONE_OF(g, IR_FLT, IR_FGE, IR_FLT, IR_FEQ, IR_FNE), FLOATS, width, depth);
-    default: return operation(g, ONE_OF(g, IR_AND, IR_AND, IR_OR, IR_OR, IR_NOT, IR_XOR), BOOLEANS, width, depth + below(g, 2));
+    default:
+        return operation(g, ONE_OF(g, IR_AND, IR_AND, IR_OR, IR_OR, IR_NOT, IR_XOR), BOOLEANS, width,
+                         depth + below(g, 2));
     }
 }
 
@@ -162,7 +167,9 @@ expression(struct generator *g, enum kind kind, unsigned width, unsigned depth)
         parts[1] = expression(g, kind, width - ir_width(parts[0]), depth - 1);
         return ir_vec(g->b, parts, 2);
     }
-    return (kind == FLOATS ? float_operation : kind == INTEGERS ? integer_operation : boolean_operation)(g, width, depth - 1);
+    return (kind == FLOATS     ? float_operation
+            : kind == INTEGERS ? integer_operation
+                               : boolean_operation)(g, width, depth - 1);
 }
 
 /* Stored floats are small, so that none grows to infinity. */

@@ -138,7 +138,9 @@ same_results(const struct ir_shader *x, const struct ir_shader *y, const uint32_
 {
     static struct ir_invocation quads[2][IR_QUAD];
     uint32_t uniforms[4 * SLOTS_FILLED];
-    struct ir_environment environment = { { uniforms, ARRAY_SIZE(uniforms) }, .texture = echo_coordinates, .most_steps = 10000 };
+    struct ir_environment environment = { { uniforms, ARRAY_SIZE(uniforms) },
+                                          .texture = echo_coordinates,
+                                          .most_steps = 10000 };
     struct arena scratch = { 0 };
     unsigned finished = 0;
     bool same = true;
@@ -148,7 +150,8 @@ same_results(const struct ir_shader *x, const struct ir_shader *y, const uint32_
             uniforms[i] = pool[test_random() % pool_size];
             for (unsigned lane = 0; lane < IR_QUAD; lane++) {
                 quads[0][lane].discarded = quads[1][lane].discarded = false;
-                quads[0][lane].inputs[0][i / 4][i % 4] = quads[1][lane].inputs[0][i / 4][i % 4] = pool[test_random() % pool_size];
+                quads[0][lane].inputs[0][i / 4][i % 4] = quads[1][lane].inputs[0][i / 4][i % 4] =
+                    pool[test_random() % pool_size];
             }
         }
         arena_reset(&scratch);

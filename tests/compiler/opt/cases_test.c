@@ -21,7 +21,8 @@
 static const char prelude[] = "%in = input\n%u = uniform range=1\n%undef = undef\n%true = const -1\n%false = const 0\n"
                               "%i = const 0, 1, 2, 3\n%f = const 0.0, 1.0, 2.0, 3.0\n";
 
-static const uint32_t floats[] = { 0, 0x3e800000, 0x3f000000, 0x3f800000, 0x40000000, 0x40400000, 0x40e00000, 0xbf000000, 0xc0000000 };
+static const uint32_t floats[] = { 0,          0x3e800000, 0x3f000000, 0x3f800000, 0x40000000,
+                                   0x40400000, 0x40e00000, 0xbf000000, 0xc0000000 };
 static const uint32_t integers[] = { 0, 1, 2, 3, 5, 9, -1, -4 };
 
 static struct ir_shader *
@@ -50,7 +51,8 @@ run_case(const char *title, const char *end)
     const char *list = strstr(title, "\npasses ") + strlen("\npasses "), *body = strchr(list, '\n');
     const char *divider = strstr(body, "\n--\n"), *words = arena_strndup(&test_arena, list, body - list);
     bool unchanged = divider + strspn(divider, "-\n") >= end, integer = strstr(words, "integers");
-    const struct ir_shader *before = read_case(body, divider), *after = optimized(before, ALWAYS | ir_parse_passes(words));
+    const struct ir_shader *before = read_case(body, divider),
+                           *after = optimized(before, ALWAYS | ir_parse_passes(words));
     const struct ir_shader *plain = optimized(before, ALWAYS);
     const char *problem = NULL;
 
@@ -58,8 +60,8 @@ run_case(const char *title, const char *end)
         problem = "has another shape";
     else if (!unchanged && same_shape(after, plain) && !strstr(words, "anyway"))
         problem = "needs none of its passes";
-    else if (!strstr(words, "undefined") &&
-             !same_results(before, after, integer ? integers : floats, integer ? ARRAY_SIZE(integers) : ARRAY_SIZE(floats)))
+    else if (!strstr(words, "undefined") && !same_results(before, after, integer ? integers : floats,
+                                                          integer ? ARRAY_SIZE(integers) : ARRAY_SIZE(floats)))
         problem = "computes something else";
     if (problem)
         print_error("%.*s: the result %s:\n%s\n", (int)strcspn(title, "\n"), title, problem, ir_text(after));

@@ -134,8 +134,8 @@ check_rule(const struct rule *rule)
         if (agree(&s, before, after)) {
             agreed++;
         } else if (!has_undefined_operand(rule)) {
-            print_error("algebra.rules:%u: %#x became %#x, with %#x, %#x, %#x\n", rule->line, before, after, s.variables[0],
-                        s.variables[1], s.variables[2]);
+            print_error("algebra.rules:%u: %#x became %#x, with %#x, %#x, %#x\n", rule->line, before, after,
+                        s.variables[0], s.variables[1], s.variables[2]);
             return false;
         }
     }

@@ -13,8 +13,8 @@ static const uint32_t floats[] = {
 static const uint32_t integers[] = { 0, 1, 2, 3, 7, 16, 31, 255, 0xffff, -1, -2, -16, 0x7fffffff, 0x80000000 };
 enum { ORDINARY_FLOATS = 10 };
 
-static const uint8_t float_ops[] = { IR_FMIN, IR_FMAX, IR_FMIN, IR_FMAX, IR_FMIN,   IR_FMAX,   IR_FSAT,  IR_FNEG,
-                                     IR_FABS, IR_FADD, IR_FMUL, IR_FLT,  IR_FFRACT, IR_FFLOOR, IR_FGE, IR_FNE };
+static const uint8_t float_ops[] = { IR_FMIN, IR_FMAX, IR_FMIN, IR_FMAX, IR_FMIN,   IR_FMAX,   IR_FSAT, IR_FNEG,
+                                     IR_FABS, IR_FADD, IR_FMUL, IR_FLT,  IR_FFRACT, IR_FFLOOR, IR_FGE,  IR_FNE };
 static const uint8_t integer_ops[] = { IR_IMIN, IR_IMAX, IR_UMIN, IR_UMAX, IR_IMIN, IR_IMAX, IR_UMIN, IR_UMAX, IR_INEG,
                                        IR_IABS, IR_IADD, IR_IMUL, IR_AND,  IR_OR,   IR_XOR,  IR_NOT,  IR_SHL,  IR_USHR,
                                        IR_ISHR, IR_UREM, IR_IREM, IR_IDIV, IR_UBFE, IR_ILT,  IR_UGE,  IR_IEQ };
