@@ -9,21 +9,18 @@ struct location {
     uint16_t column, source;
 };
 
-#define GLSL_PUNCTUATORS(X)                                                                                     \
-    X(LEFT_PAREN, "(")                                                                                          \
-    X(RIGHT_PAREN, ")")                                                                                         \
-    X(LEFT_BRACKET, "[")                                                                                        \
-    X(RIGHT_BRACKET, "]")                                                                                       \
-    X(LEFT_BRACE, "{")                                                                                          \
+// clang-format off
+#define GLSL_PUNCTUATORS(X) \
+    X(LEFT_PAREN, "(") X(RIGHT_PAREN, ")") X(LEFT_BRACKET, "[") X(RIGHT_BRACKET, "]") X(LEFT_BRACE, "{") \
     X(RIGHT_BRACE, "}") X(DOT, ".") X(COMMA, ",") X(COLON, ":") X(SEMICOLON, ";") X(QUESTION, "?") X(HASH, "#") \
-        X(PASTE, "##") X(NOT, "!") X(TILDE, "~") X(INCREMENT, "++") X(DECREMENT, "--") X(OR, "||") X(XOR, "^^") \
-            X(AND, "&&") X(EQUAL, "==") X(NOT_EQUAL, "!=") X(LESS, "<") X(GREATER, ">") X(LESS_EQUAL, "<=")     \
-                X(GREATER_EQUAL, ">=") X(PLUS, "+") X(MINUS, "-") X(STAR, "*") X(SLASH, "/") X(PERCENT, "%")    \
-                    X(SHIFT_LEFT, "<<") X(SHIFT_RIGHT, ">>") X(AMPERSAND, "&") X(CARET, "^") X(BAR, "|")        \
-                        X(ASSIGN, "=") X(PLUS_ASSIGN, "+=") X(MINUS_ASSIGN, "-=") X(STAR_ASSIGN, "*=")          \
-                            X(SLASH_ASSIGN, "/=") X(PERCENT_ASSIGN, "%=") X(SHIFT_LEFT_ASSIGN, "<<=")           \
-                                X(SHIFT_RIGHT_ASSIGN, ">>=") X(AMPERSAND_ASSIGN, "&=") X(CARET_ASSIGN, "^=")    \
-                                    X(BAR_ASSIGN, "|=")
+    X(PASTE, "##") X(NOT, "!") X(TILDE, "~") X(INCREMENT, "++") X(DECREMENT, "--") X(OR, "||") X(XOR, "^^") \
+    X(AND, "&&") X(EQUAL, "==") X(NOT_EQUAL, "!=") X(LESS, "<") X(GREATER, ">") X(LESS_EQUAL, "<=") \
+    X(GREATER_EQUAL, ">=") X(PLUS, "+") X(MINUS, "-") X(STAR, "*") X(SLASH, "/") X(PERCENT, "%") X(SHIFT_LEFT, "<<") \
+    X(SHIFT_RIGHT, ">>") X(AMPERSAND, "&") X(CARET, "^") X(BAR, "|") X(ASSIGN, "=") X(PLUS_ASSIGN, "+=") \
+    X(MINUS_ASSIGN, "-=") X(STAR_ASSIGN, "*=") X(SLASH_ASSIGN, "/=") X(PERCENT_ASSIGN, "%=") \
+    X(SHIFT_LEFT_ASSIGN, "<<=") X(SHIFT_RIGHT_ASSIGN, ">>=") X(AMPERSAND_ASSIGN, "&=") X(CARET_ASSIGN, "^=") \
+    X(BAR_ASSIGN, "|=")
+// clang-format on
 
 enum token_kind {
     TOKEN_END,
