@@ -46,6 +46,10 @@ static const struct example {
       "(false);"
       "return v;",
       { 0, 1, 0.75f, 1 } },
+    { "dead-cf: a continue leaves two switches",
+      "vec4 r = vec4(0); for (int i = 0; i < n.z; i++) { r.x += 0.25; switch (n.x) { default: r.y = 1.0; break;"
+      "case 1: switch (i) { case 0: case 2: continue; } r.z += 0.25; } r.w += 0.5; } return r;",
+      { 0.75f, 0, 0.25f, 0.5f } },
     { "dead-cf: a continue keeps its loop",
       "for (;;) { v.x += 0.25; if (v.x < 0.7) continue; break; v.y = 0.0; } if (false) return vec4(0); return v;",
       { 0.75f, 0.5f, 0.75f, 1 } },

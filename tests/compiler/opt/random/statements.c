@@ -53,7 +53,8 @@ put_jump(struct generator *g)
     if (choice < 3 && (g->loops || g->switches)) {
         text_puts(g->out, "break;\n");
     } else if (choice < 6 && g->loops) {
-        text_puts(g->out, "continue;\n");
+        /* Mesa 22.3, the outside witness, runs the outer of two switches again. executed_test.c has that case. */
+        text_puts(g->out, g->switches < 2 ? "continue;\n" : "break;\n");
     } else if (!g->in_main) {
         text_puts(g->out, "return ");
         put_storable(g, INT, 1);
@@ -112,7 +113,7 @@ put_twin_branches(struct generator *g)
 static void
 put_loop(struct generator *g, unsigned depth)
 {
-    unsigned n = g->loops, form = pick(g, 6);
+    unsigned n = g->loops, form = pick(g, 6), outer_switches = g->switches;
 
     if (form < 2) {
         text_printf(g->out, "for (n%u = 0; n%u < %u; n%u++) {\n", n, n, pick(g, 5), n);
@@ -127,7 +128,9 @@ put_loop(struct generator *g, unsigned depth)
         text_printf(g->out, "n%u = 0;\ndo {\nn%u += 2;\n", n, n);
     }
     g->loops++;
+    g->switches = 0;
     put_statements(g, depth + 1, 4);
+    g->switches = outer_switches;
     g->loops--;
     if (form < 4)
         text_puts(g->out, "}\n");
