@@ -191,7 +191,7 @@ report(uint64_t seed, struct failure *f, struct text *marked)
 }
 
 /* llvmpipe 22.3 miscompiles some loops, so where it differs, crocus decides. Both take min(max(x, 0.0), c) for
- * a saturate even if c is negative, so crocus gets a max that it cannot see through. */
+ * a saturate even if c is negative, so crocus gets a max and a clamp that it cannot see through. */
 static bool
 is_outvoted(const struct way *suspect, const struct failure *f)
 {
@@ -204,7 +204,10 @@ is_outvoted(const struct way *suspect, const struct failure *f)
         return false;
     for (const char *found; (found = strstr(rest, first_line)); rest = found + strlen(first_line)) {
         text_append(&program, rest, found - rest);
-        text_printf(&program, "#define max(a, b) (ui.x == 123456789 ? (a) : max(a, b))\n%s", first_line);
+        text_printf(&program,
+                    "#define max(a, b) (ui.x == 123456789 ? (a) : max(a, b))\n"
+                    "#define clamp(x, a, b) min(max(x, a), b)\n%s",
+                    first_line);
     }
     text_puts(&program, rest);
     ask(crocus, &(struct job){ f->job.inputs, program.data });
