@@ -50,6 +50,8 @@ static struct {
     bool shrinking;
 } options = { .ivy_run = "ivy-run", .folder = ".", .count = 100 };
 
+static unsigned undecided;
+
 static bool
 receive(int socket, void *data, size_t size)
 {
@@ -213,7 +215,14 @@ is_outvoted(const struct way *suspect, const struct failure *f)
     ask(crocus, &(struct job){ f->job.inputs, program.data });
     await_answer(crocus);
     text_free(&program);
-    return !memcmp(&crocus->answer, &f->reference->answer, sizeof crocus->answer);
+    if (!memcmp(&crocus->answer, &f->reference->answer, sizeof crocus->answer))
+        return true;
+    if (f->reference->answer.outcome != DRAWN || crocus->answer.outcome != DRAWN ||
+        !memcmp(&crocus->answer, &suspect->answer, sizeof crocus->answer))
+        return false;
+    /* Three different pictures convict nobody. */
+    undecided += !options.shrinking;
+    return true;
 }
 
 static void
@@ -326,6 +335,8 @@ main(int argc, char **argv)
         if (ways[i].outvoted)
             printf("crocus outvoted %s %u times\n", ways[i].name, ways[i].outvoted);
     }
+    if (undecided)
+        printf("%u of those times it agreed with neither\n", undecided);
     printf("%" PRIu64 " programs, %" PRIu64 " failed\n", done, failures);
     return failures > 0;
 }
