@@ -1,5 +1,6 @@
 /* Two contexts of one share group on two threads. It is also the program that runs under ThreadSanitizer. */
 #include <pthread.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "harness.h"
@@ -154,5 +155,7 @@ main(void)
         GL_TEST(contexts_draw_with_shared_objects_at_once, es),
         GL_TEST(background_link_is_not_compiled_again, es),
     };
+    /* A variant from an earlier run's disk cache would not count as a compile. */
+    setenv("IVY_CACHE", "0", true);
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -193,7 +193,8 @@ report(uint64_t seed, struct failure *f, struct text *marked)
 }
 
 /* llvmpipe 22.3 miscompiles some loops, so where it differs, crocus decides. Both take min(max(x, 0.0), c) for
- * a saturate even if c is negative, so crocus gets a max and a clamp that it cannot see through. */
+ * a saturate even if c is negative, and both over-prune a tree with two equal halves, so crocus gets a max that it
+ * cannot see through. */
 static bool
 is_outvoted(const struct way *suspect, const struct failure *f)
 {
@@ -208,7 +209,8 @@ is_outvoted(const struct way *suspect, const struct failure *f)
         text_append(&program, rest, found - rest);
         text_printf(&program,
                     "#define max(a, b) (ui.x == 123456789 ? (a) : max(a, b))\n"
-                    "#define clamp(x, a, b) min(max(x, a), b)\n%s",
+                    "#define clamp(x, a, b) min(max(x, a), b)\n"
+                    "#define max3(a, b, c) max(max(a, b), c)\n%s",
                     first_line);
     }
     text_puts(&program, rest);
