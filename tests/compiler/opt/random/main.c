@@ -193,8 +193,8 @@ report(uint64_t seed, struct failure *f, struct text *marked)
 }
 
 /* llvmpipe 22.3 miscompiles some loops, so where it differs, crocus decides. Both take min(max(x, 0.0), c) for
- * a saturate even if c is negative, and both over-prune a tree with two equal halves, so crocus gets a max that it
- * cannot see through. */
+ * a saturate even if c is negative, and both prune too much from a tree with two equal halves, so crocus gets a max
+ * that it cannot see through. */
 static bool
 is_outvoted(const struct way *suspect, const struct failure *f)
 {
