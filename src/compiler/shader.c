@@ -3,7 +3,7 @@
 
 #include <xxhash.h>
 
-#include "compiler/glsl/parser.h"
+#include "compiler/glsl/parse/parser.h"
 #include "compiler/phases.h"
 #include "util/debug.h"
 

@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "driver/emit.h"
+#include "driver/emit/emit.h"
 #include "util/debug.h"
 
 struct ivy_fence {

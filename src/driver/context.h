@@ -1,9 +1,9 @@
 /* A context: the bound state, which of it the GPU has yet to be told, and the batch that tells it. */
 #pragma once
 
-#include "driver/pipeline.h"
-#include "driver/state.h"
-#include "driver/texture.h"
+#include "driver/program/pipeline.h"
+#include "driver/state/state.h"
+#include "driver/state/texture.h"
 #include "winsys/batch.h"
 
 /* What changed since the last draw. Each of the last five is shifted left by the stage. */

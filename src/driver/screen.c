@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "driver/rect.h"
+#include "driver/blit/rect.h"
 #include "hw/packet_values.h"
 
 void *

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "compiler/glsl/language.h"
-#include "compiler/glsl/token.h"
+#include "compiler/glsl/preprocess/token.h"
 #include "compiler/glsl/types.h"
 #include "util/array.h"
 #include "util/text.h"

@@ -5,7 +5,7 @@
 #include "compiler/opt/opt.h"
 #include "compiler/phases.h"
 #include "compiler/program.h"
-#include "driver/pipeline.h"
+#include "driver/program/pipeline.h"
 #include "hw/isa.h"
 #include "tools/ivyc/ivyc.h"
 #include "tools/ivyc/source.h"

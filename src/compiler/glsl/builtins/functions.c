@@ -1,0 +1,237 @@
+/* Every built-in function but the texture functions: its overloads, where it exists, and what it lowers to. */
+#include "compiler/glsl/builtins/math.h"
+#include "compiler/glsl/parse/parser.h"
+
+#define OP(name, signature, feature, op)            \
+    {                                               \
+        name, signature, FEATURE_##feature, IR_##op \
+    }
+#define BODY(name, signature, feature, body, op)             \
+    {                                                        \
+        name, signature, FEATURE_##feature, op, build_##body \
+    }
+#define SIMPLE(name, signature, feature) BODY(#name, signature, feature, name, 0)
+#define IN_STAGE(name, signature, feature, body, op, stages) \
+    {                                                        \
+        name, signature, FEATURE_##feature, op, body, stages \
+    }
+#define MIN_MAX(name, op)                                                                                    \
+    OP(name, "FFF", ALWAYS, F##op), OP(name, "FFf", ALWAYS, F##op), OP(name, "III", INTEGER_MIN_MAX, I##op), \
+        OP(name, "IIi", INTEGER_MIN_MAX, I##op), OP(name, "UUU", 130, U##op), OP(name, "UUu", 130, U##op)
+#define TRINARY(name, body, op)                                                                             \
+    BODY(name, "FFFF", TRINARY_MINMAX, body, IR_F##op), BODY(name, "IIII", TRINARY_MINMAX, body, IR_I##op), \
+        BODY(name, "UUUU", TRINARY_MINMAX, body, IR_U##op)
+#define ORDER(name, body, op)                                                                           \
+    { name, "+BFF", FEATURE_ALWAYS, IR_F##op, body }, { name, "+BII", FEATURE_ALWAYS, IR_I##op, body }, \
+    {                                                                                                   \
+        name, "+BUU", FEATURE_130, IR_U##op, body                                                       \
+    }
+#define EQUALITY(name, op)                                                                          \
+    OP(name, "+BFF", ALWAYS, F##op), OP(name, "+BII", ALWAYS, I##op), OP(name, "+BUU", 130, I##op), \
+        OP(name, "+BBB", ALWAYS, I##op)
+
+/* Overloads on floats come before those on integers. */
+const struct builtin_function builtin_functions[] = {
+    SIMPLE(radians, "FF", ALWAYS),
+    SIMPLE(degrees, "FF", ALWAYS),
+    OP("sin", "FF", ALWAYS, FSIN),
+    OP("cos", "FF", ALWAYS, FCOS),
+    SIMPLE(tan, "FF", ALWAYS),
+    SIMPLE(asin, "FF", ALWAYS),
+    SIMPLE(acos, "FF", ALWAYS),
+    SIMPLE(atan, "FF", ALWAYS),
+    BODY("atan", "FFF", ALWAYS, atan2, 0),
+    SIMPLE(sinh, "FF", 130),
+    SIMPLE(cosh, "FF", 130),
+    SIMPLE(tanh, "FF", 130),
+    SIMPLE(asinh, "FF", 130),
+    SIMPLE(acosh, "FF", 130),
+    SIMPLE(atanh, "FF", 130),
+
+    OP("pow", "FFF", ALWAYS, FPOW),
+    SIMPLE(exp, "FF", ALWAYS),
+    SIMPLE(log, "FF", ALWAYS),
+    OP("exp2", "FF", ALWAYS, FEXP2),
+    OP("log2", "FF", ALWAYS, FLOG2),
+    OP("sqrt", "FF", ALWAYS, FSQRT),
+    OP("inversesqrt", "FF", ALWAYS, FRSQ),
+
+    OP("abs", "FF", ALWAYS, FABS),
+    OP("abs", "II", 130, IABS),
+    OP("sign", "FF", ALWAYS, FSIGN),
+    BODY("sign", "II", 130, isign, 0),
+    OP("floor", "FF", ALWAYS, FFLOOR),
+    OP("trunc", "FF", 130, FTRUNC),
+    OP("round", "FF", 130, FROUND),
+    OP("roundEven", "FF", 130, FROUND),
+    SIMPLE(ceil, "FF", ALWAYS),
+    OP("fract", "FF", ALWAYS, FFRACT),
+    SIMPLE(mod, "FFF", ALWAYS),
+    SIMPLE(mod, "FFf", ALWAYS),
+    SIMPLE(modf, "FF>F", 130),
+    MIN_MAX("min", MIN),
+    MIN_MAX("max", MAX),
+    BODY("clamp", "FFff", ALWAYS, clamp, IR_FMIN),
+    BODY("clamp", "FFFF", ALWAYS, clamp, IR_FMIN),
+    BODY("clamp", "IIii", 130, clamp, IR_IMIN),
+    BODY("clamp", "IIII", 130, clamp, IR_IMIN),
+    BODY("clamp", "UUuu", 130, clamp, IR_UMIN),
+    BODY("clamp", "UUUU", 130, clamp, IR_UMIN),
+    OP("mix", "FFFf", ALWAYS, FLRP),
+    OP("mix", "FFFF", ALWAYS, FLRP),
+    BODY("mix", "FFFB", 130, select, 0),
+    SIMPLE(step, "FFF", ALWAYS),
+    SIMPLE(step, "FfF", ALWAYS),
+    SIMPLE(smoothstep, "FFFF", ALWAYS),
+    SIMPLE(smoothstep, "FffF", ALWAYS),
+    BODY("isnan", "BF", 130, isnan, 0),
+    BODY("isinf", "BF", 130, isinf, 0),
+    BODY("floatBitsToInt", "IF", BIT_ENCODING, same, 0),
+    BODY("floatBitsToUint", "UF", BIT_ENCODING, same, 0),
+    BODY("intBitsToFloat", "FI", BIT_ENCODING, same, 0),
+    BODY("uintBitsToFloat", "FU", BIT_ENCODING, same, 0),
+    SIMPLE(fma, "FFFF", 400),
+    SIMPLE(frexp, "FF>I", INTEGER_FUNCTIONS),
+    SIMPLE(ldexp, "FFI", INTEGER_FUNCTIONS),
+    TRINARY("min3", of_three, MIN),
+    TRINARY("max3", of_three, MAX),
+    TRINARY("mid3", mid3, MIN),
+
+    BODY("packUnorm2x16", "u2", PACK_2X16, pack_unorm, 0),
+    BODY("packSnorm2x16", "u2", PACK_2X16, pack_snorm, 0),
+    BODY("packHalf2x16", "u2", PACK_2X16, pack_half, 0),
+    BODY("packUnorm4x8", "u4", PACK_4X8, pack_unorm, 0),
+    BODY("packSnorm4x8", "u4", PACK_4X8, pack_snorm, 0),
+    BODY("unpackUnorm2x16", "2u", PACK_2X16, unpack_unorm, 2),
+    BODY("unpackSnorm2x16", "2u", PACK_2X16, unpack_snorm, 2),
+    BODY("unpackHalf2x16", "2u", PACK_2X16, unpack_half, 0),
+    BODY("unpackUnorm4x8", "4u", PACK_4X8, unpack_unorm, 4),
+    BODY("unpackSnorm4x8", "4u", PACK_4X8, unpack_snorm, 4),
+
+    SIMPLE(length, "fF", ALWAYS),
+    SIMPLE(distance, "fFF", ALWAYS),
+    SIMPLE(dot, "fFF", ALWAYS),
+    SIMPLE(cross, "333", ALWAYS),
+    SIMPLE(normalize, "FF", ALWAYS),
+    IN_STAGE("ftransform", "4", COMPATIBILITY, NULL, 0, VS),
+    SIMPLE(faceforward, "FFFF", ALWAYS),
+    SIMPLE(reflect, "FFF", ALWAYS),
+    SIMPLE(refract, "FFFf", ALWAYS),
+
+    BODY("matrixCompMult", "MMM", ALWAYS, matrix_multiply, 0),
+    BODY("outerProduct", "OCR", 120, outer_product, 0),
+    SIMPLE(transpose, "TM", 120),
+    SIMPLE(determinant, "fQ", 150),
+    SIMPLE(inverse, "QQ", 140),
+
+    ORDER("lessThan", NULL, LT),
+    ORDER("lessThanEqual", build_swapped, GE),
+    ORDER("greaterThan", build_swapped, LT),
+    ORDER("greaterThanEqual", NULL, GE),
+    EQUALITY("equal", EQ),
+    EQUALITY("notEqual", NE),
+    OP("any", "+bB", ALWAYS, ANY),
+    OP("all", "+bB", ALWAYS, ALL),
+    OP("not", "+BB", ALWAYS, NOT),
+
+    BODY("uaddCarry", "UUU>U", INTEGER_FUNCTIONS, add_carry, 0),
+    BODY("usubBorrow", "UUU>U", INTEGER_FUNCTIONS, subtract_borrow, 0),
+    BODY("umulExtended", "vUU>U>U", INTEGER_FUNCTIONS, multiply_extended, IR_USHR),
+    BODY("imulExtended", "vII>I>I", INTEGER_FUNCTIONS, multiply_extended, IR_ISHR),
+    BODY("bitfieldExtract", "IIii", INTEGER_FUNCTIONS, bitfield_extract, IR_ISHR),
+    BODY("bitfieldExtract", "UUii", INTEGER_FUNCTIONS, bitfield_extract, IR_USHR),
+    BODY("bitfieldInsert", "IIIii", INTEGER_FUNCTIONS, bitfield_insert, 0),
+    BODY("bitfieldInsert", "UUUii", INTEGER_FUNCTIONS, bitfield_insert, 0),
+    OP("bitfieldReverse", "II", INTEGER_FUNCTIONS, BFREV),
+    OP("bitfieldReverse", "UU", INTEGER_FUNCTIONS, BFREV),
+    OP("bitCount", "II", INTEGER_FUNCTIONS, BITCOUNT),
+    OP("bitCount", "IU", INTEGER_FUNCTIONS, BITCOUNT),
+    OP("findLSB", "II", INTEGER_FUNCTIONS, FBL),
+    OP("findLSB", "IU", INTEGER_FUNCTIONS, FBL),
+    BODY("findMSB", "II", INTEGER_FUNCTIONS, find_msb, IR_ISHR),
+    BODY("findMSB", "IU", INTEGER_FUNCTIONS, find_msb, IR_USHR),
+
+    IN_STAGE("dFdx", "FF", DERIVATIVES, build_derivative, IR_DDX, FS),
+    IN_STAGE("dFdy", "FF", DERIVATIVES, build_derivative, IR_DDY, FS),
+    IN_STAGE("fwidth", "FF", DERIVATIVES, build_fwidth, 0, FS),
+    IN_STAGE("noise1", "fF", DESKTOP, build_noise, 1, ALL_STAGES),
+    IN_STAGE("noise2", "2F", DESKTOP, build_noise, 2, ALL_STAGES),
+    IN_STAGE("noise3", "3F", DESKTOP, build_noise, 3, ALL_STAGES),
+    IN_STAGE("noise4", "4F", DESKTOP, build_noise, 4, ALL_STAGES),
+    IN_STAGE("EmitVertex", "v", ALWAYS, build_emit_vertex, 0, GS),
+    IN_STAGE("EndPrimitive", "v", ALWAYS, build_end_primitive, 0, GS),
+};
+
+const unsigned builtin_function_count = ARRAY_SIZE(builtin_functions);
+
+enum base_type
+signature_base(char letter)
+{
+    switch (letter | 0x20) {
+    case 'i': return TYPE_INT;
+    case 'u': return TYPE_UINT;
+    case 'b': return TYPE_BOOL;
+    default: return TYPE_FLOAT;
+    }
+}
+
+/* The sizes that the generic letters stand for; 0 until an argument decides. */
+struct sizes {
+    unsigned rows, columns;
+};
+
+static bool
+learn_sizes(struct sizes *sizes, char letter, const struct type *given)
+{
+    switch (letter) {
+    case 'F':
+    case 'I':
+    case 'U':
+    case 'B': sizes->rows = sizes->rows ?: given->rows; return is_vector(given);
+    case 'C': sizes->rows = given->rows; return given->rows > 1;
+    case 'R': sizes->columns = given->rows; return given->rows > 1;
+    case 'M':
+    case 'Q':
+        *sizes = sizes->rows ? *sizes : (struct sizes){ given->rows, given->columns };
+        return is_matrix(given) && (letter == 'M' || given->rows == given->columns);
+    default: return true;
+    }
+}
+
+static const struct type *
+letter_type(const struct sizes *sizes, char letter)
+{
+    switch (letter) {
+    case 'v': return &void_type;
+    case '2' ... '4': return vector_type(TYPE_FLOAT, letter - '0');
+    case 'M':
+    case 'Q':
+    case 'O': return numeric_type(TYPE_FLOAT, sizes->columns, sizes->rows);
+    case 'T': return numeric_type(TYPE_FLOAT, sizes->rows, sizes->columns);
+    case 'R': return vector_type(TYPE_FLOAT, sizes->columns);
+    default: return vector_type(signature_base(letter), letter >= 'a' ? 1 : sizes->rows);
+    }
+}
+
+bool
+builtin_signature(const struct builtin_function *builtin, struct expr *const *arguments, uint32_t count,
+                  struct signature *signature)
+{
+    bool needs_vectors = *builtin->signature == '+';
+    const char *result = builtin->signature + needs_vectors;
+    struct sizes sizes = { 0 };
+    uint32_t i = 0;
+
+    signature->outputs = 0;
+    for (const char *letter = result + 1; *letter; letter++, i++) {
+        if (*letter == '>') {
+            signature->outputs |= BIT(i);
+            letter++;
+        }
+        if (i == count || !learn_sizes(&sizes, *letter, arguments[i]->type))
+            return false;
+        signature->parameters[i] = letter_type(&sizes, *letter);
+    }
+    signature->result = letter_type(&sizes, *result);
+    return i == count && (!needs_vectors || sizes.rows > 1);
+}

@@ -1,0 +1,172 @@
+/* The texture functions: their names, and the parameters that each takes with a given sampler. */
+#include "compiler/glsl/builtins/builtins.h"
+#include "compiler/glsl/parse/parser.h"
+
+const uint8_t sampler_dimensions[SAMPLER_TARGET_COUNT] = {
+    [SAMPLER_1D] = 1,    [SAMPLER_2D] = 2,          [SAMPLER_3D] = 3,       [SAMPLER_CUBE] = 3,
+    [SAMPLER_RECT] = 2,  [SAMPLER_1D_ARRAY] = 1,    [SAMPLER_2D_ARRAY] = 2, [SAMPLER_BUFFER] = 1,
+    [SAMPLER_2D_MS] = 2, [SAMPLER_2D_MS_ARRAY] = 2, [SAMPLER_EXTERNAL] = 2,
+};
+
+const uint8_t sampler_coordinates[SAMPLER_TARGET_COUNT] = {
+    [SAMPLER_1D] = 1,    [SAMPLER_2D] = 2,          [SAMPLER_3D] = 3,       [SAMPLER_CUBE] = 3,
+    [SAMPLER_RECT] = 2,  [SAMPLER_1D_ARRAY] = 2,    [SAMPLER_2D_ARRAY] = 3, [SAMPLER_BUFFER] = 1,
+    [SAMPLER_2D_MS] = 2, [SAMPLER_2D_MS_ARRAY] = 3, [SAMPLER_EXTERNAL] = 2,
+};
+
+enum { PROJ = TEXTURE_PROJECT, LOD = TEXTURE_LOD, GRAD = TEXTURE_GRADIENT, SHADOW = TEXTURE_SHADOW };
+
+#define NEW(name, form)                                         \
+    { name, form, FEATURE_130, -1 },                            \
+    {                                                           \
+        name "Offset", (form) | TEXTURE_OFFSET, FEATURE_130, -1 \
+    }
+#define OLD(name, form, target, feature)                \
+    {                                                   \
+        name, form, FEATURE_##feature, SAMPLER_##target \
+    }
+#define AND_PROJ(name, suffix, form, target, feature) \
+    OLD(name suffix, form, target, feature), OLD(name "Proj" suffix, (form) | PROJ, target, feature)
+#define FAMILY(name, form, target, feature)                                                          \
+    AND_PROJ(name, "", form, target, feature), AND_PROJ(name, "Lod", (form) | LOD, target, feature), \
+        AND_PROJ(name, "GradARB", (form) | GRAD, target, TEXTURE_LOD_ARB)
+#define RECT(name, form) \
+    AND_PROJ(name, "", form, RECT, RECTANGLE), AND_PROJ(name, "GradARB", (form) | GRAD, RECT, TEXTURE_LOD_ARB)
+
+const struct texture_function texture_functions[] = {
+    NEW("texture", 0),
+    NEW("textureProj", PROJ),
+    NEW("textureLod", LOD),
+    NEW("textureProjLod", PROJ | LOD),
+    NEW("textureGrad", GRAD),
+    NEW("textureProjGrad", PROJ | GRAD),
+    NEW("texelFetch", TEXTURE_FETCH),
+    { "textureSize", TEXTURE_SIZE, FEATURE_130, -1 },
+    FAMILY("texture1D", 0, 1D, DESKTOP),
+    FAMILY("texture2D", 0, 2D, BEFORE_ES3),
+    FAMILY("texture3D", 0, 3D, TEXTURE_3D),
+    FAMILY("shadow1D", SHADOW, 1D, DESKTOP),
+    FAMILY("shadow2D", SHADOW, 2D, DESKTOP),
+    RECT("texture2DRect", 0),
+    RECT("shadow2DRect", SHADOW),
+    OLD("textureCube", 0, CUBE, BEFORE_ES3),
+    OLD("textureCubeLod", LOD, CUBE, BEFORE_ES3),
+    OLD("textureCubeGradARB", GRAD, CUBE, TEXTURE_LOD_ARB),
+    OLD("texture1DArray", 0, 1D_ARRAY, TEXTURE_ARRAY_EXT),
+    OLD("texture1DArrayLod", LOD, 1D_ARRAY, TEXTURE_ARRAY_EXT),
+    OLD("texture2DArray", 0, 2D_ARRAY, TEXTURE_ARRAY_EXT),
+    OLD("texture2DArrayLod", LOD, 2D_ARRAY, TEXTURE_ARRAY_EXT),
+    OLD("shadow1DArray", SHADOW, 1D_ARRAY, TEXTURE_ARRAY_EXT),
+    OLD("shadow1DArrayLod", SHADOW | LOD, 1D_ARRAY, TEXTURE_ARRAY_EXT),
+    OLD("shadow2DArray", SHADOW, 2D_ARRAY, TEXTURE_ARRAY_EXT),
+    AND_PROJ("texture2D", "LodEXT", LOD, 2D, TEXTURE_LOD_EXT),
+    AND_PROJ("texture2D", "GradEXT", GRAD, 2D, TEXTURE_LOD_EXT),
+    OLD("textureCubeLodEXT", LOD, CUBE, TEXTURE_LOD_EXT),
+    OLD("textureCubeGradEXT", GRAD, CUBE, TEXTURE_LOD_EXT),
+    AND_PROJ("shadow2D", "EXT", SHADOW | TEXTURE_SCALAR, 2D, SHADOW_EXT),
+};
+
+const unsigned texture_function_count = ARRAY_SIZE(texture_functions);
+
+static bool
+has_levels(unsigned target)
+{
+    return target != SAMPLER_RECT && (target < SAMPLER_BUFFER || target == SAMPLER_EXTERNAL);
+}
+
+static bool
+is_multisampled(unsigned target)
+{
+    return target == SAMPLER_2D_MS || target == SAMPLER_2D_MS_ARRAY;
+}
+
+/* Whether the form exists for the sampler: GLSL 3.30, section 8.7. */
+static bool
+takes_form(const struct type *sampler, unsigned form)
+{
+    unsigned target = sampler->target;
+    bool is_layered = sampler_coordinates[target] != sampler_dimensions[target];
+    bool fills_coordinate = sampler->shadow && sampler_coordinates[target] == 3;
+
+    if (form & TEXTURE_SIZE)
+        return true;
+    if ((form & TEXTURE_OFFSET) && (target == SAMPLER_CUBE || target >= SAMPLER_BUFFER))
+        return false;
+    if (form & TEXTURE_FETCH)
+        return !sampler->shadow && target != SAMPLER_CUBE;
+    if (target >= SAMPLER_BUFFER)
+        return target == SAMPLER_EXTERNAL && !(form & (LOD | GRAD));
+    if ((form & PROJ) && (is_layered || target == SAMPLER_CUBE))
+        return false;
+    return !(form & LOD) || (has_levels(target) && !fills_coordinate);
+}
+
+static bool
+takes_sampler(const struct parser *p, const struct texture_function *function, const struct type *sampler)
+{
+    if (sampler->base != TYPE_SAMPLER || !takes_form(sampler, function->form))
+        return false;
+    if (p->pp.language.es && sampler->shadow && sampler->target == SAMPLER_2D_ARRAY && function->form == TEXTURE_OFFSET)
+        return false;
+    if (function->target < 0)
+        return has(p, FEATURE_130);
+    if (!has(p, function->feature) || sampler->result != TYPE_FLOAT || sampler->shadow != !!(function->form & SHADOW))
+        return false;
+    if ((function->form & LOD) && stage_of(p) == IVY_STAGE_FRAGMENT && !has(p, FEATURE_TEXTURE_LOD) &&
+        function->feature != FEATURE_TEXTURE_LOD_EXT)
+        return false;
+    return sampler->target == function->target ||
+           (sampler->target == SAMPLER_EXTERNAL && function->target == SAMPLER_2D);
+}
+
+static unsigned
+coordinate_size(const struct type *sampler, unsigned form, const struct type *given)
+{
+    unsigned size = sampler_coordinates[sampler->target];
+
+    if (sampler->shadow)
+        size = MAX(size + 1, 3);
+    if (form & PROJ)
+        return given->rows == 4 ? 4 : size + 1;
+    return size;
+}
+
+bool
+texture_signature(const struct parser *p, const struct texture_function *function, struct expr *const *arguments,
+                  uint32_t count, struct signature *signature, uint32_t *form)
+{
+    if (!count || !takes_sampler(p, function, arguments[0]->type))
+        return false;
+
+    const struct type *sampler = arguments[0]->type, **next = signature->parameters;
+    unsigned target = sampler->target, dimensions = sampler_dimensions[target];
+
+    *form = function->form;
+    *next++ = sampler;
+    signature->outputs = 0;
+    if (*form & TEXTURE_SIZE) {
+        if (has_levels(target))
+            *next++ = INT_TYPE;
+        signature->result = vector_type(TYPE_INT, sampler_coordinates[target] - (target == SAMPLER_CUBE));
+        return count == next - signature->parameters;
+    }
+    if (count < 2)
+        return false;
+
+    bool fetches = *form & TEXTURE_FETCH;
+    *next++ = vector_type(fetches ? TYPE_INT : TYPE_FLOAT, coordinate_size(sampler, *form, arguments[1]->type));
+    if (fetches ? has_levels(target) || is_multisampled(target) : *form & LOD)
+        *next++ = fetches ? INT_TYPE : FLOAT_TYPE;
+    for (unsigned i = 0; (*form & GRAD) && i < 2; i++)
+        *next++ = vector_type(TYPE_FLOAT, dimensions);
+    if (*form & TEXTURE_OFFSET)
+        *next++ = vector_type(TYPE_INT, dimensions);
+    if (count > next - signature->parameters && !(*form & (LOD | GRAD | TEXTURE_FETCH)) && has_levels(target) &&
+        stage_of(p) == IVY_STAGE_FRAGMENT && !(sampler->shadow && target == SAMPLER_2D_ARRAY)) {
+        *next++ = FLOAT_TYPE;
+        *form |= TEXTURE_BIAS;
+    }
+    bool is_scalar = sampler->shadow && (function->target < 0 || (*form & TEXTURE_SCALAR));
+    signature->result = vector_type(sampler->result, is_scalar ? 1 : 4);
+    return count == next - signature->parameters;
+}

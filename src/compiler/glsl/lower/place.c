@@ -1,0 +1,331 @@
+/* Follows indices, fields and swizzles to a part of a variable, and reads or writes it. */
+#include "compiler/glsl/lower/lower.h"
+
+static uint32_t
+item(const struct storage *storage, uint32_t slot)
+{
+    return storage->items ? storage->items[slot] : storage->first;
+}
+
+struct storage
+hold_values(const ir_value *values, uint32_t count)
+{
+    return count == 1 ? (struct storage){ HELD_VALUES, .first = *values }
+                      : (struct storage){ HELD_VALUES, .items = values };
+}
+
+struct storage
+new_storage(struct lowering *l, const struct type *type, bool indexed_dynamically, bool is_global)
+{
+    ir_variable (*make)(struct ir_builder *, unsigned) = is_global ? ir_new_global : ir_new_variable;
+
+    if (is_vector(type))
+        return (struct storage){ HELD_VARIABLES, .first = make(l->b, type->rows) };
+
+    uint32_t *items = new_slots(l, type->slots), width = 1;
+    uint8_t *widths = arena_alloc(l->arena, type->slots);
+    slot_widths(type, widths);
+    for (uint32_t i = 0; i < type->slots; i++) {
+        width = MAX(width, widths[i]);
+        items[i] = indexed_dynamically ? 0 : make(l->b, widths[i]);
+    }
+    if (indexed_dynamically)
+        return (struct storage){ HELD_ARRAY, width, ir_new_array(l->b, type->slots, width) };
+    return (struct storage){ HELD_VARIABLES, .items = items };
+}
+
+static void
+pick_part(struct place *place, uint32_t index)
+{
+    const struct type *type = place->type, *part = part_type(type, index);
+
+    place->type = part;
+    if (place->storage.holder != HELD_BLOCK) {
+        place->slot += type->base == TYPE_STRUCT ? type->fields[index].slot : index * part->slots;
+        return;
+    }
+    bool row_major = place->storage.global->v.row_major;
+    place->in_rows = row_major && is_matrix(type);
+    place->slot += place->in_rows ? 4 * index : std140_part_offset(type, index, row_major);
+}
+
+static ir_value
+array_index(struct lowering *l, const struct place *place)
+{
+    ir_value slot = ir_uint(l->b, place->slot);
+
+    return !place->offset ? slot : place->slot ? ir_alu2(l->b, IR_IADD, place->offset, slot) : place->offset;
+}
+
+static ir_value
+load_whole_vector(struct lowering *l, const struct place *place, unsigned width)
+{
+    const struct storage *storage = &place->storage;
+
+    switch (storage->holder) {
+    case HELD_VALUES: return item(storage, place->slot);
+    case HELD_VARIABLES: return ir_read_variable(l->b, item(storage, place->slot));
+    case HELD_CONSTANT: return ir_const(l->b, width, storage->bits + 4 * place->slot);
+    case HELD_ARRAY: return ir_lanes(ir_load(l->b, storage->first, array_index(l, place)), 0, width);
+    case HELD_UNIFORM: return load_uniform(l, place, width);
+    case HELD_BLOCK: return load_block(l, place, width);
+    default: return load_input(l, place, width);
+    }
+}
+
+ir_value
+load_vector(struct lowering *l, const struct place *place)
+{
+    if (!place->vector_width)
+        return load_whole_vector(l, place, MAX(place->type->rows, 1));
+
+    ir_value vector = load_whole_vector(l, place, place->vector_width);
+    if (place->component)
+        return ir_splat(ir_extract_dynamic(l->b, vector, place->component), 0, place->type->rows);
+    return ir_swizzle(vector, place->type->rows, place->swizzle);
+}
+
+static void
+store_in_array(struct lowering *l, const struct place *place, ir_value value, unsigned swizzle)
+{
+    unsigned mask = 0, from = 0;
+
+    for (unsigned lane = 0; lane < ir_width(value); lane++) {
+        mask |= BIT(swizzle >> 2 * lane & 3);
+        from |= lane << 2 * (swizzle >> 2 * lane & 3);
+    }
+    ir_store(l->b, place->storage.first, array_index(l, place), ir_swizzle(value, place->storage.width, from), mask);
+}
+
+static void
+store_vector(struct lowering *l, const struct place *place, ir_value value)
+{
+    bool is_swizzled = place->vector_width && !place->component;
+
+    if (place->component)
+        value = ir_insert_dynamic(l->b, load_whole_vector(l, place, place->vector_width), value, place->component);
+    if (place->storage.holder == HELD_ARRAY) {
+        store_in_array(l, place, value, is_swizzled ? place->swizzle : IR_SWIZZLE(0, 1, 2, 3));
+        return;
+    }
+    ir_variable variable = item(&place->storage, place->slot);
+    ir_write(l->b, variable,
+             is_swizzled ? ir_insert(l->b, ir_read_variable(l->b, variable), value, place->swizzle) : value);
+}
+
+static bool
+is_one_slot(const struct type *type)
+{
+    return type->base <= TYPE_SAMPLER && !is_matrix(type);
+}
+
+/* With a `copy`, each value is also stored there, and that moves on a slot. */
+static void
+load_parts(struct lowering *l, const struct place *place, ir_value *values, struct place *copy)
+{
+    if (is_one_slot(place->type)) {
+        *values = load_vector(l, place);
+        if (copy) {
+            store_vector(l, copy, *values);
+            copy->slot++;
+        }
+        return;
+    }
+    for (uint32_t i = 0; i < part_count(place->type); i++) {
+        struct place part = *place;
+        if (place->storage.holder == HELD_INPUT && l->stage->stage == IVY_STAGE_GEOMETRY && !place->vertex) {
+            part.type = part.type->element;
+            part.vertex = ir_uint(l->b, i);
+        } else {
+            pick_part(&part, i);
+        }
+        load_parts(l, &part, values, copy);
+        values += part.type->slots;
+    }
+}
+
+const ir_value *
+load_slots(struct lowering *l, const struct place *place)
+{
+    ir_value *values = new_slots(l, place->type->slots);
+
+    load_parts(l, place, values, NULL);
+    return values;
+}
+
+/* A slot at a time, so that a large array is never live all at once. Places of one type cannot partly overlap. */
+const ir_value *
+copy_slots(struct lowering *l, struct place to, const struct place *from)
+{
+    ir_value *values = new_slots(l, from->type->slots);
+
+    load_parts(l, from, values, &to);
+    return values;
+}
+
+void
+store_slots(struct lowering *l, const struct place *place, const ir_value *values)
+{
+    if (likely(is_one_slot(place->type))) {
+        store_vector(l, place, *values);
+        return;
+    }
+    struct place part = *place;
+    spend(l, place->type->slots);
+    for (uint32_t i = 0; i < place->type->slots; i++, part.slot++)
+        store_vector(l, &part, values[i]);
+}
+
+void
+store_zeros(struct lowering *l, const struct place *place)
+{
+    struct storage zeros = { HELD_CONSTANT, .bits = arena_array(l->arena, uint32_t, 4 * place->type->slots) };
+
+    copy_slots(l, *place, &(struct place){ place->type, zeros });
+}
+
+static void
+pick_components(struct place *place, unsigned count, unsigned swizzle)
+{
+    if (place->vector_width)
+        swizzle = ir_swizzle(place->swizzle, count, swizzle) & 0xff;
+    else
+        place->vector_width = place->type->rows;
+    place->swizzle = swizzle;
+    place->type = vector_type(place->type->base, count);
+}
+
+static void
+pick_component_dynamically(struct lowering *l, struct place *place, ir_value index)
+{
+    if (place->vector_width) {
+        uint32_t components[4] = { place->swizzle & 3, place->swizzle >> 2 & 3, place->swizzle >> 4 & 3,
+                                   place->swizzle >> 6 };
+        index = ir_extract_dynamic(l->b, ir_const(l->b, place->type->rows, components), index);
+    }
+    pick_components(place, 1, 0);
+    place->component = index;
+}
+
+/* Only arrays, uniforms and blocks take an offset at run time, so anything else is first copied to one. */
+static void
+make_addressable(struct lowering *l, struct place *place)
+{
+    enum { LARGEST_COPIED_CONSTANT = 4 };
+    unsigned holder = place->storage.holder;
+
+    if (holder == HELD_ARRAY || holder == HELD_UNIFORM ||
+        (holder == HELD_BLOCK && !(place->storage.global->v.row_major && is_matrix(place->type))))
+        return;
+    if (holder == HELD_CONSTANT && place->type->slots > LARGEST_COPIED_CONSTANT) {
+        uint32_t first = constant_table(l, place->storage.bits + 4 * place->slot, place->type->slots);
+        *place = (struct place){ place->type, { HELD_UNIFORM, .first = first } };
+        return;
+    }
+    const ir_value *values = load_slots(l, place);
+    *place = (struct place){ place->type, new_storage(l, place->type, true, false) };
+    store_slots(l, place, values);
+}
+
+static void
+pick_part_dynamically(struct lowering *l, struct place *place, ir_value index)
+{
+    make_addressable(l, place);
+
+    const struct type *type = place->type, *part = part_type(type, 0);
+    bool in_block = place->storage.holder == HELD_BLOCK;
+    uint32_t stride = in_block ? std140_part_offset(type, 1, place->storage.global->v.row_major) / 16 : part->slots;
+    ir_value offset = stride == 1 ? index : ir_alu2(l->b, IR_IMUL, index, ir_uint(l->b, stride));
+
+    place->index = place->offset ? IR_NONE : index;
+    place->stride = stride;
+    place->offset = place->offset ? ir_alu2(l->b, IR_IADD, place->offset, offset) : offset;
+    place->reach += stride * (part_count(type) - 1);
+    place->type = part;
+}
+
+/* The outermost index of a geometry input or of an array of uniform blocks is no offset. */
+static bool
+pick_outer(struct lowering *l, struct place *place, ir_value index, uint32_t constant)
+{
+    unsigned holder = place->storage.holder;
+
+    if ((holder != HELD_INPUT && holder != HELD_BLOCK) || !place->storage.global->v.outer_array ||
+        place->type != place->storage.global->v.type || (holder == HELD_INPUT && l->stage->stage != IVY_STAGE_GEOMETRY))
+        return false;
+    if (holder == HELD_BLOCK)
+        place->storage.first += constant;
+    else
+        place->vertex = index ?: ir_uint(l->b, constant);
+    place->type = place->type->element;
+    return true;
+}
+
+static void
+pick_index(struct lowering *l, struct place *place, const struct expr *expr)
+{
+    uint32_t bits[4] = { 0 }, length = is_vector(place->type) ? place->type->rows : part_count(place->type);
+    ir_value index = IR_NONE;
+
+    if (expr->kind == EXPR_CONSTANT)
+        bits[0] = *expr->value;
+    else if (ir_as_const(l->b, index = lower_vector(l, expr), bits))
+        index = IR_NONE;
+
+    uint32_t constant = MIN(bits[0], length - 1); /* inlining can make an index constant, and out of range */
+    if (pick_outer(l, place, index, constant))
+        return;
+    if (is_vector(place->type) && index)
+        pick_component_dynamically(l, place, index);
+    else if (is_vector(place->type))
+        pick_components(place, 1, constant);
+    else if (index)
+        pick_part_dynamically(l, place, index);
+    else
+        pick_part(place, constant);
+}
+
+static void
+variable_place(struct lowering *l, const struct variable *variable, struct place *place)
+{
+    if (variable->storage == STORAGE_LOCAL) {
+        const struct storage *local = &l->frame->locals[variable->id];
+        *place = local->holder == HELD_ALIAS ? *local->place : (struct place){ variable->type, *local };
+        return;
+    }
+    struct global *global = l->frame->shader->globals[variable->id];
+    *place = (struct place){ global->v.type, global_storage(l, global), global->block_offset };
+}
+
+void
+lower_place(struct lowering *l, const struct expr *expr, struct place *place)
+{
+    if (expr->kind == EXPR_VARIABLE) {
+        variable_place(l, expr->variable, place);
+    } else if (expr->kind == EXPR_CONSTANT) {
+        *place = (struct place){ expr->type, { HELD_CONSTANT, .bits = expr->value } };
+    } else if (expr->kind > EXPR_SWIZZLE) {
+        const ir_value *values = lower_slots(l, expr);
+        *place = (struct place){ expr->type, hold_values(values, expr->type->slots) };
+    } else {
+        enter(l);
+        lower_place(l, expr->left, place);
+        if (expr->kind == EXPR_FIELD)
+            pick_part(place, expr->index);
+        else if (expr->kind == EXPR_INDEX)
+            pick_index(l, place, expr->right);
+        else
+            pick_components(place, expr->type->rows, expr->index);
+        l->nesting--;
+    }
+}
+
+/* For callers that must keep the place, or keep it off the stack. */
+struct place *
+new_place(struct lowering *l, const struct expr *expr)
+{
+    struct place *place = arena_alloc(l->arena, sizeof *place);
+
+    lower_place(l, expr, place);
+    return place;
+}

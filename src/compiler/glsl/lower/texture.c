@@ -1,0 +1,164 @@
+/* Lowers texture functions, and numbers the samplers that a stage uses. */
+#include "compiler/glsl/builtins/builtins.h"
+#include "compiler/glsl/lower/lower.h"
+
+/* The uniform slots of the samplers among which an index chooses. */
+struct run {
+    uint32_t slots[MAX_STAGE_SAMPLERS], count;
+};
+
+static _Noreturn void
+too_many_samplers(struct lowering *l)
+{
+    link_error(l->linker, "the %s shader is limited to %d samplers", stage_names[l->stage->stage], MAX_STAGE_SAMPLERS);
+}
+
+static void
+add_to_run(struct lowering *l, struct run *run, uint32_t slot, uint32_t stride, uint32_t count)
+{
+    if (run->count + count > MAX_STAGE_SAMPLERS)
+        too_many_samplers(l);
+    for (uint32_t i = 0; i < count; i++)
+        run->slots[run->count++] = slot + i * stride;
+}
+
+/* Gives the first of the run's numbers, which are consecutive. */
+static unsigned
+number_run(struct lowering *l, const struct type *type, const struct run *run)
+{
+    struct program_stage *stage = &l->linker->program->stages[l->stage->stage];
+
+    for (unsigned first = 0; first + run->count <= stage->sampler_count; first++) {
+        unsigned i = 0;
+
+        while (i < run->count && stage->samplers[first + i].unit_offset == 4 * run->slots[i])
+            i++;
+        if (i == run->count)
+            return first;
+    }
+    if (stage->sampler_count + run->count > MAX_STAGE_SAMPLERS)
+        too_many_samplers(l);
+    for (uint32_t i = 0; i < run->count; i++)
+        stage->samplers[stage->sampler_count++] =
+            (struct program_sampler){ 4 * run->slots[i], type->target, type->result, type->shadow };
+    return stage->sampler_count - run->count;
+}
+
+static void
+add_samplers_in(struct lowering *l, struct run *run, const struct type *wanted, const struct type *type, uint32_t slot)
+{
+    spend(l, 1);
+    if (type == wanted)
+        add_to_run(l, run, slot, 1, 1);
+    for (uint32_t i = 0; type_contains(type, TYPE_SAMPLER) && i < type->length; slot += part_type(type, i++)->slots)
+        add_samplers_in(l, run, wanted, part_type(type, i), slot);
+}
+
+/* A sampler in a structure may be behind several indices, or in a copy that a function changes. Then only its slot is
+ * known, and that not until run time, so the run is every sampler that it could be. */
+static ir_value
+search_structures(struct lowering *l, const struct place *place, struct run *run)
+{
+    ir_value slot = load_vector(l, place), index = ir_uint(l->b, 0);
+    uint32_t bits[4];
+
+    if (ir_as_const(l->b, slot, bits)) {
+        add_to_run(l, run, bits[0], 1, 1);
+        return IR_NONE;
+    }
+    array_foreach (item, &l->linker->uniforms) {
+        const struct global *uniform = *item;
+        bool is_possible = place->storage.holder == HELD_UNIFORM
+                               ? uniform == place->storage.global
+                               : uniform->stages & BIT(l->stage->stage) && type_contains(uniform->v.type, TYPE_STRUCT);
+
+        spend(l, 1);
+        if (is_possible)
+            add_samplers_in(l, run, place->type, uniform->v.type, uniform->storage.first);
+    }
+    for (uint32_t i = 1; i < run->count; i++) {
+        ir_value matches = ir_alu2(l->b, IR_IEQ, slot, ir_uint(l->b, run->slots[i]));
+
+        index = ir_alu3(l->b, IR_SELECT, matches, ir_uint(l->b, i), index);
+    }
+    return index;
+}
+
+/* An array that is indexed dynamically anywhere is numbered whole, so that no sampler gets two numbers. */
+static void
+number_whole_array(struct lowering *l, const struct place *place)
+{
+    const struct variable *v = &place->storage.global->v;
+    struct run run = { 0 };
+
+    if (v->indexed_dynamically && without_array(v->type) == place->type) {
+        add_to_run(l, &run, place->storage.first, 1, v->type->length);
+        number_run(l, place->type, &run);
+    }
+}
+
+static NOINLINE struct ir_texture
+lower_sampler(struct lowering *l, const struct place *place, ir_value *index)
+{
+    struct run run = { 0 };
+
+    if (place->storage.holder != HELD_UNIFORM || (place->offset && !place->index)) {
+        *index = search_structures(l, place, &run);
+    } else {
+        number_whole_array(l, place);
+        add_to_run(l, &run, place->storage.first + place->slot, place->stride,
+                   place->offset ? place->reach / place->stride + 1 : 1);
+        *index = place->index;
+    }
+    return (struct ir_texture){ number_run(l, place->type, &run), run.count, place->type->target };
+}
+
+static void
+split_coordinate(struct ir_builder *b, const struct type *sampler, unsigned form, ir_value given, ir_value *sources)
+{
+    unsigned count = sampler_coordinates[sampler->target];
+
+    sources[IR_TEX_COORD] = ir_lanes(given, 0, count);
+    if (sampler->shadow)
+        sources[IR_TEX_REFERENCE] = ir_lane(given, MAX(count, 2));
+    if (!(form & TEXTURE_PROJECT))
+        return;
+
+    ir_value scale = ir_alu1(b, IR_FRCP, ir_lane(given, ir_width(given) - 1));
+    sources[IR_TEX_COORD] = ir_alu2(b, IR_FMUL, sources[IR_TEX_COORD], scale);
+    if (sampler->shadow)
+        sources[IR_TEX_REFERENCE] = ir_alu2(b, IR_FMUL, sources[IR_TEX_REFERENCE], scale);
+}
+
+static enum ir_op
+texture_op(unsigned form)
+{
+    if (form & (TEXTURE_SIZE | TEXTURE_FETCH))
+        return form & TEXTURE_SIZE ? IR_TEX_SIZE : IR_TEX_FETCH;
+    if (form & (TEXTURE_LOD | TEXTURE_GRADIENT))
+        return form & TEXTURE_LOD ? IR_TEX_LOD : IR_TEX_GRAD;
+    return form & TEXTURE_BIAS ? IR_TEX_BIAS : IR_TEX;
+}
+
+ir_value
+lower_texture(struct lowering *l, const struct expr *call)
+{
+    unsigned form = call->texture_form, next = 1, source = IR_TEX_LEVEL;
+    unsigned offset_at = form & TEXTURE_OFFSET ? call->index - 1 - !!(form & TEXTURE_BIAS) : 0;
+    ir_value sources[IR_MAX_SOURCES] = { 0 };
+    struct ir_texture texture = lower_sampler(l, new_place(l, call->arguments[0]), &sources[IR_TEX_SAMPLER_INDEX]);
+
+    if (!(form & TEXTURE_SIZE))
+        split_coordinate(l->b, call->arguments[0]->type, form, lower_vector(l, call->arguments[next++]), sources);
+    for (; next < call->index; next++) {
+        if (next != offset_at)
+            sources[source++] = lower_vector(l, call->arguments[next]);
+    }
+    if (offset_at) {
+        const uint32_t *offset = call->arguments[offset_at]->value;
+        texture.offset_u = (int32_t)offset[0];
+        texture.offset_v = (int32_t)offset[1];
+        texture.offset_r = (int32_t)offset[2];
+    }
+    return ir_lanes(ir_texture(l->b, texture_op(form), texture, sources), 0, call->type->rows);
+}

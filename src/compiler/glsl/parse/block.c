@@ -1,0 +1,190 @@
+/* Interface blocks, gl_PerVertex among them. */
+#include "compiler/glsl/builtins/builtins.h"
+#include "compiler/glsl/parse/parser.h"
+
+typedef ARRAY(struct variable *) member_list;
+
+static bool
+is_per_vertex(const struct block *block)
+{
+    return !strcmp(block->name->text, "gl_PerVertex");
+}
+
+static void
+check_block_qualifiers(struct parser *p, const struct block *block, const struct qualifiers *q)
+{
+    if (p->function)
+        error_here(p, "a local variable cannot be uniform, in or out");
+    if (block->storage == STORAGE_UNIFORM) {
+        require(p, FEATURE_UNIFORM_BLOCKS, "a uniform block");
+        allow_qualifiers(p, q, QUALIFIER(UNIFORM), LAYOUT_PACKING | LAYOUT_MATRIX | LAYOUT_BINDING, "a uniform block");
+    } else {
+        require(p, FEATURE_150_DESKTOP, "a block of inputs or outputs");
+        allow_qualifiers(p, q, QUALIFIER(IN) | QUALIFIER(OUT), 0, "a block of inputs or outputs");
+        if (stage_of(p) == (block->storage == STORAGE_IN ? IVY_STAGE_VERTEX : IVY_STAGE_FRAGMENT))
+            error_here(p, "vertex inputs and fragment outputs cannot be in blocks");
+    }
+    if (!strncmp(block->name->text, "gl_", 3) && (!is_per_vertex(block) || block->storage == STORAGE_UNIFORM))
+        error_here(p, "`%s`: names that start with gl_ are reserved", block->name->text);
+    if (block->name->symbol && block->name->symbol->kind != SYMBOL_BLOCK)
+        error_here(p, "`%s` is already declared in this scope", block->name->text);
+    for (const struct block *other = p->unit->blocks; other; other = other->next) {
+        if (other->name == block->name && other->storage == block->storage)
+            error_here(p, "block `%s` is already declared", block->name->text);
+    }
+}
+
+static struct variable *
+new_per_vertex_member(struct parser *p, struct block *block, struct name *name, const struct type *type)
+{
+    const struct builtin_variable *row = find_per_vertex(p, name);
+
+    if (!row)
+        error_here(p, "gl_PerVertex has no member `%s`", name->text);
+    if (without_array(type) != row->type || is_array(type) != !!row->length || type->length > MAX_BUILTIN_LENGTH)
+        error_here(p, "`%s` cannot have type %s", name->text, TYPE_NAME(p, type));
+
+    struct variable *member = new_builtin(p, name, row, block->storage == STORAGE_IN);
+    member->type = type;
+    member->redeclared = true;
+    return member;
+}
+
+static struct variable *
+new_member(struct parser *p, struct block *block, struct name *name, const struct type *type)
+{
+    if (is_per_vertex(block))
+        return new_per_vertex_member(p, block, name, type);
+    if (!strncmp(name->text, "gl_", 3))
+        error_here(p, "`%s`: names that start with gl_ are reserved", name->text);
+    if (type == &void_type || type_contains(type, TYPE_SAMPLER) || (is_unsized(type) && p->pp.language.es))
+        error_here(p, "`%s`: a block's member cannot have type %s", name->text, TYPE_NAME(p, type));
+    return new_variable(p, name, type, block->storage);
+}
+
+static void
+parse_members(struct parser *p, struct block *block, bool row_major, member_list *members)
+{
+    struct qualifiers q;
+
+    parse_qualifiers(p, &q);
+    if ((q.keywords & (QUALIFIER(ATTRIBUTE) | QUALIFIER(VARYING))) ||
+        ((q.keywords & INTERFACE_QUALIFIERS) && interface_storage(p, &q) != block->storage))
+        error_here(p, "a member's storage qualifier must be its block's");
+    if (p->token.kind == TOKEN_STRUCT && p->pp.language.version != 110)
+        error_here(p, "a structure cannot be defined inside a block");
+
+    const struct type *base = parse_type(p);
+    do {
+        struct name *name = expect_name(p);
+        struct variable *member = new_member(p, block, name, parse_array_suffix(p, base));
+
+        declare_member(p, block, name, members->count);
+        member->block = block;
+        member->precision = resolve_precision(p, &q, base);
+        member->row_major = q.layout & LAYOUT_MATRIX ? q.row_major : row_major;
+        if (block->storage == STORAGE_UNIFORM)
+            allow_qualifiers(p, &q, QUALIFIER(UNIFORM) | PRECISION_QUALIFIERS, LAYOUT_MATRIX, "a block's member");
+        else
+            qualify_interface(p, member, &q);
+        array_push(p->arena, members, member);
+    } while (accept_token(p, TOKEN_COMMA));
+    expect(p, TOKEN_SEMICOLON);
+}
+
+static void
+bind_builtin(struct parser *p, struct name *name, struct symbol symbol)
+{
+    symbol.name = name;
+    name->symbol = arena_copy(&p->pp.scratch, &symbol, sizeof symbol);
+}
+
+/* The members that it lists take the place of all the built-in ones. */
+static void
+redeclare_per_vertex(struct parser *p, struct block *block, uint32_t first_member)
+{
+    bool is_input = block->storage == STORAGE_IN;
+
+    if (is_input && (stage_of(p) != IVY_STAGE_GEOMETRY || !block->instance || strcmp(block->instance->text, "gl_in")))
+        error_here(p, "gl_PerVertex is an input only as a geometry shader's gl_in[]");
+    if (!is_input && block->instance)
+        error_here(p, "the output gl_PerVertex has no instance name");
+    for (uint32_t i = 0; i < first_member; i++) {
+        struct variable *old = p->unit->globals.items[i];
+        if (!old->is_builtin || old->storage != block->storage || !find_per_vertex(p, old->name))
+            continue;
+        if (old->used || old->redeclared)
+            error_here(p, "gl_PerVertex must be declared before `%s` is used", old->name->text);
+        old->hidden = true;
+    }
+    p->redeclared_outputs |= !is_input;
+    if (is_input)
+        bind_builtin(p, block->instance, (struct symbol){ SYMBOL_BLOCK, .block = block });
+    for (uint32_t i = 0; !is_input && i < block->member_count; i++)
+        bind_builtin(p, block->members[i]->name, (struct symbol){ SYMBOL_VARIABLE, .variable = block->members[i] });
+}
+
+static void
+parse_instance(struct parser *p, struct block *block)
+{
+    bool per_vertex_input = block->storage == STORAGE_IN && stage_of(p) == IVY_STAGE_GEOMETRY;
+
+    if (p->token.kind == TOKEN_IDENTIFIER) {
+        require(p, FEATURE_150, "a block's instance name");
+        block->instance = expect_name(p);
+        if ((block->is_array = accept_token(p, TOKEN_LEFT_BRACKET)))
+            block->length = parse_array_length(p);
+    }
+    if (per_vertex_input && !block->is_array)
+        error_here(p, "a geometry shader's input block must be an array");
+    if (block->is_array && !block->length && block->storage == STORAGE_UNIFORM)
+        error_here(p, "an array of uniform blocks needs a size");
+    if (block->binding >= 0 && (int64_t)block->binding + MAX(block->length, 1) > MAX_COMBINED_BLOCKS)
+        error_here(p, "there are only %d uniform buffer bindings", MAX_COMBINED_BLOCKS);
+    for (uint32_t i = 0; block->is_array && i < block->member_count; i++) {
+        block->members[i]->type = sized_array(p, block->members[i]->type, block->length);
+        block->members[i]->outer_array = true;
+    }
+}
+
+void
+parse_block(struct parser *p, const struct qualifiers *q)
+{
+    struct block *block = arena_new(p->arena, struct block);
+    struct location at = p->token.location;
+    uint32_t first_member = p->unit->globals.count;
+    bool row_major = q->layout & LAYOUT_MATRIX ? q->row_major : p->uniform_defaults.row_major;
+    member_list members = { 0 };
+
+    block->name = expect_name(p);
+    if (p->token.kind != TOKEN_LEFT_BRACE)
+        error_at(p, at, "`%s` is not a type", block->name->text);
+    block->storage = q->keywords & QUALIFIER(UNIFORM) ? STORAGE_UNIFORM : interface_storage(p, q);
+    block->packing = q->layout & LAYOUT_PACKING ? q->packing : p->uniform_defaults.packing;
+    block->binding = q->layout & LAYOUT_BINDING ? q->binding : -1;
+    check_block_qualifiers(p, block, q);
+    if (++p->block_count > MAX_BLOCK_DECLARATIONS)
+        error_at(p, at, "a shader is limited to %d blocks", MAX_BLOCK_DECLARATIONS);
+    advance(p);
+    do
+        parse_members(p, block, row_major && block->storage == STORAGE_UNIFORM, &members);
+    while (!accept_token(p, TOKEN_RIGHT_BRACE));
+    block->members = members.items;
+    block->member_count = members.count;
+    parse_instance(p, block);
+
+    if (is_per_vertex(block))
+        redeclare_per_vertex(p, block, first_member);
+    else if (block->instance)
+        declare_symbol(p, block->instance, SYMBOL_BLOCK, at)->block = block;
+    for (uint32_t i = 0; !block->instance && !is_per_vertex(block) && i < members.count; i++)
+        declare_symbol(p, members.items[i]->name, SYMBOL_VARIABLE, at)->variable = members.items[i];
+    if (block->storage == STORAGE_IN && stage_of(p) == IVY_STAGE_GEOMETRY)
+        size_geometry_inputs(p, members.items, members.count);
+
+    block->name->names_block = true;
+    struct block **last = &p->unit->blocks;
+    while (*last)
+        last = &(*last)->next;
+    *last = block;
+}

@@ -1,0 +1,251 @@
+/* Chooses among the overloads of a function, the shader's own and the built-in ones. */
+#include "compiler/glsl/builtins/math.h"
+#include "compiler/glsl/parse/parser.h"
+
+struct candidate {
+    struct function *function;
+    const struct builtin_function *builtin;
+    uint32_t texture_form;
+    struct signature signature; /* unless it is the shader's own */
+    uint64_t converted;         /* a bit for each argument that needs a conversion, modulo 64 */
+};
+
+struct resolution {
+    struct parser *p;
+    struct expr **arguments;
+    uint32_t count;
+    struct candidate exact;
+    ARRAY(struct candidate) inexact;
+};
+
+static const struct type *
+parameter_type(const struct candidate *c, uint32_t i)
+{
+    return c->function ? c->function->parameters[i]->type : c->signature.parameters[i];
+}
+
+static unsigned
+parameter_direction(const struct candidate *c, uint32_t i)
+{
+    if (c->function)
+        return c->function->parameters[i]->direction;
+    return c->signature.outputs & BIT(i) ? PASS_OUT : PASS_IN;
+}
+
+/* Tries r->exact; true if it needs no conversion, which ends the search. */
+static bool
+consider(struct resolution *r)
+{
+    struct candidate *c = &r->exact;
+
+    c->converted = 0;
+    for (uint32_t i = 0; i < r->count; i++) {
+        const struct type *given = r->arguments[i]->type, *wanted = parameter_type(c, i);
+        unsigned direction = parameter_direction(c, i);
+
+        if (same_type(given, wanted))
+            continue;
+        if (((direction & PASS_IN) && !converts_to(r->p, given, wanted)) ||
+            ((direction & PASS_OUT) && !converts_to(r->p, wanted, given)))
+            return false;
+        c->converted |= BIT64(i % 64);
+    }
+    if (c->converted)
+        array_push(&r->p->pp.scratch, &r->inexact, *c);
+    return !c->converted;
+}
+
+static bool
+is_available(const struct parser *p, const struct builtin_function *builtin)
+{
+    return has(p, builtin->feature) && (!builtin->stages || (builtin->stages & BIT(stage_of(p))));
+}
+
+static bool
+is_overload(const struct builtin_function *builtin, const struct builtin_function *first)
+{
+    return builtin < builtin_functions + builtin_function_count &&
+           (builtin->name == first->name || !strcmp(builtin->name, first->name));
+}
+
+static bool
+consider_builtins(struct resolution *r, const struct word *word)
+{
+    struct candidate *c = &r->exact;
+
+    c->function = NULL;
+    c->builtin = NULL;
+    if (word->kind == WORD_TEXTURE) {
+        return texture_signature(r->p, &texture_functions[word->index], r->arguments, r->count, &c->signature,
+                                 &c->texture_form) &&
+               consider(r);
+    }
+    if (word->kind != WORD_FUNCTION)
+        return false;
+    const struct builtin_function *first = &builtin_functions[word->index];
+    for (c->builtin = first; is_overload(c->builtin, first); c->builtin++) {
+        if (is_available(r->p, c->builtin) && builtin_signature(c->builtin, r->arguments, r->count, &c->signature) &&
+            consider(r))
+            return true;
+    }
+    return false;
+}
+
+bool
+names_builtin(const struct parser *p, const struct name *name)
+{
+    if (!name->word || name->word->kind != WORD_FUNCTION)
+        return name->word && name->word->kind == WORD_TEXTURE && has(p, name->word->feature);
+
+    const struct builtin_function *first = &builtin_functions[name->word->index];
+    for (const struct builtin_function *builtin = first; is_overload(builtin, first); builtin++) {
+        if (is_available(p, builtin))
+            return true;
+    }
+    return false;
+}
+
+bool
+matches_builtin(struct parser *p, const struct name *name, struct expr **arguments, uint32_t count)
+{
+    return consider_builtins(&(struct resolution){ p, arguments, count }, name->word);
+}
+
+static bool
+same_parameter_types(const struct resolution *r, const struct candidate *a, const struct candidate *b)
+{
+    for (uint32_t i = 0; i < r->count; i++) {
+        if (!same_type(parameter_type(a, i), parameter_type(b, i)))
+            return false;
+    }
+    return true;
+}
+
+/* The one candidate whose conversions every other candidate needs too; NULL if there is none. */
+static const struct candidate *
+best_inexact(const struct resolution *r)
+{
+    const struct candidate *best = r->inexact.items;
+
+    array_foreach (c, &r->inexact) {
+        if (count_bits(c->converted) < count_bits(best->converted))
+            best = c;
+    }
+    array_foreach (c, &r->inexact) {
+        bool ranks = has(r->p, FEATURE_INTEGER_FUNCTIONS) || !c->function;
+        bool is_worse = c->converted != best->converted && !(best->converted & ~c->converted);
+        /* Built-ins list their float overloads first, and those win over the uint ones. */
+        bool yields = !c->function && (!best->function || same_parameter_types(r, best, c));
+        if (c != best && !(ranks && is_worse) && !yields)
+            return NULL;
+    }
+    return best;
+}
+
+static NOINLINE _Noreturn void
+no_match(const struct resolution *r, const struct name *name, struct location at)
+{
+    struct parser *p = r->p;
+    const char *types = "";
+
+    if (!name->functions && !names_builtin(p, name)) {
+        bool is_known = name->word && (name->word->kind == WORD_FUNCTION || name->word->kind == WORD_TEXTURE);
+        error_at(p, at, "function `%s` is not %s", name->text,
+                 is_known ? "available in this stage or version, or without an extension" : "declared");
+    }
+    for (uint32_t i = 0; i < MIN(r->count, 16); i++)
+        types = arena_printf(&p->pp.scratch, "%s%s%s", types, i ? ", " : "", TYPE_NAME(p, r->arguments[i]->type));
+    error_at(p, at, "%s overload of `%s` takes (%s)", r->inexact.count ? "more than one" : "no", name->text, types);
+}
+
+static const struct candidate *
+resolve(struct resolution *r, const struct name *name, struct location at)
+{
+    struct parser *p = r->p;
+
+    if (name->symbol && name->symbol->kind != SYMBOL_FUNCTION && p->pp.language.version != 110)
+        error_at(p, at, "`%s` is not a function here", name->text);
+    for (r->exact.function = name->functions; r->exact.function; r->exact.function = r->exact.function->next_overload) {
+        if (r->exact.function->parameter_count == r->count && consider(r))
+            return &r->exact;
+    }
+    /* Before GLSL 1.30, a shader's own function hides every built-in of its name. */
+    if (name->word && (!name->functions || has(p, FEATURE_130_OR_ES)) && consider_builtins(r, name->word))
+        return &r->exact;
+
+    const struct candidate *best = best_inexact(r);
+    if (!best)
+        no_match(r, name, at);
+    return best;
+}
+
+static void
+check_texture_offset(struct parser *p, struct expr *call, struct location at)
+{
+    struct expr **offset = &call->arguments[call->index - 1 - !!(call->texture_form & TEXTURE_BIAS)];
+
+    if (!((*offset)->flags & EXPR_IS_CONSTANT))
+        error_at(p, at, "a texel offset must be a constant expression");
+    *offset = constant_expr(p, (*offset)->type, evaluate_constant(p, *offset));
+}
+
+static void
+record_callee(struct parser *p, struct function *callee)
+{
+    if (p->function && callee->last_caller != p->function)
+        array_push(p->arena, &p->function->callees, callee);
+    callee->last_caller = p->function;
+}
+
+static struct expr *
+builtin_expr(struct parser *p, const char *text)
+{
+    struct name *name = intern_string(p, text);
+
+    return variable_expr(p, (name->symbol ?: declare_builtin(p, name))->variable);
+}
+
+struct expr *
+make_call(struct parser *p, struct name *name, struct expr **arguments, uint32_t count, struct location at)
+{
+    struct resolution r;
+
+    r.p = p;
+    r.arguments = arguments;
+    r.count = count;
+    memset(&r.inexact, 0, sizeof r.inexact);
+
+    const struct candidate *c = resolve(&r, name, at);
+    for (uint32_t i = 0; i < count; i++) {
+        if (parameter_direction(c, i) & PASS_OUT)
+            mark_written(p, arguments[i], parameter_direction(c, i) & PASS_IN, at);
+        else if (c->converted)
+            arguments[i] = convert(p, arguments[i], parameter_type(c, i), at, "the argument");
+    }
+
+    if (!c->function && c->builtin && !c->builtin->lower && !c->builtin->op)
+        return make_binary(p, TOKEN_STAR, builtin_expr(p, "gl_ModelViewProjectionMatrix"), builtin_expr(p, "gl_Vertex"),
+                           at);
+
+    enum expr_kind kind = c->function ? EXPR_CALL : c->builtin ? EXPR_BUILTIN : EXPR_TEXTURE;
+    struct expr *call =
+        new_list_expr(p, kind, c->function ? c->function->result : c->signature.result, arguments, count);
+    if (kind == EXPR_CALL) {
+        call->function = c->function;
+        call->flags = EXPR_HAS_EFFECT;
+        record_callee(p, c->function);
+    } else if (kind == EXPR_BUILTIN) {
+        call->builtin = c->builtin;
+        if (c->signature.outputs || call->type == &void_type)
+            call->flags = EXPR_HAS_EFFECT;
+        if (!has(p, FEATURE_120_OR_ES) || c->builtin->lower == build_noise)
+            call->flags &= ~EXPR_IS_CONSTANT;
+    } else {
+        call->texture_form = c->texture_form;
+        call->flags &= ~EXPR_IS_CONSTANT;
+        call->cost = UINT8_MAX;
+        if (c->texture_form & TEXTURE_OFFSET)
+            check_texture_offset(p, call, at);
+    }
+    return call;
+}

@@ -1,0 +1,250 @@
+/* The rules for declaring uniforms, inputs and outputs, and for declaring built-ins again. */
+#include "compiler/glsl/builtins/builtins.h"
+#include "compiler/glsl/parse/parser.h"
+#include "compiler/ir/ir.h"
+
+enum storage_class
+interface_storage(struct parser *p, const struct qualifiers *q)
+{
+    switch (q->keywords & INTERFACE_QUALIFIERS) {
+    case QUALIFIER(UNIFORM): return STORAGE_UNIFORM;
+    case QUALIFIER(ATTRIBUTE):
+        if (stage_of(p) != IVY_STAGE_VERTEX)
+            error_here(p, "only a vertex shader has attributes");
+        return STORAGE_IN;
+    case QUALIFIER(VARYING): return stage_of(p) == IVY_STAGE_FRAGMENT ? STORAGE_IN : STORAGE_OUT;
+    case QUALIFIER(IN):
+    case QUALIFIER(OUT):
+        if (!has(p, FEATURE_EXPLICIT_LOCATION) && !has(p, FEATURE_COORD_CONVENTIONS))
+            require(p, FEATURE_130, "`in` or `out` on a global");
+        return q->keywords & QUALIFIER(IN) ? STORAGE_IN : STORAGE_OUT;
+    default: return STORAGE_GLOBAL;
+    }
+}
+
+static enum interpolation
+interpolation_of(const struct qualifiers *q)
+{
+    uint32_t given = q->keywords & INTERPOLATION_QUALIFIERS;
+
+    return given ? INTERPOLATE_SMOOTH + __builtin_ctz(given / QUALIFIER(SMOOTH)) : INTERPOLATE_DEFAULT;
+}
+
+static _Noreturn void
+refuse_type(struct parser *p, const struct variable *variable, const char *role)
+{
+    error_here(p, "`%s`: %s cannot have type %s", variable->name->text, role, TYPE_NAME(p, variable->type));
+}
+
+static void
+qualify_uniform(struct parser *p, struct variable *variable, const struct qualifiers *q)
+{
+    allow_qualifiers(p, q, QUALIFIER(UNIFORM) | PRECISION_QUALIFIERS,
+                     without_array(variable->type)->base == TYPE_SAMPLER ? LAYOUT_BINDING : 0, "this uniform");
+    if (q->layout & LAYOUT_BINDING) {
+        if ((int64_t)q->binding + MAX(variable->type->length, 1) > MAX_COMBINED_SAMPLERS)
+            error_here(p, "there are only %d texture units", MAX_COMBINED_SAMPLERS);
+        variable->binding = q->binding;
+    }
+}
+
+static void
+qualify_attribute(struct parser *p, struct variable *variable, const struct qualifiers *q)
+{
+    const struct type *element = without_array(variable->type);
+
+    allow_qualifiers(p, q, QUALIFIER(IN) | QUALIFIER(ATTRIBUTE) | QUALIFIER(PRECISE) | PRECISION_QUALIFIERS,
+                     q->keywords & QUALIFIER(IN) ? LAYOUT_LOCATION : 0, "this vertex shader input");
+    if (element->base > TYPE_UINT || (is_integer(element) && !has(p, FEATURE_130)) ||
+        (is_array(variable->type) && !has(p, FEATURE_150_DESKTOP)))
+        refuse_type(p, variable, "a vertex shader's input");
+    if (q->layout & LAYOUT_LOCATION)
+        variable->location = q->location;
+}
+
+static void
+qualify_fragment_output(struct parser *p, struct variable *variable, const struct qualifiers *q)
+{
+    const struct type *element = without_array(variable->type);
+
+    allow_qualifiers(p, q, QUALIFIER(OUT) | QUALIFIER(INVARIANT) | QUALIFIER(PRECISE) | PRECISION_QUALIFIERS,
+                     LAYOUT_LOCATION | (q->layout & LAYOUT_LOCATION ? LAYOUT_INDEX : 0), "this fragment output");
+    if (element->base > TYPE_UINT || is_matrix(element))
+        refuse_type(p, variable, "a fragment shader's output");
+    if (q->layout & LAYOUT_LOCATION)
+        variable->location = q->location;
+    if ((q->layout & LAYOUT_INDEX) && (variable->index = q->index) > 1)
+        error_here(p, "index must be 0 or 1");
+}
+
+static bool
+nests_aggregates(const struct type *type)
+{
+    for (uint32_t i = 0; i < type->length; i++) {
+        if (part_type(type, i)->base >= TYPE_STRUCT)
+            return true;
+    }
+    return false;
+}
+
+static void
+check_invariant(struct parser *p, const struct variable *variable)
+{
+    bool is_input = variable->storage == STORAGE_IN || variable->storage == STORAGE_SYSTEM;
+    bool from_earlier_stage = is_input && stage_of(p) != IVY_STAGE_VERTEX && !has(p, FEATURE_ES3);
+    bool is_output =
+        variable->storage == STORAGE_OUT && (stage_of(p) != IVY_STAGE_FRAGMENT || has(p, FEATURE_130_OR_ES));
+    bool is_facing = variable->storage == STORAGE_SYSTEM && variable->slot == IR_SYS_FRONT_FACING;
+
+    if ((!from_earlier_stage && !is_output) || is_facing)
+        error_here(p, "`%s` does not pass between stages, so it cannot be invariant", variable->name->text);
+}
+
+static void
+qualify_varying(struct parser *p, struct variable *variable, const struct qualifiers *q)
+{
+    const struct type *type = variable->type;
+    bool has_integers = type->contains & (BIT(TYPE_INT) | BIT(TYPE_UINT));
+
+    allow_qualifiers(p, q, ~(QUALIFIER(CONST) | QUALIFIER(UNIFORM)), 0, "what passes between stages");
+    variable->interpolation = interpolation_of(q);
+    variable->centroid = q->keywords & QUALIFIER(CENTROID);
+    if (variable->interpolation && (q->keywords & QUALIFIER(VARYING)))
+        error_here(p, "interpolation qualifiers go with `in` and `out`, not with `varying`");
+    if (type_contains(type, TYPE_BOOL) || (has_integers && !has(p, FEATURE_130)) ||
+        (type_contains(type, TYPE_STRUCT) && (!has(p, FEATURE_150) || (q->keywords & QUALIFIER(VARYING)))) ||
+        (p->pp.language.es && nests_aggregates(type)))
+        refuse_type(p, variable, "what passes between stages");
+    if (has_integers && variable->interpolation != INTERPOLATE_FLAT &&
+        (stage_of(p) == IVY_STAGE_FRAGMENT || p->pp.language.es))
+        error_here(p, "`%s` holds integers, so it must be flat", variable->name->text);
+}
+
+static void
+size_geometry_input(struct parser *p, struct variable *variable, uint32_t vertices)
+{
+    if (variable->type->length && variable->type->length != vertices)
+        error_here(p, "`%s` has %u vertices, but the other inputs have %u", variable->name->text,
+                   variable->type->length, vertices);
+    if (!variable->type->length)
+        variable->type = sized_array(p, variable->type->element, vertices);
+    if (variable->block)
+        variable->block->length = vertices;
+    if (variable->used_vertices > vertices)
+        error_here(p, "`%s` is indexed past its %u vertices", variable->name->text, vertices);
+}
+
+/* The input primitive sizes every input. Until it is known, those with a size must agree. */
+void
+size_geometry_inputs(struct parser *p, struct variable *const *variables, uint32_t count)
+{
+    uint32_t from_layout = primitive_vertex_count(p->unit->layout.input_primitive);
+
+    for (uint32_t i = 0; i < count; i++) {
+        struct variable *variable = variables[i];
+        if (variable->storage != STORAGE_IN || !variable->outer_array || (!from_layout && !variable->type->length))
+            continue;
+        p->input_vertices = from_layout ?: p->input_vertices ?: variable->type->length;
+        size_geometry_input(p, variable, p->input_vertices);
+    }
+}
+
+void
+qualify_interface(struct parser *p, struct variable *variable, const struct qualifiers *q)
+{
+    bool is_input = variable->storage == STORAGE_IN;
+
+    if (variable->storage == STORAGE_UNIFORM)
+        qualify_uniform(p, variable, q);
+    else if (is_input && stage_of(p) == IVY_STAGE_VERTEX)
+        qualify_attribute(p, variable, q);
+    else if (!is_input && stage_of(p) == IVY_STAGE_FRAGMENT)
+        qualify_fragment_output(p, variable, q);
+    else
+        qualify_varying(p, variable, q);
+
+    if ((variable->invariant = q->keywords & QUALIFIER(INVARIANT)))
+        check_invariant(p, variable);
+    if (is_input && stage_of(p) == IVY_STAGE_GEOMETRY && !variable->block) {
+        if (!is_array(variable->type))
+            error_here(p, "`%s`: a geometry shader's input must be an array", variable->name->text);
+        variable->outer_array = true;
+        size_geometry_inputs(p, &variable, 1);
+    }
+}
+
+/* `invariant a, b;` or `precise a;` */
+void
+qualify_existing(struct parser *p, const struct qualifiers *q)
+{
+    if (q->keywords & ~(QUALIFIER(INVARIANT) | QUALIFIER(PRECISE)))
+        expected(p, "a type");
+    do {
+        struct name *name = p->token.kind == TOKEN_IDENTIFIER ? p->token.name : expect_name(p);
+        struct symbol *symbol = name->symbol ?: declare_builtin(p, name);
+
+        if (!symbol || symbol->kind != SYMBOL_VARIABLE)
+            error_here(p, "`%s` is not a declared variable", name->text);
+        if (symbol->variable->used)
+            error_here(p, "`%s` must be qualified before it is used", name->text);
+        if (p->function && ((q->keywords & QUALIFIER(INVARIANT)) || symbol->depth != p->scope_depth))
+            error_here(p, "`%s` cannot be qualified in this scope", name->text);
+        if (q->keywords & QUALIFIER(INVARIANT)) {
+            check_invariant(p, symbol->variable);
+            symbol->variable->invariant = true;
+        }
+        symbol->variable->precise |= !!(q->keywords & QUALIFIER(PRECISE));
+        advance(p);
+    } while (accept_token(p, TOKEN_COMMA));
+}
+
+static void
+resize(struct parser *p, struct variable *old, const struct type *type)
+{
+    uint32_t used = old->outer_array ? old->used_vertices : old->used_length;
+
+    if (!is_array(type) || !same_type(type->element, old->type->element))
+        error_here(p, "`%s` was declared before as %s", old->name->text, TYPE_NAME(p, old->type));
+    if (type->length && type->length < used)
+        error_here(p, "`%s` is already indexed past that size", old->name->text);
+    if (old->is_builtin && type->length > MAX_BUILTIN_LENGTH)
+        error_here(p, "`%s` is limited to %d elements", old->name->text, MAX_BUILTIN_LENGTH);
+    old->type = type;
+}
+
+static void
+redeclare_frag_coord(struct parser *p, struct variable *old, const struct qualifiers *q)
+{
+    unsigned conventions = q->layout & LAYOUT_COORD ? q->coord : 0;
+
+    require(p, FEATURE_COORD_CONVENTIONS, "declaring gl_FragCoord again");
+    allow_qualifiers(p, q, QUALIFIER(IN) | QUALIFIER(VARYING) | PRECISION_QUALIFIERS, LAYOUT_COORD, "gl_FragCoord");
+    if (old->redeclared ? conventions != p->unit->layout.coord_conventions : old->used)
+        error_here(p, "gl_FragCoord must be declared before its first use, and always alike");
+    p->unit->layout.coord_conventions = conventions;
+}
+
+void
+redeclare(struct parser *p, struct variable *old, const struct type *type, const struct qualifiers *q)
+{
+    bool is_frag_coord = old->storage == STORAGE_SYSTEM && old->slot == SYSTEM_FRAG_COORD;
+    enum storage_class storage = p->function ? STORAGE_LOCAL : interface_storage(p, q);
+    bool is_varying = old->is_builtin && (old->storage == STORAGE_OUT) == (stage_of(p) != IVY_STAGE_FRAGMENT) &&
+                      (old->storage == STORAGE_IN || old->storage == STORAGE_OUT);
+    bool is_colour = is_varying && old->slot >= IR_SLOT_COLOR0 && old->slot <= IR_SLOT_BACK_COLOR1;
+
+    if (old->hidden || (old->block && old->is_builtin))
+        error_here(p, "`%s` cannot be declared outside gl_PerVertex once that is redeclared", old->name->text);
+    if (storage != (is_frag_coord ? STORAGE_IN : old->storage))
+        error_here(p, "`%s` was declared before with another storage qualifier", old->name->text);
+    if (is_unsized(old->type))
+        resize(p, old, type);
+    else if (type != old->type || !(is_frag_coord || (is_colour && has(p, FEATURE_130))))
+        error_here(p, "`%s` cannot be declared again", old->name->text);
+
+    if (is_frag_coord)
+        redeclare_frag_coord(p, old, q);
+    else if (storage > STORAGE_GLOBAL)
+        qualify_interface(p, old, q);
+    old->redeclared = true;
+}

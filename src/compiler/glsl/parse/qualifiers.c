@@ -1,0 +1,287 @@
+/* Reads qualifiers and layouts, and keeps the defaults that a shader sets for them. */
+#include <GL/gl.h>
+#include <GL/glext.h>
+#include <strings.h>
+
+#include "compiler/glsl/parse/parser.h"
+
+static const char *const qualifier_names[] = {
+    "layout",  "precise", "invariant", "smooth", "flat",  "noperspective", "centroid", "const", "attribute",
+    "varying", "uniform", "in",        "out",    "inout", "lowp",          "mediump",  "highp",
+};
+
+/* Before 420pack they come in this order. Two of one rank never go together. */
+static const uint8_t qualifier_ranks[] = { 0, 1, 2, 3, 3, 3, 4, 5, 6, 6, 6, 6, 6, 6, 7, 7, 7 };
+enum { RANK_CENTROID = 4, TAKES_VALUE = -1 };
+
+#define LAYOUT(name, flag, member, value, feature)                                         \
+    {                                                                                      \
+        name, LAYOUT_##flag, offsetof(struct qualifiers, member), FEATURE_##feature, value \
+    }
+#define BLEND(name, mode) LAYOUT("blend_support_" name, BLEND, blend, BIT(mode), ADVANCED_BLEND)
+
+static const struct layout_word {
+    const char *name;
+    uint16_t flag;
+    uint8_t offset, feature;
+    int32_t value;
+} layout_words[] = {
+    LAYOUT("location", LOCATION, location, TAKES_VALUE, EXPLICIT_LOCATION),
+    LAYOUT("index", INDEX, index, TAKES_VALUE, DUAL_SOURCE),
+    LAYOUT("binding", BINDING, binding, TAKES_VALUE, 420PACK),
+    LAYOUT("max_vertices", MAX_VERTICES, max_vertices, TAKES_VALUE, 150_DESKTOP),
+    LAYOUT("shared", PACKING, packing, PACKING_SHARED, UNIFORM_BLOCKS),
+    LAYOUT("packed", PACKING, packing, PACKING_PACKED, UNIFORM_BLOCKS),
+    LAYOUT("std140", PACKING, packing, PACKING_STD140, UNIFORM_BLOCKS),
+    LAYOUT("row_major", MATRIX, row_major, true, UNIFORM_BLOCKS),
+    LAYOUT("column_major", MATRIX, row_major, false, UNIFORM_BLOCKS),
+    LAYOUT("origin_upper_left", COORD, coord, COORD_ORIGIN_UPPER_LEFT, COORD_CONVENTIONS),
+    LAYOUT("pixel_center_integer", COORD, coord, COORD_CENTER_INTEGER, COORD_CONVENTIONS),
+    LAYOUT("early_fragment_tests", EARLY_TESTS, early_tests, true, 400),
+    LAYOUT("points", PRIMITIVE, primitive, GL_POINTS, 150_DESKTOP),
+    LAYOUT("lines", PRIMITIVE, primitive, GL_LINES, 150_DESKTOP),
+    LAYOUT("lines_adjacency", PRIMITIVE, primitive, GL_LINES_ADJACENCY, 150_DESKTOP),
+    LAYOUT("line_strip", PRIMITIVE, primitive, GL_LINE_STRIP, 150_DESKTOP),
+    LAYOUT("triangles", PRIMITIVE, primitive, GL_TRIANGLES, 150_DESKTOP),
+    LAYOUT("triangles_adjacency", PRIMITIVE, primitive, GL_TRIANGLES_ADJACENCY, 150_DESKTOP),
+    LAYOUT("triangle_strip", PRIMITIVE, primitive, GL_TRIANGLE_STRIP, 150_DESKTOP),
+    /* In the order of enum ivy_advanced_blend. */
+    LAYOUT("blend_support_all_equations", BLEND, blend, 0xfffe, ADVANCED_BLEND),
+    BLEND("multiply", 1),
+    BLEND("screen", 2),
+    BLEND("overlay", 3),
+    BLEND("darken", 4),
+    BLEND("lighten", 5),
+    BLEND("colordodge", 6),
+    BLEND("colorburn", 7),
+    BLEND("hardlight", 8),
+    BLEND("softlight", 9),
+    BLEND("difference", 10),
+    BLEND("exclusion", 11),
+    BLEND("hsl_hue", 12),
+    BLEND("hsl_saturation", 13),
+    BLEND("hsl_color", 14),
+    BLEND("hsl_luminosity", 15),
+};
+
+/* Layout words are no keywords, so they bypass advance(). */
+static const struct layout_word *
+next_layout_word(struct parser *p)
+{
+    preprocessor_next(&p->pp, &p->token);
+    if (p->token.kind != TOKEN_IDENTIFIER)
+        expected(p, "a layout qualifier");
+
+    const char *name = p->token.name->text;
+    for (const struct layout_word *word = layout_words; word < layout_words + ARRAY_SIZE(layout_words); word++) {
+        if (!(p->pp.language.es ? strcmp : strcasecmp)(name, word->name)) {
+            require(p, word->feature, word->name);
+            advance(p);
+            return word;
+        }
+    }
+    error_here(p, "unknown layout qualifier `%s`", name);
+}
+
+static int32_t
+parse_layout_value(struct parser *p, const char *name)
+{
+    expect(p, TOKEN_ASSIGN);
+    bool is_literal = p->token.kind == TOKEN_NUMBER;
+    struct expr *expr = parse_conditional(p);
+    if (!is_literal || expr->kind != EXPR_CONSTANT)
+        error_here(p, "%s must be an integer literal", name);
+    int32_t value = constant_integer(p, expr, name);
+    if (value < 0)
+        error_here(p, "%s cannot be negative", name);
+    return value;
+}
+
+static void
+parse_layout(struct parser *p, struct qualifiers *q)
+{
+    if (p->token.kind != TOKEN_LEFT_PAREN)
+        expected(p, "`(`");
+    do {
+        const struct layout_word *word = next_layout_word(p);
+        int32_t *member = (int32_t *)((char *)q + word->offset);
+        int32_t value = word->value == TAKES_VALUE ? parse_layout_value(p, word->name) : word->value;
+
+        if (word->flag == LAYOUT_PRIMITIVE && (q->layout & word->flag) &&
+            (*member != value || !has(p, FEATURE_420PACK)))
+            error_here(p, "a layout names only one kind of primitive");
+        if ((word->flag & (LAYOUT_COORD | LAYOUT_BLEND) & q->layout))
+            value |= *member;
+        *member = value;
+        q->layout |= word->flag;
+    } while (p->token.kind == TOKEN_COMMA);
+    expect(p, TOKEN_RIGHT_PAREN);
+}
+
+void
+parse_qualifiers(struct parser *p, struct qualifiers *q)
+{
+    unsigned ranks = 0;
+
+    q->keywords = q->layout = 0;
+    while (p->token.kind >= TOKEN_LAYOUT) {
+        unsigned index = p->token.kind - TOKEN_LAYOUT, rank = qualifier_ranks[index];
+        bool any_order = has(p, FEATURE_420PACK);
+
+        if ((ranks & BIT(rank)) && (rank || !any_order))
+            error_here(p, "`%s` repeats or contradicts an earlier qualifier", qualifier_names[index]);
+        if (!any_order && ranks >> (rank ?: RANK_CENTROID))
+            error_here(p, "`%s` must come before the qualifiers to its left", qualifier_names[index]);
+        ranks |= BIT(rank);
+        q->keywords |= BIT(index);
+        advance(p);
+        if (!rank)
+            parse_layout(p, q);
+    }
+}
+
+void
+allow_qualifiers(struct parser *p, const struct qualifiers *q, uint32_t keywords, uint32_t layout, const char *on)
+{
+    uint32_t extra = q->keywords & ~(keywords | QUALIFIER(LAYOUT));
+
+    if (extra)
+        error_here(p, "`%s` does not apply to %s", qualifier_names[__builtin_ctz(extra)], on);
+    for (unsigned i = 0; (q->layout & ~layout) && i < ARRAY_SIZE(layout_words); i++) {
+        if (q->layout & ~layout & layout_words[i].flag)
+            error_here(p, "a layout such as `%s` does not apply to %s", layout_words[i].name, on);
+    }
+}
+
+unsigned
+primitive_vertex_count(int32_t gl_primitive)
+{
+    switch (gl_primitive) {
+    case GL_POINTS: return 1;
+    case GL_LINES: return 2;
+    case GL_TRIANGLES: return 3;
+    case GL_LINES_ADJACENCY: return 4;
+    case GL_TRIANGLES_ADJACENCY: return 6;
+    default: return 0;
+    }
+}
+
+static void
+set_once(struct parser *p, int32_t *setting, int32_t value, const char *what)
+{
+    if (*setting >= 0 && *setting != value)
+        error_here(p, "%s contradicts an earlier layout", what);
+    *setting = value;
+}
+
+static void
+declare_geometry_layout(struct parser *p, const struct qualifiers *q)
+{
+    struct stage_layout *layout = &p->unit->layout;
+
+    if (q->keywords & QUALIFIER(IN)) {
+        allow_qualifiers(p, q, QUALIFIER(IN), LAYOUT_PRIMITIVE, "a geometry shader's inputs");
+        if (!q->layout || !primitive_vertex_count(q->primitive))
+            error_here(p, "the input primitive must be points, lines or triangles, with or without adjacency");
+        bool is_new = layout->input_primitive < 0;
+        set_once(p, &layout->input_primitive, q->primitive, "the input primitive");
+        if (is_new)
+            size_geometry_inputs(p, p->unit->globals.items, p->unit->globals.count);
+        return;
+    }
+    allow_qualifiers(p, q, QUALIFIER(OUT), LAYOUT_PRIMITIVE | LAYOUT_MAX_VERTICES, "a geometry shader's outputs");
+    if (q->layout & LAYOUT_PRIMITIVE) {
+        if (primitive_vertex_count(q->primitive) > 1)
+            error_here(p, "the output primitive must be points, line_strip or triangle_strip");
+        set_once(p, &layout->output_primitive, q->primitive, "the output primitive");
+    }
+    if (q->layout & LAYOUT_MAX_VERTICES) {
+        if (q->max_vertices > MAX_GEOMETRY_OUTPUT_VERTICES)
+            error_here(p, "max_vertices is limited to %d", MAX_GEOMETRY_OUTPUT_VERTICES);
+        set_once(p, &layout->max_vertices, q->max_vertices, "max_vertices");
+    }
+}
+
+/* `layout(...) uniform;`, `in;` or `out;` */
+void
+declare_defaults(struct parser *p, const struct qualifiers *q)
+{
+    if (p->function || !q->layout || !(q->keywords & INTERFACE_QUALIFIERS))
+        expected(p, "a type");
+    if (q->keywords & QUALIFIER(UNIFORM)) {
+        allow_qualifiers(p, q, QUALIFIER(UNIFORM), LAYOUT_PACKING | LAYOUT_MATRIX, "all uniform blocks");
+        if (q->layout & LAYOUT_PACKING)
+            p->uniform_defaults.packing = q->packing;
+        if (q->layout & LAYOUT_MATRIX)
+            p->uniform_defaults.row_major = q->row_major;
+    } else if (stage_of(p) == IVY_STAGE_GEOMETRY) {
+        declare_geometry_layout(p, q);
+    } else if (stage_of(p) == IVY_STAGE_VERTEX) {
+        allow_qualifiers(p, q, 0, 0, "a whole vertex shader");
+    } else if (q->keywords & QUALIFIER(IN)) {
+        allow_qualifiers(p, q, QUALIFIER(IN), LAYOUT_EARLY_TESTS, "a fragment shader's inputs");
+        p->unit->layout.early_tests = true;
+    } else {
+        allow_qualifiers(p, q, QUALIFIER(OUT), LAYOUT_BLEND, "a fragment shader's outputs");
+        p->unit->layout.blend_support |= q->blend;
+    }
+}
+
+/* Where a type's default is in default_precisions, or -1 if precision does not apply to it. */
+static int
+precision_shift(const struct type *type)
+{
+    static const uint8_t es_targets[SAMPLER_TARGET_COUNT] = {
+        [SAMPLER_2D] = 1, [SAMPLER_CUBE] = 2, [SAMPLER_EXTERNAL] = 3, [SAMPLER_3D] = 4, [SAMPLER_2D_ARRAY] = 5,
+    };
+
+    if (type->base == TYPE_SAMPLER)
+        return 2 * (2 + 6 * (type->shadow ? 3 : type->result) + es_targets[type->target]);
+    return type->base == TYPE_FLOAT ? 0 : is_integer(type) ? 2 : -1;
+}
+
+default_precisions
+initial_precisions(const struct parser *p)
+{
+    default_precisions samplers = PRECISION_LOW << 6 | PRECISION_LOW << 8 | PRECISION_LOW << 10;
+
+    return samplers |
+           (stage_of(p) == IVY_STAGE_FRAGMENT ? PRECISION_MEDIUM << 2 : PRECISION_HIGH | PRECISION_HIGH << 2);
+}
+
+void
+parse_default_precision(struct parser *p)
+{
+    advance(p);
+    if (p->token.kind < TOKEN_LOWP)
+        expected(p, "lowp, mediump or highp");
+    default_precisions precision = PRECISION_LOW + p->token.kind - TOKEN_LOWP;
+    advance(p);
+
+    const struct type *type = parse_type(p);
+    if (type != FLOAT_TYPE && type != INT_TYPE && type->base != TYPE_SAMPLER)
+        error_here(p, "only float, int and sampler types have a default precision");
+    int shift = MAX(precision_shift(type), 0);
+    p->precisions = (p->precisions & ~(UINT64_C(3) << shift)) | precision << shift;
+    expect(p, TOKEN_SEMICOLON);
+}
+
+/* Every precision computes with 32 bits, but GLSL ES wants each declaration to have one. */
+enum precision
+resolve_precision(struct parser *p, const struct qualifiers *q, const struct type *type)
+{
+    uint32_t given = q->keywords & PRECISION_QUALIFIERS;
+
+    if (!given && !p->pp.language.es)
+        return PRECISION_NONE;
+    int shift = precision_shift(without_array(type));
+    if (given && shift < 0)
+        error_here(p, "precision does not apply to %s", TYPE_NAME(p, type));
+    if (shift < 0 || !p->pp.language.es)
+        return PRECISION_NONE;
+    if (given)
+        return PRECISION_LOW + __builtin_ctz(given / QUALIFIER(LOWP));
+    if (!(p->precisions >> shift & 3))
+        error_here(p, "%s has no precision here: give it one, or set a default", TYPE_NAME(p, type));
+    return p->precisions >> shift & 3;
+}

@@ -1,0 +1,223 @@
+/* What follows an operand: indices, fields, swizzles, .length() and postfix increments. */
+#include "compiler/glsl/builtins/builtins.h"
+#include "compiler/glsl/parse/parser.h"
+
+static struct variable *
+root_variable(const struct expr *expr)
+{
+    while (expr->kind == EXPR_FIELD || expr->kind == EXPR_INDEX)
+        expr = expr->left;
+    return expr->kind == EXPR_VARIABLE ? expr->variable : NULL;
+}
+
+static void
+check_constant_index(struct parser *p, const struct expr *array, uint32_t index, struct location at)
+{
+    const struct type *type = array->type;
+    struct variable *variable = root_variable(array);
+    uint32_t length = is_vector(type) ? type->rows : part_count(type);
+
+    if (!length && !variable)
+        error_at(p, at, "this array has no size");
+    if (!length)
+        length = variable->is_builtin ? MAX_BUILTIN_LENGTH : MAX_TYPE_SLOTS / MAX(type->element->slots, 1);
+    if (index >= length)
+        error_at(p, at, "index %d is outside %s", (int32_t)index, TYPE_NAME(p, type));
+    if (!variable || !is_array(type))
+        return;
+    variable->whole_uses -= array->kind == EXPR_VARIABLE;
+    if (variable->outer_array && array->kind == EXPR_VARIABLE)
+        variable->used_vertices = MAX(variable->used_vertices, index + 1);
+    else if (array->kind != EXPR_FIELD)
+        variable->used_length = MAX(variable->used_length, index + 1);
+}
+
+static void
+check_dynamic_index(struct parser *p, const struct expr *array, struct location at)
+{
+    struct variable *variable = root_variable(array);
+
+    if (is_unsized(array->type))
+        error_at(p, at, "an array with no size needs a constant index");
+    if (type_contains(array->type, TYPE_SAMPLER) && has(p, FEATURE_130) && !has(p, FEATURE_400))
+        error_at(p, at, "an array of samplers needs a constant index");
+    if (!variable || is_vector(array->type))
+        return;
+    if (variable->storage == STORAGE_UNIFORM && variable->outer_array && array->kind == EXPR_VARIABLE)
+        error_at(p, at, "an array of uniform blocks needs a constant index");
+    if (variable->storage == STORAGE_OUT && stage_of(p) == IVY_STAGE_FRAGMENT && has(p, FEATURE_ES3))
+        error_at(p, at, "an array of fragment outputs needs a constant index");
+    variable->indexed_dynamically = true;
+}
+
+struct expr *
+make_index(struct parser *p, struct expr *array, struct expr *index, struct location at)
+{
+    const struct type *type = array->type;
+
+    if (!is_array(type) && type->rows < 2)
+        error_at(p, at, "%s cannot be indexed", type->name);
+    if (!is_integer(index->type) || !is_scalar(index->type))
+        error_at(p, at, "an index must be an integer, not %s", TYPE_NAME(p, index->type));
+    if (index->flags & EXPR_IS_CONSTANT) {
+        if (index->kind != EXPR_CONSTANT)
+            index = constant_expr(p, index->type, evaluate_constant(p, index));
+        check_constant_index(p, array, *index->value, at);
+    } else {
+        check_dynamic_index(p, array, at);
+    }
+
+    const struct type *element = is_vector(type) ? vector_type(type->base, 1) : part_type(type, 0);
+    struct expr *expr = new_expr(p, EXPR_INDEX, element, array, index);
+    if (index->kind != EXPR_CONSTANT)
+        expr->cost = MAX(expr->cost, 16);
+    return expr;
+}
+
+static struct expr *
+make_swizzle(struct parser *p, struct expr *vector, const struct name *name, struct location at)
+{
+    /* The set of letters in the upper bits, and the component in the lower two. */
+    static const uint8_t letters[128] = {
+        ['x'] = 4,  ['y'] = 5,  ['z'] = 6,  ['w'] = 7,  ['r'] = 8,  ['g'] = 9,
+        ['b'] = 10, ['a'] = 11, ['s'] = 12, ['t'] = 13, ['p'] = 14, ['q'] = 15,
+    };
+    unsigned set = letters[(uint8_t)name->text[0]] >> 2, swizzle = 0;
+
+    if (is_scalar(vector->type))
+        require(p, FEATURE_420PACK, "a swizzle of a scalar");
+    for (unsigned i = 0; i < name->length; i++) {
+        unsigned letter = letters[(uint8_t)name->text[i]];
+        if (i == 4 || !set || letter >> 2 != set || (letter & 3) >= vector->type->rows)
+            error_at(p, at, "`%.60s` is not a swizzle of %s", name->text, vector->type->name);
+        swizzle |= (letter & 3) << 2 * i;
+    }
+
+    struct expr *expr = new_expr(p, EXPR_SWIZZLE, vector_type(vector->type->base, name->length), vector, NULL);
+    expr->index = swizzle;
+    return expr;
+}
+
+static int
+field_index(const struct parser *p, const struct type *type, const struct name *name)
+{
+    bool is_builtin = type->base == TYPE_STRUCT && !strncmp(type->name, "gl_", 3);
+
+    for (uint32_t i = 0; is_builtin && i < type->length; i++) {
+        if (!strcmp(type->fields[i].name, name->text))
+            return i;
+    }
+    return member_index(p, type, name);
+}
+
+static struct expr *
+make_field(struct parser *p, struct expr *structure, const struct name *name, struct location at)
+{
+    const struct type *type = structure->type;
+    int index = field_index(p, type, name);
+
+    if (index < 0)
+        error_at(p, at, "%s has no field `%s`", TYPE_NAME(p, type), name->text);
+
+    struct expr *expr = new_expr(p, EXPR_FIELD, type->fields[index].type, structure, NULL);
+    expr->index = index;
+    return expr;
+}
+
+static struct expr *
+parse_length(struct parser *p, const struct name *method, uint32_t length, struct location at)
+{
+    if (strcmp(method->text, "length"))
+        error_at(p, at, "`%s` is not a method", method->text);
+    require(p, FEATURE_120, ".length()");
+    expect(p, TOKEN_LEFT_PAREN);
+    expect(p, TOKEN_RIGHT_PAREN);
+    if (!length)
+        error_at(p, at, ".length() needs an array that has a size");
+    return scalar_expr(p, TYPE_INT, length);
+}
+
+static struct expr *
+parse_dot(struct parser *p, struct expr *expr)
+{
+    const struct type *type = expr->type;
+    struct location at = p->token.location;
+    struct name *name = expect_name(p);
+
+    if (p->token.kind != TOKEN_LEFT_PAREN)
+        return is_vector(type) ? make_swizzle(p, expr, name, at) : make_field(p, expr, name, at);
+
+    uint32_t length = is_array(type) ? type->length : 0;
+    if (type->rows > 1 && has(p, FEATURE_420PACK))
+        length = is_matrix(type) ? type->columns : type->rows;
+    struct expr *value = parse_length(p, name, length, at);
+    return expr->flags & EXPR_HAS_EFFECT ? make_binary(p, TOKEN_COMMA, expr, value, at) : value;
+}
+
+struct expr *
+block_expr(struct parser *p, const struct block *block)
+{
+    struct expr *expr = new_expr(p, EXPR_BLOCK, &void_type, NULL, NULL);
+
+    expr->block = block;
+    expr->flags = 0;
+    return expr;
+}
+
+static bool
+is_array_of_blocks(const struct expr *expr)
+{
+    return expr->kind == EXPR_BLOCK && expr->block->is_array && !expr->element;
+}
+
+/* The index is checked once a member is picked. */
+static struct expr *
+pick_block(struct expr *instance, struct expr *index)
+{
+    instance->element = index;
+    instance->flags = index->flags & EXPR_HAS_EFFECT;
+    return instance;
+}
+
+static struct expr *
+parse_block_dot(struct parser *p, const struct expr *instance)
+{
+    const struct block *block = instance->block;
+    struct location at = p->token.location;
+    struct name *name = expect_name(p);
+
+    if (is_array_of_blocks(instance))
+        return parse_length(p, name, block->length, at);
+
+    int number = member_index(p, block, name);
+    if (number < 0)
+        error_at(p, at, "block %s has no member `%s`", block->name->text, name->text);
+
+    struct expr *member = variable_expr(p, block->members[number]);
+    return instance->element ? make_index(p, member, instance->element, at) : member;
+}
+
+struct expr *
+parse_selectors(struct parser *p, struct expr *expr)
+{
+    for (unsigned nesting = p->expression_nesting;; nesting++) {
+        enum token_kind op = p->token.kind;
+        struct location at = p->token.location;
+
+        if (nesting > MAX_EXPRESSION_NESTING)
+            error_here(p, "expressions are limited to %d levels of nesting", MAX_EXPRESSION_NESTING);
+        if (accept_token(p, TOKEN_DOT)) {
+            expr = expr->kind == EXPR_BLOCK ? parse_block_dot(p, expr) : parse_dot(p, expr);
+        } else if (accept_token(p, TOKEN_LEFT_BRACKET)) {
+            struct expr *index = parse_expression(p);
+
+            expr = is_array_of_blocks(expr) ? pick_block(expr, index) : make_index(p, expr, index, at);
+            expect(p, TOKEN_RIGHT_BRACKET);
+        } else if (op == TOKEN_INCREMENT || op == TOKEN_DECREMENT) {
+            advance(p);
+            expr = make_increment(p, op, expr, true, at);
+        } else {
+            return expr;
+        }
+    }
+}

@@ -1,0 +1,133 @@
+/* Reads types: names, array suffixes and structure definitions. */
+#include "compiler/glsl/parse/parser.h"
+
+static void
+check_size(struct parser *p, uint64_t slots, unsigned nesting)
+{
+    if (slots > MAX_TYPE_SLOTS)
+        error_here(p, "arrays and structures are limited to %d vectors", MAX_TYPE_SLOTS);
+    if (nesting > MAX_TYPE_NESTING)
+        error_here(p, "types are limited to %d levels of nesting", MAX_TYPE_NESTING);
+}
+
+const struct type *
+sized_array(struct parser *p, const struct type *element, uint32_t length)
+{
+    check_size(p, (uint64_t)element->slots * length, element->nesting + 1);
+    return array_type(p->arena, element, length);
+}
+
+/* After the `[`. Gives 0 if the brackets are empty. */
+uint32_t
+parse_array_length(struct parser *p)
+{
+    if (accept_token(p, TOKEN_RIGHT_BRACKET))
+        return 0;
+
+    struct expr *expr = parse_conditional(p);
+    int32_t length = constant_integer(p, expr, "an array's size");
+    if (expr->kind == EXPR_BINARY && expr->op == TOKEN_COMMA && has(p, FEATURE_120))
+        error_here(p, "an array's size cannot be a sequence");
+    if (!length || (length < 0 && expr->type == INT_TYPE))
+        error_here(p, "an array's size must be positive");
+    check_size(p, (uint32_t)length, 0);
+    expect(p, TOKEN_RIGHT_BRACKET);
+    return length;
+}
+
+const struct type *
+parse_array_suffix(struct parser *p, const struct type *element)
+{
+    if (likely(!accept_token(p, TOKEN_LEFT_BRACKET)))
+        return element;
+    if (element == &void_type)
+        error_here(p, "there are no arrays of void");
+
+    uint32_t length = parse_array_length(p);
+    if (is_array(element) || p->token.kind == TOKEN_LEFT_BRACKET)
+        error_here(p, "arrays of arrays are not supported");
+    return sized_array(p, element, length);
+}
+
+typedef ARRAY(struct field) field_list;
+
+static void
+add_field(struct parser *p, struct type *type, field_list *fields, struct field field)
+{
+    if (field.type == &void_type || is_unsized(field.type))
+        error_here(p, "field `%s` cannot have type %s", field.name, TYPE_NAME(p, field.type));
+    if (!strncmp(field.name, "gl_", 3))
+        error_here(p, "`%s`: names that start with gl_ are reserved", field.name);
+    for (unsigned row_major = 0; row_major < 2 && fields->count; row_major++)
+        field.block_offsets[row_major] = std140_align(field.type, std140_end(&array_last(fields), row_major));
+    field.slot = type->slots;
+    type->slots += field.type->slots;
+    type->contains |= field.type->contains;
+    type->nesting = MAX(type->nesting, field.type->nesting + 1);
+    check_size(p, type->slots, type->nesting);
+    array_push(p->arena, fields, field);
+}
+
+static void
+parse_fields(struct parser *p, struct type *type, field_list *fields)
+{
+    struct qualifiers q;
+
+    parse_qualifiers(p, &q);
+    allow_qualifiers(p, &q, PRECISION_QUALIFIERS, 0, "a structure's fields");
+    if (p->token.kind == TOKEN_STRUCT && p->pp.language.version != 110)
+        error_here(p, "a structure cannot be defined inside another");
+
+    const struct type *base = parse_type(p);
+    enum precision precision = resolve_precision(p, &q, base);
+    do {
+        const struct name *name = expect_name(p);
+        declare_member(p, type, name, fields->count);
+        add_field(p, type, fields, (struct field){ name->text, parse_array_suffix(p, base), .precision = precision });
+    } while (accept_token(p, TOKEN_COMMA));
+    expect(p, TOKEN_SEMICOLON);
+}
+
+static NOINLINE const struct type *
+parse_struct(struct parser *p)
+{
+    struct location at = p->token.location;
+    struct name *name = p->token.kind == TOKEN_LEFT_BRACE ? NULL : expect_name(p);
+    struct type *type = arena_new(p->arena, struct type);
+    field_list fields = { 0 };
+
+    *type = (struct type){ name ? name->text : "an unnamed structure", TYPE_STRUCT, .contains = BIT(TYPE_STRUCT) };
+    check_size(p, 0, ++p->struct_nesting);
+    expect(p, TOKEN_LEFT_BRACE);
+    do
+        parse_fields(p, type, &fields);
+    while (!accept_token(p, TOKEN_RIGHT_BRACE));
+    p->struct_nesting--;
+    type->fields = fields.items;
+    type->length = fields.count;
+    if (name)
+        declare_symbol(p, name, SYMBOL_TYPE, at)->type = type;
+    return type;
+}
+
+const struct type *
+parse_type(struct parser *p)
+{
+    const struct type *type;
+
+    if (likely(p->token.kind == TOKEN_TYPE)) {
+        type = named_types[p->token.name->word->index].type;
+        advance(p);
+    } else if (accept_token(p, TOKEN_STRUCT)) {
+        type = parse_struct(p);
+    } else if (at_type(p)) {
+        type = p->token.name->symbol->type;
+        advance(p);
+    } else {
+        expected(p, "a type");
+    }
+    if (p->token.kind != TOKEN_LEFT_BRACKET)
+        return type;
+    require(p, FEATURE_120_OR_ES, "an array type");
+    return parse_array_suffix(p, type);
+}

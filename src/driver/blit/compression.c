@@ -1,0 +1,172 @@
+/* HiZ and fast clears: clearing only a side buffer, and the resolves that bring the surface up to date from it.
+ *
+ * HiZ and a single-sampled MCS are added at a surface's first full clear, so textures never pay for them.
+ */
+#include <math.h>
+
+#include "driver/context.h"
+#include "driver/blit/rect.h"
+#include "util/debug.h"
+
+static void
+set_state(struct ivy_resource *resource, enum aux_state state)
+{
+    resource->aux.state = state;
+    storage_changed(resource);
+}
+
+static bool
+hiz_operation(struct ivy_context *context, struct ivy_resource *resource, enum rect_mode mode)
+{
+    return draw_rect(context, &(struct rect){ .mode = mode,
+                                              .x1 = ALIGN_UP(resource->desc.width, 8), /* W34 */
+                                              .y1 = ALIGN_UP(resource->desc.height, 4),
+                                              .samples = resource->desc.samples,
+                                              .depth = { .resource = resource, .layers = 1 } });
+}
+
+/* One pixel of the rectangle stands for `scale` of the surface; a clear covers them in pairs. */
+static bool
+mcs_operation(struct ivy_context *context, const struct ivy_surface *surface, enum rect_mode mode,
+              struct hw_point scale)
+{
+    const struct ivy_resource_desc *desc = &surface->resource->desc;
+    unsigned group = mode == RECT_FAST_CLEAR ? 2 : 1;
+    struct rect rect = {
+        .mode = mode,
+        .x1 = DIV_ROUND_UP(desc->width, scale.x * group) * group,
+        .y1 = DIV_ROUND_UP(desc->height, scale.y * group) * group,
+        .samples = desc->samples,
+        .target = target_image(surface, format_for_rendering(format_linear(desc->format))),
+        .key.replicate = true,
+        .uniforms.color.u = { ~0u, ~0u, ~0u, ~0u }, /* these bits are what a clear writes to the MCS */
+    };
+
+    return draw_rect(context, &rect);
+}
+
+static bool
+draw_resolve(struct ivy_context *context, struct ivy_resource *resource)
+{
+    const struct hw_shape *shape = &resource->layout.shape;
+
+    if (format_has_depth(resource->desc.format))
+        return hiz_operation(context, resource,
+                             resource->aux.state == AUX_STALE ? RECT_HIZ_RESOLVE : RECT_DEPTH_RESOLVE);
+    return mcs_operation(context, &(struct ivy_surface){ .resource = resource }, RECT_COLOR_RESOLVE,
+                         hw_resolve_scale(shape->tiling, shape->block_bytes));
+}
+
+/* Other contexts may read a picture that was submitted, at this very time. Only one of them may resolve it, and the
+ * rest will trust the new state, so the resolve must go first. */
+void
+reconcile(struct ivy_context *context, struct ivy_resource *resource, enum aux_state state)
+{
+    bool published = context->screen->context_count > 1 && !batch_writes(&context->batch, resource->bo);
+
+    pthread_mutex_lock(&context->screen->storage_lock);
+    if (resource->aux.state == state && draw_resolve(context, resource)) {
+        if (published)
+            flush_batch(context);
+        set_state(resource, AUX_AGREES);
+    }
+    pthread_mutex_unlock(&context->screen->storage_lock);
+}
+
+void
+before_plain_write(struct ivy_context *context, struct ivy_resource *resource)
+{
+    resolve(context, resource);
+    if (resource->aux.bo && format_has_depth(resource->desc.format))
+        set_state(resource, AUX_STALE);
+}
+
+void
+prepare_depth(struct ivy_context *context, const struct ivy_surface *surface)
+{
+    if (has_hiz(surface) && surface->resource->aux.state == AUX_STALE)
+        reconcile(context, surface->resource, AUX_STALE);
+}
+
+void
+ivy_resolve_for_sharing(struct ivy_context *context, struct ivy_resource *resource)
+{
+    resolve(context, resource);
+}
+
+void
+resolve_cleared_shared(struct ivy_context *context)
+{
+    if (context->cleared_shared)
+        resolve(context, context->cleared_shared);
+    ASSIGN(context->cleared_shared, NULL);
+}
+
+bool
+fast_clear_depth(struct ivy_context *context, const struct ivy_surface *surface, float depth)
+{
+    struct ivy_resource *resource = surface->resource;
+    unsigned bits = format_desc(resource->desc.format)->depth_bits;
+
+    if (surface->level > 0 || resource->desc.depth > 1 || debug_enabled(DEBUG_NOHIZ) || !add_aux_buffer(resource))
+        return false;
+    resource->aux.clear_value = bits == 32 ? float_bits(depth) : lrint(CLAMP(depth, 0.0, 1.0) * BIT_MASK(bits));
+    set_state(resource, AUX_PENDING);
+    return hiz_operation(context, resource, RECT_HIZ_CLEAR);
+}
+
+/* The colour as the surface state has it, a bit for each channel; negative unless each is 0 or 1. */
+static int
+clear_bits(enum ivy_format format, const union ivy_color *color)
+{
+    int bits = 0;
+
+    for (unsigned c = 0; c < 4; c++) {
+        float value = format_component_bits(format, c) ? color->f[c] : c == 3;
+
+        if (format_desc(format)->type == FORMAT_UNORM)
+            value = CLAMP(value, 0, 1);
+        if (float_bits(value) != 0 && value != 1)
+            return -1;
+        bits |= (value == 1) << (3 - c);
+    }
+    return bits;
+}
+
+/* A small surface is drawn sooner than the stalls around a fast clear and its resolve are over. */
+static bool
+suits_single_sampled_mcs(const struct ivy_resource *resource)
+{
+    const struct hw_shape *shape = &resource->layout.shape;
+
+    return resource->desc.target == IVY_TARGET_2D && shape->levels == 1 && shape->tiling != HW_TILING_LINEAR &&
+           shape->block_bytes >= 4 && shape->width * shape->height > 64 * 64 &&
+           (!resource->bo->shared || resource->desc.usage & IVY_USE_SCANOUT);
+}
+
+bool
+fast_clear_color(struct ivy_context *context, const struct ivy_surface *surface, const union ivy_color *color)
+{
+    struct ivy_resource *resource = surface->resource;
+    const struct hw_shape *shape = &resource->layout.shape;
+    int bits = format_is_integer(resource->desc.format) ? -1 : clear_bits(surface_format(surface), color);
+
+    /* The colour is the whole resource's, so other layers must not be left cleared to another. */
+    if (bits < 0 || debug_enabled(DEBUG_NOFASTCLEAR) ||
+        (surface->layers < shape->depth && bits != resource->aux.clear_value))
+        return false;
+    if (shape->samples == 1 && !(suits_single_sampled_mcs(resource) && add_aux_buffer(resource)))
+        return false;
+    if (resource->desc.usage & (IVY_USE_SHARED | IVY_USE_SCANOUT) && resource != context->cleared_shared) {
+        resolve_cleared_shared(context);
+        context->cleared_shared = ivy_retain(resource);
+    }
+    resource->aux.clear_value = bits;
+    set_state(resource, shape->samples == 1 ? AUX_PENDING : AUX_AGREES);
+
+    struct ivy_surface layer = *surface;
+    for (layer.layers = 1; layer.first_layer < surface->first_layer + surface->layers; layer.first_layer++)
+        mcs_operation(context, &layer, RECT_FAST_CLEAR,
+                      hw_fast_clear_scale(shape->tiling, shape->block_bytes, shape->samples));
+    return true;
+}

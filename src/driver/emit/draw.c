@@ -1,0 +1,195 @@
+/* A draw: bring what is dirty up to date, then send one 3DPRIMITIVE. With nothing dirty, that is all that it costs. */
+#include "driver/emit/emit.h"
+
+static const struct primitive_info {
+    uint8_t topology, class;
+    bool cuts; /* the chip can restart it */
+} primitives[] = {
+    [IVY_POINTS] = { HW_POINTS, CLASS_POINTS, true },
+    [IVY_LINES] = { HW_LINES, CLASS_LINES, true },
+    [IVY_LINE_LOOP] = { HW_LINE_LOOP, CLASS_LINES, false },
+    [IVY_LINE_STRIP] = { HW_LINE_STRIP, CLASS_LINES, true },
+    [IVY_TRIANGLES] = { HW_TRIANGLES, CLASS_TRIANGLES, true },
+    [IVY_TRIANGLE_STRIP] = { HW_TRIANGLE_STRIP, CLASS_TRIANGLES, true },
+    [IVY_TRIANGLE_FAN] = { HW_TRIANGLE_FAN, CLASS_TRIANGLES, false },
+    [IVY_QUADS] = { HW_QUADS, CLASS_TRIANGLES, false },
+    [IVY_QUAD_STRIP] = { HW_QUAD_STRIP, CLASS_TRIANGLES, false },
+    [IVY_POLYGON] = { HW_POLYGON, CLASS_TRIANGLES, false },
+    [IVY_LINES_ADJACENCY] = { HW_LINES_ADJACENCY, CLASS_LINES, true },
+    [IVY_LINE_STRIP_ADJACENCY] = { HW_LINE_STRIP_ADJACENCY, CLASS_LINES, true },
+    [IVY_TRIANGLES_ADJACENCY] = { HW_TRIANGLES_ADJACENCY, CLASS_TRIANGLES, true },
+    [IVY_TRIANGLE_STRIP_ADJACENCY] = { HW_TRIANGLE_STRIP_ADJACENCY, CLASS_TRIANGLES, true },
+};
+
+enum hw_topology
+primitive_topology(enum ivy_primitive primitive)
+{
+    return primitives[primitive].topology;
+}
+
+enum primitive_class
+primitive_class(enum ivy_primitive primitive)
+{
+    return primitives[primitive].class;
+}
+
+/* Resolves are rectangles, which disturb all state: they come before any is sent. */
+static void
+resolve_inputs(struct ivy_context *context, uint32_t dirty)
+{
+    for (unsigned which = 0; which < IVY_STAGES; which++) {
+        const struct stage_state *stage = &context->stages[which];
+
+        if (!(dirty & DIRTY_BINDINGS << which))
+            continue;
+        foreach_bit (slot, context->pipeline->stages[which].samplers) {
+            if (stage->views[slot] && stage->views[slot]->image.resource)
+                resolve(context, stage->views[slot]->image.resource);
+        }
+    }
+    if (unlikely(context->blend->advanced) && context->targets[0].image.resource)
+        resolve(context, context->targets[0].image.resource);
+    if (dirty & DIRTY_FRAMEBUFFER)
+        prepare_depth(context, &context->framebuffer.depth);
+}
+
+static bool
+place_stage_kernels(struct ivy_context *context)
+{
+    const struct shader *shaders[IVY_STAGES];
+    uint32_t offsets[IVY_STAGES] = { 0 };
+
+    for (unsigned which = 0; which < IVY_STAGES; which++)
+        shaders[which] = context->stages[which].variant ? &context->stages[which].variant->shader : NULL;
+    if (!place_kernels(context, shaders, IVY_STAGES, offsets))
+        return false;
+    for (unsigned which = 0; which < IVY_STAGES; which++)
+        context->stages[which].kernel_offset = offsets[which];
+    return true;
+}
+
+/* Everything that can fail, or start a new batch, comes before the first command. */
+static NOINLINE bool
+update_state(struct ivy_context *context)
+{
+    if (context->dirty & ALL_STAGES(DIRTY_KEY) && !select_variants(context))
+        return false;
+    if (context->dirty & ALL_STAGES(DIRTY_BINDINGS))
+        resolve_inputs(context, context->dirty);
+    if (context->dirty & ALL_STAGES(DIRTY_KERNEL) && !place_stage_kernels(context))
+        return false;
+    if (context->dirty & ALL_STAGES(DIRTY_CONSTANTS) && !prepare_stages(context, context->dirty))
+        return false;
+    begin_operation(context);
+
+    uint32_t dirty = context->dirty;
+    context->dirty &= DIRTY_WRITES;
+    if (dirty & DIRTY_FRAMEBUFFER)
+        memset(context->sent.targets, 0, sizeof context->sent.targets);
+    if (dirty & ALL_STAGES(DIRTY_KERNEL | DIRTY_CONSTANTS | DIRTY_BINDINGS | DIRTY_SAMPLERS))
+        emit_stages(context, dirty);
+    if (dirty & (DIRTY_VERTEX_BUFFERS | DIRTY_VERTEX_LAYOUT | DIRTY_INDICES | DIRTY_KERNEL))
+        emit_vertex_fetch(context, dirty);
+    if (dirty & (DIRTY_FRAMEBUFFER | DIRTY_VIEWPORT | DIRTY_RASTERIZER | DIRTY_PRIMITIVE | DIRTY_STIPPLE |
+                 ALL_STAGES(DIRTY_KERNEL)))
+        emit_raster_state(context, dirty);
+    if (dirty & (DIRTY_FRAMEBUFFER | DIRTY_BLEND | DIRTY_DEPTH_STENCIL | DIRTY_COLOR_CALC | DIRTY_SAMPLE_MASK |
+                 IN_FRAGMENT(DIRTY_KERNEL)))
+        emit_output_state(context, dirty);
+    if (dirty & DIRTY_CAPTURE || (context->capture && dirty & ALL_STAGES(DIRTY_KERNEL)))
+        emit_capture(context);
+    if (dirty & DIRTY_PREDICATE)
+        emit_predicate(context);
+    while (context->dirty & DIRTY_WRITES) {
+        context->dirty = 0;
+        note_writes(context);
+    }
+    if (dirty & DIRTY_STREAM)
+        release_retired_streams(context);
+    return true;
+}
+
+static ALWAYS_INLINE void
+note_indices(struct ivy_context *context, const struct ivy_draw *draw, bool restart)
+{
+    struct index_state *indices = &context->indices;
+
+    if (indices->resource == draw->indices && indices->size == draw->index_size && indices->restart == restart)
+        return;
+    claim(context, draw->indices);
+    ASSIGN(indices->resource, draw->indices);
+    indices->size = draw->index_size;
+    indices->restart = restart;
+    context->dirty |= DIRTY_INDICES;
+}
+
+static ALWAYS_INLINE void
+send_draw(struct ivy_context *context, const struct ivy_draw *draw, bool restart)
+{
+    const struct primitive_info *primitive = &primitives[draw->primitive];
+    uint32_t first_index = draw->first, first_vertex = draw->first;
+    uint64_t epoch = atomic_load_explicit(&context->screen->storage_epoch, memory_order_relaxed);
+
+    if (draw->indices) {
+        note_indices(context, draw, restart);
+        first_index += draw->index_offset >> draw->index_size / 2;
+        first_vertex = draw->base_vertex;
+    }
+    if (first_vertex != context->system[GEN7_SYS_FIRST_VERTEX][0])
+        set_system_values(context, GEN7_SYS_FIRST_VERTEX, 1, (uint32_t[4]){ first_vertex });
+    if (primitive->class != context->primitive_class) {
+        context->primitive_class = primitive->class;
+        context->dirty |= DIRTY_PRIMITIVE;
+    }
+    if (unlikely(epoch != context->storage_epoch)) {
+        context->dirty |= (epoch ^ context->storage_epoch) >> 32 ? DIRTY_STORAGE : DIRTY_BUFFER_STORAGE;
+        context->storage_epoch = epoch;
+    }
+    if (unlikely(context->batch.next >= context->batch.limit))
+        flush_batch(context);
+    if (context->dirty && !update_state(context))
+        return;
+
+    uint32_t start = first_vertex - context->skipped_vertices;
+    EMIT(context, primitive, .predicated = context->condition != NULL, .indexed = draw->indices != NULL,
+         .topology = primitive->topology, .count = draw->count, .first = draw->indices ? first_index : start,
+         .instance_count = draw->instance_count, .first_instance = draw->first_instance,
+         .base_vertex = draw->indices ? start : 0);
+    after_primitive(context);
+}
+
+/* The shader reads its target, so it must see earlier draws. It runs once a pixel, so samples are drawn in turn. */
+static void
+send_blended_draw(struct ivy_context *context, const struct ivy_draw *draw, bool restart)
+{
+    for (unsigned sample = 0; sample < context->framebuffer.samples; sample++) {
+        set_system_values(context, SYS_BLEND_SOURCE, 1,
+                          (uint32_t[4]){ context->framebuffer.colors[0].first_layer, sample });
+        context->sample_pass_mask = BIT(sample);
+        context->dirty |= IN_FRAGMENT(DIRTY_BINDINGS) | DIRTY_SAMPLE_MASK;
+        send_draw(context, draw, restart);
+    }
+    context->sample_pass_mask = ~0u;
+    context->dirty |= DIRTY_SAMPLE_MASK;
+}
+
+void
+ivy_draw(struct ivy_context *context, const struct ivy_draw *draw)
+{
+    bool restart = false, rewritten = context->reordered_primitives & BIT(draw->primitive);
+
+    if (unlikely(!draw->count || !draw->instance_count))
+        return;
+    if (draw->restart && draw->indices) {
+        uint32_t largest = BIT_MASK(8 * draw->index_size);
+
+        restart = draw->restart_index <= largest;
+        rewritten |= restart && (draw->restart_index != largest || !primitives[draw->primitive].cuts);
+    }
+    if (unlikely(rewritten))
+        draw_rewritten(context, draw);
+    else if (unlikely(context->blend->advanced))
+        send_blended_draw(context, draw, restart);
+    else
+        send_draw(context, draw, restart);
+}

@@ -1,0 +1,38 @@
+/* Images: a way of looking at a resource, as a surface state that lacks only its addresses. */
+#pragma once
+
+#include "driver/resource/resource.h"
+#include "hw/packets.h"
+
+struct image {
+    struct ivy_resource *resource; /* NULL in a null surface; not counted */
+    uint32_t words[HW_DWORDS_surface_state];
+};
+
+/* Each format here is one that the chip has. */
+struct image texture_image(struct ivy_resource *, enum ivy_format, uint32_t first_level, uint32_t levels);
+struct image buffer_image(struct ivy_resource *, enum ivy_format, uint32_t offset, uint32_t size);
+struct image null_image(uint32_t width, uint32_t height, uint32_t layers);
+
+/* Some layers of a level, to draw to. */
+struct image target_image(const struct ivy_surface *, enum ivy_format);
+
+/* All layers of a level, to be read at (x, y, layer) whatever the resource's target. */
+struct image source_image(struct ivy_resource *, enum ivy_format, uint32_t level);
+
+/* One layer of a level as plain single-sampled colour, block for pixel. This is how to reach what cannot be drawn to:
+ * compressed blocks, depth and, as if it were Y-tiled, stencil. The image has the block `corner`, a multiple of 8, at
+ * *origin, and holds flat_reach() blocks beyond it in each direction. */
+struct image flat_image(const struct ivy_surface *, enum ivy_format, struct hw_point corner, struct hw_point *origin);
+uint32_t flat_reach(const struct ivy_resource *);
+
+/* Part of a buffer as rows of pixels. */
+struct image rows_image(struct ivy_resource *, enum ivy_format, uint32_t offset, uint32_t width, uint32_t height);
+
+struct ivy_context;
+
+/* Writes the surface state into the batch and gives its offset. */
+uint32_t emit_image(struct ivy_context *, const struct image *, bool written);
+
+/* A texture whose every texel is (0, 0, 0, 1). */
+uint32_t emit_black_image(struct ivy_context *, enum ivy_target, bool integer);

@@ -1,0 +1,185 @@
+/* The state that seldom changes: a new hardware context, the ends of a batch, the URB and the sample pattern. */
+#include "driver/emit/emit.h"
+
+enum {
+    ALL_FLUSHES = HW_PC_RT_FLUSH | HW_PC_DEPTH_FLUSH | HW_PC_DC_FLUSH,
+    READ_CACHES =
+        HW_PC_TEXTURE_INVALIDATE | HW_PC_CONSTANT_INVALIDATE | HW_PC_STATE_INVALIDATE | HW_PC_INSTRUCTION_INVALIDATE,
+    NO_BOUND = 0xfffff,
+};
+
+void
+emit_register_load(struct ivy_context *context, uint32_t reg, struct bo *bo, uint32_t offset)
+{
+    relocate(context, EMIT(context, load_register_mem, .reg = reg, .address = offset) + 2, bo, false);
+}
+
+void
+emit_register_store(struct ivy_context *context, uint32_t reg, struct bo *bo, uint32_t offset)
+{
+    relocate(context, EMIT(context, store_register_mem, .reg = reg, .address = offset) + 2, bo, true);
+}
+
+/* Half of the 64 ways are the URB. The rest cache reads, or share with the data cache that scratch goes through. */
+static void
+emit_l3_partition(struct ivy_context *context, bool data_cache)
+{
+    /* W22 */
+    pipe_control(context, HW_PC_CS_STALL | HW_PC_DC_FLUSH);
+    pipe_control(context, READ_CACHES);
+    pipe_control(context, HW_PC_CS_STALL | HW_PC_DC_FLUSH);
+    EMIT(context, load_register, .reg = HW_REG_L3_SQ, .value = data_cache ? 0x00730000 : 0x01730000);
+    EMIT(context, load_register, .reg = HW_REG_L3_CONTROL_2, .value = data_cache ? 0x02040040 : 0x00080040);
+    EMIT(context, load_register, .reg = HW_REG_L3_CONTROL_3, .value = 0);
+    context->hardware.has_data_cache = data_cache;
+}
+
+void
+emit_data_cache(struct ivy_context *context)
+{
+    if (!context->hardware.has_data_cache)
+        emit_l3_partition(context, true);
+}
+
+static void
+set_up_hardware(struct ivy_context *context)
+{
+    /* W20, W21 */
+    sync_pipe(context, ALL_FLUSHES);
+    pipe_control(context, READ_CACHES);
+    EMIT(context, pipeline_select, .pipeline = 0);
+    sync_pipe(context, 0);
+    EMIT(context, primitive, .topology = HW_POINTS);
+
+    emit_l3_partition(context, false);
+
+    /* No stage pushes more than 2 KB, so one split serves every program. */
+    EMIT(context, push_alloc_vs, .offset_kb = 0, .size_kb = 6);
+    EMIT(context, push_alloc_hs, .offset_kb = 6);
+    EMIT(context, push_alloc_ds, .offset_kb = 6);
+    EMIT(context, push_alloc_gs, .offset_kb = 6, .size_kb = 2);
+    EMIT(context, push_alloc_ps, .offset_kb = 8, .size_kb = 8);
+    sync_pipe(context, 0); /* W13 */
+
+    EMIT(context, sip);
+    EMIT(context, hs);
+    EMIT(context, te);
+    EMIT(context, ds);
+    EMIT(context, aa_line);
+    EMIT(context, vf_statistics, .enable = true);
+    context->hardware.set_up = true;
+}
+
+/* General state is addressed from 0, so that each stage's scratch can be a buffer of its own. */
+static void
+emit_base_addresses(struct ivy_context *context)
+{
+    sync_pipe(context, ALL_FLUSHES); /* W17 */
+
+    uint32_t *words =
+        EMIT(context, base_address, .set_general = true, .general_mocs = HW_MOCS_L3, .stateless_mocs = HW_MOCS_L3,
+             .set_surface = true, .surface_mocs = HW_MOCS_L3, .set_dynamic = true, .dynamic_mocs = HW_MOCS_L3,
+             .set_indirect = true, .set_instruction = true, .instruction_mocs = HW_MOCS_L3, .set_general_bound = true,
+             .set_dynamic_bound = true, .dynamic_bound = (uint32_t)NO_BOUND << 12 /* W19 */, .set_indirect_bound = true,
+             .set_instruction_bound = true);
+    relocate(context, &words[2], context->batch.state.bo, false);
+    relocate(context, &words[3], context->batch.state.bo, false);
+    if (context->kernels.bo)
+        relocate(context, &words[5], context->kernels.bo, false);
+    pipe_control(context, READ_CACHES);
+}
+
+void
+emit_batch_start(struct ivy_context *context)
+{
+    context->sent.begun = true;
+    context->sent.barriers = 1;
+    context->hardware.vs_entry_size = 0; /* lets the entries shrink again */
+    if (!context->hardware.set_up)
+        set_up_hardware(context);
+    emit_base_addresses(context);
+
+    /* W14, W40 */
+    EMIT(context, constant_hs);
+    EMIT(context, constant_ds);
+}
+
+/* W40: restoring the context must not fetch constants from a buffer that has since gone. */
+void
+emit_batch_end(struct ivy_context *context)
+{
+    pipe_control(context, HW_PC_CS_STALL);
+    pipe_control(context, HW_PC_CS_STALL | HW_PC_POINTERS_DISABLE);
+}
+
+static uint32_t
+urb_entries(uint32_t chunks, uint32_t entry_size, uint32_t most)
+{
+    uint32_t entries = MIN(chunks * 8192 / (entry_size * 64), most);
+
+    return entry_size < 9 ? entries & ~7u : entries; /* W16 */
+}
+
+/* Entries larger than needed only cost some parallelism, which is less than the stall of changing them. */
+void
+emit_urb(struct ivy_context *context, uint32_t vs_entry_size, uint32_t gs_entry_size)
+{
+    const struct hw_device *device = context->screen->winsys.device;
+    struct hardware_state *hardware = &context->hardware;
+
+    if (vs_entry_size <= hardware->vs_entry_size && gs_entry_size == hardware->gs_entry_size)
+        return;
+    hardware->vs_entry_size = vs_entry_size = MAX(vs_entry_size, 2);
+    hardware->gs_entry_size = gs_entry_size;
+
+    /* In chunks of 8 KB. Half is enough for the fewest entries of either stage, unless they are the largest. */
+    uint32_t first = HW_PUSH_CONSTANT_KB / 8, chunks = device->urb_kb / 8 - first;
+    uint32_t gs_chunks =
+        gs_entry_size ? MAX(chunks / 2, DIV_ROUND_UP(HW_MIN_GS_ENTRIES * gs_entry_size * 64, 8192)) : 0;
+    uint32_t vs_chunks = chunks - gs_chunks;
+
+    before_vs_state(context);
+    EMIT(context, urb_vs, .start_8k = first, .entry_size_64b = vs_entry_size,
+         .entries = urb_entries(vs_chunks, vs_entry_size, device->max_vs_entries));
+    EMIT(context, urb_hs, .start_8k = first);
+    EMIT(context, urb_ds, .start_8k = first);
+    EMIT(context, urb_gs, .start_8k = gs_chunks ? first + vs_chunks : first, .entry_size_64b = gs_entry_size,
+         .entries = gs_chunks ? urb_entries(gs_chunks, gs_entry_size, device->max_gs_entries) : 0);
+}
+
+/* W23 */
+void
+before_gs_state(struct ivy_context *context, bool enable)
+{
+    if (enable != context->hardware.gs_enabled && context->screen->info.gt == 2)
+        sync_pipe(context, 0);
+    context->hardware.gs_enabled = enable;
+}
+
+/* Direct3D's standard patterns, a byte for each sample: x above y, in sixteenths. At 8 samples the chip wants them
+ * ordered by distance from the centre. */
+static uint64_t
+sample_pattern(uint32_t samples)
+{
+    return samples == 8 ? 0xf1bf173d53d97b95 : samples == 4 ? 0xae2ae662 : 0x88;
+}
+
+void
+ivy_sample_position(const struct ivy_screen *screen, uint32_t samples, uint32_t index, float position[2])
+{
+    uint8_t place = sample_pattern(samples) >> 8 * (index % 8);
+
+    position[0] = (float)(place >> 4) / 16;
+    position[1] = (float)(place & 15) / 16;
+}
+
+void
+emit_multisample(struct ivy_context *context, uint32_t samples)
+{
+    if (samples == context->hardware.samples)
+        return;
+    context->hardware.samples = samples;
+    pipe_control(context, HW_PC_CS_STALL | HW_PC_DEPTH_FLUSH); /* W42 */
+    EMIT(context, multisample, .samples_log2 = log2_floor(samples), .positions_0_3 = (uint32_t)sample_pattern(samples),
+         .positions_4_7 = sample_pattern(samples) >> 32);
+}

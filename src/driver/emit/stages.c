@@ -1,0 +1,340 @@
+/* The state of the stages that run kernels: constants, binding tables, samplers and the kernels themselves. */
+#include "driver/emit/emit.h"
+
+enum { MOST_WORDS_IN_BATCH = 1024 }; /* a larger block of constants is built in a stream buffer */
+
+static const struct {
+    uint32_t constants, binding_table, samplers;
+} headers[IVY_STAGES] = {
+#define HEADERS(stage)                                                                       \
+    {                                                                                        \
+        HW_HEADER(constant_##stage, HW_DWORDS_constant_vs), HW_HEADER_binding_table_##stage, \
+            HW_HEADER_samplers_##stage                                                       \
+    }
+    HEADERS(vs),
+    HEADERS(gs),
+    HEADERS(ps),
+};
+
+static uint32_t
+thread_limit(const struct ivy_context *context, enum ivy_stage which)
+{
+    const struct hw_device *device = context->screen->winsys.device;
+
+    return which == IVY_STAGE_FRAGMENT ? device->max_ps_threads : device->max_geometry_threads;
+}
+
+/* --- Memory --- */
+
+static bool
+builds_constants_in_stream(const struct gen7_kernel *kernel)
+{
+    return kernel->bindings.constants != GEN7_NONE || kernel->constants.words > MOST_WORDS_IN_BATCH;
+}
+
+static void
+fill_constants(const struct ivy_context *context, const struct gen7_kernel *kernel, uint32_t *block)
+{
+    const uint32_t *uniforms = context->uniforms ? context->uniforms : context->pipeline->program->uniform_defaults;
+
+    gen7_fill_constants(&kernel->constants, uniforms, context->system, block);
+}
+
+static bool
+stream_constants(struct ivy_context *context, enum ivy_stage which, const struct gen7_kernel *kernel)
+{
+    struct stage_state *stage = &context->stages[which];
+    struct ivy_buffer_range range;
+    uint32_t *block = ivy_stream(context, kernel->constants.words * 4, &range);
+
+    if (!block)
+        return out_of_memory(context);
+    fill_constants(context, kernel, block);
+    ASSIGN(stage->pulled.resource, range.resource);
+    stage->pulled = range;
+    stage->pulled_words = block;
+    context->dirty |= DIRTY_BINDINGS << which;
+    return true;
+}
+
+/* Threads of successive draws overlap, so one buffer is only ever divided among them in one way (W43). */
+static bool
+reserve_scratch(struct ivy_context *context, enum ivy_stage which, const struct gen7_kernel *kernel)
+{
+    struct stage_state *stage = &context->stages[which];
+    uint64_t bytes = (uint64_t)kernel->scratch_size * thread_limit(context, which);
+
+    if (stage->scratch && stage->scratch_size >= kernel->scratch_size)
+        return true;
+    bo_release(stage->scratch);
+    stage->scratch = create_mapped_bo(context, bytes, "scratch");
+    stage->scratch_size = kernel->scratch_size;
+    return stage->scratch;
+}
+
+bool
+prepare_stages(struct ivy_context *context, uint32_t dirty)
+{
+    for (unsigned which = 0; which < IVY_STAGES; which++) {
+        const struct gen7_kernel *kernel = stage_kernel(context, which);
+
+        if (!kernel || !(dirty & DIRTY_CONSTANTS << which))
+            continue;
+        if (unlikely(kernel->scratch_size) && !reserve_scratch(context, which, kernel))
+            return false;
+        if (unlikely(builds_constants_in_stream(kernel)) && !stream_constants(context, which, kernel))
+            return false;
+    }
+    return true;
+}
+
+/* --- Constants --- */
+
+/* Constants that did not change are not sent, since for the vertex stage that takes a stall. */
+void
+emit_push_constants(struct ivy_context *context, enum ivy_stage which, const uint32_t *block, uint32_t registers)
+{
+    struct batch *batch = &context->batch;
+    struct pushed *pushed = &context->sent.pushed[which];
+
+    if (pushed->valid && pushed->registers == registers &&
+        (!registers || !memcmp(block, batch->state.map + pushed->offset / 4, registers * 32))) {
+        if (registers)
+            batch->state_bytes = batch_state_offset(batch, block);
+        return;
+    }
+    *pushed = (struct pushed){ registers ? batch_state_offset(batch, block) : 0, registers, true };
+    if (which == IVY_STAGE_VERTEX)
+        before_vs_state(context);
+    *EMIT(context, constant_vs, .length0 = registers, .buffer0 = pushed->offset, .mocs = HW_MOCS_L3) =
+        headers[which].constants;
+}
+
+static void
+emit_constants(struct ivy_context *context, enum ivy_stage which, const struct gen7_kernel *kernel)
+{
+    uint32_t registers = kernel ? kernel->constants.push_registers : 0, *block = NULL;
+
+    if (registers && unlikely(builds_constants_in_stream(kernel))) {
+        block = memcpy(batch_state(&context->batch, registers * 32, 32), context->stages[which].pulled_words,
+                       registers * 32);
+    } else if (registers) {
+        block = batch_state(&context->batch, kernel->constants.words * 4, 32);
+        fill_constants(context, kernel, block);
+    }
+    emit_push_constants(context, which, block, registers);
+}
+
+/* --- Surfaces and samplers --- */
+
+static uint32_t
+emit_missing_texture(struct ivy_context *context, const struct program_sampler *sampler)
+{
+    static const uint8_t targets[SAMPLER_TARGET_COUNT] = {
+        [SAMPLER_1D] = IVY_TARGET_1D,       [SAMPLER_2D] = IVY_TARGET_2D,       [SAMPLER_3D] = IVY_TARGET_3D,
+        [SAMPLER_CUBE] = IVY_TARGET_CUBE,   [SAMPLER_RECT] = IVY_TARGET_2D,     [SAMPLER_1D_ARRAY] = IVY_TARGET_1D,
+        [SAMPLER_2D_ARRAY] = IVY_TARGET_2D, [SAMPLER_EXTERNAL] = IVY_TARGET_2D,
+    };
+
+    if (targets[sampler->target] != IVY_TARGET_BUFFER)
+        return emit_black_image(context, targets[sampler->target], sampler->kind != VALUE_FLOAT);
+
+    struct image none = null_image(1, 1, 1);
+    return emit_image(context, &none, false);
+}
+
+static uint32_t
+emit_texture(struct ivy_context *context, enum ivy_stage which, unsigned slot)
+{
+    const struct program_stage *program = context->pipeline->stages[which].program;
+    const struct ivy_view *view = context->stages[which].views[slot];
+
+    if (unlikely(slot == blend_sampler(program))) {
+        const struct ivy_surface *target = &context->framebuffer.colors[0];
+        struct image image = source_image(target->resource, format_for_sampling(surface_format(target)), target->level);
+
+        return emit_image(context, &image, false);
+    }
+    if (unlikely(!view))
+        return emit_missing_texture(context, &program->samplers[slot]);
+    return emit_image(context, program->samplers[slot].shadow ? &view->shadow_image : &view->image, false);
+}
+
+/* The last 16 bytes may reach into the padding that every buffer has. */
+static uint32_t
+emit_block(struct ivy_context *context, const struct ivy_buffer_range *range)
+{
+    uint32_t width = range->resource ? range->resource->desc.width : 0, offset = MIN(range->offset, width);
+    struct image image = buffer_image(range->resource, IVY_FORMAT_R32G32B32A32_FLOAT, offset,
+                                      ALIGN_UP(MIN(range->size, width - offset), 16));
+
+    return emit_image(context, &image, false);
+}
+
+static void
+emit_table_pointer(struct ivy_context *context, enum ivy_stage which, uint32_t header, const uint32_t *table)
+{
+    if (which == IVY_STAGE_VERTEX)
+        before_vs_state(context);
+
+    uint32_t *words = emit_dwords(context, 2);
+    words[0] = header;
+    words[1] = batch_state_offset(&context->batch, table);
+}
+
+static void
+emit_binding_table(struct ivy_context *context, enum ivy_stage which, const struct gen7_kernel *kernel)
+{
+    const struct gen7_bindings *bindings = &kernel->bindings;
+    const struct program_stage *program = context->pipeline->stages[which].program;
+    uint32_t *table = batch_binding_table(&context->batch, bindings->count);
+
+    /* The chip prefetches every entry, so those that the kernel skips get a null surface. */
+    if (count_bits(kernel->fragment.targets | (uint64_t)bindings->samplers_used << 8 |
+                   (uint64_t)bindings->blocks_used << 32) != bindings->count) {
+        for (unsigned i = 0; i < bindings->count; i++)
+            table[i] = emit_target(context, IVY_MAX_COLOR_TARGETS);
+    }
+    foreach_bit (target, which == IVY_STAGE_FRAGMENT ? kernel->fragment.targets | 1 : 0)
+        table[target] = emit_target(context, target);
+    foreach_bit (slot, bindings->samplers_used)
+        table[bindings->first_texture + slot] = emit_texture(context, which, slot);
+    foreach_bit (block, bindings->blocks_used)
+        table[bindings->first_block + block] = emit_block(context, &context->blocks[program->blocks[block]]);
+    if (bindings->constants != GEN7_NONE)
+        table[bindings->constants] = emit_block(context, &context->stages[which].pulled);
+    emit_table_pointer(context, which, headers[which].binding_table, table);
+}
+
+static void
+emit_sampler_table(struct ivy_context *context, enum ivy_stage which, const struct gen7_kernel *kernel)
+{
+    const struct stage_state *stage = &context->stages[which];
+    const struct pipeline_stage *program = &context->pipeline->stages[which];
+    unsigned count = last_bit(kernel->bindings.samplers_used);
+    uint32_t *table = new_sampler_table(context, count);
+
+    for (unsigned slot = 0; slot < count; slot++) {
+        emit_sampler(context, table + slot * HW_DWORDS_sampler_state,
+                     program->samplers & BIT(slot) ? stage->samplers[slot] : NULL, stage->views[slot],
+                     program->shadows & BIT(slot));
+    }
+    emit_table_pointer(context, which, headers[which].samplers, table);
+}
+
+/* --- Kernels --- */
+
+#define THREAD_FIELDS(kernel)                                                      \
+    .sampler_groups = DIV_ROUND_UP(last_bit((kernel)->bindings.samplers_used), 4), \
+    .binding_count = (kernel)->bindings.count
+
+static uint32_t *
+emit_vs(struct ivy_context *context, const struct gen7_kernel *kernel)
+{
+    const struct gen7_entry *entry = &kernel->entries[GEN7_VEC4];
+
+    before_vs_state(context);
+    return EMIT(context, vs, THREAD_FIELDS(kernel),
+                .kernel = context->stages[IVY_STAGE_VERTEX].kernel_offset + entry->offset,
+                .grf_start = entry->start_register, .read_length = MAX(kernel->urb_read_length, 1) /* W25 */,
+                .max_threads = thread_limit(context, IVY_STAGE_VERTEX), .statistics = true, .enable = true);
+}
+
+static uint32_t *
+emit_gs(struct ivy_context *context, const struct gen7_kernel *kernel)
+{
+    before_gs_state(context, kernel);
+    if (!kernel)
+        return EMIT(context, gs);
+
+    const struct gen7_entry *entry = &kernel->entries[GEN7_VEC4];
+    return EMIT(context, gs, THREAD_FIELDS(kernel),
+                .kernel = context->stages[IVY_STAGE_GEOMETRY].kernel_offset + entry->offset,
+                .vertex_slots = kernel->geometry.vertex_size,
+                .topology = primitive_topology(context->pipeline->program->geometry.output),
+                .read_length = kernel->urb_read_length, .grf_start = entry->start_register,
+                .max_threads = thread_limit(context, IVY_STAGE_GEOMETRY),
+                .control_size_32b = kernel->geometry.control_header_size, .dispatch_mode = kernel->geometry.dispatch,
+                .statistics = true, .include_primitive_id = kernel->geometry.primitive_id, .reorder_trailing = true,
+                .enable = true);
+}
+
+struct hw_ps
+fragment_kernel_state(const struct ivy_context *context, const struct gen7_kernel *kernel, uint32_t offset)
+{
+    uint32_t threads = thread_limit(context, IVY_STAGE_FRAGMENT);
+
+    if (!kernel)
+        return (struct hw_ps){ .max_threads = threads, .simd16 = true }; /* W24 */
+
+    const struct gen7_entry *narrow = &kernel->entries[GEN7_SIMD8], *wide = &kernel->entries[GEN7_SIMD16];
+    bool simd8 = narrow->size && !(wide->size && context->only_simd16), both = simd8 && wide->size;
+    const struct gen7_entry *first = simd8 ? narrow : wide;
+
+    return (struct hw_ps){
+        THREAD_FIELDS(kernel),
+        .max_threads = threads,
+        .push_constants = kernel->constants.push_registers > 0, /* W28 */
+        .attributes = kernel->fragment.attribute_count > 0,
+        .dual_source = kernel->fragment.dual_source,
+        .simd8 = simd8,
+        .simd16 = wide->size > 0,
+        .kernel = offset + first->offset,
+        .grf_start = first->start_register,
+        .kernel2 = both ? offset + wide->offset : 0,
+        .grf_start2 = both ? wide->start_register : 0,
+    };
+}
+
+static uint32_t *
+emit_ps(struct ivy_context *context, const struct gen7_kernel *kernel)
+{
+    struct hw_ps ps = fragment_kernel_state(context, kernel, context->stages[IVY_STAGE_FRAGMENT].kernel_offset);
+
+    return end_command(context, hw_pack_ps(context->batch.next, &ps), HW_DWORDS_ps);
+}
+
+static void
+emit_kernel(struct ivy_context *context, enum ivy_stage which, const struct gen7_kernel *kernel)
+{
+    enum { SCRATCH_DWORD = 3 };
+    bool spills = kernel && kernel->scratch_size;
+
+    if (spills)
+        emit_data_cache(context);
+
+    uint32_t *words = which == IVY_STAGE_VERTEX     ? emit_vs(context, kernel)
+                      : which == IVY_STAGE_GEOMETRY ? emit_gs(context, kernel)
+                                                    : emit_ps(context, kernel);
+    if (spills) {
+        words[SCRATCH_DWORD] = log2_floor(context->stages[which].scratch_size >> 10);
+        relocate(context, &words[SCRATCH_DWORD], context->stages[which].scratch, true);
+    }
+}
+
+void
+emit_stages(struct ivy_context *context, uint32_t dirty)
+{
+    if (dirty & (DIRTY_KERNEL << IVY_STAGE_VERTEX | DIRTY_KERNEL << IVY_STAGE_GEOMETRY)) {
+        const struct gen7_kernel *vertex = stage_kernel(context, IVY_STAGE_VERTEX);
+        const struct gen7_kernel *geometry = stage_kernel(context, IVY_STAGE_GEOMETRY);
+        unsigned elements = count_bits(vertex->vertex.attributes) + vertex->vertex.ids + 1; /* with an edge flag */
+
+        emit_urb(context, MAX(vertex->urb_entry_size, DIV_ROUND_UP(elements, 4)),
+                 geometry ? geometry->urb_entry_size : 0);
+    }
+    for (unsigned which = 0; which < IVY_STAGES; which++, dirty >>= 1) {
+        if (!(dirty & (DIRTY_CONSTANTS | DIRTY_BINDINGS | DIRTY_SAMPLERS | DIRTY_KERNEL)))
+            continue;
+
+        const struct gen7_kernel *kernel = stage_kernel(context, which);
+        if (dirty & DIRTY_CONSTANTS)
+            emit_constants(context, which, kernel);
+        if (dirty & DIRTY_BINDINGS && kernel && kernel->bindings.count)
+            emit_binding_table(context, which, kernel);
+        if (dirty & DIRTY_SAMPLERS && kernel && kernel->bindings.samplers_used)
+            emit_sampler_table(context, which, kernel);
+        if (dirty & DIRTY_KERNEL)
+            emit_kernel(context, which, kernel);
+    }
+}

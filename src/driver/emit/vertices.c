@@ -1,0 +1,111 @@
+/* Vertex fetch: elements, vertex buffers and the index buffer. */
+#include "driver/emit/emit.h"
+
+/* Three small integers are fetched as four, and an element that crosses the end reads as zero. */
+enum { FETCH_OVERREAD = 2 };
+
+static bool
+draws_edge_flags(const struct ivy_context *context)
+{
+    const struct ivy_rasterizer_desc *rasterizer = &context->rasterizer->desc;
+
+    return context->layout->used & BIT(IVY_EDGE_FLAG_ELEMENT) && (rasterizer->fill_front || rasterizer->fill_back);
+}
+
+static uint32_t *
+append_element(struct ivy_context *context, uint32_t *next, const uint32_t *element)
+{
+    struct hw_vertex_element fields = hw_unpack_vertex_element(element);
+
+    context->fetched_buffers |= (uint32_t)(fields.x == HW_STORE_SOURCE) << fields.buffer;
+    return mempcpy(next, element, HW_DWORDS_vertex_element * 4);
+}
+
+static void
+emit_elements(struct ivy_context *context)
+{
+    const struct gen7_kernel *kernel = stage_kernel(context, IVY_STAGE_VERTEX);
+    uint32_t *header = context->batch.next, *next = header + 1;
+
+    context->fetched_buffers = 0;
+    foreach_bit (attribute, kernel->vertex.attributes)
+        next = append_element(context, next, context->layout->elements[attribute]);
+    if (kernel->vertex.ids || !kernel->vertex.attributes /* W25 */)
+        next = HW_PACK(vertex_element, next, .valid = true, .x = HW_STORE_0, .y = HW_STORE_0, .z = HW_STORE_VERTEX_ID,
+                       .w = HW_STORE_INSTANCE_ID);
+    if (unlikely(draws_edge_flags(context)))
+        next = append_element(context, next, context->layout->edge_flag);
+    *header = HW_HEADER(vertex_elements, next - header);
+    context->batch.next = next;
+}
+
+/* An address before a buffer can wrap around the address space, and no manual says what the chip then fetches. */
+static uint32_t
+vertices_to_skip(const struct ivy_context *context)
+{
+    int64_t most = 0;
+
+    foreach_bit (index, context->fetched_buffers) {
+        const struct ivy_vertex_buffer *buffer = &context->vertex_buffers[index];
+
+        if (buffer->offset < 0 && buffer->stride && !buffer->divisor)
+            most = MAX(most, DIV_ROUND_UP(-(int64_t)buffer->offset, buffer->stride));
+    }
+    return most;
+}
+
+static void
+emit_buffers(struct ivy_context *context)
+{
+    foreach_bit (index, context->fetched_buffers) {
+        if (context->vertex_buffers[index].resource)
+            before_reading(context, context->vertex_buffers[index].resource->bo);
+    }
+
+    uint32_t *header = emit_dwords(context, 1);
+    foreach_bit (index, context->fetched_buffers) {
+        const struct ivy_vertex_buffer *buffer = &context->vertex_buffers[index];
+        uint32_t *words = emit_dwords(context, HW_DWORDS_vertex_buffer);
+        int64_t offset = buffer->offset + (buffer->divisor ? 0 : (int64_t)context->skipped_vertices * buffer->stride);
+
+        if (!buffer->resource || offset < 0 || offset >= buffer->resource->desc.width) {
+            HW_PACK(vertex_buffer, words, .index = index, .set_address = true, .null = true);
+            continue;
+        }
+        HW_PACK(vertex_buffer, words, .index = index, .per_instance = buffer->divisor > 0, .mocs = HW_MOCS_L3,
+                .set_address = true, .stride = buffer->stride, .address = offset,
+                .last_byte = buffer->resource->desc.width + FETCH_OVERREAD - 1, .step_rate = buffer->divisor);
+        relocate(context, &words[1], buffer->resource->bo, false);
+        relocate(context, &words[2], buffer->resource->bo, false);
+    }
+    *header = HW_HEADER(vertex_buffers, context->batch.next - header);
+}
+
+/* Draws fold their offset into the first index, so that this holds for the whole buffer. */
+static void
+emit_indices(struct ivy_context *context)
+{
+    const struct index_state *indices = &context->indices;
+
+    before_reading(context, indices->resource->bo);
+
+    uint32_t *words = EMIT(context, index_buffer, .mocs = HW_MOCS_L3, .cut_enable = indices->restart,
+                           .size_log2 = indices->size / 2, .last_byte = MAX(indices->resource->desc.width, 1) - 1);
+    relocate(context, &words[1], indices->resource->bo, false);
+    relocate(context, &words[2], indices->resource->bo, false);
+}
+
+void
+emit_vertex_fetch(struct ivy_context *context, uint32_t dirty)
+{
+    uint32_t sent = dirty & DIRTY_VERTEX_BUFFERS || context->skipped_vertices ? 0 : context->fetched_buffers;
+
+    if (dirty & (DIRTY_VERTEX_LAYOUT | DIRTY_KERNEL))
+        emit_elements(context);
+    if (!sent || context->fetched_buffers & ~sent)
+        context->skipped_vertices = vertices_to_skip(context);
+    if (context->fetched_buffers & ~sent)
+        emit_buffers(context);
+    if (dirty & DIRTY_INDICES && context->indices.resource)
+        emit_indices(context);
+}

@@ -1,0 +1,224 @@
+/* What the chip leaves to shaders, added to a copy of their IR: swizzles, clamps, vertex formats, clip planes and
+ * advanced blending. */
+#include "compiler/ir/lower.h"
+
+#include "compiler/opt/opt.h"
+#include "driver/program/pipeline.h"
+#include "driver/state/state.h"
+#include "driver/state/texture.h"
+
+struct lowering {
+    const struct program_stage *stage;
+    const struct lowering_key *key;
+};
+
+/* --- Textures --- */
+
+static ir_value
+clamp_coordinate(struct ir_builder *b, const struct ir_instr *instr, unsigned axes)
+{
+    static const uint8_t wrapped_axes[SAMPLER_TARGET_COUNT] = {
+        [SAMPLER_1D] = 1,       [SAMPLER_2D] = 3,       [SAMPLER_3D] = 7,       [SAMPLER_RECT] = 3,
+        [SAMPLER_1D_ARRAY] = 1, [SAMPLER_2D_ARRAY] = 3, [SAMPLER_EXTERNAL] = 3,
+    };
+    ir_value coordinate = instr->src[IR_TEX_COORD], clamped;
+
+    if (instr->texture.target == SAMPLER_RECT) {
+        struct ir_texture texture = { instr->texture.sampler, 1, SAMPLER_RECT };
+        ir_value size = ir_lanes(ir_texture(b, IR_TEX_SIZE, texture, (ir_value[IR_MAX_SOURCES]){ 0 }), 0, 2);
+
+        clamped = ir_alu2(b, IR_FMIN, ir_alu2(b, IR_FMAX, coordinate, ir_float(b, 0)), ir_alu1(b, IR_I2F, size));
+    } else {
+        clamped = ir_alu1(b, IR_FSAT, coordinate);
+    }
+    foreach_bit (axis, axes & wrapped_axes[instr->texture.target])
+        coordinate = ir_insert(b, coordinate, ir_lane(clamped, axis), axis);
+    return coordinate;
+}
+
+ir_value
+build_swizzle(struct ir_builder *b, ir_value texel, uint16_t tweak, bool integer)
+{
+    ir_value choices[] = { ir_lane(texel, 0), ir_lane(texel, 1), ir_lane(texel, 2),
+                           ir_lane(texel, 3), ir_uint(b, 0),     integer ? ir_uint(b, 1) : ir_float(b, 1) };
+    ir_value channels[4];
+
+    if (tweak & TWEAK_SHADOW) {
+        choices[IVY_SWIZZLE_G] = choices[IVY_SWIZZLE_B] = choices[IVY_SWIZZLE_0];
+        choices[IVY_SWIZZLE_A] = choices[IVY_SWIZZLE_1];
+    }
+    for (unsigned c = 0; c < 4; c++)
+        channels[c] = choices[tweak_channel(tweak, c)];
+    return ir_vec(b, channels, 4);
+}
+
+static ir_value
+lower_texture(struct ir_builder *b, const struct ir_instr *instr, const struct lowering *lowering)
+{
+    uint16_t tweak = lowering->key->tweaks[instr->texture.sampler];
+    unsigned clamped_axes = tweak >> TWEAK_CLAMP_SHIFT & 7;
+    struct ir_instr copy = *instr;
+
+    if (!tweak || instr->op == IR_TEX_SIZE)
+        return IR_NONE;
+    if (clamped_axes && instr->op != IR_TEX_FETCH)
+        copy.src[IR_TEX_COORD] = clamp_coordinate(b, instr, clamped_axes);
+    return build_swizzle(b, ir_copy_load(b, &copy), tweak,
+                         lowering->stage->samplers[instr->texture.sampler].kind != VALUE_FLOAT);
+}
+
+/* --- Vertex attributes --- */
+
+static ir_value
+floats(struct ir_builder *b, float xyz, float w)
+{
+    return ir_const(b, 4, (uint32_t[]){ float_bits(xyz), float_bits(xyz), float_bits(xyz), float_bits(w) });
+}
+
+static ir_value
+fix_attribute(struct ir_builder *b, ir_value value, unsigned fix)
+{
+    if (fix & FIX_FIXED_CHANNELS) {
+        uint32_t scale[4];
+
+        for (unsigned c = 0; c < 4; c++)
+            scale[c] = float_bits(c < (fix & FIX_FIXED_CHANNELS) ? 0x1p-16f : 1);
+        return ir_alu2(b, IR_FMUL, value, ir_const(b, 4, scale));
+    }
+    if (fix & FIX_SIGNED) {
+        ir_value spare_bits = ir_const(b, 4, (uint32_t[]){ 22, 22, 22, 30 });
+
+        value = ir_alu2(b, IR_ISHR, ir_alu2(b, IR_SHL, value, spare_bits), spare_bits);
+    }
+    if (fix & (FIX_NORMALIZE | FIX_SCALE))
+        value = ir_alu1(b, IR_I2F, value);
+    if (fix & FIX_NORMALIZE && fix & FIX_SIGNED)
+        value = ir_alu2(b, IR_FMAX, ir_alu2(b, IR_FMUL, value, floats(b, 1 / 511.0f, 1)), ir_float(b, -1));
+    else if (fix & FIX_NORMALIZE)
+        value = ir_alu2(b, IR_FMUL, value, floats(b, 1 / 1023.0f, 1 / 3.0f));
+    return fix & FIX_SWAP_RED_BLUE ? ir_swizzle(value, 4, IR_SWIZZLE(2, 1, 0, 3)) : value;
+}
+
+static ir_value
+lower_load(struct ir_builder *b, const struct ir_instr *instr, void *data)
+{
+    const struct lowering *lowering = data;
+
+    if (ir_op_has(instr->op, IR_IS_TEXTURE))
+        return lower_texture(b, instr, lowering);
+    if (instr->op == IR_INPUT && instr->io.slot < ATTRIBUTE_COUNT && lowering->key->attribute_fixes[instr->io.slot])
+        return fix_attribute(b, ir_copy_load(b, instr), lowering->key->attribute_fixes[instr->io.slot]);
+    return IR_NONE;
+}
+
+/* --- Outputs --- */
+
+static void
+clamp_outputs(struct ir_builder *b, unsigned first, unsigned count)
+{
+    for (unsigned slot = first; slot < first + count; slot++) {
+        unsigned mask = ir_output_mask(b, slot);
+        ir_value clamped = mask ? ir_alu1(b, IR_FSAT, ir_read_output(b, slot)) : IR_NONE;
+
+        foreach_bit (c, mask)
+            ir_write_output(b, slot, c, ir_lane(clamped, c));
+    }
+}
+
+static void
+lower_vertex_outputs(struct ir_builder *b, void *data)
+{
+    const struct lowering_key *key = ((const struct lowering *)data)->key;
+
+    if (key->clamp_colors)
+        clamp_outputs(b, IR_SLOT_COLOR0, 4);
+    for (unsigned plane = 0; plane < key->clip_planes; plane++) {
+        ir_value vertex =
+            ir_read_output(b, ir_output_mask(b, IR_SLOT_CLIP_VERTEX) ? IR_SLOT_CLIP_VERTEX : IR_SLOT_POSITION);
+
+        ir_write_output(b, IR_SLOT_CLIP_DISTANCE0 + plane / 4, plane % 4,
+                        ir_alu2(b, IR_FDOT, vertex, ir_system(b, IR_SYS_CLIP_PLANE0 + plane)));
+    }
+}
+
+static ir_value
+read_target(struct ir_builder *b, const struct lowering *lowering)
+{
+    bool multisampled = lowering->key->blend_multisampled;
+    struct ir_texture texture = { blend_sampler(lowering->stage), 1,
+                                  multisampled ? SAMPLER_2D_MS_ARRAY : SAMPLER_2D_ARRAY };
+    ir_value where = ir_system(b, SYS_BLEND_SOURCE);
+    ir_value parts[] = { ir_alu1(b, IR_F2I, ir_lanes(ir_system(b, IR_SYS_PIXEL), 0, 2)), ir_lane(where, 0) };
+    ir_value sources[IR_MAX_SOURCES] = { ir_vec(b, parts, 2), multisampled ? ir_lane(where, 1) : ir_uint(b, 0) };
+    ir_value color = ir_texture(b, IR_TEX_FETCH, texture, sources);
+
+    return lowering->key->blend_opaque ? ir_insert(b, color, ir_float(b, 1), 3) : color;
+}
+
+static void
+lower_fragment_outputs(struct ir_builder *b, void *data)
+{
+    const struct lowering *lowering = data;
+    const struct lowering_key *key = lowering->key;
+
+    if (key->clamp_colors || key->blend_clamped)
+        clamp_outputs(b, IR_OUT_COLOR0, IR_OUT_SECOND_COLOR + 1);
+    if (key->advanced_blend && ir_output_mask(b, IR_OUT_COLOR0)) {
+        ir_value color = ir_read_output(b, IR_OUT_COLOR0);
+
+        ir_write_output(b, IR_OUT_COLOR0, 0,
+                        build_advanced_blend(b, key->advanced_blend, color, read_target(b, lowering)));
+    }
+}
+
+/* --- Whole stages --- */
+
+uint16_t
+find_wide_shadows(const struct program_stage *stage)
+{
+    const struct ir_shader *ir = stage->ir;
+    uint16_t samplers = 0;
+    bool compares = false;
+
+    for (unsigned slot = 0; slot < stage->sampler_count; slot++)
+        compares |= stage->samplers[slot].shadow;
+
+    for (const struct ir_instr *instr = ir->instrs; compares && instr < ir->instrs + ir->count; instr++) {
+        if (ir_op_has(instr->op, IR_IS_TEXTURE) && instr->src[IR_TEX_REFERENCE] && instr->read_mask != 1)
+            samplers |= BIT_MASK(instr->texture.sampler_count) << instr->texture.sampler;
+    }
+    return samplers;
+}
+
+struct lowering_key
+likely_lowering(const struct ivy_program *program, enum ivy_stage which)
+{
+    static const uint8_t luminance[4] = { IVY_SWIZZLE_R, IVY_SWIZZLE_R, IVY_SWIZZLE_R, IVY_SWIZZLE_1 };
+    const struct program_stage *stage = &program->stages[which];
+    struct lowering_key key = { 0 };
+
+    foreach_bit (slot, find_wide_shadows(stage))
+        key.tweaks[slot] = TWEAK_SHADOW | tweak_from_swizzle(luminance);
+    if (which == (program->stages[IVY_STAGE_GEOMETRY].ir ? IVY_STAGE_GEOMETRY : IVY_STAGE_VERTEX))
+        key.clamp_colors = stage->ir->info.outputs_written >> IR_SLOT_COLOR0 & BIT_MASK(4);
+    return key;
+}
+
+struct ir_shader *
+lower_variant(struct arena *arena, const struct program_stage *stage, const struct lowering_key *key)
+{
+    static const struct lowering_key plain;
+
+    if (!memcmp(key, &plain, sizeof plain))
+        return stage->ir;
+
+    struct lowering lowering = { stage, key };
+    bool fragment = stage->ir->stage == IVY_STAGE_FRAGMENT;
+    struct ir_lowering hooks = { lower_load, fragment ? lower_fragment_outputs : lower_vertex_outputs, &lowering };
+    struct ir_shader *shader = ir_lower(arena, stage->ir, &hooks);
+
+    if (key->clip_planes)
+        shader->info.clip_distances = key->clip_planes;
+    opt_variant(arena, shader);
+    return shader;
+}

@@ -1,0 +1,144 @@
+/* Pipelines, and the variants that their stages gather. */
+#include "driver/program/pipeline.h"
+
+#include <stdlib.h>
+
+#include "util/debug.h"
+
+static struct variant *
+find_variant(struct pipeline_stage *stage, const struct variant_key *key)
+{
+    struct variant *variant = stage->variants;
+
+    while (variant && memcmp(&variant->key, key, sizeof *key))
+        variant = variant->next;
+    return variant;
+}
+
+static struct variant *
+add_variant(struct ivy_pipeline *pipeline, enum ivy_stage which, const struct variant_key *key, bool *compiled,
+            const char **error)
+{
+    struct pipeline_stage *stage = &pipeline->stages[which];
+    struct variant *variant = malloc(sizeof *variant);
+
+    *error = NULL;
+    struct gen7_kernel *kernel = variant ? obtain_kernel(pipeline, which, key, compiled, error) : NULL;
+    if (!kernel) {
+        free(variant);
+        return NULL;
+    }
+    *variant = (struct variant){ { kernel, ++pipeline->screen->last_kernel_id }, *key, stage->variants };
+    stage->variants = variant;
+    return variant;
+}
+
+const struct variant *
+get_variant(struct ivy_pipeline *pipeline, enum ivy_stage which, const struct variant_key *key, bool *compiled,
+            const char **error)
+{
+    struct variant *variant = find_variant(&pipeline->stages[which], key);
+
+    if (likely(variant))
+        return variant;
+    pthread_mutex_lock(&pipeline->lock);
+    variant = find_variant(&pipeline->stages[which], key);
+    if (!variant)
+        variant = add_variant(pipeline, which, key, compiled, error);
+    pthread_mutex_unlock(&pipeline->lock);
+    return variant;
+}
+
+static void
+classify_samplers(struct pipeline_stage *stage)
+{
+    const struct ir_shader *ir = stage->program->ir;
+
+    stage->samplers = ir->info.samplers_used;
+    foreach_bit (slot, stage->samplers) {
+        const struct program_sampler *sampler = &stage->program->samplers[slot];
+
+        stage->shadows |= sampler->shadow << slot;
+        stage->multisampled |= (sampler->target == SAMPLER_2D_MS || sampler->target == SAMPLER_2D_MS_ARRAY) << slot;
+    }
+    stage->wide_shadows = find_wide_shadows(stage->program);
+}
+
+static void
+guess_key(struct ivy_pipeline *pipeline, enum ivy_stage which, const struct gen7_kernel *previous)
+{
+    struct pipeline_stage *stage = &pipeline->stages[which];
+    const struct ir_shader *ir = stage->program->ir;
+
+    stage->likely = (struct variant_key){ gen7_likely_key(ir, previous), likely_lowering(pipeline->program, which) };
+    stage->needs_previous_outputs = gen7_needs_previous_outputs(ir);
+    pipeline->writes_colors |= stage->likely.lowering.clamp_colors;
+}
+
+static void
+report_statistics(const struct gen7_kernel *kernel, const struct ivy_listener *listener)
+{
+    char line[GEN7_STATISTICS_LINE];
+
+    for (unsigned width = 0; width < GEN7_WIDTHS; width++) {
+        if (kernel->entries[width].size) {
+            gen7_statistics_line(kernel, width, line);
+            listener->receive(listener->user, IVY_MESSAGE_STATISTICS, line);
+        }
+    }
+}
+
+static void
+finish_pipeline(void *object)
+{
+    struct ivy_pipeline *pipeline = object;
+
+    for (unsigned which = 0; which < IVY_STAGES; which++) {
+        for (struct variant *variant = pipeline->stages[which].variants, *next; variant; variant = next) {
+            next = variant->next;
+            free(variant->shader.kernel);
+            free(variant);
+        }
+    }
+    ivy_program_release(pipeline->program);
+}
+
+struct ivy_pipeline *
+ivy_pipeline_create(struct ivy_screen *screen, struct ivy_program *program, const struct ivy_listener *listener)
+{
+    struct ivy_pipeline *pipeline = program->ok ? object_create(sizeof *pipeline, finish_pipeline) : NULL;
+    const struct gen7_kernel *previous = NULL;
+    bool listens = listener && listener->receive;
+
+    if (!pipeline)
+        return NULL;
+    pipeline->screen = screen;
+    pipeline->program = ivy_program_retain(program);
+    pipeline->last_vertex_stage = program->stages[IVY_STAGE_GEOMETRY].ir ? IVY_STAGE_GEOMETRY : IVY_STAGE_VERTEX;
+    pthread_mutex_init(&pipeline->lock, NULL);
+
+    for (unsigned which = 0; which < IVY_STAGES; which++) {
+        struct pipeline_stage *stage = &pipeline->stages[which];
+        const char *error;
+
+        if (!program->stages[which].ir)
+            continue;
+        stage->program = &program->stages[which];
+        classify_samplers(stage);
+        guess_key(pipeline, which, previous);
+
+        const struct variant *variant = add_variant(pipeline, which, &stage->likely, &(bool){ false }, &error);
+        if (!variant) {
+            if (listens && error)
+                listener->receive(listener->user, IVY_MESSAGE_ERROR, error);
+            ivy_release(pipeline);
+            return NULL;
+        }
+        previous = variant->shader.kernel;
+        if (listens)
+            report_statistics(previous, listener);
+    }
+    if (settings()->dump_dir)
+        dump_kernels(pipeline);
+    return pipeline;
+}

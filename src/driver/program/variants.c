@@ -1,0 +1,161 @@
+/* Choosing each stage's variant from the bound state. State that makes no difference to a stage stays out of its key.
+ */
+#include "driver/emit/emit.h"
+
+static void
+add_textures(const struct stage_state *state, const struct pipeline_stage *stage, struct variant_key *key)
+{
+    foreach_bit (slot, (state->tweaked & stage->samplers) | stage->wide_shadows) {
+        const struct ivy_view *view = state->views[slot];
+        uint16_t tweak = view && state->samplers[slot] ? state->samplers[slot]->tweak : 0;
+
+        if (!view)
+            continue;
+        if (!(stage->shadows & BIT(slot)))
+            tweak |= view->tweak;
+        else if (stage->wide_shadows & BIT(slot) || tweak_channel(view->shadow_tweak, 0) != IVY_SWIZZLE_R)
+            tweak |= view->shadow_tweak | TWEAK_SHADOW;
+        key->lowering.tweaks[slot] = tweak;
+    }
+    foreach_bit (slot, stage->multisampled) {
+        if (state->views[slot])
+            key->gen7.mcs_samplers =
+                (key->gen7.mcs_samplers & ~BIT(slot)) | uses_mcs(state->views[slot]->image.resource) << slot;
+    }
+}
+
+static void
+add_vertex_outputs(const struct ivy_context *context, const struct ir_info *info, struct lowering_key *key)
+{
+    const struct ivy_rasterizer_desc *rasterizer = &context->rasterizer->desc;
+
+    key->clamp_colors = context->pipeline->writes_colors && rasterizer->clamp_vertex_colors;
+    key->clip_planes = info->clip_distances ? 0 : last_bit(rasterizer->clip_planes);
+}
+
+static void
+add_advanced_blend(struct ivy_context *context, const struct program_stage *stage, struct variant_key *key)
+{
+    const struct color_target *target = &context->targets[0];
+
+    if (!target->image.resource || target->kind == TARGET_INTEGER)
+        return;
+    if (blend_sampler(stage) == IVY_MAX_SAMPLERS) {
+        report_error(context, "advanced blending is left out, since it needs one of the fragment shader's 16 samplers");
+        return;
+    }
+    key->lowering.advanced_blend = context->blend->advanced;
+    key->lowering.blend_multisampled = context->framebuffer.samples > 1;
+    key->lowering.blend_opaque = !target->has_alpha;
+    key->lowering.blend_clamped = target->kind == TARGET_UNORM;
+    if (key->lowering.blend_multisampled && uses_mcs(target->image.resource))
+        key->gen7.mcs_samplers |= BIT(blend_sampler(stage));
+}
+
+static void
+add_fragment_outputs(struct ivy_context *context, const struct program_stage *stage, struct variant_key *key)
+{
+    const struct ir_info *info = &stage->ir->info;
+    const struct ivy_blend_state *blend = context->blend;
+
+    /* Other shaders write their spare colours to null surfaces, which saves a variant. */
+    if (info->broadcast_color)
+        key->gen7.color_targets = MAX(last_bit(context->bound_targets), 1);
+    key->gen7.dual_source = blend->dual_source && info->outputs_written & BIT(IR_OUT_SECOND_COLOR);
+    key->gen7.alpha_to_all =
+        (blend->alpha_test || blend->alpha_to_coverage) && context->bound_targets > 1 && !info->broadcast_color;
+    key->gen7.no_simd16 = context->framebuffer.samples == 8 && info->outputs_written & BIT(IR_OUT_DEPTH);
+    key->lowering.clamp_colors = context->rasterizer->desc.clamp_fragment_colors && context->unclamped_targets;
+    if (unlikely(blend->advanced))
+        add_advanced_blend(context, stage, key);
+}
+
+static void
+make_key(struct ivy_context *context, enum ivy_stage which, struct variant_key *key)
+{
+    const struct ivy_pipeline *pipeline = context->pipeline;
+    const struct pipeline_stage *stage = &pipeline->stages[which];
+
+    *key = stage->likely;
+    add_textures(&context->stages[which], stage, key);
+    if (stage->needs_previous_outputs)
+        key->gen7.previous_outputs = stage_kernel(context, MIN(which - 1, pipeline->last_vertex_stage))->outputs;
+    if (which == IVY_STAGE_VERTEX) {
+        foreach_bit (attribute, context->layout->fixed & pipeline->program->attributes_read)
+            key->lowering.attribute_fixes[attribute] = context->layout->fixes[attribute];
+    }
+    if (which == pipeline->last_vertex_stage)
+        add_vertex_outputs(context, &stage->program->ir->info, &key->lowering);
+    else if (which == IVY_STAGE_FRAGMENT)
+        add_fragment_outputs(context, stage->program, key);
+}
+
+static void
+report_recompile(struct ivy_context *context, enum ivy_stage which, const struct variant_key *key)
+{
+#define CAUSE(member, text)                                            \
+    {                                                                  \
+        offsetof(struct variant_key, member), sizeof key->member, text \
+    }
+    static const struct {
+        uint8_t offset, size;
+        const char *text;
+    } causes[] = {
+        CAUSE(lowering.tweaks, "a texture's swizzle or clamping"),
+        CAUSE(lowering.attribute_fixes, "a fixed-point or packed vertex format"),
+        CAUSE(lowering.clip_planes, "user clip planes"),
+        CAUSE(lowering.advanced_blend, "an advanced blend equation"),
+        CAUSE(lowering.clamp_colors, "colour clamping"),
+        CAUSE(gen7.color_targets, "the number of colour targets"),
+        CAUSE(gen7.dual_source, "dual-source blending"),
+        CAUSE(gen7.alpha_to_all, "a test of alpha with several targets"),
+        CAUSE(gen7.previous_outputs, "the outputs of the stage before"),
+        CAUSE(gen7, "multisampling"),
+    };
+    static const char *const stages[] = { "vertex", "geometry", "fragment" };
+    const char *likely = (const char *)&context->pipeline->stages[which].likely;
+    unsigned i = 0;
+
+    while (i < ARRAY_SIZE(causes) - 1 &&
+           !memcmp((const char *)key + causes[i].offset, likely + causes[i].offset, causes[i].size))
+        i++;
+    report_slow(context, "compiled a %s shader again for %s", stages[which], causes[i].text);
+}
+
+static bool
+select_variant(struct ivy_context *context, enum ivy_stage which)
+{
+    struct variant_key key;
+    bool compiled = false;
+    const char *error;
+
+    make_key(context, which, &key);
+
+    const struct variant *variant = get_variant(context->pipeline, which, &key, &compiled, &error);
+    if (unlikely(!variant)) {
+        if (error)
+            report_error(context, error);
+        return out_of_memory(context);
+    }
+    if (unlikely(compiled))
+        report_recompile(context, which, &key);
+    if (variant != context->stages[which].variant) {
+        context->stages[which].variant = variant;
+        context->dirty |= (DIRTY_KERNEL | DIRTY_CONSTANTS | DIRTY_BINDINGS | DIRTY_SAMPLERS) << which;
+        context->dirty |= ALL_STAGES(DIRTY_KEY) & -(DIRTY_KEY << which); /* later stages read its outputs */
+    }
+    return true;
+}
+
+bool
+select_variants(struct ivy_context *context)
+{
+    if (!context->pipeline || !context->pipeline->stages[IVY_STAGE_VERTEX].program)
+        return false;
+    for (unsigned which = 0; which < IVY_STAGES; which++) {
+        if (context->dirty & DIRTY_KEY << which && context->pipeline->stages[which].program &&
+            !select_variant(context, which))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,87 @@
+/* Resources: buffers and textures, their memory, and the side buffers that speed up drawing to them. */
+#pragma once
+
+#include "driver/resource/formats.h"
+#include "driver/screen.h"
+#include "hw/layout.h"
+
+/* Which of a surface and its side buffer holds the picture. */
+enum aux_state {
+    AUX_AGREES,  /* both; or there is no side buffer */
+    AUX_PENDING, /* the surface needs a resolve before anything but the renderer looks at it */
+    AUX_STALE,   /* HiZ lags behind its depth surface */
+};
+
+struct ivy_resource {
+    struct object object;
+    struct ivy_screen *screen;
+    struct ivy_resource_desc desc; /* with no zero that means one */
+    struct bo *bo;
+    uint32_t offset;
+    atomic_uint mappings;
+    _Atomic(const void *) user; /* the one context that has used it, or the screen once a second has */
+
+    /* Buffers. Nothing from `valid_end` on was ever written, so no draw can depend on it. */
+    atomic_uint valid_end;
+    struct ivy_resource *next_retired;
+
+    /* Textures. A packed depth-stencil resource is its depth, and points to its stencil. */
+    struct hw_layout layout;
+    struct ivy_resource *stencil;
+
+    struct {
+        struct bo *bo; /* HiZ or MCS */
+        uint32_t pitch;
+        _Atomic enum aux_state state;
+        uint32_t clear_value; /* as the depth packet or the surface state has it */
+    } aux;
+};
+
+static inline bool
+is_buffer(const struct ivy_resource *resource)
+{
+    return resource->desc.target == IVY_TARGET_BUFFER;
+}
+
+static inline struct ivy_resource *
+stencil_of(struct ivy_resource *resource)
+{
+    return resource->desc.format == IVY_FORMAT_S8_UINT ? resource : resource->stencil;
+}
+
+/* Multisampled colour is always read and written through its MCS; other colour only until it is resolved. */
+static inline bool
+uses_mcs(const struct ivy_resource *resource)
+{
+    return resource->aux.bo && format_is_color(resource->desc.format) &&
+           (resource->desc.samples > 1 || resource->aux.state == AUX_PENDING);
+}
+
+static inline uint32_t
+level_layers(const struct ivy_resource *resource, unsigned level)
+{
+    return resource->desc.target == IVY_TARGET_3D ? minify(resource->desc.depth, level) : resource->desc.depth;
+}
+
+static inline enum ivy_format
+surface_format(const struct ivy_surface *surface)
+{
+    return surface->format ? surface->format : surface->resource->desc.format;
+}
+
+static inline void
+note_written(struct ivy_resource *buffer, uint32_t end)
+{
+    for (unsigned seen = buffer->valid_end;
+         seen < end && !atomic_compare_exchange_weak(&buffer->valid_end, &seen, end);)
+        continue;
+}
+
+/* Gives a texture its HiZ or MCS if it has none yet. */
+bool add_aux_buffer(struct ivy_resource *);
+
+static inline void
+storage_changed(struct ivy_resource *resource)
+{
+    resource->screen->storage_epoch += is_buffer(resource) ? 1 : BIT64(32);
+}

@@ -1,0 +1,241 @@
+/* Packing state objects. */
+#include "driver/state/state.h"
+
+#include <math.h>
+
+#include "driver/resource/formats.h"
+
+/* --- Blending --- */
+
+#define INVERSE(factor) (HW_FACTOR_INVERSE | HW_FACTOR_##factor)
+
+static enum hw_blend_factor
+blend_factor(enum ivy_blend_factor factor, bool has_alpha, bool alpha_to_one)
+{
+    static const uint8_t factors[] = {
+        HW_FACTOR_ZERO,       HW_FACTOR_ONE,         HW_FACTOR_SRC_COLOR,          INVERSE(SRC_COLOR),
+        HW_FACTOR_SRC_ALPHA,  INVERSE(SRC_ALPHA),    HW_FACTOR_DST_ALPHA,          INVERSE(DST_ALPHA),
+        HW_FACTOR_DST_COLOR,  INVERSE(DST_COLOR),    HW_FACTOR_SRC_ALPHA_SATURATE, HW_FACTOR_CONST_COLOR,
+        INVERSE(CONST_COLOR), HW_FACTOR_CONST_ALPHA, INVERSE(CONST_ALPHA),         HW_FACTOR_SRC1_COLOR,
+        INVERSE(SRC1_COLOR),  HW_FACTOR_SRC1_ALPHA,  INVERSE(SRC1_ALPHA),
+    };
+    unsigned inverse = factors[factor] & HW_FACTOR_INVERSE, plain = factors[factor] & ~HW_FACTOR_INVERSE;
+
+    /* Padding is stored as alpha but must count as 1, and alpha-to-one misses the second source. */
+    if ((plain == HW_FACTOR_DST_ALPHA && !has_alpha) || (plain == HW_FACTOR_SRC1_ALPHA && alpha_to_one))
+        return HW_FACTOR_ONE | inverse;
+    return plain == HW_FACTOR_SRC_ALPHA_SATURATE && !has_alpha ? HW_FACTOR_ZERO : factors[factor];
+}
+
+static void
+set_equation(struct hw_blend_state *state, const struct ivy_blend_target *target, bool has_alpha)
+{
+    /* The chip applies the factors to minimum and maximum too. */
+    bool scales_rgb = target->rgb_op < IVY_BLEND_MIN, scales_alpha = target->alpha_op < IVY_BLEND_MIN;
+
+    state->blend = state->separate_alpha = true;
+    state->rgb_op = target->rgb_op;
+    state->alpha_op = target->alpha_op;
+    state->rgb_src = blend_factor(scales_rgb ? target->rgb_src : IVY_FACTOR_ONE, has_alpha, state->alpha_to_one);
+    state->rgb_dst = blend_factor(scales_rgb ? target->rgb_dst : IVY_FACTOR_ONE, has_alpha, state->alpha_to_one);
+    state->alpha_src = blend_factor(scales_alpha ? target->alpha_src : IVY_FACTOR_ONE, has_alpha, state->alpha_to_one);
+    state->alpha_dst = blend_factor(scales_alpha ? target->alpha_dst : IVY_FACTOR_ONE, has_alpha, state->alpha_to_one);
+}
+
+uint32_t
+hw_write_disables(unsigned mask)
+{
+    mask = ~mask;
+    return (mask & 0xa) | (mask & 1) << 2 | (mask >> 2 & 1);
+}
+
+static void
+pack_blend_entry(uint32_t *words, const struct ivy_blend_desc *desc, unsigned index, enum target_kind kind,
+                 bool has_alpha)
+{
+    const struct ivy_blend_target *target = &desc->targets[index];
+    struct hw_blend_state state = {
+        .write_disables = hw_write_disables(target->write_mask),
+        .clamp_range = HW_CLAMP_FORMAT,
+        .clamp_before = true,
+        .clamp_after = true,
+    };
+
+    if (kind != TARGET_INTEGER) {
+        state.alpha_to_coverage = state.coverage_dither = desc->alpha_to_coverage;
+        state.alpha_to_one = desc->alpha_to_one;
+        state.alpha_test = desc->alpha_test;
+        state.alpha_compare = hw_compare(desc->alpha_compare);
+        state.dither = desc->dither;
+    }
+    if (desc->logic_op_enable) {
+        unsigned op = desc->logic_op; /* OpenGL's truth table runs the other way */
+
+        state.logic_op_enable = kind == TARGET_UNORM;
+        state.logic_op = (op & 1) << 3 | (op & 2) << 1 | (op & 4) >> 1 | (op & 8) >> 3;
+    } else if (target->enable && kind != TARGET_INTEGER && !desc->advanced) {
+        set_equation(&state, target, has_alpha);
+    }
+    hw_pack_blend_state(words, &state);
+}
+
+static bool
+reads_second_source(const struct ivy_blend_target *target)
+{
+    return target->enable && MAX(MAX(target->rgb_src, target->rgb_dst), MAX(target->alpha_src, target->alpha_dst)) >=
+                                 IVY_FACTOR_SRC1_COLOR;
+}
+
+struct ivy_blend_state *
+ivy_blend_state_create(struct ivy_screen *screen, const struct ivy_blend_desc *desc)
+{
+    struct ivy_blend_state *state = object_create(sizeof *state, NULL);
+
+    if (!state)
+        return NULL;
+    for (unsigned i = 0; i < IVY_MAX_COLOR_TARGETS; i++) {
+        for (unsigned kind = 0; kind < TARGET_KINDS; kind++) {
+            pack_blend_entry(state->entries[i][kind][false], desc, i, kind, false);
+            pack_blend_entry(state->entries[i][kind][true], desc, i, kind, true);
+        }
+        state->written_targets |= (desc->targets[i].write_mask != 0) << i;
+        state->dual_source |= reads_second_source(&desc->targets[i]) && !desc->logic_op_enable && !desc->advanced;
+    }
+    state->advanced = desc->logic_op_enable ? IVY_ADVANCED_NONE : desc->advanced;
+    state->alpha_test = desc->alpha_test;
+    state->alpha_to_coverage = desc->alpha_to_coverage;
+    return state;
+}
+
+/* --- Depth and stencil --- */
+
+static bool
+changes_stencil(const struct ivy_stencil_face *face)
+{
+    return face->write_mask && (face->fail_op || face->depth_fail_op || face->pass_op);
+}
+
+#define STENCIL_FACE(face)                                                               \
+    .face##_compare = hw_compare(desc->face.compare), .face##_fail = desc->face.fail_op, \
+    .face##_depth_fail = desc->face.depth_fail_op, .face##_pass = desc->face.pass_op,    \
+    .face##_read_mask = desc->face.read_mask, .face##_write_mask = desc->face.write_mask
+
+struct ivy_depth_stencil_state *
+ivy_depth_stencil_state_create(struct ivy_screen *screen, const struct ivy_depth_stencil_desc *desc)
+{
+    struct ivy_depth_stencil_state *state = object_create(sizeof *state, NULL);
+
+    if (!state)
+        return NULL;
+    state->writes_depth = desc->depth_test && desc->depth_write;
+    state->writes_stencil = desc->stencil_test && (changes_stencil(&desc->front) || changes_stencil(&desc->back));
+    HW_PACK(depth_stencil_state, state->words, .stencil_test = desc->stencil_test,
+            .stencil_write = state->writes_stencil, .two_sided = desc->stencil_test, STENCIL_FACE(front),
+            STENCIL_FACE(back), .depth_test = desc->depth_test, .depth_compare = hw_compare(desc->depth_compare),
+            .depth_write = state->writes_depth);
+    return state;
+}
+
+/* --- Rasterization --- */
+
+/* 0 selects the thinnest line that the chip has, which is all that it can smooth below 1.5 pixels. Multisampling does
+ * not allow it [SNB 2.1 §6.4.1]. */
+static float
+line_width(const struct ivy_rasterizer_desc *desc)
+{
+    if (desc->multisample)
+        return MAX(desc->line_width, 0.125f);
+    if (desc->smooth_lines)
+        return desc->line_width < 1.5f ? 0 : desc->line_width;
+    return MAX(roundf(desc->line_width), 1);
+}
+
+struct ivy_rasterizer_state *
+ivy_rasterizer_state_create(struct ivy_screen *screen, const struct ivy_rasterizer_desc *desc)
+{
+    static const uint8_t culls[] = { HW_CULL_NONE, HW_CULL_FRONT, HW_CULL_BACK, HW_CULL_BOTH };
+    struct ivy_rasterizer_state *state = object_create(sizeof *state, NULL);
+    unsigned triangle = desc->provoke_first ? 0 : 2, line = !desc->provoke_first, fan = desc->provoke_first ? 1 : 2;
+
+    if (!state)
+        return NULL;
+    state->desc = *desc;
+    HW_PACK(clip, state->clip, .early_cull = true, .cull = culls[desc->cull], .statistics = true, .enable = true,
+            .test_z = !desc->depth_clamp, .test_guardband = true,
+            .mode = desc->discard ? HW_CLIP_REJECT_ALL : HW_CLIP_NORMAL, .provoke_triangle = triangle,
+            .provoke_line = line, .provoke_fan = fan, .min_point_size = 1, .max_point_size = 255);
+
+    /* The chip's unit of depth offset is half the least resolvable difference. */
+    HW_PACK(sf, state->sf, .statistics = true, .offset_solid = desc->offset_solid, .offset_lines = desc->offset_lines,
+            .offset_points = desc->offset_points, .fill_front = desc->fill_front, .fill_back = desc->fill_back,
+            .viewport_transform = true, .cull = culls[desc->cull], .line_width = line_width(desc),
+            .line_cap_region = desc->smooth_lines, .scissor = true, .provoke_triangle = triangle, .provoke_line = line,
+            .provoke_fan = fan, .true_line_distance = true, .point_size = MAX(desc->point_size, 0.125f),
+            .offset_units = desc->offset_units * 2, .offset_scale = desc->offset_scale,
+            .offset_clamp = desc->offset_clamp);
+    HW_PACK(wm, state->wm, .statistics = true, .line_region = 1, .polygon_stipple = desc->polygon_stipple,
+            .line_stipple = desc->line_stipple, .point_rule_upper_right = true);
+    return state;
+}
+
+/* --- Vertex elements --- */
+
+/* Gives a format that the chip fetches, and what is left to the shader. */
+static enum ivy_format
+format_for_fetching(enum ivy_format format, uint8_t *fix)
+{
+    const struct format_desc *desc = format_desc(format);
+    enum format_type type = desc->type;
+
+    if (hw_format_can(format, HW_CAN_FETCH))
+        return format;
+    if (type == FORMAT_SFIXED) {
+        *fix = desc->channels;
+        return format_array(FORMAT_SSCALED, 32, desc->channels);
+    }
+    if (desc->bits[0] != 10)
+        return format_array(type, desc->bits[0], 4); /* three small integers; the fourth is replaced */
+
+    *fix = (type == FORMAT_SNORM || type == FORMAT_SINT || type == FORMAT_SSCALED ? FIX_SIGNED : 0) |
+           (type == FORMAT_UNORM || type == FORMAT_SNORM ? FIX_NORMALIZE : 0) |
+           (type == FORMAT_USCALED || type == FORMAT_SSCALED ? FIX_SCALE : 0) |
+           (desc->swizzle[0] == 2 ? FIX_SWAP_RED_BLUE : 0);
+    return IVY_FORMAT_R10G10B10A2_UINT;
+}
+
+struct ivy_vertex_layout *
+ivy_vertex_layout_create(struct ivy_screen *screen, const struct ivy_vertex_layout_desc *desc)
+{
+    struct ivy_vertex_layout *layout = object_create(sizeof *layout, NULL);
+
+    if (!layout)
+        return NULL;
+    layout->used = desc->used;
+    for (unsigned i = 0; i < IVY_MAX_VERTEX_ELEMENTS; i++) {
+        const struct ivy_vertex_element *element = &desc->elements[i];
+        struct hw_vertex_element state = {
+            .valid = true, .x = HW_STORE_0, .y = HW_STORE_0, .z = HW_STORE_0, .w = HW_STORE_1_FLOAT
+        };
+
+        if (desc->used & BIT(i)) {
+            uint32_t *controls[] = { &state.x, &state.y, &state.z, &state.w };
+
+            state.buffer = element->buffer;
+            state.offset = element->offset;
+            state.format = hw_formats[format_for_fetching(element->format, &layout->fixes[i])].number;
+            state.w = format_is_integer(element->format) ? HW_STORE_1_INT : HW_STORE_1_FLOAT;
+            for (unsigned c = 0; c < format_desc(element->format)->channels; c++)
+                *controls[c] = HW_STORE_SOURCE;
+            layout->fixed |= (uint32_t)(layout->fixes[i] != 0) << i;
+        }
+        hw_pack_vertex_element(layout->elements[i], &state);
+    }
+
+    /* The chip tests an integer against zero, which suits a float's bits too. */
+    const struct ivy_vertex_element *flag = &desc->elements[IVY_EDGE_FLAG_ELEMENT];
+    if (desc->used & BIT(IVY_EDGE_FLAG_ELEMENT))
+        HW_PACK(vertex_element, layout->edge_flag, .valid = true, .edge_flag = true, .buffer = flag->buffer,
+                .format = hw_formats[format_for_copying(format_desc(flag->format)->bits[0] / 8)].number,
+                .offset = flag->offset, .x = HW_STORE_SOURCE, .y = HW_STORE_0, .z = HW_STORE_0, .w = HW_STORE_0);
+    return layout;
+}

@@ -1,0 +1,48 @@
+/* Views and samplers. */
+#pragma once
+
+#include "driver/emit/image.h"
+
+/* What a shader must do for a texture because the chip cannot. 0 is nothing. */
+enum {
+    TWEAK_SWIZZLE = 0xfff, /* three bits for each channel, exclusive-ored with the identity */
+    TWEAK_IDENTITY = 03210,
+    TWEAK_CLAMP_SHIFT = 12, /* a bit for each coordinate that is clamped to the texture, for IVY_WRAP_CLAMP */
+    TWEAK_SHADOW = 1 << 15, /* more than red is read of a comparison, and the chip leaves the rest undefined */
+};
+
+static inline uint16_t
+tweak_from_swizzle(const uint8_t swizzle[4])
+{
+    return (swizzle[0] | swizzle[1] << 3 | swizzle[2] << 6 | swizzle[3] << 9) ^ TWEAK_IDENTITY;
+}
+
+static inline enum ivy_swizzle
+tweak_channel(uint16_t tweak, unsigned channel)
+{
+    return (tweak ^ TWEAK_IDENTITY) >> 3 * channel & 7;
+}
+
+struct ivy_view {
+    struct object object;
+    struct image image, shadow_image; /* comparison needs depth in red, so its format never does the swizzle */
+    uint16_t tweak, shadow_tweak;
+    uint8_t format_swizzle[4]; /* the part that the format does */
+    bool integer;
+};
+
+struct ivy_sampler {
+    struct object object;
+    uint32_t words[HW_DWORDS_sampler_state];
+    uint32_t cube_words[HW_DWORDS_sampler_state];
+    uint16_t tweak;
+    bool has_border;
+    union ivy_color border;
+};
+
+/* Fills one entry of a sampler table. Either object may be NULL. */
+void emit_sampler(struct ivy_context *, uint32_t *words, const struct ivy_sampler *, const struct ivy_view *,
+                  bool shadow);
+
+/* Room for `count` entries. The chip prefetches them in fours, so disabled ones follow. */
+uint32_t *new_sampler_table(struct ivy_context *, unsigned count);
