@@ -9,6 +9,7 @@
 #include <zstd.h>
 
 #include "util/debug.h"
+#include "util/versions.h"
 
 enum { COMPRESSION_LEVEL = 1, CHECKED_FROM = offsetof(struct cache_header, id) };
 
@@ -81,9 +82,11 @@ cache_entry_id(struct cache_key key)
 {
     const struct settings *switches = settings();
     const uint64_t numbers[] = { cache_knows_build() ? build_hash : 0, switches->debug & DEBUG_CHANGES_CODE,
-                                 switches->glsl_version };
+                                 versions()->glsl, versions()->glsl_es };
 
-    return cache_hash(cache_hash(key, numbers, sizeof numbers), switches->skip_passes, strlen(switches->skip_passes));
+    key = cache_hash(key, numbers, sizeof numbers);
+    key = cache_hash(key, versions()->extension_overrides, strlen(versions()->extension_overrides));
+    return cache_hash(key, switches->skip_passes, strlen(switches->skip_passes));
 }
 
 static uint64_t

@@ -11,6 +11,7 @@
 #include "gl/program/program.h"
 #include "gl/program/workers.h"
 #include "gl/query/query.h"
+#include "util/versions.h"
 
 static bool
 join_share_group(struct gl_context *ctx, const struct gl_context *other)
@@ -52,9 +53,10 @@ init_state(struct gl_context *ctx)
 static bool
 offers_version(enum gl_api api, unsigned major, unsigned minor)
 {
-    static const uint8_t desktop_minors[] = { [1] = 6, 2, 4 }, es_minors[] = { [2] = 1, 1 };
+    static const uint8_t desktop_minors[] = { [1] = 6, 2, 4, 7 }, es_minors[] = { [2] = 1, 3, 0 };
 
-    return major <= 3 && minor < (api == GL_API_ES ? es_minors : desktop_minors)[major];
+    return major <= 4 && minor < (api == GL_API_ES ? es_minors : desktop_minors)[major] &&
+           10 * major + minor <= gl_api_version(api);
 }
 
 static enum gl_create_error
@@ -69,6 +71,14 @@ check_desc(const struct ivy_screen *screen, const struct gl_context_desc *desc)
     return GL_CREATE_NO_MEMORY;
 }
 
+static enum gl_api
+api_for(const struct gl_context_desc *desc)
+{
+    if (desc->api != GL_API_ES && versions()->always_compatibility)
+        return GL_API_COMPAT;
+    return desc->forward_compatible ? GL_API_CORE : desc->api;
+}
+
 struct gl_context *
 gl_context_create(struct ivy_screen *screen, const struct gl_context_desc *desc, enum gl_create_error *error)
 {
@@ -78,8 +88,9 @@ gl_context_create(struct ivy_screen *screen, const struct gl_context_desc *desc,
     if (!ctx)
         return NULL;
 
-    ctx->gate = ctx->api = desc->forward_compatible ? GL_API_CORE : desc->api;
     ctx->desc = *desc;
+    ctx->desc.forward_compatible |= desc->api != GL_API_ES && versions()->always_forward_compatible;
+    ctx->gate = ctx->api = api_for(&ctx->desc);
     ctx->desc.share = NULL;
     ctx->screen = screen;
     ctx->dirty = GL_DIRTY_ALL;

@@ -6,9 +6,11 @@
 struct gl_extension {
     const char *name;
     enum gl_api apis;
+    unsigned year;
 };
 
-/* Ends with a NULL name. */
 extern const struct gl_extension gl_extensions[];
+extern const unsigned gl_extension_rows;
 
+/* strings.c: how many a context lists, once the user's overrides are applied. */
 unsigned gl_extension_count(enum gl_api api);

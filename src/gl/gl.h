@@ -27,7 +27,7 @@ struct gl_context_desc {
 
 enum gl_create_error { GL_CREATE_NO_MEMORY, GL_CREATE_BAD_VERSION, GL_CREATE_BAD_FLAG, GL_CREATE_BAD_SHARE };
 
-/* Ten times the version: 33 or 30. */
+/* Ten times the version. */
 unsigned gl_api_version(enum gl_api api);
 
 struct gl_context *gl_context_create(struct ivy_screen *screen, const struct gl_context_desc *desc,

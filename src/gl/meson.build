@@ -16,6 +16,7 @@ gl_sources += files(
   'dispatch.c',
   'extensions.c',
   'object.c',
+  'strings.c',
   'buffer/bind.c',
   'buffer/data.c',
   'buffer/map.c',
@@ -59,5 +60,5 @@ subdir('legacy')
 
 # The entry points are found by reading every source, so this comes last.
 gl_sources += custom_target('gl-entries',
-  input: gl_sources, output: 'entries.c', depend_files: gl_registry,
+  input: gl_sources, output: 'entries.c', depend_files: [gl_registry, files('../util/versions.h')],
   command: [gl_python, files('generate/entries.py'), gl_xml, files('extensions.c'), '@OUTPUT@', '@INPUT@'])

@@ -4,13 +4,14 @@
 #define GT1 1, 6, 6, 36, 48, 128, 512, 192
 #define GT2 2, 16, 8, 128, 172, 256, 704, 320
 
+/* Programs tell the generation from GL_RENDERER by "IVB GT". */
 static const struct hw_device devices[] = {
-    { 0x0152, GT1, "Intel HD Graphics 2500 (Ivy Bridge GT1)" },
-    { 0x0156, GT1, "Intel HD Graphics 2500 (Ivy Bridge GT1, mobile)" },
-    { 0x015a, GT1, "Intel HD Graphics (Ivy Bridge GT1, server)" },
-    { 0x0162, GT2, "Intel HD Graphics 4000 (Ivy Bridge GT2)" },
-    { 0x0166, GT2, "Intel HD Graphics 4000 (Ivy Bridge GT2, mobile)" },
-    { 0x016a, GT2, "Intel HD Graphics P4000 (Ivy Bridge GT2, server)" },
+    { 0x0152, GT1, "Intel(R) HD Graphics 2500 (Ivy Bridge, IVB GT1)" },
+    { 0x0156, GT1, "Intel(R) HD Graphics 2500 (Ivy Bridge, IVB GT1, mobile)" },
+    { 0x015a, GT1, "Intel(R) HD Graphics (Ivy Bridge, IVB GT1, server)" },
+    { 0x0162, GT2, "Intel(R) HD Graphics 4000 (Ivy Bridge, IVB GT2)" },
+    { 0x0166, GT2, "Intel(R) HD Graphics 4000 (Ivy Bridge, IVB GT2, mobile)" },
+    { 0x016a, GT2, "Intel(R) HD Graphics P4000 (Ivy Bridge, IVB GT2, server)" },
 };
 
 const struct hw_device *

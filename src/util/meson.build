@@ -8,4 +8,5 @@ util_sources += files(
   'format/scalar.c',
   'format/table.c',
   'text.c',
+  'versions.c',
 )

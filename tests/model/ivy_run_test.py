@@ -71,10 +71,10 @@ class IvyRun(unittest.TestCase):
         self.assertEqual(run("--loader", "dri", "true", LD_LIBRARY_PATH=str(self.folder)).returncode, 125)
 
     def test_chooses_the_chip(self):
-        self.assertIn("IVB GT1", run(*CROCUS, "--gt", "1", *INFO).stdout)
+        self.assertIn("Mesa Intel(R) HD Graphics 2500 (IVB GT1)", run(*CROCUS, "--gt", "1", *INFO).stdout)
 
     def test_never_falls_back_to_software(self):
-        self.assertIn("IVB GT2", run(*CROCUS, *INFO, LIBGL_ALWAYS_SOFTWARE="1").stdout)
+        self.assertIn("4000 (IVB GT2)", run(*CROCUS, *INFO, LIBGL_ALWAYS_SOFTWARE="1").stdout)
         for driver in "crocus", "ivy":
             self.assertNotEqual(run("--driver", driver, "--model", "pci=none", *INFO).returncode, 0)
 
@@ -106,7 +106,7 @@ class IvyRun(unittest.TestCase):
         for name in "ivy-run", "libivy-model.so":
             shutil.copy(IVY_RUN.parent / name, self.folder)
         shutil.copytree(IVY_RUN.parent / "crocus", self.folder / "crocus", symlinks=True)
-        self.assertIn("IVB GT2", run(*CROCUS, *INFO, program=self.folder / "ivy-run").stdout)
+        self.assertIn("4000 (IVB GT2)", run(*CROCUS, *INFO, program=self.folder / "ivy-run").stdout)
 
     def test_crocus_draws_and_children_share_the_counters(self):
         counters = self.folder / "counters.json"

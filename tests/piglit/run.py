@@ -17,7 +17,7 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 ENV = {**os.environ, "PIGLIT_PLATFORM": "surfaceless_egl", "PIGLIT_NO_WINDOW": "1", "IVY_CACHE": "0",
        "PIGLIT_SOURCE_DIR": f"/usr/lib/{sysconfig.get_config_var('MULTIARCH')}/piglit"}
-SIGNATURES = {"ivy": r"version string: .*ivy", "crocus": r"renderer string: .*IVB"}
+SIGNATURES = {"ivy": r"version string: .*ivy", "crocus": r"renderer string: Mesa .*IVB"}
 
 
 def commands(cache):

@@ -14,7 +14,7 @@ from pathlib import Path
 from registry import Command, Registry, write_if_changed
 
 DEFINITION = re.compile(r"^gl_(save_)?([A-Z]\w+)\(struct gl_context \*", re.MULTILINE)
-EXTENSION_ROW = re.compile(r'\{ "(GL_\w+)", ([A-Z_ |]+) \}')
+EXTENSION_ROW = re.compile(r'\{ "(GL_\w+)", ([A-Z_ |]+), \d{4} \}')
 API_SETS = {"COMPAT": {"COMPAT"}, "CORE": {"CORE"}, "ES": {"ES"}, "DESKTOP": {"COMPAT", "CORE"},
             "ALL": {"COMPAT", "CORE", "ES"}}
 
@@ -67,7 +67,7 @@ def generate(registry: Registry, definitions: set[tuple[str, str]]) -> list[str]
     names = sorted(registry.commands)
     apis: dict[str, set[str]] = defaultdict(set)
     for command in registry.commands.values():
-        apis[command.alias] |= command.apis
+        apis[command.alias] |= command.apis | command.later_apis
 
     lines = ['#include "gl/context.h"', '#include "gl/dispatch.h"']
     for index, name in enumerate(names):

@@ -1,10 +1,12 @@
 """Read the Khronos registry, gl.xml: commands, their aliases, enumerants, and who requires what."""
+import re
 import xml.etree.ElementTree as ElementTree
 from dataclasses import dataclass, field
 from pathlib import Path
 
 # The newest version that each kind of context offers.
-VERSIONS = {"gl": 3.3, "gles2": 3.0}
+NEWEST = dict(re.findall(r"#define NEWEST_(\w+) (\d+)", (Path(__file__).parents[2] / "util/versions.h").read_text()))
+VERSIONS = {"gl": int(NEWEST["GL"]) / 10, "gles2": int(NEWEST["ES"]) / 10}
 
 # Names that the registry keeps apart over details of object sharing or wire protocol.
 EXTRA_ALIASES = {
@@ -52,6 +54,7 @@ class Command:
     parameters: list[Parameter]
     alias: str  # the name of the command that this one stands for; its own if none
     apis: set[str] = field(default_factory=set)  # of "COMPAT", "CORE", "ES": where the version requires it
+    later_apis: set[str] = field(default_factory=set)  # where a newer version does, which a user may force
 
     def declarations(self) -> list[str]:
         return [f"{each.type}{'' if each.type.endswith('*') else ' '}{each.name}" for each in self.parameters]
@@ -88,6 +91,9 @@ class Registry:
         for feature in self.root.findall("feature"):
             if float(feature.attrib["number"]) <= VERSIONS.get(feature.attrib["api"], 0):
                 self.apply_feature(feature)
+            elif feature.attrib["api"] in VERSIONS:
+                for name in (name for group in feature.findall("require") for name in command_names(group)):
+                    self.commands[name].later_apis |= {"ES"} if feature.get("api") == "gles2" else {"COMPAT", "CORE"}
 
     def apply_feature(self, feature: ElementTree.Element) -> None:
         for group in feature:
