@@ -6,7 +6,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 OPEN_TO_ALL = ["util/", "ivy/format.h"]
-COMPILER_FRONT = ["compiler/glsl/", "compiler/ir/", "compiler/opt/", r"compiler/\w+\.h", "ivy/compiler.h"]
+COMPILER_FRONT = ["compiler/glsl/", "compiler/link/", "compiler/ir/", "compiler/opt/", r"compiler/\w+\.h", "ivy/compiler.h"]
 # The first folder that matches a file decides.
 MAY_INCLUDE = {
     "include/": [r"\w+\.h"],

@@ -1,6 +1,7 @@
 compiler_sources += files('dump.c', 'phases.c', 'program.c', 'program_blob.c', 'shader.c')
 
 subdir('glsl')
+subdir('link')
 subdir('ir')
 subdir('opt')
 subdir('gen7')

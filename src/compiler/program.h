@@ -48,7 +48,16 @@ enum vertex_attribute {
     ATTRIBUTE_COUNT = ATTRIBUTE_TEXCOORD0 + MAX_TEXTURE_COORDS,
 };
 
-enum value_kind { VALUE_FLOAT, VALUE_INT, VALUE_UINT, VALUE_BOOL, VALUE_SAMPLER };
+enum value_kind {
+    VALUE_FLOAT,
+    VALUE_INT,
+    VALUE_UINT,
+    VALUE_BOOL,
+    VALUE_SAMPLER,
+    VALUE_IMAGE,
+    VALUE_COUNTER,
+    VALUE_SUBROUTINE
+};
 
 enum sampler_target {
     SAMPLER_1D,

@@ -3,7 +3,7 @@
 
 #include "compiler/glsl/language.h"
 #include "compiler/glsl/preprocess/token.h"
-#include "compiler/glsl/types.h"
+#include "compiler/glsl/type_names.h"
 #include "util/array.h"
 #include "util/text.h"
 
@@ -14,11 +14,13 @@ enum storage_class {
     STORAGE_IN,
     STORAGE_OUT,
     STORAGE_SYSTEM, /* an input that no earlier stage writes */
+    STORAGE_BUFFER,
+    STORAGE_SHARED,
 };
 
 enum interpolation { INTERPOLATE_DEFAULT, INTERPOLATE_SMOOTH, INTERPOLATE_FLAT, INTERPOLATE_NOPERSPECTIVE };
 enum direction { PASS_IN = 1, PASS_OUT = 2 };
-enum packing { PACKING_SHARED, PACKING_PACKED, PACKING_STD140 };
+enum packing { PACKING_SHARED, PACKING_PACKED, PACKING_STD140, PACKING_STD430 };
 
 /* Beside enum ir_system_value, in the slot of a built-in of STORAGE_SYSTEM. */
 enum { SYSTEM_FRAG_COORD = 255 };
@@ -32,15 +34,15 @@ struct variable {
 
     /* For arrays whose size may come later: one more than the largest constant index. */
     uint32_t used_length, used_vertices;
-    uint32_t whole_uses;              /* those that pick no element by a constant index */
-    int32_t location, index, binding; /* -1 unless given */
-    uint8_t storage, interpolation, precision;
+    uint32_t whole_uses;                                 /* those that pick no element by a constant index */
+    int32_t location, component, index, binding, offset; /* -1 unless given */
+    uint8_t storage, interpolation, precision, stream;
     uint8_t written_elements; /* of the first eight: gl_TexCoord and gl_FragData leave the rest out */
     uint8_t direction;        /* of a parameter */
     uint8_t slot;             /* of a built-in: an attribute, varying slot, fragment output or system value */
 
     bool is_builtin : 1, is_const : 1, read_only : 1;
-    bool centroid : 1, invariant : 1, precise : 1, row_major : 1;
+    bool centroid : 1, sample : 1, patch : 1, invariant : 1, precise : 1, row_major : 1;
     bool outer_array : 1; /* its first index picks a geometry input's vertex, or one of an array of blocks */
     bool initialized : 1, redeclared : 1, hidden : 1;
     bool used : 1, written : 1, indexed_dynamically : 1;

@@ -10,8 +10,9 @@ enum {
     MAX_EXPRESSION_NESTING = 1024,
     MAX_STATEMENT_NESTING = 512,
     MAX_TYPE_NESTING = 32,
-    MAX_TYPE_SLOTS = 65536, /* scalars, vectors and matrix columns in one array or structure */
-    MAX_MEMBERS = 4096,     /* of a structure or block */
+    MAX_TYPE_FIELDS = 1 << 17, /* of a structure, with those of the structures in it */
+    MAX_TYPE_SLOTS = 65536,    /* scalars, vectors and matrix columns in a variable that is in no block */
+    MAX_MEMBERS = 4096,        /* of a structure or block */
     MAX_BLOCK_DECLARATIONS = 1024,
     MAX_OVERLOADS = 1024,
     MAX_PARAMETERS = 255,

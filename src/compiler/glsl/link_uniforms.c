@@ -46,8 +46,8 @@ place_members(struct linker *k, const struct block *block, uint32_t index)
         const struct type *type = block->is_array ? member->v.type->element : member->v.type;
 
         member->storage = (struct storage){ HELD_BLOCK, .first = index, .global = member };
-        member->block_offset = std140_align(type, offset);
-        offset = member->block_offset + std140_size(type, member->v.row_major);
+        member->block_offset = ALIGN_UP(offset, block_alignment(type, member->v.row_major));
+        offset = member->block_offset + block_size(type, member->v.row_major);
         if (offset > MAX_BLOCK_BYTES)
             link_error(k, "block %s is larger than %d bytes", block->name->text, MAX_BLOCK_BYTES);
     }
@@ -140,7 +140,7 @@ list_leaf(struct listing *l, const char *name, const struct type *type, uint32_t
     };
     if (in_block) {
         uniform->row_major = global->v.row_major && is_matrix(element);
-        uniform->array_stride = is_array(type) ? std140_part_offset(type, 1, global->v.row_major) : 0;
+        uniform->array_stride = is_array(type) ? block_part_offset(type, 1, global->v.row_major) : 0;
         uniform->matrix_stride = is_matrix(element) ? 16 : 0;
     }
 }
@@ -160,13 +160,13 @@ list_parts(struct listing *l, const char *name, const struct type *type, uint32_
         const struct type *part = part_type(type, i);
 
         if (in_block)
-            offset = std140_align(part, offset);
+            offset = ALIGN_UP(offset, block_alignment(part, l->global->v.row_major));
         if (elements_used(l->global, part, offset))
             list_parts(l,
                        is_array(type) ? arena_printf(l->k->arena, "%s[%u]", name, i)
                                       : arena_printf(l->k->arena, "%s.%s", name, type->fields[i].name),
                        part, offset);
-        offset += in_block ? std140_size(part, l->global->v.row_major) : part->slots;
+        offset += in_block ? block_size(part, l->global->v.row_major) : part->slots;
     }
 }
 

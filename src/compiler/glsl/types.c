@@ -1,5 +1,5 @@
-/* The built-in types, and questions about any type. */
-#include "compiler/glsl/types.h"
+/* The types that GLSL has names for. */
+#include "compiler/glsl/type_names.h"
 
 #include <GL/gl.h>
 #include <GL/glext.h>
@@ -7,32 +7,6 @@
 #include "compiler/glsl/language.h"
 
 enum { GL_SAMPLER_EXTERNAL = 0x8d66 };
-
-#define NUMERIC(text, kind, c, r, gl)                              \
-    {                                                              \
-        text, kind, r, c, BIT(kind), .slots = (c), .gl_type = (gl) \
-    }
-#define VECTORS(scalar, prefix, kind, gl)                                                                \
-    {                                                                                                    \
-        NUMERIC(scalar, kind, 1, 1, gl), NUMERIC(prefix "vec2", kind, 1, 2, gl##_VEC2),                  \
-            NUMERIC(prefix "vec3", kind, 1, 3, gl##_VEC3), NUMERIC(prefix "vec4", kind, 1, 4, gl##_VEC4) \
-    }
-#define MATRIX(size, c, r) NUMERIC("mat" #size, TYPE_FLOAT, c, r, GL_FLOAT_MAT##size)
-
-const struct type void_type = { "void", TYPE_VOID };
-
-const struct type vector_types[4][4] = {
-    VECTORS("float", "", TYPE_FLOAT, GL_FLOAT),
-    VECTORS("int", "i", TYPE_INT, GL_INT),
-    VECTORS("uint", "u", TYPE_UINT, GL_UNSIGNED_INT),
-    VECTORS("bool", "b", TYPE_BOOL, GL_BOOL),
-};
-
-const struct type matrix_types[3][3] = {
-    { MATRIX(2, 2, 2), MATRIX(2x3, 2, 3), MATRIX(2x4, 2, 4) },
-    { MATRIX(3x2, 3, 2), MATRIX(3, 3, 3), MATRIX(3x4, 3, 4) },
-    { MATRIX(4x2, 4, 2), MATRIX(4x3, 4, 3), MATRIX(4, 4, 4) },
-};
 
 #define NAMED(text, type, feature)                      \
     {                                                   \
@@ -90,112 +64,3 @@ const struct named_type named_types[] = {
 };
 
 const unsigned named_type_count = ARRAY_SIZE(named_types);
-
-const struct type *
-array_type(struct arena *arena, const struct type *element, uint32_t length)
-{
-    struct type *type = arena_alloc(arena, sizeof *type);
-
-    *type = (struct type){
-        .base = TYPE_ARRAY,
-        .contains = element->contains | BIT(TYPE_ARRAY),
-        .nesting = element->nesting + 1,
-        .slots = element->slots * length,
-        .length = length,
-        .element = element,
-    };
-    return type;
-}
-
-const char *
-type_name(struct arena *arena, const struct type *type)
-{
-    if (!is_array(type))
-        return type->name;
-    return arena_printf(arena, "%s[%.0u]", type_name(arena, type->element), type->length);
-}
-
-bool
-types_match(const struct type *a, const struct type *b)
-{
-    if (a == b)
-        return true;
-    if (a->base != b->base || a->length != b->length || a->base < TYPE_STRUCT)
-        return false;
-    if (is_array(a))
-        return types_match(a->element, b->element);
-    for (uint32_t i = 0; i < a->length; i++) {
-        if (strcmp(a->fields[i].name, b->fields[i].name) || !types_match(a->fields[i].type, b->fields[i].type))
-            return false;
-    }
-    return !strcmp(a->name, b->name);
-}
-
-bool
-field_precisions_match(const struct type *a, const struct type *b)
-{
-    a = without_array(a);
-    b = without_array(b);
-    for (uint32_t i = 0; a->base == TYPE_STRUCT && i < a->length; i++) {
-        const struct field *x = &a->fields[i], *y = &b->fields[i];
-        if (x->precision != y->precision || !field_precisions_match(x->type, y->type))
-            return false;
-    }
-    return true;
-}
-
-void
-slot_widths(const struct type *type, uint8_t *widths)
-{
-    if (type->base <= TYPE_SAMPLER) {
-        memset(widths, MAX(type->rows, 1), type->slots);
-        return;
-    }
-    for (uint32_t i = 0; i < type->length; widths += part_type(type, i++)->slots)
-        slot_widths(part_type(type, i), widths);
-}
-
-uint32_t
-component_count(const struct type *type)
-{
-    uint32_t count = type->rows * type->columns;
-
-    if (is_array(type))
-        return type->length * component_count(type->element);
-    for (uint32_t i = 0; i < type->length; i++)
-        count += component_count(type->fields[i].type);
-    return count;
-}
-
-uint32_t
-std140_align(const struct type *type, uint32_t offset)
-{
-    return ALIGN_UP(offset, is_vector(type) && type->rows <= 2 ? 4u * type->rows : 16);
-}
-
-uint32_t
-std140_end(const struct field *field, bool row_major)
-{
-    return field->block_offsets[row_major] + std140_size(field->type, row_major);
-}
-
-/* The part after the last gives the size. */
-uint32_t
-std140_part_offset(const struct type *type, uint32_t index, bool row_major)
-{
-    if (type->base != TYPE_STRUCT)
-        return index * ALIGN_UP(std140_size(part_type(type, 0), row_major), 16);
-    if (index < type->length)
-        return type->fields[index].block_offsets[row_major];
-    return ALIGN_UP(std140_end(&type->fields[index - 1], row_major), 16);
-}
-
-uint32_t
-std140_size(const struct type *type, bool row_major)
-{
-    if (is_vector(type) || type->base == TYPE_SAMPLER)
-        return 4 * type->rows;
-    if (is_matrix(type))
-        return 16 * (row_major ? type->rows : type->columns);
-    return std140_part_offset(type, type->length, row_major);
-}

@@ -10,37 +10,38 @@
     {                                  \
 #name, VEC(size), slot,        \
         {                              \
-            bytes, bytes               \
+            bytes, bytes, bytes, bytes \
         }                              \
     }
 
 /* Every field takes one slot. */
-#define STRUCTURE(variable, text, ...)                                                    \
-    static const struct field variable##_fields[] = { __VA_ARGS__ };                      \
-    static const struct type variable = { text,                                           \
-                                          TYPE_STRUCT,                                    \
-                                          .contains = BIT(TYPE_STRUCT) | BIT(TYPE_FLOAT), \
-                                          .nesting = 1,                                   \
-                                          .slots = ARRAY_SIZE(variable##_fields),         \
-                                          .length = ARRAY_SIZE(variable##_fields),        \
+#define STRUCTURE(variable, text, alignment, ...)                                                             \
+    static const struct field variable##_fields[] = { __VA_ARGS__ };                                          \
+    static const struct type variable = { text,                                                               \
+                                          TYPE_STRUCT,                                                        \
+                                          .contains = BIT(TYPE_STRUCT) | BIT(TYPE_FLOAT),                     \
+                                          .nesting = 1,                                                       \
+                                          .slots = ARRAY_SIZE(variable##_fields),                             \
+                                          .length = ARRAY_SIZE(variable##_fields),                            \
+                                          .block_alignments = { alignment, alignment, alignment, alignment }, \
                                           .fields = variable##_fields }
 
-STRUCTURE(depth_range, "gl_DepthRangeParameters", FIELD(near, 1, 0, 0), FIELD(far, 1, 1, 4), FIELD(diff, 1, 2, 8));
-STRUCTURE(point, "gl_PointParameters", FIELD(size, 1, 0, 0), FIELD(sizeMin, 1, 1, 4), FIELD(sizeMax, 1, 2, 8),
+STRUCTURE(depth_range, "gl_DepthRangeParameters", 4, FIELD(near, 1, 0, 0), FIELD(far, 1, 1, 4), FIELD(diff, 1, 2, 8));
+STRUCTURE(point, "gl_PointParameters", 4, FIELD(size, 1, 0, 0), FIELD(sizeMin, 1, 1, 4), FIELD(sizeMax, 1, 2, 8),
           FIELD(fadeThresholdSize, 1, 3, 12), FIELD(distanceConstantAttenuation, 1, 4, 16),
           FIELD(distanceLinearAttenuation, 1, 5, 20), FIELD(distanceQuadraticAttenuation, 1, 6, 24));
-STRUCTURE(material, "gl_MaterialParameters", FIELD(emission, 4, 0, 0), FIELD(ambient, 4, 1, 16),
+STRUCTURE(material, "gl_MaterialParameters", 16, FIELD(emission, 4, 0, 0), FIELD(ambient, 4, 1, 16),
           FIELD(diffuse, 4, 2, 32), FIELD(specular, 4, 3, 48), FIELD(shininess, 1, 4, 64));
-STRUCTURE(light_source, "gl_LightSourceParameters", FIELD(ambient, 4, 0, 0), FIELD(diffuse, 4, 1, 16),
+STRUCTURE(light_source, "gl_LightSourceParameters", 16, FIELD(ambient, 4, 0, 0), FIELD(diffuse, 4, 1, 16),
           FIELD(specular, 4, 2, 32), FIELD(position, 4, 3, 48), FIELD(halfVector, 4, 4, 64),
           FIELD(spotDirection, 3, 5, 80), FIELD(spotExponent, 1, 6, 92), FIELD(spotCutoff, 1, 7, 96),
           FIELD(spotCosCutoff, 1, 8, 100), FIELD(constantAttenuation, 1, 9, 104), FIELD(linearAttenuation, 1, 10, 108),
           FIELD(quadraticAttenuation, 1, 11, 112));
-STRUCTURE(light_model, "gl_LightModelParameters", FIELD(ambient, 4, 0, 0));
-STRUCTURE(model_products, "gl_LightModelProducts", FIELD(sceneColor, 4, 0, 0));
-STRUCTURE(light_products, "gl_LightProducts", FIELD(ambient, 4, 0, 0), FIELD(diffuse, 4, 1, 16),
+STRUCTURE(light_model, "gl_LightModelParameters", 16, FIELD(ambient, 4, 0, 0));
+STRUCTURE(model_products, "gl_LightModelProducts", 16, FIELD(sceneColor, 4, 0, 0));
+STRUCTURE(light_products, "gl_LightProducts", 16, FIELD(ambient, 4, 0, 0), FIELD(diffuse, 4, 1, 16),
           FIELD(specular, 4, 2, 32));
-STRUCTURE(fog, "gl_FogParameters", FIELD(color, 4, 0, 0), FIELD(density, 1, 1, 16), FIELD(start, 1, 2, 20),
+STRUCTURE(fog, "gl_FogParameters", 16, FIELD(color, 4, 0, 0), FIELD(density, 1, 1, 16), FIELD(start, 1, 2, 20),
           FIELD(end, 1, 3, 24), FIELD(scale, 1, 4, 28));
 
 #define ROW(name, type, class, feature, stages, length, value)                      \

@@ -21,6 +21,8 @@ new_storage(struct lowering *l, const struct type *type, bool indexed_dynamicall
 
     if (is_vector(type))
         return (struct storage){ HELD_VARIABLES, .first = make(l->b, type->rows) };
+    if (type->slots > MAX_TYPE_SLOTS)
+        link_error(l->linker, "a variable is limited to %d vectors", MAX_TYPE_SLOTS);
 
     uint32_t *items = new_slots(l, type->slots), width = 1;
     uint8_t *widths = arena_alloc(l->arena, type->slots);
@@ -46,7 +48,7 @@ pick_part(struct place *place, uint32_t index)
     }
     bool row_major = place->storage.global->v.row_major;
     place->in_rows = row_major && is_matrix(type);
-    place->slot += place->in_rows ? 4 * index : std140_part_offset(type, index, row_major);
+    place->slot += place->in_rows ? 4 * index : block_part_offset(type, index, row_major);
 }
 
 static ir_value
@@ -116,7 +118,7 @@ store_vector(struct lowering *l, const struct place *place, ir_value value)
 static bool
 is_one_slot(const struct type *type)
 {
-    return type->base <= TYPE_SAMPLER && !is_matrix(type);
+    return !is_aggregate(type) && !is_matrix(type);
 }
 
 /* With a `copy`, each value is also stored there, and that moves on a slot. */
@@ -234,7 +236,7 @@ pick_part_dynamically(struct lowering *l, struct place *place, ir_value index)
 
     const struct type *type = place->type, *part = part_type(type, 0);
     bool in_block = place->storage.holder == HELD_BLOCK;
-    uint32_t stride = in_block ? std140_part_offset(type, 1, place->storage.global->v.row_major) / 16 : part->slots;
+    uint32_t stride = in_block ? block_part_offset(type, 1, place->storage.global->v.row_major) / 16 : part->slots;
     ir_value offset = stride == 1 ? index : ir_alu2(l->b, IR_IMUL, index, ir_uint(l->b, stride));
 
     place->index = place->offset ? IR_NONE : index;

@@ -97,7 +97,8 @@ new_variable(struct parser *p, struct name *name, const struct type *type, enum 
 {
     struct variable *variable = arena_alloc(p->arena, sizeof *variable);
 
-    *variable = (struct variable){ name, type, .location = -1, .index = -1, .binding = -1, .storage = storage };
+    *variable = (struct variable){ name,        type,          .location = -1, .component = -1,
+                                   .index = -1, .binding = -1, .offset = -1,   .storage = storage };
     variable->read_only = storage == STORAGE_UNIFORM || storage == STORAGE_IN || storage == STORAGE_SYSTEM;
     if (storage == STORAGE_LOCAL) {
         variable->id = p->function->local_count++;

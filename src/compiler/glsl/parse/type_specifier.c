@@ -2,10 +2,8 @@
 #include "compiler/glsl/parse/parser.h"
 
 static void
-check_size(struct parser *p, uint64_t slots, unsigned nesting)
+check_nesting(struct parser *p, unsigned nesting)
 {
-    if (slots > MAX_TYPE_SLOTS)
-        error_here(p, "arrays and structures are limited to %d vectors", MAX_TYPE_SLOTS);
     if (nesting > MAX_TYPE_NESTING)
         error_here(p, "types are limited to %d levels of nesting", MAX_TYPE_NESTING);
 }
@@ -13,7 +11,7 @@ check_size(struct parser *p, uint64_t slots, unsigned nesting)
 const struct type *
 sized_array(struct parser *p, const struct type *element, uint32_t length)
 {
-    check_size(p, (uint64_t)element->slots * length, element->nesting + 1);
+    check_nesting(p, element->nesting + 1);
     return array_type(p->arena, element, length);
 }
 
@@ -28,9 +26,8 @@ parse_array_length(struct parser *p)
     int32_t length = constant_integer(p, expr, "an array's size");
     if (expr->kind == EXPR_BINARY && expr->op == TOKEN_COMMA && has(p, FEATURE_120))
         error_here(p, "an array's size cannot be a sequence");
-    if (!length || (length < 0 && expr->type == INT_TYPE))
-        error_here(p, "an array's size must be positive");
-    check_size(p, (uint32_t)length, 0);
+    if (length <= 0)
+        error_here(p, "an array's size must be positive, and below 2^31");
     expect(p, TOKEN_RIGHT_BRACKET);
     return length;
 }
@@ -58,14 +55,12 @@ add_field(struct parser *p, struct type *type, field_list *fields, struct field 
         error_here(p, "field `%s` cannot have type %s", field.name, TYPE_NAME(p, field.type));
     if (!strncmp(field.name, "gl_", 3))
         error_here(p, "`%s`: names that start with gl_ are reserved", field.name);
-    for (unsigned row_major = 0; row_major < 2 && fields->count; row_major++)
-        field.block_offsets[row_major] = std140_align(field.type, std140_end(&array_last(fields), row_major));
-    field.slot = type->slots;
-    type->slots += field.type->slots;
-    type->contains |= field.type->contains;
-    type->nesting = MAX(type->nesting, field.type->nesting + 1);
-    check_size(p, type->slots, type->nesting);
-    array_push(p->arena, fields, field);
+    array_reserve(p->arena, fields, 1);
+    fields->count++;
+    append_field(type, fields->items, field);
+    check_nesting(p, type->nesting);
+    if (type->field_total > MAX_TYPE_FIELDS)
+        error_here(p, "a structure is limited to %d fields, with those of the structures in it", MAX_TYPE_FIELDS);
 }
 
 static void
@@ -97,14 +92,12 @@ parse_struct(struct parser *p)
     field_list fields = { 0 };
 
     *type = (struct type){ name ? name->text : "an unnamed structure", TYPE_STRUCT, .contains = BIT(TYPE_STRUCT) };
-    check_size(p, 0, ++p->struct_nesting);
+    check_nesting(p, ++p->struct_nesting);
     expect(p, TOKEN_LEFT_BRACE);
     do
         parse_fields(p, type, &fields);
     while (!accept_token(p, TOKEN_RIGHT_BRACE));
     p->struct_nesting--;
-    type->fields = fields.items;
-    type->length = fields.count;
     if (name)
         declare_symbol(p, name, SYMBOL_TYPE, at)->type = type;
     return type;

@@ -1,6 +1,7 @@
-/* GLSL's types. Built-in ones are static, so equal ones are the same pointer.
+/* The types that every front end describes its interface in. Numeric ones are static, so equal ones are the same
+ * pointer.
  *
- * A value of any type is a row of slots, one for each scalar, vector, matrix column and sampler. Constants and
+ * A value of any type is a row of slots, one for each scalar, vector, matrix column and opaque value. Constants and
  * default-block uniforms give each slot four words.
  */
 #pragma once
@@ -13,6 +14,9 @@ enum base_type {
     TYPE_UINT = VALUE_UINT,
     TYPE_BOOL = VALUE_BOOL,
     TYPE_SAMPLER = VALUE_SAMPLER,
+    TYPE_IMAGE = VALUE_IMAGE,
+    TYPE_COUNTER = VALUE_COUNTER,
+    TYPE_SUBROUTINE = VALUE_SUBROUTINE,
     TYPE_STRUCT,
     TYPE_ARRAY,
     TYPE_VOID,
@@ -20,11 +24,18 @@ enum base_type {
 
 enum precision { PRECISION_NONE, PRECISION_LOW, PRECISION_MEDIUM, PRECISION_HIGH };
 
+/* How the members of a block lie in memory: a set of these. With neither it is std140, in columns. */
+enum { BLOCK_ROW_MAJOR = 1, BLOCK_STD430 = 2, BLOCK_LAYOUTS = 4 };
+
+/* A type alone takes no storage, so it may be of any size. Counts of its slots, components and bytes stop here,
+ * which is past every limit on a variable. */
+enum { LARGEST_COUNT = 1 << 30 };
+
 struct field {
     const char *name;
     const struct type *type;
     uint32_t slot;
-    uint32_t block_offsets[2]; /* in bytes, with column-major and with row-major matrices */
+    uint32_t block_offsets[BLOCK_LAYOUTS]; /* in bytes */
     uint8_t precision;
 };
 
@@ -32,28 +43,22 @@ struct type {
     const char *name; /* NULL for an array */
     uint8_t base;
     uint8_t rows, columns; /* 0 unless it is made of numbers or booleans; a vector has one column */
-    uint8_t contains;      /* a bit for its own base type, and for that of each part */
+    uint16_t contains;     /* a bit for its own base type, and for that of each part */
     uint8_t nesting;
-    uint8_t target, result; /* of a sampler: enum sampler_target and enum base_type */
+    uint8_t target, result; /* of a sampler or image: enum sampler_target and enum base_type */
     bool shadow;
     uint32_t slots;
     uint32_t length; /* of an array, 0 while unknown; the fields of a structure */
     uint32_t gl_type;
+    uint32_t field_total;                    /* of a structure, with those of the structures in it */
+    uint8_t block_alignments[BLOCK_LAYOUTS]; /* of a structure */
     union {
         const struct type *element;
         const struct field *fields;
     };
 };
 
-struct named_type {
-    const char *name;
-    const struct type *type;
-    uint8_t feature, reserved;
-};
-
 extern const struct type void_type, vector_types[4][4], matrix_types[3][3];
-extern const struct named_type named_types[];
-extern const unsigned named_type_count;
 
 static inline const struct type *
 vector_type(enum base_type base, unsigned rows)
@@ -114,11 +119,29 @@ type_contains(const struct type *type, enum base_type base)
     return type->contains & BIT(base);
 }
 
+/* Samplers, images and the like: handles that only the API can set. */
+static inline bool
+contains_opaque(const struct type *type)
+{
+    return type->contains & (BIT(TYPE_SAMPLER) | BIT(TYPE_IMAGE) | BIT(TYPE_COUNTER) | BIT(TYPE_SUBROUTINE));
+}
+
+static inline bool
+is_aggregate(const struct type *type)
+{
+    return type->base == TYPE_STRUCT || is_array(type);
+}
+
 static inline const struct type *
 without_array(const struct type *type)
 {
-    return is_array(type) ? type->element : type;
+    while (is_array(type))
+        type = type->element;
+    return type;
 }
+
+/* Over all the dimensions of an array; 1 for anything else. A dimension with no size counts as 1. */
+uint32_t element_count(const struct type *type);
 
 /* The parts of a matrix, array or structure. */
 static inline uint32_t
@@ -136,6 +159,9 @@ part_type(const struct type *type, uint32_t index)
 }
 
 const struct type *array_type(struct arena *arena, const struct type *element, uint32_t length);
+
+/* Appends a field to a structure whose `fields` have room for it, and works out where it lies. */
+void append_field(struct type *structure, struct field *fields, struct field field);
 const char *type_name(struct arena *arena, const struct type *type);
 
 /* Within one shader, where each structure is a type of its own. */
@@ -157,8 +183,15 @@ bool field_precisions_match(const struct type *a, const struct type *b); /* of t
 void slot_widths(const struct type *type, uint8_t *widths);
 uint32_t component_count(const struct type *type);
 
-/* The std140 layout, in bytes. ivy uses it for shared and packed blocks too. */
-uint32_t std140_size(const struct type *type, bool row_major);
-uint32_t std140_align(const struct type *type, uint32_t offset);
-uint32_t std140_end(const struct field *field, bool row_major);
-uint32_t std140_part_offset(const struct type *type, uint32_t index, bool row_major);
+/* std140 and std430, in bytes. ivy gives shared and packed blocks the std140 layout. An array with no size counts as
+ * having one element. */
+uint32_t block_alignment(const struct type *type, unsigned layout);
+uint32_t block_size(const struct type *type, unsigned layout);
+uint32_t block_stride(const struct type *type, unsigned layout); /* of an array, or of a matrix's rows or columns */
+uint32_t block_part_offset(const struct type *type, uint32_t index, unsigned layout);
+
+static inline uint32_t
+capped_count(uint64_t count)
+{
+    return MIN(count, LARGEST_COUNT);
+}

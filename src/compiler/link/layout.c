@@ -1,0 +1,52 @@
+/* Where values lie in a uniform or storage block (OpenGL 4.6, section 7.6.2.2). The two layouts differ in one rule:
+ * std140 rounds the alignment of arrays, matrices and structures up to 16 bytes, and std430 does not. */
+#include "compiler/link/types.h"
+
+static uint32_t
+vector_alignment(unsigned components)
+{
+    return 4 * (components == 3 ? 4 : MAX(components, 1));
+}
+
+uint32_t
+block_alignment(const struct type *type, unsigned layout)
+{
+    const struct type *element = without_array(type);
+    uint32_t alignment = element->base == TYPE_STRUCT                     ? element->block_alignments[layout]
+                         : is_matrix(element) && layout & BLOCK_ROW_MAJOR ? vector_alignment(element->columns)
+                                                                          : vector_alignment(element->rows);
+
+    return (is_aggregate(type) || is_matrix(type)) && !(layout & BLOCK_STD430) ? MAX(alignment, 16) : alignment;
+}
+
+uint32_t
+block_stride(const struct type *type, unsigned layout)
+{
+    uint32_t alignment = block_alignment(type, layout), size = is_array(type) ? block_size(type->element, layout) : 1;
+
+    return ALIGN_UP(size, alignment);
+}
+
+uint32_t
+block_part_offset(const struct type *type, uint32_t index, unsigned layout)
+{
+    if (type->base == TYPE_STRUCT)
+        return type->fields[index].block_offsets[layout];
+    return capped_count((uint64_t)index * block_stride(type, layout));
+}
+
+uint32_t
+block_size(const struct type *type, unsigned layout)
+{
+    if (is_array(type))
+        return block_part_offset(type, MAX(type->length, 1), layout);
+    if (is_matrix(type))
+        return block_part_offset(type, layout & BLOCK_ROW_MAJOR ? type->rows : type->columns, layout);
+    if (type->base != TYPE_STRUCT)
+        return 4 * MAX(type->rows, 1);
+
+    const struct field *last = &type->fields[type->length - 1];
+    uint32_t end = capped_count((uint64_t)last->block_offsets[layout] + block_size(last->type, layout));
+    uint32_t alignment = block_alignment(type, layout);
+    return ALIGN_UP(end, alignment);
+}

@@ -1,0 +1,4 @@
+compiler_sources += files(
+  'layout.c',
+  'types.c',
+)
