@@ -242,7 +242,7 @@ void isa_print(struct text *text, const struct isa_inst *inst);
 /* Appends a kernel, a line for each instruction with its offset, and its bytes if `hex`. */
 void isa_disassemble(struct text *text, const void *code, size_t size, bool hex);
 
-/* `rule` is "E1" to "E22", or "region", "type", "jump", "message" or "encoding". */
+/* `rule` is an id such as "E5", or "region", "type", "jump", "message" or "encoding". */
 typedef void isa_report_fn(void *context, uint32_t offset, const char *rule, const char *message);
 /* Checks an encoded kernel against the EU's rules. Returns the number of faults, each of which is reported. */
 unsigned isa_check(const void *code, size_t size, isa_report_fn *report, void *context);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "hw/isa_check.h"
+#include "hw/isa_message.h"
 #include "util/text.h"
 
 enum { NONE = UINT32_MAX };
@@ -210,6 +211,18 @@ check_chains(struct isa_checker *checker, const struct kernel *kernel)
     }
 }
 
+/* A render target write without a header may take its pixels from g0 and g1, so Mesa keeps them in every such kernel.
+ */
+static void
+check_fragment_payload(struct isa_checker *checker, const struct kernel *kernel)
+{
+    for (uint32_t i = 0; i < kernel->count; i++) {
+        struct isa_span written = isa_written(visit(checker, kernel, i));
+
+        isa_require(checker, !written.count || written.first > 1, "E35", "a fragment kernel overwrites g0 or g1");
+    }
+}
+
 static void
 check_kernel(struct isa_checker *checker, struct kernel *kernel)
 {
@@ -236,6 +249,8 @@ check_kernel(struct isa_checker *checker, struct kernel *kernel)
     check_nesting(checker, kernel);
     check_chains(checker, kernel);
     isa_require(checker, visit(checker, kernel, last)->eot, "message", "the kernel does not end with EOT");
+    if (checker->inst->eot && checker->inst->sfid == ISA_SFID_RENDER_CACHE)
+        check_fragment_payload(checker, kernel);
 }
 
 unsigned

@@ -1,4 +1,4 @@
-/* The rules that one instruction can break: regions [IVB 4.3 §3.3.9], types, and most of E1 to E22.
+/* The rules that one instruction can break: regions [IVB 4.3 §3.3.9], types, and most of the E rules.
  *
  * Where the manual forbids what crocus does on the real chip, crocus is believed.
  */
@@ -230,6 +230,47 @@ check_integer_product(struct isa_checker *checker, const struct isa_inst *inst)
     REQUIRE(!isa_type_is_float(inst->dst.type), "type", "an integer product has an integer destination");
 }
 
+/* Which operations take which modifiers [IVB 4.3 §5.6]. It denies lrp saturation too, but crocus uses that. */
+static void
+check_modifiers(struct isa_checker *checker, const struct isa_inst *inst)
+{
+    enum { SATURATE = 1, CONDITION = 2, SOURCE = 4, ALL = 7 };
+    static const uint8_t lacks[ARRAY_SIZE(isa_opcodes)] = {
+        [ISA_NOT] = SATURATE,
+        [ISA_AND] = SATURATE,
+        [ISA_OR] = SATURATE,
+        [ISA_XOR] = SATURATE,
+        [ISA_CMP] = SATURATE,
+        [ISA_CMPN] = SATURATE,
+        [ISA_FRC] = SATURATE,
+        [ISA_BFREV] = ALL,
+        [ISA_BFE] = ALL,
+        [ISA_BFI1] = ALL,
+        [ISA_BFI2] = ALL,
+        [ISA_FBH] = ALL,
+        [ISA_FBL] = ALL,
+        [ISA_CBIT] = ALL,
+        [ISA_ADDC] = SATURATE | SOURCE,
+        [ISA_SUBB] = SATURATE | SOURCE,
+    };
+    unsigned used = (inst->saturate ? SATURATE : 0) | (inst->condition ? CONDITION : 0);
+
+    for (unsigned i = 0; i < isa_source_count(inst); i++)
+        used |= has_modifier(&inst->src[i]) ? SOURCE : 0;
+    REQUIRE(!(used & lacks[inst->opcode]), "E36",
+            "the operation takes no such saturation, condition or source modifier");
+}
+
+static void
+check_flag_write(struct isa_checker *checker, const struct isa_inst *inst)
+{
+    if (!inst->condition || inst->opcode == ISA_SEL || inst->opcode == ISA_MATH)
+        return;
+    REQUIRE(!inst->predicate || !inst->predicate_inverse, "E34",
+            "the lanes that an inverse predicate skips may lose their flag bits");
+    REQUIRE(!inst->no_dd_clear && !inst->no_dd_check, "E37", "a write of a flag takes no dependency control");
+}
+
 static void
 check_operation(struct isa_checker *checker, const struct isa_inst *inst)
 {
@@ -292,6 +333,8 @@ isa_check_instruction(struct isa_checker *checker)
     } else if (class != ISA_CLASS_CONTROL) {
         check_types(checker, inst);
         check_operation(checker, inst);
+        check_modifiers(checker, inst);
+        check_flag_write(checker, inst);
         check_destination_region(checker, inst);
         for (unsigned i = 0; i < isa_source_count(inst); i++) {
             if (inst->src[i].file != ISA_IMM)

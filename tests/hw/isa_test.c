@@ -138,7 +138,7 @@ static void
 assert_rules(const char *expected, const struct isa_inst *insts, size_t count)
 {
     struct isa_bits code[16];
-    struct isa_inst end = END_FROM(124);
+    struct isa_inst end = insts[count - 1].eot ? insts[--count] : END_FROM(124);
     struct text rules = {};
 
     for (size_t i = 0; i <= count; i++)
@@ -176,6 +176,18 @@ checker_names_rules_of_one_instruction(void **state)
                      .src = { { ISA_GRF, ISA_F, .vstride = ISA_VSTRIDE_PER_ROW, .width = 1, .indirect = true } }));
     BREAKS("E19", OP(MOV, 16, .dst = isa_grf(8, ISA_DF), .src = { isa_grf(2, ISA_DF) }));
     BREAKS("E17", OP(F32TO16, 8, .dst = D(8), .src = { F(2) }));
+    BREAKS("E34", OP(CMP, 8, .condition = ISA_COND_L, .predicate = ISA_PRED_NORMAL, .predicate_inverse = true,
+                     .dst = F(8), .src = { F(2), F(3) }));
+    BREAKS("E35", OP(MOV, 8, .dst = F(1), .src = { F(2) }),
+           OP(SENDC, 8, .sfid = ISA_SFID_RENDER_CACHE, .eot = true,
+              .src = { F(120),
+                       isa_imm(ISA_UD, isa_desc_lengths(4, 0, false) | isa_desc_rt_write(0, ISA_RT_SIMD8, true)) }));
+    BREAKS("E36", OP(FRC, 8, .saturate = true, .dst = F(8), .src = { F(2) }));
+    BREAKS(
+        "E37",
+        OP(CMP, 4, .condition = ISA_COND_L, .no_dd_clear = true, .dst = F(8),
+           .src = { isa_scalar(2, 0, ISA_F), isa_imm(ISA_F, 0) }),
+        OP(MOV, 1, .no_dd_check = true, .dst = { ISA_GRF, ISA_F, 8, 16, .hstride = 1 }, .src = { isa_imm(ISA_F, 0) }));
     BREAKS("E18region", OP(ADD, 8, .dst = isa_grf(8, ISA_UB), .src = { isa_grf(2, ISA_UB), isa_grf(3, ISA_UB) }));
     BREAKS("type", OP(ADD, 8, .dst = F(8), .src = { F(2), D(3) }));
     BREAKS("type", OP(AND, 8, .dst = F(8), .src = { F(2), F(3) }));

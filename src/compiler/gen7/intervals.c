@@ -123,6 +123,8 @@ mir_find_intervals(const struct mir_program *program, enum gen7_width width)
             result.units[unit].end = i + 1;
         }
     }
+    if (array_last(&program->instrs).function == ISA_SFID_RENDER_CACHE)
+        result.payload_ends[0] = result.payload_ends[1] = program->instrs.count; /* E35 */
     sum_pressure(&result, program, &loops, starts[MIR_AREA_INPUTS] + program->area_sizes[MIR_AREA_INPUTS]);
     return result;
 }

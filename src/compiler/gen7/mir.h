@@ -227,6 +227,13 @@ mir_dword(struct mir_operand operand, unsigned n)
     return mir_view(operand, MIR_SCALAR, ISA_UD, 4 * n);
 }
 
+/* A flag's sixteen bits as an operand. Its instruction names the flag too. */
+static inline struct mir_operand
+mir_flag(unsigned flag)
+{
+    return mir_view(mir_operand(MIR_FLAG, flag, ISA_UW), MIR_SCALAR, ISA_UW, 0);
+}
+
 static inline struct mir_operand
 mir_swizzled(struct mir_operand operand, unsigned swizzle)
 {

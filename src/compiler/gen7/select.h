@@ -123,7 +123,8 @@ struct mir_instr *select_choice(struct selector *s, struct mir_operand dst, unsi
 bool select_defer_boolean(struct selector *s, const struct ir_instr *instr);
 void select_boolean_register(struct selector *s, uint32_t index);
 struct select_condition select_condition(struct selector *s, ir_value value);
-void select_or_into_flag(struct selector *s, unsigned flag, ir_value value);
+/* Clears the bits of the running lanes in which the value is true. */
+void select_clear_flag_where(struct selector *s, unsigned flag, ir_value value);
 /* A flag for the next instruction to overwrite. */
 struct select_condition select_fresh_flag(struct selector *s);
 /* Predicates the latest instruction. */

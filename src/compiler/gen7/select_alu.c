@@ -110,7 +110,7 @@ select_saturate(struct selector *s, const struct ir_instr *instr)
 
     if (producer && producer->op == ISA_SEL && producer->predicate && producer->dst.type == ISA_UD)
         producer->dst.type = producer->src[0].type = producer->src[1].type = ISA_F;
-    if (producer && producer->dst.type == ISA_F) {
+    if (producer && producer->dst.type == ISA_F && producer->op != ISA_FRC /* E36 */) {
         producer->saturate = true;
         s->values[s->index].places[0] = operand;
         s->values[s->index].producer = number;

@@ -2,10 +2,12 @@
  *
  * A comparison emits nothing where it stands. A user that wants a flag emits it then, unless one of the four
  * flags still holds it; flags are reused least recent first, so none is ever spilled. A chain of comparisons
- * needs no registers, since a predicated cmp leaves the bits of the other lanes alone:
+ * needs no registers, since the lanes that a predicated cmp skips stay false:
  *
  *     a < b && c < d        cmp.l.f0 null a b
  *                           (+f0) cmp.l.f0 null c d
+ *
+ * A skipped lane that was true need not stay so (E34), which makes every chain a conjunction: a || b is !(!a && !b).
  *
  * A comparison with zero costs nothing if the instruction that made the value can set the flag.
  */
@@ -59,9 +61,9 @@ strip_nots(const struct selector *s, ir_value value, bool *negated)
 }
 
 static struct test
-prepare_test(struct selector *s, ir_value value, unsigned mask)
+prepare_test(struct selector *s, ir_value value, unsigned mask, bool negated)
 {
-    struct test test = { .condition = ISA_COND_NZ, .b = mir_immediate(ISA_D, 0) };
+    struct test test = { .condition = ISA_COND_NZ, .b = mir_immediate(ISA_D, 0), .negated = negated };
 
     test.subject = value = strip_nots(s, value, &test.negated);
     unsigned op = lazy_op(s, value), type = ISA_D;
@@ -159,9 +161,9 @@ flag_setter(struct selector *s, const struct test *test)
 }
 
 static struct select_condition
-test_into_flag(struct selector *s, ir_value value)
+test_into_flag(struct selector *s, ir_value value, bool negated)
 {
-    struct test test = prepare_test(s, value, select_all_lanes(s));
+    struct test test = prepare_test(s, value, select_all_lanes(s), negated);
     struct mir_instr *setter = flag_setter(s, &test);
     struct select_condition condition = select_fresh_flag(s);
 
@@ -181,22 +183,21 @@ test_into_flag(struct selector *s, ir_value value)
     return condition;
 }
 
-/* Runs the test in the lanes that the chain has not yet decided. */
+/* Runs the test in the lanes where the chain is still true. */
 static void
-extend_chain(struct selector *s, struct select_condition chain, bool is_and, struct test test)
+extend_chain(struct selector *s, struct select_condition chain, struct test test)
 {
     unsigned all = select_all_lanes(s);
 
-    if (test.negated != chain.inverse && !can_negate(&test)) {
+    if (test.negated && !can_negate(&test)) {
         struct mir_operand result = select_new_unit(s, ISA_D);
         s->flags[chain.flag].last_access = s->program->instrs.count + 1;
         emit_test(s, &test, result, all, select_fresh_flag(s).flag);
-        test = (struct test){ result, mir_immediate(ISA_D, 0), IR_NONE, ISA_COND_NZ, test.negated };
+        test = (struct test){ result, mir_immediate(ISA_D, 0), IR_NONE, ISA_COND_NZ, true };
     }
-    if (test.negated != chain.inverse)
+    if (test.negated)
         test.condition = opposite[test.condition];
     emit_test(s, &test, MIR_NONE, all, chain.flag);
-    chain.inverse ^= !is_and;
     select_predicate(s, chain);
 }
 
@@ -220,28 +221,74 @@ is_one_test(const struct selector *s, ir_value value)
     return op == IR_NOP || comparisons[op].condition;
 }
 
+static const struct select_flag *
+flag_holding(const struct selector *s, ir_value value)
+{
+    for (const struct select_flag *flag = s->flags; flag < s->flags + MIR_FLAGS; flag++) {
+        if (flag->holds == ir_make_value(ir_index(value), 4, value & 0xff) && s->index < flag->valid_until)
+            return flag;
+    }
+    return NULL;
+}
+
+/* Flips the flag's bits, so that the same condition needs no inverse predicate. */
+static struct select_condition
+remove_inverse(struct selector *s, struct select_condition condition)
+{
+    select_emit_unmasked(s, ISA_NOT, 1, mir_flag(condition.flag), mir_flag(condition.flag), MIR_NONE)->flag =
+        condition.flag;
+    s->flags[condition.flag].last_access = s->program->instrs.count;
+    if (condition.predicate != ISA_PRED_NORMAL)
+        condition.predicate = condition.predicate == ISA_PRED_ALL4H ? ISA_PRED_ANY4H : ISA_PRED_ALL4H;
+    condition.inverse = false;
+    return condition;
+}
+
+/* `splat` says that the whole chain has one result for all channels, which a predicate that reduces needs. */
+static struct select_condition
+begin_chain(struct selector *s, ir_value term, bool negated, bool splat)
+{
+    struct select_condition chain = { 0 };
+
+    if (!is_one_test(s, term) || flag_holding(s, term)) {
+        chain = select_condition(s, term);
+        chain.inverse ^= negated;
+    }
+    if (!chain.predicate || (chain.predicate != ISA_PRED_NORMAL && !splat))
+        chain = test_into_flag(s, term, negated);
+    s->flags[chain.flag].valid_until = 0;
+    return chain.inverse ? remove_inverse(s, chain) : chain;
+}
+
+/* How much a term gains by coming first: anywhere else, these two kinds need a register. */
+static unsigned
+claim_to_lead(const struct selector *s, ir_value term, bool negated)
+{
+    unsigned op = lazy_op(s, strip_nots(s, term, &negated));
+
+    return !is_one_test(s, term) ? 2 : negated && (op == IR_FLT || op == IR_FGE);
+}
+
 static struct select_condition
 chain_into_flag(struct selector *s, ir_value value)
 {
     unsigned op = lazy_op(s, value), count = 0;
+    bool negated = op == IR_OR;
     ir_value terms[2 * MOST_TESTS];
     struct test tests[2 * MOST_TESTS];
 
     collect_terms(s, value, op, terms, &count);
     for (unsigned i = 1; i < count; i++) {
-        if (!is_one_test(s, terms[i]) && is_one_test(s, terms[0]))
+        if (claim_to_lead(s, terms[i], negated) > claim_to_lead(s, terms[0], negated))
             SWAP(terms[0], terms[i]);
     }
     for (unsigned i = 1; i < count; i++)
-        tests[i] = prepare_test(s, terms[i], select_all_lanes(s));
+        tests[i] = prepare_test(s, terms[i], select_all_lanes(s), negated);
 
-    struct select_condition chain = select_condition(s, terms[0]);
-    /* A predicate that reduces cannot go on to a result that differs between channels. */
-    if (chain.predicate != ISA_PRED_NORMAL && !mir_is_splat(value & 0xff))
-        chain = test_into_flag(s, terms[0]);
-    s->flags[chain.flag].valid_until = 0;
+    struct select_condition chain = begin_chain(s, terms[0], negated, mir_is_splat(value & 0xff));
     for (unsigned i = 1; i < count; i++)
-        extend_chain(s, chain, op == IR_AND, tests[i]);
+        extend_chain(s, chain, tests[i]);
+    chain.inverse = negated;
     return chain;
 }
 
@@ -264,7 +311,7 @@ compute_condition(struct selector *s, ir_value value)
     ir_value inner = strip_nots(s, value, &negated);
 
     if (is_one_test(s, inner) && !negated)
-        return test_into_flag(s, value);
+        return test_into_flag(s, value, false);
     if (negated) {
         struct select_condition condition = select_condition(s, inner);
         condition.inverse = !condition.inverse;
@@ -277,11 +324,11 @@ compute_condition(struct selector *s, ir_value value)
 struct select_condition
 select_condition(struct selector *s, ir_value value)
 {
+    const struct select_flag *known = flag_holding(s, value);
+
+    if (known)
+        return known->condition;
     value = ir_make_value(ir_index(value), 4, value & 0xff);
-    for (unsigned flag = 0; flag < MIR_FLAGS; flag++) {
-        if (s->flags[flag].holds == value && s->index < s->flags[flag].valid_until)
-            return s->flags[flag].condition;
-    }
 
     struct select_condition condition = compute_condition(s, value);
     struct select_flag *flag = &s->flags[condition.flag];
@@ -294,14 +341,14 @@ select_condition(struct selector *s, ir_value value)
 }
 
 void
-select_or_into_flag(struct selector *s, unsigned flag, ir_value value)
+select_clear_flag_where(struct selector *s, unsigned flag, ir_value value)
 {
     ir_value terms[2 * MOST_TESTS];
     unsigned count = 0;
 
     collect_terms(s, value, IR_OR, terms, &count);
     for (unsigned i = 0; i < count; i++)
-        extend_chain(s, (struct select_condition){ flag, ISA_PRED_NORMAL }, false, prepare_test(s, terms[i], 1));
+        extend_chain(s, (struct select_condition){ flag, ISA_PRED_NORMAL }, prepare_test(s, terms[i], 1, true));
 }
 
 /* For the users that want 0 or ~0 in a register. It serves the rest of the branch that is open now. */
@@ -316,7 +363,7 @@ select_boolean_register(struct selector *s, uint32_t index)
     unsigned mask = def->read_mask;
 
     if (comparisons[def->op].condition) {
-        struct test test = prepare_test(s, whole, mask);
+        struct test test = prepare_test(s, whole, mask, false);
         emit_test(s, &test, dst, mask, select_fresh_flag(s).flag);
     } else if (value->is_boolean) {
         select_choice(s, dst, mask, whole, mir_immediate(ISA_UD, ~0u), mir_immediate(ISA_UD, 0));

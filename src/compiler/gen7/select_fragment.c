@@ -67,12 +67,6 @@ assign_attributes(struct selector *s)
 }
 
 static struct mir_operand
-discard_flag(void)
-{
-    return mir_view(mir_operand(MIR_FLAG, SELECT_DISCARD_FLAG, ISA_UW), MIR_SCALAR, ISA_UW, 0);
-}
-
-static struct mir_operand
 pixel_mask(struct mir_operand reg)
 {
     return mir_view(reg, MIR_SCALAR, ISA_UW, PIXEL_MASK_BYTE);
@@ -93,17 +87,17 @@ begin(struct selector *s)
     if (!s->fragment.first_discard)
         return;
 
-    bool from_zero = halts_single_lanes(s);
-    struct mir_operand source = from_zero ? mir_immediate(ISA_UW, 0) : pixel_mask(mir_payload(MIR_AREA_THREAD, 1));
-    select_emit_unmasked(s, from_zero ? ISA_MOV : ISA_NOT, 1, discard_flag(), source, MIR_NONE)->flag =
-        SELECT_DISCARD_FLAG;
+    /* The flag holds the pixels that have not been discarded. */
+    struct mir_operand live =
+        halts_single_lanes(s) ? mir_immediate(ISA_UW, 0xffff) : pixel_mask(mir_payload(MIR_AREA_THREAD, 1));
+    select_emit_unmasked(s, ISA_MOV, 1, mir_flag(SELECT_DISCARD_FLAG), live, MIR_NONE)->flag = SELECT_DISCARD_FLAG;
 }
 
 static void
 halt(struct selector *s, enum isa_predicate predicate)
 {
     select_emit_control(s, ISA_HALT);
-    select_predicate(s, (struct select_condition){ SELECT_DISCARD_FLAG, predicate });
+    select_predicate(s, (struct select_condition){ SELECT_DISCARD_FLAG, predicate, true });
     s->fragment.halts = true;
 }
 
@@ -117,16 +111,16 @@ static void
 discard(struct selector *s, const struct ir_instr *instr)
 {
     if (instr->src[0]) {
-        select_or_into_flag(s, SELECT_DISCARD_FLAG, instr->src[0]);
+        select_clear_flag_where(s, SELECT_DISCARD_FLAG, instr->src[0]);
     } else {
         struct mir_operand anything = mir_dword(mir_payload(MIR_AREA_THREAD, 0), 0);
-        struct mir_instr *always = select_emit(s, ISA_CMP, MIR_NONE, 1, anything, anything);
-        always->condition = ISA_COND_Z;
-        always->flag = SELECT_DISCARD_FLAG;
+        struct mir_instr *never = select_emit(s, ISA_CMP, MIR_NONE, 1, anything, anything);
+        never->condition = ISA_COND_NZ;
+        never->flag = SELECT_DISCARD_FLAG;
     }
     if (!s->loop_end && s->ir->count < LONGEST_HALTING &&
         (s->fragment.last_texture > s->index || s->index + WORTH_HALTING < s->ir->count))
-        halt(s, ISA_PRED_ALL4H);
+        halt(s, ISA_PRED_ANY4H);
 }
 
 static struct mir_operand
@@ -256,9 +250,10 @@ write_header(struct selector *s, struct mir_operand payload, unsigned target, bo
         select_emit_unmasked(s, ISA_MOV, 1, mir_dword(first, 2), mir_immediate(ISA_UD, target), MIR_NONE);
     if (!s->fragment.first_discard)
         return;
-    select_emit_unmasked(s, ISA_NOT, 1, mask, discard_flag(), MIR_NONE)->flag = SELECT_DISCARD_FLAG;
-    if (halts_single_lanes(s))
-        select_emit_unmasked(s, ISA_AND, 1, mask, mask, pixel_mask(mir_part(thread, 1)));
+
+    struct mir_operand lit = halts_single_lanes(s) ? pixel_mask(mir_part(thread, 1)) : MIR_NONE;
+    select_emit_unmasked(s, halts_single_lanes(s) ? ISA_AND : ISA_MOV, 1, mask, mir_flag(SELECT_DISCARD_FLAG), lit)
+        ->flag = SELECT_DISCARD_FLAG;
 }
 
 static struct mir_instr *

@@ -58,7 +58,7 @@ static bool
 breaks_overlap(const struct mir_instr *instr)
 {
     return mir_is_control(instr) || mir_is_send(instr) || instr->op == ISA_MATH || instr->op >= MIR_DO ||
-           instr->predicate;
+           instr->predicate || mir_writes_flag(instr);
 }
 
 bool

@@ -143,9 +143,14 @@ gradients_are_sent_in_halves_without_copies(void **state)
 static void
 a_chain_of_comparisons_stays_in_a_flag(void **state)
 {
-    compile(IVY_STAGE_FRAGMENT, "void main() { color = (a.x < b.x && a.y < b.y) || a.z < b.z ? a : b; }");
+    compile(IVY_STAGE_FRAGMENT, "void main() { color = a.x < b.x && a.y < b.y && a.z < b.z ? a : b; }");
     assert_int_equal(count_at(GEN7_SIMD16, ISA_CMP), 3);
     assert_int_equal(count(0), 8 + 3 + 4 + 1);
+
+    /* A disjunction flips the flag once (E34). */
+    compile(IVY_STAGE_FRAGMENT, "void main() { color = (a.x < b.x && a.y < b.y) || a.z == b.z ? a : b; }");
+    assert_int_equal(count_at(GEN7_SIMD16, ISA_CMP), 3);
+    assert_int_equal(count(0), 8 + 3 + 1 + 4 + 1);
 }
 
 static void
