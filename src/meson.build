@@ -13,7 +13,7 @@ tool_table = {}
 subdir('util')
 util_dep = declare_dependency(
   link_with: static_library('util', util_sources, include_directories: includes),
-  include_directories: includes, dependencies: [libm, threads])
+  include_directories: includes, dependencies: [libm, threads, expat, libmd])
 
 subdir('hw')
 hw_dep = declare_dependency(

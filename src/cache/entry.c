@@ -10,6 +10,7 @@
 
 #include "util/debug.h"
 #include "util/versions.h"
+#include "util/options.h"
 
 enum { COMPRESSION_LEVEL = 1, CHECKED_FROM = offsetof(struct cache_header, id) };
 
@@ -85,6 +86,7 @@ cache_entry_id(struct cache_key key)
                                  versions()->glsl, versions()->glsl_es };
 
     key = cache_hash(key, numbers, sizeof numbers);
+    key = cache_hash(key, options(), SHADER_OPTION_BYTES);
     key = cache_hash(key, versions()->extension_overrides, strlen(versions()->extension_overrides));
     return cache_hash(key, switches->skip_passes, strlen(switches->skip_passes));
 }

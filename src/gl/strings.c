@@ -10,6 +10,7 @@
 #include "gl/extensions.h"
 #include "util/debug.h"
 #include "util/versions.h"
+#include "util/options.h"
 
 /* Programs know an open driver by the word "Mesa", and work round old faults unless a recent number follows it.
  * This is the release whose crocus ivy is tested against. */
@@ -129,8 +130,9 @@ static const char *
 string_for(struct gl_context *ctx, GLenum name)
 {
     switch (name) {
-    case GL_VENDOR: return "Intel";
-    case GL_RENDERER: return ivy_screen_info(ctx->screen)->name;
+    case GL_VENDOR: return *options()->force_gl_vendor ? options()->force_gl_vendor : "Intel";
+    case GL_RENDERER:
+        return *options()->force_gl_renderer ? options()->force_gl_renderer : ivy_screen_info(ctx->screen)->name;
     case GL_VERSION: return description_of(ctx->api)->version;
     case GL_SHADING_LANGUAGE_VERSION: return description_of(ctx->api)->language;
     case GL_EXTENSIONS: return ctx->api == GL_API_CORE ? NULL : description_of(ctx->api)->list;

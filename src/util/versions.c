@@ -6,8 +6,9 @@
 #include <stdlib.h>
 
 #include "util/debug.h"
+#include "util/options.h"
 
-static struct versions current = { NEWEST_GL, NEWEST_ES, .newest_extension_year = UINT_MAX, .extension_overrides = "" };
+static struct versions current = { NEWEST_GL, NEWEST_ES, .newest_extension_year = UINT_MAX };
 
 /* "4.5", and for desktop GL also "4.5FC" and "4.5COMPAT". */
 static bool
@@ -83,6 +84,8 @@ read_overrides(void)
         { "MESA_EXTENSION_OVERRIDE", "", read_extensions },
     };
 
+    current.extension_overrides = options()->mesa_extension_override;
+    current.always_compatibility = options()->force_compat_profile || options()->allow_glsl_compat_shaders;
     for (size_t i = 0; i < ARRAY_SIZE(variables); i++) {
         const char *value = secure_getenv(variables[i].name);
         if (value && *value && !variables[i].read(value))
@@ -108,7 +111,8 @@ bool
 extension_withdrawn(const char *name)
 {
     const char *overrides = versions()->extension_overrides;
-    bool withdrawn = false;
+    bool withdrawn = (options()->disable_arb_gpu_shader5 && !strcmp(name, "GL_ARB_gpu_shader5")) ||
+                     (options()->disable_blend_func_extended && strstr(name, "_blend_func_extended"));
     size_t length;
 
     for (const char *word; (word = next_word(&overrides, &length));) {

@@ -75,7 +75,9 @@ static const struct row macros[] = {
     { COMPILES, { FRAG("#define A 1 + 2\n#define A  1  +/**/2") } },
     { "defined differently", { FRAG("#define A 1 + 2\n#define A 1+2") } },
     { "is reserved", { FRAG("#define GL_A") } },
-    { "cannot be undefined", { FRAG("#undef __LINE__") } },
+    { "cannot be undefined", { FRAG(ES100 "#undef __LINE__") } },
+    { "cannot be undefined", { FRAG(V330 "#undef GL_core_profile") } },
+    { "no `##`", { FRAG(ES300 "#define A(x) a##x") } },
     END_OF_ROWS,
 };
 /* clang-format on */

@@ -15,9 +15,9 @@
     {                                                        \
         name, signature, FEATURE_##feature, op, body, stages \
     }
-#define MIN_MAX(name, op)                                                                                    \
-    OP(name, "FFF", ALWAYS, F##op), OP(name, "FFf", ALWAYS, F##op), OP(name, "III", INTEGER_MIN_MAX, I##op), \
-        OP(name, "IIi", INTEGER_MIN_MAX, I##op), OP(name, "UUU", 130, U##op), OP(name, "UUu", 130, U##op)
+#define MIN_MAX(name, op)                                                                           \
+    OP(name, "FFF", ALWAYS, F##op), OP(name, "FFf", ALWAYS, F##op), OP(name, "III", ALWAYS, I##op), \
+        OP(name, "IIi", ALWAYS, I##op), OP(name, "UUU", 130, U##op), OP(name, "UUu", 130, U##op)
 #define TRINARY(name, body, op)                                                                             \
     BODY(name, "FFFF", TRINARY_MINMAX, body, IR_F##op), BODY(name, "IIII", TRINARY_MINMAX, body, IR_I##op), \
         BODY(name, "UUUU", TRINARY_MINMAX, body, IR_U##op)
@@ -30,12 +30,13 @@
     OP(name, "+BFF", ALWAYS, F##op), OP(name, "+BII", ALWAYS, I##op), OP(name, "+BUU", 130, I##op), \
         OP(name, "+BBB", ALWAYS, I##op)
 
-/* Overloads on floats come before those on integers. */
+/* Overloads on floats come before those on integers. A few, such as abs and clamp of integers, are older here
+ * than in GLSL, as they are in Mesa. */
 const struct builtin_function builtin_functions[] = {
     SIMPLE(radians, "FF", ALWAYS),
     SIMPLE(degrees, "FF", ALWAYS),
-    OP("sin", "FF", ALWAYS, FSIN),
-    OP("cos", "FF", ALWAYS, FCOS),
+    BODY("sin", "FF", ALWAYS, periodic, IR_FSIN),
+    BODY("cos", "FF", ALWAYS, periodic, IR_FCOS),
     SIMPLE(tan, "FF", ALWAYS),
     SIMPLE(asin, "FF", ALWAYS),
     SIMPLE(acos, "FF", ALWAYS),
@@ -53,13 +54,13 @@ const struct builtin_function builtin_functions[] = {
     SIMPLE(log, "FF", ALWAYS),
     OP("exp2", "FF", ALWAYS, FEXP2),
     OP("log2", "FF", ALWAYS, FLOG2),
-    OP("sqrt", "FF", ALWAYS, FSQRT),
-    OP("inversesqrt", "FF", ALWAYS, FRSQ),
+    BODY("sqrt", "FF", ALWAYS, root, IR_FSQRT),
+    BODY("inversesqrt", "FF", ALWAYS, root, IR_FRSQ),
 
     OP("abs", "FF", ALWAYS, FABS),
-    OP("abs", "II", 130, IABS),
+    OP("abs", "II", ALWAYS, IABS),
     OP("sign", "FF", ALWAYS, FSIGN),
-    BODY("sign", "II", 130, isign, 0),
+    BODY("sign", "II", ALWAYS, isign, 0),
     OP("floor", "FF", ALWAYS, FFLOOR),
     OP("trunc", "FF", 130, FTRUNC),
     OP("round", "FF", 130, FROUND),
@@ -73,8 +74,8 @@ const struct builtin_function builtin_functions[] = {
     MIN_MAX("max", MAX),
     BODY("clamp", "FFff", ALWAYS, clamp, IR_FMIN),
     BODY("clamp", "FFFF", ALWAYS, clamp, IR_FMIN),
-    BODY("clamp", "IIii", 130, clamp, IR_IMIN),
-    BODY("clamp", "IIII", 130, clamp, IR_IMIN),
+    BODY("clamp", "IIii", ALWAYS, clamp, IR_IMIN),
+    BODY("clamp", "IIII", ALWAYS, clamp, IR_IMIN),
     BODY("clamp", "UUuu", 130, clamp, IR_UMIN),
     BODY("clamp", "UUUU", 130, clamp, IR_UMIN),
     OP("mix", "FFFf", ALWAYS, FLRP),
@@ -121,7 +122,7 @@ const struct builtin_function builtin_functions[] = {
     BODY("matrixCompMult", "MMM", ALWAYS, matrix_multiply, 0),
     BODY("outerProduct", "OCR", 120, outer_product, 0),
     SIMPLE(transpose, "TM", 120),
-    SIMPLE(determinant, "fQ", 150),
+    SIMPLE(determinant, "fQ", 120),
     SIMPLE(inverse, "QQ", 140),
 
     ORDER("lessThan", NULL, LT),

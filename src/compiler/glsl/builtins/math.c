@@ -3,6 +3,8 @@
 
 #include <math.h>
 
+#include "util/options.h"
+
 ir_value
 build_radians(struct builtin_call *c)
 {
@@ -13,6 +15,24 @@ ir_value
 build_degrees(struct builtin_call *c)
 {
     return MUL(c->in[0], FLOAT(180 / M_PI));
+}
+
+/* The math unit's sine and cosine lose their accuracy far from zero. */
+ir_value
+build_periodic(struct builtin_call *c)
+{
+    ir_value angle = c->in[0];
+
+    if (options()->limit_trig_input_range)
+        angle = MUL(OP1(FFRACT, MUL(angle, FLOAT(0.5 / M_PI))), FLOAT(2 * M_PI));
+    return ir_alu1(c->b, c->op, angle);
+}
+
+/* Programs ported from Direct3D 9 expect the root of the magnitude. */
+ir_value
+build_root(struct builtin_call *c)
+{
+    return ir_alu1(c->b, c->op, options()->force_glsl_abs_sqrt ? OP1(FABS, c->in[0]) : c->in[0]);
 }
 
 ir_value

@@ -13,10 +13,11 @@
 #define FLOAT(value) ir_float(c->b, value)
 #define UINT(value) ir_uint(c->b, value)
 
-/* builtin_math.c, then builtin_geometry.c, then builtin_bits.c */
+/* math.c, then geometry.c, then bits.c */
 // clang-format off
 #define BUILTIN_BODIES(X) \
     X(radians) X(degrees) X(tan) X(asin) X(acos) X(atan) X(atan2) X(sinh) X(cosh) X(tanh) X(asinh) X(acosh) X(atanh) \
+    X(periodic) X(root) \
     X(exp) X(log) X(isign) X(ceil) X(mod) X(modf) X(clamp) X(select) X(step) X(smoothstep) X(isnan) X(isinf) X(fma) \
     X(swapped) X(same) X(of_three) X(mid3) X(derivative) X(fwidth) X(noise) X(length) X(distance) X(dot) X(cross) \
     X(normalize) X(faceforward) X(reflect) X(refract) X(matrix_multiply) X(outer_product) X(transpose) \

@@ -151,7 +151,9 @@ no_match(const struct resolution *r, const struct name *name, struct location at
     if (!name->functions && !names_builtin(p, name)) {
         bool is_known = name->word && (name->word->kind == WORD_FUNCTION || name->word->kind == WORD_TEXTURE);
         error_at(p, at, "function `%s` is not %s", name->text,
-                 is_known ? "available in this stage or version, or without an extension" : "declared");
+                 is_known ? "available in this stage or version, or without an extension (the option "
+                            "force_glsl_extensions_warn=true enables every extension)"
+                          : "declared");
     }
     for (uint32_t i = 0; i < MIN(r->count, 16); i++)
         types = arena_printf(&p->pp.scratch, "%s%s%s", types, i ? ", " : "", TYPE_NAME(p, r->arguments[i]->type));
@@ -238,7 +240,8 @@ make_call(struct parser *p, struct name *name, struct expr **arguments, uint32_t
         call->builtin = c->builtin;
         if (c->signature.outputs || call->type == &void_type)
             call->flags = EXPR_HAS_EFFECT;
-        if (!has(p, FEATURE_120_OR_ES) || c->builtin->lower == build_noise)
+        if ((!has(p, FEATURE_120_OR_ES) && !options()->allow_glsl_builtin_const_expression) ||
+            c->builtin->lower == build_noise)
             call->flags &= ~EXPR_IS_CONSTANT;
     } else {
         call->texture_form = c->texture_form;

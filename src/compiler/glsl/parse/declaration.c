@@ -38,6 +38,18 @@ read_initializer(struct parser *p, struct declarator *d)
     d->initializer = convert(p, value, d->type, d->at, "the initializer");
 }
 
+static _Noreturn void
+refuse_variable_initializer(struct parser *p, const struct declarator *d)
+{
+    const char *option = p->pp.language.version == 110 && !p->function ? "allow_glsl_builtin_const_expression"
+                         : p->function && !p->pp.language.es           ? "force_glsl_extensions_warn"
+                                                                       : NULL;
+    if (option)
+        error_at(p, d->at, "the initializer of `%s` must be a constant expression (the option %s=true may admit this)",
+                 d->name->text, option);
+    error_at(p, d->at, "the initializer of `%s` must be a constant expression", d->name->text);
+}
+
 static struct stmt *
 initialize_local(struct parser *p, struct variable *variable, const struct declarator *d)
 {
@@ -46,7 +58,7 @@ initialize_local(struct parser *p, struct variable *variable, const struct decla
         return NULL;
     }
     if (variable->is_const && !has(p, FEATURE_420PACK))
-        error_at(p, d->at, "the initializer of `%s` must be a constant expression", d->name->text);
+        refuse_variable_initializer(p, d);
 
     struct stmt *stmt = new_stmt(p, STMT_DECLARE, d->initializer);
     stmt->variable = variable;
@@ -66,8 +78,11 @@ initialize_global(struct parser *p, struct variable *variable, const struct decl
         variable->value = evaluate_constant(p, d->initializer);
         return;
     }
-    if (variable->read_only || p->pp.language.es)
-        error_at(p, d->at, "the initializer of `%s` must be a constant expression", d->name->text);
+    if (variable->read_only)
+        refuse_variable_initializer(p, d);
+    if (p->pp.language.es)
+        refuse_unless(&p->pp, allow_glsl_relaxed_es, d->at, "the initializer of `%s` must be a constant expression",
+                      d->name->text);
 
     struct expr *assignment = make_assignment(p, TOKEN_ASSIGN, variable_expr(p, variable), d->initializer, d->at);
     *p->next_initializer = new_stmt(p, STMT_EXPRESSION, assignment);
@@ -179,7 +194,8 @@ parse_declaration(struct parser *p)
         expect(p, TOKEN_SEMICOLON);
         return stmt;
     }
-    if (p->token.kind != TOKEN_SEMICOLON)
+    /* The grammar lets the first declarator be empty: `float, x;`. */
+    if (accept_token(p, TOKEN_COMMA) || p->token.kind != TOKEN_SEMICOLON)
         return parse_declarators(p, &q, type, defines_struct);
     if (p->function)
         allow_qualifiers(p, &q, QUALIFIER(CONST) | PRECISION_QUALIFIERS, 0, "a local declaration");

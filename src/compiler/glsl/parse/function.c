@@ -72,7 +72,7 @@ check_against_prototype(struct parser *p, const struct function *old, const stru
 
     for (uint32_t i = 0; i < old->parameter_count; i++) {
         const struct variable *a = old->parameters[i], *b = new->parameters[i];
-        agrees &= a->direction == b->direction && a->read_only == b->read_only && a->precision == b->precision;
+        agrees &= a->direction == b->direction && a->read_only == b->read_only;
     }
     if (!agrees)
         error_at(p, at, "`%s` was declared before with another result or other qualifiers", new->name->text);

@@ -55,7 +55,7 @@ qualify_attribute(struct parser *p, struct variable *variable, const struct qual
 
     allow_qualifiers(p, q, QUALIFIER(IN) | QUALIFIER(ATTRIBUTE) | QUALIFIER(PRECISE) | PRECISION_QUALIFIERS,
                      q->keywords & QUALIFIER(IN) ? LAYOUT_LOCATION : 0, "this vertex shader input");
-    if (element->base > TYPE_UINT || (is_integer(element) && !has(p, FEATURE_130)) ||
+    if (element->base > TYPE_UINT || (is_integer(element) && !has(p, FEATURE_120)) ||
         (is_array(variable->type) && !has(p, FEATURE_150_DESKTOP)))
         refuse_type(p, variable, "a vertex shader's input");
     if (q->layout & LAYOUT_LOCATION)
@@ -91,7 +91,8 @@ static void
 check_invariant(struct parser *p, const struct variable *variable)
 {
     bool is_input = variable->storage == STORAGE_IN || variable->storage == STORAGE_SYSTEM;
-    bool from_earlier_stage = is_input && stage_of(p) != IVY_STAGE_VERTEX && !has(p, FEATURE_ES3);
+    bool from_earlier_stage =
+        is_input && stage_of(p) != IVY_STAGE_VERTEX && (!has(p, FEATURE_ES3) || variable->is_builtin);
     bool is_output =
         variable->storage == STORAGE_OUT && (stage_of(p) != IVY_STAGE_FRAGMENT || has(p, FEATURE_130_OR_ES));
     bool is_facing = variable->storage == STORAGE_SYSTEM && variable->slot == IR_SYS_FRONT_FACING;
@@ -115,8 +116,7 @@ qualify_varying(struct parser *p, struct variable *variable, const struct qualif
         (type_contains(type, TYPE_STRUCT) && (!has(p, FEATURE_150) || (q->keywords & QUALIFIER(VARYING)))) ||
         (p->pp.language.es && nests_aggregates(type)))
         refuse_type(p, variable, "what passes between stages");
-    if (has_integers && variable->interpolation != INTERPOLATE_FLAT &&
-        (stage_of(p) == IVY_STAGE_FRAGMENT || p->pp.language.es))
+    if (has_integers && variable->interpolation != INTERPOLATE_FLAT && stage_of(p) == IVY_STAGE_FRAGMENT)
         error_here(p, "`%s` holds integers, so it must be flat", variable->name->text);
 }
 
@@ -224,6 +224,15 @@ redeclare_frag_coord(struct parser *p, struct variable *old, const struct qualif
     p->unit->layout.coord_conventions = conventions;
 }
 
+/* GLSL 1.30 means the fragment shader's inputs when it lets these be declared again, but gives only their names. */
+static bool
+is_colour_attribute(const struct parser *p, const struct variable *variable)
+{
+    const char *name = variable->name->text;
+
+    return has(p, FEATURE_130) && (!strcmp(name, "gl_Color") || !strcmp(name, "gl_SecondaryColor"));
+}
+
 void
 redeclare(struct parser *p, struct variable *old, const struct type *type, const struct qualifiers *q)
 {
@@ -235,12 +244,18 @@ redeclare(struct parser *p, struct variable *old, const struct type *type, const
 
     if (old->hidden || (old->block && old->is_builtin))
         error_here(p, "`%s` cannot be declared outside gl_PerVertex once that is redeclared", old->name->text);
-    if (storage != (is_frag_coord ? STORAGE_IN : old->storage))
+    if (storage != (old->storage == STORAGE_SYSTEM ? STORAGE_IN : old->storage))
         error_here(p, "`%s` was declared before with another storage qualifier", old->name->text);
     if (is_unsized(old->type))
         resize(p, old, type);
-    else if (type != old->type || !(is_frag_coord || (is_colour && has(p, FEATURE_130))))
+    else if (!same_type(type, old->type) || !old->is_builtin)
         error_here(p, "`%s` cannot be declared again", old->name->text);
+    else if (!is_frag_coord && !(is_colour && has(p, FEATURE_130))) {
+        if (!is_colour_attribute(p, old))
+            refuse_unless(&p->pp, allow_glsl_builtin_variable_redeclaration, p->token.location,
+                          "`%s` cannot be declared again", old->name->text);
+        return;
+    }
 
     if (is_frag_coord)
         redeclare_frag_coord(p, old, q);

@@ -151,7 +151,7 @@ static bool
 is_whole_value(const struct parser *p, const struct type *type)
 {
     return type != &void_type && !is_unsized(type) && !type_contains(type, TYPE_SAMPLER) &&
-           (!(has(p, FEATURE_ES2) ? type_contains(type, TYPE_ARRAY) : is_array(type)) || has(p, FEATURE_120));
+           (!is_array(type) || has(p, FEATURE_120));
 }
 
 static const struct type *
@@ -238,6 +238,12 @@ mark_written(struct parser *p, const struct expr *target, bool also_read, struct
 struct expr *
 make_assignment(struct parser *p, enum token_kind op, struct expr *target, struct expr *value, struct location at)
 {
+    const struct variable *variable = root_variable(target);
+
+    if (unlikely(variable && variable->read_only)) {
+        refuse_unless(&p->pp, glsl_ignore_write_to_readonly_var, at, "`%s` cannot be written", variable->name->text);
+        return make_binary(p, TOKEN_COMMA, value, target, at);
+    }
     mark_written(p, target, op != TOKEN_ASSIGN, at);
     if (unlikely(!is_vector(target->type)) && !is_whole_value(p, target->type))
         error_at(p, at, "%s cannot be assigned in this version", TYPE_NAME(p, target->type));

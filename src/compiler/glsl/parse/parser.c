@@ -17,6 +17,8 @@ void
 advance(struct parser *p)
 {
     preprocessor_next(&p->pp, &p->token);
+    if (unlikely(p->pp.expansions.count))
+        join_across_expansion(&p->pp, &p->token);
     if (p->token.kind != TOKEN_IDENTIFIER || !p->token.name->word)
         return;
 

@@ -217,6 +217,7 @@ struct expr *make_conditional(struct parser *p, struct expr *operands[3], struct
 void mark_written(struct parser *p, const struct expr *target, bool also_read, struct location at);
 
 /* selector.c */
+struct variable *root_variable(const struct expr *expr); /* NULL unless it is a part of one */
 struct expr *parse_selectors(struct parser *p, struct expr *expr);
 struct expr *block_expr(struct parser *p, const struct block *block);
 struct expr *make_index(struct parser *p, struct expr *array, struct expr *index, struct location at);

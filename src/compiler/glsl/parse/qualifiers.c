@@ -87,8 +87,13 @@ static int32_t
 parse_layout_value(struct parser *p, const char *name)
 {
     expect(p, TOKEN_ASSIGN);
+    unsigned parentheses = 0;
+    while (accept_token(p, TOKEN_LEFT_PAREN))
+        parentheses++;
     bool is_literal = p->token.kind == TOKEN_NUMBER;
     struct expr *expr = parse_conditional(p);
+    while (parentheses--)
+        expect(p, TOKEN_RIGHT_PAREN);
     if (!is_literal || expr->kind != EXPR_CONSTANT)
         error_here(p, "%s must be an integer literal", name);
     int32_t value = constant_integer(p, expr, name);
@@ -275,7 +280,7 @@ resolve_precision(struct parser *p, const struct qualifiers *q, const struct typ
     if (!given && !p->pp.language.es)
         return PRECISION_NONE;
     int shift = precision_shift(without_array(type));
-    if (given && shift < 0)
+    if (given && shift < 0 && type != &void_type)
         error_here(p, "precision does not apply to %s", TYPE_NAME(p, type));
     if (shift < 0 || !p->pp.language.es)
         return PRECISION_NONE;

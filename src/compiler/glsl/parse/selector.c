@@ -2,10 +2,10 @@
 #include "compiler/glsl/builtins/builtins.h"
 #include "compiler/glsl/parse/parser.h"
 
-static struct variable *
+struct variable *
 root_variable(const struct expr *expr)
 {
-    while (expr->kind == EXPR_FIELD || expr->kind == EXPR_INDEX)
+    while (expr->kind >= EXPR_FIELD && expr->kind <= EXPR_SWIZZLE)
         expr = expr->left;
     return expr->kind == EXPR_VARIABLE ? expr->variable : NULL;
 }
@@ -39,7 +39,7 @@ check_dynamic_index(struct parser *p, const struct expr *array, struct location 
 
     if (is_unsized(array->type))
         error_at(p, at, "an array with no size needs a constant index");
-    if (type_contains(array->type, TYPE_SAMPLER) && has(p, FEATURE_130) && !has(p, FEATURE_400))
+    if (without_array(array->type)->base == TYPE_SAMPLER && has(p, FEATURE_130) && !has(p, FEATURE_400))
         error_at(p, at, "an array of samplers needs a constant index");
     if (!variable || is_vector(array->type))
         return;

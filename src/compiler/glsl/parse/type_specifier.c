@@ -98,6 +98,11 @@ parse_struct(struct parser *p)
         parse_fields(p, type, &fields);
     while (!accept_token(p, TOKEN_RIGHT_BRACE));
     p->struct_nesting--;
+    /* Shaders that are pasted together from parts repeat a definition, and Mesa lets them. */
+    const struct symbol *old = name ? name->symbol : NULL;
+    if (old && old->depth == p->scope_depth && old->kind == SYMBOL_TYPE && has(p, FEATURE_130_DESKTOP) &&
+        types_match(old->type, type))
+        return old->type;
     if (name)
         declare_symbol(p, name, SYMBOL_TYPE, at)->type = type;
     return type;
@@ -121,6 +126,5 @@ parse_type(struct parser *p)
     }
     if (p->token.kind != TOKEN_LEFT_BRACKET)
         return type;
-    require(p, FEATURE_120_OR_ES, "an array type");
     return parse_array_suffix(p, type);
 }

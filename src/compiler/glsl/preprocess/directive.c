@@ -1,4 +1,6 @@
 /* Runs preprocessor directives, and skips the lines that a conditional leaves out. */
+#include <stdio.h>
+
 #include "compiler/glsl/preprocess/preprocessor.h"
 
 enum { MAX_WARNINGS = 50 };
@@ -34,6 +36,20 @@ source_warning(struct preprocessor *pp, struct location at, const char *format, 
     va_end(args);
 }
 
+void
+source_fault(struct preprocessor *pp, struct location at, bool admitted, const char *option, const char *format, ...)
+{
+    char cause[256];
+    va_list args;
+
+    va_start(args, format);
+    vsnprintf(cause, sizeof cause, format, args);
+    va_end(args);
+    if (!admitted)
+        source_error(pp, at, "%s (the option %s=true admits this)", cause, option);
+    source_warning(pp, at, "%s", cause);
+}
+
 static inline bool
 is_word(const struct token *token, const char *word)
 {
@@ -45,7 +61,11 @@ static void
 check_line_ends(struct preprocessor *pp, const struct token *token)
 {
     if (token->kind != TOKEN_NEWLINE)
-        source_error(pp, token->location, "unexpected `%s` at the end of a directive", token_spelling(pp, token));
+        refuse_unless(pp, allow_extra_pp_tokens, token->location, "unexpected `%.60s` at the end of a directive",
+                      token_spelling(pp, token));
+    /* What a macro made of the rest of the line goes too. */
+    for (struct token rest = *token; rest.kind != TOKEN_NEWLINE;)
+        next_unexpanded(pp, &rest);
 }
 
 static void
@@ -82,9 +102,9 @@ static void
 run_undef(struct preprocessor *pp, struct location at)
 {
     struct token token = read_macro_name(pp);
-    bool is_gl = !strncmp(token.name->text, "GL_", 3);
+    bool is_gl = !strncmp(token.name->text, "GL_", 3), is_predefined = token.name->macro == &predefined_macro;
 
-    if (is_gl ? pp->language.es : token.name->macro == &predefined_macro)
+    if (pp->language.es ? is_gl || is_predefined : is_gl && is_predefined && macro_is_defined(pp, token.name))
         source_error(pp, token.location, "the built-in macro `%s` cannot be undefined", token.name->text);
     token.name->macro = NULL;
     end_line(pp);
@@ -249,7 +269,8 @@ run_extension(struct preprocessor *pp, struct location at)
         source_error(pp, at, "expected `#extension NAME : require`, `enable`, `warn` or `disable`");
     end_line(pp);
     if (pp->had_code)
-        (pp->language.es ? source_error : source_warning)(pp, at, "#extension belongs before the shader's code");
+        source_fault(pp, at, !pp->language.es || options()->allow_glsl_extension_directive_midshader,
+                     "allow_glsl_extension_directive_midshader", "#extension belongs before the shader's code");
     if (all && enable)
         source_error(pp, at, "extensions cannot all be enabled at once");
 

@@ -67,9 +67,10 @@ join_lines(struct preprocessor *pp, const char *source, size_t *length)
 {
     char *joined = arena_zalloc(&pp->scratch, *length + TEXT_PADDING), *out = joined;
     size_t owed = 0, size;
+    bool joins = !options()->disable_glsl_line_continuations;
 
     for (const char *in = source; in < source + *length;) {
-        if (*in == '\\' && (size = newline_length(in + 1))) {
+        if (*in == '\\' && joins && (size = newline_length(in + 1))) {
             in += 1 + size;
             owed++;
         } else if ((size = newline_length(in))) {

@@ -105,10 +105,8 @@ define_macro(struct preprocessor *pp, const struct token *name)
         macro->pastes |= token.kind == TOKEN_PASTE;
         array_push(&pp->scratch, &body, token);
     }
-    if (macro->pastes && (body.items[0].kind == TOKEN_PASTE || array_last(&body).kind == TOKEN_PASTE))
-        source_error(pp, name->location, "`##` cannot start or end a macro");
-    if (macro->pastes && pp->language.es && pp->language.version == 100)
-        source_error(pp, name->location, "GLSL ES 1.00 has no `##`");
+    if (macro->pastes && pp->language.es && pp->language.version <= 300)
+        source_error(pp, name->location, "GLSL ES has no `##` before 3.10");
     macro->body = body.items;
     macro->length = body.count;
     if (name->name->macro && !same_macro(name->name->macro, macro))
@@ -237,6 +235,8 @@ substitute(struct preprocessor *pp, const struct macro *macro, struct argument *
     token_list result = { 0 };
     bool left_is_empty = false;
 
+    if (macro->pastes && (macro->body[0].kind == TOKEN_PASTE || macro->body[macro->length - 1].kind == TOKEN_PASTE))
+        source_error(pp, at, "`##` cannot start or end a macro");
     for (uint32_t i = 0; i < macro->length; i++) {
         const struct token *tokens = &macro->body[i];
         bool pasted = i && tokens[-1].kind == TOKEN_PASTE;
@@ -323,4 +323,44 @@ preprocessor_next(struct preprocessor *pp, struct token *token)
     do {
         next_unexpanded(pp, token);
     } while (token->kind == TOKEN_IDENTIFIER && unlikely(token->name->macro) && !token->final && expand(pp, token));
+}
+
+/* The first character of the next token, if no space comes before it. */
+static char
+touching_character(struct preprocessor *pp)
+{
+    for (uint32_t i = pp->expansions.count; i--;) {
+        const struct expansion *expansion = &pp->expansions.items[i];
+        if (expansion->next != expansion->end)
+            return expansion->next->after_space ? ' ' : *token_spelling(pp, expansion->next);
+    }
+    return *pp->cursor;
+}
+
+static bool
+continues_token(struct preprocessor *pp, const struct token *token)
+{
+    bool takes_equals = token->kind == TOKEN_LESS || token->kind == TOKEN_GREATER ||
+                        (token->kind >= TOKEN_PLUS && token->kind <= TOKEN_ASSIGN);
+    if (token->kind != TOKEN_NUMBER)
+        return takes_equals && touching_character(pp) == '=';
+
+    char next = touching_character(pp);
+    if (next == '.')
+        return !memchr(token->text, '.', token->length);
+    return next == 'f' || next == 'u' || (next >= '0' && next <= '9');
+}
+
+/* Mesa preprocesses into text and lexes that again, so shaders write `SIZE.0` and `x OP= y`, with macros for the
+ * capitals. This joins such pieces, which apart would be a syntax error. */
+void
+join_across_expansion(struct preprocessor *pp, struct token *token)
+{
+    while (continues_token(pp, token)) {
+        struct token rest;
+
+        next_unexpanded(pp, &rest);
+        paste(pp, token, &rest, token->location);
+        token->location = rest.location;
+    }
 }

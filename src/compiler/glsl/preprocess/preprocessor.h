@@ -6,6 +6,7 @@
 #include "compiler/glsl/preprocess/token.h"
 #include "util/array.h"
 #include "util/text.h"
+#include "util/options.h"
 
 struct macro {
     const struct token *body;
@@ -64,6 +65,11 @@ void preprocessor_next(struct preprocessor *pp, struct token *token);
 _Noreturn void source_error(struct preprocessor *pp, struct location at, const char *format, ...) PRINTF_LIKE(3, 4);
 void source_warning(struct preprocessor *pp, struct location at, const char *format, ...) PRINTF_LIKE(3, 4);
 
+/* An error that names the option which admits it, or under that option a warning. */
+#define refuse_unless(pp, option, at, ...) source_fault(pp, at, options()->option, #option, __VA_ARGS__)
+void source_fault(struct preprocessor *pp, struct location at, bool admitted, const char *option, const char *format,
+                  ...) PRINTF_LIKE(5, 6);
+
 static inline bool
 has_feature(const struct preprocessor *pp, enum feature feature)
 {
@@ -92,4 +98,5 @@ int64_t evaluate_condition(struct preprocessor *pp, struct token *next);
 /* macro.c */
 void next_unexpanded(struct preprocessor *pp, struct token *token);
 bool macro_is_defined(const struct preprocessor *pp, const struct name *name);
+void join_across_expansion(struct preprocessor *pp, struct token *token);
 void define_macro(struct preprocessor *pp, const struct token *name);
