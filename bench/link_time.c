@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <time.h>
 
+#include "compiler/stage.h"
 #include "tools/ivyc/source.h"
 
 static void
@@ -50,13 +51,12 @@ cpu_microseconds(void)
 static void
 link_program(const struct sources *sources)
 {
-    static const GLenum types[IVY_STAGES] = { GL_VERTEX_SHADER, GL_GEOMETRY_SHADER, GL_FRAGMENT_SHADER };
     GLuint program = glCreateProgram();
     GLint linked = 0;
     double start = cpu_microseconds();
 
     array_foreach (source, &sources->shaders) {
-        GLuint shader = glCreateShader(types[source->stage]);
+        GLuint shader = glCreateShader(stage_traits[source->stage].gl_type);
         glShaderSource(shader, 1, &source->text, NULL);
         glCompileShader(shader);
         glAttachShader(program, shader);

@@ -19,8 +19,16 @@ extern "C" {
 #define IVY_API __attribute__((visibility("default")))
 #endif
 
-enum ivy_stage { IVY_STAGE_VERTEX, IVY_STAGE_GEOMETRY, IVY_STAGE_FRAGMENT };
-#define IVY_STAGES 3
+/* Not the order of a draw, in which the two tessellation stages follow the vertex stage. */
+enum ivy_stage {
+    IVY_STAGE_VERTEX,
+    IVY_STAGE_GEOMETRY,
+    IVY_STAGE_FRAGMENT,
+    IVY_STAGE_TESS_CONTROL,
+    IVY_STAGE_TESS_EVALUATION,
+    IVY_STAGE_COMPUTE,
+};
+#define IVY_STAGES 6
 
 /* Decides which #version lines, extensions and built-ins a shader may use. */
 enum ivy_profile { IVY_PROFILE_COMPATIBILITY, IVY_PROFILE_CORE, IVY_PROFILE_ES };

@@ -1,4 +1,4 @@
-compiler_sources += files('dump.c', 'phases.c', 'program.c', 'program_blob.c', 'shader.c')
+compiler_sources += files('dump.c', 'phases.c', 'program.c', 'program_blob.c', 'shader.c', 'stage.c')
 
 subdir('glsl')
 subdir('link')

@@ -6,7 +6,7 @@
 #include "driver/state/texture.h"
 #include "winsys/batch.h"
 
-/* What changed since the last draw. Each of the last five is shifted left by the stage. */
+/* What changed since the last draw. A draw clears it all, so a dispatch cannot go by it. */
 enum dirty {
     DIRTY_FRAMEBUFFER = 1 << 0,
     DIRTY_WRITES = 1 << 1, /* what draws write must be noted again for the caches' sake */
@@ -24,20 +24,22 @@ enum dirty {
     DIRTY_PREDICATE = 1 << 13,
     DIRTY_STREAM = 1 << 14,
     DIRTY_PRIMITIVE = 1 << 15,
-    DIRTY_KEY = 1 << 16,
-    DIRTY_KERNEL = 1 << 19,
-    DIRTY_CONSTANTS = 1 << 22,
-    DIRTY_BINDINGS = 1 << 25,
-    DIRTY_SAMPLERS = 1 << 28,
-    DIRTY_ALL = INT32_MAX,
 };
 
-#define ALL_STAGES(dirty) ((dirty)*BIT_MASK(IVY_STAGES))
+/* Each of these has a byte, and is shifted left by the stage. */
+#define DIRTY_KEY BIT64(24)
+#define DIRTY_KERNEL BIT64(32)
+#define DIRTY_CONSTANTS BIT64(40)
+#define DIRTY_BINDINGS BIT64(48)
+#define DIRTY_SAMPLERS BIT64(56)
+#define DIRTY_ALL UINT64_MAX
+
+#define IN_ALL_STAGES(dirty) ((dirty)*BIT_MASK(DRAW_STAGES))
 #define IN_FRAGMENT(dirty) ((dirty) << IVY_STAGE_FRAGMENT)
 
 /* Whatever holds a buffer's address. A texture may be a target too, which also depends on its compression. */
 #define DIRTY_BUFFER_STORAGE \
-    (DIRTY_WRITES | DIRTY_VERTEX_BUFFERS | DIRTY_INDICES | DIRTY_CAPTURE | ALL_STAGES(DIRTY_BINDINGS))
+    (DIRTY_WRITES | DIRTY_VERTEX_BUFFERS | DIRTY_INDICES | DIRTY_CAPTURE | IN_ALL_STAGES(DIRTY_BINDINGS))
 #define DIRTY_STORAGE (DIRTY_BUFFER_STORAGE | DIRTY_FRAMEBUFFER)
 
 enum primitive_class { CLASS_POINTS, CLASS_LINES, CLASS_TRIANGLES };
@@ -99,7 +101,7 @@ struct sent_state {
 };
 
 struct ivy_context {
-    uint32_t dirty;
+    uint64_t dirty;
     uint64_t storage_epoch;
     uint32_t status;               /* enum ivy_status */
     uint32_t reordered_primitives; /* a bit for each whose vertices the chip would deliver in the wrong order */
@@ -115,6 +117,7 @@ struct ivy_context {
 
     /* Bound state. The state objects are never NULL. */
     struct ivy_pipeline *pipeline;
+    uint8_t present_stages; /* the pipeline's */
     struct ivy_blend_state *blend, *default_blend;
     struct ivy_depth_stencil_state *depth_stencil, *default_depth_stencil;
     struct ivy_rasterizer_state *rasterizer, *default_rasterizer;
@@ -157,6 +160,17 @@ static inline const struct gen7_kernel *
 stage_kernel(const struct ivy_context *context, enum ivy_stage stage)
 {
     return context->stages[stage].variant ? context->stages[stage].variant->shader.kernel : NULL;
+}
+
+/* The set of stages of a draw in which any of the given kinds of state is dirty. */
+static ALWAYS_INLINE unsigned
+dirty_stages(uint64_t dirty, uint64_t kinds)
+{
+    uint64_t bytes = dirty & IN_ALL_STAGES(kinds);
+
+    bytes |= bytes >> 32;
+    bytes |= bytes >> 16;
+    return (uint8_t)(bytes | bytes >> 8);
 }
 
 /* The kernel whose outputs reach the clipper. */

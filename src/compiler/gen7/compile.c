@@ -62,7 +62,7 @@ run_passes(struct compilation *c, const struct ir_shader *shader, const struct g
 {
     struct mir_program *program = &c->program;
 
-    *program = (struct mir_program){ .arena = &c->arena, .vec4 = shader->stage != IVY_STAGE_FRAGMENT };
+    *program = (struct mir_program){ .arena = &c->arena, .vec4 = stage_traits[shader->stage].vec4 };
     c->kernel.stage = shader->stage;
     c->passes = ir_enabled_passes();
 

@@ -8,15 +8,14 @@
 void
 gen7_statistics_line(const struct gen7_kernel *kernel, enum gen7_width width, char line[GEN7_STATISTICS_LINE])
 {
-    static const char *const names[IVY_STAGES][GEN7_WIDTHS] = {
-        [IVY_STAGE_VERTEX] = { "VS vec4" },
-        [IVY_STAGE_GEOMETRY] = { "GS vec4" },
-        [IVY_STAGE_FRAGMENT] = { "FS SIMD8", "FS SIMD16" },
-    };
     const struct gen7_statistics *s = &kernel->entries[width].statistics;
+    const struct stage_traits *stage = &stage_traits[kernel->stage];
+    char mode[16] = "vec4";
 
-    snprintf(line, GEN7_STATISTICS_LINE, "%s shader: %u inst, %u loops, %u cycles, %u:%u spills:fills, %u sends",
-             names[kernel->stage][width], s->instructions, s->loops, s->cycles, s->spills, s->fills, s->sends);
+    if (!stage->vec4)
+        snprintf(mode, sizeof mode, "SIMD%u", 8u << (width - GEN7_SIMD8));
+    snprintf(line, GEN7_STATISTICS_LINE, "%s %s shader: %u inst, %u loops, %u cycles, %u:%u spills:fills, %u sends",
+             stage->short_name, mode, s->instructions, s->loops, s->cycles, s->spills, s->fills, s->sends);
 }
 
 static void

@@ -5,30 +5,34 @@
 
 #include "util/debug.h"
 
+enum { MOST_EXTENSIONS_OF_FEATURE = 16 };
+
 struct availability {
     uint16_t desktop, es;
-    uint32_t extensions;
-};
-
-static const struct availability features[] = {
-#define X(name, desktop, es, extensions) { desktop, es, extensions },
-    GLSL_FEATURES(X)
-#undef X
 };
 
 static const struct availability extensions[] = {
-#define X(name, desktop, es) { desktop, es },
-    GLSL_EXTENSIONS(X)
-#undef X
+#define EXTENSION(name, desktop, es) { desktop, es },
+#include "compiler/glsl/extensions.def"
+#undef EXTENSION
 };
 
 const char *const extension_names[] = {
-#define X(name, desktop, es) "GL_" #name,
-    GLSL_EXTENSIONS(X)
-#undef X
+#define EXTENSION(name, ...) "GL_" #name,
+#include "compiler/glsl/extensions.def"
+#undef EXTENSION
 };
 
-const char *const stage_names[] = { "vertex", "geometry", "fragment" };
+static const struct feature_row {
+    struct availability versions;
+    const struct availability *extensions[MOST_EXTENSIONS_OF_FEATURE]; /* rows of extensions[], up to a NULL */
+} features[] = {
+#define EXT(name) &extensions[EXTENSION_##name]
+#define FEATURE(name, desktop, es, ...) { { desktop, es }, { __VA_ARGS__ } },
+#include "compiler/glsl/features.def"
+#undef FEATURE
+#undef EXT
+};
 
 static bool
 in_version(const struct language *language, const struct availability *availability)
@@ -45,21 +49,44 @@ language_offers(const struct language *language, enum extension extension)
     return in_version(language, &extensions[extension]);
 }
 
+static bool
+is_brought(const struct language *language, const struct feature_row *feature)
+{
+    for (unsigned i = 0; i < MOST_EXTENSIONS_OF_FEATURE && feature->extensions[i]; i++) {
+        if (language->extensions[feature->extensions[i] - extensions])
+            return true;
+    }
+    return false;
+}
+
 void
 language_update(struct language *language)
 {
-    uint64_t set = 0;
+    bool *has = language->features;
 
-#pragma GCC unroll 64
     for (unsigned i = 0; i < FEATURE_COUNT; i++)
-        set |= (uint64_t)(in_version(language, &features[i]) || (language->extensions & features[i].extensions)) << i;
-    if (set & BIT64(FEATURE_ES3))
-        set &= ~(BIT64(FEATURE_ES2) | BIT64(FEATURE_BEFORE_ES3) | BIT64(FEATURE_FRAG_DEPTH_EXT));
-    if (!language->compatibility && !(language->extensions & EXT(ARB_compatibility)))
-        set &= ~BIT64(FEATURE_COMPATIBILITY);
+        has[i] = in_version(language, &features[i].versions) || is_brought(language, &features[i]);
+    if (has[FEATURE_ES3])
+        has[FEATURE_ES2] = has[FEATURE_BEFORE_ES3] = has[FEATURE_FRAG_DEPTH_EXT] = false;
+    if (!language->compatibility && !language->extensions[EXTENSION_ARB_compatibility])
+        has[FEATURE_COMPATIBILITY] = false;
     if (!language->compatibility)
-        set &= ~BIT64(FEATURE_COMPATIBILITY_150);
-    language->features = set;
+        has[FEATURE_COMPATIBILITY_150] = false;
+}
+
+enum feature
+stage_feature(enum ivy_stage stage)
+{
+    static const uint8_t needs[IVY_STAGES] = {
+        [IVY_STAGE_VERTEX] = FEATURE_ALWAYS,
+        [IVY_STAGE_TESS_CONTROL] = FEATURE_TESSELLATION,
+        [IVY_STAGE_TESS_EVALUATION] = FEATURE_TESSELLATION,
+        [IVY_STAGE_GEOMETRY] = FEATURE_GEOMETRY,
+        [IVY_STAGE_FRAGMENT] = FEATURE_ALWAYS,
+        [IVY_STAGE_COMPUTE] = FEATURE_COMPUTE,
+    };
+
+    return needs[stage];
 }
 
 static bool
@@ -92,7 +119,7 @@ language_set_version(struct language *language, unsigned version, const char *pr
     language->compatibility =
         !es && (compatibility || version < 140 || (version == 140 && language->profile == IVY_PROFILE_COMPATIBILITY));
     /* ARB_texture_rectangle is older than #extension, and shaders rely on its being on. */
-    language->extensions = es ? 0 : EXT(ARB_texture_rectangle);
+    language->extensions[EXTENSION_ARB_texture_rectangle] = !es;
     language_update(language);
     return NULL;
 }
@@ -100,7 +127,7 @@ language_set_version(struct language *language, unsigned version, const char *pr
 void
 feature_describe(enum feature feature, char *buffer, size_t size)
 {
-    const struct availability *need = &features[feature];
+    const struct availability *need = &features[feature].versions, *extension = features[feature].extensions[0];
     char desktop[24] = "", es[24] = "";
 
     if (feature == FEATURE_COMPATIBILITY) {
@@ -110,7 +137,7 @@ feature_describe(enum feature feature, char *buffer, size_t size)
     if (need->desktop)
         snprintf(desktop, sizeof desktop, "GLSL %u.%02u", need->desktop / 100u, need->desktop % 100u);
     if (need->es)
-        snprintf(es, sizeof es, "%sGLSL ES %u.00", *desktop ? " or " : "", need->es / 100u);
-    snprintf(buffer, size, "%s%s%s%s", desktop, es, need->extensions && (*desktop || *es) ? " or " : "",
-             need->extensions ? extension_names[__builtin_ctz(need->extensions)] : "");
+        snprintf(es, sizeof es, "%sGLSL ES %u.%02u", *desktop ? " or " : "", need->es / 100u, need->es % 100u);
+    snprintf(buffer, size, "%s%s%s%s", desktop, es, extension && (*desktop || *es) ? " or " : "",
+             extension ? extension_names[extension - extensions] : "");
 }

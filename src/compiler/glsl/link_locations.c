@@ -135,7 +135,7 @@ place_fragment_outputs(struct linker *k, struct linked_stage *stage)
     if (builtin_colours > 1)
         link_error(k, "the fragment shader writes both gl_FragColor and gl_FragData");
     if (k->program->es && declared > 1 && unplaced &&
-        !(stage->main->unit->language.extensions & EXT(EXT_blend_func_extended)))
+        !stage->main->unit->language.extensions[EXTENSION_EXT_blend_func_extended])
         link_error(k, "with several fragment outputs, each needs a location");
     k->program->outputs = assign_locations(k, &l, &active);
     k->program->output_count = active.count;

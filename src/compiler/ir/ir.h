@@ -24,7 +24,7 @@
 #pragma once
 
 #include "compiler/ir/ops.h"
-#include "ivy/compiler.h"
+#include "compiler/stage.h"
 #include "util/arena.h"
 #include "util/text.h"
 

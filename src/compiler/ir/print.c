@@ -47,8 +47,6 @@ const struct ir_setting ir_settings[] = {
     { NULL },
 };
 
-const char *const ir_stage_names[IVY_STAGES] = { "vertex", "geometry", "fragment" };
-
 /* A constant has no type, so this guesses. Floats are built from integers, which no locale changes. */
 static void
 print_bits(struct text *out, uint32_t bits)
@@ -129,7 +127,7 @@ ir_print(const struct ir_shader *shader, struct text *out)
 {
     int depth = 0;
 
-    text_printf(out, "stage %s\n", ir_stage_names[shader->stage]);
+    text_printf(out, "stage %s\n", stage_traits[shader->stage].ir_name);
     for (const struct ir_setting *setting = ir_settings; setting->name; setting++) {
         uint64_t value = 0;
 

@@ -323,7 +323,7 @@ read_line(struct reader *r)
     if (is(word, "stage")) {
         word = read_word(r);
         for (r->shader->stage = 0; r->shader->stage < IVY_STAGES; r->shader->stage++) {
-            if (is(word, ir_stage_names[r->shader->stage]))
+            if (is(word, stage_traits[r->shader->stage].ir_name))
                 return true;
         }
         return fail(r, "expected vertex, geometry or fragment");

@@ -29,4 +29,3 @@ struct ir_setting {
 
 extern const struct ir_attribute ir_attributes[]; /* both end in a NULL name */
 extern const struct ir_setting ir_settings[];
-extern const char *const ir_stage_names[IVY_STAGES];

@@ -23,7 +23,7 @@ simplify(struct ir_builder *b, enum ir_op op, const ir_value *sources)
         return IR_NONE;
     b->rule_depth++;
     if (op == IR_VEC) {
-        if (ir_pass_on(b, IR_PASS_VECTORIZE) && b->shader.stage != IVY_STAGE_FRAGMENT && !b->exact)
+        if (ir_pass_on(b, IR_PASS_VECTORIZE) && stage_traits[b->shader.stage].vec4 && !b->exact)
             result = opt_vectorize(b, sources);
     } else if (ir_op_has(op, IR_REDUCES)) {
         if (ir_pass_on(b, IR_PASS_ALGEBRA))
@@ -144,7 +144,7 @@ opt_link_with(struct arena *arena, struct ir_shader *const stages[IVY_STAGES], u
     uint64_t pinned[IVY_STAGES] = { 0 };
     unsigned count = 0;
 
-    for (unsigned stage = 0; stage < IVY_STAGES; stage++) {
+    foreach_stage_in_order (stage) {
         if (stages[stage])
             chain[count++] = stages[stage];
     }

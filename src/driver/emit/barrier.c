@@ -93,5 +93,5 @@ before_drawing_to(struct ivy_context *context, const struct image *image)
 void
 ivy_texture_barrier(struct ivy_context *context)
 {
-    context->dirty |= ALL_STAGES(DIRTY_BINDINGS);
+    context->dirty |= IN_ALL_STAGES(DIRTY_BINDINGS);
 }

@@ -35,13 +35,11 @@ primitive_class(enum ivy_primitive primitive)
 
 /* Resolves are rectangles, which disturb all state: they come before any is sent. */
 static void
-resolve_inputs(struct ivy_context *context, uint32_t dirty)
+resolve_inputs(struct ivy_context *context, uint64_t dirty)
 {
-    for (unsigned which = 0; which < IVY_STAGES; which++) {
+    foreach_bit (which, dirty_stages(dirty, DIRTY_BINDINGS) & context->present_stages) {
         const struct stage_state *stage = &context->stages[which];
 
-        if (!(dirty & DIRTY_BINDINGS << which))
-            continue;
         foreach_bit (slot, context->pipeline->stages[which].samplers) {
             if (stage->views[slot] && stage->views[slot]->image.resource)
                 resolve(context, stage->views[slot]->image.resource);
@@ -56,14 +54,14 @@ resolve_inputs(struct ivy_context *context, uint32_t dirty)
 static bool
 place_stage_kernels(struct ivy_context *context)
 {
-    const struct shader *shaders[IVY_STAGES];
-    uint32_t offsets[IVY_STAGES] = { 0 };
+    const struct shader *shaders[DRAW_STAGES];
+    uint32_t offsets[DRAW_STAGES] = { 0 };
 
-    for (unsigned which = 0; which < IVY_STAGES; which++)
+    for (unsigned which = 0; which < DRAW_STAGES; which++)
         shaders[which] = context->stages[which].variant ? &context->stages[which].variant->shader : NULL;
-    if (!place_kernels(context, shaders, IVY_STAGES, offsets))
+    if (!place_kernels(context, shaders, DRAW_STAGES, offsets))
         return false;
-    for (unsigned which = 0; which < IVY_STAGES; which++)
+    for (unsigned which = 0; which < DRAW_STAGES; which++)
         context->stages[which].kernel_offset = offsets[which];
     return true;
 }
@@ -72,31 +70,31 @@ place_stage_kernels(struct ivy_context *context)
 static NOINLINE bool
 update_state(struct ivy_context *context)
 {
-    if (context->dirty & ALL_STAGES(DIRTY_KEY) && !select_variants(context))
+    if (context->dirty & IN_ALL_STAGES(DIRTY_KEY) && !select_variants(context))
         return false;
-    if (context->dirty & ALL_STAGES(DIRTY_BINDINGS))
+    if (context->dirty & IN_ALL_STAGES(DIRTY_BINDINGS))
         resolve_inputs(context, context->dirty);
-    if (context->dirty & ALL_STAGES(DIRTY_KERNEL) && !place_stage_kernels(context))
+    if (context->dirty & IN_ALL_STAGES(DIRTY_KERNEL) && !place_stage_kernels(context))
         return false;
-    if (context->dirty & ALL_STAGES(DIRTY_CONSTANTS) && !prepare_stages(context, context->dirty))
+    if (context->dirty & IN_ALL_STAGES(DIRTY_CONSTANTS) && !prepare_stages(context, context->dirty))
         return false;
     begin_operation(context);
 
-    uint32_t dirty = context->dirty;
+    uint64_t dirty = context->dirty;
     context->dirty &= DIRTY_WRITES;
     if (dirty & DIRTY_FRAMEBUFFER)
         memset(context->sent.targets, 0, sizeof context->sent.targets);
-    if (dirty & ALL_STAGES(DIRTY_KERNEL | DIRTY_CONSTANTS | DIRTY_BINDINGS | DIRTY_SAMPLERS))
+    if (dirty & IN_ALL_STAGES(DIRTY_KERNEL | DIRTY_CONSTANTS | DIRTY_BINDINGS | DIRTY_SAMPLERS))
         emit_stages(context, dirty);
     if (dirty & (DIRTY_VERTEX_BUFFERS | DIRTY_VERTEX_LAYOUT | DIRTY_INDICES | DIRTY_KERNEL))
         emit_vertex_fetch(context, dirty);
     if (dirty & (DIRTY_FRAMEBUFFER | DIRTY_VIEWPORT | DIRTY_RASTERIZER | DIRTY_PRIMITIVE | DIRTY_STIPPLE |
-                 ALL_STAGES(DIRTY_KERNEL)))
+                 IN_ALL_STAGES(DIRTY_KERNEL)))
         emit_raster_state(context, dirty);
     if (dirty & (DIRTY_FRAMEBUFFER | DIRTY_BLEND | DIRTY_DEPTH_STENCIL | DIRTY_COLOR_CALC | DIRTY_SAMPLE_MASK |
                  IN_FRAGMENT(DIRTY_KERNEL)))
         emit_output_state(context, dirty);
-    if (dirty & DIRTY_CAPTURE || (context->capture && dirty & ALL_STAGES(DIRTY_KERNEL)))
+    if (dirty & DIRTY_CAPTURE || (context->capture && dirty & IN_ALL_STAGES(DIRTY_KERNEL)))
         emit_capture(context);
     if (dirty & DIRTY_PREDICATE)
         emit_predicate(context);

@@ -51,7 +51,7 @@ after_primitive(struct ivy_context *context)
     context->sent.vs_stalled = false;
 }
 
-/* --- emit_setup.c: state that seldom changes --- */
+/* --- emit/setup.c: state that seldom changes --- */
 
 void emit_batch_start(struct ivy_context *);
 void emit_batch_end(struct ivy_context *);
@@ -67,7 +67,7 @@ void emit_multisample(struct ivy_context *, uint32_t samples);
 void emit_register_load(struct ivy_context *, uint32_t reg, struct bo *, uint32_t offset);
 void emit_register_store(struct ivy_context *, uint32_t reg, struct bo *, uint32_t offset);
 
-/* --- emit_targets.c --- */
+/* --- emit/targets.c --- */
 
 /* Either surface may have no resource. `whole_blocks` pads the size to HiZ's blocks. */
 void emit_depth_buffers(struct ivy_context *, const struct ivy_surface *depth, const struct ivy_surface *stencil,
@@ -78,10 +78,10 @@ enum hw_depth_format depth_format(const struct ivy_surface *depth);
 uint32_t emit_target(struct ivy_context *, unsigned index);
 
 /* Each of these sends what the dirty bits call for. */
-void emit_output_state(struct ivy_context *, uint32_t dirty);
+void emit_output_state(struct ivy_context *, uint64_t dirty);
 void note_writes(struct ivy_context *);
 
-/* --- emit_stages.c --- */
+/* --- emit/stages.c --- */
 
 struct hw_ps fragment_kernel_state(const struct ivy_context *, const struct gen7_kernel *, uint32_t offset);
 
@@ -89,13 +89,13 @@ struct hw_ps fragment_kernel_state(const struct ivy_context *, const struct gen7
 void emit_push_constants(struct ivy_context *, enum ivy_stage, const uint32_t *block, uint32_t registers);
 
 /* Gets the memory that emit_stages() needs. */
-bool prepare_stages(struct ivy_context *, uint32_t dirty);
-void emit_stages(struct ivy_context *, uint32_t dirty);
+bool prepare_stages(struct ivy_context *, uint64_t dirty);
+void emit_stages(struct ivy_context *, uint64_t dirty);
 
-/* --- emit_vertices.c, emit_raster.c, capture.c, query.c --- */
+/* --- emit/vertices.c, emit/raster.c, capture.c, query.c --- */
 
-void emit_vertex_fetch(struct ivy_context *, uint32_t dirty);
-void emit_raster_state(struct ivy_context *, uint32_t dirty);
+void emit_vertex_fetch(struct ivy_context *, uint64_t dirty);
+void emit_raster_state(struct ivy_context *, uint64_t dirty);
 void emit_capture(struct ivy_context *);
 void note_capture_writes(struct ivy_context *);
 void emit_predicate(struct ivy_context *);

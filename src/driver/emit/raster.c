@@ -233,14 +233,14 @@ emit_polygon_stipple(struct ivy_context *context)
 }
 
 void
-emit_raster_state(struct ivy_context *context, uint32_t dirty)
+emit_raster_state(struct ivy_context *context, uint64_t dirty)
 {
     const struct ivy_rasterizer_desc *desc = &context->rasterizer->desc;
     const struct gen7_kernel *fragment = stage_kernel(context, IVY_STAGE_FRAGMENT);
 
     if (dirty & (DIRTY_VIEWPORT | DIRTY_FRAMEBUFFER))
         emit_viewport(context);
-    if (dirty & (DIRTY_RASTERIZER | DIRTY_FRAMEBUFFER | DIRTY_PRIMITIVE | ALL_STAGES(DIRTY_KERNEL))) {
+    if (dirty & (DIRTY_RASTERIZER | DIRTY_FRAMEBUFFER | DIRTY_PRIMITIVE | IN_ALL_STAGES(DIRTY_KERNEL))) {
         emit_clip_and_setup(context, fragment);
         emit_varyings(context, fragment);
         emit_windower(context, fragment);

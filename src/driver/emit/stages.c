@@ -73,13 +73,11 @@ reserve_scratch(struct ivy_context *context, enum ivy_stage which, const struct 
 }
 
 bool
-prepare_stages(struct ivy_context *context, uint32_t dirty)
+prepare_stages(struct ivy_context *context, uint64_t dirty)
 {
-    for (unsigned which = 0; which < IVY_STAGES; which++) {
+    foreach_bit (which, dirty_stages(dirty, DIRTY_CONSTANTS) & context->present_stages) {
         const struct gen7_kernel *kernel = stage_kernel(context, which);
 
-        if (!kernel || !(dirty & DIRTY_CONSTANTS << which))
-            continue;
         if (unlikely(kernel->scratch_size) && !reserve_scratch(context, which, kernel))
             return false;
         if (unlikely(builds_constants_in_stream(kernel)) && !stream_constants(context, which, kernel))
@@ -313,7 +311,7 @@ emit_kernel(struct ivy_context *context, enum ivy_stage which, const struct gen7
 }
 
 void
-emit_stages(struct ivy_context *context, uint32_t dirty)
+emit_stages(struct ivy_context *context, uint64_t dirty)
 {
     if (dirty & (DIRTY_KERNEL << IVY_STAGE_VERTEX | DIRTY_KERNEL << IVY_STAGE_GEOMETRY)) {
         const struct gen7_kernel *vertex = stage_kernel(context, IVY_STAGE_VERTEX);
@@ -323,18 +321,18 @@ emit_stages(struct ivy_context *context, uint32_t dirty)
         emit_urb(context, MAX(vertex->urb_entry_size, DIV_ROUND_UP(elements, 4)),
                  geometry ? geometry->urb_entry_size : 0);
     }
-    for (unsigned which = 0; which < IVY_STAGES; which++, dirty >>= 1) {
-        if (!(dirty & (DIRTY_CONSTANTS | DIRTY_BINDINGS | DIRTY_SAMPLERS | DIRTY_KERNEL)))
-            continue;
-
+    foreach_bit (which, dirty_stages(dirty, DIRTY_CONSTANTS | DIRTY_BINDINGS | DIRTY_SAMPLERS | DIRTY_KERNEL) &
+                            (VS | GS | FS)) {
         const struct gen7_kernel *kernel = stage_kernel(context, which);
-        if (dirty & DIRTY_CONSTANTS)
+        uint64_t changed = dirty >> which;
+
+        if (changed & DIRTY_CONSTANTS)
             emit_constants(context, which, kernel);
-        if (dirty & DIRTY_BINDINGS && kernel && kernel->bindings.count)
+        if (changed & DIRTY_BINDINGS && kernel && kernel->bindings.count)
             emit_binding_table(context, which, kernel);
-        if (dirty & DIRTY_SAMPLERS && kernel && kernel->bindings.samplers_used)
+        if (changed & DIRTY_SAMPLERS && kernel && kernel->bindings.samplers_used)
             emit_sampler_table(context, which, kernel);
-        if (dirty & DIRTY_KERNEL)
+        if (changed & DIRTY_KERNEL)
             emit_kernel(context, which, kernel);
     }
 }

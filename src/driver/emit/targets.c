@@ -132,7 +132,7 @@ emit_color_calc(struct ivy_context *context)
 }
 
 void
-emit_output_state(struct ivy_context *context, uint32_t dirty)
+emit_output_state(struct ivy_context *context, uint64_t dirty)
 {
     const struct ivy_framebuffer *framebuffer = &context->framebuffer;
 

@@ -96,7 +96,7 @@ emit_indices(struct ivy_context *context)
 }
 
 void
-emit_vertex_fetch(struct ivy_context *context, uint32_t dirty)
+emit_vertex_fetch(struct ivy_context *context, uint64_t dirty)
 {
     uint32_t sent = dirty & DIRTY_VERTEX_BUFFERS || context->skipped_vertices ? 0 : context->fetched_buffers;
 

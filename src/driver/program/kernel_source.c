@@ -96,7 +96,8 @@ dump_kernels(const struct ivy_pipeline *pipeline)
     text_printf(&path, "%s/%016" PRIx64 ".bin", settings()->dump_dir, pipeline->program->key[0]);
 
     FILE *file = path.failed ? NULL : fopen(path.data, "we");
-    for (unsigned which = 0; file && which < IVY_STAGES; which++) {
+    for (unsigned place = 0; file && place < IVY_STAGES; place++) {
+        enum ivy_stage which = stage_order[place];
         const struct variant *variant = pipeline->stages[which].variants;
 
         if (variant)

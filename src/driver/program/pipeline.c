@@ -114,16 +114,18 @@ ivy_pipeline_create(struct ivy_screen *screen, struct ivy_program *program, cons
         return NULL;
     pipeline->screen = screen;
     pipeline->program = ivy_program_retain(program);
-    pipeline->last_vertex_stage = program->stages[IVY_STAGE_GEOMETRY].ir ? IVY_STAGE_GEOMETRY : IVY_STAGE_VERTEX;
     pthread_mutex_init(&pipeline->lock, NULL);
 
-    for (unsigned which = 0; which < IVY_STAGES; which++) {
+    foreach_stage_in_order (which) {
         struct pipeline_stage *stage = &pipeline->stages[which];
         const char *error;
 
         if (!program->stages[which].ir)
             continue;
         stage->program = &program->stages[which];
+        pipeline->present_stages |= BIT(which);
+        if (BIT(which) & VERTEX_STAGES)
+            pipeline->last_vertex_stage = which;
         classify_samplers(stage);
         guess_key(pipeline, which, previous);
 

@@ -49,6 +49,7 @@ struct ivy_pipeline {
     struct ivy_screen *screen;
     struct ivy_program *program;
     struct pipeline_stage stages[IVY_STAGES];
+    uint8_t present_stages; /* a bit for each */
     enum ivy_stage last_vertex_stage;
     bool writes_colors;   /* that stage writes gl_FrontColor or its kin */
     pthread_mutex_t lock; /* held while a variant is compiled, so that no two contexts compile the same */

@@ -79,7 +79,7 @@ make_key(struct ivy_context *context, enum ivy_stage which, struct variant_key *
     *key = stage->likely;
     add_textures(&context->stages[which], stage, key);
     if (stage->needs_previous_outputs)
-        key->gen7.previous_outputs = stage_kernel(context, MIN(which - 1, pipeline->last_vertex_stage))->outputs;
+        key->gen7.previous_outputs = stage_kernel(context, stage_before(pipeline->present_stages, which))->outputs;
     if (which == IVY_STAGE_VERTEX) {
         foreach_bit (attribute, context->layout->fixed & pipeline->program->attributes_read)
             key->lowering.attribute_fixes[attribute] = context->layout->fixes[attribute];
@@ -112,14 +112,13 @@ report_recompile(struct ivy_context *context, enum ivy_stage which, const struct
         CAUSE(gen7.previous_outputs, "the outputs of the stage before"),
         CAUSE(gen7, "multisampling"),
     };
-    static const char *const stages[] = { "vertex", "geometry", "fragment" };
     const char *likely = (const char *)&context->pipeline->stages[which].likely;
     unsigned i = 0;
 
     while (i < ARRAY_SIZE(causes) - 1 &&
            !memcmp((const char *)key + causes[i].offset, likely + causes[i].offset, causes[i].size))
         i++;
-    report_slow(context, "compiled a %s shader again for %s", stages[which], causes[i].text);
+    report_slow(context, "compiled a %s shader again for %s", stage_names[which], causes[i].text);
 }
 
 static bool
@@ -142,7 +141,7 @@ select_variant(struct ivy_context *context, enum ivy_stage which)
     if (variant != context->stages[which].variant) {
         context->stages[which].variant = variant;
         context->dirty |= (DIRTY_KERNEL | DIRTY_CONSTANTS | DIRTY_BINDINGS | DIRTY_SAMPLERS) << which;
-        context->dirty |= ALL_STAGES(DIRTY_KEY) & -(DIRTY_KEY << which); /* later stages read its outputs */
+        context->dirty |= IN_ALL_STAGES(DIRTY_KEY); /* later stages read its outputs */
     }
     return true;
 }
@@ -152,8 +151,10 @@ select_variants(struct ivy_context *context)
 {
     if (!context->pipeline || !context->pipeline->stages[IVY_STAGE_VERTEX].program)
         return false;
-    for (unsigned which = 0; which < IVY_STAGES; which++) {
-        if (context->dirty & DIRTY_KEY << which && context->pipeline->stages[which].program &&
+    for (unsigned place = 0; place < DRAW_STAGES; place++) {
+        enum ivy_stage which = stage_order[place];
+
+        if (dirty_stages(context->dirty, DIRTY_KEY) & context->present_stages & BIT(which) &&
             !select_variant(context, which))
             return false;
     }

@@ -6,14 +6,15 @@ ivy_bind_pipeline(struct ivy_context *context, struct ivy_pipeline *pipeline)
 {
     if (pipeline == context->pipeline)
         return;
-    for (unsigned stage = 0; stage < IVY_STAGES; stage++) {
+    foreach_bit (stage, context->present_stages) {
         if (context->stages[stage].variant)
             context->dirty |= (DIRTY_KERNEL | DIRTY_CONSTANTS) << stage;
         context->stages[stage].variant = NULL;
     }
     ASSIGN(context->pipeline, pipeline);
+    context->present_stages = pipeline ? pipeline->present_stages : 0;
     note_vertex_order(context);
-    context->dirty |= ALL_STAGES(DIRTY_KEY);
+    context->dirty |= IN_ALL_STAGES(DIRTY_KEY);
 }
 
 void
@@ -50,7 +51,7 @@ ivy_bind_rasterizer(struct ivy_context *context, struct ivy_rasterizer_state *st
     state = state ? state : context->default_rasterizer;
     if (state == context->rasterizer)
         return;
-    context->dirty |= DIRTY_RASTERIZER | ALL_STAGES(DIRTY_KEY);
+    context->dirty |= DIRTY_RASTERIZER | IN_ALL_STAGES(DIRTY_KEY);
     if (state->desc.scissor != old->scissor || state->desc.depth_clamp != old->depth_clamp)
         context->dirty |= DIRTY_VIEWPORT;
     if (state->desc.polygon_stipple && !old->polygon_stipple)
@@ -81,7 +82,7 @@ ivy_bind_texture(struct ivy_context *context, enum ivy_stage which, uint32_t slo
 {
     struct stage_state *stage = &context->stages[which];
     const struct ivy_view *old = stage->views[slot];
-    uint32_t dirty = 0;
+    uint64_t dirty = 0;
 
     if (view != old) {
         dirty |= DIRTY_BINDINGS;
@@ -106,7 +107,7 @@ void
 ivy_set_uniforms(struct ivy_context *context, const uint32_t *words)
 {
     context->uniforms = words;
-    for (unsigned stage = 0; stage < IVY_STAGES; stage++) {
+    foreach_bit (stage, context->present_stages) {
         const struct gen7_kernel *kernel = stage_kernel(context, stage);
 
         if (kernel && kernel->constants.reads_uniforms)
@@ -120,7 +121,7 @@ set_system_values(struct ivy_context *context, unsigned first, unsigned count, c
     if (!memcmp(context->system[first], values, count * sizeof context->system[0]))
         return;
     memcpy(context->system[first], values, count * sizeof context->system[0]);
-    for (unsigned stage = 0; stage < IVY_STAGES; stage++) {
+    foreach_bit (stage, context->present_stages) {
         const struct gen7_kernel *kernel = stage_kernel(context, stage);
 
         if (kernel && kernel->constants.system_values >> first & BIT_MASK(count))
@@ -144,7 +145,7 @@ ivy_set_uniform_block(struct ivy_context *context, uint32_t block, const struct 
     claim(context, wanted.resource);
     ASSIGN(bound->resource, wanted.resource);
     *bound = wanted;
-    for (unsigned stage = 0; stage < IVY_STAGES; stage++) {
+    foreach_bit (stage, context->present_stages) {
         const struct gen7_kernel *kernel = stage_kernel(context, stage);
 
         if (kernel && kernel->bindings.blocks_used)
@@ -224,7 +225,7 @@ ivy_set_framebuffer(struct ivy_context *context, const struct ivy_framebuffer *f
                       bound->flip_y ? (float[]){ -1, last_row, 1, 0.5f } : (float[]){ 1, 0.5f, -1, last_row });
 
     /* What was drawn to may be bound as a texture already. */
-    context->dirty |= DIRTY_FRAMEBUFFER | DIRTY_WRITES | ALL_STAGES(DIRTY_BINDINGS) | IN_FRAGMENT(DIRTY_KEY);
+    context->dirty |= DIRTY_FRAMEBUFFER | DIRTY_WRITES | IN_ALL_STAGES(DIRTY_BINDINGS) | IN_FRAGMENT(DIRTY_KEY);
 }
 
 void

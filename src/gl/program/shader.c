@@ -63,7 +63,7 @@ GLuint
 gl_CreateShader(struct gl_context *ctx, GLenum type)
 {
     for (enum ivy_stage stage = 0; stage < IVY_STAGES; stage++) {
-        if (stage_types[stage] != type || (stage == IVY_STAGE_GEOMETRY && ctx->api == GL_API_ES))
+        if (!type || stage_types[stage] != type || (stage == IVY_STAGE_GEOMETRY && ctx->api == GL_API_ES))
             continue;
 
         struct gl_shader *shader = gl_object_create(ctx, sizeof *shader, 0, destroy_shader);

@@ -118,7 +118,7 @@ link_sources(struct run *r)
     append_log(&r->job->messages, ivy_program_log(r->program), r->job->paths[0], 0);
     if (!ivy_program_ok(r->program))
         return STATUS_REFUSED;
-    for (unsigned stage = 0; stage < IVY_STAGES; stage++) {
+    foreach_stage_in_order (stage) {
         if (r->program->stages[stage].ir) {
             struct lowering_key key = likely_lowering(r->program, stage);
             r->stages[stage] = lower_variant(&r->arena, &r->program->stages[stage], &key);
@@ -173,7 +173,7 @@ compile_stages(struct run *r)
     bool lists = r->options->prints_assembly || debug_enabled(DEBUG_ASM);
     unsigned faults = 0;
 
-    for (unsigned stage = 0; stage < IVY_STAGES; stage++) {
+    foreach_stage_in_order (stage) {
         if (!r->stages[stage])
             continue;
         if (r->options->prints_ir)

@@ -46,7 +46,7 @@ compile_program(char *const *paths, unsigned count, const struct options *option
 
     fputs(text_string(&job.messages), stderr);
     fputs(text_string(&job.listing), stdout);
-    for (unsigned stage = 0; stage < IVY_STAGES; stage++) {
+    foreach_stage_in_order (stage) {
         const struct gen7_kernel *kernel = job.kernels[stage];
         for (enum gen7_width width = 0; kernel && width < GEN7_WIDTHS; width++) {
             char line[GEN7_STATISTICS_LINE];

@@ -6,14 +6,7 @@
 #include <stdlib.h>
 
 #include "compiler/dump.h"
-
-static const struct {
-    const char *suffix, *section;
-} stages[IVY_STAGES] = {
-    [IVY_STAGE_VERTEX] = { ".vert", "[vertex shader]" },
-    [IVY_STAGE_GEOMETRY] = { ".geom", "[geometry shader]" },
-    [IVY_STAGE_FRAGMENT] = { ".frag", "[fragment shader]" },
-};
+#include "compiler/stage.h"
 
 static const char passthrough[] =
     "#if __VERSION__ >= 130\nin vec4 piglit_vertex;\n#else\nattribute vec4 piglit_vertex;\n"
@@ -29,7 +22,7 @@ int
 stage_of_path(const char *path)
 {
     for (unsigned stage = 0; stage < IVY_STAGES; stage++) {
-        if (has_suffix(path, stages[stage].suffix))
+        if (has_suffix(path, stage_traits[stage].suffix))
             return stage;
     }
     return -1;
@@ -224,7 +217,7 @@ sources_add_shader_test(struct sources *sources, const char *path, const char *t
             add_section(sources, (struct source){ path, passthrough, sizeof passthrough - 1, number, IVY_STAGE_VERTEX },
                         version);
         for (unsigned stage = 0; stage < IVY_STAGES && *line == '['; stage++) {
-            if (!starts_with(line, stages[stage].section))
+            if (!starts_with(line, arena_printf(sources->arena, "[%s shader]", stage_names[stage])))
                 continue;
             const char *start = next_line(line);
             add_section(sources, (struct source){ path, start, section_length(start), number, stage }, version);

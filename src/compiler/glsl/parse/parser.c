@@ -147,6 +147,9 @@ parse_translation_unit(struct parser *p, const char *source, size_t length)
     }
     if (p->pp.conditionals.count)
         error_at(p, array_last(&p->pp.conditionals).location, "this conditional lacks its #endif");
+    if (!has(p, stage_feature(stage_of(p))))
+        missing_feature(p, stage_feature(stage_of(p)),
+                        arena_printf(&p->pp.scratch, "the %s stage", stage_names[stage_of(p)]));
     if (stage_of(p) == IVY_STAGE_FRAGMENT)
         check_colour_outputs(p);
     p->unit->language = p->pp.language;

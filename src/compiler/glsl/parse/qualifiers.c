@@ -22,7 +22,7 @@ enum { RANK_CENTROID = 4, TAKES_VALUE = -1 };
 
 static const struct layout_word {
     const char *name;
-    uint16_t flag;
+    uint32_t flag;
     uint8_t offset, feature;
     int32_t value;
 } layout_words[] = {

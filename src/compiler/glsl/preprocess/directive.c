@@ -257,7 +257,7 @@ static void
 run_extension(struct preprocessor *pp, struct location at)
 {
     struct token name, colon, behaviour;
-    uint32_t named = 0;
+    bool named = false;
 
     lex(pp, &name);
     lex(pp, &colon);
@@ -275,12 +275,13 @@ run_extension(struct preprocessor *pp, struct location at)
         source_error(pp, at, "extensions cannot all be enabled at once");
 
     for (unsigned i = 0; i < EXTENSION_COUNT; i++) {
-        if ((all || !strcmp(name.name->text, extension_names[i])) && language_offers(&pp->language, i))
-            named |= BIT(i);
+        if ((all || !strcmp(name.name->text, extension_names[i])) && language_offers(&pp->language, i)) {
+            pp->language.extensions[i] = !disable;
+            named = true;
+        }
     }
     if (!named)
         (require ? source_error : source_warning)(pp, name.location, "%s is not supported", name.name->text);
-    pp->language.extensions = disable ? pp->language.extensions & ~named : pp->language.extensions | named;
     language_update(&pp->language);
 }
 
@@ -348,8 +349,6 @@ set_version(struct preprocessor *pp, struct location at, unsigned version, const
 
     if (refusal)
         source_error(pp, at, "#version %u%s%s: %s", version, *profile ? " " : "", profile, refusal);
-    if (pp->language.stage == IVY_STAGE_GEOMETRY && pp->language.es)
-        source_error(pp, at, "GLSL ES has no geometry shaders");
 }
 
 void

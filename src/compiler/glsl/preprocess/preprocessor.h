@@ -73,7 +73,7 @@ void source_fault(struct preprocessor *pp, struct location at, bool admitted, co
 static inline bool
 has_feature(const struct preprocessor *pp, enum feature feature)
 {
-    return pp->language.features >> feature & 1;
+    return pp->language.features[feature];
 }
 
 /* lexer.c */

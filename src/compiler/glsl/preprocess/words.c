@@ -81,7 +81,7 @@ static const struct {
     { "GL_compatibility_profile", MACRO_ONE, FEATURE_COMPATIBILITY_150 },
 };
 
-enum { BUCKETS = 2048, MAX_WORDS = 768, LONGEST_WORD = 48 };
+enum { BUCKETS = 4096, MAX_WORDS = 1536, LONGEST_WORD = 48 };
 
 static struct entry {
     const char *text;

@@ -22,13 +22,15 @@ without_marks(const char *marked)
 char *
 stage_source(const char *program, unsigned stage)
 {
-    static const char *const headings[IVY_STAGES] = { "[vertex shader]\n", "[geometry shader]\n",
-                                                      "[fragment shader]\n" };
-    const char *start = strstr(program, headings[stage]);
+    char heading[48];
+
+    snprintf(heading, sizeof heading, "[%s shader]\n", stage_names[stage]);
+
+    const char *start = strstr(program, heading);
 
     if (!start)
         return NULL;
-    start += strlen(headings[stage]);
+    start += strlen(heading);
 
     const char *end = strstr(start, "\n[");
 

@@ -41,7 +41,6 @@ set_up(void)
 static GLuint
 link_program(const char *text)
 {
-    static const GLenum types[IVY_STAGES] = { GL_VERTEX_SHADER, GL_GEOMETRY_SHADER, GL_FRAGMENT_SHADER };
     GLuint program = glCreateProgram();
 
     for (unsigned stage = 0; stage < IVY_STAGES; stage++) {
@@ -50,7 +49,7 @@ link_program(const char *text)
         if (!source)
             continue;
 
-        GLuint shader = glCreateShader(types[stage]);
+        GLuint shader = glCreateShader(stage_traits[stage].gl_type);
 
         glShaderSource(shader, 1, (const char *const *)&source, NULL);
         glCompileShader(shader);

@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "compiler/stage.h"
 #include "util/text.h"
 
 enum { SCENE_WIDTH = 8, SCENE_HEIGHT = 4, POINT_SIZE = 4, SCENE_POINTS = 2, TEXTURE_SIZE = 8, TABLE_LENGTH = 4 };

@@ -143,12 +143,11 @@ put_inputs(struct generator *g)
 static void
 put_shader(struct generator *g)
 {
-    static const char *const headings[IVY_STAGES] = { "vertex", "geometry", "fragment" };
     unsigned functions = pick(g, 3);
 
     g->array_length = pick(g, 16) ? 2 << pick(g, 2) : 64;
     g->in_main = false;
-    text_printf(g->out, "[%s shader]\n", headings[g->stage]);
+    text_printf(g->out, "[%s shader]\n", stage_names[g->stage]);
     put_declarations(g);
     put_digest(g);
     put_interface(g);
@@ -201,8 +200,9 @@ generate_program(uint64_t seed, struct text *marked, struct inputs *inputs)
         g.clips = !pick(&g, 6);
     }
     pick_inputs(&g, inputs);
-    for (g.stage = 0; g.stage < IVY_STAGES; g.stage++) {
-        if (g.stage != IVY_STAGE_GEOMETRY || g.has_geometry)
+    foreach_stage_in_order (stage) {
+        g.stage = stage;
+        if (BIT(stage) & (VS | FS | (g.has_geometry ? GS : 0)))
             put_shader(&g);
     }
 }
