@@ -20,3 +20,4 @@ subdir('fuzz')
 
 test('layers', python, args: files('layers_test.py'), suite: 'unit')
 test('docs', python, args: [files('docs_test.py'), meson.project_build_root()], depends: product, suite: 'gl')
+subdir('released')

@@ -207,7 +207,7 @@ void report_slow(struct ivy_context *, const char *format, ...) PRINTF_LIKE(2, 3
 /* Always false, for the caller to return. */
 bool out_of_memory(struct ivy_context *);
 
-/* --- barrier.c: stalls, flushes, and which are needed --- */
+/* --- emit/barrier.c: stalls, flushes, and which are needed --- */
 
 void pipe_control(struct ivy_context *, uint32_t flags);
 void pipe_control_write(struct ivy_context *, uint32_t flags, struct bo *, uint32_t offset);
@@ -237,23 +237,23 @@ before_reading(struct ivy_context *context, struct bo *bo)
         cache_barrier(context);
 }
 
-/* --- bind.c --- */
+/* --- state/bind.c --- */
 
 /* Each value is four words. */
 void set_system_values(struct ivy_context *, unsigned first, unsigned count, const void *values);
 
-/* --- draw.c --- */
+/* --- emit/draw.c --- */
 
 enum hw_topology primitive_topology(enum ivy_primitive);
 enum primitive_class primitive_class(enum ivy_primitive);
 
-/* --- indices.c --- */
+/* --- emit/indices.c --- */
 
 /* Call it when the pipeline, the provoking vertex or the capture changes. */
 void note_vertex_order(struct ivy_context *);
 void draw_rewritten(struct ivy_context *, const struct ivy_draw *);
 
-/* --- blit.c --- */
+/* --- blit/blit.c --- */
 
 void copy_buffer_on_gpu(struct ivy_context *, struct ivy_resource *to, uint32_t to_offset, struct ivy_resource *from,
                         uint32_t from_offset, uint32_t size);
@@ -262,7 +262,7 @@ void copy_buffer_on_gpu(struct ivy_context *, struct ivy_resource *to, uint32_t 
 void copy_texture(struct ivy_context *, struct ivy_surface to, int32_t x, int32_t y, struct ivy_surface from,
                   const struct ivy_box *);
 
-/* --- transfer.c --- */
+/* --- resource/transfer.c --- */
 
 void add_user(struct ivy_context *, struct ivy_resource *);
 
@@ -276,11 +276,11 @@ claim(struct ivy_context *context, struct ivy_resource *resource)
         add_user(context, resource);
 }
 
-/* --- stream.c --- */
+/* --- resource/stream.c --- */
 
 void release_retired_streams(struct ivy_context *);
 
-/* --- compression.c: HiZ and fast clears --- */
+/* --- blit/compression.c: HiZ and fast clears --- */
 
 /* If the resource is still in that state, brings whichever lags, the surface or its side buffer, up to date. */
 void reconcile(struct ivy_context *, struct ivy_resource *, enum aux_state);
@@ -312,6 +312,6 @@ void resolve_cleared_shared(struct ivy_context *);
 bool fast_clear_color(struct ivy_context *, const struct ivy_surface *, const union ivy_color *);
 bool fast_clear_depth(struct ivy_context *, const struct ivy_surface *, float depth);
 
-/* --- decode.c --- */
+/* --- emit/decode.c --- */
 
 void print_batch(const struct batch *);

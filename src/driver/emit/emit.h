@@ -92,7 +92,7 @@ void emit_push_constants(struct ivy_context *, enum ivy_stage, const uint32_t *b
 bool prepare_stages(struct ivy_context *, uint64_t dirty);
 void emit_stages(struct ivy_context *, uint64_t dirty);
 
-/* --- emit/vertices.c, emit/raster.c, capture.c, query.c --- */
+/* --- emit/vertices.c, emit/raster.c, state/capture.c, state/query.c --- */
 
 void emit_vertex_fetch(struct ivy_context *, uint64_t dirty);
 void emit_raster_state(struct ivy_context *, uint64_t dirty);
@@ -100,7 +100,7 @@ void emit_capture(struct ivy_context *);
 void note_capture_writes(struct ivy_context *);
 void emit_predicate(struct ivy_context *);
 
-/* --- variants.c --- */
+/* --- program/variants.c --- */
 
 /* Picks the variants that the state calls for, and makes the changed ones dirty. */
 bool select_variants(struct ivy_context *);

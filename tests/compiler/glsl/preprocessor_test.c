@@ -22,7 +22,7 @@ static const struct row versions_and_extensions[] = {
     { "needs GLSL 1.50", { FRAG("#version 130 core") } },
     { "must come before", { FRAG("float a;\n#version 120") } },
     { "unexpected `1`", { FRAG("#version 330 core 1") } },
-    { "no geometry shaders", { GEOM(ES300) } },
+    { "geometry stage needs", { GEOM(ES300) } },
     { "GL_FOO is not supported", { FRAG(V120 "#extension GL_FOO : require") } },
     { COMPILES, { FRAG(V120 "#extension GL_FOO : enable") } },
     { "all be enabled", { FRAG(V120 "#extension all : enable") } },

@@ -1,4 +1,5 @@
 /* A generated program's text: taking it apart, shrinking it, and writing it out as a test. */
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "ivy/compiler.h"

@@ -1,0 +1,84 @@
+/* ivy's GLSL compiler: sources in, an opaque linked program out, for ivy/pipe.h to draw with.
+ *
+ * Any thread may call any function. Shaders and programs never change once made, and are counted:
+ * each starts with one reference. Zero every option structure before filling it, so that fields
+ * which later releases take from `reserved` keep their defaults.
+ */
+#ifndef IVY_COMPILER_H
+#define IVY_COMPILER_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#ifndef IVY_API
+#define IVY_API __attribute__((visibility("default")))
+#endif
+
+enum ivy_stage { IVY_STAGE_VERTEX, IVY_STAGE_GEOMETRY, IVY_STAGE_FRAGMENT };
+#define IVY_STAGES 3
+
+/* Decides which #version lines, extensions and built-ins a shader may use. */
+enum ivy_profile { IVY_PROFILE_COMPATIBILITY, IVY_PROFILE_CORE, IVY_PROFILE_ES };
+
+struct ivy_shader;
+struct ivy_program;
+
+struct ivy_compile_options {
+    enum ivy_stage stage;
+    enum ivy_profile profile;
+    uint32_t reserved[6];
+};
+
+/* NULL only when memory runs out; a refused source gives a shader whose log says why. */
+IVY_API struct ivy_shader *ivy_shader_compile(const char *source, size_t length, const struct ivy_compile_options *);
+IVY_API bool ivy_shader_ok(const struct ivy_shader *);
+IVY_API const char *ivy_shader_log(const struct ivy_shader *);
+IVY_API struct ivy_shader *ivy_shader_retain(struct ivy_shader *);
+IVY_API void ivy_shader_release(struct ivy_shader *); /* accepts NULL, as every release and destroy does */
+
+struct ivy_location {
+    const char *name;
+    uint32_t location;
+    uint32_t index; /* 1 for the second source of dual-source blending */
+};
+
+struct ivy_link_options {
+    const struct ivy_location *attributes, *outputs; /* where the source names no location */
+    const char *const *captured;                     /* varyings for stream output */
+    uint32_t attribute_count, output_count, captured_count;
+    bool capture_separately;     /* a buffer for each, rather than interleaved in one */
+    bool allow_unwritten_inputs; /* a varying that the stage before lacks is undefined, rather than an error */
+    uint32_t reserved[8];
+};
+
+/* Options may be NULL. NULL only when memory runs out. The shaders can be linked again, or released. */
+IVY_API struct ivy_program *ivy_program_link(struct ivy_shader *const *shaders, size_t count,
+                                             const struct ivy_link_options *);
+IVY_API bool ivy_program_ok(const struct ivy_program *);
+IVY_API const char *ivy_program_log(const struct ivy_program *);
+IVY_API struct ivy_program *ivy_program_retain(struct ivy_program *);
+IVY_API void ivy_program_release(struct ivy_program *);
+
+/* The vertex element that feeds an attribute, or -1. */
+IVY_API int ivy_program_attribute(const struct ivy_program *, const char *name);
+
+/* Uniforms outside blocks live in one array of 32-bit words, which the caller keeps. Each scalar, vector and
+ * matrix column starts at a multiple of four words. A boolean is 0 or ~0; a sampler holds its texture unit. */
+IVY_API size_t ivy_program_uniform_words(const struct ivy_program *);
+IVY_API const uint32_t *ivy_program_uniform_defaults(const struct ivy_program *);
+
+/* A uniform's first word in that array, or -1. */
+IVY_API int ivy_program_uniform(const struct ivy_program *, const char *name);
+
+/* A uniform block's index, or -1. */
+IVY_API int ivy_program_block(const struct ivy_program *, const char *name);
+
+#ifdef __cplusplus
+}
+#endif
+#endif
