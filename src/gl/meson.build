@@ -1,4 +1,7 @@
-gl_xml = '/usr/share/khronos-api/gl.xml'
+gl_xml = get_option('gl-registry')
+if not import('fs').is_file(gl_xml)
+  error(gl_xml + ' is missing. It is the Khronos OpenGL registry; -Dgl-registry=FILE names another copy.')
+endif
 gl_registry = files('generate/registry.py')
 gl_python = [python, '-B']
 
