@@ -26,3 +26,5 @@ test('gl threads under TSan', files('tsan'), args: meson.project_build_root(), d
 
 test('gl extension table', python, suite: 'unit',
      args: ['-B', files('../../src/gl/generate/offered.py'), 'check', files('../../src/gl/extensions.c', '../../docs/opengl.md')])
+
+test('gl settings', python, args: [files('settings_test.py'), meson.project_build_root()], depends: product, suite: 'gl')

@@ -3,7 +3,8 @@
 
 #include <stdio.h>
 
-#include "util/debug.h"
+#include "util/options.h"
+#include "util/versions.h"
 
 enum { MOST_EXTENSIONS_OF_FEATURE = 16 };
 
@@ -46,7 +47,7 @@ language_offers(const struct language *language, enum extension extension)
 {
     if (extension == EXTENSION_ARB_compatibility && language->profile != IVY_PROFILE_COMPATIBILITY)
         return false;
-    return in_version(language, &extensions[extension]);
+    return in_version(language, &extensions[extension]) && !extension_withdrawn(extension_names[extension]);
 }
 
 static bool
@@ -66,6 +67,8 @@ language_update(struct language *language)
 
     for (unsigned i = 0; i < FEATURE_COUNT; i++)
         has[i] = in_version(language, &features[i].versions) || is_brought(language, &features[i]);
+    if (language->version == 110 && options()->allow_glsl_120_subset_in_110)
+        has[FEATURE_120] = has[FEATURE_120_OR_ES] = has[FEATURE_120_DESKTOP] = true;
     if (has[FEATURE_ES3])
         has[FEATURE_ES2] = has[FEATURE_BEFORE_ES3] = has[FEATURE_FRAG_DEPTH_EXT] = false;
     if (!language->compatibility && !language->extensions[EXTENSION_ARB_compatibility])
@@ -90,11 +93,14 @@ stage_feature(enum ivy_stage stage)
 }
 
 static bool
-is_desktop_version(unsigned version)
+is_offered(unsigned version, bool es)
 {
-    if (version >= 400 && version <= 460 && version % 10 == 0)
-        return version <= settings()->glsl_version;
-    return (version >= 110 && version <= 150 && version % 10 == 0) || version == 330;
+    if (version % 10)
+        return false;
+    if (es)
+        return version >= 300 && version <= MIN(versions()->glsl_es, 320);
+    return (version >= 100 && version <= 150) || version == 330 ||
+           (version >= 400 && version <= MIN(versions()->glsl, 460));
 }
 
 const char *
@@ -106,13 +112,17 @@ language_set_version(struct language *language, unsigned version, const char *pr
         return "the profile must be core, compatibility or es";
     if (*profile && !es && version < 150)
         return "a profile needs GLSL 1.50";
-    if (es ? version != 300 : version != 100 && !is_desktop_version(version))
-        return "this version is not supported; ivy has 110, 120, 130, 140, 150, 330, 100 and 300 es";
+    if (!is_offered(version, es))
+        return "this version is not supported; GL_SHADING_LANGUAGE_VERSION names the newest";
     es |= version == 100;
     if (!es && language->profile == IVY_PROFILE_ES)
-        return "an OpenGL ES context takes only versions 100 and 300 es";
+        return "an OpenGL ES context takes only version 100 and those that end in es";
     if (compatibility && language->profile != IVY_PROFILE_COMPATIBILITY)
-        return "the compatibility profile needs a compatibility context";
+        return "the compatibility profile needs a compatibility context (the option "
+               "allow_glsl_compat_shaders=true makes every context one)";
+    if (!es && options()->force_glsl_version && is_offered(options()->force_glsl_version, false))
+        version = options()->force_glsl_version;
+    compatibility |= options()->force_compat_shaders && language->profile == IVY_PROFILE_COMPATIBILITY;
 
     language->version = version;
     language->es = es;
@@ -120,6 +130,8 @@ language_set_version(struct language *language, unsigned version, const char *pr
         !es && (compatibility || version < 140 || (version == 140 && language->profile == IVY_PROFILE_COMPATIBILITY));
     /* ARB_texture_rectangle is older than #extension, and shaders rely on its being on. */
     language->extensions[EXTENSION_ARB_texture_rectangle] = !es;
+    for (unsigned i = 0; options()->force_glsl_extensions_warn && i < EXTENSION_COUNT; i++)
+        language->extensions[i] = language_offers(language, i);
     language_update(language);
     return NULL;
 }

@@ -43,6 +43,7 @@ static const struct row declarations[] = {
 
 static const struct row refusals_name_their_option[] = {
     { "allow_extra_pp_tokens", { FRAG(V330 "#ifdef A && B\n#endif") } },
+    { "allow_glsl_120_subset_in_110", { FRAG(V110 "uniform float a = 1.0;") } },
     { "allow_glsl_builtin_const_expression", { FRAG(V110 "const float a = sqrt(4.0);") } },
     { "allow_glsl_builtin_variable_redeclaration", { VERT(V330 "in int gl_VertexID;") } },
     { "allow_glsl_extension_directive_midshader", { FRAG(ES100 "#extension GL_EXT_frag_depth : enable") } },

@@ -175,6 +175,8 @@ parse_block(struct parser *p, const struct qualifiers *q)
 
     if (is_per_vertex(block))
         redeclare_per_vertex(p, block, first_member);
+    else if (block->instance == block->name && p->pp.language.es)
+        error_at(p, at, "GLSL ES does not let an instance have the name of its block");
     else if (block->instance)
         declare_symbol(p, block->instance, SYMBOL_BLOCK, at)->block = block;
     for (uint32_t i = 0; !block->instance && !is_per_vertex(block) && i < members.count; i++)

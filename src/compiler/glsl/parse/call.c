@@ -151,13 +151,13 @@ no_match(const struct resolution *r, const struct name *name, struct location at
     if (!name->functions && !names_builtin(p, name)) {
         bool is_known = name->word && (name->word->kind == WORD_FUNCTION || name->word->kind == WORD_TEXTURE);
         error_at(p, at, "function `%s` is not %s", name->text,
-                 is_known ? "available in this stage or version, or without an extension (the option "
-                            "force_glsl_extensions_warn=true enables every extension)"
-                          : "declared");
+                 is_known ? "available in this stage or version, or without an extension" EXTENSIONS_HINT : "declared");
     }
+    bool may_need_extension = !name->functions && name->word->kind == WORD_TEXTURE && !has(p, FEATURE_130);
     for (uint32_t i = 0; i < MIN(r->count, 16); i++)
         types = arena_printf(&p->pp.scratch, "%s%s%s", types, i ? ", " : "", TYPE_NAME(p, r->arguments[i]->type));
-    error_at(p, at, "%s overload of `%s` takes (%s)", r->inexact.count ? "more than one" : "no", name->text, types);
+    error_at(p, at, "%s overload of `%s` takes (%s)%s", r->inexact.count ? "more than one" : "no", name->text, types,
+             may_need_extension ? EXTENSIONS_HINT : "");
 }
 
 static const struct candidate *

@@ -48,7 +48,9 @@ missing_feature(struct parser *p, enum feature feature, const char *what)
     char need[128];
 
     feature_describe(feature, need, sizeof need);
-    error_here(p, "%s needs %s", what, need);
+    if (p->pp.language.version == 110 && strstr(need, "GLSL 1.20"))
+        error_here(p, "%s needs %s (or the option allow_glsl_120_subset_in_110=true)", what, need);
+    error_here(p, "%s needs %s%s", what, need, strstr(need, "GL_") ? EXTENSIONS_HINT : "");
 }
 
 struct name *

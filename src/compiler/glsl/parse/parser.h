@@ -89,6 +89,7 @@ void parse_translation_unit(struct parser *p, const char *source, size_t length)
 
 #define error_at(p, at, ...) source_error(&(p)->pp, at, __VA_ARGS__)
 #define error_here(p, ...) error_at(p, (p)->token.location, __VA_ARGS__)
+#define EXTENSIONS_HINT " (the option force_glsl_extensions_warn=true enables every extension)"
 #define TYPE_NAME(p, type) type_name(&(p)->pp.scratch, type)
 
 static inline bool
