@@ -1,5 +1,5 @@
 /* Removes what selection made in vain: moves of a vec that its users read past, and results of which only the
- * flag is wanted.
+ * flag is wanted. A message that writes anything stays, whatever becomes of its response.
  *
  * Needs: SSA.  One sweep back is enough, since only a variable is read before it is written, and those all stay.
  */
@@ -34,7 +34,7 @@ mir_remove_dead(struct mir_program *program)
 
         mir_foreach_unit (unit, &instr->dst)
             channels |= program->units.items[unit].variable ? 0xf : needed[unit];
-        if (instr->dst.file == MIR_UNIT && !trim(instr, channels)) {
+        if (instr->dst.file == MIR_UNIT && !instr->writes && !trim(instr, channels)) {
             instr->op = MIR_DELETED;
             continue;
         }

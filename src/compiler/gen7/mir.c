@@ -1,6 +1,30 @@
 /* The machine IR's few operations that are not inline. */
 #include "compiler/gen7/mir.h"
 
+const uint8_t mir_op_properties[128] = {
+    [ISA_IF] = MIR_IS_CONTROL,
+    [ISA_ELSE] = MIR_IS_CONTROL,
+    [ISA_ENDIF] = MIR_IS_CONTROL,
+    [ISA_WHILE] = MIR_IS_CONTROL,
+    [ISA_BREAK] = MIR_IS_CONTROL,
+    [ISA_HALT] = MIR_IS_CONTROL,
+    [MIR_DO] = MIR_IS_CONTROL | MIR_IS_PSEUDO,
+    [MIR_HALT_TARGET] = MIR_IS_CONTROL | MIR_IS_PSEUDO,
+    [MIR_UNDEFINED] = MIR_IS_PSEUDO,
+    [MIR_MULTIPLY] = MIR_IS_PSEUDO,
+    [MIR_FIRST_ACTIVE] = MIR_IS_PSEUDO,
+    [ISA_DP4] = MIR_IS_DOT,
+    [ISA_DPH] = MIR_IS_DOT,
+    [ISA_DP3] = MIR_IS_DOT,
+    [ISA_DP2] = MIR_IS_DOT,
+    [ISA_AND] = MIR_IS_LOGIC,
+    [ISA_OR] = MIR_IS_LOGIC,
+    [ISA_XOR] = MIR_IS_LOGIC,
+    [ISA_MAD] = MIR_HAS_THREE_SOURCES,
+    [ISA_LRP] = MIR_HAS_THREE_SOURCES,
+    [ISA_BFE] = MIR_HAS_THREE_SOURCES,
+};
+
 struct mir_operand
 mir_new_group(struct mir_program *program, unsigned narrow, unsigned wide)
 {

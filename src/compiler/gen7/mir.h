@@ -64,6 +64,22 @@ enum mir_op {
     MIR_FIRST_ACTIVE, /* copies the first active lane to a scalar; overwrites its flag */
 };
 
+enum mir_op_property {
+    MIR_IS_CONTROL = 1 << 0,
+    MIR_IS_PSEUDO = 1 << 1, /* not exactly one instruction of the chip */
+    MIR_IS_DOT = 1 << 2,
+    MIR_IS_LOGIC = 1 << 3, /* and, or, xor */
+    MIR_HAS_THREE_SOURCES = 1 << 4,
+};
+
+extern const uint8_t mir_op_properties[128];
+
+static inline bool
+mir_op_has(unsigned op, unsigned properties)
+{
+    return mir_op_properties[op] & properties;
+}
+
 enum { MIR_FLAGS = 4 };
 enum { MIR_MOST_URB_ENTRY = 512 };      /* in units of 64 bytes */
 enum { MIR_MOST_INPUT_REGISTERS = 96 }; /* more would leave no room for a message and its response */
@@ -80,7 +96,7 @@ struct mir_instr {
     bool inverse : 1, saturate : 1, align16 : 1;
     bool partial : 1; /* keeps some of what the destination held */
     bool header : 1, eot : 1, no_dd_clear : 1, no_dd_check : 1;
-    bool ordered : 1; /* a message that keeps its place among others of this kind */
+    uint8_t reads, writes; /* enum ir_space: what a message touches. A barrier or a fence writes them all */
     uint32_t line;
     uint32_t descriptor[GEN7_WIDTHS]; /* without the lengths */
     /* A send has its payload, and then perhaps a scalar to add to its descriptor. */
@@ -283,6 +299,13 @@ mir_is_send(const struct mir_instr *instr)
     return instr->op == ISA_SEND || instr->op == ISA_SENDC;
 }
 
+/* States that a message reads or writes some spaces. */
+static inline void
+mir_access(struct mir_instr *send, unsigned spaces, bool writes)
+{
+    *(writes ? &send->writes : &send->reads) |= spaces;
+}
+
 static inline bool
 mir_is_halved(const struct mir_program *program, const struct mir_operand *operand)
 {
@@ -301,19 +324,19 @@ mir_touches_halves(const struct mir_program *program, const struct mir_instr *in
 static inline bool
 mir_is_control(const struct mir_instr *instr)
 {
-    return (instr->op >= ISA_IF && instr->op <= ISA_HALT) || instr->op == MIR_DO || instr->op == MIR_HALT_TARGET;
+    return mir_op_has(instr->op, MIR_IS_CONTROL);
 }
 
 static inline bool
 mir_is_dot(const struct mir_instr *instr)
 {
-    return instr->op >= ISA_DP4 && instr->op <= ISA_DP2;
+    return mir_op_has(instr->op, MIR_IS_DOT);
 }
 
 static inline bool
 mir_has_three_sources(unsigned op)
 {
-    return op == ISA_MAD || op == ISA_LRP || op == ISA_BFE;
+    return mir_op_has(op, MIR_HAS_THREE_SOURCES);
 }
 
 static inline bool

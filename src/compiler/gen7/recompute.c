@@ -39,7 +39,8 @@ never_changes(const struct recomputer *r, uint32_t unit)
 static bool
 can_repeat(const struct mir_program *program, const struct mir_instr *instr)
 {
-    if (instr->op >= MIR_DO || mir_is_send(instr) || instr->op == ISA_MATH || instr->lanes || instr->partial)
+    if (mir_op_has(instr->op, MIR_IS_PSEUDO) || mir_is_send(instr) || instr->op == ISA_MATH || instr->lanes ||
+        instr->partial)
         return false;
     return !mir_reads_flag(instr) && !mir_writes_flag(instr) &&
            (program->vec4 || !instr->align16 || mir_has_three_sources(instr->op));

@@ -23,7 +23,7 @@ struct edge {
     uint32_t next;
 };
 
-/* The resources are the units, then the flags, then the order of messages. */
+/* The resources are the units, then the flags, then the spaces that messages read and write. */
 struct scheduler {
     struct mir_program *program;
     const struct mir_intervals *intervals;
@@ -67,11 +67,17 @@ precede_next_write(struct scheduler *s, uint32_t resource, uint32_t index)
         add_edge(s, index, s->next_write[resource] - 1, 0);
 }
 
+static uint32_t
+space_resource(const struct scheduler *s, unsigned space)
+{
+    return s->program->units.count + MIR_FLAGS + space;
+}
+
 static void
 add_forward_edges(struct scheduler *s, uint32_t index)
 {
     const struct mir_instr *instr = &s->program->instrs.items[index];
-    uint32_t flag = s->program->units.count + instr->flag, order = s->program->units.count + MIR_FLAGS;
+    uint32_t flag = s->program->units.count + instr->flag;
 
     for (const struct mir_operand *source = instr->src; source < instr->src + 3; source++) {
         mir_foreach_unit (unit, source)
@@ -89,10 +95,15 @@ add_forward_edges(struct scheduler *s, uint32_t index)
         follow_last_write(s, flag, index);
     if (mir_writes_flag(instr))
         s->last_write[flag] = index + 1;
-    if (instr->ordered) {
-        if (s->last_write[order] > s->start)
-            add_edge(s, s->last_write[order] - 1, index, 0);
-        s->last_write[order] = index + 1;
+
+    /* A unit serves one thread's messages in order, so none waits for the one before to finish. */
+    foreach_bit (space, instr->reads | instr->writes) {
+        uint32_t *writer = &s->last_write[space_resource(s, space)];
+
+        if (*writer > s->start)
+            add_edge(s, *writer - 1, index, 0);
+        if (instr->writes & BIT(space))
+            *writer = index + 1;
     }
 }
 
@@ -110,6 +121,10 @@ add_backward_edges(struct scheduler *s, uint32_t index)
     }
     if (mir_reads_flag(instr))
         precede_next_write(s, flag, index);
+    foreach_bit (space, instr->reads)
+        precede_next_write(s, space_resource(s, space), index);
+    foreach_bit (space, instr->writes)
+        s->next_write[space_resource(s, space)] = index + 1;
     mir_foreach_unit (unit, &instr->dst)
         s->next_write[unit] = index + 1;
     if (mir_writes_flag(instr))
@@ -280,7 +295,7 @@ stays_in_place(const struct mir_instr *instr)
 void
 mir_schedule(struct mir_program *program, const struct mir_intervals *intervals, enum mir_order order, unsigned budget)
 {
-    uint32_t resources = program->units.count + MIR_FLAGS + 1, total = program->instrs.count;
+    uint32_t resources = program->units.count + MIR_FLAGS + IR_SPACES, total = program->instrs.count;
     uint32_t longest = MIN(total, order == MIR_ORDER_LATENCY ? LATENCY_PIECE : LONGEST_PIECE);
     const struct mir_instr *instrs = program->instrs.items;
     struct mir_instr *out = arena_array_uninit(program->arena, struct mir_instr, total);

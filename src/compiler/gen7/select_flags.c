@@ -139,7 +139,7 @@ result_decides_flag(const struct mir_instr *instr, const struct test *test)
     if (instr->condition || instr->predicate || instr->saturate)
         return false;
     if (test->a.type != ISA_F)
-        return test->condition <= ISA_COND_NZ && instr->op >= ISA_AND && instr->op <= ISA_XOR;
+        return test->condition <= ISA_COND_NZ && mir_op_has(instr->op, MIR_IS_LOGIC);
     return instr->dst.type == ISA_F &&
            (instr->op == ISA_ADD || instr->op == ISA_MUL || instr->op == ISA_MAD || mir_is_dot(instr));
 }

@@ -264,7 +264,7 @@ send_to_target(struct selector *s, struct mir_operand payload, unsigned target, 
         select_emit_send(s, ISA_SFID_RENDER_CACHE, MIR_NONE, payload, isa_desc_rt_write(target, narrow, last),
                          isa_desc_rt_write(target, wide, last));
     send->op = ISA_SENDC;
-    send->ordered = true;
+    send->writes = IR_SPACE_OUTPUTS;
     send->eot = last;
     return send;
 }

@@ -184,10 +184,10 @@ access_row(struct selector *s, struct mir_operand address, uint32_t offset, stru
     select_emit(s, ISA_ADD, mir_part(payload, 1), all, address, mir_immediate(ISA_UD, offset));
     if (writes)
         select_move(s, mir_part(payload, 2), all, data);
-    select_emit_send(s, ISA_SFID_DATA_CACHE, response, payload,
-                     isa_desc_port(ISA_SURFACE_STATELESS, type, SCATTER_SIMD8),
-                     isa_desc_port(ISA_SURFACE_STATELESS, type, SCATTER_SIMD16))
-        ->ordered = true;
+    struct mir_instr *send = select_emit_send(s, ISA_SFID_DATA_CACHE, response, payload,
+                                              isa_desc_port(ISA_SURFACE_STATELESS, type, SCATTER_SIMD8),
+                                              isa_desc_port(ISA_SURFACE_STATELESS, type, SCATTER_SIMD16));
+    mir_access(send, IR_SPACE_SCRATCH, writes);
     return response;
 }
 

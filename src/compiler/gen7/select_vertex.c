@@ -65,7 +65,7 @@ send_to_urb(struct selector *s, struct mir_operand payload, uint32_t descriptor,
     descriptor |= isa_desc(ISA_DESC_URB_OPCODE, ISA_URB_WRITE_HWORD) | isa_desc(ISA_DESC_URB_INTERLEAVE, 1);
 
     struct mir_instr *send = select_emit_send(s, ISA_SFID_URB, MIR_NONE, payload, descriptor, 0);
-    send->ordered = true;
+    send->writes = IR_SPACE_OUTPUTS;
     send->eot = ends_thread;
 }
 

@@ -156,7 +156,8 @@ transfer(struct spiller *s, uint32_t unit, struct mir_operand value, bool stores
     struct mir_instr *send = mir_append(program, ISA_SEND, stores ? MIR_NONE : value, payload, MIR_NONE);
     send->function = ISA_SFID_DATA_CACHE;
     send->lanes = narrow ? 8 : MIR_ALL_LANES;
-    send->header = send->ordered = true;
+    send->header = true;
+    mir_access(send, IR_SPACE_SCRATCH, send->dst.file == MIR_NULL);
     send->line = s->line;
     send->descriptor[GEN7_SIMD8] = isa_desc_port(ISA_SURFACE_STATELESS, type, ISA_BLOCK_2);
     send->descriptor[GEN7_SIMD16] = isa_desc_port(ISA_SURFACE_STATELESS, type, narrow ? ISA_BLOCK_2 : ISA_BLOCK_4);

@@ -57,8 +57,8 @@ mir_estimate_cycles(const struct mir_program *program, enum gen7_width width)
 static bool
 breaks_overlap(const struct mir_instr *instr)
 {
-    return mir_is_control(instr) || mir_is_send(instr) || instr->op == ISA_MATH || instr->op >= MIR_DO ||
-           instr->predicate || mir_writes_flag(instr);
+    return mir_is_control(instr) || mir_is_send(instr) || instr->op == ISA_MATH ||
+           mir_op_has(instr->op, MIR_IS_PSEUDO) || instr->predicate || mir_writes_flag(instr);
 }
 
 bool

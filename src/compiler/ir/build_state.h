@@ -124,7 +124,7 @@ ir_resolve(struct ir_builder *b, ir_value value)
 {
     const struct ir_instr *instr = ir_built(b, value);
 
-    return instr->op <= IR_VEC && instr->width > 1 ? ir_resolve_vector(b, value) : value;
+    return instr->width > 1 && (instr->op == IR_VEC || instr->op == IR_CONST) ? ir_resolve_vector(b, value) : value;
 }
 
 /* Starts a new shader with the stage, info and arrays of another, in the memory of the last. */

@@ -16,7 +16,7 @@ static ALWAYS_INLINE void
 count_lane_uses(struct ir_edit *edit, uint32_t index, ir_value source, unsigned s)
 {
     const struct ir_instr *instr = &edit->old->instrs[index];
-    bool by_lane = instr->op <= IR_DDY && !ir_op_has(instr->op, IR_REDUCES);
+    bool by_lane = instr->op == IR_PHI || ir_op_works_by_component(instr->op);
 
     if (instr->op == IR_VEC) {
         count_lane_use(edit, source, 0, edit->plans[index].lane_uses[s]);
@@ -311,7 +311,7 @@ ir_edit_copy(struct ir_edit *edit, uint32_t index)
 {
     const struct ir_instr *instr = &edit->old->instrs[index];
 
-    if (instr->op >= IR_MOV && instr->op <= IR_DDY)
+    if (ir_op_has(instr->op, IR_IS_ALU))
         copy_arithmetic(edit, index, instr);
     else if (instr->op == IR_VEC)
         copy_vec(edit, index, instr);

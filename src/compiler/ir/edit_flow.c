@@ -378,7 +378,7 @@ step(struct walk *w)
 
     if (action == IR_REMOVE) {
         w->position = after_removed(w, index);
-    } else if (instr->op < IR_IF) {
+    } else if (!ir_op_has(instr->op, IR_IS_CONTROL)) {
         if (action == IR_KEEP)
             copy_instruction(w, index);
         else if (action == IR_REPLACE)

@@ -22,7 +22,7 @@ ir_derive_info(struct ir_shader *shader)
 
     memset(&info->inputs_read, 0, sizeof *info - offsetof(struct ir_info, inputs_read));
     for (const struct ir_instr *instr = shader->instrs; instr < shader->instrs + shader->count; instr++) {
-        if (instr->op < IR_INPUT)
+        if (ir_op_has(instr->op, IR_IS_ALU | IR_IS_CONSTANT))
             continue;
         switch (instr->op) {
         case IR_INPUT: note_input(info, instr); break;

@@ -8,42 +8,76 @@
 
 #include "util/macros.h"
 
-enum ir_op_property {
-    IR_IS_ARITHMETIC = 1 << 0, /* a function of its sources in one lane, which ir_fold computes */
-    IR_COMMUTES = 1 << 1,      /* in its first two sources */
-    IR_REDUCES = 1 << 2,       /* sources of 2 to 4 components give one */
-    IR_IS_PURE = 1 << 3,       /* equal sources give equal results anywhere */
-    IR_READS_QUAD = 1 << 4,    /* reads neighbouring pixels, so it never moves into control flow */
-    IR_HAS_EFFECT = 1 << 5,
-    IR_IS_CONTROL = 1 << 6,
-    IR_IS_TEXTURE = 1 << 7,
-    IR_IS_COMPARISON = 1 << 8,
-    IR_IS_MATH = 1 << 9, /* runs in the extended math unit */
+/* What an operation can read or change besides its sources and its result. Inputs, uniforms and textures are not
+ * here, since nothing changes them while a shader runs. The machine IR uses the same names. */
+enum ir_space {
+    IR_SPACE_SCRATCH = 1 << 0,  /* the invocation's own arrays, and spilled values */
+    IR_SPACE_OUTPUTS = 1 << 1,  /* URB entries and render targets */
+    IR_SPACE_COVERAGE = 1 << 2, /* which pixels may have effects */
+    IR_SPACE_BUFFERS = 1 << 3,  /* storage buffers and atomic counters */
+    IR_SPACE_IMAGES = 1 << 4,
+    IR_SPACE_SHARED = 1 << 5, /* the work group's memory */
 };
+
+enum { IR_SPACES = 6, IR_ALL_SPACES = (1 << IR_SPACES) - 1 };
+
+/* Passes ask for these, and never for an operation's place in the table. */
+enum ir_op_property {
+    /* Where it may stand. A row states these, and IR_READS and IR_WRITES. */
+    IR_IS_CONTROL = 1 << 0,
+    IR_IS_BARRIER = 1 << 1, /* nothing that reads or writes a space passes it */
+    IR_IS_PINNED = 1 << 2,  /* its value depends on which lanes arrive, or from where */
+    IR_READS_QUAD = 1 << 3, /* needs its neighbouring pixels, so it never moves into control flow */
+
+    /* What follows from those; no row states them. */
+    IR_IS_PURE = 1 << 4,    /* equal sources give equal results anywhere: it may be numbered, moved and speculated */
+    IR_HAS_EFFECT = 1 << 5, /* it matters even if nothing uses a result */
+
+    /* What kind of operation it is. */
+    IR_IS_CONSTANT = 1 << 6,   /* belongs to no branch, and stands at the shader's start */
+    IR_IS_ALU = 1 << 7,        /* arithmetic or a derivative: ir_alu3 makes it */
+    IR_IS_ARITHMETIC = 1 << 8, /* a function of its sources in one lane, which ir_fold computes */
+    IR_COMMUTES = 1 << 9,      /* in its first two sources */
+    IR_REDUCES = 1 << 10,      /* sources of 2 to 4 components give one */
+    IR_IS_COMPARISON = 1 << 11,
+    IR_IS_MINMAX = 1 << 12,
+    IR_IS_BITWISE = 1 << 13,
+    IR_IS_MATH = 1 << 14, /* runs in the extended math unit */
+    IR_IS_FREE = 1 << 15, /* usually no instruction of its own: a modifier, a name, or a part of the payload */
+    IR_IS_TEXTURE = 1 << 16,
+    IR_IS_INDEXED = 1 << 17, /* its first source, if any, is an index, and a constant one is much cheaper */
+    IR_IS_ATOMIC = 1 << 18,  /* has both an effect and a result */
+};
+
+#define IR_READS(spaces) ((uint64_t)(spaces) << 32)
+#define IR_WRITES(spaces) ((uint64_t)(spaces) << 40)
 
 enum ir_type { IR_TYPE_ANY, IR_TYPE_FLOAT, IR_TYPE_INT, IR_TYPE_UINT, IR_TYPE_BOOL };
 
-#define IR_P_ALU (IR_IS_ARITHMETIC | IR_IS_PURE)
+#define IR_P_ALU (IR_IS_ALU | IR_IS_ARITHMETIC)
+#define IR_P_MODIFIER (IR_P_ALU | IR_IS_FREE)
 #define IR_P_SWAP (IR_P_ALU | IR_COMMUTES)
+#define IR_P_MINMAX (IR_P_SWAP | IR_IS_MINMAX)
+#define IR_P_BITS (IR_P_ALU | IR_IS_BITWISE)
 #define IR_P_MATH (IR_P_ALU | IR_IS_MATH)
 #define IR_P_ORDER (IR_P_ALU | IR_IS_COMPARISON)
 #define IR_P_EQUAL (IR_P_SWAP | IR_IS_COMPARISON)
-#define IR_P_TEX (IR_IS_PURE | IR_IS_TEXTURE)
+#define IR_P_TEX IR_IS_TEXTURE
 
 /* X(NAME, text, sources, source type, result type, properties); the sources are called a, b and c. */
 /* clang-format off */
 #define IR_OPS(X) \
-    X(NOP, "nop", 0, ANY, ANY, 0)                      /* only instruction 0 */ \
-    X(CONST, "const", 0, ANY, ANY, IR_IS_PURE)         /* .bits */ \
-    X(UNDEF, "undef", 0, ANY, ANY, IR_IS_PURE) \
-    X(PHI, "phi", 0, ANY, ANY, 0)                      /* see ir_sources */ \
-    X(VEC, "vec", 4, ANY, ANY, IR_IS_PURE)             /* a scalar source for each component */ \
-    X(MOV, "mov", 1, ANY, ANY, IR_P_ALU)               /* only in IR read from text */ \
+    X(NOP, "nop", 0, ANY, ANY, IR_IS_CONSTANT | IR_IS_FREE) /* only instruction 0 */ \
+    X(CONST, "const", 0, ANY, ANY, IR_IS_CONSTANT | IR_IS_FREE) /* .bits */ \
+    X(UNDEF, "undef", 0, ANY, ANY, IR_IS_CONSTANT | IR_IS_FREE) \
+    X(PHI, "phi", 0, ANY, ANY, IR_IS_PINNED | IR_IS_FREE) /* see ir_sources */ \
+    X(VEC, "vec", 4, ANY, ANY, IR_IS_FREE)             /* a scalar source for each component */ \
+    X(MOV, "mov", 1, ANY, ANY, IR_P_MODIFIER)          /* only in IR read from text */ \
     X(SELECT, "select", 3, ANY, ANY, IR_P_ALU)         /* a ? b : c */ \
     \
-    X(FNEG, "fneg", 1, FLOAT, FLOAT, IR_P_ALU) \
-    X(FABS, "fabs", 1, FLOAT, FLOAT, IR_P_ALU) \
-    X(FSAT, "fsat", 1, FLOAT, FLOAT, IR_P_ALU)         /* NaN gives 0 */ \
+    X(FNEG, "fneg", 1, FLOAT, FLOAT, IR_P_MODIFIER) \
+    X(FABS, "fabs", 1, FLOAT, FLOAT, IR_P_MODIFIER) \
+    X(FSAT, "fsat", 1, FLOAT, FLOAT, IR_P_MODIFIER)    /* NaN gives 0 */ \
     X(FSIGN, "fsign", 1, FLOAT, FLOAT, IR_P_ALU) \
     X(FFLOOR, "ffloor", 1, FLOAT, FLOAT, IR_P_ALU)     /* ceil is -floor(-a) */ \
     X(FTRUNC, "ftrunc", 1, FLOAT, FLOAT, IR_P_ALU) \
@@ -59,8 +93,8 @@ enum ir_type { IR_TYPE_ANY, IR_TYPE_FLOAT, IR_TYPE_INT, IR_TYPE_UINT, IR_TYPE_BO
     X(FPOW, "fpow", 2, FLOAT, FLOAT, IR_P_MATH) \
     X(FADD, "fadd", 2, FLOAT, FLOAT, IR_P_SWAP) \
     X(FMUL, "fmul", 2, FLOAT, FLOAT, IR_P_SWAP) \
-    X(FMIN, "fmin", 2, FLOAT, FLOAT, IR_P_SWAP)        /* of a NaN and a number, the number */ \
-    X(FMAX, "fmax", 2, FLOAT, FLOAT, IR_P_SWAP) \
+    X(FMIN, "fmin", 2, FLOAT, FLOAT, IR_P_MINMAX)      /* of a NaN and a number, the number */ \
+    X(FMAX, "fmax", 2, FLOAT, FLOAT, IR_P_MINMAX) \
     X(FMAD, "fmad", 3, FLOAT, FLOAT, IR_P_SWAP)        /* a * b + c, fused or not */ \
     X(FLRP, "flrp", 3, FLOAT, FLOAT, IR_P_ALU)         /* mix(a, b, c) */ \
     X(FDOT, "fdot", 2, FLOAT, FLOAT, IR_P_SWAP | IR_REDUCES) \
@@ -69,8 +103,8 @@ enum ir_type { IR_TYPE_ANY, IR_TYPE_FLOAT, IR_TYPE_INT, IR_TYPE_UINT, IR_TYPE_BO
     X(FEQ, "feq", 2, FLOAT, BOOL, IR_P_EQUAL) \
     X(FNE, "fne", 2, FLOAT, BOOL, IR_P_EQUAL)          /* the only comparison that a NaN passes */ \
     \
-    X(INEG, "ineg", 1, INT, INT, IR_P_ALU) \
-    X(IABS, "iabs", 1, INT, INT, IR_P_ALU) \
+    X(INEG, "ineg", 1, INT, INT, IR_P_MODIFIER) \
+    X(IABS, "iabs", 1, INT, INT, IR_P_MODIFIER) \
     X(IADD, "iadd", 2, INT, INT, IR_P_SWAP) \
     X(IMUL, "imul", 2, INT, INT, IR_P_SWAP)            /* the low 32 bits */ \
     X(IMUL16, "imul16", 2, INT, INT, IR_P_ALU)         /* a * (b & 0xffff): one Gen7 mul (E5) */ \
@@ -78,10 +112,10 @@ enum ir_type { IR_TYPE_ANY, IR_TYPE_FLOAT, IR_TYPE_INT, IR_TYPE_UINT, IR_TYPE_BO
     X(IREM, "irem", 2, INT, INT, IR_P_MATH)            /* has the sign of a */ \
     X(UDIV, "udiv", 2, UINT, UINT, IR_P_MATH) \
     X(UREM, "urem", 2, UINT, UINT, IR_P_MATH) \
-    X(IMIN, "imin", 2, INT, INT, IR_P_SWAP) \
-    X(IMAX, "imax", 2, INT, INT, IR_P_SWAP) \
-    X(UMIN, "umin", 2, UINT, UINT, IR_P_SWAP) \
-    X(UMAX, "umax", 2, UINT, UINT, IR_P_SWAP) \
+    X(IMIN, "imin", 2, INT, INT, IR_P_MINMAX) \
+    X(IMAX, "imax", 2, INT, INT, IR_P_MINMAX) \
+    X(UMIN, "umin", 2, UINT, UINT, IR_P_MINMAX) \
+    X(UMAX, "umax", 2, UINT, UINT, IR_P_MINMAX) \
     X(ILT, "ilt", 2, INT, BOOL, IR_P_ORDER) \
     X(IGE, "ige", 2, INT, BOOL, IR_P_ORDER) \
     X(ULT, "ult", 2, UINT, BOOL, IR_P_ORDER) \
@@ -89,21 +123,21 @@ enum ir_type { IR_TYPE_ANY, IR_TYPE_FLOAT, IR_TYPE_INT, IR_TYPE_UINT, IR_TYPE_BO
     X(IEQ, "ieq", 2, INT, BOOL, IR_P_EQUAL) \
     X(INE, "ine", 2, INT, BOOL, IR_P_EQUAL) \
     \
-    X(NOT, "not", 1, UINT, UINT, IR_P_ALU) \
-    X(AND, "and", 2, UINT, UINT, IR_P_SWAP) \
-    X(OR, "or", 2, UINT, UINT, IR_P_SWAP) \
-    X(XOR, "xor", 2, UINT, UINT, IR_P_SWAP) \
-    X(ALL, "all", 1, BOOL, BOOL, IR_P_ALU | IR_REDUCES) \
-    X(ANY, "any", 1, BOOL, BOOL, IR_P_ALU | IR_REDUCES) \
-    X(SHL, "shl", 2, UINT, UINT, IR_P_ALU)             /* counts, offsets and widths are taken modulo 32 */ \
-    X(ISHR, "ishr", 2, INT, INT, IR_P_ALU) \
-    X(USHR, "ushr", 2, UINT, UINT, IR_P_ALU) \
-    X(UBFE, "ubfe", 3, UINT, UINT, IR_P_ALU)           /* c bits of a, from bit b */ \
-    X(IBFE, "ibfe", 3, INT, INT, IR_P_ALU) \
-    X(BFREV, "bfrev", 1, UINT, UINT, IR_P_ALU) \
-    X(BITCOUNT, "bitcount", 1, UINT, UINT, IR_P_ALU) \
-    X(FBL, "fbl", 1, UINT, UINT, IR_P_ALU)             /* zeros below the lowest one; ~0 for 0 */ \
-    X(FBH, "fbh", 1, UINT, UINT, IR_P_ALU)             /* zeros above the highest one; ~0 for 0 */ \
+    X(NOT, "not", 1, UINT, UINT, IR_P_BITS) \
+    X(AND, "and", 2, UINT, UINT, IR_P_BITS | IR_COMMUTES) \
+    X(OR, "or", 2, UINT, UINT, IR_P_BITS | IR_COMMUTES) \
+    X(XOR, "xor", 2, UINT, UINT, IR_P_BITS | IR_COMMUTES) \
+    X(ALL, "all", 1, BOOL, BOOL, IR_P_BITS | IR_REDUCES) \
+    X(ANY, "any", 1, BOOL, BOOL, IR_P_BITS | IR_REDUCES) \
+    X(SHL, "shl", 2, UINT, UINT, IR_P_BITS)            /* counts, offsets and widths are taken modulo 32 */ \
+    X(ISHR, "ishr", 2, INT, INT, IR_P_BITS) \
+    X(USHR, "ushr", 2, UINT, UINT, IR_P_BITS) \
+    X(UBFE, "ubfe", 3, UINT, UINT, IR_P_BITS)          /* c bits of a, from bit b */ \
+    X(IBFE, "ibfe", 3, INT, INT, IR_P_BITS) \
+    X(BFREV, "bfrev", 1, UINT, UINT, IR_P_BITS) \
+    X(BITCOUNT, "bitcount", 1, UINT, UINT, IR_P_BITS) \
+    X(FBL, "fbl", 1, UINT, UINT, IR_P_BITS)            /* zeros below the lowest one; ~0 for 0 */ \
+    X(FBH, "fbh", 1, UINT, UINT, IR_P_BITS)            /* zeros above the highest one; ~0 for 0 */ \
     \
     X(F2I, "f2i", 1, FLOAT, INT, IR_P_ALU)             /* towards zero, saturating; NaN gives 0 */ \
     X(F2U, "f2u", 1, FLOAT, UINT, IR_P_ALU) \
@@ -113,17 +147,19 @@ enum ir_type { IR_TYPE_ANY, IR_TYPE_FLOAT, IR_TYPE_INT, IR_TYPE_UINT, IR_TYPE_BO
     X(F2HALF, "f2half", 1, FLOAT, UINT, IR_P_ALU)      /* the upper 16 bits are zero */ \
     X(HALF2F, "half2f", 1, UINT, FLOAT, IR_P_ALU)      /* the upper 16 bits are ignored */ \
     \
-    X(DDX, "ddx", 1, FLOAT, FLOAT, IR_IS_PURE | IR_READS_QUAD) /* right minus left */ \
-    X(DDY, "ddy", 1, FLOAT, FLOAT, IR_IS_PURE | IR_READS_QUAD) /* the later row in memory minus the earlier */ \
+    X(DDX, "ddx", 1, FLOAT, FLOAT, IR_IS_ALU | IR_READS_QUAD) /* right minus left */ \
+    X(DDY, "ddy", 1, FLOAT, FLOAT, IR_IS_ALU | IR_READS_QUAD) /* the later row in memory minus the earlier */ \
     \
     /* These give all four components of a slot; .read_mask says which matter. */ \
-    X(INPUT, "input", 0, ANY, ANY, IR_IS_PURE)         /* .io */ \
-    X(SYSTEM, "system", 0, ANY, ANY, IR_IS_PURE)       /* .io.slot is an enum ir_system_value */ \
-    X(UNIFORM, "uniform", 1, UINT, ANY, IR_IS_PURE)    /* .uniform.slot, plus a if there is one */ \
-    X(BLOCK, "block", 1, UINT, ANY, IR_IS_PURE)        /* .block.slot, plus a if there is one */ \
+    X(INPUT, "input", 0, ANY, ANY, IR_IS_FREE)         /* .io */ \
+    X(SYSTEM, "system", 0, ANY, ANY, IR_IS_FREE)       /* .io.slot is an enum ir_system_value */ \
+    X(UNIFORM, "uniform", 1, UINT, ANY, IR_IS_INDEXED) /* .uniform.slot, plus a if there is one */ \
+    X(BLOCK, "block", 1, UINT, ANY, IR_IS_INDEXED)     /* .block.slot, plus a if there is one */ \
     \
-    X(LOAD, "load", 1, UINT, ANY, 0)                   /* element a of .array; a is never out of range */ \
-    X(STORE, "store", 2, ANY, ANY, IR_HAS_EFFECT)      /* the .array.mask components of b, to element a */ \
+    /* element a of .array; a is never out of range */ \
+    X(LOAD, "load", 1, UINT, ANY, IR_IS_INDEXED | IR_READS(IR_SPACE_SCRATCH)) \
+    /* the .array.mask components of b, to element a */ \
+    X(STORE, "store", 2, ANY, ANY, IR_IS_INDEXED | IR_WRITES(IR_SPACE_SCRATCH)) \
     \
     /* .texture, with sources at enum ir_texture_source; four components, and a shadow result in x. */ \
     X(TEX, "tex", 5, FLOAT, ANY, IR_P_TEX | IR_READS_QUAD)           /* fragment shaders only */ \
@@ -133,11 +169,11 @@ enum ir_type { IR_TYPE_ANY, IR_TYPE_FLOAT, IR_TYPE_INT, IR_TYPE_UINT, IR_TYPE_BO
     X(TEX_FETCH, "tex_fetch", 5, INT, ANY, IR_P_TEX)   /* no offset; the lod is the sample, if multisampled */ \
     X(TEX_SIZE, "tex_size", 5, INT, INT, IR_P_TEX)     /* as textureSize orders it; no coordinate */ \
     \
-    X(OUTPUT, "output", 1, ANY, ANY, IR_HAS_EFFECT)    /* the .io.mask components of a, which has four */ \
-    X(EMIT, "emit", 0, ANY, ANY, IR_HAS_EFFECT) \
-    X(END_PRIMITIVE, "end_primitive", 0, ANY, ANY, IR_HAS_EFFECT) \
+    X(OUTPUT, "output", 1, ANY, ANY, IR_WRITES(IR_SPACE_OUTPUTS)) /* the .io.mask components of a, which has four */ \
+    X(EMIT, "emit", 0, ANY, ANY, IR_WRITES(IR_SPACE_OUTPUTS)) \
+    X(END_PRIMITIVE, "end_primitive", 0, ANY, ANY, IR_WRITES(IR_SPACE_OUTPUTS)) \
     /* If a is true. The lane may run on for its neighbours' derivatives, but must then be taken out of loops. */ \
-    X(DISCARD, "discard", 1, BOOL, ANY, IR_HAS_EFFECT) \
+    X(DISCARD, "discard", 1, BOOL, ANY, IR_WRITES(IR_SPACE_COVERAGE)) \
     \
     X(IF, "if", 1, BOOL, ANY, IR_IS_CONTROL)           /* .partner is its else */ \
     X(ELSE, "else", 0, ANY, ANY, IR_IS_CONTROL)        /* always present; .partner is its endif */ \
@@ -158,7 +194,8 @@ struct ir_op_info {
     const char *name;
     uint8_t sources;                  /* at most; an absent one is IR_NONE */
     uint8_t source_type, result_type; /* enum ir_type */
-    uint16_t properties;              /* enum ir_op_property */
+    uint8_t reads, writes;            /* enum ir_space */
+    uint32_t properties;              /* enum ir_op_property */
 };
 
 extern const struct ir_op_info ir_ops[IR_OP_COUNT];
@@ -167,6 +204,19 @@ static inline bool
 ir_op_has(enum ir_op op, unsigned properties)
 {
     return ir_ops[op].properties & properties;
+}
+
+static inline bool
+ir_op_has_result(enum ir_op op)
+{
+    return !ir_op_has(op, IR_HAS_EFFECT | IR_IS_CONTROL) || ir_op_has(op, IR_IS_ATOMIC);
+}
+
+/* Each component of the result comes from the same component of each source. */
+static inline bool
+ir_op_works_by_component(enum ir_op op)
+{
+    return (ir_ops[op].properties & (IR_IS_ALU | IR_REDUCES)) == IR_IS_ALU;
 }
 
 /* One component of an arithmetic operation that does not reduce, as the chip computes it. */

@@ -9,22 +9,25 @@
 enum { DEEPEST_INDENT = 32 };
 
 const struct ir_attribute ir_attributes[] = {
-    { "slot", IR_INPUT, IR_SYSTEM, 0, 6 },
-    { "interpolation", IR_INPUT, IR_INPUT, 16, 3 },
-    { "vertex", IR_INPUT, IR_INPUT, 24, 3 },
-    { "slot", IR_UNIFORM, IR_BLOCK, 0, 16 },
-    { "range", IR_UNIFORM, IR_UNIFORM, 16, 16 },
-    { "index", IR_BLOCK, IR_BLOCK, 16, 4 },
-    { "array", IR_LOAD, IR_STORE, 0, 28 },
-    { "mask", IR_STORE, IR_STORE, 28, 4 },
-    { "sampler", IR_TEX, IR_TEX_SIZE, 0, 5 },
-    { "samplers", IR_TEX, IR_TEX_SIZE, 5, 5 },
-    { "target", IR_TEX, IR_TEX_SIZE, 10, 4 },
-    { "u", IR_TEX, IR_TEX_SIZE, 14, 4, true },
-    { "v", IR_TEX, IR_TEX_SIZE, 18, 4, true },
-    { "r", IR_TEX, IR_TEX_SIZE, 22, 4, true },
-    { "slot", IR_OUTPUT, IR_OUTPUT, 0, 6 },
-    { "mask", IR_OUTPUT, IR_OUTPUT, 8, 4 },
+    { "slot", IR_INPUT, 0, 0, 6 },
+    { "slot", IR_SYSTEM, 0, 0, 6 },
+    { "interpolation", IR_INPUT, 0, 16, 3 },
+    { "vertex", IR_INPUT, 0, 24, 3 },
+    { "slot", IR_UNIFORM, 0, 0, 16 },
+    { "slot", IR_BLOCK, 0, 0, 16 },
+    { "range", IR_UNIFORM, 0, 16, 16 },
+    { "index", IR_BLOCK, 0, 16, 4 },
+    { "array", IR_LOAD, 0, 0, 28 },
+    { "array", IR_STORE, 0, 0, 28 },
+    { "mask", IR_STORE, 0, 28, 4 },
+    { "sampler", IR_TEX, IR_IS_TEXTURE, 0, 5 },
+    { "samplers", IR_TEX, IR_IS_TEXTURE, 5, 5 },
+    { "target", IR_TEX, IR_IS_TEXTURE, 10, 4 },
+    { "u", IR_TEX, IR_IS_TEXTURE, 14, 4, true },
+    { "v", IR_TEX, IR_IS_TEXTURE, 18, 4, true },
+    { "r", IR_TEX, IR_IS_TEXTURE, 22, 4, true },
+    { "slot", IR_OUTPUT, 0, 0, 6 },
+    { "mask", IR_OUTPUT, 0, 8, 4 },
     { NULL },
 };
 
@@ -94,7 +97,7 @@ print_attributes(struct text *out, const struct ir_instr *instr)
 
         if (field->is_signed && value >> (field->bits - 1))
             value -= 1 << field->bits;
-        if (instr->op >= field->first_op && instr->op <= field->last_op && value)
+        if (ir_attribute_applies(field, instr->op) && value)
             text_printf(out, " %s=%" PRId32, field->name, value);
     }
 }

@@ -205,7 +205,7 @@ read_attribute(struct reader *r, struct ir_instr *instr)
     const struct ir_attribute *field = ir_attributes;
     uint64_t value;
 
-    while (field->name && !(is(word, field->name) && instr->op >= field->first_op && instr->op <= field->last_op))
+    while (field->name && !(is(word, field->name) && ir_attribute_applies(field, instr->op)))
         field++;
     if (!field->name || !accept(r, '='))
         return fail(r, "expected an attribute of this operation");
@@ -240,7 +240,7 @@ read_operands(struct reader *r, struct ir_instr *instr)
         instr->width = MAX(count, 1);
     else if (instr->op == IR_UNDEF || ir_op_has(instr->op, IR_REDUCES))
         instr->width = 1;
-    else if (instr->op <= IR_DDY)
+    else if (ir_op_has(instr->op, IR_IS_ALU))
         instr->width = ir_width(instr->src[0]);
     else if (instr->op == IR_LOAD)
         instr->width = instr->array.index < r->arrays.count ? r->arrays.items[instr->array.index].width : 1;
@@ -265,9 +265,9 @@ link_marker(struct reader *r, struct ir_instr *instr)
     }
 
     struct open_marker *top = r->open.count ? &array_last(&r->open) : NULL;
+    enum ir_op opener = instr->op == IR_ELSE ? IR_IF : instr->op == IR_ENDIF ? IR_ELSE : IR_LOOP;
 
-    /* Each closing marker comes straight after its opener in the table of operations. */
-    if (!top || r->instrs.items[top->latest].op != instr->op - 1)
+    if (!top || r->instrs.items[top->latest].op != opener)
         return fail(r, "this closes nothing that is open; every if needs its else");
     r->instrs.items[top->latest].partner = index;
     instr->partner = top->begin;

@@ -7,10 +7,15 @@
 
 enum { LANES = 0xf, NEEDED = 0x10, EXACT = 0x20 };
 
+/* Three kinds of list run through the entries, newest first: a marker's phis, a loop's breaks and an array's stores. */
 struct entry {
-    uint32_t parent;      /* the if or loop that must stay for this to run */
-    uint32_t first, next; /* lists: a marker's phis, then a loop's breaks too; an array's stores */
-    ir_value moved;       /* where it is in the result */
+    uint32_t guard;     /* the if or loop that must stay for this to run, or 0 */
+    uint32_t first_phi; /* of an endif, a loop or an endloop */
+    union {
+        uint32_t first_break; /* of a loop */
+        uint32_t next;        /* of a phi, a break or a store */
+    };
+    ir_value moved; /* where it is in the result */
 };
 
 struct sweep {
@@ -18,7 +23,8 @@ struct sweep {
     const struct ir_instr *instrs;
     struct entry *entries;
     uint8_t *marks, *array_marks;
-    uint32_t *stores, position;
+    uint32_t *first_store, *new_number; /* of each array */
+    uint32_t position;                  /* of the backward walk */
     ARRAY(uint32_t) revisit;
 };
 
@@ -53,7 +59,7 @@ mark_stores(struct sweep *s, uint32_t array, unsigned bits)
     if (!(bits & ~s->array_marks[array]))
         return;
     s->array_marks[array] |= bits;
-    for (uint32_t i = s->stores[array]; i; i = s->entries[i].next) {
+    for (uint32_t i = s->first_store[array]; i; i = s->entries[i].next) {
         if (s->array_marks[array] & s->instrs[i].array.mask)
             mark(s, i, s->array_marks[array] & (s->instrs[i].array.mask | ~LANES));
     }
@@ -77,10 +83,8 @@ mark_sources_of_other(struct sweep *s, const struct ir_instr *instr, uint32_t in
         mark_lanes(s, instr->src[1], lanes, status);
         return;
     case IR_LOOP:
-        for (uint32_t i = s->entries[index].first; i; i = s->entries[i].next) {
-            if (s->instrs[i].op == IR_BREAK)
-                mark(s, i, status);
-        }
+        for (uint32_t i = s->entries[index].first_break; i; i = s->entries[i].next)
+            mark(s, i, status);
         return;
     case IR_LOAD: mark_stores(s, instr->array.index, lanes | status); break;
     default: break;
@@ -97,8 +101,8 @@ mark_sources(struct sweep *s, uint32_t index)
     unsigned lanes = bits & LANES, status = bits & ~LANES;
 
     /* Running at all does not make a branch's condition exact; choosing an exact phi's value does. */
-    mark(s, s->entries[index].parent, instr->op == IR_PHI || !instr->width ? status : NEEDED);
-    if (instr->op >= IR_MOV && instr->op <= IR_DDY && !ir_op_has(instr->op, IR_REDUCES)) {
+    mark(s, s->entries[index].guard, instr->op == IR_PHI || !instr->width ? status : NEEDED);
+    if (ir_op_works_by_component(instr->op)) {
         for (unsigned i = 0; i < ir_ops[instr->op].sources; i++)
             mark_lanes(s, instr->src[i], lanes, status);
     } else {
@@ -113,46 +117,58 @@ add_to_list(struct sweep *s, uint32_t *list, uint32_t index)
     *list = index;
 }
 
-/* Finds each instruction's parent and list, and marks the effects. */
+/* An effect is needed for its own sake, except a store to an array, which only a load can need. */
+static void
+mark_effect(struct sweep *s, uint32_t index)
+{
+    const struct ir_instr *instr = &s->instrs[index];
+
+    if (instr->op == IR_STORE)
+        add_to_list(s, &s->first_store[instr->array.index], index);
+    else if (instr->op != IR_OUTPUT)
+        s->marks[index] = NEEDED | BIT_MASK(instr->width);
+    else if (instr->io.mask)
+        s->marks[index] = NEEDED | (s->b->shader.info.invariant_outputs & BIT64(instr->io.slot) ? EXACT : 0);
+}
+
+/* A phi's guard is the if or loop whose edges it joins. */
+static void
+list_phi(struct sweep *s, uint32_t index)
+{
+    uint32_t marker = s->instrs[index].phi.marker;
+
+    s->entries[index].guard = s->instrs[marker].op == IR_LOOP ? marker : s->instrs[marker].partner;
+    add_to_list(s, &s->entries[marker].first_phi, index);
+}
+
+/* Finds each instruction's guard and list, and marks the effects. */
 static void
 find_structure(struct sweep *s)
 {
-    const struct ir_shader *shader = &s->b->shader;
     unsigned control = ir_pass_on(s->b, IR_PASS_DEAD_CF) ? 0 : NEEDED;
-    uint32_t parent = 0, loop = 0;
+    ARRAY(uint32_t) open_loops = { 0 };
+    uint32_t guard = 0;
 
-    for (uint32_t i = 1; i < shader->count; i++) {
-        const struct ir_instr *instr = &s->instrs[i];
-        struct entry *entry = &s->entries[i];
+    for (uint32_t i = 1; i < s->b->shader.count; i++) {
+        enum ir_op op = s->instrs[i].op;
 
-        if (instr->op > IR_PHI && instr->op < IR_STORE) {
-            entry->parent = instr->op == IR_MOV ? 0 : parent;
+        /* A mov stands for a phi that proved trivial, and is as free of its place as a constant. */
+        s->entries[i].guard = op == IR_MOV || ir_op_has(op, IR_IS_CONSTANT) ? 0 : guard;
+        if (likely(ir_op_has(op, IR_IS_PURE)))
             continue;
-        }
-        entry->parent = instr->op > IR_PHI ? parent : 0;
-        switch (instr->op) {
-        case IR_PHI:
-            entry->parent =
-                s->instrs[instr->phi.marker].op == IR_LOOP ? instr->phi.marker : s->instrs[instr->phi.marker].partner;
-            add_to_list(s, &s->entries[instr->phi.marker].first, i);
-            break;
-        case IR_STORE: add_to_list(s, &s->stores[instr->array.index], i); break;
-        case IR_BREAK: add_to_list(s, &s->entries[loop].first, i); break;
-        case IR_LOOP:
-            entry->next = loop;
-            loop = i;
-            FALLTHROUGH;
+        switch (op) {
+        case IR_PHI: list_phi(s, i); break;
+        case IR_BREAK: add_to_list(s, &s->entries[array_last(&open_loops)].first_break, i); break;
+        case IR_LOOP: array_push(s->b->arena, &open_loops, i); FALLTHROUGH;
         case IR_IF:
             s->marks[i] = control;
-            parent = i;
+            guard = i;
             break;
-        case IR_ENDLOOP: loop = s->entries[loop].next; FALLTHROUGH;
-        case IR_ENDIF: parent = s->entries[parent].parent; break;
-        case IR_OUTPUT:
-            if (instr->io.mask)
-                s->marks[i] = NEEDED | (shader->info.invariant_outputs & BIT64(instr->io.slot) ? EXACT : 0);
-            break;
-        default: s->marks[i] = ir_op_has(instr->op, IR_HAS_EFFECT) ? NEEDED : 0; break;
+        case IR_ENDLOOP: open_loops.count--; FALLTHROUGH;
+        case IR_ENDIF: guard = s->entries[guard].guard; break;
+        default:
+            if (ir_op_has(op, IR_HAS_EFFECT))
+                mark_effect(s, i);
         }
     }
 }
@@ -182,12 +198,12 @@ keep_phis(struct sweep *s, struct ir_shader *result, uint32_t marker)
 {
     uint32_t new_marker = result->count - 1, ordered = 0;
 
-    for (uint32_t i = s->entries[marker].first, next; i; i = next) {
+    for (uint32_t i = s->entries[marker].first_phi, next; i; i = next) {
         next = s->entries[i].next;
         add_to_list(s, &ordered, i);
     }
     for (uint32_t i = ordered; i; i = s->entries[i].next) {
-        if (s->marks[i] && s->instrs[i].op == IR_PHI) {
+        if (s->marks[i]) {
             struct ir_instr *phi = keep(s, result, i);
 
             phi->phi.marker = new_marker;
@@ -201,7 +217,7 @@ static void
 keep_marker(struct sweep *s, struct ir_shader *result, uint32_t index)
 {
     const struct ir_instr *old = &s->instrs[index];
-    uint32_t begin = old->op == IR_IF || old->op == IR_LOOP || old->op == IR_BREAK ? index : s->entries[index].parent;
+    uint32_t begin = old->op == IR_IF || old->op == IR_LOOP || old->op == IR_BREAK ? index : s->entries[index].guard;
 
     if (!s->marks[begin])
         return;
@@ -231,14 +247,13 @@ keep_instruction(struct sweep *s, struct ir_shader *result, uint32_t index)
         foreach_bit (lane, BIT_MASK(instr->width) & ~instr->read_mask)
             instr->src[lane] = instr->src[__builtin_ctz(instr->read_mask)];
     } else if (instr->op == IR_LOAD || instr->op == IR_STORE) {
-        instr->array.index = s->stores[instr->array.index];
+        instr->array.index = s->new_number[instr->array.index];
         instr->array.mask &= s->marks[index];
     }
     for (unsigned i = 0; i < ir_ops[instr->op].sources; i++)
         instr->src[i] = moved_value(s, instr->src[i]);
 }
 
-/* Leaves each array's new number in `stores`. */
 static void
 keep_arrays(struct sweep *s, struct ir_shader *result)
 {
@@ -247,7 +262,7 @@ keep_arrays(struct sweep *s, struct ir_shader *result)
     result->arrays = arena_array_uninit(s->b->arena, struct ir_array, built->array_count);
     result->array_count = 0;
     for (uint32_t i = 0; i < built->array_count; i++) {
-        s->stores[i] = result->array_count;
+        s->new_number[i] = result->array_count;
         if (s->array_marks[i])
             result->arrays[result->array_count++] = built->arrays[i];
     }
@@ -278,15 +293,15 @@ keep_marked(struct sweep *s, struct ir_shader *result)
     keep(s, result, 0);
     keep_arrays(s, result);
     for (uint32_t i = 1; i < count; i++) {
-        if (s->marks[i] && s->instrs[i].op <= IR_UNDEF)
+        if (s->marks[i] && ir_op_has(s->instrs[i].op, IR_IS_CONSTANT))
             keep(s, result, i)->line = 0;
     }
     for (uint32_t i = 1; i < count; i++) {
         enum ir_op op = s->instrs[i].op;
 
-        if (op >= IR_IF)
+        if (ir_op_has(op, IR_IS_CONTROL))
             keep_marker(s, result, i);
-        else if (op <= IR_PHI || !s->marks[i])
+        else if (!s->marks[i] || op == IR_PHI || ir_op_has(op, IR_IS_CONSTANT))
             continue;
         else if (op == IR_MOV)
             s->entries[i].moved = moved_value(s, s->instrs[i].src[0]);
@@ -307,7 +322,8 @@ ir_sweep(struct ir_builder *b, struct ir_shader *result)
     s.entries = ir_temporary_array(b, struct entry, built->count);
     s.marks = ir_temporary_array(b, uint8_t, built->count);
     s.array_marks = ir_temporary_array(b, uint8_t, built->array_count);
-    s.stores = ir_temporary_array(b, uint32_t, built->array_count);
+    s.first_store = ir_temporary_array(b, uint32_t, built->array_count);
+    s.new_number = ir_temporary_array(b, uint32_t, built->array_count);
     s.marks[0] = 0xff;
     find_structure(&s);
     for (s.position = built->count - 1; s.position; s.position--) {
@@ -318,7 +334,7 @@ ir_sweep(struct ir_builder *b, struct ir_shader *result)
             mark_sources(&s, array_pop(&s.revisit));
     }
     for (uint32_t i = 1; i < built->count; i++)
-        needed += s.marks[i] || s.instrs[i].op >= IR_IF;
+        needed += s.marks[i] || ir_op_has(s.instrs[i].op, IR_IS_CONTROL);
     if (needed > result->count)
         result->instrs = arena_array_uninit(b->arena, struct ir_instr, needed);
     result->stage = built->stage;

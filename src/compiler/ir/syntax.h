@@ -16,9 +16,17 @@
 /* A field of an instruction's immediate. */
 struct ir_attribute {
     const char *name;
-    uint8_t first_op, last_op, shift, bits;
+    uint8_t op;    /* the operation that has it, */
+    uint32_t kind; /* or else a property of those that do */
+    uint8_t shift, bits;
     bool is_signed;
 };
+
+static inline bool
+ir_attribute_applies(const struct ir_attribute *field, enum ir_op op)
+{
+    return op == field->op || ir_op_has(op, field->kind);
+}
 
 /* A field of the info that instructions do not determine. */
 struct ir_setting {

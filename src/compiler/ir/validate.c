@@ -125,7 +125,9 @@ source_width(const struct checker *c, const struct ir_instr *instr, unsigned s)
             return -1;
         if (instr->op == IR_TEX_GRAD)
             return 0;
-        return s == IR_TEX_DDY || instr->op == IR_TEX ? ABSENT : instr->op >= IR_TEX_FETCH ? -1 : 1;
+        return s == IR_TEX_DDY || instr->op == IR_TEX                  ? ABSENT
+               : instr->op == IR_TEX_FETCH || instr->op == IR_TEX_SIZE ? -1
+                                                                       : 1;
     }
     switch (instr->op) {
     case IR_VEC: return s < instr->width ? 1 : ABSENT;
@@ -180,8 +182,7 @@ static const char *
 check_instruction(struct checker *c, const struct ir_instr *instr, uint32_t index)
 {
     REQUIRE(instr->op != IR_NOP && instr->op < IR_OP_COUNT, "no such operation");
-    REQUIRE(ir_op_has(instr->op, IR_HAS_EFFECT | IR_IS_CONTROL) ? !instr->width : instr->width && instr->width <= 4,
-            "its width is wrong");
+    REQUIRE(ir_op_has_result(instr->op) ? instr->width && instr->width <= 4 : !instr->width, "its width is wrong");
     REQUIRE(!instr->width || (instr->read_mask && !(instr->read_mask >> instr->width)), "its read mask is wrong");
     REQUIRE(!ir_op_has(instr->op, IR_REDUCES) || instr->width == 1, "it gives one component");
     c->scope_of[index] = c->open.count ? array_last(&c->open).scope : 0;

@@ -21,7 +21,7 @@ static void
 state(struct ir_builder *b, ir_value scalar, ir_value constant)
 {
     scalar = ir_resolve(b, scalar);
-    if (ir_built(b, scalar)->op > IR_UNDEF)
+    if (!ir_op_has(ir_built(b, scalar)->op, IR_IS_CONSTANT))
         ir_add_fact(b, scalar, constant);
 }
 

@@ -56,10 +56,9 @@ opt_cost(const struct ir_edit *edit, const struct ir_instr *instr)
 {
     enum ir_op op = instr->op;
 
-    if (instr->flags & IR_FROM_UNIFORMS || op <= IR_MOV || op == IR_FNEG || op == IR_FABS || op == IR_FSAT ||
-        op == IR_INEG || op == IR_IABS || op == IR_INPUT || op == IR_SYSTEM)
+    if (instr->flags & IR_FROM_UNIFORMS || ir_op_has(op, IR_IS_FREE))
         return 0;
-    if (op > IR_DDY || !edit->scalarize)
+    if (!ir_op_has(op, IR_IS_ALU) || !edit->scalarize)
         return 1;
     return ir_op_has(op, IR_REDUCES) ? ir_width(instr->src[0]) : count_bits(instr->read_mask);
 }
@@ -68,7 +67,11 @@ opt_cost(const struct ir_edit *edit, const struct ir_instr *instr)
 static inline bool
 opt_absorbs_saturate(const struct ir_instr *instr)
 {
-    return instr->op > IR_FSAT && instr->op <= IR_FDOT && !(instr->flags & IR_FROM_UNIFORMS);
+    const struct ir_op_info *info = &ir_ops[instr->op];
+
+    return (info->properties & (IR_IS_ARITHMETIC | IR_IS_FREE)) == IR_IS_ARITHMETIC &&
+           info->source_type == IR_TYPE_FLOAT && info->result_type == IR_TYPE_FLOAT &&
+           !(instr->flags & IR_FROM_UNIFORMS);
 }
 
 struct opt_round {

@@ -31,7 +31,7 @@ simplify(struct ir_builder *b, enum ir_op op, const ir_value *sources)
     } else if (!(result = opt_algebra(b, op, sources)) && ir_pass_on(b, IR_PASS_MINMAX)) {
         if (ir_op_has(op, IR_IS_COMPARISON) || op == IR_AND)
             result = opt_decide_by_range(b, op, sources);
-        else if (op == IR_FSAT || op == IR_FMIN || op == IR_FMAX || (op >= IR_IMIN && op <= IR_UMAX))
+        else if (op == IR_FSAT || ir_op_has(op, IR_IS_MINMAX))
             result = opt_minmax(b, op, sources);
     }
     b->rule_depth--;

@@ -60,8 +60,8 @@ is_movable(const struct placer *p, uint32_t index)
 {
     const struct ir_plan *plan = &p->edit->plans[index];
 
-    return p->instrs[index].op > IR_UNDEF && ir_op_has(p->instrs[index].op, IR_IS_PURE) && plan->action == IR_KEEP &&
-           !(plan->handler && p->instrs[index].op != IR_INPUT);
+    return !ir_op_has(p->instrs[index].op, IR_IS_CONSTANT) && ir_op_has(p->instrs[index].op, IR_IS_PURE) &&
+           plan->action == IR_KEEP && !(plan->handler && p->instrs[index].op != IR_INPUT);
 }
 
 static bool

@@ -232,7 +232,7 @@ operation_range(struct ir_builder *b, ir_value scalar, unsigned depth)
     }
 
     uint32_t place = note->range - 1 + (scalar & 3);
-    bool bitwise = instr->op >= IR_NOT && instr->op <= IR_FBH;
+    bool bitwise = ir_op_has(instr->op, IR_IS_BITWISE);
     struct ir_range in[3] = { 0 };
 
     if (b->ranges.items[place].low <= b->ranges.items[place].high)

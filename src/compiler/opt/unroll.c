@@ -147,8 +147,7 @@ affordable_trips(const struct ir_edit *edit, uint32_t loop, uint32_t end)
         const struct ir_instr *instr = &edit->old->instrs[i];
 
         cost += instr->op == IR_LOOP ? 16 : opt_cost(edit, instr);
-        indexes |=
-            instr->op >= IR_UNIFORM && instr->op <= IR_STORE && instr->src[0] && !ir_is_const(edit->old, instr->src[0]);
+        indexes |= ir_op_has(instr->op, IR_IS_INDEXED) && instr->src[0] && !ir_is_const(edit->old, instr->src[0]);
     }
     return MAX(
         indexes ? MIN(LARGEST_INDEXING_RESULT / cost, MOST_INDEXING_TRIPS) : MIN(LARGEST_RESULT / cost, MOST_TRIPS), 1);

@@ -98,7 +98,7 @@ operation(struct generator *g, enum ir_op op, enum kind kind, unsigned width, un
 
     for (unsigned i = 0; i < ir_ops[op].sources; i++)
         sources[i] = expression(g, op == IR_SELECT && !i ? BOOLEANS : kind, width, depth);
-    if (op >= IR_IDIV && op <= IR_UREM)
+    if (ir_op_has(op, IR_IS_MATH) && ir_ops[op].source_type != IR_TYPE_FLOAT)
         sources[1] = ir_alu2(g->b, IR_OR, ir_alu2(g->b, IR_AND, sources[1], ir_uint(g->b, 63)), ir_uint(g->b, 1));
     return ir_alu3(g->b, op, sources[0], sources[1], sources[2]);
 }

@@ -61,7 +61,7 @@ shape_of(const struct ir_shader *shader)
                            arena_array(&test_arena, uint32_t, shader->count) };
 
     for (uint32_t i = 1; i < shader->count; i++) {
-        if (shader->instrs[i].op > IR_UNDEF)
+        if (!ir_op_has(shader->instrs[i].op, IR_IS_CONSTANT))
             shape.order[shape.rank[i] = ++shape.count] = i;
     }
     return shape;
@@ -85,7 +85,8 @@ same_instruction(const struct shape *x, const struct shape *y, uint32_t rank)
 {
     const struct ir_instr *a = &x->shader->instrs[x->order[rank]], *b = &y->shader->instrs[y->order[rank]];
 
-    if (a->op != b->op || ir_source_count(a) != ir_source_count(b) || (a->op < IR_IF && a->immediate != b->immediate))
+    if (a->op != b->op || ir_source_count(a) != ir_source_count(b) ||
+        (!ir_op_has(a->op, IR_IS_CONTROL) && a->immediate != b->immediate))
         return false;
     for (unsigned swap = 0; swap <= ir_op_has(a->op, IR_COMMUTES); swap++) {
         bool same = true;
