@@ -84,8 +84,9 @@ enum { DEPTH_PACKET_DWORDS = HW_DWORDS_depth_buffer + 2 * HW_DWORDS_hiz_buffer +
 /* What the current batch holds. It is zeroed with each new one. */
 struct sent_state {
     bool begun;
-    bool drawn;      /* since the batch began */
-    bool vs_stalled; /* W9's command has been sent since the last draw */
+    bool drawn;         /* since the batch began */
+    bool texels_cached; /* a draw has come since the sampler's cache was invalidated */
+    bool vs_stalled;    /* W9's command has been sent since the last draw */
     uint8_t commands_without_stall;
     uint32_t barriers; /* one more than the number of them so far */
     uint32_t zeros;    /* offsets in the state buffer, or 0 */
@@ -132,6 +133,7 @@ struct ivy_context {
     struct ivy_framebuffer framebuffer;
     struct color_target targets[IVY_MAX_COLOR_TARGETS];
     uint8_t bound_targets, unclamped_targets; /* a bit for each; the second have values outside [0, 1] */
+    uint16_t narrow_signed_targets;           /* as struct lowering_key has them */
     struct ivy_viewport viewport;
     struct ivy_rect scissor;
     struct hw_color_calc_state color_calc;
@@ -226,6 +228,7 @@ enum { THROUGH_DEPTH_CACHE = 1 << 16, THROUGH_STREAM_OUTPUT };
 
 /* These add a barrier if an earlier write in the batch calls for one, which makes DIRTY_WRITES. */
 void before_access(struct ivy_context *, struct bo *, uint32_t way, bool writes);
+void before_sampling(struct ivy_context *, const struct image *);
 void before_drawing_to(struct ivy_context *, const struct image *);
 
 static inline void

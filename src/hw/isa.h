@@ -239,6 +239,16 @@ bool isa_uses_doubles(const struct isa_inst *inst);
 
 /* Appends one instruction, with no newline. */
 void isa_print(struct text *text, const struct isa_inst *inst);
+/* Appends the instruction's form, which leaves out register numbers and values. */
+void isa_print_form(struct text *text, const struct isa_inst *inst);
+
+/* The words of both notations; "?" for what has none. */
+const char *isa_type_name(unsigned type);
+const char *isa_arf_name(unsigned nr);
+const char *isa_math_name(unsigned function);
+const char *isa_unit_name(unsigned sfid);
+const char *isa_predicate_name(const struct isa_inst *inst);
+
 /* Appends a kernel, a line for each instruction with its offset, and its bytes if `hex`. */
 void isa_disassemble(struct text *text, const void *code, size_t size, bool hex);
 

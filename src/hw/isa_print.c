@@ -16,6 +16,39 @@ static const char *const align1_predicates[] = { "",        "",        ".anyv", 
 static const char *const align16_predicates[] = { "", "", ".x", ".y", ".z", ".w", ".any4h", ".all4h" };
 static const char *const architecture_names[] = { "null", "a", "acc", "f", [7] = "sr", "cr", "n", "ip", "tdr", "tm" };
 
+const char *
+isa_type_name(unsigned type)
+{
+    return NAME(type_names, type);
+}
+
+const char *
+isa_arf_name(unsigned nr)
+{
+    return NAME(architecture_names, nr >> 4);
+}
+
+const char *
+isa_math_name(unsigned function)
+{
+    return NAME(math_names, function);
+}
+
+const char *
+isa_unit_name(unsigned sfid)
+{
+    static const char *const units[] = { "null", NULL,      "sampler", "gateway", "sampler-cache", "render",
+                                         "urb",  "spawner", NULL,      "const",   "data",          "interpolator" };
+
+    return NAME(units, sfid);
+}
+
+const char *
+isa_predicate_name(const struct isa_inst *inst)
+{
+    return inst->align16 ? NAME(align16_predicates, inst->predicate) : NAME(align1_predicates, inst->predicate);
+}
+
 static void
 print_register(struct text *text, const struct isa_operand *operand, bool always_subregister)
 {
@@ -29,7 +62,7 @@ print_register(struct text *text, const struct isa_operand *operand, bool always
     if (operand->file == ISA_GRF) {
         text_printf(text, "g%u", operand->nr);
     } else {
-        text_puts(text, NAME(architecture_names, kind >> 4));
+        text_puts(text, isa_arf_name(kind));
         if (kind != ISA_ARF_NULL && kind != ISA_ARF_IP)
             text_printf(text, "%u", operand->nr & 0xf);
     }
@@ -47,7 +80,7 @@ print_destination(struct text *text, const struct isa_inst *inst)
         foreach_bit (c, inst->dst.writemask & 0xf)
             text_append(text, &"xyzw"[c], 1);
     }
-    text_puts(text, NAME(type_names, inst->dst.type));
+    text_puts(text, isa_type_name(inst->dst.type));
 }
 
 static void
@@ -62,7 +95,7 @@ print_immediate(struct text *text, const struct isa_operand *src)
         text_printf(text, "0x%xVF /* [%gF, %gF, %gF, %gF]VF */", src->imm, isa_vf_value(src->imm),
                     isa_vf_value(src->imm >> 8), isa_vf_value(src->imm >> 16), isa_vf_value(src->imm >> 24));
         break;
-    default: text_printf(text, "0x%08x%s", src->imm, NAME(type_names, src->type));
+    default: text_printf(text, "0x%08x%s", src->imm, isa_type_name(src->type));
     }
 }
 
@@ -99,7 +132,7 @@ print_source(struct text *text, const struct isa_inst *inst, const struct isa_op
 
     if (inst->align16 && !replicated)
         print_swizzle(text, src->swizzle);
-    text_puts(text, NAME(type_names, src->type));
+    text_puts(text, isa_type_name(src->type));
 }
 
 static void
@@ -175,18 +208,16 @@ print_port_message(struct text *text, unsigned sfid, uint32_t descriptor)
 static void
 print_message(struct text *text, const struct isa_inst *inst)
 {
-    static const char *const units[] = { "null", NULL,      "sampler", "gateway", "sampler-cache", "render",
-                                         "urb",  "spawner", NULL,      "const",   "data",          "interpolator" };
     const unsigned ports = BIT(ISA_SFID_SAMPLER_CACHE) | BIT(ISA_SFID_RENDER_CACHE) | BIT(ISA_SFID_CONSTANT_CACHE) |
                            BIT(ISA_SFID_DATA_CACHE);
     uint32_t descriptor = inst->src[1].imm;
 
     if (inst->src[1].file != ISA_IMM) {
         print_source(text, inst, &inst->src[1]);
-        text_printf(text, " %s MsgDesc: indirect", NAME(units, inst->sfid));
+        text_printf(text, " %s MsgDesc: indirect", isa_unit_name(inst->sfid));
         return;
     }
-    text_printf(text, "0x%08x %s MsgDesc: ", descriptor | (uint32_t)inst->eot << 31, NAME(units, inst->sfid));
+    text_printf(text, "0x%08x %s MsgDesc: ", descriptor | (uint32_t)inst->eot << 31, isa_unit_name(inst->sfid));
     if (inst->sfid == ISA_SFID_SAMPLER)
         print_sampler_message(text, descriptor);
     else if (inst->sfid == ISA_SFID_URB)
@@ -204,12 +235,11 @@ print_operation(struct text *text, const struct isa_inst *inst)
 
     if (inst->predicate)
         text_printf(text, "(%cf%u.%u%s) ", inst->predicate_inverse ? '-' : '+', inst->flag / 2, inst->flag % 2,
-                    inst->align16 ? NAME(align16_predicates, inst->predicate)
-                                  : NAME(align1_predicates, inst->predicate));
+                    isa_predicate_name(inst));
     text_printf(text, "%s%s", info->name ? info->name : "illegal", inst->saturate ? ".sat" : "");
 
     if (inst->opcode == ISA_MATH) {
-        text_printf(text, " %s", NAME(math_names, inst->math));
+        text_printf(text, " %s", isa_math_name(inst->math));
     } else if (inst->condition && info->class != ISA_CLASS_SEND) {
         text_printf(text, ".%s", NAME(condition_names, inst->condition));
         if (inst->opcode != ISA_SEL)

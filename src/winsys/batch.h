@@ -26,7 +26,7 @@ enum {
 /* A buffer in the batch. */
 struct batch_entry {
     struct bo *bo;
-    uint32_t written_in, written_as; /* for the driver's tracking of the GPU's caches; they start as 0 */
+    uint32_t written_in, written_as, sampled_as; /* for the driver's tracking of the GPU's caches; they start as 0 */
 };
 
 struct batch_area {

@@ -2,6 +2,7 @@
  *
  * Reads kernels as lines of hexadecimal. For each instruction it prints, between tabs: the full-size bytes, the same
  * decoded and encoded again, the compact form or "-", and the disassembly. The checker's faults follow, then "end".
+ * With --forms it prints only each instruction's form, for forms.py.
  */
 #include <inttypes.h>
 #include <stdio.h>
@@ -48,9 +49,22 @@ print_fault(void *context, uint32_t offset, const char *rule, const char *messag
     printf("fault %s: %s\n", rule, message);
 }
 
-int
-main(void)
+static void
+list_form(struct isa_bits bits)
 {
+    struct isa_inst inst;
+    struct text text = {};
+
+    isa_decode(bits, &inst);
+    isa_print_form(&text, &inst);
+    puts(text_string(&text));
+    text_free(&text);
+}
+
+int
+main(int argc, char **argv)
+{
+    bool forms = argc > 1 && !strcmp(argv[1], "--forms");
     char *line = NULL;
     size_t capacity = 0;
 
@@ -61,7 +75,9 @@ main(void)
         for (size_t i = 0; i < size; i++)
             line[i] = (char)strtoul((char[]){ line[2 * i], line[2 * i + 1], 0 }, NULL, 16);
         for (size_t offset = 0, step; (step = isa_fetch(line + offset, size - offset, &bits)); offset += step)
-            list_instruction(bits);
+            (forms ? list_form : list_instruction)(bits);
+        if (forms)
+            continue;
         isa_check(line, size, print_fault, NULL);
         puts("end");
     }

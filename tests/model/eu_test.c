@@ -50,6 +50,12 @@ gpu_structure(struct gpu *gpu, uint32_t address, uint32_t size, const char *what
     return zeros;
 }
 
+uint8_t *
+gpu_sample(struct gpu *gpu, uint32_t address, uint32_t size, unsigned format)
+{
+    return NULL;
+}
+
 void
 gpu_use(struct gpu *gpu, uint32_t address, uint32_t size, enum gpu_path path, bool write, uint32_t view)
 {

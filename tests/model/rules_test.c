@@ -70,6 +70,15 @@ use_null_target(enum ivy_format format, unsigned width)
             .tiled = true, .y_major = true, .valign_4 = true, .width = width, .height = RIG_SIZE);
 }
 
+static void
+draw_with_scratch(unsigned log2_kb)
+{
+    rig_fragment_shader(1);
+    EMIT(ps, .max_threads = 2, .simd8 = true, .kernel = OFFSET(ps), .scratch = ADDRESS(blit[0]),
+         .scratch_log2_kb = log2_kb);
+    draw();
+}
+
 /* A case's commands follow the rig's legal state. `ok` says whether they are to keep the rule. */
 // clang-format off
 #define CASES(X) \
@@ -121,6 +130,7 @@ use_null_target(enum ivy_format format, unsigned width)
                 draw()) \
     X(W40, w40, rig_vertex_shader(); rig_flush(STALL | (ok ? 0 : HW_PC_POINTERS_DISABLE)); draw()) \
     X(W41, w41, rig_vertex_shader(); next_batch(); if (ok) rig_vertex_shader(); draw()) \
+    X(W43, w43, draw_with_scratch(0); flush_if(ok, STALL); draw_with_scratch(1)) \
     X(address, stray, EMIT(store_data, .address = RIG_ADDRESS - (ok ? 0 : 4))) \
     X(address, scratch, rig_fragment_shader(1); \
                 EMIT(ps, .max_threads = ok ? 8 : 9, .simd8 = true, .kernel = OFFSET(ps), .scratch = ADDRESS(blit[1])); draw()) \
@@ -152,7 +162,7 @@ w32_and_w34(void **state)
         flush_if(ok, SYNC);
         EMIT(ps, .max_threads = 48, .simd16 = true, .fast_clear = true);
         draw();
-        rig_flush(HW_PC_CS_STALL | HW_PC_DEPTH_FLUSH);
+        rig_flush(ok ? SYNC : HW_PC_CS_STALL | HW_PC_DEPTH_FLUSH);
         flush_if(ok, HW_PC_DEPTH_STALL);
         EMIT(ps, .max_threads = 48);
         EMIT(wm, .depth_clear = true);
@@ -161,6 +171,19 @@ w32_and_w34(void **state)
         assert_int_equal(!strstr(rig.reported, "W32"), ok);
         assert_int_equal(!strstr(rig.reported, "W34"), ok);
     }
+}
+
+static void
+flushes_precede_the_switch_of_mode(void **state)
+{
+    rig_fragment_shader(2);
+    draw();
+    EMIT(ps, .max_threads = 48, .simd16 = true, .resolve = true);
+    EMIT(wm, .depth_resolve = true);
+    rig_flush(SYNC);
+    rig_flush(HW_PC_DEPTH_STALL);
+    assert_true(rig_run());
+    assert_string_equal(rig.reported, " W32 W34");
 }
 
 static void
@@ -191,7 +214,7 @@ int
 main(void)
 {
 #define X(rule, name, ...) RIG_TEST(name),
-    const struct CMUnitTest tests[] = { CASES(X) RIG_TEST(w32_and_w34),
+    const struct CMUnitTest tests[] = { CASES(X) RIG_TEST(w32_and_w34), RIG_TEST(flushes_precede_the_switch_of_mode),
                                         RIG_TEST(reports_name_rule_draw_packet_and_instruction) };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

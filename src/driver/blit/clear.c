@@ -40,12 +40,21 @@ clear_color(struct ivy_context *context, struct rect rect, const struct ivy_surf
     if (!format_has_alpha(format))
         rect.uniforms.color.u[3] = format_is_integer(format) ? 1 : float_bits(1);
 
+    format = format_for_rendering(format);
+    if (rect.unwritten_channels && needs_unsigned_view(surface, format)) {
+        int32_t most = BIT_MASK(format_desc(format)->bits[0] - 1);
+
+        for (unsigned c = 0; c < 4; c++)
+            rect.uniforms.color.u[c] = CLAMP(rect.uniforms.color.i[c], -most - 1, most) & (2u * most + 1);
+        format = unsigned_format(format);
+    }
+
     /* A replicated write ignores the channel mask, and needs tiles [SNB 4.1 §3.9.9]. */
     rect.key.replicate = !rect.unwritten_channels && surface->resource->layout.shape.tiling != HW_TILING_LINEAR;
     for (uint32_t i = 0; i < surface->layers; i++) {
         struct ivy_surface layer = one_layer(*surface, i);
 
-        rect.target = target_image(&layer, format_for_rendering(format));
+        rect.target = target_image(&layer, format);
         draw_rect(context, &rect);
     }
 }

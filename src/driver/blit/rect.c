@@ -151,6 +151,14 @@ draw_rect(struct ivy_context *context, const struct rect *rect)
             return out_of_memory(context);
     }
     begin_operation(context);
+
+    /* Earlier draws must be done before the state switches the mode. */
+    if (changes_mcs)
+        sync_pipe(context, HW_PC_RT_FLUSH); /* W32 */
+    if (is_hiz_operation(rect)) {
+        pipe_control(context, HW_PC_CS_STALL | HW_PC_DEPTH_FLUSH); /* W34 */
+        pipe_control(context, HW_PC_DEPTH_STALL);
+    }
     emit_geometry(context, rect, raster_mode);
     emit_fragments(context, rect, shader ? shader->kernel : NULL, offset, raster_mode);
     emit_outputs(context, rect);
@@ -158,12 +166,6 @@ draw_rect(struct ivy_context *context, const struct rect *rect)
     if (predicated)
         emit_predicate(context);
 
-    if (changes_mcs)
-        sync_pipe(context, HW_PC_RT_FLUSH); /* W32 */
-    if (is_hiz_operation(rect)) {
-        pipe_control(context, HW_PC_CS_STALL | HW_PC_DEPTH_FLUSH); /* W34 */
-        pipe_control(context, HW_PC_DEPTH_STALL);
-    }
     EMIT(context, primitive, .predicated = predicated, .topology = HW_RECTANGLES, .count = 3, .instance_count = 1);
     after_primitive(context);
     if (changes_mcs)

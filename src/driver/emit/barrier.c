@@ -47,6 +47,7 @@ cache_barrier(struct ivy_context *context)
     sync_pipe(context, HW_PC_RT_FLUSH | HW_PC_DEPTH_FLUSH);
     pipe_control(context, HW_PC_TEXTURE_INVALIDATE | HW_PC_CONSTANT_INVALIDATE | HW_PC_VF_INVALIDATE);
     context->sent.barriers++;
+    context->sent.texels_cached = false;
     context->dirty |= DIRTY_WRITES;
 }
 
@@ -79,6 +80,23 @@ before_access(struct ivy_context *context, struct bo *bo, uint32_t way, bool wri
         entry->written_in = context->sent.barriers;
         entry->written_as = way;
     }
+}
+
+/* W60. The format is remembered past barriers, since a bound texture goes on being read without a word to anyone. */
+void
+before_sampling(struct ivy_context *context, const struct image *image)
+{
+    struct batch_entry *entry = batch_use(&context->batch, image->resource->bo);
+    uint32_t format = 1 + hw_unpack_surface_state(image->words).format;
+
+    if (entry->written_in == context->sent.barriers) {
+        cache_barrier(context);
+    } else if (entry->sampled_as && entry->sampled_as != format && context->sent.texels_cached) {
+        pipe_control(context, HW_PC_CS_STALL);
+        pipe_control(context, HW_PC_TEXTURE_INVALIDATE);
+        context->sent.texels_cached = false;
+    }
+    entry->sampled_as = format;
 }
 
 void

@@ -47,7 +47,7 @@ relocate(struct ivy_context *context, uint32_t *dword, struct bo *bo, bool writt
 static inline void
 after_primitive(struct ivy_context *context)
 {
-    context->sent.drawn = true;
+    context->sent.drawn = context->sent.texels_cached = true;
     context->sent.vs_stalled = false;
 }
 

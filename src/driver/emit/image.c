@@ -185,7 +185,7 @@ emit_image(struct ivy_context *context, const struct image *image, bool written)
     if (!resource)
         return batch_state_offset(batch, words);
     if (!written)
-        before_reading(context, resource->bo);
+        before_sampling(context, image);
     batch_relocate(batch, &batch->state, &words[ADDRESS_DWORD], resource->bo, written);
     if (uses_mcs(resource)) {
         uint32_t mcs[HW_DWORDS_surface_state];

@@ -36,3 +36,16 @@ uint32_t emit_image(struct ivy_context *, const struct image *, bool written);
 
 /* A texture whose every texel is (0, 0, 0, 1). */
 uint32_t emit_black_image(struct ivy_context *, enum ivy_target, bool integer);
+
+/* W61: multisampled signed integers take no colour mask, so they are drawn as unsigned ones with the same bits. */
+static inline bool
+needs_unsigned_view(const struct ivy_surface *target, enum ivy_format format)
+{
+    return target->resource->desc.samples > 1 && format_desc(format)->type == FORMAT_SINT;
+}
+
+static inline enum ivy_format
+unsigned_format(enum ivy_format format)
+{
+    return format_array(FORMAT_UINT, format_desc(format)->bits[0], format_desc(format)->channels);
+}

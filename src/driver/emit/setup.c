@@ -20,25 +20,43 @@ emit_register_store(struct ivy_context *context, uint32_t reg, struct bo *bo, ui
     relocate(context, EMIT(context, store_register_mem, .reg = reg, .address = offset) + 2, bo, true);
 }
 
-/* Half of the 64 ways are the URB. The rest cache reads, or share with the data cache that scratch goes through. */
+/* How the 64 ways of L3 are shared out. Only splits that Intel has validated will do. */
+struct l3_partition {
+    uint8_t urb, read_only, data;
+};
+
+static const struct l3_partition plain_l3 = { .urb = 32, .read_only = 32 };
+static const struct l3_partition data_l3 = { .urb = 32, .read_only = 16, .data = 16 };
+
+/* Fields of L3SQCREG1 and L3CNTLREG2. The third register splits the read-only ways further, which nothing needs. */
+enum {
+    L3_DEFAULT_CREDITS = 7 << 20 | 3 << 16, /* general and high priority */
+    L3_DATA_IS_UNCACHED = 1 << 24,
+    L3_URB_SHIFT = 1,
+    L3_READ_ONLY_SHIFT = 14,
+    L3_DATA_SHIFT = 21,
+};
+
 static void
-emit_l3_partition(struct ivy_context *context, bool data_cache)
+emit_l3_partition(struct ivy_context *context, const struct l3_partition *ways)
 {
     /* W22 */
     pipe_control(context, HW_PC_CS_STALL | HW_PC_DC_FLUSH);
     pipe_control(context, READ_CACHES);
     pipe_control(context, HW_PC_CS_STALL | HW_PC_DC_FLUSH);
-    EMIT(context, load_register, .reg = HW_REG_L3_SQ, .value = data_cache ? 0x00730000 : 0x01730000);
-    EMIT(context, load_register, .reg = HW_REG_L3_CONTROL_2, .value = data_cache ? 0x02040040 : 0x00080040);
+    EMIT(context, load_register, .reg = HW_REG_L3_SQ,
+         .value = L3_DEFAULT_CREDITS | (ways->data ? 0 : L3_DATA_IS_UNCACHED));
+    EMIT(context, load_register, .reg = HW_REG_L3_CONTROL_2,
+         .value = ways->urb << L3_URB_SHIFT | ways->read_only << L3_READ_ONLY_SHIFT | ways->data << L3_DATA_SHIFT);
     EMIT(context, load_register, .reg = HW_REG_L3_CONTROL_3, .value = 0);
-    context->hardware.has_data_cache = data_cache;
+    context->hardware.has_data_cache = ways->data;
 }
 
 void
 emit_data_cache(struct ivy_context *context)
 {
     if (!context->hardware.has_data_cache)
-        emit_l3_partition(context, true);
+        emit_l3_partition(context, &data_l3);
 }
 
 static void
@@ -51,7 +69,7 @@ set_up_hardware(struct ivy_context *context)
     sync_pipe(context, 0);
     EMIT(context, primitive, .topology = HW_POINTS);
 
-    emit_l3_partition(context, false);
+    emit_l3_partition(context, &plain_l3);
 
     /* No stage pushes more than 2 KB, so one split serves every program. */
     EMIT(context, push_alloc_vs, .offset_kb = 0, .size_kb = 6);

@@ -155,6 +155,20 @@ read_target(struct ir_builder *b, const struct lowering *lowering)
     return lowering->key->blend_opaque ? ir_insert(b, color, ir_float(b, 1), 3) : color;
 }
 
+/* Gives an unsigned target the bits that a signed one would store (W61). */
+static void
+narrow_signed_output(struct ir_builder *b, unsigned slot, unsigned bits)
+{
+    unsigned mask = ir_output_mask(b, slot);
+    if (!mask)
+        return;
+
+    ir_value color = ir_alu2(b, IR_IMAX, ir_read_output(b, slot), ir_uint(b, ~BIT_MASK(bits - 1)));
+    color = ir_alu2(b, IR_AND, ir_alu2(b, IR_IMIN, color, ir_uint(b, BIT_MASK(bits - 1))), ir_uint(b, BIT_MASK(bits)));
+    foreach_bit (c, mask)
+        ir_write_output(b, slot, c, ir_lane(color, c));
+}
+
 static void
 lower_fragment_outputs(struct ir_builder *b, void *data)
 {
@@ -163,6 +177,10 @@ lower_fragment_outputs(struct ir_builder *b, void *data)
 
     if (key->clamp_colors || key->blend_clamped)
         clamp_outputs(b, IR_OUT_COLOR0, IR_OUT_SECOND_COLOR + 1);
+    for (unsigned target = 0, sizes = key->narrow_signed_targets; sizes; target++, sizes >>= 2) {
+        if (sizes & 3)
+            narrow_signed_output(b, IR_OUT_COLOR0 + target, 8 * (sizes & 3));
+    }
     if (key->advanced_blend && ir_output_mask(b, IR_OUT_COLOR0)) {
         ir_value color = ir_read_output(b, IR_OUT_COLOR0);
 

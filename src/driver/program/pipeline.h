@@ -18,7 +18,8 @@ struct variant_key {
         bool clamp_colors;
         uint8_t advanced_blend;                               /* enum ivy_advanced_blend */
         bool blend_multisampled, blend_opaque, blend_clamped; /* of the target that it reads */
-        uint8_t unused[2];
+        uint16_t
+            narrow_signed_targets; /* two bits for each: the bytes in a channel, if 1 or 2 and drawn unsigned (W61) */
     } lowering;
 };
 

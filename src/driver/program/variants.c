@@ -66,6 +66,7 @@ add_fragment_outputs(struct ivy_context *context, const struct program_stage *st
         (blend->alpha_test || blend->alpha_to_coverage) && context->bound_targets > 1 && !info->broadcast_color;
     key->gen7.no_simd16 = context->framebuffer.samples == 8 && info->outputs_written & BIT(IR_OUT_DEPTH);
     key->lowering.clamp_colors = context->rasterizer->desc.clamp_fragment_colors && context->unclamped_targets;
+    key->lowering.narrow_signed_targets = context->narrow_signed_targets;
     if (unlikely(blend->advanced))
         add_advanced_blend(context, stage, key);
 }
@@ -106,6 +107,7 @@ report_recompile(struct ivy_context *context, enum ivy_stage which, const struct
         CAUSE(lowering.clip_planes, "user clip planes"),
         CAUSE(lowering.advanced_blend, "an advanced blend equation"),
         CAUSE(lowering.clamp_colors, "colour clamping"),
+        CAUSE(lowering.narrow_signed_targets, "a multisampled target of signed integers"),
         CAUSE(gen7.color_targets, "the number of colour targets"),
         CAUSE(gen7.dual_source, "dual-source blending"),
         CAUSE(gen7.alpha_to_all, "a test of alpha with several targets"),

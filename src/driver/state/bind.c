@@ -189,6 +189,10 @@ bind_color_target(struct ivy_context *context, unsigned index, const struct ivy_
     *target = (struct color_target){ .kind = TARGET_UNORM };
     if (!stored)
         return;
+    if (unlikely(needs_unsigned_view(surface, stored))) {
+        context->narrow_signed_targets |= (format_desc(stored)->bits[0] / 8 & 3) << 2 * index;
+        stored = unsigned_format(stored);
+    }
     target->image = target_image(&context->framebuffer.colors[index], stored);
     target->has_alpha = format_has_alpha(format);
     if (format_desc(format)->type != FORMAT_UNORM)
@@ -210,7 +214,7 @@ ivy_set_framebuffer(struct ivy_context *context, const struct ivy_framebuffer *f
     bound->color_count = framebuffer->color_count;
     bound->flip_y = framebuffer->flip_y;
 
-    context->bound_targets = context->unclamped_targets = 0;
+    context->bound_targets = context->unclamped_targets = context->narrow_signed_targets = 0;
     for (unsigned i = 0; i < IVY_MAX_COLOR_TARGETS; i++) {
         bool present = i < framebuffer->color_count && framebuffer->colors[i].resource;
 

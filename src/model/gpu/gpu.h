@@ -104,6 +104,7 @@ struct gpu_options {
     unsigned simd;                       /* the widest fragment dispatch to prefer */
     uint64_t watchdog;                   /* instructions after which one EU thread counts as hung */
     void (*on_report)(const char *rule); /* or NULL */
+    void (*on_form)(const char *form);   /* or NULL; given instructions' and commands' forms, by any worker */
     struct gpu_trace {                   /* the threads to print instruction by instruction */
         bool pixel, vertex;
         uint32_t x, y, vertex_id;
@@ -187,6 +188,10 @@ enum gpu_path {
 /* Tells the checker of W35 and W36 that the current draw uses this range; once a draw is enough.
  * `view` stands for the format and MCS mode of a render target, and is otherwise 0. */
 void gpu_use(struct gpu *gpu, uint32_t address, uint32_t size, enum gpu_path path, bool write, uint32_t view);
+
+/* The same for a read by the sampler, which W60 checks too. Where draws sample their own target, it gives what the
+ * sampler's cache would still hold from `address` on; otherwise NULL. */
+uint8_t *gpu_sample(struct gpu *gpu, uint32_t address, uint32_t size, unsigned format);
 
 static inline unsigned
 gpu_sample_count(const struct gpu *gpu)

@@ -9,6 +9,7 @@ model_sources += model_option_sources + model_parser_sources + files(
   'execbuffer.c',
   'fence.c',
   'files.c',
+  'forms.c',
   'ioctl.c',
   'libc.c',
   'mapping.c',

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "model/kernel/counters.h"
+#include "model/kernel/forms.h"
 #include "model/kernel/kernel.h"
 
 enum { MAX_QUEUED = 8, POLLS_PER_BATCH = 3, REMEMBERED_HANGS = 16 };
@@ -50,6 +51,7 @@ kernel_gpu(void)
         .workers = count_workers(options),
         .simd = 8 << options->simd,
         .watchdog = options->watchdog,
+        .on_form = getenv("IVY_MODEL_FORMS") ? forms_record : NULL,
         .trace = { options->trace_x != UINT32_MAX && options->trace_y != UINT32_MAX,
                    options->trace_vertex != UINT32_MAX, options->trace_x, options->trace_y, options->trace_vertex },
     });

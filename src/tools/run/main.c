@@ -13,7 +13,7 @@
 enum { EXIT_REFUSED = 125, EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127 };
 
 struct choices {
-    const char *device, *driver, *loader, *counters;
+    const char *device, *driver, *loader, *counters, *forms;
     const char *model; /* words for IVY_MODEL, each after a comma */
 };
 
@@ -30,6 +30,7 @@ static const char usage[] =
     "These need the model:\n"
     "  --strict                      end the program at the first broken hardware rule\n"
     "  --counters FILE               write what the GPU did as JSON\n"
+    "  --forms FILE                  add each new form of instruction and command to FILE\n"
     "  --gt 1|2                      the smaller or the larger chip\n"
     "  --swizzle on|off              bit-6 swizzling of tiled surfaces\n"
     "  --model WORD[=VALUE],...      any of the model's options, which are also read from IVY_MODEL:\n"
@@ -75,17 +76,12 @@ static struct choices
 parse_arguments(int argc, char **argv)
 {
     static const struct option options[] = {
-        { "device", required_argument, NULL, 'd' },
-        { "driver", required_argument, NULL, 'r' },
-        { "loader", required_argument, NULL, 'l' },
-        { "counters", required_argument, NULL, 'c' },
-        { "strict", no_argument, NULL, 's' },
-        { "gt", required_argument, NULL, 'g' },
-        { "swizzle", required_argument, NULL, 'z' },
-        { "model", required_argument, NULL, 'm' },
-        { "help", no_argument, NULL, 'h' },
-        { "version", no_argument, NULL, 'v' },
-        { 0 },
+        { "device", required_argument, NULL, 'd' }, { "driver", required_argument, NULL, 'r' },
+        { "loader", required_argument, NULL, 'l' }, { "counters", required_argument, NULL, 'c' },
+        { "forms", required_argument, NULL, 'f' },  { "strict", no_argument, NULL, 's' },
+        { "gt", required_argument, NULL, 'g' },     { "swizzle", required_argument, NULL, 'z' },
+        { "model", required_argument, NULL, 'm' },  { "help", no_argument, NULL, 'h' },
+        { "version", no_argument, NULL, 'v' },      { 0 },
     };
     struct choices choices = { .device = "auto", .driver = "ivy", .loader = "auto", .model = "" };
 
@@ -95,6 +91,7 @@ parse_arguments(int argc, char **argv)
         case 'r': choices.driver = one_of("driver", optarg, "ivy|crocus"); break;
         case 'l': choices.loader = one_of("loader", optarg, "auto|dri|egl"); break;
         case 'c': choices.counters = optarg; break;
+        case 'f': choices.forms = optarg; break;
         case 's': choices.model = join(choices.model, ",", "strict"); break;
         case 'g': choices.model = join(choices.model, ",gt=", one_of("gt", optarg, "1|2")); break;
         case 'z': choices.model = join(choices.model, ",swizzle=", one_of("swizzle", optarg, "on|off")); break;
@@ -146,6 +143,18 @@ start_counters(const char *path)
 }
 
 static void
+start_forms(const char *path)
+{
+    FILE *file = fopen(path, "a");
+    char *absolute = file && !fclose(file) ? realpath(path, NULL) : NULL;
+
+    if (!absolute)
+        fail(EXIT_REFUSED, "cannot write %s: %s", path, strerror(errno));
+    setenv("IVY_MODEL_FORMS", absolute, true);
+    free(absolute);
+}
+
+static void
 use_model(const struct choices *choices, const char *folder)
 {
     const char *inherited = getenv("IVY_MODEL");
@@ -165,16 +174,18 @@ use_model(const struct choices *choices, const char *folder)
     add_to_list("LD_PRELOAD", strchr(folder, ' ') ? "libivy-model.so" : join(folder, "/", "libivy-model.so"));
     if (choices->counters)
         start_counters(choices->counters);
+    if (choices->forms)
+        start_forms(choices->forms);
 }
 
 static void
 choose_device(const struct choices *choices, const char *folder)
 {
-    bool needs_model = *choices->model || choices->counters;
+    bool needs_model = *choices->model || choices->counters || choices->forms;
 
     if (is(choices->device, "hardware")) {
         if (needs_model)
-            fail(EXIT_REFUSED, "--strict, --counters, --gt, --swizzle and --model need the model");
+            fail(EXIT_REFUSED, "--strict, --counters, --forms, --gt, --swizzle and --model need the model");
         if (!system_has_ivy_bridge())
             fail(EXIT_REFUSED, "there is no usable Ivy Bridge; ivy-info says why");
         return;

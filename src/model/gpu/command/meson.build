@@ -1,5 +1,6 @@
 model_sources += files(
   'blitter.c',
+  'forms.c',
   'registers.c',
   'rules_cache.c',
   'rules_sequence.c',

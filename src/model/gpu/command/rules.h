@@ -1,10 +1,10 @@
-/* The checker of command-stream rules W1 to W41, which docs/hardware-rules.md lists. */
+/* The checker of command-stream rules, which docs/hardware-rules.md lists. */
 #pragma once
 
 #include "hw/packets.h"
 #include "model/gpu/gpu.h"
 
-enum { TRACKED_POST_SYNCS = 32, TRACKED_WRITES = 64 };
+enum { TRACKED_POST_SYNCS = 32, TRACKED_WRITES = 64, TRACKED_READS = 64, TRACKED_SCRATCHES = 16 };
 enum color_mode { COLOR_MODE_ANY, COLOR_MODE_DRAW, COLOR_MODE_FAST_CLEAR, COLOR_MODE_RESOLVE };
 
 /* What outlasts a batch. */
@@ -28,20 +28,30 @@ struct batch_rules {
     uint8_t constants_sent; /* stages */
     bool allocation_needs_stall, base_needs_invalidate, after_hiz_operation;
     enum color_mode color_mode;
+    bool rectangles; /* the current draw is a driver's own */
+    unsigned scratch_count;
+    struct scratch_use {
+        uint32_t address, thread_size;
+    } scratches[TRACKED_SCRATCHES]; /* since the last stall */
     unsigned post_sync_count;
     uint32_t post_syncs[TRACKED_POST_SYNCS];
 };
 
-/* Writes that some other unit cannot see yet. */
+/* Writes that some other unit cannot see yet, and what the sampler's cache may hold. */
 struct cache_tracker {
-    unsigned count;
+    unsigned count, read_count;
     struct pending_write {
         uint32_t address, size, view;
         enum gpu_path path;
         uint64_t draw;
         bool flushed;
         uint32_t invalidations_due;
+        uint8_t *stale; /* the whole buffer as it was before, if the draw sampled it too */
     } writes[TRACKED_WRITES];
+    struct cached_read {
+        uint32_t address, size, format;
+        uint64_t first_draw, last_draw;
+    } reads[TRACKED_READS];
 };
 
 /* rules_sequence.c: each is called before the command takes effect. */
@@ -50,6 +60,7 @@ void rules_packet(struct gpu *gpu, enum hw_layout_id id, const uint32_t *command
 void rules_register_write(struct gpu *gpu, uint32_t offset);
 void rules_register_store(struct gpu *gpu, uint32_t offset);
 void rules_register_load(struct gpu *gpu, uint32_t address);
+void rules_scratch(struct gpu *gpu, uint32_t address, uint32_t thread_size);
 void rules_draw(struct gpu *gpu, const struct hw_primitive *primitive);
 
 /* rules_state.c */
@@ -57,6 +68,7 @@ void rules_draw_state(struct gpu *gpu);
 
 /* rules_cache.c */
 void rules_flush_caches(struct gpu *gpu, uint32_t flags);
+void rules_clean_caches(struct gpu *gpu); /* as the kernel does after a batch */
 
 /* Reports the rule unless the condition holds. */
 #define REQUIRE(gpu, condition, rule, ...) ((condition) ? (void)0 : gpu_report(gpu, rule, __VA_ARGS__))

@@ -78,9 +78,12 @@ rules_pipe_control(struct gpu *gpu, uint32_t flags, uint32_t address)
         rules->needs_vs_flush = false;
     if (flags & HW_PC_CS_STALL) {
         rules->needs_stall = rules->allocation_needs_stall = false;
+        rules->scratch_count = 0;
         rules->unflushed &= ~flags;
         if (post_sync)
             rules->unsynced &= ~flags;
+        if (post_sync && flags & HW_PC_RT_FLUSH)
+            rules->color_mode = COLOR_MODE_ANY;
         if (post_sync && rules->select_steps_left == 2)
             rules->select_steps_left = 1;
         if (flags & HW_PC_DEPTH_FLUSH)
@@ -131,6 +134,37 @@ send_depth_packet(struct gpu *gpu, unsigned which)
     gpu->streamer->context->rules.depth_packets |= BIT(which);
 }
 
+static enum color_mode
+color_mode_of(struct hw_ps ps)
+{
+    return ps.fast_clear ? COLOR_MODE_FAST_CLEAR : ps.resolve ? COLOR_MODE_RESOLVE : COLOR_MODE_DRAW;
+}
+
+static bool
+is_hiz_operation(struct hw_wm wm)
+{
+    return wm.depth_clear || wm.depth_resolve || wm.hiz_resolve;
+}
+
+/* Nothing says that the pipe holds these modes apart for draws still in it, so the flushes precede the packet. */
+static void
+switch_color_mode(struct gpu *gpu, enum color_mode mode)
+{
+    const struct batch_rules *rules = &gpu->streamer->rules;
+
+    REQUIRE(gpu, !rules->color_mode || rules->color_mode == mode, "W32",
+            "the state switches between fast clear, resolve and drawing with no synchronizing flush before it");
+}
+
+static void
+switch_hiz_mode(struct gpu *gpu, bool hiz_operation)
+{
+    const struct batch_rules *rules = &gpu->streamer->rules;
+
+    REQUIRE(gpu, !hiz_operation || !rules->hiz_steps_left || rules->after_hiz_operation, "W34",
+            "the state of a HiZ operation lacks a stalling depth flush and then Depth Stall before it");
+}
+
 void
 rules_packet(struct gpu *gpu, enum hw_layout_id id, const uint32_t *command)
 {
@@ -143,6 +177,8 @@ rules_packet(struct gpu *gpu, enum hw_layout_id id, const uint32_t *command)
         REQUIRE(gpu, !rules->needs_vs_flush, "W9", "vertex shader state changes without a Depth Stall that writes");
 
     switch (id) {
+    case HW_ID_ps: switch_color_mode(gpu, color_mode_of(hw_unpack_ps(command))); break;
+    case HW_ID_wm: switch_hiz_mode(gpu, is_hiz_operation(hw_unpack_wm(command))); break;
     case HW_ID_depth_buffer: send_depth_packet(gpu, 0); break;
     case HW_ID_stencil_buffer: send_depth_packet(gpu, 1); break;
     case HW_ID_hiz_buffer: send_depth_packet(gpu, 2); break;
@@ -208,30 +244,33 @@ rules_register_load(struct gpu *gpu, uint32_t address)
     gpu_use(gpu, address, 4, GPU_PATH_COMMAND, false, 0);
 }
 
+void
+rules_scratch(struct gpu *gpu, uint32_t address, uint32_t thread_size)
+{
+    struct batch_rules *rules = &gpu->streamer->rules;
+    struct scratch_use *use = rules->scratches;
+
+    while (use < rules->scratches + rules->scratch_count && use->address != address)
+        use++;
+    if (use < rules->scratches + rules->scratch_count)
+        REQUIRE(gpu, use->thread_size == thread_size, "W43",
+                "a scratch buffer goes from %u to %u bytes for each thread with no stall", use->thread_size,
+                thread_size);
+    else if (rules->scratch_count < TRACKED_SCRATCHES)
+        rules->scratches[rules->scratch_count++] = (struct scratch_use){ address, thread_size };
+}
+
 static void
-check_special_draws(struct gpu *gpu)
+note_modes(struct gpu *gpu)
 {
     struct batch_rules *rules = &gpu->streamer->rules;
     struct hw_wm wm = hw_unpack_wm(gpu->state.wm);
-    struct hw_ps ps = hw_unpack_ps(gpu->state.ps);
-    bool hiz_operation = wm.depth_clear || wm.depth_resolve || wm.hiz_resolve;
-    enum color_mode mode = ps.fast_clear ? COLOR_MODE_FAST_CLEAR : ps.resolve ? COLOR_MODE_RESOLVE : COLOR_MODE_DRAW;
 
-    if (hiz_operation)
-        REQUIRE(gpu, !rules->hiz_steps_left || rules->after_hiz_operation, "W34",
-                "a HiZ operation lacks a stalling depth flush and then Depth Stall before it");
-    else
-        REQUIRE(gpu, !rules->after_hiz_operation || !rules->depth_steps_left, "W34",
-                "drawing follows a HiZ operation without Depth Stall, a depth flush and Depth Stall");
-    rules->after_hiz_operation = hiz_operation;
-
-    if (!(rules->unsynced & HW_PC_RT_FLUSH))
-        rules->color_mode = COLOR_MODE_ANY;
-    if (hiz_operation || !wm.dispatch)
-        return;
-    REQUIRE(gpu, !rules->color_mode || rules->color_mode == mode, "W32",
-            "a fast clear, a resolve or ordinary drawing follows another of them with no synchronizing flush");
-    rules->color_mode = mode;
+    REQUIRE(gpu, is_hiz_operation(wm) || !rules->after_hiz_operation || !rules->depth_steps_left, "W34",
+            "drawing follows a HiZ operation without Depth Stall, a depth flush and Depth Stall");
+    rules->after_hiz_operation = is_hiz_operation(wm);
+    if (wm.dispatch && !rules->after_hiz_operation)
+        rules->color_mode = color_mode_of(hw_unpack_ps(gpu->state.ps));
 }
 
 void
@@ -255,7 +294,8 @@ rules_draw(struct gpu *gpu, const struct hw_primitive *primitive)
             "only some of the four URB packets were sent");
     REQUIRE(gpu, !rules->allocation_needs_stall, "W13", "no stall follows the allocation of push constants");
     REQUIRE(gpu, !rules->base_needs_invalidate, "W17", "no invalidation follows the change of base addresses");
-    check_special_draws(gpu);
+    note_modes(gpu);
+    rules->rectangles = primitive->topology == HW_RECTANGLES;
     rules_draw_state(gpu);
 
     lasting->depth_packets = lasting->urb_packets = 0;

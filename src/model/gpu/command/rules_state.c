@@ -85,9 +85,11 @@ check_scratch(struct gpu *gpu, const uint32_t *packet, unsigned threads)
     struct hw_vs controls = hw_unpack_vs(packet);
     uint64_t size = (uint64_t)threads << (10 + controls.scratch_log2_kb);
 
-    if (controls.scratch)
-        gpu_memory(gpu, gpu->state.general_base + controls.scratch, MIN(size, UINT32_MAX),
-                   "the scratch space of all threads");
+    if (!controls.scratch)
+        return;
+    gpu_memory(gpu, gpu->state.general_base + controls.scratch, MIN(size, UINT32_MAX),
+               "the scratch space of all threads");
+    rules_scratch(gpu, gpu->state.general_base + controls.scratch, 1024 << controls.scratch_log2_kb);
 }
 
 /* `packet` is the stage's own, whose first dwords are alike in all stages. */

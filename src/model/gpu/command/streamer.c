@@ -150,6 +150,8 @@ execute_commands(struct gpu *gpu, const struct gpu_batch *batch)
             return;
         }
         at += length;
+        if (gpu->options.on_form && batch->engine == GPU_ENGINE_RENDER)
+            record_command_form(gpu, command, length);
 
         if (command_type(*command) == COMMAND_PIPELINE) {
             execute_pipeline_command(gpu, command, length);
@@ -193,7 +195,7 @@ begin_batch(struct gpu *gpu, struct gpu_context *context, const struct gpu_batch
     gpu->counters.batches++;
     streamer->context = context;
     streamer->rules = (struct batch_rules){ 0 };
-    streamer->caches.count = 0;
+    streamer->forms = (struct command_forms){ 0 };
     streamer->command = NULL;
     streamer->batch_number++;
     streamer->draw_number = 0;
@@ -218,6 +220,7 @@ gpu_execute(struct gpu *gpu, struct gpu_context *context, const struct gpu_batch
     fesetenv(FE_DFL_ENV);
     begin_batch(gpu, context, batch);
     execute_commands(gpu, batch);
+    rules_clean_caches(gpu);
     context->state = gpu->state;
     set_pages(gpu, batch, false);
     fesetenv(&callers);

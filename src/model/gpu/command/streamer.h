@@ -4,6 +4,7 @@
 #include <pthread.h>
 
 #include "hw/packets.h"
+#include "model/gpu/command/forms.h"
 #include "model/gpu/command/rules.h"
 #include "model/gpu/device.h"
 
@@ -29,6 +30,7 @@ struct gpu_streamer {
     struct gpu_context *context;
     struct batch_rules rules;
     struct cache_tracker caches;
+    struct command_forms forms;
 
     /* Where reports say they happened. */
     const uint32_t *command;

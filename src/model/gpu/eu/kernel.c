@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "model/gpu/eu/kernel.h"
+#include "util/text.h"
 
 enum { BUCKETS = 1024, MOST_CACHED_OPS = 1 << 18 };
 
@@ -119,6 +120,17 @@ note_written(struct eu_kernel *kernel, const struct isa_inst *inst)
         kernel->written[i / 64] |= BIT64(i % 64);
 }
 
+void
+eu_record_form(const struct gpu *gpu, const struct isa_inst *inst)
+{
+    struct text form = { 0 };
+
+    isa_print_form(&form, inst);
+    if (!form.failed)
+        gpu->options.on_form(form.data);
+    text_free(&form);
+}
+
 static struct eu_kernel *
 decode(const struct gpu *gpu, const uint8_t *code, uint32_t size, uint32_t count)
 {
@@ -135,6 +147,8 @@ decode(const struct gpu *gpu, const uint8_t *code, uint32_t size, uint32_t count
         op->offset = offset;
         offset += isa_fetch(code + offset, size - offset, &bits);
         if (isa_decode(bits, &op->inst)) {
+            if (gpu->options.on_form)
+                eu_record_form(gpu, &op->inst);
             eu_plan(op);
             note_written(kernel, &op->inst);
         } else {

@@ -119,6 +119,9 @@ struct eu_kernel {
     struct eu_op ops[]; /* and an illegal one after the last */
 };
 
+/* Gives the instruction's form to the `on_form` option, which must be set. */
+void eu_record_form(const struct gpu *gpu, const struct isa_inst *inst);
+
 /* Fills in how op->inst runs. */
 void eu_plan(struct eu_op *op);
 

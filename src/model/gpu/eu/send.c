@@ -57,6 +57,18 @@ urb_message(struct eu_thread *thread, const struct eu_message *message)
     }
 }
 
+/* Only now is the message's form known. */
+static uint32_t
+indirect_descriptor(const struct eu_thread *thread, const struct isa_inst *inst)
+{
+    struct isa_inst direct = *inst;
+
+    direct.src[1] = isa_imm(ISA_UD, *(const unaligned_u32 *)(thread->bytes + EU_ADDRESS));
+    if (thread->gpu->options.on_form)
+        eu_record_form(thread->gpu, &direct);
+    return direct.src[1].imm;
+}
+
 void
 eu_send(struct eu_thread *thread, const struct eu_op *op, uint32_t enables)
 {
@@ -65,7 +77,7 @@ eu_send(struct eu_thread *thread, const struct eu_op *op, uint32_t enables)
     uint32_t descriptor = inst->src[1].imm;
 
     if (unlikely(inst->src[1].file != ISA_IMM))
-        memcpy(&descriptor, thread->bytes + EU_ADDRESS, sizeof descriptor);
+        descriptor = indirect_descriptor(thread, inst);
 
     unsigned length = isa_desc_get(descriptor, ISA_DESC_LENGTH), header = isa_desc_get(descriptor, ISA_DESC_HEADER);
     unsigned response = isa_desc_get(descriptor, ISA_DESC_RESPONSE), first = inst->src[0].nr;

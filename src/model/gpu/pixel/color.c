@@ -19,6 +19,9 @@ color_target_init(struct pixel_target *target, const struct hw_color_calc_state 
 
     /* The state has blue in bit 0. */
     target->components = drawn ? ~((off & 0xa) | (off >> 2 & 1) | (off & 1) << 2) & 0xf : 0;
+    if (drawn && type == FORMAT_SINT && surface->samples > 1 && target->components &&
+        ~target->components & BIT_MASK(surface->codec.format->channels))
+        gpu_report(surface->image.gpu, "W61", "a multisampled target of signed integers has a channel's writes off");
     target->uses_alpha = (blend->alpha_test || blend->alpha_to_coverage || blend->alpha_to_one) && !is_integer;
     target->blends = blend->blend && !is_integer && !blend->logic_op_enable;
 

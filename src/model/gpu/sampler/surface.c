@@ -133,6 +133,9 @@ surface_init(struct surface *surface, struct gpu *gpu, enum gpu_stage stage, uns
     surface->type = state->type;
 
     bool rendered = path == GPU_PATH_RENDER;
-    gpu_use(gpu, state->address, MIN(size, surface->image.last + surface->image.bytes), path, rendered,
-            rendered ? 1 + (state->format << 1 | state->mcs) : 0);
+    size = MIN(size, surface->image.last + surface->image.bytes);
+    if (path == GPU_PATH_SAMPLER)
+        surface->image.data = gpu_sample(gpu, state->address, size, state->format) ?: surface->image.data;
+    else
+        gpu_use(gpu, state->address, size, path, rendered, rendered ? 1 + (state->format << 1 | state->mcs) : 0);
 }
