@@ -24,7 +24,43 @@ MAY_INCLUDE = {
 }
 
 
+# The folders of src/gl from the bottom. The files beside them count as debug/, but for context.c, which is on top.
+GL_LAYERS = ["debug", "state", "buffer", "query", "pixel", "texture", "framebuffer", "vertex", "program", "draw",
+             "binding", "get", "legacy", "context.c"]
+
+
+def gl_layer(path):
+    first = path.relative_to(ROOT / "src/gl").parts[0]
+    if "." in first and first not in GL_LAYERS:
+        return 0
+    return GL_LAYERS.index(first) if first in GL_LAYERS else sys.exit(f"GL_LAYERS lacks src/gl/{first}")
+
+
+def without_comments(path):
+    return re.sub(r'/\*.*?\*/|(?<!#include )"(\\.|[^"\\\n])*"', "", path.read_text(), flags=re.DOTALL)
+
+
+def gl_violations():
+    """A file may include headers, call functions and touch members of the context only from its layer and below."""
+    texts = {path: without_comments(path) for path in sorted(ROOT.glob("src/gl/**/*.[ch]"))}
+    layer_of = {f'"{path.relative_to(ROOT / "src")}"': gl_layer(path) for path in texts}
+    for path, text in texts.items():
+        layer_of |= {f"{name}(": gl_layer(path) for name in re.findall(r"^(?!static).*\n(gl_\w+)\(", text, re.M)}
+    context = (ROOT / "src/gl/context.h").read_text().partition("struct gl_context {")[2].partition("\n};")[0]
+    for folder, members in re.findall(r"^    /\* (\w+)/ \*/\n((?:.+\n?)+)", context, re.M):
+        layer_of |= {f"ctx->{name}": GL_LAYERS.index(folder) for name in re.findall(r"(\w+)(?:\[\w+\])?[,;]", members)}
+    for path, text in texts.items():
+        if path.name == "context.h":
+            yield from (f"gl/context.h and {header} include each other" for header in re.findall(r'"(gl/.*)"', text)
+                        if '"gl/context.h"' in texts.get(ROOT / "src" / header, ""))
+        elif path.name not in ("gl.h", "hooks.h"):
+            for use in sorted(set(re.findall(r'"gl/.*"|\bgl_\w+\(|\bctx->\w+', text))):
+                if layer_of.get(use, 0) > gl_layer(path):
+                    yield f"{path.relative_to(ROOT)} reaches up to {GL_LAYERS[layer_of[use]]}: {use}"
+
+
 def violations():
+    yield from gl_violations()
     for path in sorted([*ROOT.glob("src/**/*.[ch]"), *ROOT.glob("include/**/*.h")]):
         name = str(path.relative_to(ROOT))
         allowed = next(layers for folder, layers in MAY_INCLUDE.items() if name.startswith(folder)) + OPEN_TO_ALL

@@ -7,11 +7,15 @@
 #include "gl/dispatch.h"
 #include "gl/draw/bound.h"
 #include "gl/draw/feedback.h"
-#include "gl/hooks.h"
 #include "gl/program/program.h"
 #include "gl/program/workers.h"
 #include "gl/query/query.h"
 #include "util/versions.h"
+#include "gl/framebuffer/framebuffer.h"
+#include "gl/get/rows.h"
+#include "gl/legacy/legacy.h"
+#include "gl/texture/texture.h"
+#include "gl/binding/binding.h"
 
 static bool
 join_share_group(struct gl_context *ctx, const struct gl_context *other)
@@ -91,6 +95,7 @@ gl_context_create(struct ivy_screen *screen, const struct gl_context_desc *desc,
     ctx->desc = *desc;
     ctx->desc.forward_compatible |= desc->api != GL_API_ES && versions()->always_forward_compatible;
     ctx->gate = ctx->api = api_for(&ctx->desc);
+    ctx->version = gl_api_version(ctx->api);
     ctx->desc.share = NULL;
     ctx->screen = screen;
     ctx->dirty = GL_DIRTY_ALL;
@@ -106,6 +111,7 @@ gl_context_create(struct ivy_screen *screen, const struct gl_context_desc *desc,
         gl_context_destroy(ctx);
         return NULL;
     }
+    gl_index_rows(ctx);
     return ctx;
 }
 
@@ -155,14 +161,6 @@ struct gl_context *
 gl_current_context(void)
 {
     return gl_current;
-}
-
-struct ivy_context *
-gl_context_pipe(struct gl_context *ctx)
-{
-    if (ctx->gate & GL_GATE_VERTICES_PENDING && !(ctx->gate & GL_GATE_INSIDE_BEGIN))
-        gl_legacy_flush_vertices(ctx);
-    return ctx->pipe;
 }
 
 /* A context that did not ask to be lost carries on after a reset, with some work missing. */

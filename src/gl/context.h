@@ -7,13 +7,16 @@
 #pragma once
 
 #include "gl/buffer/buffer.h"
-#include "gl/draw/vertex_array.h"
+#include "gl/vertex/vertex_array.h"
 #include "gl/framebuffer/state.h"
 #include "gl/gl.h"
 #include "gl/pixel/state.h"
 #include "gl/program/executable.h"
 #include "gl/state/state.h"
 #include "gl/texture/state.h"
+#include "gl/draw/state.h"
+#include "gl/hooks.h"
+#include "gl/query/state.h"
 
 /* With the context's enum gl_api bit: the reasons for an entry point to leave its fast path. */
 enum gl_gate {
@@ -41,7 +44,9 @@ enum gl_dirty {
     GL_DIRTY_VERTEX_LAYOUT = 1 << 14,  /* which arrays are enabled, and their formats */
     GL_DIRTY_VERTEX_BUFFERS = 1 << 15, /* where arrays are, or a current value */
     GL_DIRTY_FEEDBACK = 1 << 16,
-    GL_DIRTY_ALL = (1 << 17) - 1,
+    GL_DIRTY_STORAGE = 1 << 17, /* bindings of atomic counter and storage buffers */
+    GL_DIRTY_IMAGES = 1 << 18,
+    GL_DIRTY_ALL = INT32_MAX,
 };
 
 struct gl_shared {
@@ -54,48 +59,31 @@ struct gl_shared {
     struct gl_names programs; /* and shaders */
 };
 
-/* What the rest of the state depends on in the draw framebuffer. */
-struct gl_target {
-    unsigned samples; /* 0 if it is not multisampled */
-    unsigned stencil_bits;
-    unsigned color_count; /* up to the last draw buffer that is not GL_NONE */
-    bool fixed_point;     /* no colour buffer holds floats */
-    bool clamps_colors;   /* nor signed fractions, so that writing clamps to [0, 1] */
-
-    /* A draw sets GL_DIRTY_FRAMEBUFFER if these differ: a loader counts up when a window changes. Never NULL. */
-    const atomic_uint *stamp;
-    unsigned seen_stamp;
-};
-
-enum { GL_QUERY_SLOTS = 4 };
-
+/* Each folder has its part, and touches only its own and those above it here, which is the order of the layers. */
 struct gl_context {
+    /* debug/, and the files beside this one */
     uint32_t gate;
     uint32_t dirty;
     uint32_t entry; /* the call in progress, which errors name */
     enum gl_api api;
+    unsigned version; /* times ten */
     struct ivy_context *pipe;
     struct ivy_screen *screen;
     struct gl_shared *shared;
-    struct gl_target target;
     struct gl_context_desc desc;
     GLenum error, reset_status;
-    bool has_viewport;
+    struct gl_debug *debug;
+    bool debug_output, debug_synchronous;
 
-    /* Set by the legacy layer. */
-    struct gl_legacy *legacy; /* NULL unless the API is GL_API_COMPAT */
+    /* What higher layers tell lower ones. */
+    const struct gl_hooks *hooks; /* NULL unless the API is GL_API_COMPAT, */
+    struct gl_legacy *legacy;     /* as is this, whose type only legacy/ knows */
     bool compile_and_execute;
     bool divert_draws;
     bool two_sided_lighting; /* for a generated vertex stage; GL_DIRTY_RASTERIZER */
+    bool capturing;          /* transform feedback is active and not paused */
 
-    struct gl_program *program;       /* glUseProgram */
-    struct gl_executable *executable; /* its last successful link */
-    struct gl_bound *bound;           /* what the driver has been given */
-    struct gl_debug *debug;
-    bool debug_output, debug_synchronous;
-    GLuint compiler_threads;
-    bool links_in_parallel; /* the application has shown that it knows KHR_parallel_shader_compile */
-
+    /* state/ */
     struct gl_color_state color;
     struct gl_depth_state depth;
     struct gl_stencil_state stencil;
@@ -109,19 +97,50 @@ struct gl_context {
     struct gl_viewport_state viewport;
     struct gl_scissor_state scissor;
     struct gl_hint_state hints;
-    bool rasterizer_discard;
+    bool rasterizer_discard, has_viewport;
 
-    struct gl_buffer *buffers[GL_BUFFER_SLOTS];
-    struct gl_buffer_binding uniform_buffers[MAX_COMBINED_BLOCKS];
-    struct gl_feedback *feedback, *default_feedback;
-    struct gl_query *active_queries[GL_QUERY_SLOTS], *condition;
+    /* buffer/ */
+    struct gl_buffer_state buffer;
 
-    struct gl_vertex_state vertex;
-    struct gl_texture_state texture;
-    struct gl_framebuffer_state framebuffer;
+    /* query/ */
+    struct gl_query_state query;
+
+    /* pixel/ */
     struct gl_pixel_state pixel;
-    struct gl_names feedbacks, queries;
+
+    /* texture/ */
+    struct gl_texture_state texture;
+
+    /* framebuffer/ */
+    struct gl_framebuffer_state framebuffer;
+    struct gl_target target;
+
+    /* vertex/ */
+    struct gl_vertex_state vertex;
+
+    /* program/ */
+    struct gl_program *program;       /* glUseProgram */
+    struct gl_executable *executable; /* its last successful link */
+    GLuint compiler_threads;
+    bool links_in_parallel; /* the application has shown that it knows KHR_parallel_shader_compile */
+
+    /* draw/ */
+    struct gl_feedback_state feedback;
+    struct gl_bound *bound; /* what the driver has been given */
 };
+
+static inline bool
+gl_is_capturing(const struct gl_context *ctx)
+{
+    return ctx->capturing;
+}
+
+/* Whether the context is desktop GL, or at least this version of ES. */
+static inline bool
+gl_has_es(const struct gl_context *ctx, unsigned version)
+{
+    return ctx->api != GL_API_ES || ctx->version >= version;
+}
 
 /* Raises an error. The message, which need not name the function, goes to the debug output. Gives false. */
 bool gl_error(struct gl_context *ctx, GLenum error, const char *format, ...) PRINTF_LIKE(3, 4) __attribute__((cold));
@@ -138,17 +157,6 @@ void gl_slow_path(struct gl_context *ctx, const char *format, ...) PRINTF_LIKE(2
 
 /* A value without a name gives its number, valid until the thread's next call. */
 const char *gl_enum_name(GLenum value);
-
-/* Sets the viewport and scissor box, if this is the context's first drawable. */
-void gl_offer_viewport(struct gl_context *ctx, unsigned width, unsigned height);
-
-/* Notices a change of the window. Call it before testing GL_DIRTY_FRAMEBUFFER. */
-static inline void
-gl_poll_drawable(struct gl_context *ctx)
-{
-    if (unlikely(atomic_load_explicit(ctx->target.stamp, memory_order_relaxed) != ctx->target.seen_stamp))
-        ctx->dirty |= GL_DIRTY_FRAMEBUFFER;
-}
 
 /* Returns `text` and `suffix` as glGet*InfoLog and its kin do. `length` and `out` may be NULL. */
 bool gl_copy_string(struct gl_context *ctx, const char *text, const char *suffix, GLsizei room, GLsizei *length,

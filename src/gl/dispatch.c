@@ -5,7 +5,6 @@
 #include <stdlib.h>
 
 #include "gl/context.h"
-#include "gl/hooks.h"
 
 __thread struct gl_context *gl_current __attribute__((tls_model("initial-exec")));
 
@@ -30,7 +29,7 @@ gl_admit(struct gl_context *ctx, uint32_t mask)
     if (closed & GL_GATE_INSIDE_BEGIN)
         return gl_error(ctx, GL_INVALID_OPERATION, "not allowed between glBegin and glEnd");
     if (closed & GL_GATE_VERTICES_PENDING)
-        gl_legacy_flush_vertices(ctx);
+        ctx->hooks->flush_vertices(ctx);
     return true;
 }
 
@@ -84,4 +83,12 @@ gl_enum_name(GLenum value)
         return gl_enum_strings + row->string_offset;
     snprintf(number, sizeof number, "%#x", value);
     return number;
+}
+
+struct ivy_context *
+gl_context_pipe(struct gl_context *ctx)
+{
+    if (ctx->gate & GL_GATE_VERTICES_PENDING && !(ctx->gate & GL_GATE_INSIDE_BEGIN))
+        ctx->hooks->flush_vertices(ctx);
+    return ctx->pipe;
 }

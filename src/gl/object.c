@@ -95,11 +95,37 @@ gl_reserve_name_range(struct gl_context *ctx, struct gl_names *names, GLuint cou
     return first;
 }
 
+void *
+gl_find_named(struct gl_context *ctx, struct gl_names *names, GLuint name, const char *kind)
+{
+    void *object = gl_lookup(names, name);
+
+    if (!object)
+        gl_error(ctx, GL_INVALID_OPERATION, "%u is not a %s", name, kind);
+    return object;
+}
+
+bool
+gl_check_count(struct gl_context *ctx, GLsizei count)
+{
+    return count >= 0 || gl_error(ctx, GL_INVALID_VALUE, "negative count");
+}
+
+void
+gl_create_objects(struct gl_context *ctx, struct gl_names *names, GLsizei count, GLuint *created,
+                  void *(*create)(struct gl_context *ctx, GLuint name))
+{
+    bool made = gl_generate_names(ctx, names, count, created);
+
+    for (GLsizei i = 0; made && created && i < count; i++)
+        made = gl_insert(ctx, names, create(ctx, created[i]));
+}
+
 bool
 gl_generate_names(struct gl_context *ctx, struct gl_names *names, GLsizei count, GLuint *generated)
 {
-    if (count < 0)
-        return gl_error(ctx, GL_INVALID_VALUE, "negative count");
+    if (!gl_check_count(ctx, count))
+        return false;
     for (GLsizei i = 0; generated && i < count; i++) {
         generated[i] = gl_reserve_name_range(ctx, names, 1);
         if (!generated[i])
@@ -145,8 +171,7 @@ void
 gl_delete_names(struct gl_context *ctx, struct gl_names *names, GLsizei count, const GLuint *deleted,
                 void (*unbind)(struct gl_context *ctx, void *object))
 {
-    if (count < 0)
-        gl_error(ctx, GL_INVALID_VALUE, "negative count");
+    gl_check_count(ctx, count);
     for (GLsizei i = 0; deleted && i < count; i++) {
         void *object = gl_remove(names, deleted[i]);
         if (object && unbind)

@@ -89,6 +89,16 @@ gl_name_in_use(struct gl_names *names, GLuint name)
     return gl_names_entry(names, name) != NULL;
 }
 
+/* The object that a call names directly, or NULL after raising GL_INVALID_OPERATION. `kind` is for the message. */
+void *gl_find_named(struct gl_context *ctx, struct gl_names *names, GLuint name, const char *kind);
+
+/* Raises GL_INVALID_VALUE if it is negative. */
+bool gl_check_count(struct gl_context *ctx, GLsizei count);
+
+/* All of glCreate*: names, each with an object from `create`, which gives NULL after raising an error. */
+void gl_create_objects(struct gl_context *ctx, struct gl_names *names, GLsizei count, GLuint *created,
+                       void *(*create)(struct gl_context *ctx, GLuint name));
+
 /* All of glGen*, errors included. */
 bool gl_generate_names(struct gl_context *ctx, struct gl_names *names, GLsizei count, GLuint *generated);
 

@@ -2,6 +2,7 @@
 #include "loader/image.h"
 
 #include "gl/texture/texture.h"
+#include "gl/framebuffer/drawable.h"
 
 enum { LARGEST_IMAGE = 16384 };
 

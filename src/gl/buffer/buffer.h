@@ -3,6 +3,7 @@
 
 #include "gl/object.h"
 #include "ivy/pipe.h"
+#include "compiler/program.h"
 
 struct gl_buffer {
     struct gl_object object;
@@ -30,6 +31,12 @@ enum gl_buffer_slot {
     GL_BUFFER_SLOT_TEXTURE,
     GL_BUFFER_SLOT_UNIFORM,
     GL_BUFFER_SLOT_FEEDBACK,
+    GL_BUFFER_SLOT_COUNTER,
+    GL_BUFFER_SLOT_STORAGE,
+    GL_BUFFER_SLOT_DRAW_INDIRECT,
+    GL_BUFFER_SLOT_DISPATCH_INDIRECT,
+    GL_BUFFER_SLOT_PARAMETER,
+    GL_BUFFER_SLOT_QUERY,
     GL_BUFFER_SLOTS,
 };
 
@@ -37,6 +44,15 @@ struct gl_buffer_binding {
     struct gl_buffer *buffer;
     GLintptr offset;
     GLsizeiptr size; /* 0 for the whole buffer, whatever its size becomes */
+};
+
+enum { GL_COUNTER_BINDINGS = 16, GL_STORAGE_BINDINGS = 72 };
+
+struct gl_buffer_state {
+    struct gl_buffer *bound[GL_BUFFER_SLOTS];
+    struct gl_buffer_binding uniform[MAX_COMBINED_BLOCKS]; /* GL_DIRTY_UNIFORM_BLOCKS */
+    struct gl_buffer_binding counter[GL_COUNTER_BINDINGS]; /* GL_DIRTY_STORAGE */
+    struct gl_buffer_binding storage[GL_STORAGE_BINDINGS]; /* GL_DIRTY_STORAGE */
 };
 
 /* Whether a mapping forbids GL to use the buffer. */
@@ -60,8 +76,15 @@ struct ivy_mapping *gl_buffer_map(struct gl_context *ctx, struct gl_buffer *buff
 /* The object for glBind*, made on first use. False after raising an error. */
 bool gl_buffer_for_binding(struct gl_context *ctx, GLuint name, struct gl_buffer **buffer);
 
-/* The buffer that is bound to a target, or NULL after raising an error. */
-struct gl_buffer *gl_bound_buffer(struct gl_context *ctx, GLenum target);
+/* NULL after raising GL_INVALID_OPERATION. */
+struct gl_buffer *gl_named_buffer(struct gl_context *ctx, GLuint name);
+
+void gl_set_buffer_binding(struct gl_context *ctx, struct gl_buffer_binding *binding, struct gl_buffer *buffer,
+                           GLintptr offset, GLsizeiptr size);
+
+/* All of glCopyBufferSubData. */
+void gl_buffer_copy(struct gl_context *ctx, struct gl_buffer *from, struct gl_buffer *to, GLintptr read_offset,
+                    GLintptr write_offset, GLsizeiptr size);
 
 /* Ends the application's mapping, if there is one. */
 void gl_buffer_unmap(struct gl_context *ctx, struct gl_buffer *buffer);
@@ -72,7 +95,4 @@ struct ivy_buffer_range gl_binding_range(const struct gl_buffer_binding *binding
 /* Whether a range lies inside the buffer. Raises GL_INVALID_VALUE if not. */
 bool gl_check_buffer_range(struct gl_context *ctx, const struct gl_buffer *buffer, GLintptr offset, GLsizeiptr size);
 
-/* Drops the context's bindings. */
-void gl_buffers_finish(struct gl_context *ctx);
-
-enum { GL_UNIFORM_BUFFER_ALIGNMENT = 32, GL_MAP_ALIGNMENT = 64 };
+enum { GL_UNIFORM_BUFFER_ALIGNMENT = 32, GL_STORAGE_BUFFER_ALIGNMENT = 64, GL_MAP_ALIGNMENT = 64 };

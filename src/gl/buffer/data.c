@@ -1,5 +1,6 @@
 /* The storage of buffer objects: making, writing, reading and copying it. */
 #include "gl/context.h"
+#include "gl/object_calls.h"
 
 enum {
     MUTABLE_FLAGS = GL_MAP_READ_BIT | GL_MAP_WRITE_BIT | GL_DYNAMIC_STORAGE_BIT,
@@ -33,7 +34,8 @@ allocate(struct gl_context *ctx, struct gl_buffer *buffer, GLsizeiptr size, cons
     ivy_release(buffer->resource);
     buffer->resource = size && size <= INT32_MAX ? ivy_context_create_resource(ctx->pipe, &desc) : NULL;
     buffer->size = buffer->resource ? size : 0;
-    ctx->dirty |= GL_DIRTY_VERTEX_BUFFERS | GL_DIRTY_UNIFORM_BLOCKS | GL_DIRTY_TEXTURES;
+    ctx->dirty |=
+        GL_DIRTY_VERTEX_BUFFERS | GL_DIRTY_UNIFORM_BLOCKS | GL_DIRTY_STORAGE | GL_DIRTY_TEXTURES | GL_DIRTY_IMAGES;
     return buffer->size == size ? write_range(ctx, buffer, 0, size, data) : gl_out_of_memory(ctx);
 }
 
@@ -67,12 +69,8 @@ is_usage(GLenum usage)
 }
 
 void
-gl_BufferData(struct gl_context *ctx, GLenum target, GLsizeiptr size, const void *data, GLenum usage)
+gl_do_BufferData(struct gl_context *ctx, struct gl_buffer *buffer, GLsizeiptr size, const void *data, GLenum usage)
 {
-    struct gl_buffer *buffer = gl_bound_buffer(ctx, target);
-
-    if (!buffer)
-        return;
     if (size < 0) {
         gl_error(ctx, GL_INVALID_VALUE, "negative size");
     } else if (!is_usage(usage)) {
@@ -87,12 +85,9 @@ gl_BufferData(struct gl_context *ctx, GLenum target, GLsizeiptr size, const void
 }
 
 void
-gl_BufferStorage(struct gl_context *ctx, GLenum target, GLsizeiptr size, const void *data, GLbitfield flags)
+gl_do_BufferStorage(struct gl_context *ctx, struct gl_buffer *buffer, GLsizeiptr size, const void *data,
+                    GLbitfield flags)
 {
-    struct gl_buffer *buffer = gl_bound_buffer(ctx, target);
-
-    if (!buffer)
-        return;
     if (size <= 0) {
         gl_error(ctx, GL_INVALID_VALUE, "the size must be positive");
     } else if (flags & ~STORAGE_FLAGS || (flags & GL_MAP_COHERENT_BIT && !(flags & GL_MAP_PERSISTENT_BIT)) ||
@@ -119,7 +114,7 @@ gl_check_buffer_range(struct gl_context *ctx, const struct gl_buffer *buffer, GL
 static bool
 check_access(struct gl_context *ctx, const struct gl_buffer *buffer, GLintptr offset, GLsizeiptr size)
 {
-    if (!buffer || !gl_check_buffer_range(ctx, buffer, offset, size))
+    if (!gl_check_buffer_range(ctx, buffer, offset, size))
         return false;
     if (gl_buffer_is_mapped(buffer) && offset < buffer->map.offset + buffer->map.length &&
         buffer->map.offset < offset + size)
@@ -128,10 +123,9 @@ check_access(struct gl_context *ctx, const struct gl_buffer *buffer, GLintptr of
 }
 
 void
-gl_BufferSubData(struct gl_context *ctx, GLenum target, GLintptr offset, GLsizeiptr size, const void *data)
+gl_do_BufferSubData(struct gl_context *ctx, struct gl_buffer *buffer, GLintptr offset, GLsizeiptr size,
+                    const void *data)
 {
-    struct gl_buffer *buffer = gl_bound_buffer(ctx, target);
-
     if (!check_access(ctx, buffer, offset, size))
         return;
     if (buffer->immutable && !(buffer->storage_flags & GL_DYNAMIC_STORAGE_BIT))
@@ -141,10 +135,8 @@ gl_BufferSubData(struct gl_context *ctx, GLenum target, GLintptr offset, GLsizei
 }
 
 void
-gl_GetBufferSubData(struct gl_context *ctx, GLenum target, GLintptr offset, GLsizeiptr size, void *data)
+gl_do_GetBufferSubData(struct gl_context *ctx, struct gl_buffer *buffer, GLintptr offset, GLsizeiptr size, void *data)
 {
-    struct gl_buffer *buffer = gl_bound_buffer(ctx, target);
-
     if (!check_access(ctx, buffer, offset, size) || !size)
         return;
 
@@ -156,14 +148,12 @@ gl_GetBufferSubData(struct gl_context *ctx, GLenum target, GLintptr offset, GLsi
 }
 
 void
-gl_CopyBufferSubData(struct gl_context *ctx, GLenum read_target, GLenum write_target, GLintptr read_offset,
-                     GLintptr write_offset, GLsizeiptr size)
+gl_buffer_copy(struct gl_context *ctx, struct gl_buffer *from, struct gl_buffer *to, GLintptr read_offset,
+               GLintptr write_offset, GLsizeiptr size)
 {
-    struct gl_buffer *from = gl_bound_buffer(ctx, read_target), *to = from ? gl_bound_buffer(ctx, write_target) : NULL;
+
     struct ivy_box box = byte_box(read_offset, size);
 
-    if (!to)
-        return;
     if (gl_buffer_is_mapped(from) || gl_buffer_is_mapped(to))
         gl_error(ctx, GL_INVALID_OPERATION, "a buffer is mapped");
     else if (!gl_check_buffer_range(ctx, from, read_offset, size) ||
@@ -194,13 +184,10 @@ gl_InvalidateBufferData(struct gl_context *ctx, GLuint name)
 }
 
 static bool
-get_parameter(struct gl_context *ctx, GLenum target, GLenum pname, GLint64 *value)
+get_parameter(struct gl_context *ctx, const struct gl_buffer *buffer, GLenum pname, GLint64 *value)
 {
     static const GLenum accesses[] = { GL_READ_WRITE, GL_READ_ONLY, GL_WRITE_ONLY, GL_READ_WRITE };
-    const struct gl_buffer *buffer = gl_bound_buffer(ctx, target);
 
-    if (!buffer)
-        return false;
     switch (pname) {
     case GL_BUFFER_SIZE: *value = buffer->size; break;
     case GL_BUFFER_USAGE: *value = buffer->usage; break;
@@ -217,16 +204,16 @@ get_parameter(struct gl_context *ctx, GLenum target, GLenum pname, GLint64 *valu
 }
 
 void
-gl_GetBufferParameteriv(struct gl_context *ctx, GLenum target, GLenum pname, GLint *out)
+gl_do_GetBufferParameteriv(struct gl_context *ctx, struct gl_buffer *buffer, GLenum pname, GLint *out)
 {
     GLint64 value = 0;
 
-    if (get_parameter(ctx, target, pname, &value))
+    if (get_parameter(ctx, buffer, pname, &value))
         *out = value;
 }
 
 void
-gl_GetBufferParameteri64v(struct gl_context *ctx, GLenum target, GLenum pname, GLint64 *out)
+gl_do_GetBufferParameteri64v(struct gl_context *ctx, struct gl_buffer *buffer, GLenum pname, GLint64 *out)
 {
-    get_parameter(ctx, target, pname, out);
+    get_parameter(ctx, buffer, pname, out);
 }

@@ -1,5 +1,6 @@
 /* The application's mappings of buffer objects. */
 #include "gl/context.h"
+#include "gl/object_calls.h"
 
 enum {
     READ_WRITE = GL_MAP_READ_BIT | GL_MAP_WRITE_BIT,
@@ -58,11 +59,10 @@ map_range(struct gl_context *ctx, struct gl_buffer *buffer, GLintptr offset, GLs
 }
 
 void *
-gl_MapBufferRange(struct gl_context *ctx, GLenum target, GLintptr offset, GLsizeiptr length, GLbitfield access)
+gl_do_MapBufferRange(struct gl_context *ctx, struct gl_buffer *buffer, GLintptr offset, GLsizeiptr length,
+                     GLbitfield access)
 {
-    struct gl_buffer *buffer = gl_bound_buffer(ctx, target);
-
-    if (!buffer || !gl_check_buffer_range(ctx, buffer, offset, length))
+    if (!gl_check_buffer_range(ctx, buffer, offset, length))
         return NULL;
     if (!length) {
         gl_error(ctx, GL_INVALID_OPERATION, "the length is 0");
@@ -72,18 +72,17 @@ gl_MapBufferRange(struct gl_context *ctx, GLenum target, GLintptr offset, GLsize
 }
 
 void *
-gl_MapBuffer(struct gl_context *ctx, GLenum target, GLenum access)
+gl_do_MapBuffer(struct gl_context *ctx, struct gl_buffer *buffer, GLenum access)
 {
     if (access != GL_WRITE_ONLY && (ctx->api == GL_API_ES || (access != GL_READ_ONLY && access != GL_READ_WRITE))) {
         gl_bad_enum(ctx, "access", access);
         return NULL;
     }
 
-    struct gl_buffer *buffer = gl_bound_buffer(ctx, target);
     GLbitfield bits = access == GL_READ_ONLY    ? GL_MAP_READ_BIT
                       : access == GL_WRITE_ONLY ? GL_MAP_WRITE_BIT
                                                 : READ_WRITE;
-    return buffer ? map_range(ctx, buffer, 0, buffer->size, bits) : NULL;
+    return map_range(ctx, buffer, 0, buffer->size, bits);
 }
 
 void
@@ -95,52 +94,43 @@ gl_buffer_unmap(struct gl_context *ctx, struct gl_buffer *buffer)
     }
 }
 
-static struct gl_buffer *
-mapped_buffer(struct gl_context *ctx, GLenum target)
+static bool
+check_mapped(struct gl_context *ctx, const struct gl_buffer *buffer)
 {
-    struct gl_buffer *buffer = gl_bound_buffer(ctx, target);
-
-    if (!buffer || buffer->map.pointer)
-        return buffer;
-    gl_error(ctx, GL_INVALID_OPERATION, "the buffer is not mapped");
-    return NULL;
+    return buffer->map.pointer || gl_error(ctx, GL_INVALID_OPERATION, "the buffer is not mapped");
 }
 
 GLboolean
-gl_UnmapBuffer(struct gl_context *ctx, GLenum target)
+gl_do_UnmapBuffer(struct gl_context *ctx, struct gl_buffer *buffer)
 {
-    struct gl_buffer *buffer = mapped_buffer(ctx, target);
-
-    if (buffer)
-        gl_buffer_unmap(ctx, buffer);
-    return buffer != NULL;
+    if (!check_mapped(ctx, buffer))
+        return GL_FALSE;
+    gl_buffer_unmap(ctx, buffer);
+    return GL_TRUE;
 }
 
 /* Persistent mappings are coherent and the others are written back whole, so there is only checking to do. */
 void
-gl_FlushMappedBufferRange(struct gl_context *ctx, GLenum target, GLintptr offset, GLsizeiptr length)
+gl_do_FlushMappedBufferRange(struct gl_context *ctx, struct gl_buffer *buffer, GLintptr offset, GLsizeiptr length)
 {
     if (offset < 0 || length < 0) {
         gl_error(ctx, GL_INVALID_VALUE, "negative offset or length");
         return;
     }
 
-    const struct gl_buffer *buffer = mapped_buffer(ctx, target);
-    if (buffer && !(buffer->map.access & GL_MAP_FLUSH_EXPLICIT_BIT))
+    if (!check_mapped(ctx, buffer))
+        return;
+    if (!(buffer->map.access & GL_MAP_FLUSH_EXPLICIT_BIT))
         gl_error(ctx, GL_INVALID_OPERATION, "the mapping lacks GL_MAP_FLUSH_EXPLICIT_BIT");
-    else if (buffer && length > buffer->map.length - offset)
+    else if (length > buffer->map.length - offset)
         gl_error(ctx, GL_INVALID_VALUE, "the range leaves the mapping");
 }
 
 void
-gl_GetBufferPointerv(struct gl_context *ctx, GLenum target, GLenum pname, void **pointer)
+gl_do_GetBufferPointerv(struct gl_context *ctx, struct gl_buffer *buffer, GLenum pname, void **pointer)
 {
-    if (pname != GL_BUFFER_MAP_POINTER) {
-        gl_bad_enum(ctx, "pname", pname);
-        return;
-    }
-
-    const struct gl_buffer *buffer = gl_bound_buffer(ctx, target);
-    if (buffer)
+    if (pname == GL_BUFFER_MAP_POINTER)
         *pointer = buffer->map.pointer;
+    else
+        gl_bad_enum(ctx, "pname", pname);
 }

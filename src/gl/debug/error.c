@@ -80,3 +80,15 @@ gl_debug_receive(void *user, enum ivy_message kind, const char *line)
 
     gl_debug_emit(user, kinds[kind].source, kinds[kind].type, kind + 1, kinds[kind].severity, line, -1);
 }
+
+bool
+gl_copy_string(struct gl_context *ctx, const char *text, const char *suffix, GLsizei room, GLsizei *length, GLchar *out)
+{
+    if (room < 0)
+        return gl_error(ctx, GL_INVALID_VALUE, "negative buffer size");
+
+    int whole = out && room ? snprintf(out, room, "%s%s", text, suffix) : 0;
+    if (length)
+        *length = CLAMP(whole, 0, MAX(room - 1, 0));
+    return true;
+}

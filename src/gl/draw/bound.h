@@ -43,6 +43,7 @@ bool gl_update_state(struct gl_context *ctx);
 bool gl_update_blend(struct gl_context *ctx);
 bool gl_update_depth_stencil(struct gl_context *ctx);
 bool gl_update_rasterizer(struct gl_context *ctx);
+void gl_update_textures(struct gl_context *ctx, const struct gl_executable *executable);
 void gl_update_viewport(struct gl_context *ctx);
 void gl_update_references(struct gl_context *ctx);
 bool gl_update_vertex_layout(struct gl_context *ctx);

@@ -1,7 +1,7 @@
 /* The glDraw* functions. With no dirty state, one is a few tests and a call of the driver. */
 #include "gl/draw/bound.h"
 #include "gl/draw/feedback.h"
-#include "gl/hooks.h"
+#include "gl/framebuffer/framebuffer.h"
 
 static unsigned
 index_size(GLenum type)
@@ -150,9 +150,9 @@ draw_application_arrays(struct gl_context *ctx, const struct gl_draw *draw)
     if (draw->index_type && unlikely(gl_buffer_is_mapped(ctx->vertex.array->elements)))
         gl_error(ctx, GL_INVALID_OPERATION, "the index buffer is mapped");
     else if (unlikely(ctx->divert_draws))
-        gl_legacy_draw(ctx, draw);
+        ctx->hooks->draw(ctx, draw);
     else if (prepare(ctx, ctx->vertex.array, draw->mode) &&
-             (likely(!ctx->feedback->active) || gl_feedback_admit(ctx, draw)))
+             (likely(!ctx->feedback.bound->active) || gl_feedback_admit(ctx, draw)))
         submit(ctx, draw, true);
 }
 

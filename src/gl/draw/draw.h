@@ -1,7 +1,7 @@
 /* The one path that all drawing takes. */
 #pragma once
 
-#include "gl/draw/vertex_array.h"
+#include "gl/vertex/vertex_array.h"
 
 struct gl_draw {
     GLenum mode;
@@ -24,6 +24,3 @@ bool gl_check_draw(struct gl_context *ctx, const struct gl_draw *draw);
 
 /* The index that restarts a primitive, if one does. */
 bool gl_restart_index(const struct gl_context *ctx, GLenum index_type, uint32_t *index);
-
-/* False if conditional rendering discards what the CPU is about to draw. Waits for the query. */
-bool gl_condition_holds(struct gl_context *ctx);

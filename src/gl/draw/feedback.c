@@ -35,7 +35,7 @@ uint32_t
 gl_drawable_modes(const struct gl_context *ctx, const struct ivy_program *program)
 {
     bool capturing = gl_is_capturing(ctx);
-    GLenum captured = ctx->feedback->mode;
+    GLenum captured = ctx->feedback.bound->mode;
 
     if (program->stages[IVY_STAGE_GEOMETRY].ir)
         return capturing && family_of(captured) != family_of(program->geometry.output)
@@ -52,16 +52,16 @@ gl_drawable_modes(const struct gl_context *ctx, const struct ivy_program *progra
 bool
 gl_feedback_admit(struct gl_context *ctx, const struct gl_draw *draw)
 {
-    if (ctx->api != GL_API_ES || ctx->feedback->paused)
+    if (ctx->api != GL_API_ES || ctx->feedback.bound->paused)
         return true;
     if (draw->index_type)
         return gl_error(ctx, GL_INVALID_OPERATION, "ES 3.0 cannot capture indexed draws");
 
     unsigned corners = draw->mode == GL_POINTS ? 1 : draw->mode == GL_LINES ? 2 : 3;
     uint64_t vertices = (uint64_t)(draw->count - draw->count % corners) * draw->instances;
-    if (vertices > ctx->feedback->room)
+    if (vertices > ctx->feedback.bound->room)
         return gl_error(ctx, GL_INVALID_OPERATION, "the transform feedback buffers are too small");
-    ctx->feedback->room -= vertices;
+    ctx->feedback.bound->room -= vertices;
     return true;
 }
 
@@ -94,22 +94,23 @@ create_feedback(struct gl_context *ctx, GLuint name)
 bool
 gl_feedback_init(struct gl_context *ctx)
 {
-    ctx->feedback = ctx->default_feedback = create_feedback(ctx, 0);
-    return ctx->feedback;
+    ctx->feedback.bound = ctx->feedback.unnamed = create_feedback(ctx, 0);
+    return ctx->feedback.bound;
 }
 
 void
 gl_feedback_finish(struct gl_context *ctx)
 {
     ivy_bind_capture(ctx->pipe, NULL);
-    gl_release(ctx, ctx->default_feedback);
-    gl_names_finish(ctx, &ctx->feedbacks);
+    gl_release(ctx, ctx->feedback.unnamed);
+    gl_names_finish(ctx, &ctx->feedback.names);
 }
 
 static void
 bind_capture(struct gl_context *ctx)
 {
-    ivy_bind_capture(ctx->pipe, gl_is_capturing(ctx) ? ctx->feedback->capture : NULL);
+    ctx->capturing = ctx->feedback.bound->active && !ctx->feedback.bound->paused;
+    ivy_bind_capture(ctx->pipe, gl_is_capturing(ctx) ? ctx->feedback.bound->capture : NULL);
     ctx->dirty |= GL_DIRTY_FEEDBACK;
 }
 
@@ -134,7 +135,7 @@ create_capture(struct gl_context *ctx, struct gl_feedback *feedback, const struc
 void
 gl_BeginTransformFeedback(struct gl_context *ctx, GLenum mode)
 {
-    struct gl_feedback *feedback = ctx->feedback;
+    struct gl_feedback *feedback = ctx->feedback.bound;
 
     if (mode != GL_POINTS && mode != GL_LINES && mode != GL_TRIANGLES) {
         gl_bad_enum(ctx, "mode", mode);
@@ -154,7 +155,7 @@ gl_BeginTransformFeedback(struct gl_context *ctx, GLenum mode)
 void
 gl_EndTransformFeedback(struct gl_context *ctx)
 {
-    struct gl_feedback *feedback = ctx->feedback;
+    struct gl_feedback *feedback = ctx->feedback.bound;
 
     if (!feedback->active) {
         gl_error(ctx, GL_INVALID_OPERATION, "transform feedback is not active");
@@ -175,72 +176,72 @@ gl_PauseTransformFeedback(struct gl_context *ctx)
         gl_error(ctx, GL_INVALID_OPERATION, "transform feedback is not running");
         return;
     }
-    ctx->feedback->paused = true;
+    ctx->feedback.bound->paused = true;
     bind_capture(ctx);
 }
 
 void
 gl_ResumeTransformFeedback(struct gl_context *ctx)
 {
-    if (!ctx->feedback->paused || ctx->feedback->program != ctx->program) {
+    if (!ctx->feedback.bound->paused || ctx->feedback.bound->program != ctx->program) {
         gl_error(ctx, GL_INVALID_OPERATION, "transform feedback is not paused, or began with another program");
         return;
     }
-    ctx->feedback->paused = false;
+    ctx->feedback.bound->paused = false;
     bind_capture(ctx);
 }
 
 void
 gl_GenTransformFeedbacks(struct gl_context *ctx, GLsizei count, GLuint *names)
 {
-    gl_generate_names(ctx, &ctx->feedbacks, count, names);
+    gl_generate_names(ctx, &ctx->feedback.names, count, names);
 }
 
 GLboolean
 gl_IsTransformFeedback(struct gl_context *ctx, GLuint name)
 {
-    return gl_lookup(&ctx->feedbacks, name) != NULL;
+    return gl_lookup(&ctx->feedback.names, name) != NULL;
 }
 
 void
 gl_BindTransformFeedback(struct gl_context *ctx, GLenum target, GLuint name)
 {
-    struct gl_feedback *feedback = name ? gl_lookup(&ctx->feedbacks, name) : ctx->default_feedback;
+    struct gl_feedback *feedback = name ? gl_lookup(&ctx->feedback.names, name) : ctx->feedback.unnamed;
 
     if (target != GL_TRANSFORM_FEEDBACK)
         gl_bad_enum(ctx, "target", target);
     else if (gl_is_capturing(ctx))
         gl_error(ctx, GL_INVALID_OPERATION, "transform feedback is running");
-    else if (!feedback && !gl_name_in_use(&ctx->feedbacks, name))
+    else if (!feedback && !gl_name_in_use(&ctx->feedback.names, name))
         gl_error(ctx, GL_INVALID_OPERATION, "%u did not come from glGenTransformFeedbacks", name);
-    else if (feedback || (feedback = gl_insert(ctx, &ctx->feedbacks, create_feedback(ctx, name))))
-        ctx->feedback = feedback;
+    else if (feedback || (feedback = gl_insert(ctx, &ctx->feedback.names, create_feedback(ctx, name))))
+        ctx->feedback.bound = feedback;
 }
 
 static void
 unbind_feedback(struct gl_context *ctx, void *feedback)
 {
-    if (ctx->feedback == feedback)
-        ctx->feedback = ctx->default_feedback;
+    if (ctx->feedback.bound == feedback)
+        ctx->feedback.bound = ctx->feedback.unnamed;
 }
 
 void
 gl_DeleteTransformFeedbacks(struct gl_context *ctx, GLsizei count, const GLuint *names)
 {
     for (GLsizei i = 0; names && i < count; i++) {
-        const struct gl_feedback *feedback = gl_lookup(&ctx->feedbacks, names[i]);
+        const struct gl_feedback *feedback = gl_lookup(&ctx->feedback.names, names[i]);
         if (feedback && feedback->active) {
             gl_error(ctx, GL_INVALID_OPERATION, "transform feedback object %u is active", names[i]);
             return;
         }
     }
-    gl_delete_names(ctx, &ctx->feedbacks, count, names, unbind_feedback);
+    gl_delete_names(ctx, &ctx->feedback.names, count, names, unbind_feedback);
 }
 
 void
 gl_DrawTransformFeedback(struct gl_context *ctx, GLenum mode, GLuint name)
 {
-    const struct gl_feedback *feedback = name ? gl_lookup(&ctx->feedbacks, name) : ctx->default_feedback;
+    const struct gl_feedback *feedback = name ? gl_lookup(&ctx->feedback.names, name) : ctx->feedback.unnamed;
 
     if (!feedback)
         gl_error(ctx, GL_INVALID_VALUE, "%u names no transform feedback object", name);

@@ -17,12 +17,6 @@ struct gl_feedback {
 bool gl_feedback_init(struct gl_context *ctx);
 void gl_feedback_finish(struct gl_context *ctx);
 
-static inline bool
-gl_is_capturing(const struct gl_context *ctx)
-{
-    return ctx->feedback->active && !ctx->feedback->paused;
-}
-
 /* ES's rules for a draw while feedback is active. False after raising an error. */
 bool gl_feedback_admit(struct gl_context *ctx, const struct gl_draw *draw);
 

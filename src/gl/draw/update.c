@@ -3,8 +3,8 @@
 
 #include "gl/draw/bound.h"
 #include "gl/draw/feedback.h"
-#include "gl/hooks.h"
 #include "gl/program/program.h"
+#include "gl/framebuffer/framebuffer.h"
 
 enum {
     DIRTY_WITH_TARGET =
@@ -47,7 +47,7 @@ update_executable(struct gl_context *ctx)
     struct gl_executable *executable = ctx->executable;
 
     if (ctx->api == GL_API_COMPAT)
-        executable = gl_legacy_executable(ctx, executable);
+        executable = ctx->hooks->executable(ctx, executable);
     if (!gl_executable_has(executable, IVY_STAGE_VERTEX))
         return false;
 
@@ -77,7 +77,7 @@ fill_builtin_uniforms(struct gl_context *ctx, struct gl_executable *executable)
             executable->words[offset] = float_bits(values[i]);
     }
     if (ctx->api == GL_API_COMPAT && ctx->dirty & GL_DIRTY_LEGACY_UNIFORMS)
-        gl_legacy_fill_uniforms(ctx, executable);
+        ctx->hooks->fill_uniforms(ctx, executable);
     ctx->dirty |= GL_DIRTY_UNIFORMS;
 }
 
@@ -85,7 +85,7 @@ static void
 update_blocks(struct gl_context *ctx, const struct gl_executable *executable)
 {
     for (unsigned i = 0; i < executable->program->block_count; i++) {
-        struct ivy_buffer_range range = gl_binding_range(&ctx->uniform_buffers[executable->block_bindings[i]]);
+        struct ivy_buffer_range range = gl_binding_range(&ctx->buffer.uniform[executable->block_bindings[i]]);
         ivy_set_uniform_block(ctx->pipe, i, &range);
     }
 }
@@ -100,7 +100,7 @@ update_program_state(struct gl_context *ctx)
     if (executable->has_builtin_uniforms && ctx->dirty & (GL_DIRTY_LEGACY_UNIFORMS | GL_DIRTY_VIEWPORT))
         fill_builtin_uniforms(ctx, executable);
     if (ctx->dirty & GL_DIRTY_LEGACY_UNIFORMS && ctx->clip.planes_enabled && ctx->api == GL_API_COMPAT)
-        gl_legacy_set_clip_planes(ctx);
+        ctx->hooks->set_clip_planes(ctx);
     if (ctx->dirty & GL_DIRTY_UNIFORMS)
         ivy_set_uniforms(ctx->pipe, executable->words);
     if (ctx->dirty & GL_DIRTY_UNIFORM_BLOCKS)

@@ -1,6 +1,7 @@
 /* Turns the state of rasterization and of the fragment operations into the driver's.
  * State that has no effect is left out of a description, so that fewer objects are made. */
 #include "gl/draw/bound.h"
+#include "gl/framebuffer/framebuffer.h"
 
 static bool
 is_multisampling(const struct gl_context *ctx)

@@ -3,7 +3,6 @@
 
 #include "gl/framebuffer/drawable.h"
 #include "gl/framebuffer/framebuffer.h"
-#include "gl/hooks.h"
 
 struct corners {
     int64_t x0, y0, x1, y1;
@@ -146,7 +145,7 @@ gl_BlitFramebuffer(struct gl_context *ctx, GLint src_x0, GLint src_y0, GLint src
         row_of(&draw, dst_y1),
         .filter = filter == GL_LINEAR ? IVY_FILTER_LINEAR : IVY_FILTER_NEAREST,
         .scissor = &area,
-        .conditional = ctx->condition,
+        .conditional = ctx->query.condition,
     };
     for (unsigned i = 0; mask & GL_COLOR_BUFFER_BIT && i < draw.color_count; i++)
         blit_surface(ctx, blit, &read.colors[0], &draw.colors[i], IVY_ASPECT_COLOR);

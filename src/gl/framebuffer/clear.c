@@ -1,8 +1,7 @@
 /* Clearing buffers, and saying that their contents are not needed. */
-#include "gl/draw/draw.h"
+#include "gl/query/query.h"
 #include "gl/framebuffer/drawable.h"
 #include "gl/framebuffer/framebuffer.h"
-#include "gl/hooks.h"
 
 void
 gl_ClearColor(struct gl_context *ctx, GLfloat red, GLfloat green, GLfloat blue, GLfloat alpha)

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 
 #include "gl/framebuffer/framebuffer.h"
-#include "gl/hooks.h"
 
 void
 gl_drawable_init(struct gl_drawable *drawable, const struct gl_visual *visual, const struct gl_drawable_hooks *hooks)

@@ -61,3 +61,14 @@ bool gl_drawable_update(struct gl_context *ctx, struct gl_drawable *drawable, un
 
 /* The accumulation buffer: RGBA floats, bottom row first. NULL after raising GL_OUT_OF_MEMORY. */
 float *gl_drawable_accum(struct gl_context *ctx, struct gl_drawable *drawable);
+
+/* --- Images that GL shares with a loader --- */
+
+/* eglBindTexImage and glXBindTexImageEXT: the resource becomes level 0 of the texture bound to `target`. With
+ * NULL the level becomes undefined. */
+void gl_bind_tex_image(struct gl_context *ctx, GLenum target, struct ivy_resource *resource, enum ivy_format format);
+
+/* The source of an EGLImage: `target` is GL_RENDERBUFFER, GL_TEXTURE_2D, GL_TEXTURE_3D or a cube face.
+ * False if there is no such image. */
+bool gl_export_image(struct gl_context *ctx, GLenum target, GLuint name, unsigned level, unsigned layer,
+                     struct gl_egl_image *exported);

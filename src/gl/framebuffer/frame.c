@@ -1,7 +1,6 @@
 /* From a bound framebuffer to its images: completeness, and what the driver is given to draw to. */
 #include "gl/framebuffer/drawable.h"
 #include "gl/framebuffer/framebuffer.h"
-#include "gl/hooks.h"
 #include "gl/texture/texture.h"
 
 struct gl_surface
@@ -230,4 +229,25 @@ gl_update_framebuffer(struct gl_context *ctx)
     ctx->target.clamps_colors = ctx->target.fixed_point && !has_color_type(&frame, GL_SIGNED_NORMALIZED);
     ctx->dirty = (ctx->dirty & ~GL_DIRTY_FRAMEBUFFER) | GL_DIRTY_TARGET;
     return true;
+}
+
+bool
+gl_clamps(const struct gl_context *ctx, GLenum mode)
+{
+    return mode == GL_FIXED_ONLY ? ctx->target.fixed_point : mode;
+}
+
+bool
+gl_refresh_target(struct gl_context *ctx)
+{
+    return !(ctx->dirty & GL_DIRTY_FRAMEBUFFER) ||
+           (gl_CheckFramebufferStatus(ctx, GL_DRAW_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE &&
+            gl_update_framebuffer(ctx));
+}
+
+bool
+gl_fragments_are_clamped(struct gl_context *ctx)
+{
+    gl_refresh_target(ctx);
+    return gl_clamps(ctx, ctx->color.clamp_fragment);
 }

@@ -2,7 +2,6 @@
 #include "gl/framebuffer/framebuffer.h"
 
 #include "gl/framebuffer/drawable.h"
-#include "gl/hooks.h"
 #include "gl/texture/texture.h"
 
 static void

@@ -54,6 +54,45 @@ struct ivy_surface gl_pipe_surface(const struct gl_surface *surface, bool srgb);
 /* Detaches a texture or renderbuffer from the bound framebuffers, as deleting it must. */
 void gl_detach_from_bound(struct gl_context *ctx, const void *object);
 
+/* Fills level 0 from the pixels of a read frame that start at (x, y), as glCopyTexSubImage does. */
+void gl_texture_copy_from(struct gl_context *ctx, struct gl_texture *texture, const struct gl_frame *frame, GLint x,
+                          GLint y);
+
+/* --- For draws and queries --- */
+
+/* Notices a change of the window. Call it before testing GL_DIRTY_FRAMEBUFFER. */
+static inline void
+gl_poll_drawable(struct gl_context *ctx)
+{
+    if (unlikely(atomic_load_explicit(ctx->target.stamp, memory_order_relaxed) != ctx->target.seen_stamp))
+        ctx->dirty |= GL_DIRTY_FRAMEBUFFER;
+}
+
+/* Gives the driver the draw framebuffer, fills ctx->target, and trades GL_DIRTY_FRAMEBUFFER for GL_DIRTY_TARGET.
+ * If the framebuffer is incomplete it raises the error, leaves the bit set and gives false. */
+bool gl_update_framebuffer(struct gl_context *ctx);
+
+/* The same where needed, with no error: whether ctx->target now describes the draw framebuffer. */
+bool gl_refresh_target(struct gl_context *ctx);
+
+/* Whether GL_CLAMP_FRAGMENT_COLOR or GL_CLAMP_VERTEX_COLOR, set to `mode`, clamps for the draw framebuffer. */
+bool gl_clamps(const struct gl_context *ctx, GLenum mode);
+
+/* Whether a query clamps the colours that it returns. */
+bool gl_fragments_are_clamped(struct gl_context *ctx);
+
+/* --- For the context --- */
+
+/* The second also runs after the first has failed or was skipped. */
+bool gl_framebuffer_init(struct gl_context *ctx);
+void gl_framebuffer_finish(struct gl_context *ctx);
+
+/* Either may be NULL. Calls gl_offer_viewport() with the size of `draw`. */
+bool gl_bind_drawables(struct gl_context *ctx, struct gl_drawable *draw, struct gl_drawable *read);
+
+/* Shows what was drawn to a window's front buffer, if anything was. Called by glFlush and glFinish. */
+void gl_flush_front_buffer(struct gl_context *ctx);
+
 /* --- Within this folder --- */
 
 /* NULL after raising GL_INVALID_ENUM. */

@@ -29,6 +29,19 @@ struct gl_clear_values {
     GLint stencil;
 };
 
+/* What the rest of the state depends on in the draw framebuffer. */
+struct gl_target {
+    unsigned samples; /* 0 if it is not multisampled */
+    unsigned stencil_bits;
+    unsigned color_count; /* up to the last draw buffer that is not GL_NONE */
+    bool fixed_point;     /* no colour buffer holds floats */
+    bool clamps_colors;   /* nor signed fractions, so that writing clamps to [0, 1] */
+
+    /* A draw sets GL_DIRTY_FRAMEBUFFER if these differ: a loader counts up when a window changes. Never NULL. */
+    const atomic_uint *stamp;
+    unsigned seen_stamp;
+};
+
 struct gl_framebuffer_state {
     struct gl_framebuffer *draw, *read, *window; /* never NULL */
     struct gl_drawable *draw_drawable, *read_drawable;

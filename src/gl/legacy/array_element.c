@@ -1,5 +1,4 @@
 /* Reads vertex arrays on the CPU: for glArrayElement, display lists, selection and feedback. */
-#include "gl/hooks.h"
 #include "gl/legacy/legacy.h"
 #include "gl/legacy/list.h"
 

@@ -286,7 +286,7 @@ gl_PushClientAttrib(struct gl_context *ctx, GLbitfield groups)
     }
     gl_vertex_array_copy(ctx, saved->contents, vertex->array);
     for (unsigned i = 0; i < ARRAY_SIZE(saved->buffers); i++)
-        saved->buffers[i] = gl_retain(ctx->buffers[i]);
+        saved->buffers[i] = gl_retain(ctx->buffer.bound[i]);
     ctx->legacy->client_attribs[ctx->legacy->client_attrib_depth++] = saved;
 }
 
@@ -296,7 +296,7 @@ restore_buffer(struct gl_context *ctx, const struct saved_client_attribs *saved,
 {
     struct gl_buffer *buffer = saved->buffers[slot];
 
-    gl_reference(ctx, &ctx->buffers[slot],
+    gl_reference(ctx, &ctx->buffer.bound[slot],
                  gl_lookup(&ctx->shared->buffers, gl_name_of(buffer)) == buffer ? buffer : NULL);
 }
 

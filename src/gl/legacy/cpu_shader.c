@@ -1,7 +1,7 @@
 /* The application's vertex shader on the CPU, through the IR interpreter. */
 #include "compiler/ir/interpret.h"
-#include "gl/hooks.h"
 #include "gl/legacy/cpu_vertex.h"
+#include "gl/framebuffer/framebuffer.h"
 
 /* An endless shader ends here, as it would end in a reset on the GPU. */
 enum { MOST_STEPS = 1 << 22 };

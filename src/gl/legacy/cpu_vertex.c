@@ -1,5 +1,6 @@
 /* Transformation, lighting and texture coordinates for one vertex (OpenGL 3.3 compatibility, 2.12-13). */
 #include "gl/legacy/cpu_vertex.h"
+#include "gl/framebuffer/framebuffer.h"
 
 void
 cpu_vertex_current(const struct gl_context *ctx, const float *inputs[STORE_SLOTS])

@@ -1,5 +1,4 @@
 /* glBegin and glEnd. Vertices gather across primitives until another call needs them drawn. */
-#include "gl/hooks.h"
 #include "gl/legacy/legacy.h"
 #include "gl/legacy/list.h"
 

@@ -1,8 +1,9 @@
 /* The initial state of the compatibility profile, and its end. */
 #include <stdlib.h>
 
-#include "gl/hooks.h"
 #include "gl/legacy/legacy.h"
+#include "gl/framebuffer/framebuffer.h"
+#include "gl/legacy/query.h"
 
 static const float black[4] = { 0, 0, 0, 1 }, white[4] = { 1, 1, 1, 1 };
 
@@ -43,6 +44,18 @@ init_unit(struct legacy_unit *unit)
     }
 }
 
+static const struct gl_hooks hooks = {
+    .flush_vertices = gl_legacy_flush_vertices,
+    .attrib = gl_legacy_attrib,
+    .executable = gl_legacy_executable,
+    .fill_uniforms = gl_legacy_fill_uniforms,
+    .set_clip_planes = gl_legacy_set_clip_planes,
+    .draw = gl_legacy_draw,
+    .pointer = gl_legacy_pointer,
+    .clamps_queries = gl_fragments_are_clamped,
+    .rows = gl_legacy_rows,
+};
+
 bool
 gl_legacy_init(struct gl_context *ctx)
 {
@@ -50,6 +63,7 @@ gl_legacy_init(struct gl_context *ctx)
 
     if (!legacy)
         return false;
+    ctx->hooks = &hooks;
     legacy->transform.matrix_mode = GL_MODELVIEW;
     for (unsigned i = 0; i < MATRIX_STACKS; i++)
         legacy->matrices[i].top = mat4_identity;

@@ -1,5 +1,4 @@
 /* The state of lights, materials and fog. */
-#include "gl/hooks.h"
 #include "gl/legacy/legacy.h"
 #include "gl/legacy/query.h"
 

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 
 #include "gl/dispatch.h"
-#include "gl/hooks.h"
 
 static void
 destroy_list(struct gl_context *ctx, struct gl_object *object)

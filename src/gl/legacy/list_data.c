@@ -111,7 +111,7 @@ void
 list_swap_unpacking(struct gl_context *ctx, struct list_unpacking *unpacking)
 {
     SWAP(ctx->pixel.unpack, unpacking->packing);
-    SWAP(ctx->buffers[GL_BUFFER_SLOT_PIXEL_UNPACK], unpacking->buffer);
+    SWAP(ctx->buffer.bound[GL_BUFFER_SLOT_PIXEL_UNPACK], unpacking->buffer);
 }
 
 bool

@@ -5,7 +5,6 @@
  */
 #include <stdlib.h>
 
-#include "gl/hooks.h"
 #include "gl/legacy/list.h"
 
 /* Fewer vertices are streamed at each call, as a buffer would waste most of its page. */

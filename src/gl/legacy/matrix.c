@@ -1,5 +1,4 @@
 /* The matrix stacks and the user clip planes. */
-#include "gl/hooks.h"
 #include "gl/legacy/legacy.h"
 
 /* NULL after raising an error. */

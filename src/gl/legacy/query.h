@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gl/state/table.h"
+#include "gl/framebuffer/framebuffer.h"
 
 void legacy_GetLight(struct gl_context *ctx, GLenum light, GLenum pname, struct gl_value *value);
 void legacy_GetMaterial(struct gl_context *ctx, GLenum face, GLenum pname, struct gl_value *value);
@@ -35,3 +36,5 @@ legacy_give_color(struct gl_context *ctx, struct gl_value *value, const float co
     for (int i = 0; i < 4 && gl_fragments_are_clamped(ctx); i++)
         value->f[i] = CLAMP(color[i], 0, 1);
 }
+
+extern const struct gl_state_row gl_legacy_rows[];

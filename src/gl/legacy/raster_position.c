@@ -1,5 +1,6 @@
 /* The raster position, where glBitmap, glDrawPixels and glCopyPixels draw. */
 #include "gl/legacy/cpu_vertex.h"
+#include "gl/framebuffer/framebuffer.h"
 
 static void
 set_raster(struct gl_context *ctx, const struct cpu_vertex *vertex)

@@ -1,5 +1,4 @@
 /* glRenderMode with its buffers, and the name stack of selection. */
-#include "gl/hooks.h"
 #include "gl/legacy/legacy.h"
 
 static void

@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "gl/draw/vertex_array.h"
+#include "gl/vertex/vertex_array.h"
 #include "gl/legacy/state.h"
 
 /* Slots are the vertex attributes, then the material properties that lighting reads. */

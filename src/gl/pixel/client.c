@@ -7,7 +7,7 @@
 static bool
 open_range(struct gl_context *ctx, struct gl_pixels *pixels, bool pack, size_t size, const void *pointer, size_t room)
 {
-    struct gl_buffer *buffer = ctx->buffers[pack ? GL_BUFFER_SLOT_PIXEL_PACK : GL_BUFFER_SLOT_PIXEL_UNPACK];
+    struct gl_buffer *buffer = ctx->buffer.bound[pack ? GL_BUFFER_SLOT_PIXEL_PACK : GL_BUFFER_SLOT_PIXEL_UNPACK];
     size_t offset = (uintptr_t)pointer;
 
     if (!buffer) {

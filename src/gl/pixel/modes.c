@@ -1,6 +1,6 @@
 /* glPixelStore and glPixelTransfer, which set the members that their rows describe to glGet. */
-#include "gl/hooks.h"
 #include "gl/state/table.h"
+#include "gl/pixel/pixels.h"
 
 #define STORE(name, pack_apis, unpack_apis, member)              \
     GL_ROW_MEMBER(GL_PACK_##name, pack_apis, pixel.pack.member), \

@@ -118,3 +118,7 @@ void gl_transfer_depths(const struct gl_context *ctx, float *depths, unsigned co
 void gl_transfer_stencils(const struct gl_context *ctx, uint32_t *indices, unsigned count);
 void gl_colors_of_indices(const struct gl_context *ctx, union format_rgba *colors, const uint32_t *indices,
                           unsigned count);
+
+/* --- For the context --- */
+
+void gl_pixel_init(struct gl_context *ctx);

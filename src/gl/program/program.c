@@ -3,8 +3,6 @@
 
 #include <stdlib.h>
 
-#include "gl/draw/feedback.h"
-
 static void
 free_locations(struct gl_location_list *list)
 {

@@ -1,11 +1,9 @@
 /* Query objects and conditional rendering. */
 #include "gl/query/query.h"
 
-#include "gl/draw/draw.h"
-
 enum { TIMESTAMP_BITS = 36 };
 
-/* The first GL_QUERY_SLOTS query types are also the slots of ctx->active_queries. */
+/* The first GL_QUERY_SLOTS query types are also the slots of ctx->query.active. */
 static const struct query_target {
     GLenum target;
     enum gl_api apis;
@@ -50,38 +48,38 @@ void
 gl_queries_finish(struct gl_context *ctx)
 {
     for (unsigned i = 0; i < GL_QUERY_SLOTS; i++) {
-        if (ctx->active_queries[i])
-            end_query(ctx, &ctx->active_queries[i]);
+        if (ctx->query.active[i])
+            end_query(ctx, &ctx->query.active[i]);
     }
-    gl_reference(ctx, &ctx->condition, NULL);
-    gl_names_finish(ctx, &ctx->queries);
+    gl_reference(ctx, &ctx->query.condition, NULL);
+    gl_names_finish(ctx, &ctx->query.names);
 }
 
 void
 gl_GenQueries(struct gl_context *ctx, GLsizei count, GLuint *names)
 {
-    gl_generate_names(ctx, &ctx->queries, count, names);
+    gl_generate_names(ctx, &ctx->query.names, count, names);
 }
 
 static void
 end_if_active(struct gl_context *ctx, void *query)
 {
     for (unsigned i = 0; i < GL_QUERY_SLOTS; i++) {
-        if (ctx->active_queries[i] == query)
-            end_query(ctx, &ctx->active_queries[i]);
+        if (ctx->query.active[i] == query)
+            end_query(ctx, &ctx->query.active[i]);
     }
 }
 
 void
 gl_DeleteQueries(struct gl_context *ctx, GLsizei count, const GLuint *names)
 {
-    gl_delete_names(ctx, &ctx->queries, count, names, end_if_active);
+    gl_delete_names(ctx, &ctx->query.names, count, names, end_if_active);
 }
 
 GLboolean
 gl_IsQuery(struct gl_context *ctx, GLuint name)
 {
-    return gl_lookup(&ctx->queries, name) != NULL;
+    return gl_lookup(&ctx->query.names, name) != NULL;
 }
 
 static struct gl_query *
@@ -94,7 +92,7 @@ create_query(struct gl_context *ctx, const struct query_target *target, GLuint n
     query->target = target->target;
     query->query = ivy_query_create(ctx->pipe, target->type);
     if (query->query)
-        return gl_insert(ctx, &ctx->queries, query);
+        return gl_insert(ctx, &ctx->query.names, query);
     gl_release(ctx, query);
     gl_out_of_memory(ctx);
     return NULL;
@@ -104,16 +102,16 @@ create_query(struct gl_context *ctx, const struct query_target *target, GLuint n
 static struct gl_query *
 restart_query(struct gl_context *ctx, const struct query_target *target, GLuint name)
 {
-    struct gl_query *query = gl_lookup(&ctx->queries, name);
+    struct gl_query *query = gl_lookup(&ctx->query.names, name);
     bool any_name_will_do = ctx->api == GL_API_COMPAT && target->target != GL_TIMESTAMP;
 
-    if (!name || (!any_name_will_do && !gl_name_in_use(&ctx->queries, name))) {
+    if (!name || (!any_name_will_do && !gl_name_in_use(&ctx->query.names, name))) {
         gl_error(ctx, GL_INVALID_OPERATION, "%u did not come from glGenQueries", name);
         return NULL;
     }
     if (!query)
         return create_query(ctx, target, name);
-    if (query->active || query == ctx->condition || query->target != target->target) {
+    if (query->active || query == ctx->query.condition || query->target != target->target) {
         gl_error(ctx, GL_INVALID_OPERATION, "query %u is in use, or of another target", name);
         return NULL;
     }
@@ -128,7 +126,7 @@ gl_BeginQuery(struct gl_context *ctx, GLenum target, GLuint name)
 
     if (!row)
         return;
-    if (ctx->active_queries[row->type]) {
+    if (ctx->query.active[row->type]) {
         gl_error(ctx, GL_INVALID_OPERATION, "a query of this kind is already active");
         return;
     }
@@ -136,7 +134,7 @@ gl_BeginQuery(struct gl_context *ctx, GLenum target, GLuint name)
     struct gl_query *query = restart_query(ctx, row, name);
     if (query) {
         query->active = true;
-        ctx->active_queries[row->type] = query;
+        ctx->query.active[row->type] = query;
         ivy_query_begin(ctx->pipe, query->query);
     }
 }
@@ -144,7 +142,7 @@ gl_BeginQuery(struct gl_context *ctx, GLenum target, GLuint name)
 static struct gl_query *
 active_query(const struct gl_context *ctx, const struct query_target *row)
 {
-    struct gl_query *query = (unsigned)row->type < GL_QUERY_SLOTS ? ctx->active_queries[row->type] : NULL;
+    struct gl_query *query = (unsigned)row->type < GL_QUERY_SLOTS ? ctx->query.active[row->type] : NULL;
     return query && query->target == row->target ? query : NULL;
 }
 
@@ -154,7 +152,7 @@ gl_EndQuery(struct gl_context *ctx, GLenum target)
     const struct query_target *row = find_target(ctx, target, false);
 
     if (row && active_query(ctx, row))
-        end_query(ctx, &ctx->active_queries[row->type]);
+        end_query(ctx, &ctx->query.active[row->type]);
     else if (row)
         gl_error(ctx, GL_INVALID_OPERATION, "no query of this target is active");
 }
@@ -198,7 +196,7 @@ fetch_result(struct gl_context *ctx, struct gl_query *query, bool wait)
 static bool
 get_query(struct gl_context *ctx, GLuint name, GLenum pname, uint64_t *value)
 {
-    struct gl_query *query = gl_lookup(&ctx->queries, name);
+    struct gl_query *query = gl_lookup(&ctx->query.names, name);
 
     if (!query || query->active)
         return gl_error(ctx, GL_INVALID_OPERATION, "%u names no query, or an active one", name);
@@ -249,9 +247,9 @@ gl_GetQueryObjectui64v(struct gl_context *ctx, GLuint name, GLenum pname, GLuint
 void
 gl_BeginConditionalRender(struct gl_context *ctx, GLuint name, GLenum mode)
 {
-    struct gl_query *query = gl_lookup(&ctx->queries, name);
+    struct gl_query *query = gl_lookup(&ctx->query.names, name);
 
-    if (ctx->condition) {
+    if (ctx->query.condition) {
         gl_error(ctx, GL_INVALID_OPERATION, "conditional rendering is already active");
     } else if (!query) {
         gl_error(ctx, GL_INVALID_VALUE, "%u names no query", name);
@@ -260,7 +258,7 @@ gl_BeginConditionalRender(struct gl_context *ctx, GLuint name, GLenum mode)
     } else if (query->active || find_target(ctx, query->target, true)->type != IVY_QUERY_SAMPLES_PASSED) {
         gl_error(ctx, GL_INVALID_OPERATION, "query %u is active, or counts no samples", name);
     } else {
-        ctx->condition = gl_retain(query);
+        ctx->query.condition = gl_retain(query);
         ivy_render_condition(ctx->pipe, query->query);
     }
 }
@@ -268,16 +266,16 @@ gl_BeginConditionalRender(struct gl_context *ctx, GLuint name, GLenum mode)
 void
 gl_EndConditionalRender(struct gl_context *ctx)
 {
-    if (!ctx->condition) {
+    if (!ctx->query.condition) {
         gl_error(ctx, GL_INVALID_OPERATION, "conditional rendering is not active");
         return;
     }
     ivy_render_condition(ctx->pipe, NULL);
-    gl_reference(ctx, &ctx->condition, NULL);
+    gl_reference(ctx, &ctx->query.condition, NULL);
 }
 
 bool
 gl_condition_holds(struct gl_context *ctx)
 {
-    return !ctx->condition || !fetch_result(ctx, ctx->condition, true) || ctx->condition->result;
+    return !ctx->query.condition || !fetch_result(ctx, ctx->query.condition, true) || ctx->query.condition->result;
 }

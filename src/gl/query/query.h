@@ -23,3 +23,6 @@ void gl_syncs_finish(struct gl_context *ctx);
 
 /* A new reference, or NULL after raising GL_INVALID_VALUE. */
 struct gl_sync *gl_acquire_sync(struct gl_context *ctx, const void *handle);
+
+/* False if conditional rendering discards what the CPU is about to draw. Waits for the query. */
+bool gl_condition_holds(struct gl_context *ctx);

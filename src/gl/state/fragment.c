@@ -192,12 +192,6 @@ gl_ClampColor(struct gl_context *ctx, GLenum target, GLenum clamp)
     ctx->dirty |= GL_DIRTY_RASTERIZER | GL_DIRTY_REFERENCES | GL_DIRTY_FIXED_FUNCTION | GL_DIRTY_LEGACY_UNIFORMS;
 }
 
-bool
-gl_clamps(const struct gl_context *ctx, GLenum mode)
-{
-    return mode == GL_FIXED_ONLY ? ctx->target.fixed_point : mode;
-}
-
 void
 gl_DepthFunc(struct gl_context *ctx, GLenum func)
 {

@@ -89,9 +89,6 @@ struct gl_hint_state {
     GLenum texture_compression, derivative;
 };
 
-/* Whether GL_CLAMP_FRAGMENT_COLOR or GL_CLAMP_VERTEX_COLOR, set to `mode`, clamps for the draw framebuffer. */
-bool gl_clamps(const struct gl_context *ctx, GLenum mode);
-
 void gl_state_init(struct gl_context *ctx);
 
 /* The pipe's number for a GL enumerant, or -1 if it is none of that kind. */
@@ -99,3 +96,6 @@ int gl_blend_factor(GLenum factor);
 int gl_blend_op(GLenum equation);
 int gl_advanced_blend(GLenum equation);
 int gl_stencil_op(GLenum op);
+
+/* Sets the viewport and scissor box, if this is the context's first drawable. */
+void gl_offer_viewport(struct gl_context *ctx, unsigned width, unsigned height);

@@ -81,15 +81,7 @@ struct gl_state_row {
     { name, apis, GL_FROM_FUNCTION, GL_VALUE_BOOL, 1, true, .get = getter, .set = setter }
 /* clang-format on */
 
-/* Members of the context. */
-extern const struct gl_state_row gl_core_rows[], gl_binding_rows[], gl_limit_rows[];
 extern const struct gl_state_row gl_texture_rows[], gl_framebuffer_rows[], gl_pixel_rows[];
-
-/* Members of *ctx->legacy. */
-extern const struct gl_state_row gl_legacy_rows[];
-
-/* Whether a query clamps the colours that it returns. */
-bool gl_fragments_are_clamped(struct gl_context *ctx);
 
 /* Convert for any of the glGet*v functions. */
 void gl_value_to_booleans(const struct gl_value *value, GLboolean *out);

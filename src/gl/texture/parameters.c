@@ -195,7 +195,7 @@ get(struct gl_context *ctx, struct owner owner, GLenum pname, void *out, enum sp
         value.count = parameter->count;
         memcpy(value.i, member_of(owner, parameter), value.count * sizeof *value.i);
     }
-    if (value.type == GL_VALUE_COLOR && gl_fragments_are_clamped(ctx)) {
+    if (value.type == GL_VALUE_COLOR && ctx->hooks && ctx->hooks->clamps_queries(ctx)) {
         for (unsigned i = 0; i < value.count; i++)
             value.f[i] = CLAMP(value.f[i], 0.0f, 1.0f);
     }

@@ -1,5 +1,4 @@
 /* What a draw samples: completeness (OpenGL 3.3, section 3.8.14), and the driver's views and samplers. */
-#include "gl/hooks.h"
 #include "gl/texture/texture.h"
 
 void
@@ -67,11 +66,17 @@ sampler_params(const struct gl_texture_unit *unit, struct gl_texture *texture)
     return unit->sampler ? &unit->sampler->params : &texture->params.sampler;
 }
 
-/* Contexts that share a texture would race to derive its state. */
-static bool
-lock_if_shared(struct gl_context *ctx)
+bool
+gl_lock_textures(struct gl_context *ctx)
 {
     return ctx->shared->references > 1 && pthread_mutex_lock(&ctx->shared->lock) == 0;
+}
+
+void
+gl_unlock_textures(struct gl_context *ctx, bool locked)
+{
+    if (locked)
+        pthread_mutex_unlock(&ctx->shared->lock);
 }
 
 bool
@@ -79,7 +84,7 @@ gl_fixed_function_texture(struct gl_context *ctx, unsigned index, struct gl_fixe
 {
     static const uint8_t by_priority[] = { SAMPLER_CUBE, SAMPLER_3D, SAMPLER_RECT, SAMPLER_2D, SAMPLER_1D };
     const struct gl_texture_unit *unit = &ctx->texture.units[index];
-    bool found = false, locked = unit->enabled && lock_if_shared(ctx);
+    bool found = false, locked = unit->enabled && gl_lock_textures(ctx);
 
     for (unsigned i = 0; !found && i < ARRAY_SIZE(by_priority); i++) {
         struct gl_texture *texture = unit->textures[by_priority[i]];
@@ -95,8 +100,7 @@ gl_fixed_function_texture(struct gl_context *ctx, unsigned index, struct gl_fixe
         result->shadow = is_depth && sampler->compare_mode != GL_NONE;
         found = true;
     }
-    if (locked)
-        pthread_mutex_unlock(&ctx->shared->lock);
+    gl_unlock_textures(ctx, locked);
     return found;
 }
 
@@ -285,51 +289,19 @@ pipe_sampler(struct gl_context *ctx, const struct gl_texture_unit *unit, struct 
     return cache->sampler;
 }
 
-static void
-bind_sampler(struct gl_context *ctx, enum ivy_stage stage, unsigned slot, const struct gl_texture_unit *unit,
-             enum sampler_target target, bool scalar_result)
+struct gl_sampling
+gl_unit_sampling(struct gl_context *ctx, unsigned index, enum sampler_target target, bool scalar_result)
 {
+    const struct gl_texture_unit *unit = &ctx->texture.units[index];
     struct gl_texture *texture = unit->textures[target];
     const struct gl_sampler_params *params = sampler_params(unit, texture);
-    struct ivy_view *view = NULL;
-    struct ivy_sampler *sampler = NULL;
+    struct gl_sampling sampling = { 0 };
 
     if (target == SAMPLER_BUFFER) {
-        view = buffer_view(ctx, texture);
+        sampling.view = buffer_view(ctx, texture);
     } else if (gl_texture_is_complete(ctx, texture, params)) {
-        view = image_view(ctx, texture, params, depth_mode(ctx, texture, scalar_result));
-        sampler = pipe_sampler(ctx, unit, texture);
+        sampling.view = image_view(ctx, texture, params, depth_mode(ctx, texture, scalar_result));
+        sampling.sampler = pipe_sampler(ctx, unit, texture);
     }
-    ivy_bind_texture(ctx->pipe, stage, slot, view, sampler);
-}
-
-/* Generated stages do not count: they use the older functions. */
-static bool
-is_from_glsl_130(const struct gl_context *ctx, enum ivy_stage stage)
-{
-    return gl_executable_has(ctx->executable, stage) && ctx->executable->program->version >= 130;
-}
-
-void
-gl_update_textures(struct gl_context *ctx, const struct gl_executable *executable)
-{
-    const struct ivy_program *program = executable->program;
-    uint32_t dirty = ctx->dirty;
-    bool locked = lock_if_shared(ctx);
-
-    for (enum ivy_stage stage = 0; stage < ARRAY_SIZE(program->stages); stage++) {
-        for (unsigned slot = 0; slot < program->stages[stage].sampler_count; slot++) {
-            const struct program_sampler *sampler = &program->stages[stage].samplers[slot];
-            unsigned unit = MIN(executable->words[sampler->unit_offset], GL_UNIT_COUNT - 1);
-            bind_sampler(ctx, stage, slot, &ctx->texture.units[unit], sampler->target,
-                         sampler->shadow && is_from_glsl_130(ctx, stage));
-        }
-    }
-    if (locked)
-        pthread_mutex_unlock(&ctx->shared->lock);
-
-    /* Gathering may have moved an image that is being drawn to. It changes nothing else that a draw sees. */
-    if (ctx->dirty & GL_DIRTY_FRAMEBUFFER)
-        gl_update_framebuffer(ctx);
-    ctx->dirty = dirty;
+    return sampling;
 }

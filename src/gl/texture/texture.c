@@ -1,9 +1,6 @@
 /* Texture targets, and the names and bindings of texture objects. */
 #include "gl/texture/texture.h"
 
-#include "gl/framebuffer/framebuffer.h"
-#include "gl/hooks.h"
-
 /* clang-format off */
 #define TARGET(name) GL_TEXTURE_##name, GL_PROXY_TEXTURE_##name, GL_TEXTURE_BINDING_##name
 #define NO_PROXY(name) GL_TEXTURE_##name, 0, GL_TEXTURE_BINDING_##name
@@ -159,26 +156,6 @@ void
 gl_GenTextures(struct gl_context *ctx, GLsizei count, GLuint *names)
 {
     gl_generate_names(ctx, &ctx->shared->textures, count, names);
-}
-
-static void
-unbind_texture(struct gl_context *ctx, void *object)
-{
-    struct gl_texture *texture = object;
-
-    for (unsigned unit = 0; unit < GL_UNIT_COUNT; unit++) {
-        struct gl_texture **binding = &ctx->texture.units[unit].textures[texture->target];
-        if (*binding == texture)
-            gl_reference(ctx, binding, ctx->texture.defaults[texture->target]);
-    }
-    gl_detach_from_bound(ctx, texture);
-    gl_texture_units_changed(ctx);
-}
-
-void
-gl_DeleteTextures(struct gl_context *ctx, GLsizei count, const GLuint *names)
-{
-    gl_delete_names(ctx, &ctx->shared->textures, count, names, unbind_texture);
 }
 
 GLboolean

@@ -149,21 +149,24 @@ bool gl_texture_extend(struct gl_context *ctx, struct gl_texture *texture, unsig
 
 void gl_texture_release_images(struct gl_context *ctx, struct gl_texture *texture);
 
-/* Fills level 0 from the pixels of a read frame that start at (x, y), as glCopyTexSubImage does. */
-struct gl_frame;
-void gl_texture_copy_from(struct gl_context *ctx, struct gl_texture *texture, const struct gl_frame *frame, GLint x,
-                          GLint y);
-
 /* Call after writing to a level: obeys GL_GENERATE_MIPMAP. */
 void gl_texture_level_written(struct gl_context *ctx, struct gl_texture *texture, unsigned level);
 
-/* --- For loaders --- */
+/* --- For draws --- */
 
-/* eglBindTexImage and glXBindTexImageEXT: the resource becomes level 0 of the texture bound to `target`. With
- * NULL the level becomes undefined. */
-void gl_bind_tex_image(struct gl_context *ctx, GLenum target, struct ivy_resource *resource, enum ivy_format format);
+struct gl_sampling {
+    struct ivy_view *view; /* NULL if the texture is incomplete */
+    struct ivy_sampler *sampler;
+};
 
-/* The source of an EGLImage: `target` is GL_RENDERBUFFER, GL_TEXTURE_2D, GL_TEXTURE_3D or a cube face.
- * False if there is no such image. */
-bool gl_export_image(struct gl_context *ctx, GLenum target, GLuint name, unsigned level, unsigned layer,
-                     struct gl_egl_image *exported);
+/* What a sampler of this kind reads through a unit, valid until either changes. `scalar_result` is for the comparisons
+ * of GLSL 1.30 and later. Call it between the next two, which keep contexts that share a texture from racing. */
+struct gl_sampling gl_unit_sampling(struct gl_context *ctx, unsigned unit, enum sampler_target target,
+                                    bool scalar_result);
+bool gl_lock_textures(struct gl_context *ctx);
+void gl_unlock_textures(struct gl_context *ctx, bool locked);
+
+/* --- For the context. The second also runs after the first has failed or was skipped. --- */
+
+bool gl_texture_init(struct gl_context *ctx);
+void gl_texture_finish(struct gl_context *ctx);

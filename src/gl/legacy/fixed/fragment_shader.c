@@ -3,6 +3,7 @@
 
 #include "gl/legacy/fixed/key.h"
 #include "gl/texture/texture.h"
+#include "gl/framebuffer/framebuffer.h"
 
 /* S stands for the sampler and C for the coordinate. */
 static const struct target_syntax {

@@ -3,7 +3,6 @@
 #include <float.h>
 #include <stdlib.h>
 
-#include "gl/hooks.h"
 #include "gl/legacy/fixed/variants.h"
 
 struct uniform_source {

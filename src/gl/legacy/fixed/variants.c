@@ -3,7 +3,6 @@
 
 #include <stdlib.h>
 
-#include "gl/hooks.h"
 #include "gl/legacy/fixed/key.h"
 #include "gl/program/source.h"
 

@@ -2,6 +2,7 @@
 #include "gl/framebuffer/drawable.h"
 #include "gl/legacy/pixels/pixels.h"
 #include "gl/texture/texture.h"
+#include "gl/query/query.h"
 
 /* Each value becomes `kept` times itself, plus `added`, plus `taken` times a colour. */
 struct weights {

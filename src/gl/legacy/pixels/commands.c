@@ -1,6 +1,7 @@
 /* glBitmap, glDrawPixels and glCopyPixels (OpenGL 3.3 compatibility, sections 3.7.5, 3.8 and 4.3.3). */
 #include "gl/legacy/pixels/pixels.h"
 #include "gl/texture/texture.h"
+#include "gl/framebuffer/framebuffer.h"
 
 static bool
 check_command(struct gl_context *ctx, GLsizei width, GLsizei height, struct gl_frame *frame)

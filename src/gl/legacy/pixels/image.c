@@ -1,6 +1,7 @@
 /* Draws an image of colours, depths or stencil indices, as a rule from a texture. */
 #include "gl/legacy/pixels/pixels.h"
 #include "gl/texture/texture.h"
+#include "gl/framebuffer/framebuffer.h"
 
 struct gl_texture *
 pixel_texture_create(struct gl_context *ctx, GLenum internal_format, GLsizei width, GLsizei height)

@@ -2,7 +2,7 @@
 #include "gl/debug/debug.h"
 #include "gl/extensions.h"
 #include "gl/program/program.h"
-#include "gl/state/table.h"
+#include "gl/get/rows.h"
 
 static void
 get_range(struct gl_context *ctx, GLenum pname, GLuint index, struct gl_value *value)

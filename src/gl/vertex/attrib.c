@@ -1,5 +1,5 @@
 /* The current values of vertex attributes. The entry points that set them are generated. */
-#include "gl/hooks.h"
+#include "gl/context.h"
 
 void
 gl_set_current_attrib(struct gl_context *ctx, enum vertex_attribute attribute, const struct gl_attrib_value *value)
@@ -17,7 +17,7 @@ gl_attrib(struct gl_context *ctx, int attribute, const struct gl_attrib_value *v
     if (attribute < 0)
         return;
     if (ctx->api == GL_API_COMPAT)
-        gl_legacy_attrib(ctx, attribute, value);
+        ctx->hooks->attrib(ctx, attribute, value);
     else
         gl_set_current_attrib(ctx, attribute, value);
 }

@@ -50,6 +50,9 @@ struct gl_vertex_array *gl_vertex_array_create(struct gl_context *ctx, GLuint na
 /* Copies everything but the name, for glPushClientAttrib. */
 void gl_vertex_array_copy(struct gl_context *ctx, struct gl_vertex_array *to, const struct gl_vertex_array *from);
 
+/* For a buffer that is being deleted. */
+void gl_vertex_array_drop_buffer(struct gl_context *ctx, struct gl_vertex_array *array, const struct gl_buffer *buffer);
+
 /* The arguments must be valid together. */
 void gl_array_set_format(struct gl_array *array, GLint size, GLenum type, bool normalized, bool integer,
                          GLsizei stride);

@@ -1,16 +1,15 @@
 /* glGet*, glEnable and their kin, driven by the rows of gl/state/table.h. */
-#include <math.h>
-#include <stdio.h>
-
-#include "gl/state/table.h"
+#include "gl/get/rows.h"
 
 enum { INDEX_BITS = 11, INDEX_SIZE = 1 << INDEX_BITS };
 
-/* An open hash table of every row. A name may have a row for each API. */
-static struct index_entry {
-    const struct gl_state_row *row;
-    bool legacy;
-} row_index[INDEX_SIZE];
+/* An open hash table of rows. A name may have a row for each API. */
+struct row_index {
+    const struct gl_state_row *rows[INDEX_SIZE];
+};
+
+/* The rows of the second describe *ctx->legacy. */
+static struct row_index context_index, legacy_index;
 
 static unsigned
 first_probe(GLenum pname)
@@ -19,38 +18,59 @@ first_probe(GLenum pname)
 }
 
 static void
-build_index(void)
+add_rows(struct row_index *index, const struct gl_state_row *rows)
+{
+    for (const struct gl_state_row *row = rows; row->pname; row++) {
+        unsigned at = first_probe(row->pname);
+
+        while (index->rows[at])
+            at = (at + 1) % INDEX_SIZE;
+        index->rows[at] = row;
+    }
+}
+
+void
+gl_index_rows(const struct gl_context *ctx)
 {
     static const struct gl_state_row *const tables[] = { gl_core_rows,    gl_binding_rows,     gl_limit_rows,
-                                                         gl_texture_rows, gl_framebuffer_rows, gl_pixel_rows,
-                                                         gl_legacy_rows };
+                                                         gl_texture_rows, gl_framebuffer_rows, gl_pixel_rows };
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static bool has_context_rows, has_legacy_rows;
 
-    for (unsigned i = 0; i < ARRAY_SIZE(tables); i++) {
-        for (const struct gl_state_row *row = tables[i]; row->pname; row++) {
-            unsigned at = first_probe(row->pname);
-            while (row_index[at].row)
-                at = (at + 1) % INDEX_SIZE;
-            row_index[at] = (struct index_entry){ row, tables[i] == gl_legacy_rows };
-        }
+    pthread_mutex_lock(&lock);
+    for (unsigned i = 0; !has_context_rows && i < ARRAY_SIZE(tables); i++)
+        add_rows(&context_index, tables[i]);
+    if (ctx->hooks && !has_legacy_rows)
+        add_rows(&legacy_index, ctx->hooks->rows);
+    has_context_rows = true;
+    has_legacy_rows |= ctx->hooks != NULL;
+    pthread_mutex_unlock(&lock);
+}
+
+static const struct gl_state_row *
+search(const struct row_index *index, enum gl_api api, GLenum pname, bool indexed)
+{
+    for (unsigned at = first_probe(pname); index->rows[at]; at = (at + 1) % INDEX_SIZE) {
+        const struct gl_state_row *row = index->rows[at];
+
+        if (row->pname == pname && row->apis & api && (indexed ? row->indices : !row->only_indexed))
+            return row;
     }
+    return NULL;
 }
 
 /* `member` gets the address of the row's member, if it has one. */
 static const struct gl_state_row *
 find_row(struct gl_context *ctx, GLenum pname, bool indexed, void **member)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    const struct gl_state_row *row = search(&context_index, ctx->api, pname, indexed);
+    char *base = row ? (char *)ctx : (char *)ctx->legacy;
 
-    pthread_once(&once, build_index);
-    for (unsigned at = first_probe(pname); row_index[at].row; at = (at + 1) % INDEX_SIZE) {
-        const struct gl_state_row *row = row_index[at].row;
-        if (row->pname == pname && row->apis & ctx->api && (indexed ? row->indices : !row->only_indexed)) {
-            if (row->source == GL_FROM_MEMBER || row->source == GL_FROM_OBJECT)
-                *member = (row_index[at].legacy ? (char *)ctx->legacy : (char *)ctx) + row->value;
-            return row;
-        }
-    }
-    return NULL;
+    if (!row && ctx->legacy)
+        row = search(&legacy_index, ctx->api, pname, indexed);
+    if (row && (row->source == GL_FROM_MEMBER || row->source == GL_FROM_OBJECT))
+        *member = base + row->value;
+    return row;
 }
 
 static void
@@ -96,67 +116,6 @@ fetch_indexed(struct gl_context *ctx, GLenum pname, GLuint index, struct gl_valu
     else
         read_row(ctx, row, member, index, value);
     return value;
-}
-
-static double
-as_double(const struct gl_value *value, unsigned i)
-{
-    switch (value->type) {
-    case GL_VALUE_BOOL: return value->b[i];
-    case GL_VALUE_INT: return value->i[i];
-    case GL_VALUE_UINT: return (GLuint)value->i[i];
-    case GL_VALUE_INT64: return value->i64[i];
-    default: return value->f[i];
-    }
-}
-
-static GLint64
-as_integer(const struct gl_value *value, unsigned i)
-{
-    double number = as_double(value, i);
-
-    if (value->type == GL_VALUE_INT64)
-        return value->i64[i];
-    if (value->type == GL_VALUE_COLOR)
-        return (GLint64)(CLAMP(number, -1, 1) * INT32_MAX);
-    return llround(CLAMP(number, -0x1p62, 0x1p62));
-}
-
-void
-gl_value_to_booleans(const struct gl_value *value, GLboolean *out)
-{
-    for (unsigned i = 0; i < value->count; i++)
-        out[i] = as_double(value, i) != 0;
-}
-
-void
-gl_value_to_ints(const struct gl_value *value, GLint *out)
-{
-    for (unsigned i = 0; i < value->count; i++) {
-        GLint64 number = as_integer(value, i);
-        out[i] = value->type == GL_VALUE_UINT ? value->i[i] : CLAMP(number, INT32_MIN, INT32_MAX);
-    }
-}
-
-void
-gl_value_to_int64s(const struct gl_value *value, GLint64 *out)
-{
-    for (unsigned i = 0; i < value->count; i++)
-        out[i] = as_integer(value, i);
-}
-
-void
-gl_value_to_floats(const struct gl_value *value, GLfloat *out)
-{
-    for (unsigned i = 0; i < value->count; i++)
-        out[i] = as_double(value, i);
-}
-
-void
-gl_value_to_doubles(const struct gl_value *value, GLdouble *out)
-{
-    for (unsigned i = 0; i < value->count; i++)
-        out[i] = as_double(value, i);
 }
 
 void
@@ -295,16 +254,4 @@ GLboolean
 gl_IsEnabledi(struct gl_context *ctx, GLenum cap, GLuint index)
 {
     return (ctx->color.blend_enabled & blend_bit(ctx, cap, index)) != 0;
-}
-
-bool
-gl_copy_string(struct gl_context *ctx, const char *text, const char *suffix, GLsizei room, GLsizei *length, GLchar *out)
-{
-    if (room < 0)
-        return gl_error(ctx, GL_INVALID_VALUE, "negative buffer size");
-
-    int whole = out && room ? snprintf(out, room, "%s%s", text, suffix) : 0;
-    if (length)
-        *length = CLAMP(whole, 0, MAX(room - 1, 0));
-    return true;
 }

@@ -1,6 +1,7 @@
 /* Images that GL shares with a loader: EGLImages in both directions, and drawables bound as textures. */
 #include "gl/framebuffer/framebuffer.h"
 #include "gl/texture/texture.h"
+#include "gl/framebuffer/drawable.h"
 
 void
 gl_bind_tex_image(struct gl_context *ctx, GLenum target, struct ivy_resource *resource, enum ivy_format format)

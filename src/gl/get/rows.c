@@ -1,6 +1,6 @@
 /* The rows of glGet* and glEnable for the state in gl/state/state.h. */
-#include "gl/hooks.h"
-#include "gl/state/table.h"
+#include "gl/get/rows.h"
+#include "gl/framebuffer/framebuffer.h"
 
 static void
 get_blend(struct gl_context *ctx, GLenum pname, GLuint index, struct gl_value *value)
@@ -21,27 +21,11 @@ get_write_mask(struct gl_context *ctx, GLenum pname, GLuint index, struct gl_val
         value->b[i] = ctx->color.write_masks[index] >> i & 1;
 }
 
-/* Whether ctx->target describes the draw framebuffer. A query must not raise the error of an incomplete one. */
-static bool
-refresh_target(struct gl_context *ctx)
-{
-    return !(ctx->dirty & GL_DIRTY_FRAMEBUFFER) ||
-           (gl_CheckFramebufferStatus(ctx, GL_DRAW_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE &&
-            gl_update_framebuffer(ctx));
-}
-
-bool
-gl_fragments_are_clamped(struct gl_context *ctx)
-{
-    refresh_target(ctx);
-    return gl_clamps(ctx, ctx->color.clamp_fragment);
-}
-
 /* OpenGL 3.3, section 4.1.5: a query clamps the reference to what the stencil buffer holds. */
 static void
 get_stencil_reference(struct gl_context *ctx, GLenum pname, GLuint index, struct gl_value *value)
 {
-    GLint largest = BIT_MASK(refresh_target(ctx) ? ctx->target.stencil_bits : 0);
+    GLint largest = BIT_MASK(gl_refresh_target(ctx) ? ctx->target.stencil_bits : 0);
 
     value->i[0] = CLAMP(ctx->stencil.faces[pname == GL_STENCIL_BACK_REF].ref, 0, largest);
 }

@@ -39,6 +39,20 @@ gl_vertex_array_copy(struct gl_context *ctx, struct gl_vertex_array *to, const s
     ctx->dirty |= GL_DIRTY_VERTEX_LAYOUT;
 }
 
+void
+gl_vertex_array_drop_buffer(struct gl_context *ctx, struct gl_vertex_array *array, const struct gl_buffer *buffer)
+{
+    for (unsigned i = 0; i < ATTRIBUTE_COUNT; i++) {
+        if (array->arrays[i].buffer == buffer) {
+            array->arrays[i].lost_buffer = true;
+            gl_reference(ctx, &array->arrays[i].buffer, NULL);
+        }
+    }
+    if (array->elements == buffer)
+        gl_reference(ctx, &array->elements, NULL);
+    ctx->dirty |= GL_DIRTY_VERTEX_LAYOUT;
+}
+
 bool
 gl_vertex_init(struct gl_context *ctx)
 {

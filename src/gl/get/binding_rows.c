@@ -1,21 +1,13 @@
 /* The rows of glGet* for bound objects, vertex arrays and the debug output; and glGetPointerv. */
 #include "gl/debug/debug.h"
 #include "gl/draw/feedback.h"
-#include "gl/hooks.h"
-#include "gl/state/table.h"
+#include "gl/get/rows.h"
+#include "gl/binding/binding.h"
 
 static void
 get_range(struct gl_context *ctx, GLenum pname, GLuint index, struct gl_value *value)
 {
-    bool uniform = pname >= GL_UNIFORM_BUFFER_BINDING && pname <= GL_UNIFORM_BUFFER_SIZE;
-    const struct gl_buffer_binding *binding = uniform ? &ctx->uniform_buffers[index] : &ctx->feedback->bindings[index];
-
-    if (pname == GL_UNIFORM_BUFFER_BINDING || pname == GL_TRANSFORM_FEEDBACK_BUFFER_BINDING)
-        value->i64[0] = gl_name_of(binding->buffer);
-    else if (pname == GL_UNIFORM_BUFFER_START || pname == GL_TRANSFORM_FEEDBACK_BUFFER_START)
-        value->i64[0] = binding->offset;
-    else
-        value->i64[0] = binding->size;
+    value->i64[0] = gl_indexed_buffer_value(ctx, pname, index);
 }
 
 static void
@@ -27,8 +19,8 @@ get_derived(struct gl_context *ctx, GLenum pname, GLuint index, struct gl_value 
     switch (pname) {
     case GL_ELEMENT_ARRAY_BUFFER_BINDING: *out = gl_name_of(ctx->vertex.array->elements); break;
     case GL_CLIENT_ACTIVE_TEXTURE: *out = GL_TEXTURE0 + ctx->vertex.client_texture; break;
-    case GL_TRANSFORM_FEEDBACK_ACTIVE: *out = ctx->feedback->active; break;
-    case GL_TRANSFORM_FEEDBACK_PAUSED: *out = ctx->feedback->paused; break;
+    case GL_TRANSFORM_FEEDBACK_ACTIVE: *out = ctx->feedback.bound->active; break;
+    case GL_TRANSFORM_FEEDBACK_PAUSED: *out = ctx->feedback.bound->paused; break;
     case GL_DEBUG_LOGGED_MESSAGES: *out = debug->log_count; break;
     case GL_DEBUG_NEXT_LOGGED_MESSAGE_LENGTH: *out = debug->log_count ? strlen(debug->log[0].text) + 1 : 0; break;
     case GL_DEBUG_GROUP_STACK_DEPTH: *out = debug->group_count + 1; break;
@@ -136,7 +128,7 @@ gl_GetPointerv(struct gl_context *ctx, GLenum pname, void **out)
     else if (compat && attribute >= 0 && property == POINTER)
         *out = (void *)ctx->vertex.array->arrays[attribute].pointer;
     else if (compat && (pname == GL_FEEDBACK_BUFFER_POINTER || pname == GL_SELECTION_BUFFER_POINTER))
-        *out = gl_legacy_pointer(ctx, pname);
+        *out = ctx->hooks->pointer(ctx, pname);
     else
         gl_bad_enum(ctx, "pname", pname);
 }
@@ -149,14 +141,26 @@ gl_GetPointerv(struct gl_context *ctx, GLenum pname, void **out)
 /* clang-format on */
 
 const struct gl_state_row gl_binding_rows[] = {
-    GL_ROW_OBJECT(GL_ARRAY_BUFFER_BINDING, GL_API_ALL, buffers[GL_BUFFER_SLOT_ARRAY]),
-    GL_ROW_OBJECT(GL_PIXEL_PACK_BUFFER_BINDING, GL_API_ALL, buffers[GL_BUFFER_SLOT_PIXEL_PACK]),
-    GL_ROW_OBJECT(GL_PIXEL_UNPACK_BUFFER_BINDING, GL_API_ALL, buffers[GL_BUFFER_SLOT_PIXEL_UNPACK]),
-    GL_ROW_OBJECT(GL_COPY_READ_BUFFER_BINDING, GL_API_ALL, buffers[GL_BUFFER_SLOT_COPY_READ]),
-    GL_ROW_OBJECT(GL_COPY_WRITE_BUFFER_BINDING, GL_API_ALL, buffers[GL_BUFFER_SLOT_COPY_WRITE]),
-    GL_ROW_OBJECT(GL_TEXTURE_BUFFER, GL_API_DESKTOP, buffers[GL_BUFFER_SLOT_TEXTURE]),
-    GL_ROW_OBJECT(GL_UNIFORM_BUFFER_BINDING, GL_API_ALL, buffers[GL_BUFFER_SLOT_UNIFORM]),
-    GL_ROW_OBJECT(GL_TRANSFORM_FEEDBACK_BUFFER_BINDING, GL_API_ALL, buffers[GL_BUFFER_SLOT_FEEDBACK]),
+    GL_ROW_OBJECT(GL_ARRAY_BUFFER_BINDING, GL_API_ALL, buffer.bound[GL_BUFFER_SLOT_ARRAY]),
+    GL_ROW_OBJECT(GL_PIXEL_PACK_BUFFER_BINDING, GL_API_ALL, buffer.bound[GL_BUFFER_SLOT_PIXEL_PACK]),
+    GL_ROW_OBJECT(GL_PIXEL_UNPACK_BUFFER_BINDING, GL_API_ALL, buffer.bound[GL_BUFFER_SLOT_PIXEL_UNPACK]),
+    GL_ROW_OBJECT(GL_COPY_READ_BUFFER_BINDING, GL_API_ALL, buffer.bound[GL_BUFFER_SLOT_COPY_READ]),
+    GL_ROW_OBJECT(GL_COPY_WRITE_BUFFER_BINDING, GL_API_ALL, buffer.bound[GL_BUFFER_SLOT_COPY_WRITE]),
+    GL_ROW_OBJECT(GL_TEXTURE_BUFFER, GL_API_ALL, buffer.bound[GL_BUFFER_SLOT_TEXTURE]),
+    GL_ROW_OBJECT(GL_UNIFORM_BUFFER_BINDING, GL_API_ALL, buffer.bound[GL_BUFFER_SLOT_UNIFORM]),
+    GL_ROW_OBJECT(GL_TRANSFORM_FEEDBACK_BUFFER_BINDING, GL_API_ALL, buffer.bound[GL_BUFFER_SLOT_FEEDBACK]),
+    GL_ROW_OBJECT(GL_ATOMIC_COUNTER_BUFFER_BINDING, GL_API_ALL, buffer.bound[GL_BUFFER_SLOT_COUNTER]),
+    GL_ROW_OBJECT(GL_SHADER_STORAGE_BUFFER_BINDING, GL_API_ALL, buffer.bound[GL_BUFFER_SLOT_STORAGE]),
+    GL_ROW_OBJECT(GL_DRAW_INDIRECT_BUFFER_BINDING, GL_API_ALL, buffer.bound[GL_BUFFER_SLOT_DRAW_INDIRECT]),
+    GL_ROW_OBJECT(GL_DISPATCH_INDIRECT_BUFFER_BINDING, GL_API_ALL, buffer.bound[GL_BUFFER_SLOT_DISPATCH_INDIRECT]),
+    GL_ROW_OBJECT(GL_PARAMETER_BUFFER_BINDING, GL_API_DESKTOP, buffer.bound[GL_BUFFER_SLOT_PARAMETER]),
+    GL_ROW_OBJECT(GL_QUERY_BUFFER_BINDING, GL_API_DESKTOP, buffer.bound[GL_BUFFER_SLOT_QUERY]),
+    RANGE(GL_ATOMIC_COUNTER_BUFFER_BINDING, GL_COUNTER_BINDINGS),
+    RANGE(GL_ATOMIC_COUNTER_BUFFER_START, GL_COUNTER_BINDINGS),
+    RANGE(GL_ATOMIC_COUNTER_BUFFER_SIZE, GL_COUNTER_BINDINGS),
+    RANGE(GL_SHADER_STORAGE_BUFFER_BINDING, GL_STORAGE_BINDINGS),
+    RANGE(GL_SHADER_STORAGE_BUFFER_START, GL_STORAGE_BINDINGS),
+    RANGE(GL_SHADER_STORAGE_BUFFER_SIZE, GL_STORAGE_BINDINGS),
     RANGE(GL_UNIFORM_BUFFER_BINDING, MAX_COMBINED_BLOCKS),
     RANGE(GL_UNIFORM_BUFFER_START, MAX_COMBINED_BLOCKS),
     RANGE(GL_UNIFORM_BUFFER_SIZE, MAX_COMBINED_BLOCKS),
@@ -166,7 +170,7 @@ const struct gl_state_row gl_binding_rows[] = {
 
     GL_ROW_OBJECT(GL_CURRENT_PROGRAM, GL_API_ALL, program),
     GL_ROW_MEMBER(GL_MAX_SHADER_COMPILER_THREADS_KHR, GL_API_ALL, compiler_threads),
-    GL_ROW_OBJECT(GL_TRANSFORM_FEEDBACK_BINDING, GL_API_ALL, feedback),
+    GL_ROW_OBJECT(GL_TRANSFORM_FEEDBACK_BINDING, GL_API_ALL, feedback.bound),
     DERIVED(GL_TRANSFORM_FEEDBACK_ACTIVE, GL_API_ALL),
     DERIVED(GL_TRANSFORM_FEEDBACK_PAUSED, GL_API_ALL),
     DERIVED(GL_TIMESTAMP, GL_API_ALL),

@@ -111,7 +111,7 @@ check_source(struct gl_context *ctx, GLsizei stride, const void *pointer)
         return gl_error(ctx, GL_INVALID_VALUE, "negative stride");
     if (!named && ctx->api == GL_API_CORE)
         return gl_error(ctx, GL_INVALID_OPERATION, "no vertex array object is bound");
-    if (named && pointer && !ctx->buffers[GL_BUFFER_SLOT_ARRAY])
+    if (named && pointer && !ctx->buffer.bound[GL_BUFFER_SLOT_ARRAY])
         return gl_error(ctx, GL_INVALID_OPERATION, "a vertex array object cannot use client memory");
     return true;
 }
@@ -121,7 +121,7 @@ set_pointer(struct gl_context *ctx, enum vertex_attribute attribute, struct arra
             bool normalized, GLsizei stride, const void *pointer)
 {
     struct gl_array *array = &ctx->vertex.array->arrays[attribute];
-    struct gl_buffer *buffer = ctx->buffers[GL_BUFFER_SLOT_ARRAY];
+    struct gl_buffer *buffer = ctx->buffer.bound[GL_BUFFER_SLOT_ARRAY];
 
     if (!check_source(ctx, stride, pointer))
         return;

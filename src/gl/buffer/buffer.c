@@ -1,0 +1,75 @@
+/* Buffer objects and their names. */
+#include "gl/context.h"
+
+static void
+destroy_buffer(struct gl_context *ctx, struct gl_object *object)
+{
+    struct gl_buffer *buffer = (struct gl_buffer *)object;
+
+    gl_buffer_unmap(ctx, buffer);
+    ivy_release(buffer->resource);
+}
+
+struct gl_buffer *
+gl_buffer_new(struct gl_context *ctx, GLuint name)
+{
+    struct gl_buffer *buffer = gl_object_create(ctx, sizeof *buffer, name, destroy_buffer);
+
+    if (buffer)
+        buffer->usage = GL_STATIC_DRAW;
+    return buffer;
+}
+
+bool
+gl_buffer_for_binding(struct gl_context *ctx, GLuint name, struct gl_buffer **buffer)
+{
+    struct gl_names *names = &ctx->shared->buffers;
+
+    *buffer = gl_lookup(names, name);
+    if (likely(*buffer || !name))
+        return true;
+    if (ctx->api == GL_API_CORE && !gl_name_in_use(names, name))
+        return gl_error(ctx, GL_INVALID_OPERATION, "%u did not come from glGenBuffers", name);
+    *buffer = gl_insert(ctx, names, gl_buffer_new(ctx, name));
+    return *buffer;
+}
+
+void
+gl_GenBuffers(struct gl_context *ctx, GLsizei count, GLuint *names)
+{
+    gl_generate_names(ctx, &ctx->shared->buffers, count, names);
+}
+
+GLboolean
+gl_IsBuffer(struct gl_context *ctx, GLuint name)
+{
+    return gl_lookup(&ctx->shared->buffers, name) != NULL;
+}
+
+struct ivy_buffer_range
+gl_binding_range(const struct gl_buffer_binding *binding)
+{
+    const struct gl_buffer *buffer = binding->buffer;
+
+    if (!buffer || binding->offset >= buffer->size)
+        return (struct ivy_buffer_range){ 0 };
+
+    GLsizeiptr rest = buffer->size - binding->offset;
+    return (struct ivy_buffer_range){ buffer->resource, binding->offset,
+                                      binding->size ? MIN(binding->size, rest) : rest };
+}
+
+struct gl_buffer *
+gl_named_buffer(struct gl_context *ctx, GLuint name)
+{
+    return gl_find_named(ctx, &ctx->shared->buffers, name, "buffer");
+}
+
+void
+gl_set_buffer_binding(struct gl_context *ctx, struct gl_buffer_binding *binding, struct gl_buffer *buffer,
+                      GLintptr offset, GLsizeiptr size)
+{
+    gl_reference(ctx, &binding->buffer, buffer);
+    binding->offset = buffer ? offset : 0;
+    binding->size = buffer ? size : 0;
+}

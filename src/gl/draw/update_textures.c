@@ -1,0 +1,36 @@
+/* Gives the driver the view and sampler behind each sampler of the executable. */
+#include "gl/draw/bound.h"
+#include "gl/framebuffer/framebuffer.h"
+#include "gl/texture/texture.h"
+
+/* Generated stages do not count: they use the older functions. */
+static bool
+is_from_glsl_130(const struct gl_context *ctx, enum ivy_stage stage)
+{
+    return gl_executable_has(ctx->executable, stage) && ctx->executable->program->version >= 130;
+}
+
+void
+gl_update_textures(struct gl_context *ctx, const struct gl_executable *executable)
+{
+    const struct ivy_program *program = executable->program;
+    uint32_t dirty = ctx->dirty;
+    bool locked = gl_lock_textures(ctx);
+
+    for (enum ivy_stage stage = 0; stage < ARRAY_SIZE(program->stages); stage++) {
+        for (unsigned slot = 0; slot < program->stages[stage].sampler_count; slot++) {
+            const struct program_sampler *sampler = &program->stages[stage].samplers[slot];
+            unsigned unit = MIN(executable->words[sampler->unit_offset], GL_UNIT_COUNT - 1);
+            struct gl_sampling sampling =
+                gl_unit_sampling(ctx, unit, sampler->target, sampler->shadow && is_from_glsl_130(ctx, stage));
+
+            ivy_bind_texture(ctx->pipe, stage, slot, sampling.view, sampling.sampler);
+        }
+    }
+    gl_unlock_textures(ctx, locked);
+
+    /* Gathering may have moved an image that is being drawn to. It changes nothing else that a draw sees. */
+    if (ctx->dirty & GL_DIRTY_FRAMEBUFFER)
+        gl_update_framebuffer(ctx);
+    ctx->dirty = dirty;
+}
