@@ -18,6 +18,7 @@ compiler_sources += files(
   'schedule.c',
   'select.c',
   'select_alu.c',
+  'select_discard.c',
   'select_flags.c',
   'select_fragment.c',
   'select_memory.c',

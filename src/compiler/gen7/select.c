@@ -152,7 +152,7 @@ begin_loop(struct selector *s, const struct ir_instr *instr)
     for (unsigned flag = 0; flag < MIR_FLAGS; flag++)
         s->flags[flag].valid_until = 0;
     if (s->fragment.first_discard && s->fragment.first_discard < s->loop_end)
-        select_halt_discarded(s);
+        select_leave_loop_of_discarded(s);
 }
 
 static void

@@ -76,7 +76,8 @@ struct selector {
     struct {
         uint8_t attributes[IR_SLOT_COUNT];
         uint32_t first_discard, last_loop_end, last_texture; /* IR indices, or 0 */
-        bool halts;
+        struct mir_operand patience;                         /* the trips that each pixel may still ask of loops */
+        bool has_effect_mask, halts;
     } fragment;
 
     struct {
@@ -152,8 +153,13 @@ struct select_stage {
 
 extern const struct select_stage select_vertex_stage, select_geometry_stage, select_fragment_stage;
 
-/* Stops discarded lanes at the head of the loop that has just begun. */
-void select_halt_discarded(struct selector *s);
+/* select_discard.c */
+void select_begin_pixel_masks(struct selector *s);
+void select_discard(struct selector *s, const struct ir_instr *instr);
+void select_leave_loop_of_discarded(struct selector *s); /* at the head of the loop that has just begun */
+void select_copy_effect_mask(struct selector *s, struct mir_operand word);
+/* Where g1, or a header's copy of it, has its pixel mask. */
+struct mir_operand select_pixel_mask_of(struct mir_operand reg);
 
 static inline bool
 select_enabled(const struct selector *s, enum ir_pass pass)

@@ -102,7 +102,7 @@ emit_test(struct selector *s, const struct test *test, struct mir_operand dst, u
 static unsigned
 oldest_flag(const struct selector *s)
 {
-    unsigned oldest = 0, count = s->fragment.first_discard ? SELECT_DISCARD_FLAG : MIR_FLAGS;
+    unsigned oldest = 0, count = s->fragment.has_effect_mask ? SELECT_DISCARD_FLAG : MIR_FLAGS;
 
     for (unsigned flag = 1; flag < count; flag++) {
         if (s->flags[flag].last_access < s->flags[oldest].last_access)

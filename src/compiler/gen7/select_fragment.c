@@ -1,11 +1,8 @@
-/* What only fragment shaders have: interpolation, derivatives, discard and render-target writes. */
+/* What only fragment shaders have: interpolation, derivatives and render-target writes. */
 #include "compiler/gen7/select.h"
 
 enum {
     ROUTED_ATTRIBUTES = 16, /* 3DSTATE_SBE can take only these from anywhere in the VUE */
-    WORTH_HALTING = 40,     /* IR instructions after a discard */
-    LONGEST_HALTING = 4096, /* IR instructions; in a longer shader a jump might not reach the end */
-    PIXEL_MASK_BYTE = 28,   /* in g1, and in the second register of a header */
     HEADER_HAS_ALPHA = 1 << 11,
 };
 
@@ -66,61 +63,12 @@ assign_attributes(struct selector *s)
     s->program->area_sizes[MIR_AREA_INPUTS] = 2 * s->kernel->fragment.attribute_count;
 }
 
-static struct mir_operand
-pixel_mask(struct mir_operand reg)
-{
-    return mir_view(reg, MIR_SCALAR, ISA_UW, PIXEL_MASK_BYTE);
-}
-
-/* Unlit pixels normally count as discarded. Where loops halt single lanes they must not, for derivatives' sake. */
-static bool
-halts_single_lanes(const struct selector *s)
-{
-    return s->fragment.last_loop_end > s->fragment.first_discard;
-}
-
 static void
 begin(struct selector *s)
 {
     s->program->area_sizes[MIR_AREA_THREAD] = 2;
     assign_attributes(s);
-    if (!s->fragment.first_discard)
-        return;
-
-    /* The flag holds the pixels that have not been discarded. */
-    struct mir_operand live =
-        halts_single_lanes(s) ? mir_immediate(ISA_UW, 0xffff) : pixel_mask(mir_payload(MIR_AREA_THREAD, 1));
-    select_emit_unmasked(s, ISA_MOV, 1, mir_flag(SELECT_DISCARD_FLAG), live, MIR_NONE)->flag = SELECT_DISCARD_FLAG;
-}
-
-static void
-halt(struct selector *s, enum isa_predicate predicate)
-{
-    select_emit_control(s, ISA_HALT);
-    select_predicate(s, (struct select_condition){ SELECT_DISCARD_FLAG, predicate, true });
-    s->fragment.halts = true;
-}
-
-void
-select_halt_discarded(struct selector *s)
-{
-    halt(s, ISA_PRED_NORMAL);
-}
-
-static void
-discard(struct selector *s, const struct ir_instr *instr)
-{
-    if (instr->src[0]) {
-        select_clear_flag_where(s, SELECT_DISCARD_FLAG, instr->src[0]);
-    } else {
-        struct mir_operand anything = mir_dword(mir_payload(MIR_AREA_THREAD, 0), 0);
-        struct mir_instr *never = select_emit(s, ISA_CMP, MIR_NONE, 1, anything, anything);
-        never->condition = ISA_COND_NZ;
-        never->flag = SELECT_DISCARD_FLAG;
-    }
-    if (!s->loop_end && s->ir->count < LONGEST_HALTING &&
-        (s->fragment.last_texture > s->index || s->index + WORTH_HALTING < s->ir->count))
-        halt(s, ISA_PRED_ANY4H);
+    select_begin_pixel_masks(s);
 }
 
 static struct mir_operand
@@ -221,7 +169,7 @@ instruction(struct selector *s, const struct ir_instr *instr)
     else if (instr->op == IR_SYSTEM)
         system_value(s, instr);
     else if (instr->op == IR_DISCARD)
-        discard(s, instr);
+        select_discard(s, instr);
     else
         derivative(s, instr);
 }
@@ -239,7 +187,6 @@ static void
 write_header(struct selector *s, struct mir_operand payload, unsigned target, bool has_alpha)
 {
     struct mir_operand thread = mir_payload(MIR_AREA_THREAD, 0), first = mir_part(payload, 0);
-    struct mir_operand mask = pixel_mask(mir_part(payload, 1));
 
     payload.count = thread.count = 2;
     select_emit_unmasked(s, ISA_MOV, 16, payload, thread, MIR_NONE);
@@ -248,12 +195,8 @@ write_header(struct selector *s, struct mir_operand payload, unsigned target, bo
                              mir_immediate(ISA_UD, HEADER_HAS_ALPHA));
     if (target)
         select_emit_unmasked(s, ISA_MOV, 1, mir_dword(first, 2), mir_immediate(ISA_UD, target), MIR_NONE);
-    if (!s->fragment.first_discard)
-        return;
-
-    struct mir_operand lit = halts_single_lanes(s) ? pixel_mask(mir_part(thread, 1)) : MIR_NONE;
-    select_emit_unmasked(s, halts_single_lanes(s) ? ISA_AND : ISA_MOV, 1, mask, mir_flag(SELECT_DISCARD_FLAG), lit)
-        ->flag = SELECT_DISCARD_FLAG;
+    if (s->fragment.first_discard)
+        select_copy_effect_mask(s, select_pixel_mask_of(mir_part(payload, 1)));
 }
 
 static struct mir_instr *

@@ -17,7 +17,8 @@ struct machine {
     struct level {
         unsigned waiting; /* an if's lanes that are on its other side, or a loop's that have left it */
         uint32_t outer_loop;
-    } * levels; /* by marker */
+    } * levels;                /* by marker */
+    int64_t patience[IR_QUAD]; /* see IR_DISCARD_PATIENCE */
     unsigned running;
     uint32_t loop;
 };
@@ -86,7 +87,11 @@ compute(struct machine *m, uint32_t index, unsigned lane, vector in[IR_MAX_SOURC
     case IR_OUTPUT: store(self->outputs[instr->io.slot], in[0], instr->io.mask); break;
     case IR_EMIT:
     case IR_END_PRIMITIVE: environment->emit(self, instr->op, environment->data); break;
-    case IR_DISCARD: self->discarded |= in[0][0] != 0; break;
+    case IR_DISCARD:
+        self->discarded |= in[0][0] != 0;
+        if (in[0][0])
+            m->patience[lane] = m->loop ? 0 : IR_DISCARD_PATIENCE;
+        break;
     default:
         if (ir_op_has(instr->op, IR_IS_TEXTURE)) {
             environment->texture(instr, in, out, environment->data);
@@ -139,12 +144,14 @@ begin_if(struct machine *m, uint32_t index)
 static uint32_t
 end_trip(struct machine *m, uint32_t index)
 {
+    bool wanted = false;
+
     take_edge(m, m->loop, 1);
     foreach_bit (lane, m->running)
-        m->running &= ~(m->invocations[lane].discarded << lane);
-    if (m->running)
+        wanted |= !m->invocations[lane].discarded || --m->patience[lane] > 0;
+    if (wanted)
         return m->loop + 1;
-    m->running = m->levels[m->loop].waiting;
+    m->running |= m->levels[m->loop].waiting;
     m->loop = m->levels[m->loop].outer_loop;
     return index + 1;
 }

@@ -165,6 +165,10 @@ struct ir_texture {
     int32_t offset_u : 4, offset_v : 4, offset_r : 4;
 };
 
+/* A discarded pixel runs on as a helper, but may have been discarded because it would never leave a loop. So it goes
+ * round only while a neighbour that is not discarded does, or for this many trips after a discard outside all loops. */
+enum { IR_DISCARD_PATIENCE = 256 };
+
 enum ir_flag {
     IR_EXACT = 1 << 0, /* precise or invariant: computed as written */
     /* Depends only on constants and on uniforms at fixed slots, so the CPU can compute it.
@@ -230,6 +234,7 @@ struct ir_info {
     uint8_t input_masks[IR_SLOT_COUNT], output_masks[IR_SLOT_COUNT];
     uint32_t samplers_used, blocks_used;
     uint32_t loops, max_depth;
+    bool writes_memory; /* buffers or images */
     bool discards, ends_primitives, indexes_uniforms;
 };
 

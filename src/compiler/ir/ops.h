@@ -172,7 +172,7 @@ enum ir_type { IR_TYPE_ANY, IR_TYPE_FLOAT, IR_TYPE_INT, IR_TYPE_UINT, IR_TYPE_BO
     X(OUTPUT, "output", 1, ANY, ANY, IR_WRITES(IR_SPACE_OUTPUTS)) /* the .io.mask components of a, which has four */ \
     X(EMIT, "emit", 0, ANY, ANY, IR_WRITES(IR_SPACE_OUTPUTS)) \
     X(END_PRIMITIVE, "end_primitive", 0, ANY, ANY, IR_WRITES(IR_SPACE_OUTPUTS)) \
-    /* If a is true. The lane may run on for its neighbours' derivatives, but must then be taken out of loops. */ \
+    /* If a is true. The pixel has no more effects, but runs on as a helper; see IR_DISCARD_PATIENCE. */ \
     X(DISCARD, "discard", 1, BOOL, ANY, IR_WRITES(IR_SPACE_COVERAGE)) \
     \
     X(IF, "if", 1, BOOL, ANY, IR_IS_CONTROL)           /* .partner is its else */ \
