@@ -81,7 +81,7 @@ dri_create_context(__DRIscreen *screen, int api, const __DRIconfig *config, __DR
     enum gl_create_error why = GL_CREATE_NO_MEMORY;
 
     desc.major = desc.api == GL_API_ES ? 2 : 1;
-    *error = desc.api ? __DRI_CTX_ERROR_SUCCESS : __DRI_CTX_ERROR_BAD_API;
+    *error = desc.api && screen->pipe ? __DRI_CTX_ERROR_SUCCESS : __DRI_CTX_ERROR_BAD_API;
     for (unsigned i = 0; i < count && !*error; i++)
         *error = read_attribute(&desc, attributes[2 * i], attributes[2 * i + 1]);
     if (*error)

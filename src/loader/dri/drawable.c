@@ -4,6 +4,20 @@
 #include "gl/texture/texture.h"
 #include "loader/dri/dri.h"
 
+/* The loader has no buffers for a window that has gone, or for a pixmap that the X server cannot share. The context
+ * must still work, so what it draws there goes where nobody looks. */
+static bool
+get_stand_in(__DRIdrawable *drawable, unsigned wanted, struct ivy_resource *buffers[2])
+{
+    struct ivy_resource **stand_in = &drawable->own_buffers[GL_WINDOW_FRONT];
+
+    if (!present_resize(drawable->screen->pipe, &drawable->config, stand_in, drawable->gl.width, drawable->gl.height))
+        return false;
+    foreach_bit (i, wanted)
+        buffers[i] = ivy_retain(*stand_in);
+    return true;
+}
+
 static bool
 get_buffers(struct gl_drawable *gl, struct gl_context *ctx, unsigned wanted, struct ivy_resource *buffers[2])
 {
@@ -15,14 +29,14 @@ get_buffers(struct gl_drawable *gl, struct gl_context *ctx, unsigned wanted, str
     if (!drawable->loader || !drawable->screen->image_loader ||
         !drawable->screen->image_loader->getBuffers(drawable, dri_format_of_fourcc(drawable->config.fourcc),
                                                     &drawable->loader_stamp, drawable->loader, mask, &list))
-        return false;
+        return get_stand_in(drawable, wanted, buffers);
 
     /* Wayland and GBM have no front buffer, and a pbuffer has no back one: the other stands in. */
     __DRIimage *front = list.image_mask & __DRI_IMAGE_BUFFER_FRONT ? list.front : NULL;
     __DRIimage *back = list.image_mask & __DRI_IMAGE_BUFFER_BACK ? list.back : NULL;
     __DRIimage *images[2] = { [GL_WINDOW_FRONT] = front ? front : back, [GL_WINDOW_BACK] = back ? back : front };
     if (!front && !back)
-        return false;
+        return get_stand_in(drawable, wanted, buffers);
     foreach_bit (i, wanted)
         buffers[i] = ivy_retain(images[i]->image.planes[0]);
     return true;
@@ -36,7 +50,7 @@ show_front(struct gl_drawable *gl, struct gl_context *ctx)
 
     ivy_resolve_for_sharing(ctx->pipe, gl->visible[GL_WINDOW_FRONT].resource);
     ivy_flush(ctx->pipe, NULL);
-    if (drawable->loader && loader->flushFrontBuffer)
+    if (drawable->loader && loader && loader->flushFrontBuffer)
         loader->flushFrontBuffer(drawable, drawable->loader);
 }
 

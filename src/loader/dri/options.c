@@ -1,8 +1,7 @@
 /* The loader's options, which it asks the driver for; GLX on DRI3 cannot start without this extension.
- * ivy reads no drirc, so the loader keeps its defaults, except for the variable that users know. */
-#include <stdlib.h>
-
+ * The loader keeps its defaults for those that ivy does not know. */
 #include "loader/dri/dri.h"
+#include "util/options.h"
 
 static int
 query_bool(__DRIscreen *screen, const char *name, unsigned char *value)
@@ -19,11 +18,9 @@ query_float(__DRIscreen *screen, const char *name, float *value)
 static int
 query_int(__DRIscreen *screen, const char *name, int *value)
 {
-    const char *mode = strcmp(name, "vblank_mode") == 0 ? secure_getenv(name) : NULL;
-
-    if (!mode || mode[0] < '0' || mode[0] > '3' || mode[1])
+    if (strcmp(name, "vblank_mode") != 0)
         return -1;
-    *value = mode[0] - '0';
+    *value = options()->vblank_mode;
     return 0;
 }
 

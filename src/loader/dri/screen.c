@@ -5,18 +5,25 @@
 #include "loader/dri/dri.h"
 #include "util/debug.h"
 
+static void
+destroy_screen(__DRIscreen *screen)
+{
+    if (screen)
+        ivy_screen_destroy(screen->pipe);
+    free(screen);
+}
+
+enum screen_kind { DRAWS_TO_IMAGES, PRESENTS_BY_COPY, SERVES_X };
+
 static __DRIscreen *
-create_screen(int fd, const __DRIextension **loader_extensions, const __DRIconfig ***configs, void *loader)
+create_screen(enum screen_kind kind, int fd, const __DRIextension **loader_extensions, const __DRIconfig ***configs,
+              void *loader)
 {
     __DRIscreen *screen = calloc(1, sizeof *screen);
-    const char *why = "out of memory";
+    const char *why = "the loader has only DRI2's named buffers";
 
-    if (!screen || !(screen->pipe = ivy_screen_create(fd, &why))) {
-        if (debug_enabled(DEBUG_ERRORS))
-            debug_printf("ivy: no screen: %s\n", why);
-        free(screen);
+    if (!screen)
         return NULL;
-    }
     screen->loader = loader;
     for (const __DRIextension **each = loader_extensions; each && *each; each++) {
         if (!strcmp((*each)->name, __DRI_IMAGE_LOADER))
@@ -27,13 +34,19 @@ create_screen(int fd, const __DRIextension **loader_extensions, const __DRIconfi
             screen->image_lookup = (const __DRIimageLookupExtension *)*each;
     }
 
+    /* A loader that is refused on DRI2 goes on to the driver that presents by copy. */
     const __DRIimageLoaderExtension *images = screen->image_loader;
-    *configs = dri_make_configs(images && images->base.version >= 2 && images->getCapability &&
-                                images->getCapability(loader, DRI_LOADER_CAP_RGBA_ORDERING));
-    if (*configs)
+    if (images || kind != DRAWS_TO_IMAGES)
+        screen->pipe = ivy_screen_create(fd, &why);
+    if (!screen->pipe && debug_enabled(DEBUG_ERRORS))
+        debug_printf("ivy: no screen: %s\n", why);
+
+    /* Without configurations an X server would offer no GLX to any client, whatever that client's driver. */
+    if ((screen->pipe || kind == SERVES_X) &&
+        (*configs = dri_make_configs(images && images->base.version >= 2 && images->getCapability &&
+                                     images->getCapability(loader, DRI_LOADER_CAP_RGBA_ORDERING))))
         return screen;
-    ivy_screen_destroy(screen->pipe);
-    free(screen);
+    destroy_screen(screen);
     return NULL;
 }
 
@@ -41,28 +54,37 @@ static __DRIscreen *
 create_image_screen(int number, int fd, const __DRIextension **loader_extensions, const __DRIextension **own,
                     const __DRIconfig ***configs, void *loader)
 {
-    return create_screen(fd, loader_extensions, configs, loader);
+    return create_screen(DRAWS_TO_IMAGES, fd, loader_extensions, configs, loader);
 }
 
 static __DRIscreen *
 create_copy_screen(int number, const __DRIextension **loader_extensions, const __DRIextension **own,
                    const __DRIconfig ***configs, void *loader)
 {
-    return create_screen(-1, loader_extensions, configs, loader);
+    return create_screen(PRESENTS_BY_COPY, -1, loader_extensions, configs, loader);
 }
 
-static void
-destroy_screen(__DRIscreen *screen)
+/* Only the X server still calls the first version of these, and it does not look whether they are there. */
+static __DRIscreen *
+create_server_screen(int number, int fd, const __DRIextension **loader_extensions, const __DRIconfig ***configs,
+                     void *loader)
 {
-    if (screen)
-        ivy_screen_destroy(screen->pipe);
-    free(screen);
+    return create_screen(SERVES_X, fd, loader_extensions, configs, loader);
 }
 
+static __DRIscreen *
+create_server_copy_screen(int number, const __DRIextension **loader_extensions, const __DRIconfig ***configs,
+                          void *loader)
+{
+    return create_screen(SERVES_X, -1, loader_extensions, configs, loader);
+}
+
+/* A request for a configuration that names no API means ES 1, so without its bit most toolkits would find none. */
 static unsigned
 get_api_mask(__DRIscreen *screen)
 {
-    return BIT(__DRI_API_OPENGL) | BIT(__DRI_API_OPENGL_CORE) | BIT(__DRI_API_GLES2) | BIT(__DRI_API_GLES3);
+    return BIT(__DRI_API_OPENGL) | BIT(__DRI_API_OPENGL_CORE) | BIT(__DRI_API_GLES) | BIT(__DRI_API_GLES2) |
+           BIT(__DRI_API_GLES3);
 }
 
 static __DRIcontext *
@@ -118,7 +140,7 @@ query_integer(__DRIscreen *screen, int attribute, unsigned *value)
 static int
 query_string(__DRIscreen *screen, int attribute, const char **value)
 {
-    *value = attribute == __DRI2_RENDERER_VENDOR_ID ? "ivy" : ivy_screen_info(screen->pipe)->name;
+    *value = attribute == __DRI2_RENDERER_VENDOR_ID ? "Intel" : ivy_screen_info(screen->pipe)->name;
     return attribute == __DRI2_RENDERER_VENDOR_ID || attribute == __DRI2_RENDERER_DEVICE_ID ? 0 : -1;
 }
 
@@ -167,6 +189,7 @@ static const __DRIimageDriverExtension image_driver = {
 /* GBM and Wayland reach the same functions through this older extension. DRI2's named buffers are not offered. */
 static const __DRIdri2Extension dri2 = {
     .base = { __DRI_DRI2, 4 },
+    .createNewScreen = create_server_screen,
     .createNewDrawable = dri_create_drawable,
     .createNewContext = create_plain_context,
     .getAPIMask = get_api_mask,
@@ -177,6 +200,7 @@ static const __DRIdri2Extension dri2 = {
 
 static const __DRIswrastExtension copy_driver = {
     .base = { __DRI_SWRAST, 4 },
+    .createNewScreen = create_server_copy_screen,
     .createNewDrawable = dri_create_drawable,
     .createNewContextForAPI = create_context_for_api,
     .createContextAttribs = dri_create_context,
