@@ -1,8 +1,8 @@
 /* The table of devices. */
 #include "hw/device.h"
 
-#define GT1 1, 6, 6, 36, 48, 128, 512, 192
-#define GT2 2, 16, 8, 128, 172, 256, 704, 320
+#define GT1 1, 6, 6, 36, 48, 128, 512, 32, 288, 192
+#define GT2 2, 16, 8, 128, 172, 256, 704, 64, 448, 320
 
 /* Programs tell the generation from GL_RENDERER by "IVB GT". */
 static const struct hw_device devices[] = {

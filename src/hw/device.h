@@ -7,7 +7,10 @@ enum {
     HW_VENDOR_INTEL = 0x8086,
     HW_PUSH_CONSTANT_KB = 16, /* the first part of the URB */
     HW_MIN_VS_ENTRIES = 32,
+    HW_MIN_HS_ENTRIES = 1,
+    HW_MIN_DS_ENTRIES = 10,
     HW_MIN_GS_ENTRIES = 2,
+    HW_MAX_PATCH_VERTICES = 32,
     HW_MAX_SIZE_2D = 16384,
     HW_MAX_SIZE_3D = 2048,
     HW_MAX_LAYERS = 2048,
@@ -22,7 +25,7 @@ struct hw_device {
     uint16_t max_geometry_threads; /* of each of VS, HS, DS and GS */
     uint16_t max_ps_threads;
     uint16_t urb_kb;
-    uint16_t max_vs_entries, max_gs_entries;
+    uint16_t max_vs_entries, max_hs_entries, max_ds_entries, max_gs_entries;
     const char *name;
 };
 

@@ -178,11 +178,19 @@
     F(position_offset, 4, 4, 3, UINT) F(simd32, 4, 2, 2, UINT) F(simd16, 4, 1, 1, UINT) F(simd8, 4, 0, 0, UINT) \
     F(grf_start, 5, 22, 16, UINT) F(grf_start1, 5, 14, 8, UINT) F(grf_start2, 5, 6, 0, UINT) \
     F(kernel1, 6, 31, 6, RAW) F(kernel2, 7, 31, 6, RAW)
-
-/* Tessellation is only ever switched off. */
-#define FIELDS_HS(F) F(enable, 2, 31, 31, UINT) F(statistics, 2, 29, 29, UINT)
-#define FIELDS_TE(F) F(enable, 1, 0, 0, UINT)
-#define FIELDS_DS(F) F(statistics, 5, 10, 10, UINT) F(enable, 5, 0, 0, UINT)
+#define FIELDS_HS(F) /* has what FIELDS_THREAD has, in other places */ \
+    F(sampler_groups, 1, 29, 27, UINT) F(binding_count, 1, 25, 18, UINT) F(alt_float_mode, 1, 16, 16, UINT) \
+    F(max_threads, 1, 6, 0, COUNT) F(enable, 2, 31, 31, UINT) F(statistics, 2, 29, 29, UINT) \
+    F(instances, 2, 3, 0, COUNT) F(kernel, 3, 31, 6, RAW) F(scratch, 4, 31, 10, RAW) F(scratch_log2_kb, 4, 3, 0, UINT) \
+    F(include_handles, 5, 24, 24, UINT) F(grf_start, 5, 23, 19, UINT) F(read_length, 5, 16, 11, UINT) \
+    F(read_offset, 5, 9, 4, UINT)
+#define FIELDS_TE(F) /* enum hw_spacing, hw_tess_output and hw_domain */ \
+    F(spacing, 1, 13, 12, UINT) F(output, 1, 9, 8, UINT) F(domain, 1, 5, 4, UINT) F(enable, 1, 0, 0, UINT) \
+    F(max_odd_level, 2, 31, 0, FLOAT) F(max_level, 3, 31, 0, FLOAT)
+#define FIELDS_DS(F) FIELDS_THREAD(F) \
+    F(grf_start, 4, 24, 20, UINT) F(read_length, 4, 17, 11, UINT) F(read_offset, 4, 9, 4, UINT) \
+    F(max_threads, 5, 31, 25, COUNT) F(statistics, 5, 10, 10, UINT) F(compute_w, 5, 2, 2, UINT) \
+    F(no_cache, 5, 1, 1, UINT) F(enable, 5, 0, 0, UINT)
 
 /* --- Stream output --- */
 

@@ -49,7 +49,12 @@ enum hw_topology {
     HW_POLYGON,
     HW_RECTANGLES,
     HW_LINE_LOOP,
+    HW_PATCHES = 31, /* plus the vertices of each, 1 to 32 */
 };
+
+enum hw_domain { HW_DOMAIN_QUAD, HW_DOMAIN_TRIANGLE, HW_DOMAIN_ISOLINES };
+enum hw_spacing { HW_SPACING_EQUAL, HW_SPACING_ODD, HW_SPACING_EVEN };
+enum hw_tess_output { HW_TESS_POINTS, HW_TESS_LINES, HW_TESS_CLOCKWISE, HW_TESS_ANTICLOCKWISE };
 
 enum hw_component {
     HW_STORE_NOTHING,

@@ -128,6 +128,17 @@ hw_set_buffer_elements(struct hw_surface_state *state, uint32_t elements)
     state->depth = (((elements - 1) >> 21) & 0x3f) + 1;
 }
 
+/* Repacks what 3DSTATE_HS has in common with the other stages' packets, so that one reader serves them all. */
+static inline const uint32_t *
+hw_hs_as_vs(const uint32_t *packet, uint32_t out[HW_DWORDS_vs])
+{
+    struct hw_hs hs = hw_unpack_hs(packet);
+
+    HW_PACK(vs, out, .kernel = hs.kernel, .sampler_groups = hs.sampler_groups, .binding_count = hs.binding_count,
+            .alt_float_mode = hs.alt_float_mode, .scratch = hs.scratch, .scratch_log2_kb = hs.scratch_log2_kb);
+    return out;
+}
+
 struct text;
 
 /* HW_ID_UNKNOWN for a command that is not described. */

@@ -272,6 +272,30 @@ an_endless_loop_hangs_the_gpu(void **state)
 }
 
 static void
+threads_meet_at_a_barrier_or_hang(void **state)
+{
+    struct isa_operand notify = { ISA_ARF, ISA_UD, ISA_ARF_NOTIFY, 0, 0, 1, 0 }, written = notify;
+
+    written.hstride = 1;
+
+    const struct eu_kernel *meets =
+        LOAD(OP(SEND, 8, .sfid = ISA_SFID_GATEWAY, .no_mask = true, .dst = isa_null(ISA_UW),
+                .src = { F(3), isa_imm(ISA_UD, isa_desc_lengths(1, 0, false) | 4) }),
+             OP(WAIT, 1, .no_mask = true, .dst = written, .src = { notify }));
+    struct eu_group group = { &the.gpu, &the.gpu.counters };
+
+    for (unsigned promised = 3; promised >= 2; promised--) {
+        struct eu_dispatch dispatches[3] = { { 0xff }, { 0xff }, { 0xff } };
+
+        for (unsigned i = 0; i < 3; i++)
+            eu_begin(eu_group_thread(&group, i), meets, GPU_HS)[3][2] = 5 << 24 | 1 << 15 | promised << 9;
+        assert_int_equal(eu_run_group(&group, dispatches, 3, 5, 0), promised == 3);
+        assert_string_equal(the.rule ?: "none", promised == 3 ? "none" : "E23");
+    }
+    eu_group_free(&group);
+}
+
+static void
 broken_rules_are_reported(void **state)
 {
     LOAD(OP(CMP, 8, .condition = ISA_COND_L, .dst = isa_null(ISA_F), .src = { F(2), F(3) }));
@@ -420,6 +444,7 @@ main(void)
         TEST(vector_plans_agree_with_the_plain_path),
         TEST(registers_start_as_poison),
         TEST(an_endless_loop_hangs_the_gpu),
+        TEST(threads_meet_at_a_barrier_or_hang),
         TEST(broken_rules_are_reported),
         TEST(each_register_of_an_indirect_operand_has_an_address_word),
         TEST(doubles_move_but_have_no_arithmetic),

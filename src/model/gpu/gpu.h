@@ -61,11 +61,13 @@ struct gpu_state {
     X(constant_cache_sends, "messages to the constant and sampler caches")  \
     X(data_cache_sends, "messages to the data cache")                       \
     X(vs_threads, "vertex threads")                                         \
+    X(hs_threads, "tessellation control threads")                           \
+    X(ds_threads, "tessellation evaluation threads")                        \
     X(gs_threads, "geometry threads")                                       \
     X(ps8_threads, "SIMD8 fragment threads")                                \
     X(ps16_threads, "SIMD16 fragment threads")                              \
     X(ps32_threads, "SIMD32 fragment threads")                              \
-    X(vs_cycles, "estimated EU cycles in vertex threads")                   \
+    X(vs_cycles, "estimated EU cycles in vertex and tessellation threads")  \
     X(gs_cycles, "estimated EU cycles in geometry threads")                 \
     X(ps_cycles, "estimated EU cycles in fragment threads")                 \
     X(batches, "batches executed")                                          \

@@ -16,6 +16,7 @@ pipeline_create(struct gpu *gpu)
     if (!pipeline)
         return NULL;
     pipeline->gpu = gpu;
+    pipeline->group = (struct eu_group){ gpu, &pipeline->pool.workers[0].counters };
     pipeline->kernels = eu_cache_create();
     if (!workers_init(&pipeline->pool, gpu) || !pipeline->kernels) {
         pipeline_destroy(pipeline);
@@ -29,6 +30,7 @@ pipeline_destroy(struct gpu_pipeline *pipeline)
 {
     if (!pipeline)
         return;
+    eu_group_free(&pipeline->group);
     workers_destroy(&pipeline->pool);
     if (pipeline->kernels)
         eu_cache_destroy(pipeline->kernels);
@@ -100,6 +102,10 @@ collect_statistics(struct gpu *gpu, const struct statistics *counted)
     }
     if (hw_unpack_vs(state->vs).statistics)
         gpu_register_add(gpu, HW_REG_VS_INVOCATIONS, counted->vs_invocations);
+    if (hw_unpack_hs(state->hs).statistics)
+        gpu_register_add(gpu, HW_REG_HS_INVOCATIONS, counted->hs_invocations);
+    if (hw_unpack_ds(state->ds).statistics)
+        gpu_register_add(gpu, HW_REG_DS_INVOCATIONS, counted->ds_invocations);
     if (hw_unpack_gs(state->gs).statistics) {
         gpu_register_add(gpu, HW_REG_GS_INVOCATIONS, counted->gs_invocations);
         gpu_register_add(gpu, HW_REG_GS_PRIMITIVES, counted->gs_primitives);
@@ -117,7 +123,8 @@ pipeline_draw(struct gpu_pipeline *pipeline, const struct hw_primitive *draw)
 
     pipeline->draw = *draw;
     pipeline->statistics = (struct statistics){ 0 };
-    if (!vertex_begin(pipeline) || !geometry_begin(pipeline) || !fragment_begin(pipeline))
+    if (!vertex_begin(pipeline) || !tessellation_begin(pipeline) || !geometry_begin(pipeline) ||
+        !fragment_begin(pipeline))
         return;
     stream_out_begin(pipeline);
     clipper_begin(pipeline);

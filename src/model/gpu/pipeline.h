@@ -1,9 +1,9 @@
 /* The 3D pipeline, from a draw command to fragment threads.
  *
  * A draw is cut into chunks. For each: assemble objects from indices, shade their distinct vertices
- * (in parallel), pass the objects in order through GS, stream output, clipper and setup into a queue
- * of shapes, then rasterize the queue (in parallel, by bands of rows). What a thread is given depends
- * on the chunk and the band, never on the number of workers, so results and counters do not either.
+ * (in parallel), pass the objects in order through tessellation, GS, stream output, clipper and setup
+ * into a queue of shapes, then rasterize the queue (in parallel, by bands of rows). What a thread is given
+ * depends on the chunk and the band, never on the number of workers, so results and counters do not either.
  */
 #pragma once
 
@@ -14,18 +14,21 @@
 
 /* What a draw adds to the statistics registers. */
 struct statistics {
-    uint64_t vertices, primitives, vs_invocations, gs_invocations, gs_primitives, clipper_in, clipper_out;
+    uint64_t vertices, primitives, vs_invocations, hs_invocations, ds_invocations, gs_invocations, gs_primitives;
+    uint64_t clipper_in, clipper_out;
 };
 
 struct gpu_pipeline {
     struct worker_pool pool;
     struct gpu *gpu;
     struct eu_cache *kernels;
-    uint64_t work_left; /* in this batch, before the watchdog fires */
+    struct eu_group group; /* run by the submitting thread */
+    uint64_t work_left;    /* in this batch, before the watchdog fires */
 
     struct hw_primitive draw;
     struct statistics statistics;
     struct vertex_stage vertex;
+    struct tessellation_stages tessellation;
     struct geometry_stage geometry;
     struct stream_out stream_out;
     struct clipper clipper;

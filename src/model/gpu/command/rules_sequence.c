@@ -101,17 +101,17 @@ static void
 change_base_addresses(struct gpu *gpu, struct hw_base_address bases)
 {
     static const enum hw_layout_id dynamic[] = {
-        HW_ID_blend_pointer,       HW_ID_color_calc_pointer, HW_ID_depth_stencil_pointer,
-        HW_ID_depth_range_pointer, HW_ID_viewport_pointer,   HW_ID_scissor_pointer,
-        HW_ID_samplers_vs,         HW_ID_samplers_gs,        HW_ID_samplers_ps,
+        HW_ID_blend_pointer,    HW_ID_color_calc_pointer, HW_ID_depth_stencil_pointer, HW_ID_depth_range_pointer,
+        HW_ID_viewport_pointer, HW_ID_scissor_pointer,    HW_ID_samplers_vs,           HW_ID_samplers_gs,
+        HW_ID_samplers_ps,      HW_ID_samplers_hs,        HW_ID_samplers_ds,
     };
     struct batch_rules *rules = &gpu->streamer->rules;
     bool *stale = gpu->streamer->context->rules.stale;
 
     REQUIRE(gpu, !rules->unsynced, "W17", "base addresses change before all three write caches were synchronized");
     rules->base_needs_invalidate = rules->drew;
-    if (bases.set_surface && bases.surface != gpu->state.surface_base)
-        stale[HW_ID_binding_table_vs] = stale[HW_ID_binding_table_gs] = stale[HW_ID_binding_table_ps] = true;
+    for (unsigned stage = 0; stage <= GPU_PS; stage++)
+        stale[HW_ID_binding_table_vs + stage] |= bases.set_surface && bases.surface != gpu->state.surface_base;
     for (unsigned i = 0; i < ARRAY_SIZE(dynamic); i++)
         stale[dynamic[i]] |= bases.set_dynamic && bases.dynamic != gpu->state.dynamic_base;
 }
@@ -188,9 +188,13 @@ rules_packet(struct gpu *gpu, enum hw_layout_id id, const uint32_t *command)
     case HW_ID_urb_ds: lasting->urb_packets |= BIT(GPU_DS); break;
     case HW_ID_urb_gs: lasting->urb_packets |= BIT(GPU_GS); break;
     case HW_ID_constant_vs: send_constants(gpu, GPU_VS); break;
+    case HW_ID_constant_hs: send_constants(gpu, GPU_HS); break;
+    case HW_ID_constant_ds: send_constants(gpu, GPU_DS); break;
     case HW_ID_constant_gs: send_constants(gpu, GPU_GS); break;
     case HW_ID_constant_ps: send_constants(gpu, GPU_PS); break;
     case HW_ID_push_alloc_vs: lasting->constants_lost |= BIT(GPU_VS); break;
+    case HW_ID_push_alloc_hs: lasting->constants_lost |= BIT(GPU_HS); break;
+    case HW_ID_push_alloc_ds: lasting->constants_lost |= BIT(GPU_DS); break;
     case HW_ID_push_alloc_gs: lasting->constants_lost |= BIT(GPU_GS); break;
     case HW_ID_push_alloc_ps:
         lasting->constants_lost |= BIT(GPU_PS);

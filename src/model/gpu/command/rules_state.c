@@ -120,6 +120,26 @@ check_stage(struct gpu *gpu, enum gpu_stage stage, const uint32_t *packet, enum 
 }
 
 static void
+check_tessellation(struct gpu *gpu, const struct hw_device *device)
+{
+    struct hw_hs hs = hw_unpack_hs(gpu->state.hs);
+    struct hw_ds ds = hw_unpack_ds(gpu->state.ds);
+    uint32_t hull[HW_DWORDS_vs];
+
+    check_urb_region(gpu, device, GPU_HS, hs.enable ? HW_MIN_HS_ENTRIES : 0, device->max_hs_entries);
+    check_urb_region(gpu, device, GPU_DS, ds.enable ? HW_MIN_DS_ENTRIES : 0, device->max_ds_entries);
+    if (!hs.enable || !ds.enable)
+        return;
+    REQUIRE(gpu, MAX(hs.max_threads, ds.max_threads) <= device->max_geometry_threads && hs.instances <= hs.max_threads,
+            "state", "the HS or DS has more threads than the chip, or the HS fewer than one patch needs");
+    hw_hs_as_vs(gpu->state.hs, hull);
+    check_stage(gpu, GPU_HS, hull, HW_ID_binding_table_hs, HW_ID_samplers_hs);
+    check_scratch(gpu, hull, hs.max_threads);
+    check_stage(gpu, GPU_DS, gpu->state.ds, HW_ID_binding_table_ds, HW_ID_samplers_ds);
+    check_scratch(gpu, gpu->state.ds, ds.max_threads);
+}
+
+static void
 check_geometry(struct gpu *gpu, const struct hw_device *device)
 {
     const struct gpu_state *state = &gpu->state;
@@ -136,8 +156,7 @@ check_geometry(struct gpu *gpu, const struct hw_device *device)
             (!vs.enable || vs.max_threads <= device->max_geometry_threads) &&
                 (!gs.enable || gs.max_threads <= device->max_geometry_threads),
             "state", "the VS or GS has more threads than the chip");
-    REQUIRE(gpu, !hw_unpack_hs(state->hs).enable && !hw_unpack_te(state->te).enable && !hw_unpack_ds(state->ds).enable,
-            "unmodelled", "the model has no tessellation");
+    check_tessellation(gpu, device);
     if (vs.enable) {
         check_stage(gpu, GPU_VS, state->vs, HW_ID_binding_table_vs, HW_ID_samplers_vs);
         check_scratch(gpu, state->vs, vs.max_threads);

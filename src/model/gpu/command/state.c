@@ -126,6 +126,8 @@ execute_state(struct gpu *gpu, enum hw_layout_id id, const uint32_t *command, un
     switch (id) {
     case HW_ID_base_address: set_base_addresses(state, command); break;
     case HW_ID_constant_vs: fetch_constants(gpu, GPU_VS); break;
+    case HW_ID_constant_hs: fetch_constants(gpu, GPU_HS); break;
+    case HW_ID_constant_ds: fetch_constants(gpu, GPU_DS); break;
     case HW_ID_constant_gs: fetch_constants(gpu, GPU_GS); break;
     case HW_ID_constant_ps: fetch_constants(gpu, GPU_PS); break;
     case HW_ID_so_buffer:

@@ -23,12 +23,20 @@ const struct eu_kernel *eu_kernel_at(struct eu_cache *cache, struct gpu *gpu, ui
 struct eu_thread *eu_thread_create(struct gpu *gpu, unsigned worker, struct gpu_counters *counters);
 void eu_thread_destroy(struct eu_thread *thread);
 
+/* The vertices that a hull shader reads, in consecutive entries. */
+struct eu_patch_inputs {
+    uint32_t first_handle, rows;
+    uint32_t held; /* a bit for each that is not freed yet */
+};
+
 struct eu_dispatch {
     uint32_t mask; /* the lanes that run */
     bool trace;    /* print each instruction and its result */
 
-    uint8_t *urb; /* handles count 64 bytes from here */
-    uint32_t urb_size;
+    uint8_t *urb;               /* handles count 64 bytes from here */
+    uint32_t urb_own, urb_size; /* where the entries that it may write begin and end */
+    uint32_t urb_readable;      /* it may read up to here too */
+    struct eu_patch_inputs *patch_inputs;
     uint32_t final_header[8]; /* out: the header of the URB write that ended the thread */
 
     struct pixel_backend *backend; /* fragment threads: where render target writes go */
@@ -43,3 +51,22 @@ eu_register *eu_begin(struct eu_thread *thread, const struct eu_kernel *kernel, 
 
 /* Runs the thread that eu_begin set up. False if it did not reach its end; the GPU has then hung. */
 bool eu_run(struct eu_thread *thread, struct eu_dispatch *dispatch);
+
+enum { EU_GROUP_THREADS = 64 };
+
+/* Threads that share a barrier. Its owner sets the first two members and zeroes the rest. */
+struct eu_group {
+    struct gpu *gpu;
+    struct gpu_counters *counters;
+    struct eu_thread *threads[EU_GROUP_THREADS];
+    unsigned count, barrier_id, arrived;
+};
+
+void eu_group_free(struct eu_group *group);
+
+/* The index is also that of its share of scratch. NULL, with the GPU hung, when out of memory. */
+struct eu_thread *eu_group_thread(struct eu_group *group, unsigned index);
+
+/* As eu_run, for the group's first `count` threads. The seed decides the order in which they take turns. */
+bool eu_run_group(struct eu_group *group, struct eu_dispatch *dispatches, unsigned count, unsigned barrier_id,
+                  uint32_t seed);

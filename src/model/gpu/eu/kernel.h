@@ -60,6 +60,7 @@ enum eu_kind {
 #undef X
         EU_BRANCH,
     EU_SEND,
+    EU_WAIT,
     EU_NOTHING,
     EU_ILLEGAL,
 };

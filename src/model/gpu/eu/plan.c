@@ -261,6 +261,14 @@ plan_doubles(struct eu_op *op)
     dst->type = src->type = ISA_UD;
 }
 
+/* E23. Nothing here would end any other `wait`. */
+static bool
+waits_for_gateway(const struct isa_inst *inst)
+{
+    return inst->opcode == ISA_WAIT && inst->exec_size == 1 && !inst->predicate && inst->src[0].file == ISA_ARF &&
+           inst->src[0].nr == ISA_ARF_NOTIFY && !inst->src[0].subnr;
+}
+
 void
 eu_plan(struct eu_op *op)
 {
@@ -284,7 +292,7 @@ eu_plan(struct eu_op *op)
     if (class == ISA_CLASS_SEND) {
         op->kind = EU_SEND;
     } else if (class == ISA_CLASS_CONTROL) {
-        op->kind = inst->opcode == ISA_NOP ? EU_NOTHING : EU_ILLEGAL; /* nothing here would end a `wait` */
+        op->kind = inst->opcode == ISA_NOP ? EU_NOTHING : waits_for_gateway(inst) ? EU_WAIT : EU_ILLEGAL;
     } else if (isa_uses_doubles(inst)) {
         plan_doubles(op);
     } else {

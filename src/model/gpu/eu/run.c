@@ -57,9 +57,12 @@ eu_begin(struct eu_thread *thread, const struct eu_kernel *kernel, enum gpu_stag
     thread->draw_serial = thread->gpu->draw_serial;
     thread->stage = stage;
 
-    /* The three stages' packets agree on these two dwords. */
-    const uint32_t *packet = stage == GPU_PS ? state->ps : stage == GPU_GS ? state->gs : state->vs;
-    struct hw_vs controls = hw_unpack_vs(packet);
+    /* The stages' packets agree on these two dwords. */
+    const uint32_t *const packets[] = {
+        [GPU_VS] = state->vs, [GPU_DS] = state->ds, [GPU_GS] = state->gs, [GPU_PS] = state->ps
+    };
+    uint32_t hull[HW_DWORDS_vs];
+    struct hw_vs controls = hw_unpack_vs(stage == GPU_HS ? hw_hs_as_vs(state->hs, hull) : packets[stage]);
 
     thread->alternate_floats = controls.alt_float_mode;
     memset(thread->grf[0], 0, ISA_GRF_SIZE);
@@ -226,13 +229,13 @@ count_ops(struct tally *tally, const struct eu_op *first, const struct eu_op *en
     tally->cycles += end->cycles_before - first->cycles_before;
 }
 
-static ALWAYS_INLINE bool
+static ALWAYS_INLINE enum eu_outcome
 interpret(struct eu_thread *thread, bool trace, struct tally *tally)
 {
     const struct eu_op *ops = thread->kernel->ops;
     struct gpu *gpu = thread->gpu;
 
-    for (uint32_t index = 0;;) {
+    for (uint32_t index = thread->next_op;;) {
         if (unlikely(index >= thread->next_join))
             join(thread, index);
 
@@ -245,11 +248,17 @@ interpret(struct eu_thread *thread, bool trace, struct tally *tally)
             gpu_report(gpu, op->doubles ? "unmodelled" : "encoding", "the thread reached %s at offset 0x%x",
                        op->doubles ? "arithmetic on doubles" : "an illegal instruction", op->offset);
             gpu_hang(gpu, "an illegal instruction");
-            return false;
+            return EU_HUNG;
         }
         if (op->kind == EU_SEND) {
             eu_send(thread, op++, enables);
             index++;
+        } else if (op->kind == EU_WAIT) {
+            thread->next_op = index;
+            if (!thread->notified)
+                return EU_WAITING;
+            thread->notified = false;
+            index = ++op - ops;
         } else if (op->kind == EU_BRANCH) {
             index = branch(thread, op++, index, predicate);
         } else {
@@ -261,40 +270,61 @@ interpret(struct eu_thread *thread, bool trace, struct tally *tally)
         if (unlikely(trace))
             eu_trace(thread, first, enables);
         if (first->kind == EU_SEND && first->inst.eot)
-            return true;
-        if (&ops[index] <= first && (tally->instructions > gpu->options.watchdog || gpu->hung)) {
+            return EU_ENDED;
+        if (&ops[index] <= first && (thread->executed + tally->instructions > gpu->options.watchdog || gpu->hung)) {
             gpu_hang(gpu, "a shader does not end");
-            return false;
+            return EU_HUNG;
         }
     }
 }
 
-bool
-eu_run(struct eu_thread *thread, struct eu_dispatch *dispatch)
+void
+eu_start(struct eu_thread *thread, struct eu_dispatch *dispatch)
 {
-    struct gpu_counters *counters = thread->counters;
-    struct tally tally = {};
-    unsigned host_mxcsr = _mm_getcsr();
-
+    thread->group = NULL;
+    thread->at_barrier = thread->notified = false;
+    thread->next_op = thread->executed = 0;
     thread->dispatch = dispatch;
     thread->active = dispatch->mask;
     thread->next_join = UINT32_MAX;
     thread->join_count = 0;
     if (dispatch->pixels)
         dispatch->pixels->tested = 0;
+}
+
+enum eu_outcome
+eu_resume(struct eu_thread *thread)
+{
+    struct gpu_counters *counters = thread->counters;
+    struct tally tally = {};
+    unsigned host_mxcsr = _mm_getcsr();
 
     _mm_setcsr(EU_MXCSR | (host_mxcsr & _MM_EXCEPT_MASK));
-    bool ended = interpret(thread, dispatch->trace, &tally);
+    enum eu_outcome outcome = interpret(thread, thread->dispatch->trace, &tally);
     _mm_setcsr(host_mxcsr);
 
-    if (ended && thread->join_count)
+    if (outcome == EU_ENDED && thread->join_count)
         gpu_report(thread->gpu, "jump", "the thread ended while lanes wait at offset 0x%x",
                    thread->kernel->ops[thread->next_join].offset);
 
+    thread->executed += tally.instructions;
     counters->instructions += tally.instructions;
     counters->cycles += tally.cycles;
     *(thread->stage == GPU_PS   ? &counters->ps_cycles
       : thread->stage == GPU_GS ? &counters->gs_cycles
                                 : &counters->vs_cycles) += tally.cycles;
-    return ended;
+    return outcome;
+}
+
+bool
+eu_run(struct eu_thread *thread, struct eu_dispatch *dispatch)
+{
+    eu_start(thread, dispatch);
+
+    enum eu_outcome outcome = eu_resume(thread);
+    if (outcome == EU_WAITING) {
+        gpu_report(thread->gpu, "E23", "a thread that has no barrier waits");
+        gpu_hang(thread->gpu, "a wait does not end");
+    }
+    return outcome == EU_ENDED;
 }

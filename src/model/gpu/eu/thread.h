@@ -28,6 +28,11 @@ struct eu_thread {
     bool alternate_floats;
     struct eu_dispatch *dispatch;
 
+    struct eu_group *group; /* NULL if it has no barrier */
+    bool at_barrier, notified;
+    uint32_t next_op;  /* where it resumes */
+    uint64_t executed; /* instructions before that */
+
     struct gpu *gpu;
     struct gpu_counters *counters;
     unsigned worker;
@@ -46,12 +51,19 @@ struct eu_message {
     const struct isa_inst *inst;
 };
 
+enum eu_outcome { EU_ENDED, EU_WAITING, EU_HUNG };
+
+void eu_start(struct eu_thread *thread, struct eu_dispatch *dispatch);
+enum eu_outcome eu_resume(struct eu_thread *thread);
+
 void eu_run_by_lane(struct eu_thread *thread, const struct eu_op *op, uint32_t enables, uint32_t predicate);
 void eu_run_wide(struct eu_thread *thread, const struct eu_op *op, uint32_t enables);
 float4 eu_math(enum isa_math function, float4 a, float4 b, bool alternate);
 void eu_trace(const struct eu_thread *thread, const struct eu_op *op, uint32_t enables);
 
 void eu_send(struct eu_thread *thread, const struct eu_op *op, uint32_t enables);
+void eu_urb_message(struct eu_thread *thread, const struct eu_message *message);
+void eu_gateway_message(struct eu_thread *thread, const struct eu_message *message);
 void eu_sampler_message(struct eu_thread *thread, const struct eu_message *message);
 void eu_port_message(struct eu_thread *thread, const struct eu_message *message);
 void eu_render_message(struct eu_thread *thread, const struct eu_message *message);

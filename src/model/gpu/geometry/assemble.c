@@ -23,6 +23,16 @@ static const struct {
     [HW_LINE_STRIP_ADJACENCY] = { 4, 1 },
     [HW_TRIANGLES_ADJACENCY] = { 6, 6 },
     [HW_TRIANGLE_STRIP_ADJACENCY] = { 6, 2 },
+#define PATCH(n) [HW_PATCHES + (n)] = { n, n }
+#define PATCHES(n) PATCH(n), PATCH((n) + 1), PATCH((n) + 2), PATCH((n) + 3)
+    PATCHES(1),
+    PATCHES(5),
+    PATCHES(9),
+    PATCHES(13),
+    PATCHES(17),
+    PATCHES(21),
+    PATCHES(25),
+    PATCHES(29),
 };
 
 uint32_t
@@ -203,12 +213,12 @@ assemble_instance(struct gpu_pipeline *pipeline, const struct index_reader *read
         uint32_t length = run_length(reader, start, draw->count), count = topology_object_count(draw->topology, length);
 
         for (uint32_t i = 0; i < count && !pipeline->gpu->hung; i++) {
-            uint32_t ids[MAX_OBJECT_VERTICES];
+            uint32_t ids[HW_MAX_PATCH_VERTICES];
             struct object *object = vertex_next_object(pipeline);
 
             topology_object(object, draw->topology, i, length, ids);
             for (unsigned v = 0; v < object->count; v++)
-                ids[v] = read_index(reader, start + ids[v]);
+                ids[v] = read_index(reader, start + (v < MAX_OBJECT_VERTICES ? ids[v] : i * object->count + v));
             object->id = id;
             id += draw->topology != HW_POLYGON || object->last;
             vertex_add_object(pipeline, ids, instance);

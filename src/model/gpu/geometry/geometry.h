@@ -1,8 +1,9 @@
 /* The stages from vertex fetch to the clipper. Each has a `begin` that reads its state for one draw. */
 #pragma once
 
-#include "hw/packets.h"
+#include "hw/device.h"
 #include "model/gpu/eu/eu.h"
+#include "model/gpu/geometry/tessellator.h"
 
 struct gpu_pipeline;
 struct format_desc;
@@ -18,6 +19,7 @@ enum {
     CHUNK_VERTICES = 4096,
     CHUNK_OBJECTS = 4096,
     CHUNK_SLOTS = 1 << 15,
+    DOMAIN_SLOTS = 1 << 18, /* as far as a handle reaches */
     VERTEX_CACHE_SIZE = 8192,
     MAX_SLOT_READ = 256, /* beyond any slot that state can name, so that storage needs only this much padding */
     MAX_VIEWPORTS = 16,
@@ -30,7 +32,7 @@ struct object {
     bool odd, first, last; /* its place in the strip, fan or polygon */
     uint8_t edge_flags;    /* by vertex */
     uint32_t id;
-    const vue_slot *vertices[MAX_OBJECT_VERTICES];
+    const vue_slot *vertices[MAX_OBJECT_VERTICES]; /* a patch has too many to be listed here */
 };
 
 /* A point, a line, a triangle, or three corners of a rectangle. */
@@ -63,23 +65,32 @@ struct vertex_stage {
     unsigned entry_slots, capacity, element_count;
     struct element_fetch elements[GPU_VERTEX_ELEMENTS];
 
-    unsigned vertex_count, object_count;
+    unsigned vertex_count, object_count, number_count;
     struct chunk_vertex {
         uint32_t id, instance, primitive;
         bool edge_flag;
     } vertices[CHUNK_VERTICES];
-    struct chunk_object {
-        struct object object;
-        uint16_t numbers[MAX_OBJECT_VERTICES];
-    } objects[CHUNK_OBJECTS];
-    uint16_t cache[VERTEX_CACHE_SIZE]; /* guesses, checked against `vertices` */
+    struct object objects[CHUNK_OBJECTS];
+    uint16_t numbers[CHUNK_OBJECTS * MAX_OBJECT_VERTICES]; /* of each object's vertices in turn */
+    uint16_t cache[VERTEX_CACHE_SIZE];                     /* guesses, checked against `vertices` */
     vue_slot entries[CHUNK_SLOTS + MAX_SLOT_READ];
+};
+
+struct tessellation_stages {
+    struct hw_hs hs;
+    struct hw_te te;
+    struct hw_ds ds;
+    const struct eu_kernel *hull, *domain; /* NULL while tessellation is off */
+    unsigned patch_slots, entry_slots, first_slot, used_slots;
+    uint32_t patch_id;
+    struct tessellation pattern;
+    vue_slot urb[DOMAIN_SLOTS + MAX_SLOT_READ]; /* the patch, its inputs, then the vertices of this and earlier ones */
 };
 
 struct geometry_stage {
     struct hw_gs gs;
     const struct eu_kernel *kernel;
-    unsigned entry_slots, used_slots;
+    unsigned input_slots, entry_slots, used_slots;
     bool waiting; /* for a second object or instance to share a thread with */
     struct gs_invocation {
         struct object object;
@@ -127,7 +138,11 @@ void vertex_flush(struct gpu_pipeline *pipeline);
 void fetch_begin(struct gpu_pipeline *pipeline);
 void fetch_vertex(const struct gpu_pipeline *pipeline, struct chunk_vertex *vertex, vue_slot *entry);
 
-/* geometry_shader.c */
+/* tessellation.c */
+bool tessellation_begin(struct gpu_pipeline *pipeline);
+void tessellation_add_patch(struct gpu_pipeline *pipeline, const struct object *patch, const uint16_t *numbers);
+
+/* geometry_shader.c: with the stage off, objects pass straight on. */
 bool geometry_begin(struct gpu_pipeline *pipeline);
 void geometry_add_object(struct gpu_pipeline *pipeline, const struct object *object);
 void geometry_flush(struct gpu_pipeline *pipeline);

@@ -11,13 +11,21 @@ geometry_begin(struct gpu_pipeline *pipeline)
 
     stage->gs = hw_unpack_gs(gpu->state.gs);
     stage->entry_slots = hw_unpack_urb_gs(gpu->state.urb[GPU_GS]).entry_size_64b * URB_ROW_SLOTS;
+    stage->input_slots =
+        pipeline->tessellation.domain ? pipeline->tessellation.entry_slots : pipeline->vertex.entry_slots;
     stage->used_slots = 0;
     stage->waiting = false;
     stage->kernel = NULL;
     if (!stage->gs.enable)
         return true;
-    if (stage->gs.include_handles || (stage->gs.dispatch_mode == DISPATCH_DUAL_OBJECT && stage->gs.instances > 1))
-        gpu_report(gpu, "state", "the GS asks for vertex handles, or for instances of dual objects");
+    if (stage->gs.include_handles)
+        gpu_report(gpu, "unmodelled", "a GS that asks for vertex handles");
+    if (stage->gs.dispatch_mode == DISPATCH_DUAL_OBJECT && stage->gs.instances > 1)
+        gpu_report(gpu, "W45", "a GS with several instances is dispatched with dual objects");
+    if (stage->gs.topology > HW_PATCHES) {
+        gpu_report(gpu, "state", "a GS cannot emit patches");
+        return false;
+    }
     stage->kernel = eu_kernel_at(pipeline->kernels, gpu, stage->gs.kernel);
     return stage->kernel;
 }
@@ -83,7 +91,7 @@ load_inputs(const struct gpu_pipeline *pipeline, const struct object *object, eu
     unsigned slots = 2 * gs->read_length, skipped = 2 * gs->read_offset;
 
     for (unsigned v = 0; v < object->count; v++) {
-        for (unsigned slot = 0; slot < slots && skipped + slot < pipeline->vertex.entry_slots; slot++) {
+        for (unsigned slot = 0; slot < slots && skipped + slot < pipeline->geometry.input_slots; slot++) {
             unsigned at = v * slots + slot;
             uint32_t *to =
                 gs->dispatch_mode == DISPATCH_DUAL_OBJECT ? &inputs[at][4 * half] : &inputs[at / 2][at % 2 * 4];
@@ -167,6 +175,10 @@ geometry_add_object(struct gpu_pipeline *pipeline, const struct object *object)
 {
     struct geometry_stage *stage = &pipeline->geometry;
 
+    if (!stage->kernel) {
+        decompose_object(pipeline, object, 0);
+        return;
+    }
     for (unsigned instance = 0; instance < stage->gs.instances; instance++) {
         struct gs_invocation invocation = { as_delivered(&stage->gs, *object), instance };
 

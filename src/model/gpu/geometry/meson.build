@@ -4,5 +4,7 @@ model_sources += files(
   'fetch.c',
   'geometry_shader.c',
   'stream_out.c',
+  'tessellation.c',
+  'tessellator.c',
   'vertex.c',
 )

@@ -12,7 +12,7 @@ vertex_begin(struct gpu_pipeline *pipeline)
     stage->vs = hw_unpack_vs(gpu->state.vs);
     stage->entry_slots = hw_unpack_urb_vs(gpu->state.urb[GPU_VS]).entry_size_64b * URB_ROW_SLOTS;
     stage->capacity = MIN(CHUNK_VERTICES, CHUNK_SLOTS / stage->entry_slots);
-    stage->vertex_count = stage->object_count = 0;
+    stage->vertex_count = stage->object_count = stage->number_count = 0;
     stage->kernel = NULL;
     memset(stage->cache, 0,
            MIN(pipeline->draw.indexed ? VERTEX_CACHE_SIZE : pipeline->draw.count, VERTEX_CACHE_SIZE) *
@@ -80,41 +80,42 @@ vertex_flush(struct gpu_pipeline *pipeline)
                 stage->vertex_count >= VERTICES_WORTH_SHARING);
     pipeline->statistics.vs_invocations += stage->vertex_count;
 
-    for (unsigned i = 0; i < stage->object_count && !pipeline->gpu->hung; i++) {
-        struct object *object = &stage->objects[i].object;
+    const uint16_t *numbers = stage->numbers;
+    for (unsigned i = 0; i < stage->object_count && !pipeline->gpu->hung; numbers += stage->objects[i++].count) {
+        struct object *object = &stage->objects[i];
 
-        for (unsigned v = 0; v < object->count; v++) {
-            unsigned number = stage->objects[i].numbers[v];
-
-            object->vertices[v] = stage->entries + number * stage->entry_slots;
-            object->edge_flags &= ~(!stage->vertices[number].edge_flag << v);
+        if (pipeline->tessellation.hull) {
+            tessellation_add_patch(pipeline, object, numbers);
+            continue;
         }
-        if (pipeline->geometry.kernel)
-            geometry_add_object(pipeline, object);
-        else
-            decompose_object(pipeline, object, 0);
+        for (unsigned v = 0; v < object->count; v++) {
+            object->vertices[v] = stage->entries + numbers[v] * stage->entry_slots;
+            object->edge_flags &= ~(!stage->vertices[numbers[v]].edge_flag << v);
+        }
+        geometry_add_object(pipeline, object);
     }
     geometry_flush(pipeline);
     raster_flush(pipeline);
-    stage->vertex_count = stage->object_count = 0;
+    stage->vertex_count = stage->object_count = stage->number_count = 0;
 }
 
 struct object *
 vertex_next_object(struct gpu_pipeline *pipeline)
 {
     struct vertex_stage *stage = &pipeline->vertex;
+    unsigned most = pipeline->tessellation.hull ? pipeline->draw.topology - HW_PATCHES : MAX_OBJECT_VERTICES;
 
-    if (stage->object_count == CHUNK_OBJECTS || stage->vertex_count + MAX_OBJECT_VERTICES > stage->capacity)
+    if (stage->object_count == CHUNK_OBJECTS || stage->vertex_count + most > stage->capacity ||
+        stage->number_count + most > ARRAY_SIZE(stage->numbers))
         vertex_flush(pipeline);
-    return &stage->objects[stage->object_count].object;
+    return &stage->objects[stage->object_count];
 }
 
 void
 vertex_add_object(struct gpu_pipeline *pipeline, const uint32_t *ids, uint32_t instance)
 {
     struct vertex_stage *stage = &pipeline->vertex;
-    struct chunk_object *added = &stage->objects[stage->object_count++];
-    const struct object *object = &added->object;
+    const struct object *object = &stage->objects[stage->object_count++];
 
     for (unsigned v = 0; v < object->count; v++) {
         uint16_t *guess = &stage->cache[ids[v] % VERTEX_CACHE_SIZE];
@@ -124,6 +125,6 @@ vertex_add_object(struct gpu_pipeline *pipeline, const uint32_t *ids, uint32_t i
             *guess = stage->vertex_count++;
             stage->vertices[*guess] = (struct chunk_vertex){ ids[v], instance, object->id };
         }
-        added->numbers[v] = *guess;
+        stage->numbers[stage->number_count++] = *guess;
     }
 }
