@@ -278,10 +278,9 @@ threads_meet_at_a_barrier_or_hang(void **state)
 
     written.hstride = 1;
 
-    const struct eu_kernel *meets =
-        LOAD(OP(SEND, 8, .sfid = ISA_SFID_GATEWAY, .no_mask = true, .dst = isa_null(ISA_UW),
-                .src = { F(3), isa_imm(ISA_UD, isa_desc_lengths(1, 0, false) | 4) }),
-             OP(WAIT, 1, .no_mask = true, .dst = written, .src = { notify }));
+    const struct eu_kernel *meets = LOAD(OP(SEND, 8, .sfid = ISA_SFID_GATEWAY, .no_mask = true, .dst = isa_null(ISA_UW),
+                                            .src = { F(3), isa_imm(ISA_UD, isa_desc_lengths(1, 0, false) | 4) }),
+                                         OP(WAIT, 1, .no_mask = true, .dst = written, .src = { notify }));
     struct eu_group group = { &the.gpu, &the.gpu.counters };
 
     for (unsigned promised = 3; promised >= 2; promised--) {
