@@ -14,6 +14,7 @@ MAY_INCLUDE = {
     "src/gl/": ["gl/", "ivy/", "cache/", *COMPILER_FRONT],
     "src/driver/": ["driver/", "ivy/", "compiler/", "winsys/", "hw/", "cache/"],
     "src/compiler/gen7/": ["compiler/", "hw/", "ivy/compiler.h"],
+    "src/compiler/link/": [part for part in COMPILER_FRONT if part != "compiler/glsl/"] + ["ivy/"],
     "src/compiler/": [*COMPILER_FRONT, "ivy/"],
     "src/winsys/": ["winsys/", "hw/"],
     "src/cache/": ["cache/"],

@@ -61,7 +61,11 @@ struct ivy_link_options {
     uint32_t attribute_count, output_count, captured_count;
     bool capture_separately;     /* a buffer for each, rather than interleaved in one */
     bool allow_unwritten_inputs; /* a varying that the stage before lacks is undefined, rather than an error */
-    uint32_t reserved[8];
+    uint32_t separable;          /* nonzero: it may lack any stage, and keeps its outputs for another program */
+    /* Links the shaders of several separable programs, to draw with them together: a bit for each stage at which the
+     * next one starts. Each keeps uniforms of its own, and an input that no output matches is zero. */
+    uint32_t separate_stages;
+    uint32_t reserved[6];
 };
 
 /* Options may be NULL. NULL only when memory runs out. The shaders can be linked again, or released. */

@@ -27,6 +27,10 @@ write_options(FILE *file, const struct ivy_link_options *options)
                 options->captured[i]);
     if (options->allow_unwritten_inputs)
         fputs("# allow unwritten inputs\n", file);
+    if (options->separable)
+        fputs("# separable\n", file);
+    if (options->separate_stages)
+        fprintf(file, "# separate stages %u\n", options->separate_stages);
 }
 
 static void

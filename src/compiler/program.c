@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <xxhash.h>
 
-#include "compiler/glsl/link.h"
 #include "compiler/ir/passes.h"
+#include "compiler/link/linker.h"
 #include "compiler/phases.h"
 #include "compiler/shader.h"
 #include "compiler/dump.h"
@@ -41,6 +41,8 @@ compute_key(uint64_t key[2], struct ivy_shader *const *shaders, size_t count, co
                                  options->captured_count,
                                  options->capture_separately,
                                  options->allow_unwritten_inputs,
+                                 options->separable,
+                                 options->separate_stages,
                                  passes };
 
     mix_key(key, numbers, sizeof numbers, settings()->glsl_version);
@@ -50,6 +52,26 @@ compute_key(uint64_t key[2], struct ivy_shader *const *shaders, size_t count, co
     mix_locations(key, options->outputs, options->output_count);
     for (uint32_t i = 0; i < options->captured_count; i++)
         mix_key(key, options->captured[i], strlen(options->captured[i]), 0);
+}
+
+static void
+describe(struct linker *k, enum ivy_stage stage, struct ivy_shader *const *shaders, size_t count)
+{
+    ARRAY(const struct ivy_shader *) own = { 0 };
+
+    for (size_t i = 0; i < count; i++) {
+        if (!shaders[i]->ok)
+            link_error(k, "one of the shaders did not compile");
+        if (shaders[i]->stage != stage)
+            continue;
+        if (own.count && shaders[i]->describe != own.items[0]->describe)
+            link_error(k, "the %s shaders are in different languages", stage_names[stage]);
+        array_push(k->arena, &own, shaders[i]);
+    }
+    if (own.count)
+        k->stages[stage].declared = own.items[0]->describe(k, k->arena, own.items, own.count);
+    if (own.count == 1 && debug_enabled(DEBUG_ASM))
+        k->program->stages[stage].source = keep_name(k, own.items[0]->source);
 }
 
 /* Gives 0, FAILED_REFUSED or FAILED_OUT_OF_MEMORY. */
@@ -65,17 +87,9 @@ run_linker(struct linker *k, struct ivy_shader *const *shaders, size_t count)
     default: return FAILED_OUT_OF_MEMORY;
     }
 
-    const struct translation_unit **units = arena_array(k->arena, const struct translation_unit *, count);
-    for (size_t i = 0; i < count; i++) {
-        if (!shaders[i]->ok)
-            link_error(k, "one of the shaders did not compile");
-        units[i] = shaders[i]->unit;
-    }
-    link_program(k, units, count);
-    for (size_t i = 0; i < count && debug_enabled(DEBUG_ASM); i++) {
-        if (k->stages[shaders[i]->stage].shaders.count == 1)
-            k->program->stages[shaders[i]->stage].source = keep_name(k, shaders[i]->source);
-    }
+    for (unsigned stage = 0; stage < IVY_STAGES; stage++)
+        describe(k, stage, shaders, count);
+    link_program(k);
     return 0;
 }
 
@@ -149,14 +163,48 @@ ivy_program_release(struct ivy_program *program)
     }
 }
 
+/* Reads `[12]` to the end of a name. */
+static bool
+read_subscript(const char *text, uint32_t *element)
+{
+    char *end;
+
+    if (text[0] != '[' || text[1] < '0' || text[1] > '9' || (text[1] == '0' && text[2] != ']'))
+        return false;
+    unsigned long number = strtoul(text + 1, &end, 10);
+    *element = MIN(number, UINT32_MAX);
+    return !strcmp(end, "]");
+}
+
+const struct program_resource *
+program_find_resource(const struct ivy_program *program, enum resource_kind kind, const char *name, uint32_t *element)
+{
+    size_t wanted = strlen(name);
+
+    array_foreach (resource, &program->resources[kind]) {
+        size_t length = *resource->name == *name ? strlen(resource->name) : 0;
+        uint32_t subscript = 0;
+
+        if (!length || strncmp(resource->name, name, MIN(length, wanted)))
+            continue;
+        /* A name may lack one final [0], also where the resource is itself an element. */
+        if (length > wanted ? !resource->is_array && !strcmp(resource->name + wanted, "[0]")
+                            : length == wanted || (resource->is_array && read_subscript(name + length, &subscript) &&
+                                                   subscript < (element ? MAX(resource->array_size, 1) : 1))) {
+            if (element)
+                *element = subscript;
+            return resource;
+        }
+    }
+    return NULL;
+}
+
 int
 ivy_program_attribute(const struct ivy_program *program, const char *name)
 {
-    for (uint32_t i = 0; i < program->attribute_count; i++) {
-        if (!strcmp(program->attributes[i].name, name))
-            return program->attributes[i].location;
-    }
-    return -1;
+    const struct program_resource *input = program_find_resource(program, RESOURCE_INPUT, name, NULL);
+
+    return input && input->stages & VS ? input->location : -1;
 }
 
 size_t
@@ -174,30 +222,16 @@ ivy_program_uniform_defaults(const struct ivy_program *program)
 int
 ivy_program_uniform(const struct ivy_program *program, const char *name)
 {
-    for (uint32_t i = 0; i < program->uniform_count; i++) {
-        const struct program_uniform *uniform = &program->uniforms[i];
-        size_t length = strlen(uniform->name);
-        char *end;
+    uint32_t element = 0;
+    const struct program_resource *uniform = program_find_resource(program, RESOURCE_UNIFORM, name, &element);
 
-        if (uniform->block >= 0 || strncmp(uniform->name, name, length))
-            continue;
-        if (!name[length])
-            return uniform->offset;
-        if (name[length] != '[' || name[length + 1] < '0' || name[length + 1] > '9')
-            continue;
-        unsigned long element = strtoul(name + length + 1, &end, 10);
-        if (element < uniform->array_size && !strcmp(end, "]"))
-            return uniform->offset + 4 * uniform->columns * element;
-    }
-    return -1;
+    return uniform && resource_has_words(uniform) ? (int)(uniform->offset + 4 * uniform->columns * element) : -1;
 }
 
 int
 ivy_program_block(const struct ivy_program *program, const char *name)
 {
-    for (uint32_t i = 0; i < program->block_count; i++) {
-        if (!strcmp(program->blocks[i].name, name))
-            return i;
-    }
-    return -1;
+    const struct program_resource *block = program_find_resource(program, RESOURCE_UNIFORM_BLOCK, name, NULL);
+
+    return block ? (int)(block - program->resources[RESOURCE_UNIFORM_BLOCK].items) : -1;
 }

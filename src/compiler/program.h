@@ -6,7 +6,7 @@
 #include <stdatomic.h>
 
 #include "ivy/compiler.h"
-#include "util/arena.h"
+#include "util/array.h"
 
 /* Limits that both the linker and glGet report. */
 enum {
@@ -21,6 +21,15 @@ enum {
     MAX_STAGE_BLOCKS = 12,
     MAX_COMBINED_BLOCKS = 36,
     MAX_BLOCK_BYTES = 65536,
+    MAX_STAGE_IMAGES = 8,
+    MAX_STAGE_STORAGE_BLOCKS = 12,
+    MAX_COMBINED_STORAGE_BLOCKS = 72,
+    MAX_STORAGE_BLOCK_BYTES = 1 << 27,
+    MAX_STAGE_COUNTER_BUFFERS = 8,
+    MAX_COMBINED_COUNTER_BUFFERS = 48,
+    MAX_COMBINED_COUNTERS = 4096,
+    MAX_UNIFORM_LOCATIONS = 65536,
+    MAX_PATCH_VERTICES = 32,
     MAX_UNIFORM_COMPONENTS = 16384,
     MAX_VARYING_COMPONENTS = 128,
     MAX_GEOMETRY_INPUT_COMPONENTS = 64,
@@ -74,40 +83,85 @@ enum sampler_target {
     SAMPLER_TARGET_COUNT,
 };
 
-/* An active uniform that is no structure: `lights[1].colour`, or `gl_LightSource[0].position`. */
-struct program_uniform {
-    const char *name; /* without a final [0] */
+/* The interfaces of glGetProgramInterfaceiv. */
+enum resource_kind {
+    RESOURCE_UNIFORM,
+    RESOURCE_UNIFORM_BLOCK,
+    RESOURCE_COUNTER_BUFFER,
+    RESOURCE_BUFFER_VARIABLE,
+    RESOURCE_STORAGE_BLOCK,
+    RESOURCE_INPUT,  /* of the first stage */
+    RESOURCE_OUTPUT, /* of the last */
+    RESOURCE_CAPTURED_VARYING,
+    RESOURCE_CAPTURE_BUFFER,
+    RESOURCE_SUBROUTINE, /* this and the next: plus the stage */
+    RESOURCE_SUBROUTINE_UNIFORM = RESOURCE_SUBROUTINE + IVY_STAGES,
+    RESOURCE_KINDS = RESOURCE_SUBROUTINE_UNIFORM + IVY_STAGES,
+};
+
+/* Something active that the API can ask about: a block, a buffer, or a variable that is no structure, such as
+ * `lights[1].colour` or `gl_LightSource[0].position`. What does not apply is 0, unless noted. */
+struct program_resource {
+    const char *name; /* a variable's lacks a final [0]; each element of an array of blocks is a block, `name[1]` */
+    uint8_t stages;   /* a bit for each stage that uses it */
+    uint8_t program;  /* in a link of separable programs, the first stage of the one that it comes from */
+    /* A member's block or buffer, else -1. A block has that of its members: the first element's index, in an array. */
+    int16_t block;
+
+    /* Variables */
     uint32_t gl_type;
-    uint32_t array_size;   /* 0 if it is no array */
+    uint32_t array_size;   /* 0 if it is no array, or one whose size is its buffer's */
     uint8_t kind;          /* enum value_kind */
     uint8_t rows, columns; /* a vector has one column */
-    uint8_t stages;        /* a bit for each stage that uses it */
-    bool builtin;          /* GL state, which the state tracker fills */
-    bool row_major;
-    int16_t block;   /* -1 outside blocks */
-    uint32_t offset; /* outside blocks in words, with 4 * columns words to an element; in a block in bytes */
-    uint32_t array_stride, matrix_stride; /* in a block, in bytes */
+    bool is_array, row_major, patch;
+    bool builtin; /* such a uniform is GL state, which the state tracker fills */
+    uint8_t component, index;
+    int16_t counter_buffer; /* or -1 */
+    int32_t location;       /* or -1 */
+    uint32_t offset;        /* in a buffer in bytes; else in words, with 4 * columns of them to an element */
+    uint32_t array_stride, matrix_stride, top_level_size, top_level_stride;
+
+    /* Blocks and buffers */
+    uint32_t binding; /* from the source */
+    uint32_t size;    /* in bytes; of a capture buffer, one vertex's */
 };
 
-struct program_block {
-    const char *name; /* each element of an array of blocks is a block: `name[1]` */
-    uint32_t size;
-    uint32_t binding; /* from the source, else 0 */
-    uint8_t stages;
+struct resource_list {
+    struct program_resource *items;
+    uint32_t count;
 };
 
-/* An active vertex input (built-in ones too) or fragment output. */
-struct program_variable {
-    const char *name;
-    uint32_t gl_type;
-    uint32_t array_size; /* 0 if it is no array */
-    int32_t location;    /* -1 for a built-in */
-    uint32_t index;      /* the blend source of an output */
+/* Whether a uniform's value is among the program's uniform words. */
+static inline bool
+resource_has_words(const struct program_resource *uniform)
+{
+    return uniform->block < 0 && uniform->counter_buffer < 0;
+}
+
+struct location_range {
+    uint32_t first, count;
 };
 
-/* Sampler number n in a stage's IR. */
+enum { COORD_ORIGIN_UPPER_LEFT = 1, COORD_CENTER_INTEGER = 2 };
+
+/* What a stage declares about all of itself. Primitives and the like are OpenGL enumerants. */
+struct stage_layout {
+    /* -1 unless given */
+    int32_t input_primitive, output_primitive, max_vertices, invocations;
+    int32_t patch_vertices, spacing, winding;
+    int32_t local_size[3];
+    int32_t depth_layout;
+
+    uint32_t blend_support;
+    uint8_t coord_conventions;
+    bool early_tests, point_mode;
+};
+
+#define NO_STAGE_LAYOUT ((struct stage_layout){ -1, -1, -1, -1, -1, -1, -1, { -1, -1, -1 }, -1 })
+
+/* Sampler or image number n in a stage's IR. */
 struct program_sampler {
-    uint32_t unit_offset; /* the uniform word that holds its texture unit */
+    uint32_t unit_offset; /* the uniform word that holds its unit */
     uint8_t target;       /* enum sampler_target */
     uint8_t kind;         /* enum value_kind of its result */
     bool shadow;
@@ -115,9 +169,12 @@ struct program_sampler {
 
 struct program_stage {
     struct ir_shader *ir; /* optimized; NULL if the program lacks the stage */
-    struct program_sampler samplers[MAX_STAGE_SAMPLERS];
-    uint8_t blocks[MAX_STAGE_BLOCKS]; /* block number n in the IR is program->blocks[blocks[n]] */
-    uint8_t sampler_count, block_count;
+    struct stage_layout layout;
+    struct program_sampler samplers[MAX_STAGE_SAMPLERS], images[MAX_STAGE_IMAGES];
+    /* Each number in the IR gives an index among the program's resources of that kind. */
+    uint8_t blocks[MAX_STAGE_BLOCKS], storage_blocks[MAX_STAGE_STORAGE_BLOCKS];
+    uint8_t counter_buffers[MAX_STAGE_COUNTER_BUFFERS];
+    uint8_t sampler_count, image_count, block_count, storage_block_count, counter_buffer_count;
     const char *source;      /* under IVY_DEBUG=asm, if the stage is one shader; else NULL */
     uint64_t builtin_inputs; /* varying slots of the compatibility built-ins that the stage reads */
 };
@@ -129,9 +186,8 @@ struct capture_output {
 };
 
 struct program_capture {
-    struct program_variable *varyings; /* as named in the link options */
     struct capture_output *outputs;
-    uint32_t varying_count, output_count;
+    uint32_t output_count;
     uint32_t strides[MAX_CAPTURE_BUFFERS]; /* in words; 0 for an unused buffer */
     bool separate;
 };
@@ -141,16 +197,16 @@ struct ivy_program {
     struct arena arena; /* holds all of it */
     bool ok;
     const char *log;
-    bool es;
+    bool es, separable;
     uint16_t version;
     uint64_t key[2]; /* a hash of all that the link depended on */
 
     struct program_stage stages[IVY_STAGES];
+    uint8_t stage_mask; /* a bit for each that it has */
 
-    struct program_uniform *uniforms;
-    struct program_block *blocks;
-    struct program_variable *attributes, *outputs;
-    uint32_t uniform_count, block_count, attribute_count, output_count;
+    struct resource_list resources[RESOURCE_KINDS];
+    struct location_range *given_locations; /* all that the source gives to uniforms, active or not */
+    uint32_t given_location_count, location_count;
     uint32_t *uniform_defaults; /* initializers and sampler bindings; else zeros */
     uint32_t uniform_words;
 
@@ -163,6 +219,10 @@ struct ivy_program {
     } geometry;
     struct program_capture capture;
 };
+
+/* The resource that a name means, or NULL. `element` takes a variable's final subscript; with NULL, that must be 0. */
+const struct program_resource *program_find_resource(const struct ivy_program *program, enum resource_kind kind,
+                                                     const char *name, uint32_t *element);
 
 /* ivy_program_link with only the given passes (ir/passes.h), whatever the environment says. */
 struct ivy_program *program_link_with(struct ivy_shader *const *shaders, size_t count,

@@ -6,7 +6,7 @@
 #include "compiler/ir/ir.h"
 
 /* The reference count and the arena lie before CONTENTS. */
-enum { TABLES = 7, CONTENTS = offsetof(struct ivy_program, ok) };
+enum { TABLES = RESOURCE_KINDS + 3, CONTENTS = offsetof(struct ivy_program, ok) };
 
 /* An array that the program points at. The structures of a named one begin with their name. */
 struct table {
@@ -15,9 +15,7 @@ struct table {
     bool named;
 };
 
-static_assert(!offsetof(struct program_uniform, name) && !offsetof(struct program_block, name) &&
-                  !offsetof(struct program_variable, name),
-              "names come first");
+static_assert(!offsetof(struct program_resource, name), "the name comes first");
 
 static void
 list_tables(struct ivy_program *program, struct table tables[TABLES])
@@ -26,17 +24,12 @@ list_tables(struct ivy_program *program, struct table tables[TABLES])
     {                                                                             \
         (void **)&program->member, program->count, sizeof *program->member, named \
     }
-    const struct table all[TABLES] = {
-        TABLE(uniforms, uniform_count, true),
-        TABLE(blocks, block_count, true),
-        TABLE(attributes, attribute_count, true),
-        TABLE(outputs, output_count, true),
-        TABLE(capture.varyings, capture.varying_count, true),
-        TABLE(capture.outputs, capture.output_count, false),
-        TABLE(uniform_defaults, uniform_words, false),
-    };
+    for (unsigned kind = 0; kind < RESOURCE_KINDS; kind++)
+        *tables++ = (struct table)TABLE(resources[kind].items, resources[kind].count, true);
+    *tables++ = (struct table)TABLE(given_locations, given_location_count, false);
+    *tables++ = (struct table)TABLE(capture.outputs, capture.output_count, false);
+    *tables = (struct table)TABLE(uniform_defaults, uniform_words, false);
 #undef TABLE
-    memcpy(tables, all, sizeof all);
 }
 
 static void

@@ -3,6 +3,7 @@
 
 #include <xxhash.h>
 
+#include "compiler/glsl/merge/merge.h"
 #include "compiler/glsl/parse/parser.h"
 #include "compiler/phases.h"
 #include "util/debug.h"
@@ -36,7 +37,8 @@ parse(struct ivy_shader *shader, struct parser *p, const char *source, size_t le
         source_error(&p->pp, (struct location){ 1, 1 }, "a source is limited to %d MiB", MAX_SOURCE_BYTES >> 20);
     keep_source(shader, source, length);
     parse_translation_unit(p, shader->source, length);
-    shader->unit = p->unit;
+    shader->describe = describe_glsl_stage;
+    shader->module = p->unit;
     return 0;
 }
 

@@ -3,7 +3,7 @@
 
 #include <stdatomic.h>
 
-#include "compiler/glsl/ast.h"
+#include "compiler/link/interface.h"
 
 struct ivy_shader {
     atomic_uint references;
@@ -15,5 +15,6 @@ struct ivy_shader {
     uint64_t key[2]; /* a hash of the source, stage and profile */
     bool ok;
     const char *log;
-    const struct translation_unit *unit;
+    describe_stage *describe; /* its front end's */
+    const void *module;       /* what that made of the source */
 };

@@ -48,7 +48,7 @@ gl_sources += files(
   'program/handles.c',
   'program/link.c',
   'program/program.c',
-  'program/reflect.c',
+  'program/reflect.c', 'program/resource.c',
   'program/shader.c',
   'program/source.c',
   'program/uniform.c',

@@ -4,26 +4,11 @@
 #include "compiler/glsl/language.h"
 #include "compiler/glsl/preprocess/token.h"
 #include "compiler/glsl/type_names.h"
+#include "compiler/link/interface.h"
 #include "util/array.h"
 #include "util/text.h"
 
-enum storage_class {
-    STORAGE_LOCAL,
-    STORAGE_GLOBAL,
-    STORAGE_UNIFORM,
-    STORAGE_IN,
-    STORAGE_OUT,
-    STORAGE_SYSTEM, /* an input that no earlier stage writes */
-    STORAGE_BUFFER,
-    STORAGE_SHARED,
-};
-
-enum interpolation { INTERPOLATE_DEFAULT, INTERPOLATE_SMOOTH, INTERPOLATE_FLAT, INTERPOLATE_NOPERSPECTIVE };
 enum direction { PASS_IN = 1, PASS_OUT = 2 };
-enum packing { PACKING_SHARED, PACKING_PACKED, PACKING_STD140, PACKING_STD430 };
-
-/* Beside enum ir_system_value, in the slot of a built-in of STORAGE_SYSTEM. */
-enum { SYSTEM_FRAG_COORD = 255 };
 
 struct variable {
     struct name *name;
@@ -46,7 +31,6 @@ struct variable {
     bool outer_array : 1; /* its first index picks a geometry input's vertex, or one of an array of blocks */
     bool initialized : 1, redeclared : 1, hidden : 1;
     bool used : 1, written : 1, indexed_dynamically : 1;
-    bool starts_at_zero : 1; /* the source reads it before it first writes it */
 };
 
 /* An interface block. Each member is a variable of its own, so `blocks[i].member` is `member[i]`. */
@@ -160,16 +144,6 @@ struct function {
     bool returns_early; /* anywhere but in its last statement */
 };
 
-enum { COORD_ORIGIN_UPPER_LEFT = 1, COORD_CENTER_INTEGER = 2 };
-
-/* What a shader declares about its whole stage. */
-struct stage_layout {
-    int32_t input_primitive, output_primitive, max_vertices; /* -1 unless given */
-    uint32_t blend_support;
-    uint8_t coord_conventions;
-    bool early_tests;
-};
-
 struct translation_unit {
     struct language language;
     struct stage_layout layout;
@@ -181,5 +155,3 @@ struct translation_unit {
     struct stmt *initializers; /* assignments to the globals whose initializers are not constant */
     bool invariant_all;
 };
-
-unsigned primitive_vertex_count(int32_t gl_primitive);

@@ -4,7 +4,6 @@
 enum {
     MAX_SOURCE_BYTES = 16 << 20,
     MAX_TOKEN_LENGTH = 1024,       /* of a number, and in GLSL ES of a name */
-    MAX_LISTED_BYTES = 16 << 20,   /* the names of a program's uniforms, with their elements and fields spelled out */
     MAX_EXPANDED_TOKENS = 1 << 21, /* made by all the macro expansions of a shader */
     MAX_MACRO_NESTING = 256,       /* of macro calls in the arguments of macro calls */
     MAX_EXPRESSION_NESTING = 1024,
@@ -20,6 +19,3 @@ enum {
     MAX_INLINED_NESTING = 1600, /* expressions, statements and calls inside each other, once calls are inlined */
     MAX_INLINED_SIZE = 1 << 20, /* operations in a stage, once calls are inlined and aggregates split */
 };
-
-/* How a compile or link is cut short: the value that its setjmp returns. */
-enum { FAILED_OUT_OF_MEMORY = 1, FAILED_REFUSED };

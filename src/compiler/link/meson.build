@@ -1,4 +1,18 @@
 compiler_sources += files(
+  'attributes.c',
+  'bindings.c',
+  'blocks.c',
+  'capture.c',
+  'counters.c',
+  'declarations.c',
   'layout.c',
+  'link.c',
+  'locations.c',
+  'matching.c',
+  'names.c',
+  'resources.c',
   'types.c',
+  'uniform_locations.c',
+  'uniforms.c',
+  'varyings.c',
 )

@@ -118,15 +118,19 @@ static bool
 create_capture(struct gl_context *ctx, struct gl_feedback *feedback, const struct program_capture *layout)
 {
     struct ivy_buffer_range ranges[MAX_CAPTURE_BUFFERS] = { 0 };
-    unsigned count = layout->separate ? layout->varying_count : 1;
+    unsigned count = MAX_CAPTURE_BUFFERS;
 
+    while (count && !layout->strides[count - 1])
+        count--;
     feedback->room = UINT64_MAX;
     for (unsigned i = 0; i < count; i++) {
+        if (!layout->strides[i])
+            continue;
         if (!feedback->bindings[i].buffer)
             return gl_error(ctx, GL_INVALID_OPERATION, "no buffer is bound to binding point %u", i);
         ranges[i] = gl_binding_range(&feedback->bindings[i]);
         ranges[i].size &= ~3u;
-        feedback->room = MIN(feedback->room, ranges[i].size / (4 * MAX(layout->strides[i], 1)));
+        feedback->room = MIN(feedback->room, ranges[i].size / (4 * layout->strides[i]));
     }
     feedback->capture = ivy_capture_create(ctx->pipe, ranges, count);
     return feedback->capture || gl_out_of_memory(ctx);
@@ -141,7 +145,7 @@ gl_BeginTransformFeedback(struct gl_context *ctx, GLenum mode)
         gl_bad_enum(ctx, "mode", mode);
     } else if (feedback->active) {
         gl_error(ctx, GL_INVALID_OPERATION, "transform feedback is already active");
-    } else if (!ctx->executable || !ctx->executable->program->capture.varying_count) {
+    } else if (!ctx->executable || !ctx->executable->program->resources[RESOURCE_CAPTURED_VARYING].count) {
         gl_error(ctx, GL_INVALID_OPERATION, "the current program captures nothing");
     } else if (create_capture(ctx, feedback, &ctx->executable->program->capture)) {
         feedback->active = true;

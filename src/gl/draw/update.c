@@ -84,7 +84,7 @@ fill_builtin_uniforms(struct gl_context *ctx, struct gl_executable *executable)
 static void
 update_blocks(struct gl_context *ctx, const struct gl_executable *executable)
 {
-    for (unsigned i = 0; i < executable->program->block_count; i++) {
+    for (unsigned i = 0; i < executable->program->resources[RESOURCE_UNIFORM_BLOCK].count; i++) {
         struct ivy_buffer_range range = gl_binding_range(&ctx->buffer.uniform[executable->block_bindings[i]]);
         ivy_set_uniform_block(ctx->pipe, i, &range);
     }

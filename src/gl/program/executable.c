@@ -14,55 +14,40 @@ destroy_executable(struct gl_context *ctx, struct gl_object *object)
     ivy_program_release(executable->program);
     free(executable->words);
     free(executable->locations);
-    free(executable->first_locations);
     free(executable->inherited_offsets);
-}
-
-GLuint
-gl_find_uniform(const struct ivy_program *program, const char *name, size_t length)
-{
-    for (GLuint i = 0; i < program->uniform_count; i++) {
-        if (!strncmp(program->uniforms[i].name, name, length) && !program->uniforms[i].name[length])
-            return i;
-    }
-    return GL_INVALID_INDEX;
 }
 
 static uint32_t
 offset_of(const struct ivy_program *program, const char *name)
 {
-    GLuint index = gl_find_uniform(program, name, strlen(name));
-    return index == GL_INVALID_INDEX ? index : program->uniforms[index].offset;
+    return ivy_program_uniform(program, name);
 }
 
 static unsigned
-location_count(const struct program_uniform *uniform)
+location_count(const struct program_resource *uniform)
 {
-    return uniform->builtin || uniform->block >= 0 ? 0 : MAX(uniform->array_size, 1);
+    return uniform->location < 0 ? 0 : MAX(uniform->array_size, 1);
 }
 
 static bool
-assign_locations(struct gl_context *ctx, struct gl_executable *executable)
+list_locations(struct gl_context *ctx, struct gl_executable *executable)
 {
     const struct ivy_program *program = executable->program;
-    size_t total = 0;
+    struct gl_location *locations = gl_calloc(ctx, program->location_count, sizeof *locations);
 
-    for (unsigned i = 0; i < program->uniform_count; i++)
-        total += location_count(&program->uniforms[i]);
-    executable->locations = gl_calloc(ctx, total, sizeof *executable->locations);
-    executable->first_locations = gl_calloc(ctx, program->uniform_count, sizeof *executable->first_locations);
-    if (!executable->locations || !executable->first_locations)
+    if (!locations)
         return false;
-
-    for (unsigned i = 0; i < program->uniform_count; i++) {
-        const struct program_uniform *uniform = &program->uniforms[i];
-        unsigned count = location_count(uniform);
-
+    executable->locations = locations;
+    executable->location_count = program->location_count;
+    for (unsigned i = 0; i < program->given_location_count; i++) {
+        for (unsigned n = 0; n < program->given_locations[i].count; n++)
+            locations[program->given_locations[i].first + n].is_given = true;
+    }
+    array_foreach (uniform, &program->resources[RESOURCE_UNIFORM]) {
         executable->has_builtin_uniforms |= uniform->builtin;
-        executable->first_locations[i] = count ? executable->location_count : GL_INVALID_INDEX;
-        for (unsigned element = 0; element < count; element++)
-            executable->locations[executable->location_count++] =
-                (struct gl_location){ uniform, uniform->offset + element * 4 * uniform->columns, count - element };
+        for (unsigned n = 0, count = program->location_count ? location_count(uniform) : 0; n < count; n++)
+            locations[uniform->location + n] =
+                (struct gl_location){ uniform, .offset = uniform->offset + n * 4 * uniform->columns, count - n };
     }
     return true;
 }
@@ -109,15 +94,17 @@ gl_executable_create(struct gl_context *ctx, struct ivy_program *program, struct
     executable->pipeline = pipeline;
     executable->inputs = inputs;
     executable->words = gl_calloc(ctx, program->uniform_words, sizeof *executable->words);
-    if (!executable->words || !assign_locations(ctx, executable)) {
+    if (!executable->words || !list_locations(ctx, executable)) {
         gl_release(ctx, executable);
         return NULL;
     }
 
     if (program->uniform_words)
         memcpy(executable->words, program->uniform_defaults, program->uniform_words * sizeof *executable->words);
-    for (unsigned i = 0; i < program->block_count; i++)
-        executable->block_bindings[i] = program->blocks[i].binding;
+    for (unsigned i = 0; i < program->resources[RESOURCE_UNIFORM_BLOCK].count; i++)
+        executable->block_bindings[i] = program->resources[RESOURCE_UNIFORM_BLOCK].items[i].binding;
+    for (unsigned i = 0; i < program->resources[RESOURCE_STORAGE_BLOCK].count; i++)
+        executable->storage_bindings[i] = program->resources[RESOURCE_STORAGE_BLOCK].items[i].binding;
     for (unsigned i = 0; i < ARRAY_SIZE(depth_range); i++)
         executable->depth_range_offsets[i] =
             executable->has_builtin_uniforms ? offset_of(program, depth_range[i]) : GL_INVALID_INDEX;
@@ -144,8 +131,10 @@ gl_executable_check_samplers(struct gl_executable *executable)
 }
 
 static const struct ivy_location *
-pin_locations(struct arena *arena, const struct program_variable *variables, unsigned total, uint32_t *count)
+pin_locations(struct arena *arena, const struct resource_list *list, uint32_t *count)
 {
+    const struct program_resource *variables = list->items;
+    unsigned total = list->count;
     struct ivy_location *locations = arena_array(arena, struct ivy_location, total);
 
     for (unsigned i = 0; locations && i < total; i++) {
@@ -160,16 +149,15 @@ pin_locations(struct arena *arena, const struct program_variable *variables, uns
 static bool
 pin_options(struct arena *arena, const struct ivy_program *program, struct ivy_link_options *options)
 {
-    const char **captured = arena_array(arena, const char *, program->capture.varying_count);
+    const char **captured = arena_array(arena, const char *, program->resources[RESOURCE_CAPTURED_VARYING].count);
 
-    for (unsigned i = 0; captured && i < program->capture.varying_count; i++)
-        captured[i] = program->capture.varyings[i].name;
+    for (unsigned i = 0; captured && i < program->resources[RESOURCE_CAPTURED_VARYING].count; i++)
+        captured[i] = program->resources[RESOURCE_CAPTURED_VARYING].items[i].name;
     options->captured = captured;
-    options->captured_count = program->capture.varying_count;
+    options->captured_count = program->resources[RESOURCE_CAPTURED_VARYING].count;
     options->capture_separately = program->capture.separate;
-    options->attributes =
-        pin_locations(arena, program->attributes, program->attribute_count, &options->attribute_count);
-    options->outputs = pin_locations(arena, program->outputs, program->output_count, &options->output_count);
+    options->attributes = pin_locations(arena, &program->resources[RESOURCE_INPUT], &options->attribute_count);
+    options->outputs = pin_locations(arena, &program->resources[RESOURCE_OUTPUT], &options->output_count);
     return captured && options->attributes && options->outputs;
 }
 
@@ -197,11 +185,13 @@ link_extended(const struct gl_executable *base, struct gl_source *const *generat
 static bool
 map_inherited(struct gl_context *ctx, struct gl_executable *executable, const struct ivy_program *base)
 {
-    executable->inherited_offsets = gl_calloc(ctx, base->uniform_count, sizeof *executable->inherited_offsets);
-    for (unsigned i = 0; executable->inherited_offsets && i < base->uniform_count; i++)
-        executable->inherited_offsets[i] = location_count(&base->uniforms[i])
-                                               ? offset_of(executable->program, base->uniforms[i].name)
-                                               : GL_INVALID_INDEX;
+    executable->inherited_offsets =
+        gl_calloc(ctx, base->resources[RESOURCE_UNIFORM].count, sizeof *executable->inherited_offsets);
+    for (unsigned i = 0; executable->inherited_offsets && i < base->resources[RESOURCE_UNIFORM].count; i++)
+        executable->inherited_offsets[i] =
+            location_count(&base->resources[RESOURCE_UNIFORM].items[i])
+                ? offset_of(executable->program, base->resources[RESOURCE_UNIFORM].items[i].name)
+                : GL_INVALID_INDEX;
     return executable->inherited_offsets;
 }
 
@@ -234,8 +224,8 @@ gl_executable_inherit(struct gl_executable *executable, const struct gl_executab
 {
     const struct ivy_program *program = base->program;
 
-    for (unsigned i = 0; i < program->uniform_count; i++) {
-        const struct program_uniform *uniform = &program->uniforms[i];
+    for (unsigned i = 0; i < program->resources[RESOURCE_UNIFORM].count; i++) {
+        const struct program_resource *uniform = &program->resources[RESOURCE_UNIFORM].items[i];
         uint32_t offset = executable->inherited_offsets[i];
 
         if (offset != GL_INVALID_INDEX) {
@@ -244,8 +234,8 @@ gl_executable_inherit(struct gl_executable *executable, const struct gl_executab
             memcpy(executable->words + offset, base->words + uniform->offset, words * sizeof *base->words);
         }
     }
-    for (unsigned i = 0; i < program->block_count; i++) {
-        int block = ivy_program_block(executable->program, program->blocks[i].name);
+    for (unsigned i = 0; i < program->resources[RESOURCE_UNIFORM_BLOCK].count; i++) {
+        int block = ivy_program_block(executable->program, program->resources[RESOURCE_UNIFORM_BLOCK].items[i].name);
         if (block >= 0)
             executable->block_bindings[block] = base->block_bindings[i];
     }

@@ -10,9 +10,10 @@ struct gl_source;
 
 /* What a uniform location names. */
 struct gl_location {
-    const struct program_uniform *uniform;
-    uint32_t offset;   /* of this element, in words */
-    uint32_t elements; /* from this one to the end of the array */
+    const struct program_resource *uniform; /* NULL if it names none that is active */
+    bool is_given;                          /* by the source, so that setting it is no error even then */
+    uint32_t offset;                        /* of this element, in words */
+    uint32_t elements;                      /* from this one to the end of the array */
 };
 
 struct gl_executable {
@@ -20,14 +21,13 @@ struct gl_executable {
     struct ivy_program *program;
     struct ivy_pipeline *pipeline;
     uint32_t *words; /* the default uniform block */
-    uint8_t block_bindings[MAX_COMBINED_BLOCKS];
+    uint8_t block_bindings[MAX_COMBINED_BLOCKS], storage_bindings[MAX_COMBINED_STORAGE_BLOCKS];
     bool has_builtin_uniforms;
     bool samplers_conflict;          /* two kinds of sampler share a texture unit */
     uint32_t depth_range_offsets[3]; /* of gl_DepthRange's near, far and diff, or GL_INVALID_INDEX */
 
     struct gl_location *locations;
     uint32_t location_count;
-    uint32_t *first_locations; /* of each of the program's uniforms, or GL_INVALID_INDEX */
 
     struct gl_link_inputs *inputs; /* to link again with generated stages */
 
@@ -57,6 +57,3 @@ void gl_executable_inherit(struct gl_executable *executable, const struct gl_exe
 
 /* Sets samplers_conflict. */
 void gl_executable_check_samplers(struct gl_executable *executable);
-
-/* GL_INVALID_INDEX for a name that is not there. It has no final subscript. */
-GLuint gl_find_uniform(const struct ivy_program *program, const char *name, size_t length);

@@ -85,13 +85,20 @@ gl_find_program(struct gl_context *ctx, GLuint name)
     return program;
 }
 
-struct gl_executable *
-gl_find_linked(struct gl_context *ctx, GLuint name)
+struct gl_program *
+gl_find_linked_program(struct gl_context *ctx, GLuint name)
 {
-    const struct gl_program *program = gl_find_program(ctx, name);
+    struct gl_program *program = gl_find_program(ctx, name);
 
     if (program && !program->executable)
         gl_error(ctx, GL_INVALID_OPERATION, "program %u is not linked", name);
+    return program && program->executable ? program : NULL;
+}
+
+struct gl_executable *
+gl_find_linked(struct gl_context *ctx, GLuint name)
+{
+    const struct gl_program *program = gl_find_linked_program(ctx, name);
     return program ? program->executable : NULL;
 }
 

@@ -59,6 +59,7 @@ void gl_link_inputs_free(struct gl_context *ctx, struct gl_link_inputs *inputs);
 /* These give NULL after raising an error. gl_find_program() waits for a link in progress. */
 struct gl_glsl_object *gl_find_glsl_object(struct gl_context *ctx, GLuint name, bool is_program);
 struct gl_program *gl_find_program(struct gl_context *ctx, GLuint name);
+struct gl_program *gl_find_linked_program(struct gl_context *ctx, GLuint name);
 struct gl_executable *gl_find_linked(struct gl_context *ctx, GLuint name);
 
 static inline struct gl_shader *

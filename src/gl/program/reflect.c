@@ -1,50 +1,99 @@
-/* What an application can ask about a program: its status, variables, uniforms and blocks. */
-#include <ctype.h>
-#include <stdlib.h>
+/* What an application can ask about a program: its status, and the queries that came before
+ * ARB_program_interface_query, each as the question that it is to the table of resources. */
+#include "compiler/stage.h"
+#include "gl/program/resource.h"
 
-#include "gl/program/program.h"
+/* An older name for a property of one kind of resource. */
+struct synonym {
+    GLenum pname, property;
+    enum resource_kind kind;
+};
 
-/* A program that is not linked answers as one with nothing in it. */
-static const struct ivy_program *
-reflection(const struct gl_program *program)
+static const struct synonym totals[] = {
+    { GL_ACTIVE_ATTRIBUTES, GL_ACTIVE_RESOURCES, RESOURCE_INPUT },
+    { GL_ACTIVE_ATTRIBUTE_MAX_LENGTH, GL_NAME_LENGTH, RESOURCE_INPUT },
+    { GL_ACTIVE_UNIFORMS, GL_ACTIVE_RESOURCES, RESOURCE_UNIFORM },
+    { GL_ACTIVE_UNIFORM_MAX_LENGTH, GL_NAME_LENGTH, RESOURCE_UNIFORM },
+    { GL_ACTIVE_UNIFORM_BLOCKS, GL_ACTIVE_RESOURCES, RESOURCE_UNIFORM_BLOCK },
+    { GL_ACTIVE_UNIFORM_BLOCK_MAX_NAME_LENGTH, GL_NAME_LENGTH, RESOURCE_UNIFORM_BLOCK },
+    { GL_TRANSFORM_FEEDBACK_VARYINGS, GL_ACTIVE_RESOURCES, RESOURCE_CAPTURED_VARYING },
+    { GL_TRANSFORM_FEEDBACK_VARYING_MAX_LENGTH, GL_NAME_LENGTH, RESOURCE_CAPTURED_VARYING },
+    { GL_ACTIVE_ATOMIC_COUNTER_BUFFERS, GL_ACTIVE_RESOURCES, RESOURCE_COUNTER_BUFFER },
+    { 0 },
+};
+
+static const struct synonym of_uniforms[] = {
+    { GL_UNIFORM_TYPE, GL_TYPE },
+    { GL_UNIFORM_SIZE, GL_ARRAY_SIZE },
+    { GL_UNIFORM_NAME_LENGTH, GL_NAME_LENGTH },
+    { GL_UNIFORM_BLOCK_INDEX, GL_BLOCK_INDEX },
+    { GL_UNIFORM_OFFSET, GL_OFFSET },
+    { GL_UNIFORM_ARRAY_STRIDE, GL_ARRAY_STRIDE },
+    { GL_UNIFORM_MATRIX_STRIDE, GL_MATRIX_STRIDE },
+    { GL_UNIFORM_IS_ROW_MAJOR, GL_IS_ROW_MAJOR },
+    { GL_UNIFORM_ATOMIC_COUNTER_BUFFER_INDEX, GL_ATOMIC_COUNTER_BUFFER_INDEX },
+    { 0 },
+};
+
+static const struct synonym of_blocks[] = {
+    { GL_UNIFORM_BLOCK_NAME_LENGTH, GL_NAME_LENGTH },
+    { GL_UNIFORM_BLOCK_BINDING, GL_BUFFER_BINDING },
+    { GL_UNIFORM_BLOCK_DATA_SIZE, GL_BUFFER_DATA_SIZE },
+    { GL_UNIFORM_BLOCK_ACTIVE_UNIFORMS, GL_NUM_ACTIVE_VARIABLES },
+    { GL_UNIFORM_BLOCK_ACTIVE_UNIFORM_INDICES, GL_ACTIVE_VARIABLES },
+    { GL_UNIFORM_BLOCK_REFERENCED_BY_VERTEX_SHADER, GL_REFERENCED_BY_VERTEX_SHADER },
+    { GL_UNIFORM_BLOCK_REFERENCED_BY_TESS_CONTROL_SHADER, GL_REFERENCED_BY_TESS_CONTROL_SHADER },
+    { GL_UNIFORM_BLOCK_REFERENCED_BY_TESS_EVALUATION_SHADER, GL_REFERENCED_BY_TESS_EVALUATION_SHADER },
+    { GL_UNIFORM_BLOCK_REFERENCED_BY_GEOMETRY_SHADER, GL_REFERENCED_BY_GEOMETRY_SHADER },
+    { GL_UNIFORM_BLOCK_REFERENCED_BY_FRAGMENT_SHADER, GL_REFERENCED_BY_FRAGMENT_SHADER },
+    { GL_UNIFORM_BLOCK_REFERENCED_BY_COMPUTE_SHADER, GL_REFERENCED_BY_COMPUTE_SHADER },
+    { 0 },
+};
+
+static const struct synonym of_counter_buffers[] = {
+    { GL_ATOMIC_COUNTER_BUFFER_BINDING, GL_BUFFER_BINDING },
+    { GL_ATOMIC_COUNTER_BUFFER_DATA_SIZE, GL_BUFFER_DATA_SIZE },
+    { GL_ATOMIC_COUNTER_BUFFER_ACTIVE_ATOMIC_COUNTERS, GL_NUM_ACTIVE_VARIABLES },
+    { GL_ATOMIC_COUNTER_BUFFER_ACTIVE_ATOMIC_COUNTER_INDICES, GL_ACTIVE_VARIABLES },
+    { GL_ATOMIC_COUNTER_BUFFER_REFERENCED_BY_VERTEX_SHADER, GL_REFERENCED_BY_VERTEX_SHADER },
+    { GL_ATOMIC_COUNTER_BUFFER_REFERENCED_BY_TESS_CONTROL_SHADER, GL_REFERENCED_BY_TESS_CONTROL_SHADER },
+    { GL_ATOMIC_COUNTER_BUFFER_REFERENCED_BY_TESS_EVALUATION_SHADER, GL_REFERENCED_BY_TESS_EVALUATION_SHADER },
+    { GL_ATOMIC_COUNTER_BUFFER_REFERENCED_BY_GEOMETRY_SHADER, GL_REFERENCED_BY_GEOMETRY_SHADER },
+    { GL_ATOMIC_COUNTER_BUFFER_REFERENCED_BY_FRAGMENT_SHADER, GL_REFERENCED_BY_FRAGMENT_SHADER },
+    { GL_ATOMIC_COUNTER_BUFFER_REFERENCED_BY_COMPUTE_SHADER, GL_REFERENCED_BY_COMPUTE_SHADER },
+    { 0 },
+};
+
+/* NULL after raising an error. */
+static const struct synonym *
+find_synonym(struct gl_context *ctx, const struct synonym *row, GLenum pname)
 {
-    static const struct ivy_program empty;
-    return program->executable ? program->executable->program : &empty;
+    for (; row->pname; row++) {
+        if (row->pname == pname)
+            return row;
+    }
+    gl_bad_enum(ctx, "pname", pname);
+    return NULL;
 }
 
-static const struct ivy_program *
-find_reflection(struct gl_context *ctx, GLuint name)
+/* Inputs are attributes only where they are a vertex shader's. */
+static bool
+has_stage(const struct gl_program *program, enum ivy_stage stage)
 {
-    const struct gl_program *program = gl_find_program(ctx, name);
-    return program ? reflection(program) : NULL;
+    return gl_executable_has(program->executable, stage);
 }
 
-static const char *
-subscript_of(uint32_t array_size)
+static void
+get_total(struct gl_context *ctx, const struct gl_program *program, GLenum pname, GLint *out)
 {
-    return array_size ? "[0]" : "";
-}
+    const struct synonym *total = find_synonym(ctx, totals, pname);
 
-static GLint
-uniform_name_size(const struct program_uniform *uniform)
-{
-    return strlen(uniform->name) + strlen(subscript_of(uniform->array_size)) + 1;
-}
-
-static GLint
-longest_name(const struct ivy_program *linked, GLenum pname)
-{
-    GLint longest = 0;
-
-    for (unsigned i = 0; pname == GL_ACTIVE_UNIFORM_MAX_LENGTH && i < linked->uniform_count; i++)
-        longest = MAX(longest, uniform_name_size(&linked->uniforms[i]));
-    for (unsigned i = 0; pname == GL_ACTIVE_UNIFORM_BLOCK_MAX_NAME_LENGTH && i < linked->block_count; i++)
-        longest = MAX(longest, gl_string_size(linked->blocks[i].name));
-    for (unsigned i = 0; pname == GL_TRANSFORM_FEEDBACK_VARYING_MAX_LENGTH && i < linked->capture.varying_count; i++)
-        longest = MAX(longest, gl_string_size(linked->capture.varyings[i].name));
-    for (unsigned i = 0; pname == GL_ACTIVE_ATTRIBUTE_MAX_LENGTH && i < linked->attribute_count; i++)
-        longest = MAX(longest, gl_string_size(linked->attributes[i].name));
-    return longest;
+    if (total && total->kind == RESOURCE_INPUT && !has_stage(program, IVY_STAGE_VERTEX))
+        *out = 0;
+    else if (total && total->property == GL_ACTIVE_RESOURCES)
+        *out = gl_reflection(program)->resources[total->kind].count;
+    else if (total)
+        *out = gl_largest_property(program, total->kind, total->property);
 }
 
 static void
@@ -63,7 +112,7 @@ get_geometry(struct gl_context *ctx, const struct ivy_program *linked, GLenum pn
 static void
 get_program(struct gl_context *ctx, const struct gl_program *program, GLenum pname, GLint *out)
 {
-    const struct ivy_program *linked = reflection(program);
+    const struct ivy_program *linked = gl_reflection(program);
 
     switch (pname) {
     case GL_DELETE_STATUS: *out = program->base.deleted; break;
@@ -71,24 +120,16 @@ get_program(struct gl_context *ctx, const struct gl_program *program, GLenum pna
     case GL_VALIDATE_STATUS: *out = program->validated; break;
     case GL_INFO_LOG_LENGTH: *out = gl_string_size(text_string(&program->log)); break;
     case GL_ATTACHED_SHADERS: *out = program->shader_count; break;
-    case GL_ACTIVE_ATTRIBUTES: *out = linked->attribute_count; break;
-    case GL_ACTIVE_UNIFORMS: *out = linked->uniform_count; break;
-    case GL_ACTIVE_UNIFORM_BLOCKS: *out = linked->block_count; break;
-    case GL_TRANSFORM_FEEDBACK_VARYINGS: *out = linked->capture.varying_count; break;
     case GL_TRANSFORM_FEEDBACK_BUFFER_MODE:
         *out = (program->executable ? linked->capture.separate : program->capture_separately) ? GL_SEPARATE_ATTRIBS
                                                                                               : GL_INTERLEAVED_ATTRIBS;
         break;
-    case GL_ACTIVE_ATTRIBUTE_MAX_LENGTH:
-    case GL_ACTIVE_UNIFORM_MAX_LENGTH:
-    case GL_ACTIVE_UNIFORM_BLOCK_MAX_NAME_LENGTH:
-    case GL_TRANSFORM_FEEDBACK_VARYING_MAX_LENGTH: *out = longest_name(linked, pname); break;
     case GL_GEOMETRY_VERTICES_OUT:
     case GL_GEOMETRY_INPUT_TYPE:
     case GL_GEOMETRY_OUTPUT_TYPE: get_geometry(ctx, linked, pname, out); break;
     case GL_PROGRAM_BINARY_RETRIEVABLE_HINT: *out = program->binary_hint; break;
     case GL_PROGRAM_BINARY_LENGTH: *out = program->executable ? gl_binary_size(ctx, program->executable) : 0; break;
-    default: gl_bad_enum(ctx, "pname", pname);
+    default: get_total(ctx, program, pname, out);
     }
 }
 
@@ -114,61 +155,44 @@ gl_GetProgramInfoLog(struct gl_context *ctx, GLuint name, GLsizei room, GLsizei 
         gl_copy_string(ctx, text_string(&program->log), "", room, length, out);
 }
 
-static bool
-check_index(struct gl_context *ctx, GLuint index, GLuint count)
-{
-    return index < count || gl_error(ctx, GL_INVALID_VALUE, "index %u is not below %u", index, count);
-}
-
 static void
-give_type(uint32_t array_size, GLenum gl_type, GLint *size, GLenum *type)
+get_variable(struct gl_context *ctx, const struct gl_program *program, enum resource_kind kind, GLuint index,
+             GLsizei room, GLsizei *length, GLint *size, GLenum *type, GLchar *out)
 {
+    const struct program_resource *variable = gl_resource_at(ctx, program, kind, index);
+
+    if (!variable || !gl_copy_resource_name(ctx, kind, variable, room, length, out))
+        return;
     if (size)
-        *size = MAX(array_size, 1);
+        gl_resource_property(program, kind, variable, GL_ARRAY_SIZE, 1, size);
     if (type)
-        *type = gl_type;
+        *type = variable->gl_type;
 }
 
 void
 gl_GetActiveAttrib(struct gl_context *ctx, GLuint name, GLuint index, GLsizei room, GLsizei *length, GLint *size,
                    GLenum *type, GLchar *out)
 {
-    const struct ivy_program *linked = find_reflection(ctx, name);
+    const struct gl_program *program = gl_find_program(ctx, name);
 
-    if (!linked || !check_index(ctx, index, linked->attribute_count))
-        return;
-
-    const struct program_variable *attribute = &linked->attributes[index];
-    if (gl_copy_string(ctx, attribute->name, "", room, length, out))
-        give_type(attribute->array_size, attribute->gl_type, size, type);
+    if (program && !has_stage(program, IVY_STAGE_VERTEX))
+        gl_error(ctx, GL_INVALID_VALUE, "the program has no linked vertex shader");
+    else
+        get_variable(ctx, program, RESOURCE_INPUT, index, room, length, size, type, out);
 }
 
 void
 gl_GetTransformFeedbackVarying(struct gl_context *ctx, GLuint name, GLuint index, GLsizei room, GLsizei *length,
                                GLsizei *size, GLenum *type, GLchar *out)
 {
-    const struct ivy_program *linked = find_reflection(ctx, name);
-
-    if (!linked || !check_index(ctx, index, linked->capture.varying_count))
-        return;
-
-    const struct program_variable *varying = &linked->capture.varyings[index];
-    if (gl_copy_string(ctx, varying->name, "", room, length, out))
-        give_type(varying->array_size, varying->gl_type, size, type);
+    get_variable(ctx, gl_find_program(ctx, name), RESOURCE_CAPTURED_VARYING, index, room, length, size, type, out);
 }
 
 void
 gl_GetActiveUniform(struct gl_context *ctx, GLuint name, GLuint index, GLsizei room, GLsizei *length, GLint *size,
                     GLenum *type, GLchar *out)
 {
-    const struct ivy_program *linked = find_reflection(ctx, name);
-
-    if (!linked || !check_index(ctx, index, linked->uniform_count))
-        return;
-
-    const struct program_uniform *uniform = &linked->uniforms[index];
-    if (gl_copy_string(ctx, uniform->name, subscript_of(uniform->array_size), room, length, out))
-        give_type(uniform->array_size, uniform->gl_type, size, type);
+    get_variable(ctx, gl_find_program(ctx, name), RESOURCE_UNIFORM, index, room, length, size, type, out);
 }
 
 void
@@ -177,210 +201,105 @@ gl_GetActiveUniformName(struct gl_context *ctx, GLuint name, GLuint index, GLsiz
     gl_GetActiveUniform(ctx, name, index, room, length, NULL, NULL, out);
 }
 
-/* A name split before its final subscript. A malformed one stays part of the name, and so matches nothing. */
-struct subscripted {
-    size_t length;
-    bool has_element;
-    unsigned long element;
-};
-
-static struct subscripted
-split_subscript(const char *name)
+void
+gl_GetActiveUniformBlockName(struct gl_context *ctx, GLuint name, GLuint index, GLsizei room, GLsizei *length,
+                             GLchar *out)
 {
-    const char *open = strrchr(name, '[');
-    char *close = NULL;
-
-    if (open && isdigit((unsigned char)open[1]) && (open[1] != '0' || open[2] == ']')) {
-        unsigned long element = strtoul(open + 1, &close, 10);
-        if (!strcmp(close, "]"))
-            return (struct subscripted){ open - name, true, element };
-    }
-    return (struct subscripted){ strlen(name) };
-}
-
-static GLuint
-find_uniform_element(const struct ivy_program *linked, const char *name, GLuint *element)
-{
-    struct subscripted split = split_subscript(name);
-    GLuint index = gl_find_uniform(linked, name, split.length);
-
-    if (index == GL_INVALID_INDEX || (split.has_element && split.element >= linked->uniforms[index].array_size))
-        return GL_INVALID_INDEX;
-    *element = split.element;
-    return index;
+    get_variable(ctx, gl_find_program(ctx, name), RESOURCE_UNIFORM_BLOCK, index, room, length, NULL, NULL, out);
 }
 
 GLint
 gl_GetUniformLocation(struct gl_context *ctx, GLuint name, const GLchar *variable)
 {
-    const struct gl_executable *executable = gl_find_linked(ctx, name);
-    GLuint element = 0;
-    GLuint index =
-        executable && variable ? find_uniform_element(executable->program, variable, &element) : GL_INVALID_INDEX;
-
-    if (index == GL_INVALID_INDEX || executable->first_locations[index] == GL_INVALID_INDEX)
-        return -1;
-    return executable->first_locations[index] + element;
-}
-
-static unsigned
-columns_of(GLenum type)
-{
-    if (type >= GL_FLOAT_MAT2 && type <= GL_FLOAT_MAT4)
-        return 2 + (type - GL_FLOAT_MAT2);
-    return type >= GL_FLOAT_MAT2x3 && type <= GL_FLOAT_MAT4x3 ? 2 + (type - GL_FLOAT_MAT2x3) / 2 : 1;
-}
-
-/* The attribute or output, with the location of the element that is named; location and index are -1 for none. */
-static struct program_variable
-find_variable(struct gl_context *ctx, GLuint name, bool output, const char *wanted)
-{
-    const struct gl_executable *executable = gl_find_linked(ctx, name);
-    struct program_variable none = { .location = -1, .index = -1 };
-
-    if (!executable || !wanted)
-        return none;
-
-    const struct ivy_program *linked = executable->program;
-    struct subscripted split = split_subscript(wanted);
-    for (unsigned i = 0; i < (output ? linked->output_count : linked->attribute_count); i++) {
-        struct program_variable variable = output ? linked->outputs[i] : linked->attributes[i];
-        if (variable.location >= 0 && !strncmp(variable.name, wanted, split.length) && !variable.name[split.length] &&
-            (!split.has_element || split.element < variable.array_size)) {
-            variable.location += split.element * columns_of(variable.gl_type);
-            return variable;
-        }
-    }
-    return none;
+    const struct gl_program *program = gl_find_linked_program(ctx, name);
+    return program ? gl_resource_location(program, RESOURCE_UNIFORM, variable) : -1;
 }
 
 GLint
 gl_GetAttribLocation(struct gl_context *ctx, GLuint name, const GLchar *variable)
 {
-    return find_variable(ctx, name, false, variable).location;
+    const struct gl_program *program = gl_find_linked_program(ctx, name);
+    return program && has_stage(program, IVY_STAGE_VERTEX) ? gl_resource_location(program, RESOURCE_INPUT, variable)
+                                                           : -1;
 }
 
 GLint
 gl_GetFragDataLocation(struct gl_context *ctx, GLuint name, const GLchar *variable)
 {
-    return find_variable(ctx, name, true, variable).location;
+    const struct gl_program *program = gl_find_linked_program(ctx, name);
+    return program && has_stage(program, IVY_STAGE_FRAGMENT) ? gl_resource_location(program, RESOURCE_OUTPUT, variable)
+                                                             : -1;
 }
 
 GLint
 gl_GetFragDataIndex(struct gl_context *ctx, GLuint name, const GLchar *variable)
 {
-    return find_variable(ctx, name, true, variable).index;
+    const struct gl_program *program = gl_find_linked_program(ctx, name);
+    return program ? gl_output_index(program, variable) : -1;
 }
 
 void
 gl_GetUniformIndices(struct gl_context *ctx, GLuint name, GLsizei count, const GLchar *const *variables,
                      GLuint *indices)
 {
-    const struct ivy_program *linked = find_reflection(ctx, name);
+    const struct gl_program *program = gl_find_program(ctx, name);
 
-    if (linked && count < 0)
+    if (program && count < 0)
         gl_error(ctx, GL_INVALID_VALUE, "negative count");
-    for (GLsizei i = 0; linked && i < count; i++) {
-        GLuint element = 0, index = find_uniform_element(linked, variables[i], &element);
-        indices[i] = element ? GL_INVALID_INDEX : index;
-    }
+    for (GLsizei i = 0; program && i < count; i++)
+        indices[i] = gl_resource_index(program, RESOURCE_UNIFORM, variables[i]);
 }
 
-static GLint
-uniform_property(const struct program_uniform *uniform, GLenum pname)
+GLuint
+gl_GetUniformBlockIndex(struct gl_context *ctx, GLuint name, const GLchar *block)
 {
-    bool in_block = uniform->block >= 0, matrix = uniform->columns > 1;
-
-    switch (pname) {
-    case GL_UNIFORM_TYPE: return uniform->gl_type;
-    case GL_UNIFORM_SIZE: return MAX(uniform->array_size, 1);
-    case GL_UNIFORM_NAME_LENGTH: return uniform_name_size(uniform);
-    case GL_UNIFORM_BLOCK_INDEX: return uniform->block;
-    case GL_UNIFORM_OFFSET: return in_block ? (GLint)uniform->offset : -1;
-    case GL_UNIFORM_ARRAY_STRIDE: return !in_block ? -1 : uniform->array_size ? (GLint)uniform->array_stride : 0;
-    case GL_UNIFORM_MATRIX_STRIDE: return !in_block ? -1 : matrix ? (GLint)uniform->matrix_stride : 0;
-    default: return in_block && matrix && uniform->row_major;
-    }
+    const struct gl_program *program = gl_find_program(ctx, name);
+    return program ? gl_resource_index(program, RESOURCE_UNIFORM_BLOCK, block) : GL_INVALID_INDEX;
 }
 
 void
 gl_GetActiveUniformsiv(struct gl_context *ctx, GLuint name, GLsizei count, const GLuint *indices, GLenum pname,
                        GLint *out)
 {
-    const struct ivy_program *linked = find_reflection(ctx, name);
+    const struct gl_program *program = gl_find_program(ctx, name);
 
-    if (!linked)
+    if (!program)
         return;
     if (count < 0) {
         gl_error(ctx, GL_INVALID_VALUE, "negative count");
         return;
     }
     for (GLsizei i = 0; i < count; i++) {
-        if (!check_index(ctx, indices[i], linked->uniform_count))
+        if (!gl_resource_at(ctx, program, RESOURCE_UNIFORM, indices[i]))
             return;
     }
-    if (pname < GL_UNIFORM_TYPE || pname > GL_UNIFORM_IS_ROW_MAJOR) {
-        gl_bad_enum(ctx, "pname", pname);
-        return;
-    }
-    for (GLsizei i = 0; i < count; i++)
-        out[i] = uniform_property(&linked->uniforms[indices[i]], pname);
+
+    const struct synonym *synonym = find_synonym(ctx, of_uniforms, pname);
+    for (GLsizei i = 0; synonym && i < count; i++)
+        gl_resource_property(program, RESOURCE_UNIFORM, gl_resource_at(ctx, program, RESOURCE_UNIFORM, indices[i]),
+                             synonym->property, 1, &out[i]);
 }
 
-GLuint
-gl_GetUniformBlockIndex(struct gl_context *ctx, GLuint name, const GLchar *block)
+static void
+get_buffer(struct gl_context *ctx, GLuint name, enum resource_kind kind, GLuint index, const struct synonym *synonyms,
+           GLenum pname, GLint *out)
 {
-    const struct ivy_program *linked = find_reflection(ctx, name);
-    return linked && block ? (GLuint)ivy_program_block(linked, block) : GL_INVALID_INDEX;
-}
+    const struct gl_program *program = gl_find_program(ctx, name);
+    const struct program_resource *buffer = gl_resource_at(ctx, program, kind, index);
+    const struct synonym *synonym = buffer ? find_synonym(ctx, synonyms, pname) : NULL;
 
-void
-gl_GetActiveUniformBlockName(struct gl_context *ctx, GLuint name, GLuint index, GLsizei room, GLsizei *length,
-                             GLchar *out)
-{
-    const struct ivy_program *linked = find_reflection(ctx, name);
-
-    if (linked && check_index(ctx, index, linked->block_count))
-        gl_copy_string(ctx, linked->blocks[index].name, "", room, length, out);
-}
-
-/* The elements of an array of blocks share the uniforms of its first. `indices` may be NULL. */
-static GLint
-list_members(const struct ivy_program *linked, GLuint block, GLint *indices)
-{
-    struct subscripted split = split_subscript(linked->blocks[block].name);
-    GLint count = 0;
-
-    for (unsigned i = 0; i < linked->uniform_count; i++) {
-        int owner = linked->uniforms[i].block;
-        if (owner < 0 || strncmp(linked->blocks[owner].name, linked->blocks[block].name, split.length + 1))
-            continue;
-        if (indices)
-            indices[count] = i;
-        count++;
-    }
-    return count;
+    if (synonym)
+        gl_resource_property(program, kind, buffer, synonym->property, INT32_MAX, out);
 }
 
 void
 gl_GetActiveUniformBlockiv(struct gl_context *ctx, GLuint name, GLuint index, GLenum pname, GLint *out)
 {
-    const struct gl_program *program = gl_find_program(ctx, name);
+    get_buffer(ctx, name, RESOURCE_UNIFORM_BLOCK, index, of_blocks, pname, out);
+}
 
-    if (!program || !check_index(ctx, index, reflection(program)->block_count))
-        return;
-
-    const struct ivy_program *linked = program->executable->program;
-    const struct program_block *block = &linked->blocks[index];
-    switch (pname) {
-    case GL_UNIFORM_BLOCK_BINDING: *out = program->executable->block_bindings[index]; break;
-    case GL_UNIFORM_BLOCK_DATA_SIZE: *out = block->size; break;
-    case GL_UNIFORM_BLOCK_NAME_LENGTH: *out = gl_string_size(block->name); break;
-    case GL_UNIFORM_BLOCK_ACTIVE_UNIFORMS: *out = list_members(linked, index, NULL); break;
-    case GL_UNIFORM_BLOCK_ACTIVE_UNIFORM_INDICES: list_members(linked, index, out); break;
-    case GL_UNIFORM_BLOCK_REFERENCED_BY_VERTEX_SHADER: *out = block->stages >> IVY_STAGE_VERTEX & 1; break;
-    case GL_UNIFORM_BLOCK_REFERENCED_BY_GEOMETRY_SHADER: *out = block->stages >> IVY_STAGE_GEOMETRY & 1; break;
-    case GL_UNIFORM_BLOCK_REFERENCED_BY_FRAGMENT_SHADER: *out = block->stages >> IVY_STAGE_FRAGMENT & 1; break;
-    default: gl_bad_enum(ctx, "pname", pname);
-    }
+void
+gl_GetActiveAtomicCounterBufferiv(struct gl_context *ctx, GLuint name, GLuint index, GLenum pname, GLint *out)
+{
+    get_buffer(ctx, name, RESOURCE_COUNTER_BUFFER, index, of_counter_buffers, pname, out);
 }

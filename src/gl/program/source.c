@@ -104,7 +104,9 @@ link_key(struct gl_source *const *sources, unsigned count, const struct ivy_link
                                  options->output_count,
                                  options->captured_count,
                                  options->capture_separately,
-                                 options->allow_unwritten_inputs };
+                                 options->allow_unwritten_inputs,
+                                 options->separable,
+                                 options->separate_stages };
     struct cache_key key = cache_hash(cache_key_for("program"), numbers, sizeof numbers);
 
     for (unsigned i = 0; i < count; i++)

@@ -12,8 +12,9 @@ find_location(struct gl_context *ctx, GLint location, GLsizei *count)
         gl_error(ctx, GL_INVALID_VALUE, "negative count");
     } else if (unlikely(!executable)) {
         gl_error(ctx, GL_INVALID_OPERATION, "no program is in use");
-    } else if (unlikely((GLuint)location >= executable->location_count)) {
-        if (location != -1)
+    } else if (unlikely((GLuint)location >= executable->location_count || !executable->locations[location].uniform)) {
+        if (location != -1 &&
+            !((GLuint)location < executable->location_count && executable->locations[location].is_given))
             gl_error(ctx, GL_INVALID_OPERATION, "the program has no location %d", location);
     } else if (*count > 1 && !executable->locations[location].uniform->array_size) {
         gl_error(ctx, GL_INVALID_OPERATION, "%s is no array", executable->locations[location].uniform->name);
@@ -25,7 +26,7 @@ find_location(struct gl_context *ctx, GLint location, GLsizei *count)
 }
 
 static void
-wrong_type(struct gl_context *ctx, const struct program_uniform *uniform)
+wrong_type(struct gl_context *ctx, const struct program_resource *uniform)
 {
     gl_error(ctx, GL_INVALID_OPERATION, "%s is of type %s", uniform->name, gl_enum_name(uniform->gl_type));
 }
@@ -59,7 +60,7 @@ gl_set_uniform(struct gl_context *ctx, GLint location, enum value_kind kind, uns
     if (!found)
         return;
 
-    const struct program_uniform *uniform = found->uniform;
+    const struct program_resource *uniform = found->uniform;
     uint32_t *words = ctx->executable->words + found->offset;
     const uint32_t *from = values;
     bool same_shape = uniform->rows == rows && uniform->columns == 1;
@@ -120,12 +121,12 @@ get_uniform(struct gl_context *ctx, GLuint name, GLint location, GLsizei room)
 
     if (!executable)
         return value;
-    if ((GLuint)location >= executable->location_count) {
+    if ((GLuint)location >= executable->location_count || !executable->locations[location].uniform) {
         gl_error(ctx, GL_INVALID_OPERATION, "the program has no location %d", location);
         return value;
     }
 
-    const struct program_uniform *uniform = executable->locations[location].uniform;
+    const struct program_resource *uniform = executable->locations[location].uniform;
     const uint32_t *words = executable->words + executable->locations[location].offset;
     if (room < uniform->rows * uniform->columns * 4) {
         gl_error(ctx, GL_INVALID_OPERATION, "%s does not fit in %d bytes", uniform->name, room);
@@ -202,7 +203,8 @@ gl_UniformBlockBinding(struct gl_context *ctx, GLuint name, GLuint block, GLuint
 
     if (!program)
         return;
-    if (!program->executable || block >= program->executable->program->block_count || binding >= MAX_COMBINED_BLOCKS) {
+    if (!program->executable || block >= program->executable->program->resources[RESOURCE_UNIFORM_BLOCK].count ||
+        binding >= MAX_COMBINED_BLOCKS) {
         gl_error(ctx, GL_INVALID_VALUE, "there is no block %u, or no binding point %u", block, binding);
         return;
     }

@@ -152,6 +152,9 @@ read_link_options(struct sources *sources, const char *line, int *number)
             array_push(sources->arena, &sources->captured, rest_of_line(sources, strchr(line + 10, ' ')));
         link->capture_separately |= separate;
         link->allow_unwritten_inputs |= starts_with(line, "# allow unwritten inputs");
+        link->separable |= starts_with(line, "# separable");
+        if (starts_with(line, "# separate stages "))
+            link->separate_stages = strtoul(line + strlen("# separate stages "), NULL, 10);
     }
     link->attributes = sources->attributes.items;
     link->outputs = sources->outputs.items;

@@ -19,8 +19,8 @@ static const struct row within_a_stage[] = {
 };
 
 static const struct row between_stages[] = {
-    { "no output of the vertex", { VERT(V150 MAIN("")), FRAG(V150 "in vec4 a;" MAIN("a;")) } },
-    { LINKS, { VERT(V150 MAIN("")), FRAG(V150 "in vec4 a;" MAIN("")) } },
+    { "no output of the vertex", { VERT(V150 MAIN("")), FRAG(V150 "in vec4 a;" MAIN("gl_FragColor = a;")) } },
+    { LINKS, { VERT(V150 MAIN("")), FRAG(V150 "in vec4 a;" MAIN("vec4 dead = a; if (false) gl_FragColor = a;")) } },
     { "written as vec3 but read as vec4", { VERT(V150 "out vec3 a;" MAIN("")), FRAG(V150 "in vec4 a;" MAIN("")) } },
     { "interpolated differently", { VERT(ES300 "flat out vec4 a;" MAIN("")), FRAG(ES300 "in vec4 a;" MAIN("")) } },
     { LINKS, { VERT(ES300 "smooth centroid out vec4 a;" MAIN("")), FRAG(ES300 "in vec4 a;" MAIN("")) } },
@@ -42,19 +42,21 @@ static const struct row between_stages[] = {
     { LINKS, { VERT(V150 "out float a[128];" MAIN("")), FRAG(V150 "in float a[128];" MAIN("a;")) } },
     { "limited to 128 components",
       { VERT(V150 "out float a[129];" MAIN("")), FRAG(V150 "in float a[129];" MAIN("a;")) } },
+    { LINKS,
+      { VERT(V150 "out float a[129];" MAIN("")), FRAG(V150 "in float a[129]; void f() { a; }" MAIN("")) } },
     END_OF_ROWS,
 };
 /* clang-format on */
 
-static const struct program_uniform *
+static const struct program_resource *
 find_uniform(const struct ivy_program *program, const char *name)
 {
-    for (uint32_t i = 0; i < program->uniform_count; i++) {
-        if (!strcmp(program->uniforms[i].name, name))
-            return &program->uniforms[i];
+    for (uint32_t i = 0; i < program->resources[RESOURCE_UNIFORM].count; i++) {
+        if (!strcmp(program->resources[RESOURCE_UNIFORM].items[i].name, name))
+            return &program->resources[RESOURCE_UNIFORM].items[i];
     }
     fail_msg("no uniform %s", name);
-    return program->uniforms;
+    return NULL;
 }
 
 /* The example in ARB_uniform_buffer_object, and a structure whose layout depends on the order of its matrix. */
@@ -94,7 +96,7 @@ blocks_are_laid_out_as_std140(void **state)
         assert_int_equal(find_uniform(program, expected[i].name)->offset, expected[i].offset);
         assert_int_equal(find_uniform(program, expected[i].name)->array_stride, expected[i].array_stride);
     }
-    assert_int_equal(program->blocks[0].size, 608);
+    assert_int_equal(program->resources[RESOURCE_UNIFORM_BLOCK].items[0].size, 608);
     ivy_program_release(program);
 }
 
@@ -106,7 +108,7 @@ uniforms_are_listed_with_their_defaults(void **state)
                       "gl_Position = a[1].xyxy + gl_LightSource[1].diffuse;")),
                   NULL, NULL);
 
-    assert_int_equal(program->uniform_count, 2);
+    assert_int_equal(program->resources[RESOURCE_UNIFORM].count, 2);
     assert_true(find_uniform(program, "gl_LightSource[1].diffuse")->builtin);
     assert_int_equal(ivy_program_uniform(program, "a[2]"), -1);
     assert_int_equal(program->uniform_defaults[ivy_program_uniform(program, "a[1]") + 1], float_bits(3));

@@ -65,8 +65,8 @@ pass_back(struct lowering *l, const struct place *target, const struct variable 
 const ir_value *
 lower_call(struct lowering *l, const struct expr *call)
 {
-    const struct linked_function *linked = &l->frame->shader->functions[call->function->id];
-    const struct function *function = linked->definition;
+    const struct merged_function *merged = &l->frame->shader->functions[call->function->id];
+    const struct function *function = merged->definition;
     struct frame *frame = arena_alloc(l->arena, sizeof *frame);
     struct place **targets = arena_array_uninit(l->arena, struct place *, call->index);
     uint32_t line = l->line;
@@ -75,7 +75,7 @@ lower_call(struct lowering *l, const struct expr *call)
         link_error(l->linker, "function `%s` is called but never defined", call->function->name->text);
     spend(l, function->local_count + 4);
     *frame =
-        (struct frame){ linked->shader, function, arena_array_uninit(l->arena, struct storage, function->local_count) };
+        (struct frame){ merged->shader, function, arena_array_uninit(l->arena, struct storage, function->local_count) };
     for (uint32_t i = 0; i < call->index; i++)
         targets[i] = pass_argument(l, frame, call, i);
 

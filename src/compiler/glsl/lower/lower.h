@@ -2,7 +2,7 @@
  * structure becomes a row of vectors. */
 #pragma once
 
-#include "compiler/glsl/link.h"
+#include "compiler/glsl/merge/merge.h"
 
 /* A part of a variable, as an expression such as `lights[i].colour.rg` picks it. */
 struct place {
@@ -25,7 +25,7 @@ struct place {
 
 /* An inlined call. */
 struct frame {
-    struct linked_shader *shader;
+    struct merged_shader *shader;
     const struct function *function;
     struct storage *locals;
     struct place result;    /* where a function that returns early puts its value */
@@ -37,7 +37,7 @@ struct lowering {
     struct ir_builder *b;
     struct arena *arena;
     struct linker *linker;
-    struct linked_stage *stage;
+    struct merged_stage *stage;
     struct frame *frame;
     uint32_t nesting, size, line;
     int precise_nesting;
@@ -68,6 +68,12 @@ set_precise(struct lowering *l, bool precise, int step)
         ir_set_exact(l->b, l->precise_nesting += step);
 }
 
+static inline enum ivy_stage
+lowered_stage(const struct lowering *l)
+{
+    return l->stage->declared.stage;
+}
+
 static inline ir_value *
 new_slots(struct lowering *l, uint32_t count)
 {
@@ -75,18 +81,18 @@ new_slots(struct lowering *l, uint32_t count)
     return arena_array_uninit(l->arena, ir_value, count);
 }
 
-/* lower_expression.c */
+/* expression.c */
 ir_value lower_vector(struct lowering *l, const struct expr *expr);
 const ir_value *lower_slots(struct lowering *l, const struct expr *expr); /* any type, void too */
 ir_value convert_base(struct ir_builder *b, ir_value value, enum base_type from, enum base_type to);
 
-/* lower_operator.c */
+/* operator.c */
 ir_value lower_vector_operator(struct ir_builder *b, enum token_kind op, enum base_type base, ir_value x, ir_value y);
 const ir_value *lower_operator(struct lowering *l, const struct expr *expr, const ir_value *x, const ir_value *y);
 void lower_constructor(struct lowering *l, const struct expr *expr, ir_value *result);
 ir_value dot_product(struct ir_builder *b, ir_value x, ir_value y);
 
-/* lower_place.c */
+/* place.c */
 void lower_place(struct lowering *l, const struct expr *expr, struct place *place);
 struct place *new_place(struct lowering *l, const struct expr *expr);
 struct storage new_storage(struct lowering *l, const struct type *type, bool indexed_dynamically, bool is_global);
@@ -97,15 +103,14 @@ const ir_value *copy_slots(struct lowering *l, struct place to, const struct pla
 void store_slots(struct lowering *l, const struct place *place, const ir_value *values);
 void store_zeros(struct lowering *l, const struct place *place);
 
-/* lower_interface.c */
+/* interface.c */
 struct storage global_storage(struct lowering *l, struct global *global);
 ir_value load_uniform(struct lowering *l, const struct place *place, unsigned width);
 ir_value load_block(struct lowering *l, const struct place *place, unsigned width);
 ir_value load_input(struct lowering *l, const struct place *place, unsigned width);
-uint32_t constant_table(struct lowering *l, const uint32_t *bits, uint32_t slots);
 void write_outputs(struct lowering *l);
 
-/* lower_statement.c, lower_call.c, lower_texture.c */
+/* statement.c, call.c, texture.c */
 void lower_statements(struct lowering *l, const struct stmt *list);
 void bind_local(struct lowering *l, struct storage *local, const struct variable *variable, const ir_value *values);
 const ir_value *lower_body(struct lowering *l, struct frame *frame);

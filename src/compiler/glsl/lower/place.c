@@ -46,9 +46,9 @@ pick_part(struct place *place, uint32_t index)
         place->slot += type->base == TYPE_STRUCT ? type->fields[index].slot : index * part->slots;
         return;
     }
-    bool row_major = place->storage.global->v.row_major;
-    place->in_rows = row_major && is_matrix(type);
-    place->slot += place->in_rows ? 4 * index : block_part_offset(type, index, row_major);
+    const struct link_variable *member = place->storage.global->v;
+    place->in_rows = member->row_major && is_matrix(type);
+    place->slot += place->in_rows ? 4 * index : block_part_offset(type, index, member_layout(member));
 }
 
 static ir_value
@@ -135,7 +135,7 @@ load_parts(struct lowering *l, const struct place *place, ir_value *values, stru
     }
     for (uint32_t i = 0; i < part_count(place->type); i++) {
         struct place part = *place;
-        if (place->storage.holder == HELD_INPUT && l->stage->stage == IVY_STAGE_GEOMETRY && !place->vertex) {
+        if (place->storage.holder == HELD_INPUT && place->storage.global->is_per_vertex && !place->vertex) {
             part.type = part.type->element;
             part.vertex = ir_uint(l->b, i);
         } else {
@@ -178,12 +178,36 @@ store_slots(struct lowering *l, const struct place *place, const ir_value *value
         store_vector(l, &part, values[i]);
 }
 
+static void
+clear_array(struct lowering *l, const struct place *place)
+{
+    ir_variable counter = ir_new_variable(l->b, 1);
+
+    ir_write(l->b, counter, ir_uint(l->b, 0));
+    ir_label loop = ir_begin_loop(l->b);
+    ir_value slot = ir_read_variable(l->b, counter), next = ir_alu2(l->b, IR_IADD, slot, ir_uint(l->b, 1));
+    ir_store(l->b, place->storage.first, slot, ir_splat(ir_uint(l->b, 0), 0, place->storage.width), 0xf);
+    ir_begin_if(l->b, ir_alu2(l->b, IR_UGE, next, ir_uint(l->b, place->type->slots)));
+    ir_leave(l->b, loop);
+    ir_end_if(l->b);
+    ir_write(l->b, counter, next);
+    ir_end_loop(l->b);
+}
+
+/* Of a whole variable. */
 void
 store_zeros(struct lowering *l, const struct place *place)
 {
-    struct storage zeros = { HELD_CONSTANT, .bits = arena_array(l->arena, uint32_t, 4 * place->type->slots) };
+    enum { LARGEST_CLEARED_WITHOUT_LOOP = 64 };
 
-    copy_slots(l, *place, &(struct place){ place->type, zeros });
+    if (is_vector(place->type)) {
+        store_vector(l, place, ir_splat(ir_uint(l->b, 0), 0, place->type->rows));
+    } else if (place->storage.holder == HELD_ARRAY && place->type->slots > LARGEST_CLEARED_WITHOUT_LOOP) {
+        clear_array(l, place);
+    } else {
+        struct storage zeros = { HELD_CONSTANT, .bits = arena_array(l->arena, uint32_t, 4 * place->type->slots) };
+        copy_slots(l, *place, &(struct place){ place->type, zeros });
+    }
 }
 
 static void
@@ -217,10 +241,10 @@ make_addressable(struct lowering *l, struct place *place)
     unsigned holder = place->storage.holder;
 
     if (holder == HELD_ARRAY || holder == HELD_UNIFORM ||
-        (holder == HELD_BLOCK && !(place->storage.global->v.row_major && is_matrix(place->type))))
+        (holder == HELD_BLOCK && !(place->storage.global->v->row_major && is_matrix(place->type))))
         return;
     if (holder == HELD_CONSTANT && place->type->slots > LARGEST_COPIED_CONSTANT) {
-        uint32_t first = constant_table(l, place->storage.bits + 4 * place->slot, place->type->slots);
+        uint32_t first = link_constant_table(l->linker, place->storage.bits + 4 * place->slot, place->type->slots);
         *place = (struct place){ place->type, { HELD_UNIFORM, .first = first } };
         return;
     }
@@ -236,7 +260,7 @@ pick_part_dynamically(struct lowering *l, struct place *place, ir_value index)
 
     const struct type *type = place->type, *part = part_type(type, 0);
     bool in_block = place->storage.holder == HELD_BLOCK;
-    uint32_t stride = in_block ? block_part_offset(type, 1, place->storage.global->v.row_major) / 16 : part->slots;
+    uint32_t stride = in_block ? block_stride(type, member_layout(place->storage.global->v)) / 16 : part->slots;
     ir_value offset = stride == 1 ? index : ir_alu2(l->b, IR_IMUL, index, ir_uint(l->b, stride));
 
     place->index = place->offset ? IR_NONE : index;
@@ -251,9 +275,10 @@ static bool
 pick_outer(struct lowering *l, struct place *place, ir_value index, uint32_t constant)
 {
     unsigned holder = place->storage.holder;
+    const struct global *global = place->storage.global;
 
-    if ((holder != HELD_INPUT && holder != HELD_BLOCK) || !place->storage.global->v.outer_array ||
-        place->type != place->storage.global->v.type || (holder == HELD_INPUT && l->stage->stage != IVY_STAGE_GEOMETRY))
+    if (!(holder == HELD_INPUT ? global->is_per_vertex : holder == HELD_BLOCK && global->v->outer_dimensions) ||
+        place->type != global->type)
         return false;
     if (holder == HELD_BLOCK)
         place->storage.first += constant;
@@ -296,7 +321,11 @@ variable_place(struct lowering *l, const struct variable *variable, struct place
         return;
     }
     struct global *global = l->frame->shader->globals[variable->id];
-    *place = (struct place){ global->v.type, global_storage(l, global), global->block_offset };
+    if (!(global->v->stages & BIT(lowered_stage(l))))
+        link_reach(l->linker, &l->stage->declared, global->v);
+    *place = (struct place){ global->type, global_storage(l, global) };
+    if (place->storage.holder == HELD_BLOCK)
+        place->slot = global->v->offset;
 }
 
 void

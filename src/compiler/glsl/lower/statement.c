@@ -4,7 +4,7 @@
 /* The first case of a chain jumps over all the others, and a jump reaches only so far. */
 enum { MOST_CHAINED_CASES = 128 };
 
-/* A variable that is never written again is just a name for its values. */
+/* A variable that is never written again is just a name for its values. One that is given none is zero. */
 void
 bind_local(struct lowering *l, struct storage *local, const struct variable *variable, const ir_value *values)
 {
@@ -15,7 +15,7 @@ bind_local(struct lowering *l, struct storage *local, const struct variable *var
     *local = new_storage(l, variable->type, variable->indexed_dynamically, false);
     if (values)
         store_slots(l, &(struct place){ variable->type, *local }, values);
-    else if (variable->starts_at_zero)
+    else
         store_zeros(l, &(struct place){ variable->type, *local });
 }
 

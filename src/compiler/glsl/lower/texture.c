@@ -4,20 +4,14 @@
 
 /* The uniform slots of the samplers among which an index chooses. */
 struct run {
-    uint32_t slots[MAX_STAGE_SAMPLERS], count;
+    uint32_t slots[MOST_BINDINGS], count;
 };
-
-static _Noreturn void
-too_many_samplers(struct lowering *l)
-{
-    link_error(l->linker, "the %s shader is limited to %d samplers", stage_names[l->stage->stage], MAX_STAGE_SAMPLERS);
-}
 
 static void
 add_to_run(struct lowering *l, struct run *run, uint32_t slot, uint32_t stride, uint32_t count)
 {
-    if (run->count + count > MAX_STAGE_SAMPLERS)
-        too_many_samplers(l);
+    if (run->count + count > MOST_BINDINGS)
+        link_too_many_bindings(l->linker, &l->stage->declared, TABLE_SAMPLERS);
     for (uint32_t i = 0; i < count; i++)
         run->slots[run->count++] = slot + i * stride;
 }
@@ -26,22 +20,7 @@ add_to_run(struct lowering *l, struct run *run, uint32_t slot, uint32_t stride, 
 static unsigned
 number_run(struct lowering *l, const struct type *type, const struct run *run)
 {
-    struct program_stage *stage = &l->linker->program->stages[l->stage->stage];
-
-    for (unsigned first = 0; first + run->count <= stage->sampler_count; first++) {
-        unsigned i = 0;
-
-        while (i < run->count && stage->samplers[first + i].unit_offset == 4 * run->slots[i])
-            i++;
-        if (i == run->count)
-            return first;
-    }
-    if (stage->sampler_count + run->count > MAX_STAGE_SAMPLERS)
-        too_many_samplers(l);
-    for (uint32_t i = 0; i < run->count; i++)
-        stage->samplers[stage->sampler_count++] =
-            (struct program_sampler){ 4 * run->slots[i], type->target, type->result, type->shadow };
-    return stage->sampler_count - run->count;
+    return link_bind(l->linker, &l->stage->declared, TABLE_SAMPLERS, run->slots, run->count, type);
 }
 
 static void
@@ -66,15 +45,15 @@ search_structures(struct lowering *l, const struct place *place, struct run *run
         add_to_run(l, run, bits[0], 1, 1);
         return IR_NONE;
     }
-    array_foreach (item, &l->linker->uniforms) {
-        const struct global *uniform = *item;
+    array_foreach (item, &l->stage->globals) {
+        const struct global *global = *item;
         bool is_possible = place->storage.holder == HELD_UNIFORM
-                               ? uniform == place->storage.global
-                               : uniform->stages & BIT(l->stage->stage) && type_contains(uniform->v.type, TYPE_STRUCT);
+                               ? global == place->storage.global
+                               : global->storage.holder == HELD_UNIFORM && type_contains(global->type, TYPE_STRUCT);
 
         spend(l, 1);
         if (is_possible)
-            add_samplers_in(l, run, place->type, uniform->v.type, uniform->storage.first);
+            add_samplers_in(l, run, place->type, global->type, global->storage.first);
     }
     for (uint32_t i = 1; i < run->count; i++) {
         ir_value matches = ir_alu2(l->b, IR_IEQ, slot, ir_uint(l->b, run->slots[i]));
@@ -88,11 +67,11 @@ search_structures(struct lowering *l, const struct place *place, struct run *run
 static void
 number_whole_array(struct lowering *l, const struct place *place)
 {
-    const struct variable *v = &place->storage.global->v;
+    const struct link_variable *v = place->storage.global->v;
     struct run run = { 0 };
 
     if (v->indexed_dynamically && without_array(v->type) == place->type) {
-        add_to_run(l, &run, place->storage.first, 1, v->type->length);
+        add_to_run(l, &run, place->storage.first, 1, v->type->slots);
         number_run(l, place->type, &run);
     }
 }

@@ -220,7 +220,7 @@ make_call(struct parser *p, struct name *name, struct expr **arguments, uint32_t
     const struct candidate *c = resolve(&r, name, at);
     for (uint32_t i = 0; i < count; i++) {
         if (parameter_direction(c, i) & PASS_OUT)
-            mark_written(p, arguments[i], parameter_direction(c, i) & PASS_IN, at);
+            mark_written(p, arguments[i], at);
         else if (c->converted)
             arguments[i] = convert(p, arguments[i], parameter_type(c, i), at, "the argument");
     }

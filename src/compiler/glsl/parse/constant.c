@@ -3,6 +3,7 @@
 #include "compiler/glsl/lower/lower.h"
 #include "compiler/glsl/parse/parser.h"
 #include "compiler/ir/passes.h"
+#include "compiler/link/linker.h"
 
 struct constant_evaluator {
     struct lowering lowering;

@@ -207,16 +207,8 @@ repeats_component(const struct expr *swizzle)
     return count_bits(seen) != swizzle->type->rows;
 }
 
-/* `float sum; for (...) sum += x;` is undefined, but common, and a junk counter could keep a loop running for ever.
- * Clearing every variable would cost instructions, so this picks those whose first write depends on a read. */
-static bool
-is_read_first(const struct variable *variable, bool also_read)
-{
-    return !variable->written && (also_read || variable->whole_uses > 1) && !type_contains(variable->type, TYPE_ARRAY);
-}
-
 void
-mark_written(struct parser *p, const struct expr *target, bool also_read, struct location at)
+mark_written(struct parser *p, const struct expr *target, struct location at)
 {
     unsigned elements = UINT8_MAX;
 
@@ -230,7 +222,6 @@ mark_written(struct parser *p, const struct expr *target, bool also_read, struct
         error_at(p, at, "only a variable that is not constant can be written");
     if (target->variable->read_only)
         error_at(p, at, "`%s` cannot be written", target->variable->name->text);
-    target->variable->starts_at_zero |= is_read_first(target->variable, also_read);
     target->variable->written = true;
     target->variable->written_elements |= elements;
 }
@@ -244,7 +235,7 @@ make_assignment(struct parser *p, enum token_kind op, struct expr *target, struc
         refuse_unless(&p->pp, glsl_ignore_write_to_readonly_var, at, "`%s` cannot be written", variable->name->text);
         return make_binary(p, TOKEN_COMMA, value, target, at);
     }
-    mark_written(p, target, op != TOKEN_ASSIGN, at);
+    mark_written(p, target, at);
     if (unlikely(!is_vector(target->type)) && !is_whole_value(p, target->type))
         error_at(p, at, "%s cannot be assigned in this version", TYPE_NAME(p, target->type));
 

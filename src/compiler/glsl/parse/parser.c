@@ -136,7 +136,7 @@ parse_translation_unit(struct parser *p, const char *source, size_t length)
 {
     preprocessor_start(&p->pp, source, length);
     p->unit = arena_new(p->arena, struct translation_unit);
-    p->unit->layout = (struct stage_layout){ -1, -1, -1 };
+    p->unit->layout = NO_STAGE_LAYOUT;
     p->next_initializer = &p->unit->initializers;
     p->precisions = initial_precisions(p);
     p->scope_depth = 1; /* the built-ins are at 0 */

@@ -215,7 +215,7 @@ struct expr *make_assignment(struct parser *p, enum token_kind op, struct expr *
 struct expr *make_increment(struct parser *p, enum token_kind op, struct expr *target, bool postfix,
                             struct location at);
 struct expr *make_conditional(struct parser *p, struct expr *operands[3], struct location at);
-void mark_written(struct parser *p, const struct expr *target, bool also_read, struct location at);
+void mark_written(struct parser *p, const struct expr *target, struct location at);
 
 /* selector.c */
 struct variable *root_variable(const struct expr *expr); /* NULL unless it is a part of one */

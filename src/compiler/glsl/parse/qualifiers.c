@@ -158,19 +158,6 @@ allow_qualifiers(struct parser *p, const struct qualifiers *q, uint32_t keywords
     }
 }
 
-unsigned
-primitive_vertex_count(int32_t gl_primitive)
-{
-    switch (gl_primitive) {
-    case GL_POINTS: return 1;
-    case GL_LINES: return 2;
-    case GL_TRIANGLES: return 3;
-    case GL_LINES_ADJACENCY: return 4;
-    case GL_TRIANGLES_ADJACENCY: return 6;
-    default: return 0;
-    }
-}
-
 static void
 set_once(struct parser *p, int32_t *setting, int32_t value, const char *what)
 {

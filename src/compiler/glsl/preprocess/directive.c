@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "compiler/glsl/preprocess/preprocessor.h"
+#include "compiler/link/interface.h"
 
 enum { MAX_WARNINGS = 50 };
 

@@ -197,7 +197,7 @@ cut_suffix(char *name, const char *suffix)
 
 /* Appends a binding for each element. */
 static unsigned
-bind_uniform(const struct program_uniform *uniform, struct uniform_binding *bindings)
+bind_uniform(const struct program_resource *uniform, struct uniform_binding *bindings)
 {
     struct uniform_binding binding = { .word = uniform->offset, .rows = uniform->rows, .columns = uniform->columns };
     unsigned index = 0, length = 0, count = MAX(uniform->array_size, 1);
@@ -228,15 +228,14 @@ bind_uniform(const struct program_uniform *uniform, struct uniform_binding *bind
 static bool
 bind_uniforms(struct gl_context *ctx, const struct ivy_program *program, struct fixed_variants *variants)
 {
-    const struct program_uniform *end = program->uniforms + program->uniform_count;
     unsigned room = 1, count = 0;
 
-    for (const struct program_uniform *each = program->uniforms; each < end; each++)
+    array_foreach (each, &program->resources[RESOURCE_UNIFORM])
         room += each->builtin ? MAX(each->array_size, 1) : 0;
     struct uniform_binding *bindings = gl_calloc(ctx, room, sizeof *bindings), *none = NULL;
     if (!bindings)
         return false;
-    for (const struct program_uniform *each = program->uniforms; each < end; each++)
+    array_foreach (each, &program->resources[RESOURCE_UNIFORM])
         count += each->builtin ? bind_uniform(each, bindings + count) : 0;
     if (!__atomic_compare_exchange_n(&variants->bindings, &none, bindings, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE))
         free(bindings);

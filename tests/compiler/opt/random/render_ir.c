@@ -82,9 +82,10 @@ set_uniform(const struct ivy_program *program, uint32_t *words, const char *name
 {
     int offset = ivy_program_uniform(program, name);
 
-    for (uint32_t i = 0; offset >= 0 && i < program->uniform_count; i++) {
-        if (!strcmp(program->uniforms[i].name, name))
-            memcpy(words + offset, data, MIN(size, 16 * (size_t)MAX(program->uniforms[i].array_size, 1)));
+    for (uint32_t i = 0; offset >= 0 && i < program->resources[RESOURCE_UNIFORM].count; i++) {
+        if (!strcmp(program->resources[RESOURCE_UNIFORM].items[i].name, name))
+            memcpy(words + offset, data,
+                   MIN(size, 16 * (size_t)MAX(program->resources[RESOURCE_UNIFORM].items[i].array_size, 1)));
     }
 }
 

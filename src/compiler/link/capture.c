@@ -1,7 +1,7 @@
 /* Transform feedback: finds the outputs that the application names, and lays them out in buffers. */
 #include <stdlib.h>
 
-#include "compiler/glsl/link.h"
+#include "compiler/link/linker.h"
 
 /* These step past what they recognise, and give NULL if it is not there. */
 static const char *
@@ -42,37 +42,38 @@ skip_field(const char *text, struct captured *c)
 }
 
 static bool
-names_part_of(const char *text, struct global *output, struct captured *c)
+names_part_of(const char *text, struct link_variable *output, struct captured *c)
 {
-    const struct block *block = output->v.block;
-
-    *c = (struct captured){ output, output->v.type };
-    if (block && block->instance) {
-        text = skip_name(text, block->name->text);
-        if (block->is_array)
+    *c = (struct captured){ output, output->type };
+    if (output->block && output->block->has_instance) {
+        text = skip_name(text, output->block->name);
+        for (unsigned i = 0; i < output->outer_dimensions; i++)
             text = skip_index(text, c);
         text = text && *text == '.' ? text + 1 : NULL;
     }
-    for (text = skip_name(text, output->v.name->text); text && *text;)
+    for (text = skip_name(text, output->name); text && *text;)
         text = *text == '.' ? skip_field(text, c) : skip_index(text, c);
     return text && !type_contains(c->type, TYPE_STRUCT);
 }
 
 static bool
-find_part(struct linked_stage *stage, const char *name, struct captured *c)
+find_part(const struct link_stage *stage, const char *name, struct captured *c)
 {
-    array_foreach (output, &stage->globals) {
-        if ((*output)->v.storage == STORAGE_OUT && names_part_of(name, *output, c))
+    array_foreach (output, &stage->variables) {
+        if ((*output)->storage == STORAGE_OUT && names_part_of(name, *output, c))
             return true;
     }
     return false;
 }
 
 void
-find_captured(struct linker *k, struct linked_stage *stage)
+find_captured(struct linker *k)
 {
+    const struct linked_stage *stage = k->last_vertex_stage;
     uint32_t count = k->options->captured_count;
 
+    if (count && (!stage || stage->declared->stage == IVY_STAGE_TESS_CONTROL))
+        link_error(k, "varyings are captured, but the program has no stage whose vertices can be");
     if (count > (k->options->capture_separately ? MAX_CAPTURE_BUFFERS : MAX_CAPTURE_INTERLEAVED_COMPONENTS))
         link_error(k, "too many varyings are captured");
     k->captured = arena_array(k->arena, struct captured, count);
@@ -80,8 +81,8 @@ find_captured(struct linker *k, struct linked_stage *stage)
         const char *name = k->options->captured[i];
         struct captured *c = &k->captured[i];
 
-        if (!find_part(stage, name, c))
-            link_error(k, "`%s` cannot be captured: it is no output of the %s shader", name, stage_names[stage->stage]);
+        if (!find_part(stage->declared, name, c))
+            link_error(k, "`%s` cannot be captured: it is no output of the %s shader", name, stage_name(stage));
         for (const struct captured *other = k->captured; other < c; other++) {
             if (other->output == c->output && other->slot < c->slot + c->type->slots &&
                 c->slot < other->slot + other->type->slots)
@@ -106,6 +107,19 @@ capture_component(struct program_capture *capture, uint32_t component, unsigned 
     capture->strides[buffer]++;
 }
 
+static void
+list_buffers(struct linker *k)
+{
+    for (unsigned i = 0; i < MAX_CAPTURE_BUFFERS; i++) {
+        if (!k->program->capture.strides[i])
+            continue;
+
+        struct program_resource *buffer = add_resource(k, RESOURCE_CAPTURE_BUFFER, "", NULL);
+        buffer->binding = buffer->block = i;
+        buffer->size = 4 * k->program->capture.strides[i];
+    }
+}
+
 /* Gives the slots that are captured. */
 uint64_t
 describe_capture(struct linker *k)
@@ -114,13 +128,11 @@ describe_capture(struct linker *k)
     uint64_t slots = 0;
 
     capture->separate = k->options->capture_separately;
-    capture->varying_count = k->options->captured_count;
-    if (!capture->varying_count)
+    if (!k->options->captured_count)
         return 0;
-    capture->varyings = arena_array(&k->program->arena, struct program_variable, capture->varying_count);
     capture->outputs = arena_array(&k->program->arena, struct capture_output, MAX_CAPTURE_INTERLEAVED_COMPONENTS);
 
-    for (uint32_t i = 0; i < capture->varying_count; i++) {
+    for (uint32_t i = 0; i < k->options->captured_count; i++) {
         const struct captured *c = &k->captured[i];
         const struct type *element = without_array(c->type);
         unsigned buffer = capture->separate ? i : 0;
@@ -128,13 +140,16 @@ describe_capture(struct linker *k)
 
         if (capture->strides[buffer] + component_count(c->type) > limit)
             link_error(k, "a transform feedback buffer is limited to %u components", limit);
-        capture->varyings[i] =
-            (struct program_variable){ keep_name(k, k->options->captured[i]), element->gl_type, c->type->length, -1 };
+
+        struct program_resource *varying = add_resource(k, RESOURCE_CAPTURED_VARYING, k->options->captured[i], c->type);
+        varying->block = buffer;
+        varying->offset = 4 * capture->strides[buffer];
         for (uint32_t n = 0; n < c->type->slots * element->rows; n++) {
             uint32_t component = slot_component(c->output, c->slot + n / element->rows) + n % element->rows;
             capture_component(capture, component, buffer);
             slots |= BIT64(component / 4);
         }
     }
+    list_buffers(k);
     return slots;
 }
