@@ -10,6 +10,7 @@
 #include "compiler/shader.h"
 #include "compiler/dump.h"
 #include "util/debug.h"
+#include "util/float_mode.h"
 
 static const struct ivy_link_options defaults;
 
@@ -107,7 +108,10 @@ program_link_with(struct ivy_shader *const *shaders, size_t count, const struct 
 
     struct linker k = { &scratch, &log, program, options ?: &defaults, passes };
     phase_begin("link");
+    fenv_t host;
+    float_mode_enter(&host);
     int failure = run_linker(&k, shaders, count);
+    float_mode_leave(&host);
     arena_free(&scratch);
     program->arena.on_failure = NULL;
     if (failure)

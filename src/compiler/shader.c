@@ -7,6 +7,7 @@
 #include "compiler/glsl/parse/parser.h"
 #include "compiler/phases.h"
 #include "util/debug.h"
+#include "util/float_mode.h"
 
 static void
 keep_source(struct ivy_shader *shader, const char *source, size_t length)
@@ -60,7 +61,10 @@ ivy_shader_compile(const char *source, size_t length, const struct ivy_compile_o
     struct parser p = { .arena = &shader->arena, .pp = { .arena = &shader->arena, .log = &log } };
     p.pp.language = (struct language){ .stage = options->stage, .profile = options->profile };
     phase_begin("parse");
+    fenv_t host;
+    float_mode_enter(&host);
     int failure = parse(shader, &p, source, length);
+    float_mode_leave(&host);
     preprocessor_free(&p.pp);
     shader->arena.on_failure = NULL;
     shader->ok = !failure;

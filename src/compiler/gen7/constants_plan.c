@@ -4,7 +4,7 @@
  */
 #include "compiler/gen7/constants.h"
 
-#include <pmmintrin.h>
+#include "util/float_mode.h"
 
 enum { PULLED_LINE_WORDS = 16, NEEDED = UINT32_MAX };
 
@@ -202,13 +202,13 @@ run_step(const struct gen7_constant_step *step, const uint32_t *uniforms, const 
     }
 }
 
-/* The chip's arithmetic, whatever the application has chosen: round to nearest, denormals as zero, no traps. */
+/* This runs for each draw, so it changes only the part of the host's mode that SSE arithmetic reads. */
 static void
 run_steps(const struct gen7_constants *constants, const uint32_t *uniforms, uint32_t *block)
 {
     unsigned host_mode = _mm_getcsr();
 
-    _mm_setcsr(_MM_MASK_MASK | _MM_FLUSH_ZERO_ON | _MM_DENORMALS_ZERO_ON | (host_mode & _MM_EXCEPT_MASK));
+    _mm_setcsr(CHIP_MXCSR | (host_mode & _MM_EXCEPT_MASK));
     for (uint32_t i = 0; i < constants->step_count; i++)
         block[constants->steps[i].to] = run_step(&constants->steps[i], uniforms, block);
     _mm_setcsr(host_mode);

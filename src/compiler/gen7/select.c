@@ -21,7 +21,9 @@ runs_on_cpu(const struct selector *s, const struct ir_instr *instr, bool sources
     case IR_MOV: return sources_do;
     case IR_SYSTEM: return instr->io.slot >= IR_SYS_FIRST_PUSHED;
     case IR_UNIFORM: return !instr->src[0] || (sources_do && select_enabled(s, IR_PASS_PRECOMPUTE));
-    default: return sources_do && ir_op_has(instr->op, IR_IS_ARITHMETIC) && select_enabled(s, IR_PASS_PRECOMPUTE);
+    default:
+        return sources_do && ir_op_has(instr->op, IR_IS_ARITHMETIC) && !ir_needs_chip(instr->op, instr->flags) &&
+               select_enabled(s, IR_PASS_PRECOMPUTE);
     }
 }
 

@@ -7,6 +7,7 @@
 
 #include "compiler/gen7/constants.h"
 #include "compiler/ir/passes.h"
+#include "compiler/ir/strictness.h"
 
 enum { SELECT_DISCARD_FLAG = 3, SELECT_CACHED_LINES = 16 };
 

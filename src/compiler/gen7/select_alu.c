@@ -299,6 +299,16 @@ modifier_type(const struct selector *s, ir_value value, enum isa_type otherwise)
     return op == IR_FNEG || op == IR_FABS ? ISA_F : op == IR_INEG || op == IR_IABS ? ISA_D : otherwise;
 }
 
+static bool
+may_be_denormal(const struct selector *s, ir_value value, unsigned mask)
+{
+    uint32_t bits;
+
+    if (select_is_literal(s, value, mask, &bits))
+        return bits << 1 && !(bits & 0x7f800000);
+    return !ir_is_computed_float(s->ir, value);
+}
+
 static void
 select_select(struct selector *s, const struct ir_instr *instr)
 {
@@ -307,6 +317,11 @@ select_select(struct selector *s, const struct ir_instr *instr)
     struct mir_operand sources[2];
     uint32_t bits;
 
+    /* Only a raw move is sure to keep a denormal [IVB 4.3 §2.3.1.2]. */
+    for (unsigned i = 1; i <= 2 && type == ISA_F; i++) {
+        if (modifier_type(s, instr->src[i], ISA_UD) != ISA_F && may_be_denormal(s, instr->src[i], mask))
+            type = ISA_UD;
+    }
     for (unsigned i = 0; i < 2; i++) {
         bool literal = select_is_literal(s, instr->src[1 + i], mask, &bits);
         sources[i] = select_source(s, instr->src[1 + i], mask, type, literal ? SIGNED : ACCEPTS_MODIFIERS);

@@ -3,6 +3,18 @@
 #include "compiler/ir/lower.h"
 #include "compiler/program.h"
 
+/* The last column comes first: for a point, whose w is 1, it is then only the addend of a multiply-add. */
+ir_value
+ir_matrix_times_vector(struct ir_builder *b, const ir_value *columns, ir_value vector)
+{
+    unsigned last = ir_width(vector) - 1;
+    ir_value sum = ir_alu2(b, IR_FMUL, columns[last], ir_lane(vector, last));
+
+    for (unsigned i = last; i--;)
+        sum = ir_add_product(b, ir_alu2(b, IR_FMUL, columns[i], ir_lane(vector, i)), sum);
+    return sum;
+}
+
 ir_value
 ir_fsub(struct ir_builder *b, ir_value x, ir_value y)
 {

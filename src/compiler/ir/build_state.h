@@ -7,6 +7,7 @@
 
 #include "compiler/ir/builder.h"
 #include "compiler/ir/passes.h"
+#include "compiler/ir/strictness.h"
 #include "util/array.h"
 
 /* What the builder knows about an instruction besides its contents. */
@@ -59,7 +60,8 @@ struct ir_builder {
     struct ir_note *notes;
     uint32_t capacity, phi_source_capacity, array_capacity;
     uint32_t passes, line;
-    bool exact, reachable;
+    uint8_t strictness; /* the flags of IR_STRICTNESS for what is built now */
+    bool defers_math, reachable;
 
     /* Gives a better value than the operation as written, or IR_NONE. */
     ir_value (*simplify)(struct ir_builder *b, enum ir_op op, const ir_value *sources);
@@ -101,6 +103,13 @@ static inline const struct ir_instr *
 ir_built(const struct ir_builder *b, ir_value value)
 {
     return &b->shader.instrs[ir_index(value)];
+}
+
+/* True if an instruction may be built again as a part of what is built now. */
+static inline bool
+ir_as_strict_as(const struct ir_builder *b, const struct ir_instr *instr)
+{
+    return !(instr->flags & IR_STRICTNESS & ~b->strictness);
 }
 
 static inline bool

@@ -117,7 +117,7 @@ ir_builder_restart(struct ir_builder *b, const struct ir_shader *like, uint32_t 
     b->shader.count = b->shader.phi_source_count = b->shader.array_count = 0;
     b->passes = passes;
     b->line = 0;
-    b->exact = false;
+    b->strictness = 0;
     b->reachable = true;
     b->numbered.count = b->facts.count = b->ranges.count = b->variables.count = b->log.count = 0;
     b->output_slots = 0;
@@ -186,7 +186,13 @@ ir_set_line(struct ir_builder *b, uint32_t line)
 void
 ir_set_exact(struct ir_builder *b, bool exact)
 {
-    b->exact = exact;
+    b->strictness = exact ? IR_EXACT : 0;
+}
+
+void
+ir_defer_math(struct ir_builder *b, bool defers)
+{
+    b->defers_math = defers;
 }
 
 uint8_t
@@ -204,7 +210,7 @@ ir_derive_flags(const struct ir_shader *shader, const struct ir_instr *instr)
         return 0;
     for (unsigned s = 0; s < 4; s++)
         flags &= ir_def(shader, instr->src[s])->flags;
-    return flags;
+    return unlikely(ir_needs_chip(instr->op, instr->flags)) ? flags & ~IR_FROM_UNIFORMS : flags;
 }
 
 static ALWAYS_INLINE uint32_t
@@ -224,7 +230,8 @@ find_in_chain(struct ir_builder *b, uint32_t index, const struct ir_instr *instr
 static uint32_t
 append_numbered(struct ir_builder *b, struct ir_instr *instr)
 {
-    instr->flags = ir_derive_flags(&b->shader, instr) | (b->exact ? IR_EXACT : 0);
+    instr->flags = b->strictness;
+    instr->flags |= ir_derive_flags(&b->shader, instr);
 
     uint32_t index = ir_append(b, instr);
 
@@ -240,8 +247,13 @@ find_numbered(struct ir_builder *b, const struct ir_instr *instr)
 {
     uint32_t index = find_in_chain(b, b->buckets[hash_instr(instr) & b->bucket_mask], instr);
 
-    if (index && b->exact)
-        b->shader.instrs[index].flags |= IR_EXACT;
+    if (index && b->strictness) {
+        struct ir_instr *found = &b->shader.instrs[index];
+
+        found->flags |= b->strictness;
+        if (ir_needs_chip(found->op, found->flags))
+            found->flags &= ~IR_FROM_UNIFORMS;
+    }
     return index;
 }
 
@@ -255,7 +267,7 @@ ir_emit(struct ir_builder *b, struct ir_instr *instr)
 
     if (!index)
         index = append_numbered(b, instr);
-    else if (b->notes[index].simpler && !b->exact)
+    else if (b->notes[index].simpler && !b->strictness)
         return b->notes[index].simpler;
     return instr->width ? ir_whole(index, instr->width) : IR_NONE;
 }
@@ -448,8 +460,16 @@ fold(struct ir_builder *b, const struct ir_instr *instr)
     if (ir_op_has(instr->op, IR_REDUCES))
         return ir_uint(b, ir_fold_reduction(instr->op, width, in[0], in[1]));
     for (unsigned i = 0; i < width; i++)
-        out[i] = ir_op_has(instr->op, IR_IS_ARITHMETIC) ? ir_fold(instr->op, in[0][i], in[1][i], in[2][i]) : 0;
+        out[i] = ir_op_has(instr->op, IR_IS_ARITHMETIC) ? ir_fold_constant(instr->op, in[0][i], in[1][i], in[2][i]) : 0;
     return ir_const(b, width, out);
+}
+
+/* Division by a constant is multiplication by the nearest reciprocal, wherever it stands. */
+static bool
+may_fold(const struct ir_builder *b, enum ir_op op)
+{
+    return ir_pass_on(b, IR_PASS_FOLD) && !ir_needs_chip(op, b->strictness) &&
+           !(b->defers_math && ir_is_approximate(op) && op != IR_FRCP);
 }
 
 /* Orders the sources of a commutative operation: a constant goes last. */
@@ -482,7 +502,7 @@ ir_alu3(struct ir_builder *b, enum ir_op op, ir_value x, ir_value y, ir_value z)
     }
     if (op == IR_MOV)
         return instr.src[0];
-    if (constant && ir_pass_on(b, IR_PASS_FOLD))
+    if (constant && may_fold(b, op))
         return fold(b, &instr);
     if (ir_op_has(op, IR_COMMUTES) && rank(b, instr.src[0]) > rank(b, instr.src[1]))
         SWAP(instr.src[0], instr.src[1]);
@@ -490,16 +510,29 @@ ir_alu3(struct ir_builder *b, enum ir_op op, ir_value x, ir_value y, ir_value z)
     uint32_t index = find_numbered(b, &instr);
 
     if (index)
-        return b->notes[index].simpler && !b->exact ? b->notes[index].simpler : ir_whole(index, instr.width);
+        return b->notes[index].simpler && !b->strictness ? b->notes[index].simpler : ir_whole(index, instr.width);
 
     uint32_t made = b->shader.count;
     ir_value simpler = b->simplify ? b->simplify(b, op, instr.src) : IR_NONE;
 
-    if (simpler && (ir_index(simpler) < made || b->exact))
+    if (simpler && (ir_index(simpler) < made || b->strictness))
         return simpler;
 
     /* A rule may not match a second time, when its sources have more uses, so its answer is kept. */
     index = append_numbered(b, &instr);
     b->notes[index].simpler = simpler;
     return simpler ? simpler : ir_whole(index, instr.width);
+}
+
+ir_value
+ir_add_products(struct ir_builder *b, ir_value x, ir_value y, unsigned products)
+{
+    unsigned width = MAX(ir_width(x), ir_width(y));
+    struct ir_instr sum = { .op = IR_FADD, .width = width, .contracts = products };
+
+    sum.src[0] = ir_resolve(b, x | (width - 1) << 8);
+    sum.src[1] = ir_resolve(b, y | (width - 1) << 8);
+    if (ir_is_const(&b->shader, sum.src[0]) && (products == 1 || ir_is_const(&b->shader, sum.src[1])))
+        return ir_alu2(b, IR_FADD, x, y);
+    return ir_emit(b, &sum);
 }

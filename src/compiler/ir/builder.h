@@ -34,6 +34,10 @@ void ir_set_line(struct ir_builder *b, uint32_t line);
 /* For `precise`. What flows into an exact value or an invariant output becomes exact by itself. */
 void ir_set_exact(struct ir_builder *b, bool exact);
 
+/* While this is on, sines, roots and powers of constants are left to the optimizer, which knows whether their last
+ * bits show. For a front end, outside its constant expressions. */
+void ir_defer_math(struct ir_builder *b, bool defers);
+
 /* Values. */
 ir_value ir_const(struct ir_builder *b, unsigned width, const uint32_t *bits);
 ir_value ir_uint(struct ir_builder *b, uint32_t value);
@@ -64,7 +68,17 @@ ir_value ir_vec(struct ir_builder *b, const ir_value *parts, unsigned count);
 /* `vector`, with lane i of `part` in the component that lane i of `swizzle` names. */
 ir_value ir_insert(struct ir_builder *b, ir_value vector, ir_value part, unsigned swizzle);
 
+/* A sum whose first operand, or both, the source wrote as a product or its negation, in the same expression. */
+ir_value ir_add_products(struct ir_builder *b, ir_value x, ir_value y, unsigned products);
+
+static inline ir_value
+ir_add_product(struct ir_builder *b, ir_value product, ir_value addend)
+{
+    return ir_add_products(b, product, addend, 1);
+}
+
 /* What takes several instructions. */
+ir_value ir_matrix_times_vector(struct ir_builder *b, const ir_value *columns, ir_value vector);
 ir_value ir_fsub(struct ir_builder *b, ir_value x, ir_value y);
 ir_value ir_fdiv(struct ir_builder *b, ir_value x, ir_value y);
 ir_value ir_isub(struct ir_builder *b, ir_value x, ir_value y);

@@ -194,13 +194,18 @@ static void
 copy_scalar_reduction(struct ir_edit *edit, uint32_t index, const struct ir_instr *instr)
 {
     enum ir_op join = instr->op == IR_FDOT ? IR_FADD : instr->op == IR_ALL ? IR_AND : IR_OR;
+    bool fuses = instr->op == IR_FDOT && edit->contracts && edit->b->strictness == IR_REPEATABLE;
     ir_value sum = IR_NONE;
 
     for (unsigned i = 0; i < ir_width(instr->src[0]); i++) {
         ir_value term = ir_edit_value(edit, ir_lane(instr->src[0], i));
+        ir_value factor = ir_edit_value(edit, instr->src[1] ? ir_lane(instr->src[1], i) : IR_NONE);
 
-        if (instr->op == IR_FDOT)
-            term = ir_alu2(edit->b, IR_FMUL, term, ir_edit_value(edit, ir_lane(instr->src[1], i)));
+        if (sum && fuses) {
+            sum = ir_alu3(edit->b, IR_FMAD, term, factor, sum);
+            continue;
+        }
+        term = factor ? ir_alu2(edit->b, IR_FMUL, term, factor) : term;
         sum = sum ? ir_alu2(edit->b, join, sum, term) : term;
     }
     ir_edit_define_lane(edit, index, 0, sum);

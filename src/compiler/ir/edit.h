@@ -43,6 +43,7 @@ struct ir_edit {
     struct ir_plan *plans;
     ir_value (*map)[4]; /* each component of an old result, as a new scalar */
     bool scalarize;
+    bool contracts;     /* a repeatable dot product is split into multiply-adds */
     ir_value predicate; /* of the flattened branches around this point, or IR_NONE */
     bool discarded;     /* the current branch has discarded all its lanes */
 

@@ -102,7 +102,7 @@ take_edge(struct walk *w, uint32_t marker, uint32_t edge, ir_value unless)
         unsigned components = ir_edit_components(w->edit, &w->instrs[i]);
         ir_variable variable = w->edit->plans[i].variable;
 
-        w->b->exact = w->instrs[i].flags & IR_EXACT;
+        w->b->strictness = w->instrs[i].flags & IR_STRICTNESS;
         if (!is_carried(w, i))
             continue;
         if (!w->edit->scalarize) {
@@ -338,7 +338,7 @@ copy_instruction(struct walk *w, uint32_t index)
     const struct ir_handler *handler = w->edit->plans[index].handler;
 
     w->b->line = w->instrs[index].line;
-    w->b->exact = w->instrs[index].flags & IR_EXACT;
+    w->b->strictness = w->instrs[index].flags & IR_STRICTNESS;
     if (unlikely(w->instrs[index].op == IR_PHI))
         read_phi(w, index);
     else if (likely(!handler))
@@ -386,7 +386,7 @@ step(struct walk *w)
         w->position++;
     } else {
         w->b->line = instr->line;
-        w->b->exact = ir_def(w->edit->old, instr->src[0])->flags & IR_EXACT;
+        w->b->strictness = ir_def(w->edit->old, instr->src[0])->flags & IR_STRICTNESS;
         if (instr->op == IR_IF)
             begin_if(w);
         else if (instr->op == IR_LOOP)
@@ -420,5 +420,5 @@ ir_edit_apply(struct ir_edit *edit)
         else
             end_branch(&w, frame);
     }
-    w.b->exact = false;
+    w.b->strictness = 0;
 }

@@ -170,11 +170,13 @@ struct ir_texture {
 enum { IR_DISCARD_PATIENCE = 256 };
 
 enum ir_flag {
-    IR_EXACT = 1 << 0, /* precise or invariant: computed as written */
+    IR_EXACT = 1 << 0, /* these two are explained in strictness.h */
+    IR_REPEATABLE = 1 << 1,
+    IR_STRICTNESS = IR_EXACT | IR_REPEATABLE,
     /* Depends only on constants and on uniforms at fixed slots, so the CPU can compute it.
      * Constants and such uniform loads have it too. */
-    IR_FROM_UNIFORMS = 1 << 1,
-    IR_SAME_IN_ALL_LANES = 1 << 2, /* the above, or from blocks and pushed values; never set on a phi */
+    IR_FROM_UNIFORMS = 1 << 2,
+    IR_SAME_IN_ALL_LANES = 1 << 3, /* the above, or from blocks and pushed values; never set on a phi */
 };
 
 struct ir_instr {
@@ -210,6 +212,7 @@ struct ir_instr {
         } array;
         struct ir_texture texture;
         uint32_t partner, ordinal;
+        uint32_t contracts; /* of a sum: how many of its sources, from the first, were written as products in it */
     };
 };
 
@@ -221,8 +224,9 @@ struct ir_array {
 struct ir_info {
     /* Set by whoever builds the shader. */
     uint64_t invariant_outputs;
-    uint8_t clip_distances; /* the size of gl_ClipDistance, if it is written */
-    bool broadcast_color;   /* gl_FragColor: colour 0 goes to every target */
+    uint64_t repeatable_outputs; /* besides a position or a depth */
+    uint8_t clip_distances;      /* the size of gl_ClipDistance, if it is written */
+    bool broadcast_color;        /* gl_FragColor: colour 0 goes to every target */
     bool early_tests;
     bool origin_upper_left, pixel_center_integer; /* set them before ir_frag_coord, which applies them */
     uint8_t input_vertices;                       /* this and the rest: geometry shaders */

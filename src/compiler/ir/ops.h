@@ -45,8 +45,9 @@ enum ir_op_property {
     IR_IS_MATH = 1 << 14, /* runs in the extended math unit */
     IR_IS_FREE = 1 << 15, /* usually no instruction of its own: a modifier, a name, or a part of the payload */
     IR_IS_TEXTURE = 1 << 16,
-    IR_IS_INDEXED = 1 << 17, /* its first source, if any, is an index, and a constant one is much cheaper */
-    IR_IS_ATOMIC = 1 << 18,  /* has both an effect and a result */
+    IR_IS_INDEXED = 1 << 17,     /* its first source, if any, is an index, and a constant one is much cheaper */
+    IR_IS_ATOMIC = 1 << 18,      /* has both an effect and a result */
+    IR_SHOWS_LAST_BIT = 1 << 24, /* a source's last bit can change the whole result: see strictness.h */
 };
 
 #define IR_READS(spaces) ((uint64_t)(spaces) << 32)
@@ -79,17 +80,17 @@ enum ir_type { IR_TYPE_ANY, IR_TYPE_FLOAT, IR_TYPE_INT, IR_TYPE_UINT, IR_TYPE_BO
     X(FABS, "fabs", 1, FLOAT, FLOAT, IR_P_MODIFIER) \
     X(FSAT, "fsat", 1, FLOAT, FLOAT, IR_P_MODIFIER)    /* NaN gives 0 */ \
     X(FSIGN, "fsign", 1, FLOAT, FLOAT, IR_P_ALU) \
-    X(FFLOOR, "ffloor", 1, FLOAT, FLOAT, IR_P_ALU)     /* ceil is -floor(-a) */ \
-    X(FTRUNC, "ftrunc", 1, FLOAT, FLOAT, IR_P_ALU) \
-    X(FROUND, "fround", 1, FLOAT, FLOAT, IR_P_ALU)     /* halves go to even */ \
-    X(FFRACT, "ffract", 1, FLOAT, FLOAT, IR_P_ALU) \
+    X(FFLOOR, "ffloor", 1, FLOAT, FLOAT, IR_P_ALU | IR_SHOWS_LAST_BIT) /* ceil is -floor(-a) */ \
+    X(FTRUNC, "ftrunc", 1, FLOAT, FLOAT, IR_P_ALU | IR_SHOWS_LAST_BIT) \
+    X(FROUND, "fround", 1, FLOAT, FLOAT, IR_P_ALU | IR_SHOWS_LAST_BIT) /* halves go to even */ \
+    X(FFRACT, "ffract", 1, FLOAT, FLOAT, IR_P_ALU | IR_SHOWS_LAST_BIT) \
     X(FRCP, "frcp", 1, FLOAT, FLOAT, IR_P_MATH) \
     X(FRSQ, "frsq", 1, FLOAT, FLOAT, IR_P_MATH) \
     X(FSQRT, "fsqrt", 1, FLOAT, FLOAT, IR_P_MATH) \
     X(FEXP2, "fexp2", 1, FLOAT, FLOAT, IR_P_MATH) \
     X(FLOG2, "flog2", 1, FLOAT, FLOAT, IR_P_MATH) \
-    X(FSIN, "fsin", 1, FLOAT, FLOAT, IR_P_MATH) \
-    X(FCOS, "fcos", 1, FLOAT, FLOAT, IR_P_MATH) \
+    X(FSIN, "fsin", 1, FLOAT, FLOAT, IR_P_MATH | IR_SHOWS_LAST_BIT) \
+    X(FCOS, "fcos", 1, FLOAT, FLOAT, IR_P_MATH | IR_SHOWS_LAST_BIT) \
     X(FPOW, "fpow", 2, FLOAT, FLOAT, IR_P_MATH) \
     X(FADD, "fadd", 2, FLOAT, FLOAT, IR_P_SWAP) \
     X(FMUL, "fmul", 2, FLOAT, FLOAT, IR_P_SWAP) \
@@ -106,7 +107,7 @@ enum ir_type { IR_TYPE_ANY, IR_TYPE_FLOAT, IR_TYPE_INT, IR_TYPE_UINT, IR_TYPE_BO
     X(INEG, "ineg", 1, INT, INT, IR_P_MODIFIER) \
     X(IABS, "iabs", 1, INT, INT, IR_P_MODIFIER) \
     X(IADD, "iadd", 2, INT, INT, IR_P_SWAP) \
-    X(IMUL, "imul", 2, INT, INT, IR_P_SWAP)            /* the low 32 bits */ \
+    X(IMUL, "imul", 2, INT, INT, IR_P_SWAP | IR_SHOWS_LAST_BIT) /* the low 32 bits */ \
     X(IMUL16, "imul16", 2, INT, INT, IR_P_ALU)         /* a * (b & 0xffff): one Gen7 mul (E5) */ \
     X(IDIV, "idiv", 2, INT, INT, IR_P_MATH) \
     X(IREM, "irem", 2, INT, INT, IR_P_MATH)            /* has the sign of a */ \
@@ -126,12 +127,12 @@ enum ir_type { IR_TYPE_ANY, IR_TYPE_FLOAT, IR_TYPE_INT, IR_TYPE_UINT, IR_TYPE_BO
     X(NOT, "not", 1, UINT, UINT, IR_P_BITS) \
     X(AND, "and", 2, UINT, UINT, IR_P_BITS | IR_COMMUTES) \
     X(OR, "or", 2, UINT, UINT, IR_P_BITS | IR_COMMUTES) \
-    X(XOR, "xor", 2, UINT, UINT, IR_P_BITS | IR_COMMUTES) \
+    X(XOR, "xor", 2, UINT, UINT, IR_P_BITS | IR_COMMUTES | IR_SHOWS_LAST_BIT) \
     X(ALL, "all", 1, BOOL, BOOL, IR_P_BITS | IR_REDUCES) \
     X(ANY, "any", 1, BOOL, BOOL, IR_P_BITS | IR_REDUCES) \
     X(SHL, "shl", 2, UINT, UINT, IR_P_BITS)            /* counts, offsets and widths are taken modulo 32 */ \
     X(ISHR, "ishr", 2, INT, INT, IR_P_BITS) \
-    X(USHR, "ushr", 2, UINT, UINT, IR_P_BITS) \
+    X(USHR, "ushr", 2, UINT, UINT, IR_P_BITS | IR_SHOWS_LAST_BIT) \
     X(UBFE, "ubfe", 3, UINT, UINT, IR_P_BITS)          /* c bits of a, from bit b */ \
     X(IBFE, "ibfe", 3, INT, INT, IR_P_BITS) \
     X(BFREV, "bfrev", 1, UINT, UINT, IR_P_BITS) \
@@ -139,8 +140,8 @@ enum ir_type { IR_TYPE_ANY, IR_TYPE_FLOAT, IR_TYPE_INT, IR_TYPE_UINT, IR_TYPE_BO
     X(FBL, "fbl", 1, UINT, UINT, IR_P_BITS)            /* zeros below the lowest one; ~0 for 0 */ \
     X(FBH, "fbh", 1, UINT, UINT, IR_P_BITS)            /* zeros above the highest one; ~0 for 0 */ \
     \
-    X(F2I, "f2i", 1, FLOAT, INT, IR_P_ALU)             /* towards zero, saturating; NaN gives 0 */ \
-    X(F2U, "f2u", 1, FLOAT, UINT, IR_P_ALU) \
+    X(F2I, "f2i", 1, FLOAT, INT, IR_P_ALU | IR_SHOWS_LAST_BIT) /* towards zero, saturating; NaN gives 0 */ \
+    X(F2U, "f2u", 1, FLOAT, UINT, IR_P_ALU | IR_SHOWS_LAST_BIT) \
     X(I2F, "i2f", 1, INT, FLOAT, IR_P_ALU) \
     X(U2F, "u2f", 1, UINT, FLOAT, IR_P_ALU) \
     X(B2F, "b2f", 1, BOOL, FLOAT, IR_P_ALU)            /* a & 1.0; an integer 0 or 1 is ineg */ \
@@ -219,8 +220,12 @@ ir_op_works_by_component(enum ir_op op)
     return (ir_ops[op].properties & (IR_IS_ALU | IR_REDUCES)) == IR_IS_ALU;
 }
 
-/* One component of an arithmetic operation that does not reduce, as the chip computes it. */
+/* One component of an arithmetic operation that does not reduce, as the chip computes it, but for the last bits of the
+ * math unit's floats. The host must be rounding to nearest (util/float_mode.h). */
 uint32_t ir_fold(enum ir_op op, uint32_t a, uint32_t b, uint32_t c);
+
+/* The same for constants in a shader. GLSL leaves a power of a negative number open, and programs count on libm's. */
+uint32_t ir_fold_constant(enum ir_op op, uint32_t a, uint32_t b, uint32_t c);
 
 /* An operation that reduces `width` components. */
 uint32_t ir_fold_reduction(enum ir_op op, unsigned width, const uint32_t *a, const uint32_t *b);

@@ -9,6 +9,7 @@
 enum { DEEPEST_INDENT = 32 };
 
 const struct ir_attribute ir_attributes[] = {
+    { "contracts", IR_FADD, 0, 0, 2 },
     { "slot", IR_INPUT, 0, 0, 6 },
     { "slot", IR_SYSTEM, 0, 0, 6 },
     { "interpolation", IR_INPUT, 0, 16, 3 },
@@ -38,6 +39,7 @@ const struct ir_attribute ir_attributes[] = {
 
 const struct ir_setting ir_settings[] = {
     SETTING(invariant_outputs, UINT64_MAX),
+    SETTING(repeatable_outputs, UINT64_MAX),
     SETTING(clip_distances, 8),
     SETTING(broadcast_color, 1),
     SETTING(early_tests, 1),
@@ -108,9 +110,10 @@ print_instruction(struct text *out, const struct ir_shader *shader, uint32_t ind
     const struct ir_instr *instr = &shader->instrs[index];
     const ir_value *sources = ir_sources(shader, instr);
     uint32_t count = instr->op == IR_CONST ? instr->width : ir_source_count(instr);
+    const char *strictness = instr->flags & IR_EXACT ? "exact " : instr->flags & IR_REPEATABLE ? "repeatable " : "";
 
     if (instr->width)
-        text_printf(out, "%%%" PRIu32 " = %s", index, instr->flags & IR_EXACT ? "exact " : "");
+        text_printf(out, "%%%" PRIu32 " = %s", index, strictness);
     text_puts(out, ir_ops[instr->op].name);
     while (instr->op != IR_CONST && count && !sources[count - 1])
         count--;

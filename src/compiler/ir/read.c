@@ -282,8 +282,8 @@ read_instruction(struct reader *r, struct word name, struct word word)
 {
     struct ir_instr instr = { .op = IR_CONST, .line = r->line };
 
-    if (is(word, "exact")) {
-        instr.flags = IR_EXACT;
+    if (is(word, "exact") || is(word, "repeatable")) {
+        instr.flags = is(word, "exact") ? IR_STRICTNESS : IR_REPEATABLE;
         word = read_word(r);
     }
     while (instr.op < IR_OP_COUNT && !is(word, ir_ops[instr.op].name))

@@ -1,11 +1,13 @@
 /* Finishes a shader: finds the components and the control flow that effects depend on, and keeps only those,
- * in the order that ir.h describes. Exactness spreads along the same edges.
+ * in the order that ir.h describes. Strictness spreads along the same edges.
  *
  * One backward walk does nearly all of it. What a loop or an array marks behind the walk goes on a worklist.
  */
 #include "compiler/ir/build_state.h"
 
-enum { LANES = 0xf, NEEDED = 0x10, EXACT = 0x20 };
+/* An instruction's mark: the lanes that are read, whether it stays, and its flags of IR_STRICTNESS. */
+enum { LANES = 0xf, NEEDED = 0x10, STRICTNESS_SHIFT = 5 };
+enum { REPEATABLE = IR_REPEATABLE << STRICTNESS_SHIFT, EXACT = IR_STRICTNESS << STRICTNESS_SHIFT };
 
 /* Three kinds of list run through the entries, newest first: a marker's phis, a loop's breaks and an array's stores. */
 struct entry {
@@ -26,6 +28,7 @@ struct sweep {
     uint32_t *first_store, *new_number; /* of each array */
     uint32_t position;                  /* of the backward walk */
     ARRAY(uint32_t) revisit;
+    bool needs_chip; /* some instruction kept so far does */
 };
 
 static ALWAYS_INLINE void
@@ -98,9 +101,10 @@ mark_sources(struct sweep *s, uint32_t index)
 {
     const struct ir_instr *instr = &s->instrs[index];
     unsigned bits = s->marks[index] |= instr->flags & IR_EXACT ? EXACT : 0;
-    unsigned lanes = bits & LANES, status = bits & ~LANES;
+    unsigned lanes = bits & LANES,
+             status = (bits & ~LANES) | (ir_op_has(instr->op, IR_SHOWS_LAST_BIT) ? REPEATABLE : 0);
 
-    /* Running at all does not make a branch's condition exact; choosing an exact phi's value does. */
+    /* Running at all does not make a branch's condition strict; choosing a strict phi's value does. */
     mark(s, s->entries[index].guard, instr->op == IR_PHI || !instr->width ? status : NEEDED);
     if (ir_op_works_by_component(instr->op)) {
         for (unsigned i = 0; i < ir_ops[instr->op].sources; i++)
@@ -117,6 +121,16 @@ add_to_list(struct sweep *s, uint32_t *list, uint32_t index)
     *list = index;
 }
 
+static unsigned
+strictness_of_output(const struct ir_shader *shader, unsigned slot)
+{
+    uint64_t geometry = BIT64(shader->stage == IVY_STAGE_FRAGMENT ? IR_OUT_DEPTH : IR_SLOT_POSITION);
+
+    if (shader->info.invariant_outputs & BIT64(slot))
+        return EXACT;
+    return (shader->info.repeatable_outputs | geometry) & BIT64(slot) ? REPEATABLE : 0;
+}
+
 /* An effect is needed for its own sake, except a store to an array, which only a load can need. */
 static void
 mark_effect(struct sweep *s, uint32_t index)
@@ -128,7 +142,7 @@ mark_effect(struct sweep *s, uint32_t index)
     else if (instr->op != IR_OUTPUT)
         s->marks[index] = NEEDED | BIT_MASK(instr->width);
     else if (instr->io.mask)
-        s->marks[index] = NEEDED | (s->b->shader.info.invariant_outputs & BIT64(instr->io.slot) ? EXACT : 0);
+        s->marks[index] = NEEDED | strictness_of_output(&s->b->shader, instr->io.slot);
 }
 
 /* A phi's guard is the if or loop whose edges it joins. */
@@ -207,7 +221,7 @@ keep_phis(struct sweep *s, struct ir_shader *result, uint32_t marker)
             struct ir_instr *phi = keep(s, result, i);
 
             phi->phi.marker = new_marker;
-            phi->flags = s->marks[i] & EXACT ? IR_EXACT : 0;
+            phi->flags = s->marks[i] >> STRICTNESS_SHIFT;
             result->phi_source_count += phi->phi.count;
         }
     }
@@ -241,8 +255,7 @@ keep_instruction(struct sweep *s, struct ir_shader *result, uint32_t index)
 {
     struct ir_instr *instr = keep(s, result, index);
 
-    if (s->marks[index] & EXACT)
-        instr->flags |= IR_EXACT;
+    instr->flags = (instr->flags & ~IR_STRICTNESS) | s->marks[index] >> STRICTNESS_SHIFT;
     if (instr->op == IR_VEC) {
         foreach_bit (lane, BIT_MASK(instr->width) & ~instr->read_mask)
             instr->src[lane] = instr->src[__builtin_ctz(instr->read_mask)];
@@ -252,6 +265,11 @@ keep_instruction(struct sweep *s, struct ir_shader *result, uint32_t index)
     }
     for (unsigned i = 0; i < ir_ops[instr->op].sources; i++)
         instr->src[i] = moved_value(s, instr->src[i]);
+
+    /* What turns out to need the chip takes its users away from the CPU too. */
+    s->needs_chip |= ir_needs_chip(instr->op, instr->flags);
+    if (s->needs_chip && instr->flags & IR_FROM_UNIFORMS)
+        instr->flags &= ir_derive_flags(result, instr) | IR_STRICTNESS;
 }
 
 static void

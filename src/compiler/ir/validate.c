@@ -205,7 +205,7 @@ check_instruction(struct checker *c, const struct ir_instr *instr, uint32_t inde
     }
     if (problem)
         return problem;
-    REQUIRE(!(instr->flags & ~IR_EXACT & ~ir_derive_flags(c->shader, instr)), "it is not as uniform as it claims");
+    REQUIRE(!(instr->flags & ~IR_STRICTNESS & ~ir_derive_flags(c->shader, instr)), "it is not as uniform as it claims");
     return ir_op_has(instr->op, IR_IS_CONTROL) ? check_control(c, instr, index) : NULL;
 }
 

@@ -3,6 +3,8 @@
  * The sources are already simplified, and a result is built through the builder again, so one pass
  * over a shader is enough. The operations behind the sources pick the few rules worth trying.
  */
+#include <math.h>
+
 #include "compiler/opt/internal.h"
 #include "compiler/opt/rules.h"
 
@@ -19,7 +21,7 @@ ends_in_product(const struct ir_builder *b, ir_value value)
     for (unsigned depth = 0; depth < 4; depth++) {
         const struct ir_instr *instr = ir_built(b, value);
 
-        if (!ir_used_once(b, value) || instr->flags & (IR_FROM_UNIFORMS | IR_EXACT))
+        if (!ir_used_once(b, value) || instr->flags & (IR_FROM_UNIFORMS | IR_STRICTNESS))
             return false;
         if (instr->op != IR_FMAD)
             return instr->op == IR_FMUL;
@@ -35,6 +37,7 @@ constant_holds(enum rule_condition condition, uint32_t bits)
     case RULE_POWER_OF_TWO: return is_power_of_two(bits) && !(bits >> 31);
     case RULE_LOW_BITS: return bits && is_power_of_two(bits + 1);
     case RULE_BELOW_16: return bits < 16;
+    case RULE_FLOAT_CONSTANT: return !isnan(bits_float(bits));
     default: return bits_float(bits) > 0x1p-30f && bits_float(bits) < 0x1p30f;
     }
 }
@@ -63,6 +66,7 @@ holds(struct ir_builder *b, enum rule_condition condition, ir_value value)
     case RULE_CONSTANT: return instr->op == IR_CONST;
     case RULE_UNIFORM: return instr->flags & IR_FROM_UNIFORMS;
     case RULE_VARYING: return !(instr->flags & IR_FROM_UNIFORMS);
+    case RULE_COMPUTED: return !(instr->flags & IR_FROM_UNIFORMS) && ir_is_computed_float(&b->shader, value);
     case RULE_UNDEFINED: return instr->op == IR_UNDEF;
     case RULE_FLIP: return instr->op == IR_SYSTEM && instr->io.slot == IR_SYS_FLIP && ir_components_read(value) == 1;
     case RULE_ABSORBS_SATURATE: return opt_absorbs_saturate(instr) && ir_used_once(b, value);
@@ -128,8 +132,13 @@ build_node(struct match *m, unsigned width)
         return ir_splat(ir_uint(m->b, node->operand), 0, width);
     if (node->kind != RULE_OP)
         return m->variables[node->operand];
+
+    uint8_t strictness = m->b->strictness;
+
+    m->b->strictness |= ir_op_has(node->operand, IR_SHOWS_LAST_BIT) ? IR_REPEATABLE : 0;
     for (unsigned s = 0; s < ir_ops[node->operand].sources; s++)
         sources[s] = build_node(m, width);
+    m->b->strictness = strictness;
     return ir_alu3(m->b, node->operand, sources[0], sources[1], sources[2]);
 }
 
@@ -178,12 +187,13 @@ opt_algebra(struct ir_builder *b, enum ir_op op, const ir_value *sources)
             unsigned matched = 0;
 
             /* The CPU gains nothing from instruction selection. */
-            if (!ir_pass_on(b, rule->pass) || (b->exact && !rule->exact) || (uniform && rule->pass != IR_PASS_ALGEBRA))
+            if (!ir_pass_on(b, rule->pass) || b->strictness & rule->barred_by ||
+                (uniform && rule->pass != IR_PASS_ALGEBRA))
                 continue;
             if (rule->early && ir_pass_on(b, IR_PASS_ALGEBRA_LATE))
                 continue;
             m.node = &rule_nodes[rule->pattern + 1];
-            m.opaque = (uniform ^ IR_FROM_UNIFORMS) | (rule->exact ? 0 : IR_EXACT);
+            m.opaque = (uniform ^ IR_FROM_UNIFORMS) | (rule->barred_by & IR_EXACT);
             while (matched < count && match_node(&m, sources[matched]))
                 matched++;
             if (matched == count) {
@@ -193,26 +203,4 @@ opt_algebra(struct ir_builder *b, enum ir_op op, const ir_value *sources)
         }
     }
     return IR_NONE;
-}
-
-/* A product that only sums use is worth fusing into each of them, so it counts as used once. */
-void
-opt_plan_fusion(struct ir_edit *edit)
-{
-    const struct ir_shader *old = edit->old;
-    bool *needed = ir_temporary_array(edit->b, bool, old->count);
-
-    for (uint32_t i = old->count - 1; i; i--) {
-        const struct ir_instr *instr = &old->instrs[i];
-        const ir_value *sources = ir_sources(old, instr);
-
-        if (instr->op == IR_FMUL && !needed[i]) {
-            edit->plans[i].uses = 1;
-            memset(edit->plans[i].lane_uses, 1, sizeof edit->plans[i].lane_uses);
-        }
-        if (instr->op == IR_FADD || (instr->op == IR_FNEG && !needed[i]))
-            continue;
-        for (uint32_t s = 0, count = ir_source_count(instr); s < count; s++)
-            needed[ir_index(sources[s])] = true;
-    }
 }

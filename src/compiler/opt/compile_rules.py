@@ -12,7 +12,8 @@ MAX_RULES_OF_ONE_OP = 128
 MAX_VARIABLES = 5
 PLACES = ((0,), (1,), (2,), (0, 0), (0, 1), (1, 0), (1, 1))
 STATES = ("once", "shared", "opaque", "open")
-CONSTANT_CONDITIONS = {"constant", "power_of_two", "low_bits", "below_16", "positive_constant"}
+BARRED_BY = {"->": "0", "=>": "IR_EXACT", "~>": "IR_STRICTNESS"}
+CONSTANT_CONDITIONS = {"constant", "power_of_two", "low_bits", "below_16", "float_constant", "positive_constant"}
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,7 @@ class Rule:
     result: Node
     line: int
     section: str
-    exact: bool
+    arrow: str
 
 
 def read_ops(header: str) -> dict[str, Op]:
@@ -113,7 +114,7 @@ def encode(node: Node, ops: dict[str, Op], variables: list[str], in_float: bool 
 
 
 def rules_of_line(text: str, number: int, section: str, ops: dict[str, Op]) -> Iterator[Rule]:
-    left, arrow, right = re.split(r" ([-~]>) ", text)
+    left, arrow, right = re.split(r" ([-=~]>) ", text)
     result = parse(right, ops)
     seen = set()
     for pattern in orders(parse(left, ops), ops):
@@ -123,7 +124,7 @@ def rules_of_line(text: str, number: int, section: str, ops: dict[str, Op]) -> I
             raise ValueError("too many variables, or one that the pattern lacks")
         if shape not in seen and can_occur(pattern, ops):
             seen.add(shape)
-            yield Rule(pattern, result, number, section, arrow == "->")
+            yield Rule(pattern, result, number, section, arrow)
 
 
 def read_rules(path: Path, ops: dict[str, Op]) -> list[Rule]:
@@ -154,7 +155,7 @@ def fits_state(node: Node, state: str) -> bool:
     if state in ("once", "shared"):
         wants_once = node.condition in ("once", "absorbs_saturate", "ends_in_product")
         return node.condition != "uniform" and node.needs_op != "const" and not (wants_once and state == "shared")
-    return node.condition != "varying" and (state == "open" or not node.children)
+    return node.condition not in ("varying", "computed") and (state == "open" or not node.children)
 
 
 def rule_set(nodes: list[Node | None], fits: Callable[[Node, str], bool], what: str) -> str:
@@ -191,7 +192,7 @@ def tables(all_rules: list[Rule], ops: dict[str, Op]) -> dict[str, list[str]]:
             pattern = encode(rule.pattern, ops, variables)
             owner = rule.section.removesuffix("_EARLY")
             rules.append(f"{{ {len(nodes)}, {len(nodes) + len(pattern)}, {rule.line}, IR_PASS_{owner}, "
-                         f"{int(rule.exact)}, {int(owner != rule.section)} }}")
+                         f"{BARRED_BY[rule.arrow]}, {int(owner != rule.section)} }}")
             nodes += pattern + encode(rule.result, ops, variables)
     return {"struct rule_node rule_nodes[]": nodes, "struct rule rules[]": rules,
             "struct rule_root rule_roots[]": roots, "uint8_t rule_root_of[IR_OP_COUNT]": root_of,

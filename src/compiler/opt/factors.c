@@ -34,7 +34,7 @@ can_open(const struct ir_edit *edit, const struct product *p, ir_value factor, c
     const struct ir_instr *instr = ir_def(edit->old, factor);
     uint32_t uses = edit->plans[ir_index(factor)].uses;
 
-    if (instr->op != IR_FMUL || instr->flags & IR_EXACT || kind_of(edit->old, factor, p->lanes))
+    if (instr->op != IR_FMUL || instr->flags & IR_STRICTNESS || kind_of(edit->old, factor, p->lanes))
         return false;
     if (uses == 1)
         return true;
@@ -133,7 +133,7 @@ opt_plan_factors(struct ir_edit *edit)
         const struct ir_instr *root = &edit->old->instrs[i];
 
         if ((root->op != IR_FDOT && (root->op != IR_FMUL || count_bits(root->read_mask) < 2)) ||
-            root->flags & (IR_EXACT | IR_FROM_UNIFORMS) || taken[i])
+            root->flags & (IR_STRICTNESS | IR_FROM_UNIFORMS) || taken[i])
             continue;
 
         struct product p = { { copy_product }, { root->src[0], root->src[1] }, .count = 2 };

@@ -28,6 +28,7 @@ void opt_plan_if_conversion(struct ir_edit *edit);
 void opt_plan_arrays(struct ir_edit *edit, bool may_select);
 void opt_plan_placement(struct ir_edit *edit);
 void opt_plan_factors(struct ir_edit *edit);
+void opt_plan_contraction(struct ir_edit *edit);
 void opt_plan_fusion(struct ir_edit *edit);
 
 /* Where each component of the generic varyings goes when they are packed: 4 * slot + component. */
@@ -38,6 +39,7 @@ struct opt_packing {
 
 /* With no consumer, or a fragment shader, the producer feeds the rasterizer. Gives whether anything went. */
 bool opt_trim_outputs(struct ir_shader *producer, const struct ir_shader *consumer, uint64_t captured);
+bool opt_mark_repeatable_outputs(struct ir_shader *producer, const struct ir_shader *consumer);
 void opt_plan_forwarding(struct ir_edit *consumer, const struct ir_shader *producer);
 void opt_choose_packing(struct opt_packing *packing, const struct ir_shader *producer, const struct ir_shader *consumer,
                         uint64_t captured);

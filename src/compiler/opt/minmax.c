@@ -1,11 +1,15 @@
 /* Prunes the operands of min/max trees that cannot decide the result.
  *
- * As in alpha-beta search, each node passes down a window: outside it, the exact value no longer matters.
+ *     before:   min(max(min(float(n), 5), y), 2)
+ *     after:    min(max(float(n), y), 2)
  *
- *     min(max(min(x, 5), y), 2)     the inner min sees the window (-inf, 2], so its 5 goes
+ * As in alpha-beta search, each node passes down a window: outside it, the exact value no longer matters. Above, the
+ * inner min sees the window (-inf, 2], so its 5 goes. An operand goes if every component has some reason to drop it.
  *
- * An operand goes if every component has some reason to drop it. A saturate is a node too, and
- * is never split into a min or a max, which unlike it would cost an instruction.
+ * Shaders write min(x, 5) to turn a NaN into 5. With an x that may be NaN in place of float(n), the 5 stays, since
+ * the max would take the NaN for a low value.
+ *
+ * A saturate is a node too, and is never split into a min or a max, which unlike it would cost an instruction.
  */
 #include <math.h>
 
@@ -16,6 +20,7 @@ enum { NODES_FOR_EACH_ROOT = 24 };
 
 struct window {
     double low[4], high[4];
+    int nan_sign; /* 1 or -1 if the parent treats a NaN as it does the infinity of that sign, else 0 */
 };
 
 struct search {
@@ -38,10 +43,17 @@ is_max(enum ir_op op)
     return op == IR_FMAX || op == IR_IMAX || op == IR_UMAX;
 }
 
+/* The sign of the infinity that a node ignores, as it does a NaN. */
+static int
+neutral_sign(enum ir_op op)
+{
+    return is_min(op) ? 1 : -1;
+}
+
 static struct window
 mirrored(const struct window *window)
 {
-    struct window result;
+    struct window result = { .nan_sign = -window->nan_sign };
 
     for (unsigned i = 0; i < 4; i++) {
         result.low[i] = -window->high[i];
@@ -68,9 +80,7 @@ can_drop(struct search *s, enum ir_op op, ir_value dropped, ir_value kept, const
         double high = is_min(op) ? window->high[lane] : -window->low[lane];
         bool never_less = !stays.maybe_nan && gone.low >= stays.high;
         bool already_below = !stays.maybe_nan && stays.high <= low && isfinite(low);
-
-        /* A NaN that this lets through meets the number that set the window. */
-        bool above = gone.low >= high && isfinite(high) && !(stays.maybe_nan && s->b->exact);
+        bool above = gone.low >= high && isfinite(high) && (!stays.maybe_nan || window->nan_sign == neutral_sign(op));
 
         if (!never_less && !already_below && !above)
             return false;
@@ -83,9 +93,12 @@ prune_beside(struct search *s, enum ir_op op, ir_value value, ir_value sibling, 
 {
     struct window window = *outer;
 
+    window.nan_sign = neutral_sign(op);
     for (unsigned lane = 0; lane < s->width; lane++) {
         struct ir_range range = opt_range(s->b, sibling, lane, s->type);
 
+        if (range.maybe_nan && outer->nan_sign != neutral_sign(op))
+            window.nan_sign = 0;
         if (!range.maybe_nan && is_min(op))
             window.high[lane] = MIN(window.high[lane], range.high);
         else if (!range.maybe_nan)
@@ -114,11 +127,13 @@ prune_saturate(struct search *s, ir_value x, const struct window *outer)
     struct window window = *outer;
     bool needed = false;
 
+    window.nan_sign = -1;
     for (unsigned lane = 0; lane < s->width; lane++) {
         struct ir_range range = opt_range(s->b, x, lane, IR_TYPE_FLOAT);
         bool inside = range.low >= 0 && range.high <= 1 && !range.maybe_nan;
 
-        needed |= !inside && (window.low[lane] < 0 || window.high[lane] > 1 || (range.maybe_nan && s->b->exact));
+        needed |=
+            !inside && (window.low[lane] < 0 || window.high[lane] > 1 || (range.maybe_nan && outer->nan_sign != -1));
         window.low[lane] = CLAMP(window.low[lane], 0, 1);
         window.high[lane] = CLAMP(window.high[lane], 0, 1);
     }
@@ -136,7 +151,7 @@ prune(struct search *s, ir_value value, const struct window *window)
     struct ir_instr instr = *ir_built(s->b, value);
     bool is_node = is_min(instr.op) || is_max(instr.op) || instr.op == IR_FSAT || instr.op == IR_FNEG;
 
-    if (!is_node || ir_ops[instr.op].source_type != s->type || !s->budget || (instr.flags & IR_EXACT && !s->b->exact))
+    if (!is_node || ir_ops[instr.op].source_type != s->type || !s->budget || !ir_as_strict_as(s->b, &instr))
         return value;
     s->budget--;
 

@@ -140,7 +140,8 @@ all_share(const struct ir_edit *edit, const struct ir_instr *phi, const struct s
         ir_value value = shader->phi_sources[phi->phi.first + i];
         ir_value operand = differing_source(shader, value, shared);
 
-        if (!operand || edit->plans[ir_index(value)].uses > 1 || (ir_def(shader, value)->flags ^ phi->flags) & IR_EXACT)
+        if (!operand || edit->plans[ir_index(value)].uses > 1 ||
+            (ir_def(shader, value)->flags ^ phi->flags) & IR_STRICTNESS)
             return false;
 
         const struct ir_instr *inner = ir_def(shader, operand);
@@ -181,7 +182,8 @@ differs_only_in(const struct ir_edit *edit, const struct ir_instr *phi, unsigned
         const struct ir_instr *instr = ir_def(shader, values[i]);
 
         if (instr->op != first->op || instr->immediate != first->immediate || (values[i] ^ values[0]) & 0x3ff ||
-            edit->plans[ir_index(values[i])].uses > 1 || (instr->flags ^ phi->flags) & (IR_EXACT | IR_FROM_UNIFORMS))
+            edit->plans[ir_index(values[i])].uses > 1 ||
+            (instr->flags ^ phi->flags) & (IR_STRICTNESS | IR_FROM_UNIFORMS))
             return false;
         for (unsigned s = 0; s < ir_ops[instr->op].sources; s++) {
             ir_value source = instr->src[s];

@@ -23,7 +23,7 @@ simplify(struct ir_builder *b, enum ir_op op, const ir_value *sources)
         return IR_NONE;
     b->rule_depth++;
     if (op == IR_VEC) {
-        if (ir_pass_on(b, IR_PASS_VECTORIZE) && stage_traits[b->shader.stage].vec4 && !b->exact)
+        if (ir_pass_on(b, IR_PASS_VECTORIZE) && stage_traits[b->shader.stage].vec4)
             result = opt_vectorize(b, sources);
     } else if (ir_op_has(op, IR_REDUCES)) {
         if (ir_pass_on(b, IR_PASS_ALGEBRA))
@@ -73,6 +73,8 @@ copy_and_sweep(struct ir_builder *b, struct ir_shader *shader, const struct opt_
     ir_edit_begin(&edit, b, shader, round->late ? passes : passes & ~LATE_PASSES, shader->stage == IVY_STAGE_FRAGMENT);
     if (ir_pass_on(b, IR_PASS_IF_CONDITION))
         edit.learn = opt_learn_condition;
+    if (round->first && passes & BIT(IR_PASS_FUSE))
+        opt_plan_contraction(&edit);
     if (ir_pass_on(b, IR_PASS_FUSE))
         opt_plan_fusion(&edit);
     if (ir_pass_on(b, IR_PASS_ARRAYS) && shader->array_count)
@@ -126,11 +128,17 @@ run_late_round(struct optimizer *o, struct ir_shader *shader, const struct opt_p
     opt_show(o->b->arena, shader, "after optimization");
 }
 
+/* From the last stage to the first, since each may need less once the next has been trimmed. */
 static void
 trim_all_outputs(struct optimizer *o, struct ir_shader **chain, unsigned count, const uint64_t *captured)
 {
     for (unsigned i = count; o->passes & BIT(IR_PASS_VARYINGS) && i--;) {
-        if (chain[i]->stage != IVY_STAGE_FRAGMENT && opt_trim_outputs(chain[i], chain[i + 1], captured[i]))
+        if (chain[i]->stage == IVY_STAGE_FRAGMENT)
+            continue;
+
+        bool trimmed = opt_trim_outputs(chain[i], chain[i + 1], captured[i]);
+
+        if (opt_mark_repeatable_outputs(chain[i], chain[i + 1]) || trimmed)
             ir_sweep_again(o->b, chain[i], o->passes);
     }
 }

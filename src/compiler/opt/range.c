@@ -87,6 +87,12 @@ rounded(struct ir_range x)
 }
 
 static struct ir_range
+fused_or_not(struct ir_range exact_product, struct ir_range addend)
+{
+    return rounded(sum(either(exact_product, rounded(exact_product)), addend));
+}
+
+static struct ir_range
 float_range(const struct ir_instr *instr, const struct ir_range *in, bool square)
 {
     struct ir_range x = in[0], y = in[1];
@@ -108,7 +114,7 @@ float_range(const struct ir_instr *instr, const struct ir_range *in, bool square
     case IR_FCOS: return (struct ir_range){ -1.001, 1.001, unbounded(x) }; /* E10 */
     case IR_FADD: return rounded(sum(x, y));
     case IR_FMUL: return rounded(square ? product(magnitude(x), magnitude(x)) : product(x, y));
-    case IR_FMAD: return rounded(sum(rounded(square ? product(magnitude(x), magnitude(x)) : product(x, y)), in[2]));
+    case IR_FMAD: return fused_or_not(square ? product(magnitude(x), magnitude(x)) : product(x, y), in[2]);
     case IR_FMIN: return minimum(x, y);
     case IR_FMAX: return negated(minimum(negated(x), negated(y)));
     case IR_FDOT: return (struct ir_range){ square ? 0 : -INFINITY, INFINITY, true };

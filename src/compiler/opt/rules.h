@@ -7,8 +7,9 @@ enum rule_condition {
     RULE_ALWAYS,
     RULE_ONCE, /* nothing else uses it, so it goes when the rule applies */
     RULE_CONSTANT,
-    RULE_UNIFORM, /* constant, or computed from uniforms */
-    RULE_VARYING, /* not uniform */
+    RULE_UNIFORM,  /* constant, or computed from uniforms */
+    RULE_VARYING,  /* not uniform */
+    RULE_COMPUTED, /* varying, and made by float arithmetic, so it is no denormal and hides no integer */
     RULE_UNDEFINED,
     RULE_FLIP, /* the window's direction, 1 or -1 */
     RULE_ABSORBS_SATURATE,
@@ -18,6 +19,7 @@ enum rule_condition {
     RULE_POWER_OF_TWO, /* and positive */
     RULE_LOW_BITS,     /* one less than such a power */
     RULE_BELOW_16,
+    RULE_FLOAT_CONSTANT, /* no NaN */
     RULE_POSITIVE_CONSTANT,
 
     /* Ranges of floats. */
@@ -48,7 +50,8 @@ struct rule {
     uint16_t pattern, result; /* in rule_nodes */
     uint16_t line;
     uint8_t pass;      /* enum ir_pass */
-    bool exact, early; /* an early rule gives way to the late set */
+    uint8_t barred_by; /* the flags of IR_STRICTNESS under which it does not apply */
+    bool early;        /* it gives way to the late set */
 };
 
 /* Bit n stands for the nth rule of an operation. */

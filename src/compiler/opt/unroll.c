@@ -130,7 +130,8 @@ list_steps(struct run *run)
         } else if (instr->op == IR_LOOP) {
             i = instr->partner;
         } else if (instr->op == IR_VEC ||
-                   (ir_op_has(instr->op, IR_IS_ARITHMETIC) && !ir_op_has(instr->op, IR_REDUCES))) {
+                   (ir_op_has(instr->op, IR_IS_ARITHMETIC) && !ir_op_has(instr->op, IR_REDUCES) &&
+                    !ir_needs_chip(instr->op, instr->flags))) {
             run->steps[run->step_count++] = i;
         }
     }

@@ -40,6 +40,22 @@ opt_trim_outputs(struct ir_shader *producer, const struct ir_shader *consumer, u
     return trimmed;
 }
 
+/* What the consumer takes over bit for bit, and needs repeatable, is so in the producer. Gives whether that is news. */
+bool
+opt_mark_repeatable_outputs(struct ir_shader *producer, const struct ir_shader *consumer)
+{
+    uint64_t before = producer->info.repeatable_outputs;
+
+    for (uint32_t i = 1; consumer && i < consumer->count; i++) {
+        const struct ir_instr *instr = &consumer->instrs[i];
+
+        if (instr->op == IR_INPUT && instr->flags & IR_REPEATABLE &&
+            (consumer->stage != IVY_STAGE_FRAGMENT || instr->io.interpolation == IR_FLAT))
+            producer->info.repeatable_outputs |= BIT64(instr->io.slot);
+    }
+    return producer->info.repeatable_outputs != before;
+}
+
 struct forwarding {
     struct ir_handler handler;
     const struct ir_shader *producer;
@@ -250,7 +266,7 @@ copy_packed_output(struct ir_edit *edit, uint32_t index, const struct ir_handler
     }
     if (!edit->plans[index].operand)
         return;
-    edit->b->exact = false;
+    edit->b->strictness = 0;
     foreach_bit (slot, r->slots)
         write_packed_slot(edit->b, slot, r->lanes[slot]);
     r->slots = 0;
@@ -260,10 +276,16 @@ void
 opt_plan_packed_outputs(struct ir_edit *edit, const struct opt_packing *packing)
 {
     struct repacking *r = new_repacking(edit, packing, (struct ir_handler){ copy_packed_output });
+    struct ir_info *info = &edit->b->shader.info;
     bool last = true;
 
+    info->repeatable_outputs &= BIT_MASK(IR_SLOT_GENERIC0);
+    foreach_bit (slot, edit->old->info.repeatable_outputs ^ info->repeatable_outputs) {
+        foreach_bit (lane, edit->old->info.output_masks[slot])
+            info->repeatable_outputs |= BIT64(packing->places[slot][lane] / 4);
+    }
     /* What was invariant is marked exact by now, and must not make its new neighbours so. */
-    edit->b->shader.info.invariant_outputs &= BIT_MASK(IR_SLOT_GENERIC0);
+    info->invariant_outputs &= BIT_MASK(IR_SLOT_GENERIC0);
     for (uint32_t i = edit->old->count - 1; i; i--) {
         const struct ir_instr *instr = &edit->old->instrs[i];
 

@@ -6,7 +6,7 @@ is_joinable(const struct ir_builder *b, ir_value lane)
 {
     const struct ir_instr *instr = ir_built(b, lane);
 
-    return ir_op_has(instr->op, IR_IS_ARITHMETIC) && !(instr->flags & (IR_FROM_UNIFORMS | IR_EXACT)) &&
+    return ir_op_has(instr->op, IR_IS_ARITHMETIC) && !(instr->flags & IR_FROM_UNIFORMS) && ir_as_strict_as(b, instr) &&
            ir_used_once(b, lane);
 }
 
@@ -105,7 +105,8 @@ opt_simplify_reduction(struct ir_builder *b, enum ir_op op, const ir_value *sour
 
         for (unsigned s = 0; s < ir_ops[op].sources; s++) {
             if (ir_as_const(b, ir_lane(sources[s], i), bits))
-                neutral |= op == IR_FDOT ? bits_float(bits[0]) == 0 && !b->exact : !bits[0] == (op == IR_ANY);
+                neutral |= op == IR_FDOT ? bits_float(bits[0]) == 0 && !(b->strictness & IR_EXACT)
+                                         : !bits[0] == (op == IR_ANY);
         }
         neutral |= op != IR_FDOT && seen & BIT(ir_component(sources[0], i));
         seen |= BIT(ir_component(sources[0], i));

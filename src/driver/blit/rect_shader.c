@@ -7,6 +7,7 @@
 
 #include "compiler/ir/builder.h"
 #include "compiler/opt/opt.h"
+#include "util/float_mode.h"
 #include "driver/blit/rect.h"
 
 struct rect_shader {
@@ -176,8 +177,11 @@ add_shader(struct ivy_screen *screen, const struct rect_key *key)
 {
     struct arena arena = { 0 };
     struct rect_shader *entry = malloc(sizeof *entry);
-    struct gen7_kernel *kernel = entry ? build_and_compile(&arena, key) : NULL;
+    fenv_t host;
 
+    float_mode_enter(&host);
+    struct gen7_kernel *kernel = entry ? build_and_compile(&arena, key) : NULL;
+    float_mode_leave(&host);
     arena_free(&arena);
     if (!kernel) {
         free(entry);

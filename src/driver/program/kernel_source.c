@@ -7,6 +7,7 @@
 #include "cache/cache.h"
 #include "driver/program/pipeline.h"
 #include "util/debug.h"
+#include "util/float_mode.h"
 
 static struct gen7_kernel *
 lower_and_compile(struct arena *arena, const struct program_stage *stage, const struct variant_key *key,
@@ -32,8 +33,11 @@ static struct gen7_kernel *
 compile(const struct program_stage *stage, const struct variant_key *key, const char **error)
 {
     struct arena arena = { 0 };
-    struct gen7_kernel *kernel = lower_and_compile(&arena, stage, key, error);
+    fenv_t host;
 
+    float_mode_enter(&host);
+    struct gen7_kernel *kernel = lower_and_compile(&arena, stage, key, error);
+    float_mode_leave(&host);
     arena_free(&arena);
     if (*error && !strcmp(*error, GEN7_OUT_OF_MEMORY))
         *error = NULL;

@@ -29,7 +29,7 @@ static struct ir_shader *
 read_case(const char *start, const char *end)
 {
     const char *body = arena_strndup(&test_arena, start, end - start);
-    const char *output = strstr(body, "output") ? "" : "output %out.xxxx mask=1";
+    const char *output = strstr(body, "output") ? "" : "output %out.xxxx slot=1 mask=1";
 
     return read_ir(arena_printf(&test_arena, "%s%s\n%s", prelude, body, output));
 }

@@ -46,3 +46,9 @@ test('random programs, interpreted', random_programs, args: ['--first', '1000', 
 test('random programs', random_programs, args: ['--count', '200'] + all_ways, depends: gl_stack, suite: 'gl', timeout: 600)
 test('many random programs', random_programs, args: ['--count', '50000'] + all_ways, depends: gl_stack, suite: 'full',
      timeout: 0)
+
+repeatable_programs = executable('repeatable-programs', 'random/repeatable.c', dependencies: [compiler_dep, gl_harness])
+test('repeatable programs', ivy_run, args: on_model + [repeatable_programs], env: ['IVY_CACHE=0'], depends: gl_stack,
+     suite: 'gl')
+test('many repeatable programs', ivy_run, args: on_model + [repeatable_programs, '1000', '10000'], env: ['IVY_CACHE=0'],
+     depends: gl_stack, suite: 'full', timeout: 0)

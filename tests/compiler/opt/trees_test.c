@@ -1,8 +1,13 @@
-/* Random expression trees, rich in min and max, must compute the same after optimization: invariant ones on
- * every input, infinities and NaN too, and the others on ordinary numbers. */
+/* Random expression trees, rich in min and max, must compute the same after optimization: invariant ones and bare
+ * min/max trees on every input, infinities and NaN too, and the others on ordinary numbers. Every value in a tree must
+ * also lie in the range that the optimizer finds for it. */
+#include <math.h>
+
 #include "check.h"
 #include "compiler/ir/builder.h"
+#include "compiler/opt/internal.h"
 #include "compiler/opt/opt.h"
+#include "util/float_mode.h"
 
 enum { TREES = 1500 };
 
@@ -15,6 +20,7 @@ enum { ORDINARY_FLOATS = 10 };
 
 static const uint8_t float_ops[] = { IR_FMIN, IR_FMAX, IR_FMIN, IR_FMAX, IR_FMIN,   IR_FMAX,   IR_FSAT, IR_FNEG,
                                      IR_FABS, IR_FADD, IR_FMUL, IR_FLT,  IR_FFRACT, IR_FFLOOR, IR_FGE,  IR_FNE };
+static const uint8_t minmax_ops[] = { IR_FMIN, IR_FMAX, IR_FMIN, IR_FMAX, IR_FSAT, IR_FNEG, IR_FABS };
 static const uint8_t integer_ops[] = { IR_IMIN, IR_IMAX, IR_UMIN, IR_UMAX, IR_IMIN, IR_IMAX, IR_UMIN, IR_UMAX, IR_INEG,
                                        IR_IABS, IR_IADD, IR_IMUL, IR_AND,  IR_OR,   IR_XOR,  IR_NOT,  IR_SHL,  IR_USHR,
                                        IR_ISHR, IR_UREM, IR_IREM, IR_IDIV, IR_UBFE, IR_ILT,  IR_UGE,  IR_IEQ };
@@ -56,8 +62,8 @@ check_trees(struct grove g, bool invariant)
     for (unsigned i = 0; i < TREES; i++) {
         g.b = ir_builder_new_with(&test_arena, IVY_STAGE_VERTEX, 0);
         g.width = 1 + (i % 4 == 0);
-        ir_builder_info(g.b)->invariant_outputs = invariant;
-        ir_write_output(g.b, 0, 0, grow(&g, 2 + i % 4));
+        ir_builder_info(g.b)->invariant_outputs = (uint64_t)invariant << IR_SLOT_GENERIC0;
+        ir_write_output(g.b, IR_SLOT_GENERIC0, 0, grow(&g, 2 + i % 4));
 
         struct ir_shader *before = ir_finish(g.b), *after = ir_clone(&test_arena, before);
 
@@ -81,6 +87,90 @@ ordinary_floats(void **state)
 }
 
 static void
+min_and_max_stay_guards_against_nan(void **state)
+{
+    check_trees((struct grove){ NULL, minmax_ops, floats, ARRAY_SIZE(minmax_ops), ARRAY_SIZE(floats) }, false);
+}
+
+static uint32_t
+any_bits(void)
+{
+    static const uint32_t tiny[] = { 1, 0x80000001, 0x007fffff, 0x00800000, 0x80800000, 0x1f800000, 0xb3000000 };
+
+    switch (test_random() % 4) {
+    case 0: return floats[test_random() % ARRAY_SIZE(floats)];
+    case 1: return integers[test_random() % ARRAY_SIZE(integers)];
+    case 2: return tiny[test_random() % ARRAY_SIZE(tiny)];
+    default: return test_random();
+    }
+}
+
+static bool
+is_in_range(uint32_t bits, enum ir_type type, struct ir_range range)
+{
+    double value = type == IR_TYPE_FLOAT ? (double)bits_float(bits)
+                   : type == IR_TYPE_INT ? (double)(int32_t)bits
+                                         : bits;
+
+    if (isnan(value))
+        return range.maybe_nan;
+    return value >= range.low && value <= range.high && (!range.whole || value == trunc(value));
+}
+
+static enum ir_op
+any_scalar_op(void)
+{
+    for (;;) {
+        enum ir_op op = test_random() % IR_OP_COUNT;
+
+        if (ir_op_has(op, IR_IS_ARITHMETIC) && !ir_op_has(op, IR_REDUCES) && ir_ops[op].sources <= 3)
+            return op;
+    }
+}
+
+/* Each step applies any operation to earlier values, whatever their types, and computes it alongside. */
+static void
+values_lie_in_their_ranges(void **state)
+{
+    enum { STEPS = 24, RUNS = 4000 };
+
+    for (unsigned run = 0; run < RUNS; run++) {
+        struct ir_builder *b = ir_builder_new_with(&test_arena, IVY_STAGE_VERTEX, 0);
+        ir_value values[STEPS];
+        uint32_t bits[STEPS];
+
+        for (unsigned i = 0; i < 4; i++) {
+            bits[i] = any_bits();
+            values[i] = i % 2 ? ir_uint(b, bits[i]) : ir_lane(ir_input(b, 0, 0), i);
+        }
+        for (unsigned i = 4; i < STEPS; i++) {
+            enum ir_op op = any_scalar_op();
+            ir_value in[3] = { IR_NONE };
+            uint32_t known[3] = { 0 };
+
+            for (unsigned s = 0; s < ir_ops[op].sources; s++) {
+                unsigned from = test_random() % i;
+
+                in[s] = values[from];
+                known[s] = bits[from];
+            }
+            if (op == IR_B2F || op == IR_SELECT) {
+                in[0] = ir_alu2(b, IR_ILT, in[0], values[0]);
+                known[0] = ir_fold(IR_ILT, known[0], bits[0], 0);
+            }
+            values[i] = ir_alu3(b, op, in[0], in[1], in[2]);
+            bits[i] = ir_fold(op, known[0], known[1], known[2]);
+            for (enum ir_type type = IR_TYPE_FLOAT; type <= IR_TYPE_UINT; type++) {
+                if (!is_in_range(bits[i], type, opt_range(b, values[i], 0, type)))
+                    fail_msg("%s of %#x, %#x, %#x is %#x, outside its range as type %d", ir_ops[op].name, known[0],
+                             known[1], known[2], bits[i], type);
+            }
+        }
+        arena_reset(&test_arena);
+    }
+}
+
+static void
 all_integers(void **state)
 {
     check_trees((struct grove){ NULL, integer_ops, integers, ARRAY_SIZE(integer_ops), ARRAY_SIZE(integers) }, false);
@@ -92,8 +182,11 @@ main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(invariant_floats),
         cmocka_unit_test(ordinary_floats),
+        cmocka_unit_test(min_and_max_stay_guards_against_nan),
         cmocka_unit_test(all_integers),
+        cmocka_unit_test(values_lie_in_their_ranges),
     };
 
+    float_mode_enter(&(fenv_t){ 0 });
     return cmocka_run_group_tests(tests, NULL, free_test_arena);
 }

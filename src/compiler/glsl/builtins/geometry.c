@@ -34,7 +34,7 @@ cross(struct builtin_call *c, ir_value x, ir_value y)
     enum { YZX = IR_SWIZZLE(1, 2, 0, 0), ZXY = IR_SWIZZLE(2, 0, 1, 1) };
     ir_value first = MUL(ir_swizzle(x, 3, YZX), ir_swizzle(y, 3, ZXY));
 
-    return SUB(first, MUL(ir_swizzle(x, 3, ZXY), ir_swizzle(y, 3, YZX)));
+    return ir_add_product(c->b, first, OP1(FNEG, MUL(ir_swizzle(x, 3, ZXY), ir_swizzle(y, 3, YZX))));
 }
 
 ir_value
@@ -60,7 +60,7 @@ ir_value
 build_reflect(struct builtin_call *c)
 {
     ir_value incident = c->in[0], normal = c->in[1];
-    return ADD(incident, MUL(normal, MUL(DOT(normal, incident), FLOAT(-2))));
+    return MAD(normal, MUL(DOT(normal, incident), FLOAT(-2)), incident);
 }
 
 ir_value

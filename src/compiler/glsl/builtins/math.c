@@ -49,7 +49,7 @@ polynomial(struct builtin_call *c, ir_value x, const float *coefficients, unsign
     ir_value sum = FLOAT(coefficients[0]);
 
     for (unsigned i = 1; i < count; i++)
-        sum = ADD(MUL(sum, x), FLOAT(coefficients[i]));
+        sum = MAD(sum, x, FLOAT(coefficients[i]));
     return sum;
 }
 
@@ -189,7 +189,7 @@ build_ceil(struct builtin_call *c)
 ir_value
 build_mod(struct builtin_call *c)
 {
-    return SUB(c->in[0], MUL(c->in[1], OP1(FFLOOR, DIV(c->in[0], c->in[1]))));
+    return ir_add_product(c->b, OP1(FNEG, MUL(c->in[1], OP1(FFLOOR, DIV(c->in[0], c->in[1])))), c->in[0]);
 }
 
 ir_value
@@ -244,7 +244,7 @@ build_smoothstep(struct builtin_call *c)
     ir_value above = SUB(c->in[2], c->in[0]), t = OP1(FSAT, DIV(above, SUB(c->in[1], c->in[0])));
     ir_value square = MUL(t, t);
 
-    return MUL(square, ADD(MUL(t, FLOAT(-2)), FLOAT(3)));
+    return MUL(square, MAD(t, FLOAT(-2), FLOAT(3)));
 }
 
 /* These two look at the bits, since the optimizer may assume that floats are numbers. */
@@ -263,7 +263,7 @@ build_isinf(struct builtin_call *c)
 ir_value
 build_fma(struct builtin_call *c)
 {
-    return ADD(MUL(c->in[0], c->in[1]), c->in[2]);
+    return MAD(c->in[0], c->in[1], c->in[2]);
 }
 
 ir_value

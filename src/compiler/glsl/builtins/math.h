@@ -9,6 +9,7 @@
 #define ADD(x, y) OP2(FADD, x, y)
 #define SUB(x, y) ir_fsub(c->b, x, y)
 #define MUL(x, y) OP2(FMUL, x, y)
+#define MAD(x, y, z) ir_add_product(c->b, MUL(x, y), z)
 #define DIV(x, y) ir_fdiv(c->b, x, y)
 #define FLOAT(value) ir_float(c->b, value)
 #define UINT(value) ir_uint(c->b, value)

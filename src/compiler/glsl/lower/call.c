@@ -105,10 +105,11 @@ lower_builtin(struct lowering *l, const struct expr *expr, ir_value *columns)
             memcpy(call.in + call.count, lower_slots(l, argument), argument->type->slots * sizeof *call.in);
         call.count += argument->type->slots;
     }
-    if (!builtin->lower)
-        return ir_alu3(l->b, builtin->op, call.in[0], call.in[1], call.in[2]);
+    ir_defer_math(l->b, !(expr->flags & EXPR_IS_CONSTANT));
+    ir_value value =
+        builtin->lower ? builtin->lower(&call) : ir_alu3(l->b, builtin->op, call.in[0], call.in[1], call.in[2]);
+    ir_defer_math(l->b, false);
 
-    ir_value value = builtin->lower(&call);
     for (uint32_t i = inputs; i < expr->index; i++, output += 2)
         store_converted(l, new_place(l, expr->arguments[i]), call.out[i - inputs], signature_base(output[1]));
     if (columns)

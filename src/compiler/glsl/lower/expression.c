@@ -63,7 +63,7 @@ apply_vector_operator(struct lowering *l, const struct expr *expr, ir_value left
         return lower_short_circuit(l, expr, left);
 
     ir_value right = lower_vector(l, expr->right);
-    return lower_vector_operator(l->b, expr->op, expr->left->type->base, left, right);
+    return lower_vector_operator(l->b, expr, left, right);
 }
 
 /* `a + b + c + ...` is as deep as it is long, so this and the next walk down its left side with a stack. */
@@ -121,7 +121,7 @@ assign_vector(struct lowering *l, const struct expr *expr)
     ir_value value = lower_vector(l, expr->right), old = IR_NONE;
     if (expr->op != TOKEN_ASSIGN) {
         old = load_vector(l, &place);
-        value = lower_vector_operator(l->b, expr->op, expr->type->base, old, value);
+        value = lower_vector_operator(l->b, expr, old, value);
     }
     store_slots(l, &place, &value);
     return expr->kind == EXPR_POSTFIX ? old : value;

@@ -87,7 +87,7 @@ const ir_value *lower_slots(struct lowering *l, const struct expr *expr); /* any
 ir_value convert_base(struct ir_builder *b, ir_value value, enum base_type from, enum base_type to);
 
 /* operator.c */
-ir_value lower_vector_operator(struct ir_builder *b, enum token_kind op, enum base_type base, ir_value x, ir_value y);
+ir_value lower_vector_operator(struct ir_builder *b, const struct expr *expr, ir_value x, ir_value y);
 const ir_value *lower_operator(struct lowering *l, const struct expr *expr, const ir_value *x, const ir_value *y);
 void lower_constructor(struct lowering *l, const struct expr *expr, ir_value *result);
 ir_value dot_product(struct ir_builder *b, ir_value x, ir_value y);

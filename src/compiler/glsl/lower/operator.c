@@ -23,15 +23,15 @@ static const uint8_t binary_ops[TOKEN_ASSIGN][4] = {
     [TOKEN_BAR] = { 0, IR_OR, IR_OR },
 };
 
-ir_value
-lower_vector_operator(struct ir_builder *b, enum token_kind op, enum base_type base, ir_value x, ir_value y)
+static ir_value
+apply_operator(struct ir_builder *b, enum token_kind op, enum base_type base, ir_value x, ir_value y)
 {
     enum ir_op ir_op = binary_ops[op][base];
 
     if (op == TOKEN_COMMA)
         return y;
     if (op == TOKEN_MINUS)
-        return (base == TYPE_FLOAT ? ir_fsub : ir_isub)(b, x, y);
+        return ir_isub(b, x, y);
     if (!ir_op)
         return ir_fdiv(b, x, y);
 
@@ -39,6 +39,29 @@ lower_vector_operator(struct ir_builder *b, enum token_kind op, enum base_type b
     if ((op == TOKEN_EQUAL || op == TOKEN_NOT_EQUAL) && ir_width(value) > 1)
         return ir_alu1(b, op == TOKEN_EQUAL ? IR_ALL : IR_ANY, value);
     return value;
+}
+
+static bool
+is_written_as_product(const struct expr *expr)
+{
+    if (expr->kind == EXPR_UNARY && expr->op == TOKEN_MINUS)
+        expr = expr->left;
+    return expr->kind == EXPR_BINARY && (expr->op == TOKEN_STAR || expr->op == TOKEN_SLASH);
+}
+
+/* Of two products, the right one is fused first, as it would be in a running sum. */
+ir_value
+lower_vector_operator(struct ir_builder *b, const struct expr *expr, ir_value x, ir_value y)
+{
+    enum base_type base = expr->left->type->base;
+
+    if (base != TYPE_FLOAT || (expr->op != TOKEN_PLUS && expr->op != TOKEN_MINUS))
+        return apply_operator(b, expr->op, base, x, y);
+    if (expr->op == TOKEN_MINUS)
+        y = ir_alu1(b, IR_FNEG, y);
+    if (is_written_as_product(expr->right))
+        return ir_add_products(b, y, x, 1 + is_written_as_product(expr->left));
+    return is_written_as_product(expr->left) ? ir_add_product(b, x, y) : ir_alu2(b, IR_FADD, x, y);
 }
 
 ir_value
@@ -53,22 +76,12 @@ compare_parts(struct ir_builder *b, enum token_kind op, const struct type *type,
     ir_value result = IR_NONE;
 
     if (is_vector(type))
-        return lower_vector_operator(b, op, type->base, *x, *y);
+        return apply_operator(b, op, type->base, *x, *y);
     for (uint32_t i = 0, slot = 0; i < part_count(type); slot += part_type(type, i++)->slots) {
         ir_value part = compare_parts(b, op, part_type(type, i), x + slot, y + slot);
         result = i ? ir_alu2(b, op == TOKEN_EQUAL ? IR_AND : IR_OR, result, part) : part;
     }
     return result;
-}
-
-static ir_value
-matrix_times_vector(struct ir_builder *b, const ir_value *columns, ir_value vector)
-{
-    ir_value sum = ir_alu2(b, IR_FMUL, columns[0], ir_lane(vector, 0));
-
-    for (unsigned i = 1; i < ir_width(vector); i++)
-        sum = ir_alu2(b, IR_FADD, sum, ir_alu2(b, IR_FMUL, columns[i], ir_lane(vector, i)));
-    return sum;
 }
 
 static ir_value
@@ -98,9 +111,8 @@ lower_operator(struct lowering *l, const struct expr *expr, const ir_value *x, c
         *result = vector_times_matrix(l->b, *x, y, right->columns);
     } else {
         for (unsigned i = 0; i < expr->type->columns; i++)
-            result[i] = is_product ? matrix_times_vector(l->b, x, y[i])
-                                   : lower_vector_operator(l->b, expr->op, left->base, x[i % left->columns],
-                                                           y[i % right->columns]);
+            result[i] = is_product ? ir_matrix_times_vector(l->b, x, y[i])
+                                   : lower_vector_operator(l->b, expr, x[i % left->columns], y[i % right->columns]);
     }
     return result;
 }
