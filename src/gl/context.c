@@ -7,7 +7,7 @@
 #include "gl/dispatch.h"
 #include "gl/draw/bound.h"
 #include "gl/draw/feedback.h"
-#include "gl/program/program.h"
+#include "gl/program/pipeline.h"
 #include "gl/program/workers.h"
 #include "gl/query/query.h"
 #include "util/versions.h"
@@ -125,7 +125,7 @@ gl_context_destroy(struct gl_context *ctx)
         gl_legacy_finish(ctx);
     gl_queries_finish(ctx);
     gl_feedback_finish(ctx);
-    gl_use_program(ctx, NULL);
+    gl_programs_finish(ctx);
     gl_bound_finish(ctx);
     gl_vertex_finish(ctx);
     gl_framebuffer_finish(ctx);

@@ -120,7 +120,11 @@ struct gl_context {
 
     /* program/ */
     struct gl_program *program;       /* glUseProgram */
-    struct gl_executable *executable; /* its last successful link */
+    struct gl_pipeline *pipeline;     /* glBindProgramPipeline, which counts while there is no program */
+    struct gl_executable *executable; /* what draws use: the program's last successful link, or the pipeline's */
+    struct gl_executable *compute_executable, *uniform_executable; /* for dispatches and glUniform; no references */
+    struct gl_names pipelines;
+    struct gl_combinations *combinations;
     GLuint compiler_threads;
     bool links_in_parallel; /* the application has shown that it knows KHR_parallel_shader_compile */
 

@@ -26,6 +26,7 @@ compiler_sources += files(
   'parse/expression.c',
   'parse/function.c',
   'parse/interface.c',
+  'parse/locations.c',
   'parse/members.c',
   'parse/operators.c',
   'parse/parser.c',

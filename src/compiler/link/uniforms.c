@@ -27,7 +27,8 @@ static void
 merge_uniform(struct linker *k, const struct linked_stage *stage, struct link_variable *v)
 {
     const char *scope = v->block && v->block->has_instance ? v->block->name : NULL;
-    void **entry = link_find_name(k, TAG_UNIFORM + program_tag(stage, v->storage), scope, v->name);
+    void **entry =
+        link_find_name(k, TAG_UNIFORM + (v->is_builtin ? 0 : program_tag(stage, v->storage)), scope, v->name);
 
     v->merged = *entry ?: v;
     if (*entry) {

@@ -1,7 +1,7 @@
 /* Transform feedback objects, and the primitive modes that they and geometry shaders allow. */
 #include "gl/draw/feedback.h"
 
-#include "gl/program/program.h"
+#include "gl/program/pipeline.h"
 
 enum {
     POINT_MODES = BIT(GL_POINTS),
@@ -140,17 +140,19 @@ void
 gl_BeginTransformFeedback(struct gl_context *ctx, GLenum mode)
 {
     struct gl_feedback *feedback = ctx->feedback.bound;
+    const struct ivy_program *linked = NULL;
+    struct gl_program *program = gl_last_vertex_program(ctx, &linked);
 
     if (mode != GL_POINTS && mode != GL_LINES && mode != GL_TRIANGLES) {
         gl_bad_enum(ctx, "mode", mode);
     } else if (feedback->active) {
         gl_error(ctx, GL_INVALID_OPERATION, "transform feedback is already active");
-    } else if (!ctx->executable || !ctx->executable->program->resources[RESOURCE_CAPTURED_VARYING].count) {
+    } else if (!program || !linked->resources[RESOURCE_CAPTURED_VARYING].count) {
         gl_error(ctx, GL_INVALID_OPERATION, "the current program captures nothing");
-    } else if (create_capture(ctx, feedback, &ctx->executable->program->capture)) {
+    } else if (create_capture(ctx, feedback, &linked->capture)) {
         feedback->active = true;
         feedback->mode = mode;
-        feedback->program = gl_retain(ctx->program);
+        feedback->program = gl_retain(program);
         feedback->program->captures++;
         bind_capture(ctx);
     }
@@ -187,7 +189,9 @@ gl_PauseTransformFeedback(struct gl_context *ctx)
 void
 gl_ResumeTransformFeedback(struct gl_context *ctx)
 {
-    if (!ctx->feedback.bound->paused || ctx->feedback.bound->program != ctx->program) {
+    const struct ivy_program *linked;
+
+    if (!ctx->feedback.bound->paused || ctx->feedback.bound->program != gl_last_vertex_program(ctx, &linked)) {
         gl_error(ctx, GL_INVALID_OPERATION, "transform feedback is not paused, or began with another program");
         return;
     }

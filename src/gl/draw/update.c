@@ -45,7 +45,10 @@ static bool
 update_executable(struct gl_context *ctx)
 {
     struct gl_executable *executable = ctx->executable;
+    const char *fault = executable && executable->owns_parts ? gl_executable_prepare(ctx, executable) : NULL;
 
+    if (fault)
+        return gl_error(ctx, GL_INVALID_OPERATION, "the program pipeline is not valid: %s", fault);
     if (ctx->api == GL_API_COMPAT)
         executable = ctx->hooks->executable(ctx, executable);
     if (!gl_executable_has(executable, IVY_STAGE_VERTEX))
@@ -95,8 +98,8 @@ update_program_state(struct gl_context *ctx)
 {
     struct gl_executable *executable = ctx->bound->executable;
 
-    if (executable->inherited_offsets && ctx->executable && ctx->dirty & (GL_DIRTY_UNIFORMS | GL_DIRTY_UNIFORM_BLOCKS))
-        gl_executable_inherit(executable, ctx->executable);
+    if (executable->copy_count && ctx->dirty & (GL_DIRTY_UNIFORMS | GL_DIRTY_UNIFORM_BLOCKS | GL_DIRTY_STORAGE))
+        gl_executable_inherit(executable);
     if (executable->has_builtin_uniforms && ctx->dirty & (GL_DIRTY_LEGACY_UNIFORMS | GL_DIRTY_VIEWPORT))
         fill_builtin_uniforms(ctx, executable);
     if (ctx->dirty & GL_DIRTY_LEGACY_UNIFORMS && ctx->clip.planes_enabled && ctx->api == GL_API_COMPAT)
@@ -106,6 +109,8 @@ update_program_state(struct gl_context *ctx)
     if (ctx->dirty & GL_DIRTY_UNIFORM_BLOCKS)
         update_blocks(ctx, executable);
     if (ctx->dirty & GL_DIRTY_TEXTURES) {
+        if (ctx->executable && ctx->executable->owns_parts)
+            gl_executable_prepare(ctx, ctx->executable);
         if (ctx->executable && ctx->executable->samplers_conflict)
             return gl_error(ctx, GL_INVALID_OPERATION, "samplers of different types share a texture unit");
         gl_update_textures(ctx, executable);

@@ -24,8 +24,9 @@ INSIDE_BEGIN = re.compile(r"((Vertex|Color|SecondaryColor|Normal|(Multi)?TexCoor
                           r"PrimitiveRestartNV)$")
 # KHR_robustness: what still answers after a reset.
 WHILE_LOST = {"GetError", "GetGraphicsResetStatus", "GetSynciv", "GetQueryObjectuiv"}
-# Offered extensions have these only beside ARB_imaging or ES 3.1.
-CONDITIONAL = re.compile(r"Getn(ColorTable|ConvolutionFilter|Histogram|Minmax|SeparableFilter)ARB|GetProgramResource")
+# Offered extensions have these only beside ARB_imaging or doubles.
+CONDITIONAL = re.compile(r"Getn(ColorTable|ConvolutionFilter|Histogram|Minmax|SeparableFilter)ARB|"
+                         r"ProgramUniform\w*dv?$")
 
 
 def offered_extensions(path: Path) -> dict[str, set[str]]:

@@ -37,6 +37,10 @@ EXTRA_ALIASES = {
     "glDeleteTexturesEXT": "glDeleteTextures",
     "glGenTexturesEXT": "glGenTextures",
     "glIsTextureEXT": "glIsTexture",
+    **{f"gl{name}EXT": f"gl{name}" for name in (
+        "ActiveShaderProgram BindProgramPipeline CreateShaderProgramv DeleteProgramPipelines GenProgramPipelines "
+        "GetProgramPipelineInfoLog GetProgramPipelineiv IsProgramPipeline UseProgramStages ValidateProgramPipeline "
+        "GetProgramResourceLocationIndex").split()},
 }
 
 

@@ -22,8 +22,8 @@ FAMILIES = {
     "VertexAttrib": ("gl_generic_attribute(ctx, {})", False),
 }
 ATTRIBUTE = re.compile(rf"({'|'.join(FAMILIES)})([IP]?)([1-4]?)(N?)(u?[bsi]|[fd]|)(v?)")
-UNIFORM = re.compile(r"Uniform([1-4])(f|i|ui)(v?)")
-UNIFORM_MATRIX = re.compile(r"UniformMatrix([2-4])x?([2-4]?)fv")
+UNIFORM = re.compile(r"(?:Program)?Uniform([1-4])(f|i|ui)(v?)")
+UNIFORM_MATRIX = re.compile(r"(?:Program)?UniformMatrix([2-4])x?([2-4]?)fv")
 UNIFORM_TYPES = {"f": ("GLfloat", "VALUE_FLOAT"), "i": ("GLint", "VALUE_INT"), "ui": ("GLuint", "VALUE_UINT")}
 BITS = {"b": 8, "s": 16, "i": 32}
 
@@ -57,12 +57,14 @@ def attribute_body(command: Command, match: re.Match[str]) -> str:
 def body(command: Command) -> str | None:
     if match := ATTRIBUTE.fullmatch(command.name):
         return attribute_body(command, match)
+    named = command.name.startswith("Program")
+    setter, target = ("gl_set_program_uniform", "program, location") if named else ("gl_set_uniform", "location")
     if match := UNIFORM.fullmatch(command.name):
         c_type, kind = UNIFORM_TYPES[match[2]]
-        data = "count, value" if match[3] else f"1, ({c_type}[]){{ {', '.join(command.arguments()[1:])} }}"
-        return f"gl_set_uniform(ctx, location, {kind}, {match[1]}, {data});"
+        data = "count, value" if match[3] else f"1, ({c_type}[]){{ {', '.join(command.arguments()[1 + named:])} }}"
+        return f"{setter}(ctx, {target}, {kind}, {match[1]}, {data});"
     if match := UNIFORM_MATRIX.fullmatch(command.name):
-        return f"gl_set_uniform_matrix(ctx, location, {match[1]}, {match[2] or match[1]}, transpose, count, value);"
+        return f"{setter}_matrix(ctx, {target}, {match[1]}, {match[2] or match[1]}, transpose, count, value);"
     return None
 
 

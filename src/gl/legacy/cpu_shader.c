@@ -57,8 +57,11 @@ void
 cpu_vertex_shade(struct gl_context *ctx, const float *const inputs[STORE_SLOTS], struct cpu_vertex *out)
 {
     struct gl_executable *executable = ctx->executable;
-    const struct ir_info *info = &executable->program->stages[IVY_STAGE_VERTEX].ir->info;
 
+    if (executable->owns_parts && gl_executable_prepare(ctx, executable))
+        return;
+
+    const struct ir_info *info = &executable->program->stages[IVY_STAGE_VERTEX].ir->info;
     if (info->samplers_used || info->blocks_used || gl_executable_has(executable, IVY_STAGE_GEOMETRY)) {
         gl_slow_path(ctx, "the raster position, selection and feedback use fixed function in place of a program with "
                           "vertex textures, vertex uniform blocks or a geometry shader");

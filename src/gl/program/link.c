@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "gl/debug/debug.h"
-#include "gl/program/program.h"
+#include "gl/program/pipeline.h"
 #include "gl/program/workers.h"
 
 struct gl_link {
@@ -58,6 +58,7 @@ fill_inputs(struct gl_link_inputs *inputs, const struct gl_program *program)
         .output_count = program->outputs.count,
         .captured_count = program->captured_count,
         .capture_separately = program->capture_separately,
+        .separable = program->separable,
     };
     inputs->sources = arena_array(arena, struct gl_source *, program->shader_count);
     for (unsigned i = 0; i < program->shader_count; i++)
@@ -130,7 +131,7 @@ report_messages(struct gl_context *ctx, struct gl_program *program, const struct
 static void
 forget_result(struct gl_context *ctx, struct gl_program *program)
 {
-    gl_reference(ctx, &program->executable, NULL);
+    gl_retire_executable(ctx, program);
     text_free(&program->log);
     program->validated = false;
     program->binary_hint = program->binary_wanted;
@@ -155,8 +156,8 @@ install(struct gl_context *ctx, struct gl_program *program, struct gl_link *link
     }
     free_link(ctx, link);
 
-    if (program->executable && ctx->program == program)
-        gl_use_program(ctx, program);
+    if (program->executable && program->base.uses > !program->base.deleted)
+        gl_select_programs(ctx);
 }
 
 void
@@ -213,23 +214,26 @@ gl_refuse_link(struct gl_context *ctx, struct gl_program *program, const char *w
 static const char *
 fault_in_attachments(const struct gl_context *ctx, const struct gl_program *program)
 {
+    unsigned stages = 0;
+
     for (unsigned i = 0; i < program->shader_count; i++) {
+        stages |= BIT(program->shaders[i]->stage);
         if (!program->shaders[i]->compiled || !program->shaders[i]->compiled->ok)
             return "an attached shader has not been compiled successfully";
     }
-    if (ctx->api == GL_API_ES && program->shader_count != 2)
+    if (ctx->api == GL_API_ES && !program->separable && (stages & (VS | FS)) != (VS | FS) && stages != CS)
         return "the program needs a vertex and a fragment shader";
-    if (ctx->api == GL_API_CORE && !program->shader_count)
+    if (ctx->api != GL_API_COMPAT && !stages)
         return "no shader is attached";
     return NULL;
 }
 
 /* An application that never asks whether a link is done would only wait for it at once, so it is spared the
- * hand-over. The current program's result is needed at once too. */
+ * hand-over. The result of a program in use is needed at once too. */
 static bool
 wants_worker(const struct gl_context *ctx, const struct gl_program *program)
 {
-    return ctx->links_in_parallel && ctx->compiler_threads && ctx->program != program &&
+    return ctx->links_in_parallel && ctx->compiler_threads && program->base.uses == !program->base.deleted &&
            !(ctx->debug_output && ctx->debug_synchronous);
 }
 

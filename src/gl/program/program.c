@@ -29,6 +29,14 @@ detach(struct gl_context *ctx, struct gl_program *program, unsigned index)
     gl_release(ctx, shader);
 }
 
+void
+gl_retire_executable(struct gl_context *ctx, struct gl_program *program)
+{
+    if (program->executable)
+        program->executable->retired = true;
+    gl_reference(ctx, &program->executable, NULL);
+}
+
 static void
 destroy_program(struct gl_context *ctx, struct gl_object *object)
 {
@@ -41,7 +49,7 @@ destroy_program(struct gl_context *ctx, struct gl_object *object)
     free_locations(&program->attributes);
     free_locations(&program->outputs);
     free_strings(program->captured, program->captured_count);
-    gl_release(ctx, program->executable);
+    gl_retire_executable(ctx, program);
     text_free(&program->log);
 }
 
@@ -259,28 +267,12 @@ gl_ProgramParameteri(struct gl_context *ctx, GLuint name, GLenum pname, GLint va
 
     if (!program)
         return;
-    if (pname != GL_PROGRAM_BINARY_RETRIEVABLE_HINT)
+    if (pname != GL_PROGRAM_BINARY_RETRIEVABLE_HINT && pname != GL_PROGRAM_SEPARABLE)
         gl_bad_enum(ctx, "pname", pname);
     else if (value != GL_TRUE && value != GL_FALSE)
-        gl_error(ctx, GL_INVALID_VALUE, "the hint must be GL_TRUE or GL_FALSE");
+        gl_error(ctx, GL_INVALID_VALUE, "the value must be GL_TRUE or GL_FALSE");
     else
-        program->binary_wanted = value;
-}
-
-void
-gl_use_program(struct gl_context *ctx, struct gl_program *program)
-{
-    struct gl_program *old = ctx->program;
-
-    gl_reference(ctx, &ctx->executable, program ? program->executable : NULL);
-    ctx->dirty |= GL_DIRTY_PROGRAM;
-    if (old == program)
-        return;
-    if (program)
-        program->base.uses++;
-    ctx->program = program;
-    if (old)
-        gl_end_use(ctx, &old->base);
+        *(pname == GL_PROGRAM_SEPARABLE ? &program->separable : &program->binary_wanted) = value;
 }
 
 void
@@ -303,9 +295,11 @@ gl_ValidateProgram(struct gl_context *ctx, GLuint name)
 
     if (!program)
         return;
-    program->validated = program->executable && !program->executable->samplers_conflict;
-    if (program->executable && !program->validated) {
+
+    const char *fault = program->executable ? gl_executable_prepare(ctx, program->executable) : NULL;
+    program->validated = program->executable && !fault;
+    if (fault) {
         text_free(&program->log);
-        text_puts(&program->log, "error: samplers of different types share a texture unit\n");
+        text_printf(&program->log, "error: %s\n", fault);
     }
 }

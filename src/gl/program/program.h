@@ -36,7 +36,7 @@ struct gl_program {
     struct gl_location_list attributes, outputs;
     char **captured;
     unsigned captured_count;
-    bool capture_separately, binary_wanted;
+    bool capture_separately, binary_wanted, separable;
 
     pthread_mutex_t lock;             /* held to collect `pending` */
     struct gl_link *_Atomic pending;  /* a link on a worker thread */
@@ -76,6 +76,10 @@ void gl_delete_glsl_object(struct gl_context *ctx, GLuint name, bool is_program)
 void gl_end_use(struct gl_context *ctx, struct gl_glsl_object *object);
 
 void gl_use_program(struct gl_context *ctx, struct gl_program *program);
+void gl_retire_executable(struct gl_context *ctx, struct gl_program *program);
+
+/* The set of stages that the context has. */
+unsigned gl_offered_stages(const struct gl_context *ctx);
 
 /* Waits for program->pending and makes its result the program's. */
 void gl_collect_link(struct gl_context *ctx, struct gl_program *program);
@@ -95,11 +99,15 @@ void gl_adopt_link(struct gl_context *ctx, struct gl_program *program, struct iv
 /* GL_PROGRAM_BINARY_LENGTH */
 GLint gl_binary_size(struct gl_context *ctx, const struct gl_executable *executable);
 
-/* Where the generated variants of glUniform end. */
+/* Where the generated variants of glUniform and glProgramUniform end. */
 void gl_set_uniform(struct gl_context *ctx, GLint location, enum value_kind kind, unsigned rows, GLsizei count,
                     const void *values);
 void gl_set_uniform_matrix(struct gl_context *ctx, GLint location, unsigned columns, unsigned rows, bool transpose,
                            GLsizei count, const GLfloat *values);
+void gl_set_program_uniform(struct gl_context *ctx, GLuint program, GLint location, enum value_kind kind, unsigned rows,
+                            GLsizei count, const void *values);
+void gl_set_program_uniform_matrix(struct gl_context *ctx, GLuint program, GLint location, unsigned columns,
+                                   unsigned rows, bool transpose, GLsizei count, const GLfloat *values);
 
 /* The length that GL reports for a string: with its NUL, or 0 if it is empty. */
 static inline GLint

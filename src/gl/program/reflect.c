@@ -10,8 +10,6 @@ struct synonym {
 };
 
 static const struct synonym totals[] = {
-    { GL_ACTIVE_ATTRIBUTES, GL_ACTIVE_RESOURCES, RESOURCE_INPUT },
-    { GL_ACTIVE_ATTRIBUTE_MAX_LENGTH, GL_NAME_LENGTH, RESOURCE_INPUT },
     { GL_ACTIVE_UNIFORMS, GL_ACTIVE_RESOURCES, RESOURCE_UNIFORM },
     { GL_ACTIVE_UNIFORM_MAX_LENGTH, GL_NAME_LENGTH, RESOURCE_UNIFORM },
     { GL_ACTIVE_UNIFORM_BLOCKS, GL_ACTIVE_RESOURCES, RESOURCE_UNIFORM_BLOCK },
@@ -76,11 +74,23 @@ find_synonym(struct gl_context *ctx, const struct synonym *row, GLenum pname)
     return NULL;
 }
 
-/* Inputs are attributes only where they are a vertex shader's. */
 static bool
 has_stage(const struct gl_program *program, enum ivy_stage stage)
 {
     return gl_executable_has(program->executable, stage);
+}
+
+/* Attributes are the inputs of a vertex shader, and their names have no [0]. */
+static GLint
+attribute_total(const struct gl_program *program, GLenum pname)
+{
+    GLint total = 0;
+
+    array_foreach (input, &gl_reflection(program)->resources[RESOURCE_INPUT]) {
+        if (input->stages & VS)
+            total = pname == GL_ACTIVE_ATTRIBUTES ? total + 1 : MAX(total, gl_string_size(input->name));
+    }
+    return total;
 }
 
 static void
@@ -88,9 +98,7 @@ get_total(struct gl_context *ctx, const struct gl_program *program, GLenum pname
 {
     const struct synonym *total = find_synonym(ctx, totals, pname);
 
-    if (total && total->kind == RESOURCE_INPUT && !has_stage(program, IVY_STAGE_VERTEX))
-        *out = 0;
-    else if (total && total->property == GL_ACTIVE_RESOURCES)
+    if (total && total->property == GL_ACTIVE_RESOURCES)
         *out = gl_reflection(program)->resources[total->kind].count;
     else if (total)
         *out = gl_largest_property(program, total->kind, total->property);
@@ -120,6 +128,8 @@ get_program(struct gl_context *ctx, const struct gl_program *program, GLenum pna
     case GL_VALIDATE_STATUS: *out = program->validated; break;
     case GL_INFO_LOG_LENGTH: *out = gl_string_size(text_string(&program->log)); break;
     case GL_ATTACHED_SHADERS: *out = program->shader_count; break;
+    case GL_ACTIVE_ATTRIBUTES:
+    case GL_ACTIVE_ATTRIBUTE_MAX_LENGTH: *out = attribute_total(program, pname); break;
     case GL_TRANSFORM_FEEDBACK_BUFFER_MODE:
         *out = (program->executable ? linked->capture.separate : program->capture_separately) ? GL_SEPARATE_ATTRIBS
                                                                                               : GL_INTERLEAVED_ATTRIBS;
@@ -127,6 +137,7 @@ get_program(struct gl_context *ctx, const struct gl_program *program, GLenum pna
     case GL_GEOMETRY_VERTICES_OUT:
     case GL_GEOMETRY_INPUT_TYPE:
     case GL_GEOMETRY_OUTPUT_TYPE: get_geometry(ctx, linked, pname, out); break;
+    case GL_PROGRAM_SEPARABLE: *out = program->executable ? linked->separable : program->separable; break;
     case GL_PROGRAM_BINARY_RETRIEVABLE_HINT: *out = program->binary_hint; break;
     case GL_PROGRAM_BINARY_LENGTH: *out = program->executable ? gl_binary_size(ctx, program->executable) : 0; break;
     default: get_total(ctx, program, pname, out);
@@ -161,7 +172,8 @@ get_variable(struct gl_context *ctx, const struct gl_program *program, enum reso
 {
     const struct program_resource *variable = gl_resource_at(ctx, program, kind, index);
 
-    if (!variable || !gl_copy_resource_name(ctx, kind, variable, room, length, out))
+    if (!variable || !(kind == RESOURCE_INPUT ? gl_copy_string(ctx, variable->name, "", room, length, out)
+                                              : gl_copy_resource_name(ctx, kind, variable, room, length, out)))
         return;
     if (size)
         gl_resource_property(program, kind, variable, GL_ARRAY_SIZE, 1, size);

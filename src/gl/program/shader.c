@@ -4,8 +4,6 @@
 #include "gl/debug/debug.h"
 #include "gl/program/program.h"
 
-static const GLenum stage_types[IVY_STAGES] = { GL_VERTEX_SHADER, GL_GEOMETRY_SHADER, GL_FRAGMENT_SHADER };
-
 struct gl_glsl_object *
 gl_find_glsl_object(struct gl_context *ctx, GLuint name, bool is_program)
 {
@@ -59,19 +57,24 @@ destroy_shader(struct gl_context *ctx, struct gl_object *object)
     gl_release(ctx, shader->compiled);
 }
 
+unsigned
+gl_offered_stages(const struct gl_context *ctx)
+{
+    return ctx->api == GL_API_ES ? VS | FS : VS | GS | FS;
+}
+
 GLuint
 gl_CreateShader(struct gl_context *ctx, GLenum type)
 {
-    for (enum ivy_stage stage = 0; stage < IVY_STAGES; stage++) {
-        if (!type || stage_types[stage] != type || (stage == IVY_STAGE_GEOMETRY && ctx->api == GL_API_ES))
-            continue;
+    int stage = stage_of_gl_type(type);
 
-        struct gl_shader *shader = gl_object_create(ctx, sizeof *shader, 0, destroy_shader);
-        if (shader)
-            shader->stage = stage;
-        return gl_name_glsl_object(ctx, (struct gl_glsl_object *)shader);
-    }
-    return gl_bad_enum(ctx, "type", type);
+    if (stage < 0 || !(gl_offered_stages(ctx) & BIT(stage)))
+        return gl_bad_enum(ctx, "type", type);
+
+    struct gl_shader *shader = gl_object_create(ctx, sizeof *shader, 0, destroy_shader);
+    if (shader)
+        shader->stage = stage;
+    return gl_name_glsl_object(ctx, (struct gl_glsl_object *)shader);
 }
 
 void
@@ -144,7 +147,7 @@ gl_GetShaderiv(struct gl_context *ctx, GLuint name, GLenum pname, GLint *out)
     if (!shader)
         return;
     switch (pname) {
-    case GL_SHADER_TYPE: *out = stage_types[shader->stage]; break;
+    case GL_SHADER_TYPE: *out = stage_traits[shader->stage].gl_type; break;
     case GL_DELETE_STATUS: *out = shader->base.deleted; break;
     case GL_COMPILE_STATUS: *out = shader->compiled && shader->compiled->ok; break;
     case GL_COMPLETION_STATUS_KHR: *out = ctx->links_in_parallel = true; break;

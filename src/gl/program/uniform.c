@@ -4,10 +4,8 @@
 
 /* NULL if there is nothing to set, which for location -1 is no error. Limits `count` to the array's end. */
 static ALWAYS_INLINE const struct gl_location *
-find_location(struct gl_context *ctx, GLint location, GLsizei *count)
+find_location(struct gl_context *ctx, const struct gl_executable *executable, GLint location, GLsizei *count)
 {
-    const struct gl_executable *executable = ctx->executable;
-
     if (unlikely(*count < 0)) {
         gl_error(ctx, GL_INVALID_VALUE, "negative count");
     } else if (unlikely(!executable)) {
@@ -32,7 +30,8 @@ wrong_type(struct gl_context *ctx, const struct program_resource *uniform)
 }
 
 static void
-set_samplers(struct gl_context *ctx, uint32_t *words, GLsizei count, const GLuint *units)
+set_samplers(struct gl_context *ctx, struct gl_executable *executable, uint32_t *words, GLsizei count,
+             const GLuint *units)
 {
     bool changed = false;
 
@@ -47,21 +46,21 @@ set_samplers(struct gl_context *ctx, uint32_t *words, GLsizei count, const GLuin
         return;
     for (GLsizei i = 0; i < count; i++)
         words[4 * i] = units[i];
-    gl_executable_check_samplers(ctx->executable);
+    gl_executable_check_samplers(executable);
     ctx->dirty |= GL_DIRTY_TEXTURES | GL_DIRTY_UNIFORMS;
 }
 
-void
-gl_set_uniform(struct gl_context *ctx, GLint location, enum value_kind kind, unsigned rows, GLsizei count,
-               const void *values)
+static ALWAYS_INLINE void
+set_vectors(struct gl_context *ctx, struct gl_executable *executable, GLint location, enum value_kind kind,
+            unsigned rows, GLsizei count, const void *values)
 {
-    const struct gl_location *found = find_location(ctx, location, &count);
+    const struct gl_location *found = find_location(ctx, executable, location, &count);
 
     if (!found)
         return;
 
     const struct program_resource *uniform = found->uniform;
-    uint32_t *words = ctx->executable->words + found->offset;
+    uint32_t *words = executable->words + found->offset;
     const uint32_t *from = values;
     bool same_shape = uniform->rows == rows && uniform->columns == 1;
 
@@ -79,17 +78,17 @@ gl_set_uniform(struct gl_context *ctx, GLint location, enum value_kind kind, uns
             words[i / rows * 4 + i % rows] = (kind == VALUE_FLOAT ? bits_float(from[i]) != 0 : from[i] != 0) ? ~0u : 0;
         ctx->dirty |= GL_DIRTY_UNIFORMS;
     } else if (same_shape && uniform->kind == VALUE_SAMPLER && kind == VALUE_INT) {
-        set_samplers(ctx, words, count, from);
+        set_samplers(ctx, executable, words, count, from);
     } else {
         wrong_type(ctx, uniform);
     }
 }
 
-void
-gl_set_uniform_matrix(struct gl_context *ctx, GLint location, unsigned columns, unsigned rows, bool transpose,
-                      GLsizei count, const GLfloat *values)
+static ALWAYS_INLINE void
+set_matrices(struct gl_context *ctx, struct gl_executable *executable, GLint location, unsigned columns, unsigned rows,
+             bool transpose, GLsizei count, const GLfloat *values)
 {
-    const struct gl_location *found = find_location(ctx, location, &count);
+    const struct gl_location *found = find_location(ctx, executable, location, &count);
 
     if (!found)
         return;
@@ -98,7 +97,7 @@ gl_set_uniform_matrix(struct gl_context *ctx, GLint location, unsigned columns, 
         return;
     }
 
-    uint32_t *words = ctx->executable->words + found->offset;
+    uint32_t *words = executable->words + found->offset;
     ctx->dirty |= GL_DIRTY_UNIFORMS;
     if (rows == 4 && !transpose && count) {
         memcpy(words, values, (size_t)count * columns * rows * sizeof *values);
@@ -110,6 +109,40 @@ gl_set_uniform_matrix(struct gl_context *ctx, GLint location, unsigned columns, 
                 words[row] = float_bits(values[transpose ? row * columns + column : column * rows + row]);
         }
     }
+}
+
+void
+gl_set_uniform(struct gl_context *ctx, GLint location, enum value_kind kind, unsigned rows, GLsizei count,
+               const void *values)
+{
+    set_vectors(ctx, ctx->uniform_executable, location, kind, rows, count, values);
+}
+
+void
+gl_set_uniform_matrix(struct gl_context *ctx, GLint location, unsigned columns, unsigned rows, bool transpose,
+                      GLsizei count, const GLfloat *values)
+{
+    set_matrices(ctx, ctx->uniform_executable, location, columns, rows, transpose, count, values);
+}
+
+void
+gl_set_program_uniform(struct gl_context *ctx, GLuint program, GLint location, enum value_kind kind, unsigned rows,
+                       GLsizei count, const void *values)
+{
+    struct gl_executable *executable = gl_find_linked(ctx, program);
+
+    if (executable)
+        set_vectors(ctx, executable, location, kind, rows, count, values);
+}
+
+void
+gl_set_program_uniform_matrix(struct gl_context *ctx, GLuint program, GLint location, unsigned columns, unsigned rows,
+                              bool transpose, GLsizei count, const GLfloat *values)
+{
+    struct gl_executable *executable = gl_find_linked(ctx, program);
+
+    if (executable)
+        set_matrices(ctx, executable, location, columns, rows, transpose, count, values);
 }
 
 /* Empty after an error. */

@@ -20,7 +20,7 @@ check_block_qualifiers(struct parser *p, const struct block *block, const struct
         allow_qualifiers(p, q, QUALIFIER(UNIFORM), LAYOUT_PACKING | LAYOUT_MATRIX | LAYOUT_BINDING, "a uniform block");
     } else {
         require(p, FEATURE_150_DESKTOP, "a block of inputs or outputs");
-        allow_qualifiers(p, q, QUALIFIER(IN) | QUALIFIER(OUT), 0, "a block of inputs or outputs");
+        allow_qualifiers(p, q, QUALIFIER(IN) | QUALIFIER(OUT), LAYOUT_LOCATION, "a block of inputs or outputs");
         if (stage_of(p) == (block->storage == STORAGE_IN ? IVY_STAGE_VERTEX : IVY_STAGE_FRAGMENT))
             error_here(p, "vertex inputs and fragment outputs cannot be in blocks");
     }
@@ -171,6 +171,7 @@ parse_block(struct parser *p, const struct qualifiers *q)
     while (!accept_token(p, TOKEN_RIGHT_BRACE));
     block->members = members.items;
     block->member_count = members.count;
+    number_members(p, block, q);
     parse_instance(p, block);
 
     if (is_per_vertex(block))

@@ -15,7 +15,8 @@ interface_storage(struct parser *p, const struct qualifiers *q)
     case QUALIFIER(VARYING): return stage_of(p) == IVY_STAGE_FRAGMENT ? STORAGE_IN : STORAGE_OUT;
     case QUALIFIER(IN):
     case QUALIFIER(OUT):
-        if (!has(p, FEATURE_EXPLICIT_LOCATION) && !has(p, FEATURE_COORD_CONVENTIONS))
+        if (!has(p, FEATURE_EXPLICIT_LOCATION) && !has(p, FEATURE_COORD_CONVENTIONS) &&
+            !p->pp.language.extensions[EXTENSION_ARB_separate_shader_objects])
             require(p, FEATURE_130, "`in` or `out` on a global");
         return q->keywords & QUALIFIER(IN) ? STORAGE_IN : STORAGE_OUT;
     default: return STORAGE_GLOBAL;
@@ -40,7 +41,9 @@ static void
 qualify_uniform(struct parser *p, struct variable *variable, const struct qualifiers *q)
 {
     allow_qualifiers(p, q, QUALIFIER(UNIFORM) | PRECISION_QUALIFIERS,
-                     without_array(variable->type)->base == TYPE_SAMPLER ? LAYOUT_BINDING : 0, "this uniform");
+                     without_array(variable->type)->base == TYPE_SAMPLER ? LAYOUT_BINDING | LAYOUT_LOCATION
+                                                                         : LAYOUT_LOCATION,
+                     "this uniform");
     if (q->layout & LAYOUT_BINDING) {
         if ((int64_t)q->binding + MAX(variable->type->length, 1) > MAX_COMBINED_SAMPLERS)
             error_here(p, "there are only %d texture units", MAX_COMBINED_SAMPLERS);
@@ -54,12 +57,11 @@ qualify_attribute(struct parser *p, struct variable *variable, const struct qual
     const struct type *element = without_array(variable->type);
 
     allow_qualifiers(p, q, QUALIFIER(IN) | QUALIFIER(ATTRIBUTE) | QUALIFIER(PRECISE) | PRECISION_QUALIFIERS,
-                     q->keywords & QUALIFIER(IN) ? LAYOUT_LOCATION : 0, "this vertex shader input");
+                     q->keywords & QUALIFIER(IN) || p->pp.language.es ? LAYOUT_LOCATION | LAYOUT_COMPONENT : 0,
+                     "this vertex shader input");
     if (element->base > TYPE_UINT || (is_integer(element) && !has(p, FEATURE_120)) ||
         (is_array(variable->type) && !has(p, FEATURE_150_DESKTOP)))
         refuse_type(p, variable, "a vertex shader's input");
-    if (q->layout & LAYOUT_LOCATION)
-        variable->location = q->location;
 }
 
 static void
@@ -68,11 +70,10 @@ qualify_fragment_output(struct parser *p, struct variable *variable, const struc
     const struct type *element = without_array(variable->type);
 
     allow_qualifiers(p, q, QUALIFIER(OUT) | QUALIFIER(INVARIANT) | QUALIFIER(PRECISE) | PRECISION_QUALIFIERS,
-                     LAYOUT_LOCATION | (q->layout & LAYOUT_LOCATION ? LAYOUT_INDEX : 0), "this fragment output");
+                     LAYOUT_LOCATION | LAYOUT_COMPONENT | (q->layout & LAYOUT_LOCATION ? LAYOUT_INDEX : 0),
+                     "this fragment output");
     if (element->base > TYPE_UINT || is_matrix(element))
         refuse_type(p, variable, "a fragment shader's output");
-    if (q->layout & LAYOUT_LOCATION)
-        variable->location = q->location;
     if ((q->layout & LAYOUT_INDEX) && (variable->index = q->index) > 1)
         error_here(p, "index must be 0 or 1");
 }
@@ -107,7 +108,8 @@ qualify_varying(struct parser *p, struct variable *variable, const struct qualif
     const struct type *type = variable->type;
     bool has_integers = type->contains & (BIT(TYPE_INT) | BIT(TYPE_UINT));
 
-    allow_qualifiers(p, q, ~(QUALIFIER(CONST) | QUALIFIER(UNIFORM)), 0, "what passes between stages");
+    allow_qualifiers(p, q, ~(QUALIFIER(CONST) | QUALIFIER(UNIFORM)), LAYOUT_LOCATION | LAYOUT_COMPONENT,
+                     "what passes between stages");
     variable->interpolation = interpolation_of(q);
     variable->centroid = q->keywords & QUALIFIER(CENTROID);
     if (variable->interpolation && (q->keywords & QUALIFIER(VARYING)))
@@ -163,6 +165,7 @@ qualify_interface(struct parser *p, struct variable *variable, const struct qual
     else
         qualify_varying(p, variable, q);
 
+    take_location(p, variable, q);
     if ((variable->invariant = q->keywords & QUALIFIER(INVARIANT)))
         check_invariant(p, variable);
     if (is_input && stage_of(p) == IVY_STAGE_GEOMETRY && !variable->block) {

@@ -37,6 +37,7 @@ enum layout_flag {
     LAYOUT_COORD = 1 << 7,
     LAYOUT_BLEND = 1 << 8,
     LAYOUT_EARLY_TESTS = 1 << 9,
+    LAYOUT_COMPONENT = 1 << 20,
 };
 
 #define QUALIFIER(name) BIT(TOKEN_##name - TOKEN_LAYOUT)
@@ -51,6 +52,7 @@ enum {
 struct qualifiers {
     uint32_t keywords; /* QUALIFIER() bits */
     uint32_t layout;   /* enum layout_flag: which of the rest were given */
+    int32_t component;
     int32_t location, index, binding, max_vertices, packing, row_major, primitive, coord, blend, early_tests;
 };
 
@@ -179,6 +181,10 @@ void qualify_interface(struct parser *p, struct variable *variable, const struct
 void qualify_existing(struct parser *p, const struct qualifiers *q);
 void redeclare(struct parser *p, struct variable *old, const struct type *type, const struct qualifiers *q);
 void size_geometry_inputs(struct parser *p, struct variable *const *variables, uint32_t count);
+
+/* locations.c */
+void take_location(struct parser *p, struct variable *variable, const struct qualifiers *q);
+void number_members(struct parser *p, const struct block *block, const struct qualifiers *q);
 
 /* block.c */
 void parse_block(struct parser *p, const struct qualifiers *q);

@@ -26,7 +26,8 @@ static const struct layout_word {
     uint8_t offset, feature;
     int32_t value;
 } layout_words[] = {
-    LAYOUT("location", LOCATION, location, TAKES_VALUE, EXPLICIT_LOCATION),
+    LAYOUT("location", LOCATION, location, TAKES_VALUE, LAYOUT),
+    LAYOUT("component", COMPONENT, component, TAKES_VALUE, ENHANCED_LAYOUTS),
     LAYOUT("index", INDEX, index, TAKES_VALUE, DUAL_SOURCE),
     LAYOUT("binding", BINDING, binding, TAKES_VALUE, 420PACK),
     LAYOUT("max_vertices", MAX_VERTICES, max_vertices, TAKES_VALUE, 150_DESKTOP),

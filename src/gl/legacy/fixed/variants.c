@@ -154,7 +154,8 @@ pixel_executable(struct gl_context *ctx, struct gl_executable *current)
 
     memset(&key, 0, sizeof key);
     key.pixels = ctx->legacy->pixel_source;
-    if (key.pixels != PIXELS_FLAT || !gl_executable_has(current, IVY_STAGE_FRAGMENT) || !current->inputs)
+    if (key.pixels != PIXELS_FLAT || !gl_executable_has(current, IVY_STAGE_FRAGMENT) ||
+        (!current->inputs && !current->owns_parts))
         current = NULL;
     if (!current && key.pixels < PIXELS_DIRECT_COLOR)
         fixed_fragment_key(ctx, &key.fragment);
