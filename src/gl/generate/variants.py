@@ -71,7 +71,7 @@ def body(command: Command) -> str | None:
 def generate(registry: Registry) -> list[str]:
     lines = ['#include "gl/context.h"', '#include "gl/program/program.h"']
     for command in registry.commands.values():
-        if command.apis and (text := body(command)):
+        if (command.apis or command.later_apis) and (text := body(command)):
             lines += [command.signature(), f"{{ {text} }}"]
     return lines
 
