@@ -9,8 +9,12 @@
 
 enum {
     MOST_SCRATCH = 2 << 20,
-
+    /* In words of 8 bytes, of which a jump reaches 32767. A segment may take twice this, and a relay waits as long. */
+    SEGMENT_LENGTH = 8192,
+    SQUEEZED_SEGMENT_LENGTH = 100,
 };
+
+static const char out_of_reach[] = "a jump does not reach its target";
 
 struct compilation {
     struct arena arena;
@@ -43,7 +47,7 @@ emit_widths(struct compilation *c, bool simd16_alone)
         return "the shader's inputs leave too few registers";
     if (!(simd16_alone && c->registers[GEN7_SIMD16]) &&
         !mir_emit(&c->program, c->registers[GEN7_SIMD8], GEN7_SIMD8, &c->code, &entries[GEN7_SIMD8]))
-        return "a branch or loop is longer than the 256 KB that a jump can reach";
+        return out_of_reach;
 
     uint32_t words = c->code.words.count;
     if (c->registers[GEN7_SIMD16] &&
@@ -57,8 +61,15 @@ emit_widths(struct compilation *c, bool simd16_alone)
     return NULL;
 }
 
+/* IVY_DEBUG=spill treats every shader as one that is too large. */
+static bool
+is_squeezed(const struct gen7_key *key)
+{
+    return debug_enabled(DEBUG_SPILL) && !key->no_scratch;
+}
+
 static const char *
-run_passes(struct compilation *c, const struct ir_shader *shader, const struct gen7_key *key)
+run_passes(struct compilation *c, const struct ir_shader *shader, const struct gen7_key *key, uint32_t segment_length)
 {
     struct mir_program *program = &c->program;
 
@@ -76,10 +87,11 @@ run_passes(struct compilation *c, const struct ir_shader *shader, const struct g
         mir_coalesce(program);
     if (c->passes & BIT(IR_PASS_PREDICATE))
         mir_simplify_branches(program);
+    program->segment_length = segment_length;
+    uint32_t reserved = segment_length ? mir_reserve_for_long_branches(program) : 0;
     phase_begin("schedule");
     bool wide = key->replicate_color || (!program->vec4 && !key->no_simd16 && !debug_enabled(DEBUG_NO16));
-    mir_fit(program, wide ? GEN7_SIMD16 : GEN7_SIMD8, c->passes, debug_enabled(DEBUG_SPILL) && !key->no_scratch,
-            c->registers);
+    mir_fit(program, wide ? GEN7_SIMD16 : GEN7_SIMD8, c->passes, is_squeezed(key), c->registers);
 
     if (program->scratch_bytes > MOST_SCRATCH)
         return "arrays and spilled values need more than 2 MB of scratch memory for each thread";
@@ -87,6 +99,8 @@ run_passes(struct compilation *c, const struct ir_shader *shader, const struct g
         return "the geometry shader's output is larger than 32 KB";
     c->kernel.scratch_size = program->scratch_bytes ? BIT(MAX(log2_ceil(program->scratch_bytes), 10)) : 0;
     phase_begin("encode");
+    if (segment_length)
+        mir_cut_long_branches(program, reserved);
     if (program->vec4 && c->passes & BIT(IR_PASS_SCHEDULE))
         mir_overlap_partial_writes(program);
     return emit_widths(c, key->replicate_color || debug_enabled(DEBUG_NO8));
@@ -100,7 +114,15 @@ run_guarded(struct compilation *c, const struct ir_shader *shader, const struct 
     c->arena.on_failure = &out_of_memory;
     if (setjmp(out_of_memory))
         return GEN7_OUT_OF_MEMORY;
-    return run_passes(c, shader, key);
+
+    const char *failure =
+        run_passes(c, shader, key, is_squeezed(key) && shader->info.max_depth ? SQUEEZED_SEGMENT_LENGTH : 0);
+
+    if (failure != out_of_reach)
+        return failure;
+    arena_reset(&c->arena);
+    *c = (struct compilation){ c->arena, .code.keeps_lines = c->code.keeps_lines };
+    return run_passes(c, shader, key, SEGMENT_LENGTH);
 }
 
 static void

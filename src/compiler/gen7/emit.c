@@ -24,6 +24,7 @@ struct emitter {
     struct mir_code *code;
     struct gen7_statistics *statistics;
     ARRAY(struct branch) branches;
+    ARRAY(uint32_t) open_loops; /* indices of branches */
     uint32_t line;
     bool compacts;
 };
@@ -307,12 +308,46 @@ emit_branch(struct emitter *e, const struct mir_instr *instr)
 
     array_push(e->program->arena, &e->branches, (struct branch){ e->code->words.count, inst });
     if (instr->op == MIR_DO) {
+        array_push(e->program->arena, &e->open_loops, e->branches.count - 1);
         e->statistics->loops++;
         return;
     }
+    e->open_loops.count -= instr->op == ISA_WHILE;
     e->statistics->instructions++;
     put_word(e, 0);
     put_word(e, 0);
+}
+
+/* A jmpi counts from the instruction after it, and moves the whole thread [IVB 4.3 §6.34]. */
+static void
+put_jump(struct emitter *e, uint32_t target)
+{
+    struct isa_operand ip = { ISA_ARF, ISA_UD, ISA_ARF_IP, 0, 0, 1, 0 }, dst = ip;
+    struct isa_operand distance = isa_imm(ISA_D, target - (e->code->words.count + 2));
+
+    dst.hstride = 1;
+    struct isa_bits bits =
+        isa_encode(&(struct isa_inst){ ISA_JMPI, 1, .no_mask = true, .dst = dst, .src = { ip, distance } });
+
+    e->statistics->instructions++;
+    put_word(e, bits.low);
+    put_word(e, bits.high);
+}
+
+/* Gives each loop whose head is getting out of reach a new head here: a jump back, which the way forward skips. */
+static void
+relay_loops(struct emitter *e)
+{
+    array_foreach (index, &e->open_loops) {
+        struct branch *head = &e->branches.items[*index];
+        uint32_t relay = e->code->words.count + 2;
+
+        if (relay - head->word > e->program->segment_length) {
+            put_jump(e, relay + 2);
+            put_jump(e, head->word);
+            head->word = relay;
+        }
+    }
 }
 
 static bool
@@ -398,7 +433,9 @@ mir_emit(const struct mir_program *program, const uint8_t *registers, enum gen7_
 
     array_foreach (instr, &program->instrs) {
         e.line = instr->line;
-        if (mir_is_control(instr))
+        if (instr->op == MIR_GAP)
+            relay_loops(&e);
+        else if (mir_is_control(instr))
             emit_branch(&e, instr);
         else if (mir_is_send(instr))
             emit_send(&e, instr);

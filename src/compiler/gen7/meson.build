@@ -11,6 +11,7 @@ compiler_sources += files(
   'intervals.c',
   'kernel.c',
   'listing.c',
+  'long_branches.c',
   'loosen.c',
   'mir.c',
   'ranges.c',

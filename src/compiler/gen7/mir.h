@@ -59,6 +59,7 @@ enum mir_op {
     MIR_DELETED = 0,
     MIR_DO = 0x70,    /* the head of a loop */
     MIR_HALT_TARGET,  /* where halted lanes resume */
+    MIR_GAP,          /* between two segments of a long branch, where all lanes pass */
     MIR_UNDEFINED,    /* starts a life without a value */
     MIR_MULTIPLY,     /* 32 by 32 bits in vec4 code, through the accumulator */
     MIR_FIRST_ACTIVE, /* copies the first active lane to a scalar; overwrites its flag */
@@ -126,6 +127,7 @@ struct mir_program {
     ARRAY(struct mir_unit) units;
     uint8_t area_sizes[MIR_AREAS]; /* in registers, at SIMD8 */
     uint32_t scratch_bytes, spills, fills;
+    uint32_t segment_length; /* in words of 8 bytes: longer ifs and loops are cut up; 0 if none need be */
 };
 
 /* The gaps between instructions in which a register is taken: gap n follows instruction n. Empty if unused. */
@@ -151,9 +153,11 @@ enum mir_order {
 void mir_remove_dead(struct mir_program *program);
 void mir_coalesce(struct mir_program *program);
 void mir_simplify_branches(struct mir_program *program);
+uint32_t mir_reserve_for_long_branches(struct mir_program *program); /* gives the first of its units */
 /* Gives each unit's first register at each width; NULL for a width that is left out. */
 void mir_fit(struct mir_program *program, enum gen7_width widest, uint32_t passes, bool force_spills,
              const uint8_t *registers[GEN7_WIDTHS]);
+void mir_cut_long_branches(struct mir_program *program, uint32_t reserved);
 void mir_overlap_partial_writes(struct mir_program *program);
 
 /* What fitting uses. None writes to the instructions that it is given. */

@@ -1,4 +1,5 @@
-/* Runs shaders that tempt each of the five named passes into a wrong answer, on the model, in both stages. */
+/* Runs shaders that tempt each of the five named passes into a wrong answer, on the model, in both stages;
+ * and one whose jumps are too long for the chip. */
 #include <stdio.h>
 
 #include "harness.h"
@@ -109,10 +110,42 @@ each_gives_its_known_result(void **state)
     }
 }
 
+/* Each call of far() is 6000 instructions or more, so the loop is over 256 KB long, and so is the first side of its if.
+ * Neighbouring pixels and vertices take different sides, and leave on different trips. */
+static void
+long_loops_and_branches_run(void **state)
+{
+    static const char functions[] =
+        "#version 330\nuniform uint zero;\n"
+        "#define TEN(s) s s s s s s s s s s\n"
+        "uint far(uint x) { TEN(TEN(TEN(x ^= x >> 1u & zero; x += x << 3u & zero;))) return x + 1u; }\n"
+        "float f(uint n) { uint x = 0u; for (uint i = 0u; i < 3u + zero; i++) {"
+        "    if ((n & 1u) == 1u) { x = far(x); if (i == n >> 1u) break; x = far(far(far(far(x)))); } else x += 2u;"
+        "    if (n == 2u) break; x = far(x); }"
+        "    return float(x) / 16.0; }\n";
+    static const float expected[4] = { 9 / 16.0f, 1 / 16.0f, 2 / 16.0f, 7 / 16.0f };
+    char vertex[1024], fragment[1024];
+
+    snprintf(vertex, sizeof vertex,
+             "%sin vec4 position; flat out float shade;"
+             "void main() { gl_Position = vec4(float(gl_VertexID) / 8.0 - 0.9375, -0.9375, 0, 1); shade = "
+             "f(uint(gl_VertexID)); }",
+             functions);
+    snprintf(
+        fragment, sizeof fragment,
+        "%sflat in float shade; out vec4 colour; void main() { colour = vec4(shade, f(uint(gl_FragCoord.x)), 0, 1); }",
+        functions);
+    test_program(vertex, fragment);
+    glDrawArrays(GL_POINTS, 0, 4);
+    for (int x = 0; x < 4; x++)
+        assert_pixel(x, 0, expected[x], expected[x], 0, 1);
+}
+
 int
 main(void)
 {
-    const struct CMUnitTest tests[] = { GL_TEST(each_gives_its_known_result, core) };
+    const struct CMUnitTest tests[] = { GL_TEST(each_gives_its_known_result, core),
+                                        GL_TEST(long_loops_and_branches_run, core) };
 
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -182,10 +182,7 @@ put_aggregate_statement(struct generator *g)
         "{ Record copy = record; copy.ints[i0 & 1] = iv0; b1 = copy == record; if (b0) record = copy; }",
     };
 
-    /* The last, with a long array, would make a branch longer than a jump can reach. */
-    unsigned count = ARRAY_SIZE(statements) - (g->array_length > 4);
-
-    text_printf(g->out, "%s\n", statements[pick(g, count)]);
+    text_printf(g->out, "%s\n", statements[pick(g, ARRAY_SIZE(statements))]);
 }
 
 static void
