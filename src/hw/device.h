@@ -15,14 +15,17 @@ enum {
     HW_MAX_SIZE_3D = 2048,
     HW_MAX_LAYERS = 2048,
     HW_MAX_LEVELS = 15,
-    HW_GUARDBAND = 16384, /* pixels to either side of the origin */
+    HW_MAX_GROUP_THREADS = 64,
+    HW_MAX_SHARED_KB = 64,
+    HW_MAX_COMPUTE_SCRATCH_KB = 12, /* for each thread */
+    HW_GUARDBAND = 16384,           /* pixels to either side of the origin */
 };
 
 struct hw_device {
     uint16_t pci_id;
     uint8_t gt;
     uint8_t eus, threads_per_eu;
-    uint16_t max_geometry_threads; /* of each of VS, HS, DS and GS */
+    uint16_t max_geometry_threads; /* of each of VS, HS, DS and GS, and of compute */
     uint16_t max_ps_threads;
     uint16_t urb_kb;
     uint16_t max_vs_entries, max_hs_entries, max_ds_entries, max_gs_entries;

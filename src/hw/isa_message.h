@@ -42,6 +42,18 @@ enum isa_desc_field {
     ISA_DESC_RT_KIND = ISA_DESC_FIELD(10, 8),
     ISA_DESC_RT_SLOT_GROUP = ISA_DESC_FIELD(11, 11),
     ISA_DESC_RT_LAST = ISA_DESC_FIELD(12, 12),
+    /* Untyped and typed surface messages */
+    ISA_DESC_CHANNEL_DISABLES = ISA_DESC_FIELD(11, 8),
+    ISA_DESC_UNTYPED_MODE = ISA_DESC_FIELD(13, 12),
+    ISA_DESC_TYPED_UPPER_LANES = ISA_DESC_FIELD(13, 13),
+    ISA_DESC_ATOMIC_OP = ISA_DESC_FIELD(11, 8),
+    ISA_DESC_ATOMIC_SIMD8 = ISA_DESC_FIELD(12, 12),       /* untyped */
+    ISA_DESC_ATOMIC_UPPER_LANES = ISA_DESC_FIELD(12, 12), /* typed */
+    ISA_DESC_ATOMIC_RETURNS = ISA_DESC_FIELD(13, 13),
+    ISA_DESC_FENCE_REPLIES = ISA_DESC_FIELD(13, 13),
+    /* Byte scattered */
+    ISA_DESC_BYTES_SIMD16 = ISA_DESC_FIELD(8, 8),
+    ISA_DESC_BYTES_LOG2 = ISA_DESC_FIELD(11, 10),
     /* Scratch block, on the data cache */
     ISA_DESC_SCRATCH = ISA_DESC_FIELD(18, 18),
     ISA_DESC_SCRATCH_WRITE = ISA_DESC_FIELD(17, 17),
@@ -103,6 +115,30 @@ enum isa_render_type {
     ISA_RENDER_RT_WRITE = 12,
     ISA_RENDER_TYPED_WRITE,
 };
+
+enum isa_untyped_mode { ISA_UNTYPED_SIMD4X2, ISA_UNTYPED_SIMD16, ISA_UNTYPED_SIMD8 };
+
+/* Each gives the old value, except the last. Compare-exchange takes the comparand first. */
+enum isa_atomic {
+    ISA_ATOMIC_AND = 1,
+    ISA_ATOMIC_OR,
+    ISA_ATOMIC_XOR,
+    ISA_ATOMIC_EXCHANGE,
+    ISA_ATOMIC_INCREMENT,
+    ISA_ATOMIC_DECREMENT,
+    ISA_ATOMIC_ADD,
+    ISA_ATOMIC_SUBTRACT,
+    ISA_ATOMIC_REVERSE_SUBTRACT,
+    ISA_ATOMIC_IMAX,
+    ISA_ATOMIC_IMIN,
+    ISA_ATOMIC_UMAX,
+    ISA_ATOMIC_UMIN,
+    ISA_ATOMIC_COMPARE_EXCHANGE,
+    ISA_ATOMIC_PREDECREMENT,
+};
+
+/* Whole descriptors, but for their lengths (E23, E26). */
+enum { ISA_GATEWAY_BARRIER = 4, ISA_SPAWNER_END = 1 << 4 };
 
 /* The control field of a block message: how many OWords. */
 enum isa_block_size { ISA_BLOCK_1_LOW, ISA_BLOCK_1_HIGH, ISA_BLOCK_2, ISA_BLOCK_4, ISA_BLOCK_8 };

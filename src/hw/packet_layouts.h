@@ -1,6 +1,6 @@
 /* Where each field of a command or of a state structure lies. Include hw/packets.h, which explains the notation.
  *
- * Only the 3D pipeline is here, and of that what OpenGL needs. Bits that no field names are reported by
+ * Only the 3D and compute pipelines are here, and of those what OpenGL needs. Bits that no field names are reported by
  * hw_unknown_bits().
  */
 #pragma once
@@ -22,6 +22,11 @@
     X(sip,                  STATE_SIP,                               0x61020000,  2, FIELDS_SIP) \
     X(vf_statistics,        3DSTATE_VF_STATISTICS,                   0x680b0000,  1, FIELDS_VF_STATISTICS) \
     X(pipeline_select,      PIPELINE_SELECT,                         0x69040000,  1, FIELDS_PIPELINE_SELECT) \
+    X(vfe,                  MEDIA_VFE_STATE,                         0x70000000,  8, FIELDS_VFE) \
+    X(curbe_load,           MEDIA_CURBE_LOAD,                        0x70010000,  4, FIELDS_MEDIA_LOAD) \
+    X(interface_load,       MEDIA_INTERFACE_DESCRIPTOR_LOAD,         0x70020000,  4, FIELDS_MEDIA_LOAD) \
+    X(media_flush,          MEDIA_STATE_FLUSH,                       0x70040000,  2, FIELDS_NONE) \
+    X(walker,               GPGPU_WALKER,                            0x71050000, 11, FIELDS_WALKER) \
     X(clear_params,         3DSTATE_CLEAR_PARAMS,                    0x78040000,  3, FIELDS_CLEAR_PARAMS) \
     X(depth_buffer,         3DSTATE_DEPTH_BUFFER,                    0x78050000,  7, FIELDS_DEPTH_BUFFER) \
     X(stencil_buffer,       3DSTATE_STENCIL_BUFFER,                  0x78060000,  3, FIELDS_SIDE_BUFFER) \
@@ -88,6 +93,7 @@
     X(vertex_element,       VERTEX_ELEMENT_STATE,       0,  2, FIELDS_VERTEX_ELEMENT) \
     X(attribute,            SF_OUTPUT_ATTRIBUTE_DETAIL, 0,  1, FIELDS_ATTRIBUTE) \
     X(so_decl,              SO_DECL,                    0,  1, FIELDS_SO_DECL) \
+    X(interface,            INTERFACE_DESCRIPTOR_DATA,  0,  8, FIELDS_INTERFACE) \
     X(surface_state,        RENDER_SURFACE_STATE,       0,  8, FIELDS_SURFACE_STATE) \
     X(sampler_state,        SAMPLER_STATE,              0,  4, FIELDS_SAMPLER_STATE) \
     X(blend_state,          BLEND_STATE,                0,  2, FIELDS_BLEND_STATE) \
@@ -110,7 +116,7 @@
 #define FIELDS_REGISTER_MEM(F) F(global_gtt, 0, 22, 22, UINT) F(reg, 1, 22, 2, RAW) F(address, 2, 31, 2, RAW)
 #define FIELDS_BATCH_START(F) F(ppgtt, 0, 8, 8, UINT) F(address, 1, 31, 2, RAW)
 #define FIELDS_SIP(F) F(offset, 1, 31, 4, RAW)
-#define FIELDS_PIPELINE_SELECT(F) F(pipeline, 0, 1, 0, UINT) /* 0 is 3D */
+#define FIELDS_PIPELINE_SELECT(F) F(pipeline, 0, 1, 0, UINT) /* enum hw_pipeline */
 #define FIELDS_PIPE_CONTROL(F) /* flags are enum hw_pipe_control_flag */ \
     F(flags, 1, 24, 0, RAW) F(address, 2, 31, 2, RAW) F(value, 3, 31, 0, RAW) F(value_high, 4, 31, 0, RAW)
 
@@ -191,6 +197,25 @@
     F(grf_start, 4, 24, 20, UINT) F(read_length, 4, 17, 11, UINT) F(read_offset, 4, 9, 4, UINT) \
     F(max_threads, 5, 31, 25, COUNT) F(statistics, 5, 10, 10, UINT) F(compute_w, 5, 2, 2, UINT) \
     F(no_cache, 5, 1, 1, UINT) F(enable, 5, 0, 0, UINT)
+
+/* --- Compute [IVB 2.2 §1.8]. The CURBE holds the pushed constants, a block for each thread of a group. --- */
+
+#define FIELDS_VFE(F) \
+    F(scratch, 1, 31, 10, RAW) F(scratch_kb, 1, 3, 0, COUNT) F(max_threads, 2, 31, 16, COUNT) \
+    F(urb_entries, 2, 15, 8, UINT) F(reset_gateway_timer, 2, 7, 7, UINT) F(bypass_gateway, 2, 6, 6, UINT) \
+    F(gpgpu, 2, 2, 2, UINT) F(urb_entry_size, 4, 31, 16, UINT) F(curbe_registers, 4, 15, 0, UINT)
+#define FIELDS_MEDIA_LOAD(F) F(bytes, 2, 16, 0, UINT) F(offset, 3, 31, 0, RAW)
+#define FIELDS_INTERFACE(F) \
+    F(kernel, 0, 31, 6, RAW) F(single_flow, 1, 18, 18, UINT) F(alt_float_mode, 1, 16, 16, UINT) \
+    F(samplers, 2, 31, 5, RAW) F(sampler_groups, 2, 4, 2, UINT) \
+    F(binding_table, 3, 15, 5, RAW) F(binding_count, 3, 4, 0, UINT) \
+    F(read_length, 4, 31, 16, UINT) F(read_offset, 4, 15, 0, UINT) \
+    F(barrier, 5, 21, 21, UINT) F(shared_4k, 5, 20, 16, UINT) F(threads, 5, 7, 0, UINT)
+#define FIELDS_WALKER(F) /* a group has width x height x depth threads of 8 << simd lanes */ \
+    F(indirect, 0, 10, 10, UINT) F(predicated, 0, 8, 8, UINT) F(interface, 1, 4, 0, UINT) \
+    F(simd, 2, 31, 30, UINT) F(depth, 2, 21, 16, COUNT) F(height, 2, 13, 8, COUNT) F(width, 2, 5, 0, COUNT) \
+    F(first_x, 3, 31, 0, UINT) F(end_x, 4, 31, 0, UINT) F(first_y, 5, 31, 0, UINT) F(end_y, 6, 31, 0, UINT) \
+    F(first_z, 7, 31, 0, UINT) F(end_z, 8, 31, 0, UINT) F(right_mask, 9, 31, 0, RAW) F(bottom_mask, 10, 31, 0, RAW)
 
 /* --- Stream output --- */
 

@@ -32,6 +32,8 @@ enum hw_pipe_control_flag {
     HW_PC_GLOBAL_GTT = 1 << 24,
 };
 
+enum hw_pipeline { HW_PIPELINE_3D, HW_PIPELINE_MEDIA, HW_PIPELINE_COMPUTE };
+
 enum hw_topology {
     HW_POINTS = 1,
     HW_LINES,
@@ -156,6 +158,7 @@ enum hw_register {
     HW_REG_DRAW_INSTANCE_COUNT = 0x2438,
     HW_REG_DRAW_FIRST_INSTANCE = 0x243c,
     HW_REG_DRAW_BASE_VERTEX = 0x2440,
+    HW_REG_DISPATCH_SIZE = 0x2500,         /* + 4 x axis */
     HW_REG_SO_PRIMITIVES_WRITTEN = 0x5200, /* + 8 x stream */
     HW_REG_SO_STORAGE_NEEDED = 0x5240,     /* + 8 x stream */
     HW_REG_SO_WRITE_OFFSET = 0x5280,       /* + 4 x buffer */

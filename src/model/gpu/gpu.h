@@ -10,7 +10,8 @@
 
 #include "util/macros.h"
 
-enum gpu_stage { GPU_VS, GPU_HS, GPU_DS, GPU_GS, GPU_PS, GPU_STAGES };
+enum gpu_stage { GPU_VS, GPU_HS, GPU_DS, GPU_GS, GPU_PS, GPU_CS, GPU_THREAD_KINDS };
+enum { GPU_STAGES = GPU_CS }; /* of the 3D pipeline */
 
 enum {
     GPU_PAGE_SIZE = 4096,
@@ -32,7 +33,7 @@ struct gpu_state {
     uint32_t general_bound, dynamic_bound, indirect_bound, instruction_bound;
 
     /* The ..._POINTERS packets: [1] has the offset, and in some of them a flag in bit 0. */
-    uint32_t binding_table[GPU_STAGES][2], samplers[GPU_STAGES][2];
+    uint32_t binding_table[GPU_THREAD_KINDS][2], samplers[GPU_THREAD_KINDS][2];
     uint32_t blend_pointers[2], cc_pointers[2], depth_stencil_pointers[2];
     uint32_t cc_viewport_pointers[2], sf_clip_viewport_pointers[2], scissor_pointers[2];
 
@@ -47,6 +48,9 @@ struct gpu_state {
     /* VERTEX_BUFFER_STATE and VERTEX_ELEMENT_STATE structures, which have no header. */
     uint32_t vertex_buffer[GPU_VERTEX_BUFFERS][4], vertex_element[GPU_VERTEX_ELEMENTS][2];
     unsigned vertex_element_count;
+
+    /* MEDIA_VFE_STATE, and the interface descriptor of the current walker, which sets its two pointers above. */
+    uint32_t vfe[8], interface[8];
 };
 
 /* X(field, meaning). The field is also the key in the JSON that `ivy-run --counters` writes. */
@@ -67,11 +71,14 @@ struct gpu_state {
     X(ps8_threads, "SIMD8 fragment threads")                                \
     X(ps16_threads, "SIMD16 fragment threads")                              \
     X(ps32_threads, "SIMD32 fragment threads")                              \
+    X(cs_threads, "compute threads")                                        \
     X(vs_cycles, "estimated EU cycles in vertex and tessellation threads")  \
     X(gs_cycles, "estimated EU cycles in geometry threads")                 \
     X(ps_cycles, "estimated EU cycles in fragment threads")                 \
+    X(cs_cycles, "estimated EU cycles in compute threads")                  \
     X(batches, "batches executed")                                          \
     X(draws, "3DPRIMITIVE commands")                                        \
+    X(walkers, "GPGPU_WALKER commands")                                     \
     X(blits, "blitter commands")                                            \
     X(hiz_draws, "draws with hierarchical depth on")                        \
     X(hiz_clears, "fast depth clears")                                      \
@@ -128,6 +135,10 @@ struct gpu {
     uint64_t draw_serial; /* grows with each draw */
     atomic_bool hung;     /* every unit gives up as soon as it sees this */
 
+    /* Some of the words that shaders have overwritten since the last stall; see eu/port_words.c. */
+    _Atomic uint64_t replaced[4096];
+    atomic_bool has_replaced;
+
     struct gpu_streamer *streamer; /* private to the command streamer */
     struct gpu_pipeline *pipeline; /* private to the 3D pipeline */
 };
@@ -143,7 +154,7 @@ extern _Thread_local __attribute__((tls_model("initial-exec"))) struct gpu_sende
     uint32_t offset; /* in the kernel */
 } gpu_sender;
 
-extern const char *const gpu_stage_names[GPU_STAGES];
+extern const char *const gpu_stage_names[GPU_THREAD_KINDS];
 
 /* Prints the heading of a traced thread, with the batch and draw. */
 void gpu_trace_heading(struct gpu *gpu, const char *format, ...) PRINTF_LIKE(2, 3);
@@ -181,6 +192,7 @@ enum gpu_path {
     GPU_PATH_SAMPLER,
     GPU_PATH_CONSTANT,
     GPU_PATH_RENDER,
+    GPU_PATH_TYPED, /* the render cache again */
     GPU_PATH_DEPTH,
     GPU_PATH_DATA,
     GPU_PATH_STREAM_OUT,

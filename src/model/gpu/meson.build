@@ -1,4 +1,4 @@
-model_sources += files('pipeline.c', 'report.c', 'workers.c')
+model_sources += files('pipeline.c', 'report.c', 'walker.c', 'workers.c')
 subdir('command')
 subdir('geometry')
 subdir('raster')

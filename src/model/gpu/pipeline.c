@@ -70,8 +70,8 @@ pipeline_push_constants(const struct gpu *gpu, enum gpu_stage stage, eu_register
     return to + constants->count;
 }
 
-static void
-collect_workers(struct gpu_pipeline *pipeline)
+void
+pipeline_collect_workers(struct gpu_pipeline *pipeline)
 {
     struct gpu *gpu = pipeline->gpu;
 
@@ -133,6 +133,6 @@ pipeline_draw(struct gpu_pipeline *pipeline, const struct hw_primitive *draw)
         hw_unpack_depth_buffer(gpu->state.depth_buffer).hiz && !pixel_is_rectangle_operation(gpu);
 
     assemble_draw(pipeline);
-    collect_workers(pipeline);
+    pipeline_collect_workers(pipeline);
     collect_statistics(gpu, &pipeline->statistics);
 }

@@ -7,6 +7,7 @@
  */
 #pragma once
 
+#include "hw/device.h"
 #include "hw/packets.h"
 #include "model/gpu/geometry/geometry.h"
 #include "model/gpu/raster/raster.h"
@@ -34,12 +35,17 @@ struct gpu_pipeline {
     struct clipper clipper;
     struct rasterizer raster;
     struct fragment_stage fragment;
+    uint32_t shared_memory[HW_MAX_SHARED_KB * 256];
 };
 
 struct gpu_pipeline *pipeline_create(struct gpu *gpu);
 void pipeline_destroy(struct gpu_pipeline *pipeline);
 void pipeline_begin_batch(struct gpu_pipeline *pipeline);
 void pipeline_draw(struct gpu_pipeline *pipeline, const struct hw_primitive *draw);
+void pipeline_walk(struct gpu_pipeline *pipeline, const struct hw_walker *walker);
+
+/* Adds what the workers have counted to the GPU's counters and registers. */
+void pipeline_collect_workers(struct gpu_pipeline *pipeline);
 
 /* Charges work, in pixels, to the batch. False, with the GPU hung, once the batch has taken too long. */
 bool pipeline_spend(struct gpu_pipeline *pipeline, uint64_t work);

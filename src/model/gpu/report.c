@@ -8,7 +8,7 @@
 enum { PRINTS_PER_SITE = 2 };
 
 _Thread_local struct gpu_sender gpu_sender;
-const char *const gpu_stage_names[GPU_STAGES] = { "VS", "HS", "DS", "GS", "PS" };
+const char *const gpu_stage_names[GPU_THREAD_KINDS] = { "VS", "HS", "DS", "GS", "PS", "CS" };
 
 static bool
 site_may_print(struct gpu_streamer *streamer, const char *format)

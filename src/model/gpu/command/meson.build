@@ -1,6 +1,8 @@
 model_sources += files(
   'blitter.c',
   'forms.c',
+  'compute.c',
+  'rules_compute.c',
   'registers.c',
   'rules_cache.c',
   'rules_sequence.c',

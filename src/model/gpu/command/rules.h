@@ -4,13 +4,20 @@
 #include "hw/packets.h"
 #include "model/gpu/gpu.h"
 
-enum { TRACKED_POST_SYNCS = 32, TRACKED_WRITES = 64, TRACKED_READS = 64, TRACKED_SCRATCHES = 16 };
+enum {
+    TRACKED_POST_SYNCS = 32,
+    TRACKED_WRITES = 64,
+    TRACKED_READS = 64,
+    TRACKED_SCRATCHES = 16,
+    TRACKED_MEDIA_LOADS = 32
+};
 enum color_mode { COLOR_MODE_ANY, COLOR_MODE_DRAW, COLOR_MODE_FAST_CLEAR, COLOR_MODE_RESOLVE };
 
 /* What outlasts a batch. */
 struct context_rules {
-    bool stale[HW_ID_UNKNOWN]; /* packets that point into a base that has since changed */
-    bool other_pipeline;
+    bool stale[HW_ID_UNKNOWN];          /* packets that point into a base that has since changed */
+    uint8_t pipeline;                   /* enum hw_pipeline */
+    bool urb_overlaid;                  /* by the CURBE */
     uint8_t constants_lost;             /* stages, after a push-constant allocation */
     uint8_t constants_disabled;         /* stages, after Indirect State Pointers Disable */
     uint8_t so_offsets_loaded;          /* buffers */
@@ -33,6 +40,9 @@ struct batch_rules {
     struct scratch_use {
         uint32_t address, thread_size;
     } scratches[TRACKED_SCRATCHES]; /* since the last stall */
+    bool vfe_sent, walker_unflushed;
+    unsigned media_load_count;
+    uint32_t media_loads[TRACKED_MEDIA_LOADS]; /* addresses, since vertex fetch was invalidated */
     unsigned post_sync_count;
     uint32_t post_syncs[TRACKED_POST_SYNCS];
 };
@@ -61,10 +71,16 @@ void rules_register_write(struct gpu *gpu, uint32_t offset);
 void rules_register_store(struct gpu *gpu, uint32_t offset);
 void rules_register_load(struct gpu *gpu, uint32_t address);
 void rules_scratch(struct gpu *gpu, uint32_t address, uint32_t thread_size);
+void rules_work_began(struct gpu *gpu); /* a draw's or a walker's */
 void rules_draw(struct gpu *gpu, const struct hw_primitive *primitive);
 
 /* rules_state.c */
 void rules_draw_state(struct gpu *gpu);
+
+/* rules_compute.c */
+void rules_media_packet(struct gpu *gpu, enum hw_layout_id id, const uint32_t *command);
+bool rules_walker(struct gpu *gpu, const struct hw_walker *walker); /* false if it cannot run */
+bool rules_l3_has_shared_memory(struct gpu *gpu);
 
 /* rules_cache.c */
 void rules_flush_caches(struct gpu *gpu, uint32_t flags);

@@ -19,16 +19,27 @@ static const struct {
     [GPU_PATH_SAMPLER] = { "the sampler", 0, HW_PC_TEXTURE_INVALIDATE },
     [GPU_PATH_CONSTANT] = { "the constant cache", 0, HW_PC_CONSTANT_INVALIDATE },
     [GPU_PATH_RENDER] = { "the render cache", HW_PC_RT_FLUSH },
+    [GPU_PATH_TYPED] = { "a typed message", HW_PC_RT_FLUSH }, /* W54 */
     [GPU_PATH_DEPTH] = { "the depth cache", HW_PC_DEPTH_FLUSH },
     [GPU_PATH_DATA] = { "the data cache", HW_PC_DC_FLUSH },
     [GPU_PATH_STREAM_OUT] = { "stream output", HW_PC_CS_STALL },
 };
+
+static void
+finish_shader_writes(struct gpu *gpu)
+{
+    if (gpu->has_replaced)
+        memset((void *)gpu->replaced, 0, sizeof gpu->replaced);
+    gpu->has_replaced = false;
+}
 
 void
 rules_flush_caches(struct gpu *gpu, uint32_t flags)
 {
     struct cache_tracker *tracker = &gpu->streamer->caches;
 
+    if (flags & HW_PC_CS_STALL)
+        finish_shader_writes(gpu);
     for (unsigned i = tracker->count; i--;) {
         struct pending_write *write = &tracker->writes[i];
 
@@ -51,6 +62,7 @@ rules_clean_caches(struct gpu *gpu)
 {
     struct cache_tracker *tracker = &gpu->streamer->caches;
 
+    finish_shader_writes(gpu);
     while (tracker->count)
         free(tracker->writes[--tracker->count].stale);
     tracker->read_count = 0;

@@ -91,6 +91,8 @@ rules_pipe_control(struct gpu *gpu, uint32_t flags, uint32_t address)
     }
     if (flags & HW_PC_POINTERS_DISABLE)
         gpu->streamer->context->rules.constants_disabled = ALL_STAGES;
+    if (flags & HW_PC_VF_INVALIDATE)
+        rules->media_load_count = 0;
     if (flags & HW_PC_FLUSH_ENABLE)
         rules->post_sync_count = 0;
     if (post_sync)
@@ -204,8 +206,8 @@ rules_packet(struct gpu *gpu, enum hw_layout_id id, const uint32_t *command)
     case HW_ID_pipeline_select:
         REQUIRE(gpu, !rules->unflushed && !rules->needs_invalidate, "W20",
                 "a pipeline is selected before all caches were flushed and invalidated");
-        lasting->other_pipeline = hw_unpack_pipeline_select(command).pipeline;
-        rules->select_steps_left = lasting->other_pipeline ? 0 : 2;
+        lasting->pipeline = hw_unpack_pipeline_select(command).pipeline;
+        rules->select_steps_left = lasting->pipeline == HW_PIPELINE_3D ? 2 : 0;
         break;
     case HW_ID_gs:
         REQUIRE(gpu,
@@ -288,7 +290,7 @@ rules_draw(struct gpu *gpu, const struct hw_primitive *primitive)
             !rules->select_steps_left || (rules->select_steps_left == 1 && empty && primitive->topology == HW_POINTS),
             "W21", "selecting the 3D pipeline is not followed by a stall that writes and an empty point list");
     rules->select_steps_left = 0;
-    REQUIRE(gpu, !lasting->other_pipeline, "command", "the 3D pipeline is not selected");
+    REQUIRE(gpu, lasting->pipeline == HW_PIPELINE_3D, "command", "the 3D pipeline is not selected");
     if (empty)
         return;
 
@@ -296,6 +298,7 @@ rules_draw(struct gpu *gpu, const struct hw_primitive *primitive)
             "only some of the four depth packets were sent");
     REQUIRE(gpu, !lasting->urb_packets || lasting->urb_packets == 0xf, "W15",
             "only some of the four URB packets were sent");
+    REQUIRE(gpu, !lasting->urb_overlaid || lasting->urb_packets, "W50", "the URB was not set up again after compute");
     REQUIRE(gpu, !rules->allocation_needs_stall, "W13", "no stall follows the allocation of push constants");
     REQUIRE(gpu, !rules->base_needs_invalidate, "W17", "no invalidation follows the change of base addresses");
     note_modes(gpu);
@@ -303,7 +306,16 @@ rules_draw(struct gpu *gpu, const struct hw_primitive *primitive)
     rules_draw_state(gpu);
 
     lasting->depth_packets = lasting->urb_packets = 0;
-    rules->allocation_needs_stall = rules->base_needs_invalidate = false;
+    lasting->urb_overlaid = rules->allocation_needs_stall = false;
+    rules_work_began(gpu);
+}
+
+void
+rules_work_began(struct gpu *gpu)
+{
+    struct batch_rules *rules = &gpu->streamer->rules;
+
+    rules->base_needs_invalidate = false;
     rules->drew = rules->needs_stall = rules->needs_vs_flush = rules->needs_invalidate = true;
     rules->unflushed = rules->unsynced = FLUSHES;
     rules->depth_steps_left = rules->l3_steps_left = 3;

@@ -128,6 +128,8 @@ execute_pipeline_command(struct gpu *gpu, const uint32_t *command, unsigned leng
         execute_pipe_control(gpu, command, length);
     else if (id == HW_ID_primitive)
         execute_primitive(gpu, command);
+    else if (command[0] >> 27 == (uint32_t)HW_HEADER_vfe >> 27)
+        execute_compute(gpu, id, command);
     else
         execute_state(gpu, id, command, length);
 }

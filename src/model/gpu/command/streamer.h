@@ -16,9 +16,18 @@ struct push_constants {
     uint32_t registers[MAX_PUSH_REGISTERS][8];
 };
 
+enum { MAX_CURBE_REGISTERS = 2016, MAX_INTERFACES = 32 };
+
+/* What MEDIA_CURBE_LOAD and MEDIA_INTERFACE_DESCRIPTOR_LOAD fetched, since MEDIA_VFE_STATE. */
+struct compute_loads {
+    unsigned curbe_count, interface_count;
+    uint32_t curbe[MAX_CURBE_REGISTERS][8], interfaces[MAX_INTERFACES][HW_DWORDS_interface];
+};
+
 struct gpu_context {
     struct gpu_state state; /* while the context is not running */
     struct push_constants constants[GPU_STAGES];
+    struct compute_loads compute;
     struct context_rules rules;
     uint32_t render_registers[0x600 / 4], stream_out_registers[0x100 / 4], l3_registers[0x40 / 4];
     uint32_t blitter_control;
@@ -53,6 +62,9 @@ void gpu_store(struct gpu *gpu, uint32_t address, const void *data, uint32_t siz
 
 /* state.c */
 void execute_state(struct gpu *gpu, enum hw_layout_id id, const uint32_t *command, unsigned length);
+
+/* compute.c: any command of the compute pipeline. */
+void execute_compute(struct gpu *gpu, enum hw_layout_id id, const uint32_t *command);
 
 /* blitter.c */
 void execute_blit(struct gpu *gpu, const uint32_t *command, unsigned length);

@@ -1,24 +1,15 @@
 /* Block, scattered and scratch messages to the data, constant and sampler caches [SNB 4.1 §3.9]. */
 #include "hw/surface_format.h"
-#include "model/gpu/eu/thread.h"
+#include "model/gpu/eu/port.h"
 
 enum { OWORD = 16 };
 
-/* What a message addresses. Outside it reads give zero and writes are dropped. */
-struct window {
-    struct eu_thread *thread;
-    uint8_t *data;
-    uint64_t size;
-    bool is_scratch; /* leaving it would spoil another thread's data */
-    bool is_raw;
-};
-
 /* Shaders use stateless access only for their scratch space, with g0.5 in the header. */
-static struct window
+static struct port_window
 scratch_window(struct eu_thread *thread, const struct eu_message *message)
 {
     struct gpu *gpu = thread->gpu;
-    struct window window = { thread };
+    struct port_window window = { thread };
 
     if (!message->header || (message->header[5] & ~0x3ffu) != thread->scratch) {
         gpu_report(gpu, "message", "a stateless message does not carry the thread's scratch pointer");
@@ -26,55 +17,77 @@ scratch_window(struct eu_thread *thread, const struct eu_message *message)
     }
     window.data = gpu_memory(gpu, gpu->state.general_base + thread->scratch, thread->scratch_size, "scratch space");
     window.size = window.data ? thread->scratch_size : 0;
-    window.is_scratch = window.data;
+    window.unchecked = window.data ? "scratch space" : NULL;
     return window;
 }
 
+const struct surface *
+port_surface(struct eu_thread *thread, const struct eu_message *message, enum gpu_path path, bool write)
+{
+    unsigned index = isa_desc_get(message->descriptor, ISA_DESC_SURFACE);
+    const struct surface *surface =
+        resources_surface(&thread->resources[thread->stage], thread->gpu, thread->stage, index, path);
+
+    if (message->inst->src[1].file != ISA_IMM && thread->binding_count && index >= thread->binding_count)
+        gpu_report(thread->gpu, "E29", "surface %u is past a binding table of %u", index, thread->binding_count);
+    if (write && surface->type != HW_SURFACE_NULL && !surface->written) {
+        gpu_use(thread->gpu, surface->state.address, surface->size, path, true, 0);
+        ((struct surface *)surface)->written = true;
+    }
+    return surface;
+}
+
 /* Block messages take a buffer's elements to be OWords, whatever its pitch says. */
-static struct window
-find_window(struct eu_thread *thread, const struct eu_message *message)
+struct port_window
+port_find_window(struct eu_thread *thread, const struct eu_message *message, bool write)
 {
     unsigned index = isa_desc_get(message->descriptor, ISA_DESC_SURFACE);
 
     if (index == ISA_SURFACE_STATELESS)
         return scratch_window(thread, message);
+    if (index == ISA_SURFACE_SLM)
+        return (struct port_window){ thread, thread->dispatch->shared, thread->dispatch->shared_size,
+                                     .unchecked = "shared memory", .is_raw = true };
 
     enum gpu_path path = message->inst->sfid == ISA_SFID_DATA_CACHE ? GPU_PATH_DATA : GPU_PATH_CONSTANT;
-    const struct surface *surface =
-        resources_surface(&thread->resources[thread->stage], thread->gpu, thread->stage, index, path);
+    const struct surface *surface = port_surface(thread, message, path, write);
 
+    if (surface->type == HW_SURFACE_NULL)
+        return (struct port_window){ thread };
     if (surface->type != HW_SURFACE_BUFFER)
-        return (struct window){ thread };
-    return (struct window){ thread, surface->image.data,
-                            MIN((uint64_t)surface->elements * OWORD, surface->image.last + surface->image.bytes),
-                            .is_raw = surface->state.format == HW_FORMAT_RAW };
+        return (struct port_window){ thread, surface->image.data };
+    if (surface->state.format == HW_FORMAT_RAW)
+        return (struct port_window){ thread, surface->image.data, surface->size, surface->state.address,
+                                     .is_raw = true };
+    return (struct port_window){ thread, surface->image.data,
+                                 MIN((uint64_t)surface->elements * OWORD, surface->image.last + surface->image.bytes) };
 }
 
-static bool
-contains(const struct window *window, uint64_t offset, unsigned size)
+bool
+port_contains(const struct port_window *window, uint64_t offset, unsigned size)
 {
-    if (offset + size > window->size && window->is_scratch)
-        gpu_report(window->thread->gpu, "address", "offset %llu is outside the thread's %u bytes of scratch space",
-                   (unsigned long long)offset, window->thread->scratch_size);
+    if (offset + size > window->size && window->unchecked)
+        gpu_report(window->thread->gpu, "address", "offset %llu is outside the thread's %u bytes of %s",
+                   (unsigned long long)offset, (unsigned)window->size, window->unchecked);
     return offset + size <= window->size;
 }
 
 /* A write obeys each of the four enables; a read needs any one. */
 static void
-move_oword(const struct window *window, uint64_t offset, const uint32_t *from, uint32_t *to, unsigned enables)
+move_oword(const struct port_window *window, uint64_t offset, const uint32_t *from, uint32_t *to, unsigned enables)
 {
     if (!(enables & 0xf))
         return;
 
-    bool inside = contains(window, offset, OWORD);
+    bool inside = port_contains(window, offset, OWORD);
     if (to)
         store4(to, inside ? load4(window->data + offset) : splat_int(0));
     else if (inside)
         eu_store_lanes(window->data + offset, load4(from), enables);
 }
 
-static bool
-has_registers(struct eu_thread *thread, const struct eu_message *message, unsigned data, unsigned response)
+bool
+port_has_registers(struct eu_thread *thread, const struct eu_message *message, unsigned data, unsigned response)
 {
     if (message->length >= data && message->response_length >= response)
         return true;
@@ -85,12 +98,12 @@ has_registers(struct eu_thread *thread, const struct eu_message *message, unsign
 
 /* Odd registers obey the upper eight enables. `first` is the OWord of the registers at which the block starts. */
 static void
-move_block(const struct window *window, const struct eu_message *message, bool write, uint64_t offset, unsigned first,
-           unsigned owords)
+move_block(const struct port_window *window, const struct eu_message *message, bool write, uint64_t offset,
+           unsigned first, unsigned owords)
 {
     unsigned registers = DIV_ROUND_UP(owords, 2);
 
-    if (!has_registers(window->thread, message, write ? registers : 0, write ? 0 : registers))
+    if (!port_has_registers(window->thread, message, write ? registers : 0, write ? 0 : registers))
         return;
     for (unsigned i = first; i < first + owords; i++, offset += OWORD)
         move_oword(window, offset, write ? &message->data[i / 2][i % 2 * 4] : NULL,
@@ -98,9 +111,9 @@ move_block(const struct window *window, const struct eu_message *message, bool w
 }
 
 static void
-move_dual_block(const struct window *window, const struct eu_message *message, bool write, unsigned owords)
+move_dual_block(const struct port_window *window, const struct eu_message *message, bool write, unsigned owords)
 {
-    if (!has_registers(window->thread, message, 1 + (write ? owords : 0), write ? 0 : owords))
+    if (!port_has_registers(window->thread, message, 1 + (write ? owords : 0), write ? 0 : owords))
         return;
 
     uint64_t global = message->header ? message->header[2] : 0;
@@ -112,15 +125,15 @@ move_dual_block(const struct window *window, const struct eu_message *message, b
 }
 
 static void
-move_dwords(const struct window *window, const struct eu_message *message, bool write, unsigned registers)
+move_dwords(const struct port_window *window, const struct eu_message *message, bool write, unsigned registers)
 {
-    if (!has_registers(window->thread, message, registers * (1 + write), write ? 0 : registers))
+    if (!port_has_registers(window->thread, message, registers * (1 + write), write ? 0 : registers))
         return;
 
     uint64_t global = message->header ? message->header[2] : 0;
     foreach_bit (lane, message->enables & BIT_MASK(8 * registers)) {
         uint64_t offset = (global + message->data[lane / 8][lane % 8]) * 4;
-        bool inside = contains(window, offset, 4);
+        bool inside = port_contains(window, offset, 4);
 
         if (write && inside)
             *(unaligned_u32 *)(window->data + offset) = message->data[registers + lane / 8][lane % 8];
@@ -138,7 +151,7 @@ eu_port_message(struct eu_thread *thread, const struct eu_message *message)
     bool on_data_cache = message->inst->sfid == ISA_SFID_DATA_CACHE, write = type >= ISA_PORT_BLOCK_WRITE;
 
     if (on_data_cache && isa_desc_get(descriptor, ISA_DESC_SCRATCH)) {
-        struct window window = scratch_window(thread, message);
+        struct port_window window = scratch_window(thread, message);
 
         move_block(&window, message, isa_desc_get(descriptor, ISA_DESC_SCRATCH_WRITE),
                    isa_desc_get(descriptor, ISA_DESC_SCRATCH_OFFSET) * ISA_GRF_SIZE, 0,
@@ -148,20 +161,24 @@ eu_port_message(struct eu_thread *thread, const struct eu_message *message)
     if (type == ISA_PORT_FENCE) /* one thread's accesses are in order already */
         return;
 
+    bool untyped = type == ISA_PORT_UNTYPED_READ || type == ISA_PORT_UNTYPED_ATOMIC || type == ISA_PORT_UNTYPED_WRITE;
+    if (on_data_cache && (untyped || type == ISA_PORT_BYTE_READ || type == ISA_PORT_BYTE_WRITE)) {
+        (untyped ? port_untyped_message : port_byte_message)(thread, message);
+        return;
+    }
+
     bool is_block =
         type == ISA_PORT_BLOCK_READ || type == ISA_PORT_UNALIGNED_BLOCK_READ || type == ISA_PORT_BLOCK_WRITE;
-    if ((write && !on_data_cache) || (is_block && (!message->header || size > ISA_BLOCK_8))) {
+    if ((write && !on_data_cache) || isa_desc_get(descriptor, ISA_DESC_SURFACE) == ISA_SURFACE_SLM ||
+        (is_block && (!message->header || size > ISA_BLOCK_8))) {
         gpu_report(thread->gpu, "message", "descriptor 0x%08x is no message of shared function %u", descriptor,
                    message->inst->sfid);
         return;
     }
 
-    struct window window = find_window(thread, message);
-    bool untyped = type == ISA_PORT_UNTYPED_READ || type == ISA_PORT_UNTYPED_ATOMIC || type == ISA_PORT_UNTYPED_WRITE;
+    struct port_window window = port_find_window(thread, message, write);
 
-    if (untyped && !window.is_raw)
-        gpu_report(thread->gpu, "W31", "an untyped message addresses a surface that is not RAW");
-    else if (is_block)
+    if (is_block)
         move_block(&window, message, write,
                    type == ISA_PORT_UNALIGNED_BLOCK_READ ? message->header[2] & ~3u
                                                          : (uint64_t)message->header[2] * OWORD,
@@ -171,5 +188,5 @@ eu_port_message(struct eu_thread *thread, const struct eu_message *message)
     else if (type == ISA_PORT_DWORD_READ || type == ISA_PORT_DWORD_WRITE)
         move_dwords(&window, message, write, size & 1 ? 2 : 1);
     else
-        gpu_report(thread->gpu, "unmodelled", "data port messages of type %u (bytes, untyped surfaces, atomics)", type);
+        gpu_report(thread->gpu, "message", "shared function %u has no messages of type %u", message->inst->sfid, type);
 }

@@ -39,6 +39,9 @@ struct eu_dispatch {
     struct eu_patch_inputs *patch_inputs;
     uint32_t final_header[8]; /* out: the header of the URB write that ended the thread */
 
+    uint8_t *shared; /* compute threads: the work group's memory */
+    uint32_t shared_size;
+
     struct pixel_backend *backend; /* fragment threads: where render target writes go */
     struct pixel_batch *pixels;
 };

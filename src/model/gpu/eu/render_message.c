@@ -1,9 +1,8 @@
-/* Messages to the render cache: target writes, taken apart into quads for the pixel back end [SNB 4.1 §3.9.9], and
- * typed writes, with which crocus fills pixel buffers. */
-#include "model/gpu/eu/thread.h"
+/* Messages to the render cache: target writes, taken apart into quads for the pixel back end [SNB 4.1 §3.9.9]. */
+#include "model/gpu/eu/port.h"
 #include "model/gpu/pixel/backend.h"
 
-enum { HEADER_HAS_ALPHA = 1 << 11, TYPED_UPPER_LANES = 1 << 5 };
+enum { HEADER_HAS_ALPHA = 1 << 11 };
 
 /* Which register of the data each part starts at; -1 if absent. */
 struct payload {
@@ -102,68 +101,16 @@ write_target(struct eu_thread *thread, const struct eu_message *message)
     }
 }
 
-/* The offsets of the elements that four lanes name; `inside` loses the lanes that name none. */
-static uint4
-typed_offsets(const struct surface *surface, const uint4 address[3], int4 *inside)
-{
-    if (surface->type == HW_SURFACE_BUFFER) {
-        *inside &= address[0] < surface->elements;
-        return image_combine(&surface->image, (int4)(address[0] * surface->image.pitch), splat_int(0), *inside);
-    }
-
-    bool is_1d = surface->type == HW_SURFACE_1D;
-    uint4 x = address[0], y = is_1d ? (uint4){} : address[1], layer = address[is_1d ? 1 : 2];
-    uint4 size = (uint4)surface->level_table[0];
-
-    *inside &= (x < size[0]) & (y < size[1]) & (layer < surface->layers);
-    for (unsigned i = 0; i < 4; i++) {
-        struct hw_point origin = surface_origin(surface, 0, layer[i], 0);
-
-        x[i] += origin.x;
-        y[i] += origin.y;
-    }
-    return image_offsets(&surface->image, (int4)x, (int4)y, *inside);
-}
-
-static void
-write_typed(struct eu_thread *thread, const struct eu_message *message)
-{
-    unsigned control = isa_desc_get(message->descriptor, ISA_DESC_PORT_CONTROL), channels = ~control & 0xf;
-
-    if (!message->header || message->length <= count_bits(channels)) {
-        gpu_report(thread->gpu, "message", "a typed write needs a header, an address and its channels");
-        return;
-    }
-
-    const struct surface *surface =
-        resources_surface(&thread->resources[thread->stage], thread->gpu, thread->stage,
-                          isa_desc_get(message->descriptor, ISA_DESC_SURFACE), GPU_PATH_RENDER);
-    unsigned dimensions = message->length - count_bits(channels);
-    unsigned enables = message->enables & message->header[7] >> (control & TYPED_UPPER_LANES ? 8 : 0);
-
-    for (unsigned quad = 0; quad < 2 && surface->type != HW_SURFACE_NULL; quad++) {
-        uint4 address[3] = {};
-        float4 color[4] = {};
-        int4 inside = lanes_of(enables >> 4 * quad);
-        unsigned next = dimensions;
-
-        for (unsigned i = 0; i < MIN(dimensions, 3); i++)
-            address[i] = (uint4)plane(message->data, i, quad);
-        foreach_bit (c, channels)
-            color[c] = plane(message->data, next++, quad);
-
-        uint4 at = typed_offsets(surface, address, &inside);
-        codec_write(&surface->codec, &surface->image, at, color, bits_of(inside), channels);
-    }
-}
-
 void
 eu_render_message(struct eu_thread *thread, const struct eu_message *message)
 {
     switch (isa_desc_get(message->descriptor, ISA_DESC_PORT_TYPE)) {
     case ISA_RENDER_RT_WRITE: write_target(thread, message); break;
-    case ISA_RENDER_TYPED_WRITE: write_typed(thread, message); break;
+    case ISA_RENDER_TYPED_READ:
+    case ISA_RENDER_TYPED_ATOMIC:
+    case ISA_RENDER_TYPED_WRITE: port_typed_message(thread, message); break;
     case ISA_RENDER_FENCE: break;
-    default: gpu_report(thread->gpu, "unmodelled", "typed reads and atomics (descriptor 0x%08x)", message->descriptor);
+    default:
+        gpu_report(thread->gpu, "message", "descriptor 0x%08x is no message of the render cache", message->descriptor);
     }
 }

@@ -37,6 +37,26 @@ poison(void *bytes, unsigned size)
         store4((uint8_t *)bytes + i, splat_int(GPU_POISON));
 }
 
+/* Each stage's controls in the form that 3DSTATE_VS has them. */
+static struct hw_vs
+thread_controls(const struct gpu_state *state, enum gpu_stage stage)
+{
+    const uint32_t *const packets[] = {
+        [GPU_VS] = state->vs, [GPU_DS] = state->ds, [GPU_GS] = state->gs, [GPU_PS] = state->ps
+    };
+    uint32_t hull[HW_DWORDS_vs];
+
+    if (stage != GPU_CS)
+        return hw_unpack_vs(stage == GPU_HS ? hw_hs_as_vs(state->hs, hull) : packets[stage]);
+
+    struct hw_vfe vfe = hw_unpack_vfe(state->vfe);
+    struct hw_interface interface = hw_unpack_interface(state->interface);
+    return (struct hw_vs){ .alt_float_mode = interface.alt_float_mode,
+                           .scratch = vfe.scratch,
+                           .scratch_log2_kb = vfe.scratch_kb - 1,
+                           .binding_count = interface.binding_count < 31 ? interface.binding_count : 0 };
+}
+
 eu_register *
 eu_begin(struct eu_thread *thread, const struct eu_kernel *kernel, enum gpu_stage stage)
 {
@@ -57,20 +77,17 @@ eu_begin(struct eu_thread *thread, const struct eu_kernel *kernel, enum gpu_stag
     thread->draw_serial = thread->gpu->draw_serial;
     thread->stage = stage;
 
-    /* The stages' packets agree on these two dwords. */
-    const uint32_t *const packets[] = {
-        [GPU_VS] = state->vs, [GPU_DS] = state->ds, [GPU_GS] = state->gs, [GPU_PS] = state->ps
-    };
-    uint32_t hull[HW_DWORDS_vs];
-    struct hw_vs controls = hw_unpack_vs(stage == GPU_HS ? hw_hs_as_vs(state->hs, hull) : packets[stage]);
+    struct hw_vs controls = thread_controls(state, stage);
+    uint32_t size_field = controls.scratch_log2_kb;
 
     thread->alternate_floats = controls.alt_float_mode;
+    thread->binding_count = controls.binding_count;
+    thread->scratch_size = stage == GPU_CS ? 1024 * (size_field + 1) : 1024u << size_field;
+    thread->scratch = controls.scratch + thread->worker * thread->scratch_size;
     memset(thread->grf[0], 0, ISA_GRF_SIZE);
-    thread->grf[0][3] = (state->samplers[stage][1] & ~31u) | controls.scratch_log2_kb;
+    thread->grf[0][3] = (state->samplers[stage][1] & ~31u) | size_field;
     thread->grf[0][4] = state->binding_table[stage][1];
-    thread->grf[0][5] = controls.scratch + (thread->worker << (10 + controls.scratch_log2_kb));
-    thread->scratch = thread->grf[0][5];
-    thread->scratch_size = 1024u << controls.scratch_log2_kb;
+    thread->grf[0][5] = thread->scratch;
     return thread->grf;
 }
 
@@ -311,6 +328,7 @@ eu_resume(struct eu_thread *thread)
     counters->instructions += tally.instructions;
     counters->cycles += tally.cycles;
     *(thread->stage == GPU_PS   ? &counters->ps_cycles
+      : thread->stage == GPU_CS ? &counters->cs_cycles
       : thread->stage == GPU_GS ? &counters->gs_cycles
                                 : &counters->vs_cycles) += tally.cycles;
     return outcome;

@@ -13,6 +13,16 @@ indirect_descriptor(const struct eu_thread *thread, const struct isa_inst *inst)
     return direct.src[1].imm;
 }
 
+static bool
+ends_compute_thread(const struct eu_thread *thread, const struct eu_message *message)
+{
+    const struct isa_inst *inst = message->inst;
+
+    return thread->stage == GPU_CS && inst->sfid == ISA_SFID_SPAWNER && inst->eot && inst->no_mask &&
+           message->descriptor == (isa_desc_lengths(1, 0, false) | ISA_SPAWNER_END) &&
+           (message->data[0][5] & ~0x3ffu) == thread->scratch;
+}
+
 void
 eu_send(struct eu_thread *thread, const struct eu_op *op, uint32_t enables)
 {
@@ -46,6 +56,9 @@ eu_send(struct eu_thread *thread, const struct eu_op *op, uint32_t enables)
 
     counters->sends++;
     gpu_sender = (struct gpu_sender){ true, thread->stage, op->offset };
+    if (unlikely(inst->sfid == ISA_SFID_SPAWNER || (inst->eot && thread->stage == GPU_CS)) &&
+        !ends_compute_thread(thread, &message))
+        gpu_report(thread->gpu, "E26", "a compute thread, and no other, ends by sending its g0 to the thread spawner");
     switch (inst->sfid) {
     case ISA_SFID_SAMPLER:
         counters->sampler_sends++;
@@ -69,6 +82,7 @@ eu_send(struct eu_thread *thread, const struct eu_op *op, uint32_t enables)
         eu_port_message(thread, &message);
         break;
     case ISA_SFID_GATEWAY: eu_gateway_message(thread, &message); break;
+    case ISA_SFID_SPAWNER:
     case ISA_SFID_NULL: break;
     default: gpu_report(thread->gpu, "unmodelled", "messages to shared function %u", inst->sfid);
     }

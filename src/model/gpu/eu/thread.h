@@ -24,6 +24,7 @@ struct eu_thread {
     const struct eu_kernel *kernel;
     uint64_t kernel_id, draw_serial;
     uint32_t scratch, scratch_size; /* its own part, from General State Base */
+    unsigned binding_count;         /* 0 if the state does not tell */
     enum gpu_stage stage;
     bool alternate_floats;
     struct eu_dispatch *dispatch;
@@ -36,7 +37,7 @@ struct eu_thread {
     struct gpu *gpu;
     struct gpu_counters *counters;
     unsigned worker;
-    struct stage_resources resources[GPU_STAGES];
+    struct stage_resources resources[GPU_THREAD_KINDS];
 };
 
 /* One `send`, with its registers found and in range. */

@@ -30,13 +30,15 @@ lay_out(struct surface *surface, enum gpu_path path)
 {
     const struct hw_surface_state *state = &surface->state;
     unsigned block = surface->codec.format->block_size;
-    bool is_3d = state->type == HW_SURFACE_3D, sampled = path == GPU_PATH_SAMPLER;
+    bool is_3d = state->type == HW_SURFACE_3D, sampled = path == GPU_PATH_SAMPLER,
+         target = !sampled && path != GPU_PATH_TYPED;
 
     /* The field that counts a texture's levels names a render target's one. */
-    surface->first_level = MIN(sampled ? state->min_level : state->mip_count, HW_MAX_LEVELS - 1);
+    surface->first_level = MIN(target ? state->mip_count : state->min_level, HW_MAX_LEVELS - 1);
     surface->levels = sampled ? MIN(state->mip_count + 1, HW_MAX_LEVELS - surface->first_level) : 1;
     surface->first_layer = sampled && is_3d ? 0 : state->first_layer;
-    surface->layers = !sampled ? state->view_layers : state->depth * (state->type == HW_SURFACE_CUBE ? 6 : 1);
+    surface->layers =
+        target || (is_3d && !sampled) ? state->view_layers : state->depth * (state->type == HW_SURFACE_CUBE ? 6 : 1);
 
     struct hw_shape shape = {
         .width = state->width,
@@ -109,6 +111,7 @@ surface_init(struct surface *surface, struct gpu *gpu, enum gpu_stage stage, uns
     surface->block_shift = (struct hw_point){};
     surface->samples = state->samples_log2 == 3 ? 8 : state->samples_log2 == 2 ? 4 : 1;
     surface->elements = 0;
+    surface->written = false;
     if (state->type > HW_SURFACE_BUFFER)
         return;
 
@@ -133,7 +136,7 @@ surface_init(struct surface *surface, struct gpu *gpu, enum gpu_stage stage, uns
     surface->type = state->type;
 
     bool rendered = path == GPU_PATH_RENDER;
-    size = MIN(size, surface->image.last + surface->image.bytes);
+    surface->size = size = MIN(size, surface->image.last + surface->image.bytes);
     if (path == GPU_PATH_SAMPLER)
         surface->image.data = gpu_sample(gpu, state->address, size, state->format) ?: surface->image.data;
     else

@@ -13,6 +13,8 @@ struct surface {
     struct codec codec;
     struct image image;
     uint32_t elements; /* of a buffer */
+    uint32_t size;     /* in bytes, as far as they lie in its buffer */
+    bool written;      /* by a message of this draw */
     unsigned samples;
     unsigned first_level, levels;
     uint32_t first_layer, layers; /* a cube has six; a sampled volume has its slices at level 0 */
