@@ -6,6 +6,8 @@
 #include "compiler/link/linker.h"
 #include "util/options.h"
 
+enum { MOST_RANKED = 512 }; /* ranking is cubic */
+
 struct match {
     struct linker *k;
     const struct linked_stage *producer, *consumer;
@@ -144,11 +146,53 @@ check_pair(const struct match *m, const struct link_variable *output, const stru
     check_interpolation(m, output, input);
 }
 
+static bool
+is_unnumbered(const struct link_variable *v, enum storage_class storage)
+{
+    return is_varying(v, storage) && v->location < 0;
+}
+
+/* Its place in the alphabetical order of those with no location. */
+static uint32_t
+rank_of(const struct link_stage *stage, const struct link_variable *v)
+{
+    uint32_t rank = 0;
+
+    array_foreach (other, &stage->variables)
+        rank += is_unnumbered(*other, v->storage) && strcmp((*other)->name, v->name) < 0;
+    return rank;
+}
+
+/* Drivers that compile separable programs apart number their varyings in this order, and never compare the names.
+ * Programs that get the names wrong work there. */
+static struct link_variable *
+find_output_of_same_rank(const struct match *m, const struct link_variable *input)
+{
+    const struct link_stage *producer = m->producer->declared, *consumer = m->consumer->declared;
+
+    if (input->location >= 0 || !input->used || producer->variables.count + consumer->variables.count > MOST_RANKED)
+        return NULL;
+
+    uint32_t rank = rank_of(consumer, input);
+    array_foreach (output, &producer->variables) {
+        if (!is_unnumbered(*output, STORAGE_OUT) || rank_of(producer, *output) != rank)
+            continue;
+        array_foreach (other, &consumer->variables) {
+            if (is_varying(*other, STORAGE_IN) && find_output(m, *other) == *output)
+                return NULL;
+        }
+        return *output;
+    }
+    return NULL;
+}
+
 static void
 match_input(const struct match *m, struct link_variable *input)
 {
     struct link_variable *output = find_output(m, input);
 
+    if (!output && m->is_lenient)
+        output = find_output_of_same_rank(m, input);
     if (!output && m->is_exact)
         link_error(m->k, "`%s` is no output of the %s shader", input->name, stage_name(m->producer));
     if (!output)
@@ -180,9 +224,14 @@ check_blocks(const struct match *m)
     if (consumer->stage == IVY_STAGE_GEOMETRY && producer->stage == IVY_STAGE_VERTEX && !producer->es &&
         per_vertex_use(m->producer, STORAGE_OUT) * per_vertex_use(m->consumer, STORAGE_IN) < 0)
         link_error(m->k, "gl_PerVertex must be declared in both the vertex and the geometry shader, or in neither");
+    if (m->k->options->separable && !consumer->es && stage_traits[consumer->stage].arrayed_inputs &&
+        per_vertex_use(m->consumer, STORAGE_IN) < 0)
+        link_error(m->k, "in a separable program, the %s shader must declare gl_PerVertex", stage_name(m->consumer));
     array_foreach (input, &consumer->blocks) {
         array_foreach (output, &producer->blocks) {
-            if ((*input)->storage == STORAGE_IN && (*output)->storage == STORAGE_OUT &&
+            int32_t from = (*output)->members[0]->location, to = (*input)->members[0]->location;
+
+            if ((*input)->storage == STORAGE_IN && (*output)->storage == STORAGE_OUT && (from == to || from < 0 || to < 0) &&
                 !strcmp((*input)->name, (*output)->name))
                 check_members_match(m->k, *output, *input);
         }

@@ -45,10 +45,10 @@ static bool
 update_executable(struct gl_context *ctx)
 {
     struct gl_executable *executable = ctx->executable;
-    const char *fault = executable && executable->owns_parts ? gl_executable_prepare(ctx, executable) : NULL;
+    const char *fault = executable && (executable->owns_parts || !(executable->stages & VS)) ? gl_executable_prepare(ctx, executable) : NULL;
 
     if (fault)
-        return gl_error(ctx, GL_INVALID_OPERATION, "the program pipeline is not valid: %s", fault);
+        return gl_error(ctx, GL_INVALID_OPERATION, "cannot draw: %s", fault);
     if (ctx->api == GL_API_COMPAT)
         executable = ctx->hooks->executable(ctx, executable);
     if (!gl_executable_has(executable, IVY_STAGE_VERTEX))

@@ -105,6 +105,7 @@ load_binary(struct gl_context *ctx, struct gl_program *program, const void *bina
 
     free(blob);
     if (inputs) {
+        program->separable = linked->separable;
         gl_adopt_link(ctx, program, linked, inputs);
     } else {
         ivy_program_release(linked);

@@ -137,7 +137,7 @@ get_program(struct gl_context *ctx, const struct gl_program *program, GLenum pna
     case GL_GEOMETRY_VERTICES_OUT:
     case GL_GEOMETRY_INPUT_TYPE:
     case GL_GEOMETRY_OUTPUT_TYPE: get_geometry(ctx, linked, pname, out); break;
-    case GL_PROGRAM_SEPARABLE: *out = program->executable ? linked->separable : program->separable; break;
+    case GL_PROGRAM_SEPARABLE: *out = program->separable; break;
     case GL_PROGRAM_BINARY_RETRIEVABLE_HINT: *out = program->binary_hint; break;
     case GL_PROGRAM_BINARY_LENGTH: *out = program->executable ? gl_binary_size(ctx, program->executable) : 0; break;
     default: get_total(ctx, program, pname, out);

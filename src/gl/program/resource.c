@@ -251,40 +251,57 @@ gl_largest_property(const struct gl_program *program, enum resource_kind kind, G
     return largest;
 }
 
-/* The kind of an interface that is among those allowed. -1 after raising an error, and if the program is NULL. */
+/* The kind of an interface that is among those allowed, or -1. */
 static int
-find_kind(struct gl_context *ctx, const struct gl_program *program, GLenum interface, uint32_t allowed)
+kind_of(const struct gl_context *ctx, GLenum interface, uint32_t allowed)
 {
     foreach_bit (kind, allowed & (ctx->api == GL_API_ES ? KINDS_OF_ES : BIT_MASK(RESOURCE_KINDS))) {
         if (interfaces[kind] == interface)
-            return program ? (int)kind : -1;
+            return kind;
     }
-    if (program)
-        gl_bad_enum(ctx, "interface", interface);
     return -1;
 }
 
+/* -1 after raising an error, and if the program is NULL. */
+static int
+find_kind(struct gl_context *ctx, const struct gl_program *program, GLenum interface, uint32_t allowed)
+{
+    int kind = program ? kind_of(ctx, interface, allowed) : -1;
+
+    if (program && kind < 0)
+        gl_bad_enum(ctx, "interface", interface);
+    return kind;
+}
+
+static const struct property *
+find_maximized(const struct gl_context *ctx, GLenum pname)
+{
+    switch (pname) {
+    case GL_MAX_NAME_LENGTH: return find_property(GL_NAME_LENGTH);
+    case GL_MAX_NUM_ACTIVE_VARIABLES: return find_property(GL_NUM_ACTIVE_VARIABLES);
+    case GL_MAX_NUM_COMPATIBLE_SUBROUTINES: return ctx->api == GL_API_ES ? NULL : find_property(GL_NUM_COMPATIBLE_SUBROUTINES);
+    default: return NULL;
+    }
+}
+
+/* ARB_program_interface_query has one error for all that is wrong here, and ES another for an unknown name. */
 void
 gl_GetProgramInterfaceiv(struct gl_context *ctx, GLuint name, GLenum interface, GLenum pname, GLint *out)
 {
     const struct gl_program *program = gl_find_program(ctx, name);
-    int kind = find_kind(ctx, program, interface, ~0u);
-    const struct property *property = find_property(
-        pname == GL_MAX_NAME_LENGTH                                           ? GL_NAME_LENGTH
-        : pname == GL_MAX_NUM_ACTIVE_VARIABLES                                ? GL_NUM_ACTIVE_VARIABLES
-        : pname == GL_MAX_NUM_COMPATIBLE_SUBROUTINES && ctx->api != GL_API_ES ? GL_NUM_COMPATIBLE_SUBROUTINES
-                                                                              : GL_NONE);
+    const struct property *property = find_maximized(ctx, pname);
+    int kind = kind_of(ctx, interface, ~0u);
+    bool is_known = kind >= 0 && (property || pname == GL_ACTIVE_RESOURCES);
 
-    if (kind < 0)
+    if (!program)
         return;
-    if (pname == GL_ACTIVE_RESOURCES)
-        *out = gl_reflection(program)->resources[kind].count;
-    else if (!property)
-        gl_bad_enum(ctx, "pname", pname);
-    else if (!(property->kinds & BIT(kind)))
-        gl_error(ctx, GL_INVALID_OPERATION, "%s has no %s", gl_enum_name(interface), gl_enum_name(pname));
-    else
+    if (!is_known || (property && !(property->kinds & BIT(kind))))
+        gl_error(ctx, !is_known && ctx->api == GL_API_ES ? GL_INVALID_ENUM : GL_INVALID_OPERATION,
+                 "this interface has no %s", gl_enum_name(pname));
+    else if (property)
         *out = gl_largest_property(program, kind, property->name);
+    else
+        *out = gl_reflection(program)->resources[kind].count;
 }
 
 GLuint
