@@ -6,6 +6,7 @@
 
 const struct gl_extension gl_extensions[] = {
     { "GL_AMD_shader_trinary_minmax", GL_API_DESKTOP, 2012 },
+    { "GL_ARB_arrays_of_arrays", GL_API_DESKTOP, 2012 },
     { "GL_ARB_blend_func_extended", GL_API_DESKTOP, 2009 },
     { "GL_ARB_buffer_storage", GL_API_DESKTOP, 2013 },
     { "GL_ARB_color_buffer_float", GL_API_DESKTOP, 2004 },
@@ -133,6 +134,7 @@ const struct gl_extension gl_extensions[] = {
     { "GL_EXT_secondary_color", GL_API_COMPAT, 1999 },
     { "GL_EXT_separate_shader_objects", GL_API_ES, 2013 },
     { "GL_EXT_separate_specular_color", GL_API_COMPAT, 1997 },
+    { "GL_EXT_shader_integer_mix", GL_API_ALL, 2013 },
     { "GL_EXT_shader_texture_lod", GL_API_ES, 2010 },
     { "GL_EXT_shadow_funcs", GL_API_COMPAT, 2002 },
     { "GL_EXT_shadow_samplers", GL_API_ES, 2011 },

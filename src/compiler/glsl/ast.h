@@ -38,7 +38,8 @@ struct block {
     struct name *name, *instance;
     struct variable **members;
     uint32_t member_count;
-    uint32_t length; /* if it is an array; 0 while unknown */
+    uint32_t length;          /* if it is an array; 0 while unknown */
+    uint8_t inner_dimensions; /* of an array of arrays of blocks, after the first */
     int32_t binding;
     uint8_t storage, packing;
     bool is_array;
@@ -79,7 +80,7 @@ struct expr {
         };
         struct {
             const struct block *block;
-            struct expr *element; /* the index into an array of blocks, once it is read */
+            struct expr *element; /* the `index` indices into an array of blocks so far, as a sequence */
         };
         struct {
             struct expr **arguments;
@@ -143,6 +144,13 @@ struct function {
     uint8_t precision;
     bool returns_early; /* anywhere but in its last statement */
 };
+
+/* How many of the first dimensions of its type pick a vertex or a block. */
+static inline unsigned
+outer_dimensions(const struct variable *variable)
+{
+    return variable->outer_array + (variable->block ? variable->block->inner_dimensions : 0);
+}
 
 struct translation_unit {
     struct language language;

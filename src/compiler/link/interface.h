@@ -139,6 +139,19 @@ void **link_find_name(struct linker *k, unsigned tag, const char *scope, const c
 
 unsigned primitive_vertex_count(int32_t gl_primitive);
 
+/* Whether an array that is part of a member's type is still one of blocks, and how many lie in each of its elements. */
+static inline bool
+picks_block(const struct link_variable *member, const struct type *array)
+{
+    return array->nesting > member_type(member)->nesting;
+}
+
+static inline uint32_t
+blocks_in_element(const struct link_variable *member, const struct type *array)
+{
+    return element_count(array->element) / element_count(member_type(member));
+}
+
 /* For a front end that makes one stage of several shaders. Both refuse declarations that differ. */
 void link_merge_variable(struct linker *k, struct link_variable *merged, const struct link_variable *v);
 void link_merge_block(struct linker *k, struct link_block *merged, const struct link_block *block);

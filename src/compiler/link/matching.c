@@ -231,8 +231,8 @@ check_blocks(const struct match *m)
         array_foreach (output, &producer->blocks) {
             int32_t from = (*output)->members[0]->location, to = (*input)->members[0]->location;
 
-            if ((*input)->storage == STORAGE_IN && (*output)->storage == STORAGE_OUT && (from == to || from < 0 || to < 0) &&
-                !strcmp((*input)->name, (*output)->name))
+            if ((*input)->storage == STORAGE_IN && (*output)->storage == STORAGE_OUT &&
+                (from == to || from < 0 || to < 0) && !strcmp((*input)->name, (*output)->name))
                 check_members_match(m->k, *output, *input);
         }
     }

@@ -45,7 +45,9 @@ static bool
 update_executable(struct gl_context *ctx)
 {
     struct gl_executable *executable = ctx->executable;
-    const char *fault = executable && (executable->owns_parts || !(executable->stages & VS)) ? gl_executable_prepare(ctx, executable) : NULL;
+    const char *fault = executable && (executable->owns_parts || !(executable->stages & VS))
+                            ? gl_executable_prepare(ctx, executable)
+                            : NULL;
 
     if (fault)
         return gl_error(ctx, GL_INVALID_OPERATION, "cannot draw: %s", fault);

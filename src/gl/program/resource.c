@@ -279,7 +279,8 @@ find_maximized(const struct gl_context *ctx, GLenum pname)
     switch (pname) {
     case GL_MAX_NAME_LENGTH: return find_property(GL_NAME_LENGTH);
     case GL_MAX_NUM_ACTIVE_VARIABLES: return find_property(GL_NUM_ACTIVE_VARIABLES);
-    case GL_MAX_NUM_COMPATIBLE_SUBROUTINES: return ctx->api == GL_API_ES ? NULL : find_property(GL_NUM_COMPATIBLE_SUBROUTINES);
+    case GL_MAX_NUM_COMPATIBLE_SUBROUTINES:
+        return ctx->api == GL_API_ES ? NULL : find_property(GL_NUM_COMPATIBLE_SUBROUTINES);
     default: return NULL;
     }
 }

@@ -277,11 +277,11 @@ pick_outer(struct lowering *l, struct place *place, ir_value index, uint32_t con
     unsigned holder = place->storage.holder;
     const struct global *global = place->storage.global;
 
-    if (!(holder == HELD_INPUT ? global->is_per_vertex : holder == HELD_BLOCK && global->v->outer_dimensions) ||
-        place->type != global->type)
+    if (holder == HELD_INPUT ? !global->is_per_vertex || place->type != global->type
+                             : holder != HELD_BLOCK || !picks_block(global->v, place->type))
         return false;
     if (holder == HELD_BLOCK)
-        place->storage.first += constant;
+        place->storage.first += constant * blocks_in_element(global->v, place->type);
     else
         place->vertex = index ?: ir_uint(l->b, constant);
     place->type = place->type->element;

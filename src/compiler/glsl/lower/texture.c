@@ -63,28 +63,22 @@ search_structures(struct lowering *l, const struct place *place, struct run *run
     return index;
 }
 
-/* An array that is indexed dynamically anywhere is numbered whole, so that no sampler gets two numbers. */
-static void
-number_whole_array(struct lowering *l, const struct place *place)
-{
-    const struct link_variable *v = place->storage.global->v;
-    struct run run = { 0 };
-
-    if (v->indexed_dynamically && without_array(v->type) == place->type) {
-        add_to_run(l, &run, place->storage.first, 1, v->type->slots);
-        number_run(l, place->type, &run);
-    }
-}
-
 static NOINLINE struct ir_texture
 lower_sampler(struct lowering *l, const struct place *place, ir_value *index)
 {
     struct run run = { 0 };
+    const struct link_variable *v = place->storage.holder == HELD_UNIFORM ? place->storage.global->v : NULL;
 
-    if (place->storage.holder != HELD_UNIFORM || (place->offset && !place->index)) {
+    if (v && v->indexed_dynamically && without_array(v->type) == place->type) {
+        /* An array that is indexed dynamically anywhere is numbered whole, so that no sampler gets two numbers. */
+        add_to_run(l, &run, place->storage.first, 1, v->type->slots);
+        *index = place->offset;
+        return (struct ir_texture){ number_run(l, place->type, &run) + place->slot, place->reach + 1,
+                                    place->type->target };
+    }
+    if (!v || (place->offset && !place->index)) {
         *index = search_structures(l, place, &run);
     } else {
-        number_whole_array(l, place);
         add_to_run(l, &run, place->storage.first + place->slot, place->stride,
                    place->offset ? place->reach / place->stride + 1 : 1);
         *index = place->index;

@@ -21,7 +21,7 @@ describe_variable(struct arena *arena, const struct variable *from)
         .precision = from->precision,
         .stream = from->stream,
         .slot = from->slot,
-        .outer_dimensions = from->outer_array,
+        .outer_dimensions = outer_dimensions(from),
         .is_builtin = from->is_builtin,
         .redeclared = from->redeclared,
         .centroid = from->centroid,

@@ -19,7 +19,7 @@ check_block_qualifiers(struct parser *p, const struct block *block, const struct
         require(p, FEATURE_UNIFORM_BLOCKS, "a uniform block");
         allow_qualifiers(p, q, QUALIFIER(UNIFORM), LAYOUT_PACKING | LAYOUT_MATRIX | LAYOUT_BINDING, "a uniform block");
     } else {
-        require(p, FEATURE_150_DESKTOP, "a block of inputs or outputs");
+        require(p, FEATURE_IO_BLOCKS, "a block of inputs or outputs");
         allow_qualifiers(p, q, QUALIFIER(IN) | QUALIFIER(OUT), LAYOUT_LOCATION, "a block of inputs or outputs");
         if (stage_of(p) == (block->storage == STORAGE_IN ? IVY_STAGE_VERTEX : IVY_STAGE_FRAGMENT))
             error_here(p, "vertex inputs and fragment outputs cannot be in blocks");
@@ -107,6 +107,8 @@ redeclare_per_vertex(struct parser *p, struct block *block, uint32_t first_membe
 
     if (is_input && (stage_of(p) != IVY_STAGE_GEOMETRY || !block->instance || strcmp(block->instance->text, "gl_in")))
         error_here(p, "gl_PerVertex is an input only as a geometry shader's gl_in[]");
+    if (block->inner_dimensions)
+        error_here(p, "gl_PerVertex is no array of arrays");
     if (!is_input && block->instance)
         error_here(p, "the output gl_PerVertex has no instance name");
     for (uint32_t i = 0; i < first_member; i++) {
@@ -124,25 +126,36 @@ redeclare_per_vertex(struct parser *p, struct block *block, uint32_t first_membe
         bind_builtin(p, block->members[i]->name, (struct symbol){ SYMBOL_VARIABLE, .variable = block->members[i] });
 }
 
+/* `shape` is an array type whose dimensions are the block's. */
+static const struct type *
+in_each_block(struct parser *p, const struct type *shape, const struct type *member)
+{
+    return is_array(shape) ? sized_array(p, in_each_block(p, shape->element, member), shape->length) : member;
+}
+
 static void
 parse_instance(struct parser *p, struct block *block)
 {
     bool per_vertex_input = block->storage == STORAGE_IN && stage_of(p) == IVY_STAGE_GEOMETRY;
+    const struct type *shape = INT_TYPE;
 
     if (p->token.kind == TOKEN_IDENTIFIER) {
         require(p, FEATURE_150, "a block's instance name");
         block->instance = expect_name(p);
-        if ((block->is_array = accept_token(p, TOKEN_LEFT_BRACKET)))
-            block->length = parse_array_length(p);
+        shape = parse_array_suffix(p, shape);
+        check_inner_sizes(p, shape);
     }
+    block->is_array = is_array(shape);
+    block->length = shape->length;
+    block->inner_dimensions = MAX(shape->nesting, 1) - 1;
     if (per_vertex_input && !block->is_array)
         error_here(p, "a geometry shader's input block must be an array");
     if (block->is_array && !block->length && block->storage == STORAGE_UNIFORM)
         error_here(p, "an array of uniform blocks needs a size");
-    if (block->binding >= 0 && (int64_t)block->binding + MAX(block->length, 1) > MAX_COMBINED_BLOCKS)
+    if (block->binding >= 0 && (int64_t)block->binding + element_count(shape) > MAX_COMBINED_BLOCKS)
         error_here(p, "there are only %d uniform buffer bindings", MAX_COMBINED_BLOCKS);
     for (uint32_t i = 0; block->is_array && i < block->member_count; i++) {
-        block->members[i]->type = sized_array(p, block->members[i]->type, block->length);
+        block->members[i]->type = in_each_block(p, shape, block->members[i]->type);
         block->members[i]->outer_array = true;
     }
 }

@@ -132,7 +132,7 @@ best_inexact(const struct resolution *r)
             best = c;
     }
     array_foreach (c, &r->inexact) {
-        bool ranks = has(r->p, FEATURE_INTEGER_FUNCTIONS) || !c->function;
+        bool ranks = has(r->p, FEATURE_UINT_CONVERSION) || !c->function;
         bool is_worse = c->converted != best->converted && !(best->converted & ~c->converted);
         /* Built-ins list their float overloads first, and those win over the uint ones. */
         bool yields = !c->function && (!best->function || same_parameter_types(r, best, c));

@@ -33,8 +33,10 @@ make_constructor(struct parser *p, const struct type *type, struct expr **argume
         check_numeric(p, type, arguments, count, at);
         return new_list_expr(p, EXPR_CONSTRUCT, type, arguments, count);
     }
-    if (is_unsized(type))
-        type = sized_array(p, type->element, count);
+    if (is_unsized(type) || (is_array(type) && is_array(type->element))) {
+        type = sized_array(p, sized_like(type->element, arguments[0]->type), type->length ?: count);
+        check_inner_sizes(p, type);
+    }
     if (count != type->length)
         error_at(p, at, "%s needs %u arguments, not %u", TYPE_NAME(p, type), type->length, count);
     for (uint32_t i = 0; i < count; i++)

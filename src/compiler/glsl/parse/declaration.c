@@ -31,8 +31,7 @@ read_initializer(struct parser *p, struct declarator *d)
         require(p, FEATURE_120, "an array's initializer");
 
     struct expr *value = parse_initializer(p, d->type);
-    if (is_unsized(d->type) && is_array(value->type) && value->type->element == d->type->element)
-        d->type = value->type;
+    d->type = sized_like(d->type, value->type);
     if (type_contains(d->type, TYPE_SAMPLER) || is_unsized(d->type))
         error_at(p, d->at, "`%s` of type %s cannot be initialized so", d->name->text, TYPE_NAME(p, d->type));
     d->initializer = convert(p, value, d->type, d->at, "the initializer");
@@ -201,6 +200,8 @@ parse_declaration(struct parser *p)
         allow_qualifiers(p, &q, QUALIFIER(CONST) | PRECISION_QUALIFIERS, 0, "a local declaration");
     if (q.keywords & PRECISION_QUALIFIERS)
         resolve_precision(p, &q, type);
+    if (p->pp.language.es)
+        check_inner_sizes(p, type);
     if (is_unsized(type) && p->pp.language.es)
         error_here(p, "an array needs a size");
     advance(p);

@@ -231,7 +231,9 @@ parse_initializer(struct parser *p, const struct type *type)
         if (wanted && count == wanted)
             error_here(p, "too many initializers for %s", TYPE_NAME(p, type));
         const struct type *part = is_vector(type) ? vector_type(type->base, 1) : part_type(type, count);
-        array_push(&p->pp.scratch, &p->arguments, convert(p, parse_initializer(p, part), part, at, "an initializer"));
+        struct expr *value = parse_initializer(p, part);
+        array_push(&p->pp.scratch, &p->arguments,
+                   convert(p, value, sized_like(part, value->type), at, "an initializer"));
         count++;
     } while (accept_token(p, TOKEN_COMMA) && p->token.kind != TOKEN_RIGHT_BRACE);
     if (count < wanted)

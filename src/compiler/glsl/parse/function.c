@@ -159,6 +159,7 @@ parse_function(struct parser *p, const struct qualifiers *q, const struct type *
     if (enclosing && p->pp.language.version != 110)
         error_at(p, at, "a function cannot be declared inside another");
     allow_qualifiers(p, q, PRECISION_QUALIFIERS | QUALIFIER(PRECISE), 0, "a function");
+    check_inner_sizes(p, result);
     if (is_unsized(result) || type_contains(result, TYPE_SAMPLER) ||
         (type_contains(result, TYPE_ARRAY) && has(p, FEATURE_ES2)))
         error_at(p, at, "a function cannot return %s", TYPE_NAME(p, result));

@@ -45,7 +45,7 @@ qualify_uniform(struct parser *p, struct variable *variable, const struct qualif
                                                                          : LAYOUT_LOCATION,
                      "this uniform");
     if (q->layout & LAYOUT_BINDING) {
-        if ((int64_t)q->binding + MAX(variable->type->length, 1) > MAX_COMBINED_SAMPLERS)
+        if ((int64_t)q->binding + element_count(variable->type) > MAX_COMBINED_SAMPLERS)
             error_here(p, "there are only %d texture units", MAX_COMBINED_SAMPLERS);
         variable->binding = q->binding;
     }
@@ -72,12 +72,13 @@ qualify_fragment_output(struct parser *p, struct variable *variable, const struc
     allow_qualifiers(p, q, QUALIFIER(OUT) | QUALIFIER(INVARIANT) | QUALIFIER(PRECISE) | PRECISION_QUALIFIERS,
                      LAYOUT_LOCATION | LAYOUT_COMPONENT | (q->layout & LAYOUT_LOCATION ? LAYOUT_INDEX : 0),
                      "this fragment output");
-    if (element->base > TYPE_UINT || is_matrix(element))
+    if (element->base > TYPE_UINT || is_matrix(element) || (p->pp.language.es && variable->type->nesting > 1))
         refuse_type(p, variable, "a fragment shader's output");
     if ((q->layout & LAYOUT_INDEX) && (variable->index = q->index) > 1)
         error_here(p, "index must be 0 or 1");
 }
 
+/* GLSL ES allows them only in blocks and in the stages between the first and last. */
 static bool
 nests_aggregates(const struct type *type)
 {
@@ -116,7 +117,7 @@ qualify_varying(struct parser *p, struct variable *variable, const struct qualif
         error_here(p, "interpolation qualifiers go with `in` and `out`, not with `varying`");
     if (type_contains(type, TYPE_BOOL) || (has_integers && !has(p, FEATURE_130)) ||
         (type_contains(type, TYPE_STRUCT) && (!has(p, FEATURE_150) || (q->keywords & QUALIFIER(VARYING)))) ||
-        (p->pp.language.es && nests_aggregates(type)))
+        (p->pp.language.es && !variable->block && BIT(stage_of(p)) & (VS | FS) && nests_aggregates(type)))
         refuse_type(p, variable, "what passes between stages");
     if (has_integers && variable->interpolation != INTERPOLATE_FLAT && stage_of(p) == IVY_STAGE_FRAGMENT)
         error_here(p, "`%s` holds integers, so it must be flat", variable->name->text);

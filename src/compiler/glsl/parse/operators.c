@@ -69,8 +69,8 @@ static bool
 base_converts(const struct parser *p, enum base_type from, enum base_type to)
 {
     if (to == TYPE_FLOAT)
-        return (from == TYPE_INT || from == TYPE_UINT) && has(p, FEATURE_120_DESKTOP);
-    return from == TYPE_INT && to == TYPE_UINT && has(p, FEATURE_INTEGER_FUNCTIONS) && !p->pp.language.es;
+        return (from == TYPE_INT || from == TYPE_UINT) && has(p, FEATURE_CONVERSIONS);
+    return from == TYPE_INT && to == TYPE_UINT && has(p, FEATURE_UINT_CONVERSION) && has(p, FEATURE_CONVERSIONS);
 }
 
 bool

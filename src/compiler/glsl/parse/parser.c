@@ -101,6 +101,8 @@ new_variable(struct parser *p, struct name *name, const struct type *type, enum 
 {
     struct variable *variable = arena_alloc(p->arena, sizeof *variable);
 
+    if (unlikely(is_array(type)))
+        check_inner_sizes(p, type);
     *variable = (struct variable){ name,        type,          .location = -1, .component = -1,
                                    .index = -1, .binding = -1, .offset = -1,   .storage = storage };
     variable->read_only = storage == STORAGE_UNIFORM || storage == STORAGE_IN || storage == STORAGE_SYSTEM;

@@ -170,6 +170,10 @@ const struct type *parse_type(struct parser *p);
 const struct type *parse_array_suffix(struct parser *p, const struct type *element);
 const struct type *sized_array(struct parser *p, const struct type *element, uint32_t length);
 uint32_t parse_array_length(struct parser *p);
+void check_inner_sizes(struct parser *p, const struct type *type);
+
+/* The value's type, if that is `type` with its missing sizes filled in; else `type`. */
+const struct type *sized_like(const struct type *type, const struct type *value);
 
 /* declaration.c */
 struct stmt *parse_declaration(struct parser *p);

@@ -29,7 +29,7 @@ static const struct layout_word {
     LAYOUT("location", LOCATION, location, TAKES_VALUE, LAYOUT),
     LAYOUT("component", COMPONENT, component, TAKES_VALUE, ENHANCED_LAYOUTS),
     LAYOUT("index", INDEX, index, TAKES_VALUE, DUAL_SOURCE),
-    LAYOUT("binding", BINDING, binding, TAKES_VALUE, 420PACK),
+    LAYOUT("binding", BINDING, binding, TAKES_VALUE, 420PACK_OR_ES31),
     LAYOUT("max_vertices", MAX_VERTICES, max_vertices, TAKES_VALUE, 150_DESKTOP),
     LAYOUT("shared", PACKING, packing, PACKING_SHARED, UNIFORM_BLOCKS),
     LAYOUT("packed", PACKING, packing, PACKING_PACKED, UNIFORM_BLOCKS),
@@ -114,7 +114,7 @@ parse_layout(struct parser *p, struct qualifiers *q)
         int32_t value = word->value == TAKES_VALUE ? parse_layout_value(p, word->name) : word->value;
 
         if (word->flag == LAYOUT_PRIMITIVE && (q->layout & word->flag) &&
-            (*member != value || !has(p, FEATURE_420PACK)))
+            (*member != value || !has(p, FEATURE_420PACK_OR_ES31)))
             error_here(p, "a layout names only one kind of primitive");
         if ((word->flag & (LAYOUT_COORD | LAYOUT_BLEND) & q->layout))
             value |= *member;
@@ -132,7 +132,7 @@ parse_qualifiers(struct parser *p, struct qualifiers *q)
     q->keywords = q->layout = 0;
     while (p->token.kind >= TOKEN_LAYOUT) {
         unsigned index = p->token.kind - TOKEN_LAYOUT, rank = qualifier_ranks[index];
-        bool any_order = has(p, FEATURE_420PACK);
+        bool any_order = has(p, FEATURE_420PACK_OR_ES31);
 
         if ((ranks & BIT(rank)) && (rank || !any_order))
             error_here(p, "`%s` repeats or contradicts an earlier qualifier", qualifier_names[index]);

@@ -10,6 +10,17 @@ root_variable(const struct expr *expr)
     return expr->kind == EXPR_VARIABLE ? expr->variable : NULL;
 }
 
+/* Which of its variable's dimensions an array is, or -1 if it lies in a structure. */
+static int
+dimension_of(const struct expr *array)
+{
+    int dimension = 0;
+
+    for (; array->kind == EXPR_INDEX; array = array->left)
+        dimension++;
+    return array->kind == EXPR_VARIABLE ? dimension : -1;
+}
+
 static void
 check_constant_index(struct parser *p, const struct expr *array, uint32_t index, struct location at)
 {
@@ -28,7 +39,7 @@ check_constant_index(struct parser *p, const struct expr *array, uint32_t index,
     variable->whole_uses -= array->kind == EXPR_VARIABLE;
     if (variable->outer_array && array->kind == EXPR_VARIABLE)
         variable->used_vertices = MAX(variable->used_vertices, index + 1);
-    else if (array->kind != EXPR_FIELD)
+    else if (dimension_of(array) == (int)outer_dimensions(variable))
         variable->used_length = MAX(variable->used_length, index + 1);
 }
 
@@ -43,7 +54,7 @@ check_dynamic_index(struct parser *p, const struct expr *array, struct location 
         error_at(p, at, "an array of samplers needs a constant index");
     if (!variable || is_vector(array->type))
         return;
-    if (variable->storage == STORAGE_UNIFORM && variable->outer_array && array->kind == EXPR_VARIABLE)
+    if (variable->storage == STORAGE_UNIFORM && (unsigned)dimension_of(array) < outer_dimensions(variable))
         error_at(p, at, "an array of uniform blocks needs a constant index");
     if (variable->storage == STORAGE_OUT && stage_of(p) == IVY_STAGE_FRAGMENT && has(p, FEATURE_ES3))
         error_at(p, at, "an array of fragment outputs needs a constant index");
@@ -148,7 +159,7 @@ parse_dot(struct parser *p, struct expr *expr)
         return is_vector(type) ? make_swizzle(p, expr, name, at) : make_field(p, expr, name, at);
 
     uint32_t length = is_array(type) ? type->length : 0;
-    if (type->rows > 1 && has(p, FEATURE_420PACK))
+    if (type->rows > 1 && has(p, FEATURE_420PACK_OR_ES31))
         length = is_matrix(type) ? type->columns : type->rows;
     struct expr *value = parse_length(p, name, length, at);
     return expr->flags & EXPR_HAS_EFFECT ? make_binary(p, TOKEN_COMMA, expr, value, at) : value;
@@ -167,16 +178,35 @@ block_expr(struct parser *p, const struct block *block)
 static bool
 is_array_of_blocks(const struct expr *expr)
 {
-    return expr->kind == EXPR_BLOCK && expr->block->is_array && !expr->element;
+    return expr->kind == EXPR_BLOCK && expr->index < expr->block->is_array + expr->block->inner_dimensions;
 }
 
-/* The index is checked once a member is picked. */
+/* The indices are checked once a member is picked. */
 static struct expr *
-pick_block(struct expr *instance, struct expr *index)
+pick_block(struct parser *p, struct expr *instance, struct expr *index)
 {
-    instance->element = index;
-    instance->flags = index->flags & EXPR_HAS_EFFECT;
+    instance->element =
+        instance->index++ ? make_binary(p, TOKEN_COMMA, instance->element, index, p->token.location) : index;
+    instance->flags = instance->element->flags & EXPR_HAS_EFFECT;
     return instance;
+}
+
+static struct expr *
+index_member(struct parser *p, struct expr *member, struct expr *indices, unsigned count, struct location at)
+{
+    if (count > 1)
+        return make_index(p, index_member(p, member, indices->left, count - 1, at), indices->right, at);
+    return count ? make_index(p, member, indices, at) : member;
+}
+
+static uint32_t
+blocks_in(const struct expr *instance)
+{
+    const struct type *shape = instance->block->members[0]->type;
+
+    for (unsigned i = 0; i < instance->index; i++)
+        shape = shape->element;
+    return shape->length;
 }
 
 static struct expr *
@@ -187,14 +217,14 @@ parse_block_dot(struct parser *p, const struct expr *instance)
     struct name *name = expect_name(p);
 
     if (is_array_of_blocks(instance))
-        return parse_length(p, name, block->length, at);
+        return parse_length(p, name, blocks_in(instance), at);
 
     int number = member_index(p, block, name);
     if (number < 0)
         error_at(p, at, "block %s has no member `%s`", block->name->text, name->text);
 
     struct expr *member = variable_expr(p, block->members[number]);
-    return instance->element ? make_index(p, member, instance->element, at) : member;
+    return index_member(p, member, instance->element, instance->index, at);
 }
 
 struct expr *
@@ -211,7 +241,7 @@ parse_selectors(struct parser *p, struct expr *expr)
         } else if (accept_token(p, TOKEN_LEFT_BRACKET)) {
             struct expr *index = parse_expression(p);
 
-            expr = is_array_of_blocks(expr) ? pick_block(expr, index) : make_index(p, expr, index, at);
+            expr = is_array_of_blocks(expr) ? pick_block(p, expr, index) : make_index(p, expr, index, at);
             expect(p, TOKEN_RIGHT_BRACKET);
         } else if (op == TOKEN_INCREMENT || op == TOKEN_DECREMENT) {
             advance(p);

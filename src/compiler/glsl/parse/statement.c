@@ -189,7 +189,7 @@ parse_label(struct parser *p, const struct stmt *stmt, struct switch_case *curre
         advance(p);
         struct expr *label = parse_expression(p);
         uint32_t value = constant_integer(p, label, "a case label");
-        if (label->type != stmt->expr->type && !has(p, FEATURE_INTEGER_FUNCTIONS))
+        if (label->type != stmt->expr->type && !has(p, FEATURE_UINT_CONVERSION))
             error_here(p, "a case label must have the type of the switch's value");
         array_push(p->arena, &current->labels, value);
     }
@@ -311,7 +311,7 @@ parse_return_value(struct parser *p)
         return NULL;
 
     struct expr *value = parse_expression(p);
-    if (!same_type(value->type, result) && !has(p, FEATURE_420PACK))
+    if (!same_type(value->type, result) && !has(p, p->pp.language.es ? FEATURE_CONVERSIONS : FEATURE_420PACK))
         error_at(p, at, "the result must be %s, not %s", TYPE_NAME(p, result), TYPE_NAME(p, value->type));
     return convert(p, value, result, at, "the result");
 }

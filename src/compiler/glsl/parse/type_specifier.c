@@ -32,6 +32,20 @@ parse_array_length(struct parser *p)
     return length;
 }
 
+/* In `float[2] a[3][4]` the dimensions go 3, 4, 2 from the outside in. */
+static const struct type *
+parse_dimensions(struct parser *p, const struct type *element, unsigned depth)
+{
+    uint32_t length = parse_array_length(p);
+
+    check_nesting(p, depth);
+    if (accept_token(p, TOKEN_LEFT_BRACKET))
+        element = parse_dimensions(p, element, depth + 1);
+    if (is_array(element))
+        require(p, FEATURE_ARRAYS_OF_ARRAYS, "an array of arrays");
+    return sized_array(p, element, length);
+}
+
 const struct type *
 parse_array_suffix(struct parser *p, const struct type *element)
 {
@@ -39,11 +53,26 @@ parse_array_suffix(struct parser *p, const struct type *element)
         return element;
     if (element == &void_type)
         error_here(p, "there are no arrays of void");
+    return parse_dimensions(p, element, 1);
+}
 
-    uint32_t length = parse_array_length(p);
-    if (is_array(element) || p->token.kind == TOKEN_LEFT_BRACKET)
-        error_here(p, "arrays of arrays are not supported");
-    return sized_array(p, element, length);
+void
+check_inner_sizes(struct parser *p, const struct type *type)
+{
+    for (const struct type *inner = type; is_array(inner); inner = inner->element) {
+        if (is_unsized(inner->element))
+            error_here(p, "only the first dimension of %s may lack a size", TYPE_NAME(p, type));
+    }
+}
+
+const struct type *
+sized_like(const struct type *type, const struct type *value)
+{
+    const struct type *a = type, *b = value;
+
+    for (; is_array(a) && is_array(b) && (!a->length || a->length == b->length); a = a->element)
+        b = b->element;
+    return a == b ? value : type;
 }
 
 typedef ARRAY(struct field) field_list;
@@ -51,6 +80,7 @@ typedef ARRAY(struct field) field_list;
 static void
 add_field(struct parser *p, struct type *type, field_list *fields, struct field field)
 {
+    check_inner_sizes(p, field.type);
     if (field.type == &void_type || is_unsized(field.type))
         error_here(p, "field `%s` cannot have type %s", field.name, TYPE_NAME(p, field.type));
     if (!strncmp(field.name, "gl_", 3))
