@@ -55,6 +55,7 @@ struct gl_shared {
     atomic_bool lost;     /* a reset that loses one context loses those that share its objects */
     struct gl_sync *syncs;
     struct gl_workers *workers;
+    void *named_strings; /* a tree of tsearch() */
     struct gl_names buffers, textures, samplers, renderbuffers, lists;
     struct gl_names programs; /* and shaders */
 };

@@ -49,6 +49,7 @@ gl_sources += files(
   'program/handles.c',
   'program/link.c',
   'program/pipeline.c',
+  'program/named_string.c',
   'program/program.c',
   'program/reflect.c',
   'program/relink.c',

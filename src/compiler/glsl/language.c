@@ -45,7 +45,9 @@ in_version(const struct language *language, const struct availability *availabil
 bool
 language_offers(const struct language *language, enum extension extension)
 {
-    if (extension == EXTENSION_ARB_compatibility && language->profile != IVY_PROFILE_COMPATIBILITY)
+    bool is_legacy = extension == EXTENSION_ARB_compatibility || extension == EXTENSION_EXT_gpu_shader4;
+
+    if (is_legacy && language->profile != IVY_PROFILE_COMPATIBILITY)
         return false;
     return in_version(language, &extensions[extension]) && !extension_withdrawn(extension_names[extension]);
 }

@@ -36,6 +36,7 @@ compiler_sources += files(
   'parse/type_specifier.c',
   'preprocess/condition.c',
   'preprocess/directive.c',
+  'preprocess/include.c',
   'preprocess/lexer.c',
   'preprocess/macro.c',
   'preprocess/number.c',

@@ -115,3 +115,11 @@ gl_string_size(const char *string)
 {
     return *string ? strlen(string) + 1 : 0;
 }
+
+/* glCompileShader, with folders in which to look for what the source includes. */
+void gl_compile_shader(struct gl_context *ctx, GLuint name, char *const *folders, unsigned count);
+
+/* named_string.c. False if the source can include nothing, and `out` is left empty. */
+bool gl_expand_includes(struct gl_context *ctx, const struct gl_shader *shader, char *const *folders, unsigned count,
+                        struct text *out);
+void gl_named_strings_finish(struct gl_context *ctx);

@@ -120,17 +120,30 @@ gl_ShaderSource(struct gl_context *ctx, GLuint name, GLsizei count, const GLchar
 }
 
 void
-gl_CompileShader(struct gl_context *ctx, GLuint name)
+gl_compile_shader(struct gl_context *ctx, GLuint name, char *const *folders, unsigned count)
 {
     struct gl_shader *shader = gl_find_shader(ctx, name);
+    struct text expanded = { 0 };
 
     if (!shader || !shader->has_source)
         return;
+
+    const struct text *source =
+        gl_expand_includes(ctx, shader, folders, count, &expanded) ? &expanded : &shader->source;
     gl_release(ctx, shader->compiled);
-    shader->compiled = gl_compile(ctx, shader->stage, text_string(&shader->source), shader->source.length);
+    shader->compiled = source->failed ? NULL : gl_compile(ctx, shader->stage, text_string(source), source->length);
+    if (source->failed)
+        gl_out_of_memory(ctx);
+    text_free(&expanded);
     if (shader->compiled && !shader->compiled->ok)
         gl_debug_emit(ctx, GL_DEBUG_SOURCE_SHADER_COMPILER, GL_DEBUG_TYPE_ERROR, name, GL_DEBUG_SEVERITY_HIGH,
                       shader->compiled->log, -1);
+}
+
+void
+gl_CompileShader(struct gl_context *ctx, GLuint name)
+{
+    gl_compile_shader(ctx, name, NULL, 0);
 }
 
 static const char *

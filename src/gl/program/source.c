@@ -42,6 +42,14 @@ recall_source(struct gl_source *source)
     return source->ok = source->log && size && !source->log[size - 1];
 }
 
+enum ivy_profile
+gl_shader_profile(const struct gl_context *ctx)
+{
+    return ctx->api == GL_API_ES     ? IVY_PROFILE_ES
+           : ctx->api == GL_API_CORE ? IVY_PROFILE_CORE
+                                     : IVY_PROFILE_COMPATIBILITY;
+}
+
 struct gl_source *
 gl_compile(struct gl_context *ctx, enum ivy_stage stage, const char *text, size_t length)
 {
@@ -50,9 +58,7 @@ gl_compile(struct gl_context *ctx, enum ivy_stage stage, const char *text, size_
     if (!source)
         return NULL;
     source->options.stage = stage;
-    source->options.profile = ctx->api == GL_API_ES     ? IVY_PROFILE_ES
-                              : ctx->api == GL_API_CORE ? IVY_PROFILE_CORE
-                                                        : IVY_PROFILE_COMPATIBILITY;
+    source->options.profile = gl_shader_profile(ctx);
     source->length = length;
     memcpy(source->text, text, length);
     if (recall_source(source))

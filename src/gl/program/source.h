@@ -22,6 +22,8 @@ struct gl_source {
     char text[];
 };
 
+enum ivy_profile gl_shader_profile(const struct gl_context *ctx);
+
 /* NULL after raising GL_OUT_OF_MEMORY. */
 struct gl_source *gl_compile(struct gl_context *ctx, enum ivy_stage stage, const char *text, size_t length);
 

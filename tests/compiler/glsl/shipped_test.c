@@ -41,6 +41,20 @@ static const struct row declarations[] = {
     END_OF_ROWS,
 };
 
+#define SHADER4 V120 "#extension GL_EXT_gpu_shader4 : require\n"
+
+static const struct row gpu_shader4[] = {
+    { COMPILES,
+      { FRAG(SHADER4 HOLDS("(unsigned int(-1) >> 28 & 6u) == 6u && 7 % 4 == 3 && truncate(-1.5) == -1.0")) } },
+    { LINKS,
+      { VERT(SHADER4 "flat varying ivec2 at;" MAIN("at = ivec2(gl_VertexID, gl_InstanceID); gl_Position = gl_Vertex;")),
+        FRAG(SHADER4 "flat varying ivec2 at; uniform usampler2D s; varying out uvec4 o;" MAIN(
+            "o = texelFetch2DOffset(s, at % textureSize2D(s, 0), 0, ivec2(1)) + texture2DLod(s, vec2(0), 1.0);")) } },
+    { "expected `int`", { FRAG(SHADER4 "unsigned float a;") } },
+    { "GL_EXT_gpu_shader4", { FRAG(V120 "unsigned int a;") } },
+    END_OF_ROWS,
+};
+
 static const struct row refusals_name_their_option[] = {
     { "allow_extra_pp_tokens", { FRAG(V330 "#ifdef A && B\n#endif") } },
     { "allow_glsl_120_subset_in_110", { FRAG(V110 "uniform float a = 1.0;") } },
@@ -57,7 +71,7 @@ static const struct row refusals_name_their_option[] = {
 int
 main(void)
 {
-    const struct CMUnitTest tests[] = { ROWS(literals), ROWS(functions), ROWS(declarations),
+    const struct CMUnitTest tests[] = { ROWS(literals), ROWS(functions), ROWS(declarations), ROWS(gpu_shader4),
                                         ROWS(refusals_name_their_option) };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

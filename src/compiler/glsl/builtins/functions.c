@@ -17,17 +17,17 @@
     }
 #define MIN_MAX(name, op)                                                                           \
     OP(name, "FFF", ALWAYS, F##op), OP(name, "FFf", ALWAYS, F##op), OP(name, "III", ALWAYS, I##op), \
-        OP(name, "IIi", ALWAYS, I##op), OP(name, "UUU", 130, U##op), OP(name, "UUu", 130, U##op)
+        OP(name, "IIi", ALWAYS, I##op), OP(name, "UUU", INTEGERS, U##op), OP(name, "UUu", INTEGERS, U##op)
 #define TRINARY(name, body, op)                                                                             \
     BODY(name, "FFFF", TRINARY_MINMAX, body, IR_F##op), BODY(name, "IIII", TRINARY_MINMAX, body, IR_I##op), \
         BODY(name, "UUUU", TRINARY_MINMAX, body, IR_U##op)
 #define ORDER(name, body, op)                                                                           \
     { name, "+BFF", FEATURE_ALWAYS, IR_F##op, body }, { name, "+BII", FEATURE_ALWAYS, IR_I##op, body }, \
     {                                                                                                   \
-        name, "+BUU", FEATURE_130, IR_U##op, body                                                       \
+        name, "+BUU", FEATURE_INTEGERS, IR_U##op, body                                                  \
     }
-#define EQUALITY(name, op)                                                                          \
-    OP(name, "+BFF", ALWAYS, F##op), OP(name, "+BII", ALWAYS, I##op), OP(name, "+BUU", 130, I##op), \
+#define EQUALITY(name, op)                                                                               \
+    OP(name, "+BFF", ALWAYS, F##op), OP(name, "+BII", ALWAYS, I##op), OP(name, "+BUU", INTEGERS, I##op), \
         OP(name, "+BBB", ALWAYS, I##op)
 
 /* Overloads on floats come before those on integers. A few, such as abs and clamp of integers, are older here
@@ -63,7 +63,8 @@ const struct builtin_function builtin_functions[] = {
     BODY("sign", "II", ALWAYS, isign, 0),
     OP("floor", "FF", ALWAYS, FFLOOR),
     OP("trunc", "FF", 130, FTRUNC),
-    OP("round", "FF", 130, FROUND),
+    OP("truncate", "FF", GPU_SHADER4, FTRUNC),
+    OP("round", "FF", INTEGERS, FROUND),
     OP("roundEven", "FF", 130, FROUND),
     SIMPLE(ceil, "FF", ALWAYS),
     OP("fract", "FF", ALWAYS, FFRACT),
@@ -76,8 +77,8 @@ const struct builtin_function builtin_functions[] = {
     BODY("clamp", "FFFF", ALWAYS, clamp, IR_FMIN),
     BODY("clamp", "IIii", ALWAYS, clamp, IR_IMIN),
     BODY("clamp", "IIII", ALWAYS, clamp, IR_IMIN),
-    BODY("clamp", "UUuu", 130, clamp, IR_UMIN),
-    BODY("clamp", "UUUU", 130, clamp, IR_UMIN),
+    BODY("clamp", "UUuu", INTEGERS, clamp, IR_UMIN),
+    BODY("clamp", "UUUU", INTEGERS, clamp, IR_UMIN),
     OP("mix", "FFFf", ALWAYS, FLRP),
     OP("mix", "FFFF", ALWAYS, FLRP),
     BODY("mix", "FFFB", 130, select, 0),

@@ -32,6 +32,16 @@ enum { PROJ = TEXTURE_PROJECT, LOD = TEXTURE_LOD, GRAD = TEXTURE_GRADIENT, SHADO
         AND_PROJ(name, "GradARB", (form) | GRAD, target, TEXTURE_LOD_ARB)
 #define RECT(name, form) \
     AND_PROJ(name, "", form, RECT, RECTANGLE), AND_PROJ(name, "GradARB", (form) | GRAD, RECT, TEXTURE_LOD_ARB)
+/* EXT_gpu_shader4 has the functions of GLSL 1.30, each with its sampler's kind in its name. */
+#define AND_OFFSET(name, form, target) \
+    OLD(name, form, target, GPU_SHADER4), OLD(name "Offset", (form) | TEXTURE_OFFSET, target, GPU_SHADER4)
+#define SAMPLE4(name, form, target)                                                \
+    OLD(name "Offset", (form) | TEXTURE_OFFSET, target, GPU_SHADER4),              \
+        OLD(name "LodOffset", (form) | LOD | TEXTURE_OFFSET, target, GPU_SHADER4), \
+        AND_OFFSET(name "Grad", (form) | GRAD, target)
+#define PROJECT4(name, form, target) SAMPLE4(name, form, target), SAMPLE4(name "Proj", (form) | PROJ, target)
+#define FETCH4(kind, target) \
+    AND_OFFSET("texelFetch" kind, TEXTURE_FETCH, target), OLD("textureSize" kind, TEXTURE_SIZE, target, GPU_SHADER4)
 
 const struct texture_function texture_functions[] = {
     NEW("texture", 0),
@@ -64,6 +74,28 @@ const struct texture_function texture_functions[] = {
     OLD("textureCubeLodEXT", LOD, CUBE, TEXTURE_LOD_EXT),
     OLD("textureCubeGradEXT", GRAD, CUBE, TEXTURE_LOD_EXT),
     AND_PROJ("shadow2D", "EXT", SHADOW | TEXTURE_SCALAR, 2D, SHADOW_EXT),
+    PROJECT4("texture1D", 0, 1D),
+    PROJECT4("texture2D", 0, 2D),
+    PROJECT4("texture3D", 0, 3D),
+    PROJECT4("texture2DRect", 0, RECT),
+    PROJECT4("shadow1D", SHADOW, 1D),
+    PROJECT4("shadow2D", SHADOW, 2D),
+    PROJECT4("shadow2DRect", SHADOW, RECT),
+    SAMPLE4("texture1DArray", 0, 1D_ARRAY),
+    SAMPLE4("texture2DArray", 0, 2D_ARRAY),
+    SAMPLE4("shadow1DArray", SHADOW, 1D_ARRAY),
+    SAMPLE4("shadow2DArray", SHADOW, 2D_ARRAY),
+    OLD("textureCubeGrad", GRAD, CUBE, GPU_SHADER4),
+    OLD("shadowCube", SHADOW, CUBE, GPU_SHADER4),
+    OLD("shadowCubeGrad", SHADOW | GRAD, CUBE, GPU_SHADER4),
+    FETCH4("1D", 1D),
+    FETCH4("2D", 2D),
+    FETCH4("3D", 3D),
+    FETCH4("Cube", CUBE),
+    FETCH4("2DRect", RECT),
+    FETCH4("1DArray", 1D_ARRAY),
+    FETCH4("2DArray", 2D_ARRAY),
+    FETCH4("Buffer", BUFFER),
 };
 
 const unsigned texture_function_count = ARRAY_SIZE(texture_functions);
@@ -110,7 +142,8 @@ takes_sampler(const struct parser *p, const struct texture_function *function, c
         return false;
     if (function->target < 0)
         return has(p, FEATURE_130);
-    if (!has(p, function->feature) || sampler->result != TYPE_FLOAT || sampler->shadow != !!(function->form & SHADOW))
+    if (!has(p, function->feature) || (sampler->result != TYPE_FLOAT && !has(p, FEATURE_GPU_SHADER4)) ||
+        sampler->shadow != !!(function->form & SHADOW))
         return false;
     if ((function->form & LOD) && stage_of(p) == IVY_STAGE_FRAGMENT && !has(p, FEATURE_TEXTURE_LOD) &&
         function->feature != FEATURE_TEXTURE_LOD_EXT)

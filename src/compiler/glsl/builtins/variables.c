@@ -92,7 +92,7 @@ const struct builtin_variable builtin_variables[] = {
     TEXCOORD(5),
     TEXCOORD(6),
     TEXCOORD(7),
-    ROW("VertexID", INT_TYPE, SYSTEM, 130, VS, 0, IR_SYS_VERTEX_ID),
+    ROW("VertexID", INT_TYPE, SYSTEM, INTEGERS, VS, 0, IR_SYS_VERTEX_ID),
     ROW("InstanceID", INT_TYPE, SYSTEM, INSTANCE_ID, VS, 0, IR_SYS_INSTANCE_ID),
     ROW("InstanceIDARB", INT_TYPE, SYSTEM, DRAW_INSTANCED_ARB, VS, 0, IR_SYS_INSTANCE_ID),
 
@@ -100,7 +100,7 @@ const struct builtin_variable builtin_variables[] = {
     ROW("PrimitiveIDIn", INT_TYPE, SYSTEM, ALWAYS, GS, 0, IR_SYS_PRIMITIVE_ID),
     ROW("Layer", INT_TYPE, OUT, ALWAYS, GS, 0, IR_SLOT_LAYER),
     ROW("PrimitiveID", INT_TYPE, OUT, ALWAYS, GS, 0, IR_SLOT_PRIMITIVE_ID),
-    ROW("PrimitiveID", INT_TYPE, IN, 150_DESKTOP, FS, 0, IR_SLOT_PRIMITIVE_ID),
+    ROW("PrimitiveID", INT_TYPE, IN, PRIMITIVE_ID, FS, 0, IR_SLOT_PRIMITIVE_ID),
 
     ROW("FragCoord", VEC(4), SYSTEM, ALWAYS, FS, 0, SYSTEM_FRAG_COORD),
     ROW("FrontFacing", BOOL_TYPE, SYSTEM, ALWAYS, FS, 0, IR_SYS_FRONT_FACING),

@@ -17,7 +17,7 @@ parse_number(struct parser *p)
     if (number.has_suffix && number.is_float && !has(p, FEATURE_120))
         source_warning(&p->pp, p->token.location, "a number's suffix needs GLSL 1.20 or GLSL ES 3.00");
     else if (number.has_suffix && !number.is_float)
-        require(p, FEATURE_130, "a number's suffix");
+        require(p, FEATURE_INTEGERS, "a number's suffix");
     if (number.too_large)
         (has(p, FEATURE_130) ? source_error : source_warning)(&p->pp, p->token.location,
                                                               "this integer does not fit in 32 bits");

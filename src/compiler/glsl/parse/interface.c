@@ -15,7 +15,7 @@ interface_storage(struct parser *p, const struct qualifiers *q)
     case QUALIFIER(VARYING): return stage_of(p) == IVY_STAGE_FRAGMENT ? STORAGE_IN : STORAGE_OUT;
     case QUALIFIER(IN):
     case QUALIFIER(OUT):
-        if (!has(p, FEATURE_EXPLICIT_LOCATION) && !has(p, FEATURE_COORD_CONVENTIONS) &&
+        if (!has(p, FEATURE_EXPLICIT_LOCATION) && !has(p, FEATURE_COORD_CONVENTIONS) && !has(p, FEATURE_GPU_SHADER4) &&
             !p->pp.language.extensions[EXTENSION_ARB_separate_shader_objects])
             require(p, FEATURE_130, "`in` or `out` on a global");
         return q->keywords & QUALIFIER(IN) ? STORAGE_IN : STORAGE_OUT;
@@ -59,7 +59,7 @@ qualify_attribute(struct parser *p, struct variable *variable, const struct qual
     allow_qualifiers(p, q, QUALIFIER(IN) | QUALIFIER(ATTRIBUTE) | QUALIFIER(PRECISE) | PRECISION_QUALIFIERS,
                      q->keywords & QUALIFIER(IN) || p->pp.language.es ? LAYOUT_LOCATION | LAYOUT_COMPONENT : 0,
                      "this vertex shader input");
-    if (element->base > TYPE_UINT || (is_integer(element) && !has(p, FEATURE_120)) ||
+    if (element->base > TYPE_UINT || (is_integer(element) && !has(p, FEATURE_120) && !has(p, FEATURE_INTEGERS)) ||
         (is_array(variable->type) && !has(p, FEATURE_150_DESKTOP)))
         refuse_type(p, variable, "a vertex shader's input");
 }
@@ -113,9 +113,9 @@ qualify_varying(struct parser *p, struct variable *variable, const struct qualif
                      "what passes between stages");
     variable->interpolation = interpolation_of(q);
     variable->centroid = q->keywords & QUALIFIER(CENTROID);
-    if (variable->interpolation && (q->keywords & QUALIFIER(VARYING)))
+    if (variable->interpolation && (q->keywords & QUALIFIER(VARYING)) && !has(p, FEATURE_GPU_SHADER4))
         error_here(p, "interpolation qualifiers go with `in` and `out`, not with `varying`");
-    if (type_contains(type, TYPE_BOOL) || (has_integers && !has(p, FEATURE_130)) ||
+    if (type_contains(type, TYPE_BOOL) || (has_integers && !has(p, FEATURE_INTEGERS)) ||
         (type_contains(type, TYPE_STRUCT) && (!has(p, FEATURE_150) || (q->keywords & QUALIFIER(VARYING)))) ||
         (p->pp.language.es && !variable->block && BIT(stage_of(p)) & (VS | FS) && nests_aggregates(type)))
         refuse_type(p, variable, "what passes between stages");

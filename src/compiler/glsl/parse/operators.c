@@ -116,7 +116,7 @@ make_unary(struct parser *p, enum token_kind op, struct expr *operand, struct lo
     const struct type *type = operand->type;
 
     if (op == TOKEN_TILDE)
-        require(p, FEATURE_130, "`~`");
+        require(p, FEATURE_INTEGERS, "`~`");
     if (op == TOKEN_NOT ? type != BOOL_TYPE : op == TOKEN_TILDE ? !is_integer(type) : type->base > TYPE_UINT)
         error_at(p, at, "`%s` does not apply to %s", punctuator_spellings[op], TYPE_NAME(p, type));
     if (op == TOKEN_MINUS && operand->kind == EXPR_CONSTANT && is_scalar(type))
@@ -158,8 +158,8 @@ static const struct type *
 binary_type(struct parser *p, enum token_kind op, const struct type *a, const struct type *b)
 {
     if (op >= TOKEN_PERCENT) {
-        if (!has(p, FEATURE_130))
-            missing_feature(p, FEATURE_130, arena_printf(&p->pp.scratch, "`%s`", punctuator_spellings[op]));
+        if (!has(p, FEATURE_INTEGERS))
+            missing_feature(p, FEATURE_INTEGERS, arena_printf(&p->pp.scratch, "`%s`", punctuator_spellings[op]));
         if (!is_integer(a) || !is_integer(b))
             return NULL;
     }

@@ -132,8 +132,14 @@ parse_qualifiers(struct parser *p, struct qualifiers *q)
     q->keywords = q->layout = 0;
     while (p->token.kind >= TOKEN_LAYOUT) {
         unsigned index = p->token.kind - TOKEN_LAYOUT, rank = qualifier_ranks[index];
-        bool any_order = has(p, FEATURE_420PACK_OR_ES31);
+        bool any_order = has(p, FEATURE_420PACK_OR_ES31) || has(p, FEATURE_GPU_SHADER4);
 
+        /* EXT_gpu_shader4 spells a fragment shader's output `varying out`. */
+        if (p->token.kind == TOKEN_OUT && q->keywords & QUALIFIER(VARYING) && has(p, FEATURE_GPU_SHADER4) &&
+            stage_of(p) == IVY_STAGE_FRAGMENT) {
+            q->keywords &= ~QUALIFIER(VARYING);
+            ranks &= ~BIT(rank);
+        }
         if ((ranks & BIT(rank)) && (rank || !any_order))
             error_here(p, "`%s` repeats or contradicts an earlier qualifier", qualifier_names[index]);
         if (!any_order && ranks >> (rank ?: RANK_CENTROID))

@@ -144,8 +144,14 @@ parse_type(struct parser *p)
     const struct type *type;
 
     if (likely(p->token.kind == TOKEN_TYPE)) {
+        bool is_unsigned = named_types[p->token.name->word->index].feature == FEATURE_GPU_SHADER4;
         type = named_types[p->token.name->word->index].type;
         advance(p);
+        if (unlikely(is_unsigned)) {
+            if (p->token.kind != TOKEN_TYPE || named_types[p->token.name->word->index].type != INT_TYPE)
+                expected(p, "`int`");
+            advance(p);
+        }
     } else if (accept_token(p, TOKEN_STRUCT)) {
         type = parse_struct(p);
     } else if (at_type(p)) {

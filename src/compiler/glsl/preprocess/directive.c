@@ -293,11 +293,13 @@ run_line(struct preprocessor *pp, struct location at)
 
     preprocessor_next(pp, &token);
     uint32_t line = evaluate_condition(pp, &token);
-    if (token.kind != TOKEN_NEWLINE)
+    bool names_path = token.kind == TOKEN_STRAY && *token.text == '"' &&
+                      pp->language.extensions[EXTENSION_ARB_shading_language_include];
+    if (token.kind != TOKEN_NEWLINE && !names_path) {
         pp->source = evaluate_condition(pp, &token);
-    check_line_ends(pp, &token);
-    /* Before GLSL 3.30 the number is the directive's own; since then it is the next line's. */
-    pp->line = line - (pp->language.es || pp->language.version >= 330);
+        check_line_ends(pp, &token);
+    }
+    pp->line = line - line_numbers_next(pp);
 }
 
 static void
@@ -313,19 +315,13 @@ run_directive(struct preprocessor *pp)
         const char *name;
         void (*run)(struct preprocessor *pp, struct location at);
     } directives[] = {
-        { "define", run_define },
-        { "endif", run_endif },
-        { "ifdef", run_ifdef },
-        { "if", run_if },
-        { "else", run_else },
-        { "ifndef", run_ifndef },
-        { "elif", run_elif },
-        { "undef", run_undef },
-        { "extension", run_extension },
-        { "line", run_line },
-        { "pragma", run_pragma },
-        { "error", run_error },
-        { "version", run_late_version },
+        { "define", run_define },       { "endif", run_endif },
+        { "ifdef", run_ifdef },         { "if", run_if },
+        { "else", run_else },           { "ifndef", run_ifndef },
+        { "elif", run_elif },           { "undef", run_undef },
+        { "extension", run_extension }, { "line", run_line },
+        { "pragma", run_pragma },       { "error", run_error },
+        { "include", run_include },     { "version", run_late_version },
     };
     struct token token;
     unsigned i = 0;
@@ -359,7 +355,6 @@ preprocessor_start(struct preprocessor *pp, const char *source, size_t length)
 
     pp->scratch.on_failure = pp->tokens.on_failure = pp->arena->on_failure;
     lexer_start(pp, source, length);
-    const char *start = pp->cursor;
     lex(pp, &token);
     if ((pp->in_directive = token.kind == TOKEN_HASH))
         lex(pp, &token);
@@ -375,7 +370,7 @@ preprocessor_start(struct preprocessor *pp, const char *source, size_t length)
             lex(pp, &token);
         check_line_ends(pp, &token);
     } else {
-        pp->cursor = pp->line_start = start;
+        pp->cursor = pp->line_start = pp->start;
         pp->line = 1;
         pp->line_is_empty = true;
         set_version(pp, token.location, pp->language.profile == IVY_PROFILE_ES ? 100 : 110, "");

@@ -86,9 +86,8 @@ join_lines(struct preprocessor *pp, const char *source, size_t *length)
 }
 
 void
-lexer_start(struct preprocessor *pp, const char *source, size_t length)
+lexer_read_from(struct preprocessor *pp, const char *source, size_t length)
 {
-    prepare_words();
     if (!memcmp(source, "\xef\xbb\xbf", 3)) {
         source += 3;
         length -= 3;
@@ -99,8 +98,15 @@ lexer_start(struct preprocessor *pp, const char *source, size_t length)
         length--;
     if (memchr(source, '\\', length) || memchr(source, '\r', length))
         source = join_lines(pp, source, &length);
-    pp->cursor = pp->line_start = source;
+    pp->start = pp->cursor = pp->line_start = source;
     pp->end = source + length;
+}
+
+void
+lexer_start(struct preprocessor *pp, const char *source, size_t length)
+{
+    prepare_words();
+    lexer_read_from(pp, source, length);
     pp->line = 1;
     pp->line_is_empty = true;
     pp->name_mask = length < 2048 ? 127 : 511;

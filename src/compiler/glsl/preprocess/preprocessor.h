@@ -31,13 +31,14 @@ struct conditional {
 };
 
 struct preprocessor {
-    const char *cursor, *line_start, *end;
+    const char *start, *cursor, *line_start, *end;
     uint32_t line;
     uint16_t source;
     bool line_is_empty, in_directive;
     bool had_code, in_function; /* kept by the parser */
     bool invariant_all;
     struct language language;
+    struct inclusion *inclusion; /* NULL except in include.c's own run */
 
     struct arena *arena;  /* the shader's; its on_failure also takes refusals */
     struct arena scratch; /* lives as long as the compile */
@@ -76,8 +77,16 @@ has_feature(const struct preprocessor *pp, enum feature feature)
     return pp->language.features[feature];
 }
 
+/* Before GLSL 3.30 the number after #line is the directive's own; since then it is the next line's. */
+static inline bool
+line_numbers_next(const struct preprocessor *pp)
+{
+    return pp->language.es || pp->language.version >= 330;
+}
+
 /* lexer.c */
 void lexer_start(struct preprocessor *pp, const char *source, size_t length);
+void lexer_read_from(struct preprocessor *pp, const char *source, size_t length);
 void lex(struct preprocessor *pp, struct token *token);
 void lex_skip_line(struct preprocessor *pp);
 bool lex_skip_to_directive(struct preprocessor *pp);
@@ -91,7 +100,8 @@ struct number {
 };
 struct number read_number(struct preprocessor *pp, const struct token *token);
 
-/* directive.c, condition.c */
+/* directive.c, include.c, condition.c */
+void run_include(struct preprocessor *pp, struct location at);
 void run_directive(struct preprocessor *pp);
 int64_t evaluate_condition(struct preprocessor *pp, struct token *next);
 

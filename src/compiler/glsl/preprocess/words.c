@@ -15,7 +15,7 @@ static const struct {
     KEYWORD("attribute", ATTRIBUTE, BEFORE_ES3, ALWAYS),
     KEYWORD("break", BREAK, ALWAYS, NEVER),
     KEYWORD("case", CASE, 130, NEVER),
-    KEYWORD("centroid", CENTROID, 120, NEVER),
+    KEYWORD("centroid", CENTROID, CENTROID, NEVER),
     KEYWORD("const", CONST, ALWAYS, NEVER),
     KEYWORD("continue", CONTINUE, ALWAYS, NEVER),
     KEYWORD("default", DEFAULT, 130, ALWAYS),
@@ -23,7 +23,7 @@ static const struct {
     KEYWORD("do", DO, ALWAYS, NEVER),
     KEYWORD("else", ELSE, ALWAYS, NEVER),
     KEYWORD("false", FALSE, ALWAYS, NEVER),
-    KEYWORD("flat", FLAT, 130, ES),
+    KEYWORD("flat", FLAT, FLAT, ES),
     KEYWORD("for", FOR, ALWAYS, NEVER),
     KEYWORD("highp", HIGHP, 130_OR_ES, 120),
     KEYWORD("if", IF, ALWAYS, NEVER),
@@ -33,7 +33,7 @@ static const struct {
     KEYWORD("layout", LAYOUT, LAYOUT, NEVER),
     KEYWORD("lowp", LOWP, 130_OR_ES, 120),
     KEYWORD("mediump", MEDIUMP, 130_OR_ES, 120),
-    KEYWORD("noperspective", NOPERSPECTIVE, 130_DESKTOP, ES3),
+    KEYWORD("noperspective", NOPERSPECTIVE, NOPERSPECTIVE, ES3),
     KEYWORD("out", OUT, ALWAYS, NEVER),
     KEYWORD("precise", PRECISE, 400, NEVER),
     KEYWORD("precision", PRECISION, 130_OR_ES, 120),
@@ -54,7 +54,7 @@ static const struct {
     const char *words;
 } reserved_words[] = {
     { FEATURE_ALWAYS, "asm class union enum typedef template this goto inline noinline volatile public static extern "
-                      "external interface long short half fixed unsigned input output hvec2 hvec3 hvec4 dvec2 "
+                      "external interface long short half fixed input output hvec2 hvec3 hvec4 dvec2 "
                       "dvec3 dvec4 fvec2 fvec3 fvec4 sampler3DRect sizeof cast namespace using" },
     { FEATURE_BEFORE_ES3, "packed" },
     { FEATURE_130_OR_ES, "superp double" },
