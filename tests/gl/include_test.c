@@ -44,7 +44,7 @@ static void
 relative_names_need_a_folder(void **state)
 {
     name_string("/a/b", "void main() {}");
-    assert_true(compiles(INCLUDING "#include <b>\n", "/a/"));
+    assert_true(compiles(INCLUDING "#include <b>\n", "/a"));
     assert_false(compiles(INCLUDING "#include <b>\n", NULL));
     assert_non_null(strstr(info_log, "`b` is no named string"));
 }

@@ -52,7 +52,7 @@ copy_path(struct gl_context *ctx, const GLchar *name, GLint length, size_t room,
     if (!path || (size && make_path_plain(memcpy(path, name, size))))
         return path;
     if (error)
-        gl_error(ctx, error, "the name is not a path that starts with /");
+        gl_error(ctx, error, "the name is not a valid path that starts with /");
     free(path);
     return NULL;
 }
@@ -146,6 +146,11 @@ gl_CompileShaderIncludeARB(struct gl_context *ctx, GLuint name, GLsizei count, c
 {
     if (count < 0 || (count && !paths)) {
         gl_error(ctx, GL_INVALID_VALUE, "negative count, or no paths");
+        return;
+    }
+
+    if (!gl_IsShader(ctx, name)) {
+        gl_error(ctx, GL_INVALID_OPERATION, "%u names no shader", name);
         return;
     }
 

@@ -25,9 +25,9 @@ make_path_plain(char *path)
 {
     char *out = path;
 
-    if (*path != '/' || strpbrk(path, "\"\\'#$@`\n\r\t"))
+    if (*path != '/' || strpbrk(path, "\"\\'#$@`<>\n\r\t"))
         return false;
-    for (const char *part = path; *part && part[1];) {
+    for (const char *part = path + !path[1]; *part;) {
         size_t length = strcspn(part + 1, "/");
 
         if (!length)
