@@ -26,7 +26,7 @@ names_for(struct gl_context *ctx, GLenum identifier)
 }
 
 static struct gl_object *
-find_object(struct gl_context *ctx, GLenum identifier, GLuint name)
+find_labelled(struct gl_context *ctx, GLenum identifier, GLuint name, GLenum error)
 {
     struct gl_names *names = names_for(ctx, identifier);
 
@@ -40,7 +40,7 @@ find_object(struct gl_context *ctx, GLenum identifier, GLuint name)
         ((struct gl_glsl_object *)object)->is_program != (identifier == GL_PROGRAM))
         object = NULL;
     if (!object)
-        gl_error(ctx, GL_INVALID_VALUE, "%u names no %s", name, gl_enum_name(identifier));
+        gl_error(ctx, error, "%u names no %s", name, gl_enum_name(identifier));
     return object;
 }
 
@@ -73,13 +73,13 @@ get_label(struct gl_context *ctx, const struct gl_object *object, GLsizei room, 
 void
 gl_ObjectLabel(struct gl_context *ctx, GLenum identifier, GLuint name, GLsizei length, const GLchar *label)
 {
-    set_label(ctx, find_object(ctx, identifier, name), length, label);
+    set_label(ctx, find_labelled(ctx, identifier, name, GL_INVALID_VALUE), length, label);
 }
 
 void
 gl_GetObjectLabel(struct gl_context *ctx, GLenum identifier, GLuint name, GLsizei room, GLsizei *length, GLchar *label)
 {
-    get_label(ctx, find_object(ctx, identifier, name), room, length, label);
+    get_label(ctx, find_labelled(ctx, identifier, name, GL_INVALID_VALUE), room, length, label);
 }
 
 void
@@ -98,4 +98,32 @@ gl_GetObjectPtrLabel(struct gl_context *ctx, const void *pointer, GLsizei room, 
 
     get_label(ctx, (struct gl_object *)sync, room, length, label);
     gl_release(ctx, sync);
+}
+
+/* EXT_debug_label has names of its own for some kinds, and another error for a missing object. */
+static struct gl_object *
+find_object_by_type(struct gl_context *ctx, GLenum type, GLuint name)
+{
+    static const uint16_t identifiers[][2] = {
+        { GL_BUFFER_OBJECT_EXT, GL_BUFFER },   { GL_SHADER_OBJECT_EXT, GL_SHADER },
+        { GL_PROGRAM_OBJECT_EXT, GL_PROGRAM }, { GL_VERTEX_ARRAY_OBJECT_EXT, GL_VERTEX_ARRAY },
+        { GL_QUERY_OBJECT_EXT, GL_QUERY },     { GL_PROGRAM_PIPELINE_OBJECT_EXT, GL_PROGRAM_PIPELINE },
+    };
+
+    for (unsigned i = 0; i < ARRAY_SIZE(identifiers); i++)
+        type = type == identifiers[i][0] ? identifiers[i][1] : type;
+    return find_labelled(ctx, type, name, GL_INVALID_OPERATION);
+}
+
+void
+gl_LabelObjectEXT(struct gl_context *ctx, GLenum type, GLuint name, GLsizei length, const GLchar *label)
+{
+    if (gl_check_count(ctx, length))
+        set_label(ctx, find_object_by_type(ctx, type, name), length ? length : -1, label);
+}
+
+void
+gl_GetObjectLabelEXT(struct gl_context *ctx, GLenum type, GLuint name, GLsizei room, GLsizei *length, GLchar *label)
+{
+    get_label(ctx, find_object_by_type(ctx, type, name), room, length, label);
 }

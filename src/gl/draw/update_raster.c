@@ -91,7 +91,8 @@ stencil_face(const struct gl_stencil_face *face)
 bool
 gl_update_depth_stencil(struct gl_context *ctx)
 {
-    const struct gl_stencil_face *faces = ctx->stencil.faces;
+    const struct gl_stencil_face *front = ctx->stencil.faces,
+                                 *back = front + (ctx->stencil.two_side ? GL_TWO_SIDE_FACE : 1);
     struct ivy_depth_stencil_desc desc;
 
     memset(&desc, 0, sizeof desc);
@@ -102,9 +103,9 @@ gl_update_depth_stencil(struct gl_context *ctx)
     }
     if (ctx->stencil.test) {
         desc.stencil_test = true;
-        desc.front = stencil_face(&faces[0]);
-        desc.back = stencil_face(&faces[1]);
-        ivy_set_stencil_reference(ctx->pipe, CLAMP(faces[0].ref, 0, UINT8_MAX), CLAMP(faces[1].ref, 0, UINT8_MAX));
+        desc.front = stencil_face(front);
+        desc.back = stencil_face(back);
+        ivy_set_stencil_reference(ctx->pipe, CLAMP(front->ref, 0, UINT8_MAX), CLAMP(back->ref, 0, UINT8_MAX));
     }
 
     struct ivy_depth_stencil_state *state =

@@ -133,6 +133,8 @@ read_pixels(struct gl_context *ctx, struct ivy_rect asked, GLenum format, GLenum
     if (to.data && gl_clip_to_frame(&frame, &rect)) {
         bool split = to.aspects & IVY_ASPECT_STENCIL && surface->image != frame.stencil.image;
 
+        if (ctx->pixel.pack.invert)
+            gl_pixels_flip(&to, asked.height);
         gl_pixels_skip(&to, (ptrdiff_t)rect.x - asked.x, (ptrdiff_t)rect.y - asked.y, 0);
         read_surface(ctx, &frame, surface, &rect, to, split ? IVY_ASPECT_DEPTH : to.aspects);
         if (split)

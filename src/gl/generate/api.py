@@ -19,6 +19,7 @@ TYPES = {
 }
 CALLBACK = "typedef void (*GLDEBUGPROC)(GLenum, GLenum, GLuint, GLenum, GLsizei, const GLchar *, const void *);"
 VENDOR_SUFFIX = re.compile(r"_?(NVX?|AMD|ATI|SGI[SX]?|SUNX?|IBM|HP|INTEL|APPLE|QCOM|IMG|OVR|PGI|INGR|3DFX)$")
+FROM_OFFERED_VENDORS = re.compile(r"PrimitiveRestart|hv?NV$|MultiMode|ATI$")
 
 
 def header(registry: Registry) -> list[str]:
@@ -29,7 +30,7 @@ def header(registry: Registry) -> list[str]:
     lines += [f"#define {name} {value}" for name, value in registry.enumerants().items()]
     for command in registry.commands.values():
         types = re.findall(r"\w+", " ".join([command.result, *(each.type for each in command.parameters)]))
-        wanted = not VENDOR_SUFFIX.search(command.name) or command.name.startswith("PrimitiveRestart")
+        wanted = not VENDOR_SUFFIX.search(command.name) or FROM_OFFERED_VENDORS.search(command.name)
         if wanted and command.alias == command.name and known.issuperset(types):
             lines.append(command.signature().replace("\n", " ") + ";")
     return lines

@@ -20,12 +20,12 @@ API_SETS = {"COMPAT": {"COMPAT"}, "CORE": {"CORE"}, "ES": {"ES"}, "DESKTOP": {"C
 
 # OpenGL 3.3 compatibility, section 2.6.3.
 INSIDE_BEGIN = re.compile(r"((Vertex|Color|SecondaryColor|Normal|(Multi)?TexCoord|VertexAttribI?|EvalCoord|EvalPoint)"
-                          r"P?[1-4]\w*|(Index|FogCoord|Material)(ub|[sifd])v?|EdgeFlagv?|ArrayElement|CallLists?|End|"
+                          r"P?[1-4]\w*|(Index|FogCoord|Material)(ub|[sifd])v?|FogCoordhv?NV|VertexAttribs[1-4]hvNV|EdgeFlagv?|ArrayElement|CallLists?|End|"
                           r"PrimitiveRestartNV)$")
 # KHR_robustness: what still answers after a reset.
 WHILE_LOST = {"GetError", "GetGraphicsResetStatus", "GetSynciv", "GetQueryObjectuiv"}
-# Offered extensions have these only beside ARB_imaging or doubles.
-CONDITIONAL = re.compile(r"Getn(ColorTable|ConvolutionFilter|Histogram|Minmax|SeparableFilter)ARB|"
+# Offered extensions have these only beside ARB_imaging, EXT_vertex_weighting or doubles.
+CONDITIONAL = re.compile(r"Getn(ColorTable|ConvolutionFilter|Histogram|Minmax|SeparableFilter)ARB|VertexWeight|"
                          r"ProgramUniform\w*dv?$")
 
 

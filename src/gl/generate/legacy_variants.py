@@ -21,7 +21,7 @@ def call(name: str, *arguments: str) -> str:
 def values_of(command: Command, count: int) -> list[str]:
     """The numbers that a command takes, one by one or through pointers."""
     names = command.arguments()
-    if not command.name.endswith("v"):
+    if not command.name.endswith(("v", "vMESA")):
         return names
     return [f"{name}[{i}]" for name in names for i in range(count // len(names))]
 
@@ -64,6 +64,7 @@ def map_getter(command: Command, match: re.Match[str]) -> list[str]:
 FAMILIES: dict[str, Body] = {
     r"RasterPos(?!4f$)([234])[sifd]v?": padded("gl_RasterPos4f", ["0", "0", "0", "1"]),
     r"WindowPos(?!3f$)([23])[sifd]v?": padded("gl_WindowPos3f", ["0", "0", "0"]),
+    r"WindowPos(?!4fMESA)(4)[sifd]v?MESA": padded("gl_WindowPos4fMESA", ["0"] * 4),
     r"Rect(?!f$)()[sifd]v?": padded("gl_Rectf", ["0"] * 4),
     r"(EvalCoord[12])(?:fv|dv?)": as_floats,
     r"(Translate|Scale|Rotate|MapGrid[12])d": as_floats,

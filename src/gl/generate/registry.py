@@ -12,6 +12,7 @@ VERSIONS = {"gl": int(NEWEST["GL"]) / 10, "gles2": int(NEWEST["ES"]) / 10}
 EXTRA_ALIASES = {
     "glBindFramebufferEXT": "glBindFramebuffer",
     "glBindRenderbufferEXT": "glBindRenderbuffer",
+    "glTextureBarrierNV": "glTextureBarrier",
     "glDrawBuffersNV": "glDrawBuffers",
     "glReadBufferNV": "glReadBuffer",
     "glGetAttachedObjectsARB": "glGetAttachedShaders",

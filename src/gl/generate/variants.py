@@ -21,7 +21,8 @@ FAMILIES = {
     "MultiTexCoord": ("gl_texcoord_attribute(ctx, {})", False),
     "VertexAttrib": ("gl_generic_attribute(ctx, {})", False),
 }
-ATTRIBUTE = re.compile(rf"({'|'.join(FAMILIES)})([IP]?)([1-4]?)(N?)(u?[bsi]|[fd]|)(v?)")
+ATTRIBUTE = re.compile(rf"({'|'.join(FAMILIES)})([IP]?)([1-4]?)(N?)(u?[bsi]|[fdh]|)(v?)(?:(?<=h)NV|(?<=hv)NV)?")
+ATTRIBUTE_RUN = re.compile(r"VertexAttribs([1-4])hvNV")
 UNIFORM = re.compile(r"(?:Program)?Uniform([1-4])(f|i|ui)(v?)")
 UNIFORM_MATRIX = re.compile(r"(?:Program)?UniformMatrix([2-4])x?([2-4]?)fv")
 UNIFORM_TYPES = {"f": ("GLfloat", "VALUE_FLOAT"), "i": ("GLint", "VALUE_INT"), "ui": ("GLuint", "VALUE_UINT")}
@@ -46,7 +47,9 @@ def attribute_body(command: Command, match: re.Match[str]) -> str:
         return f"gl_attrib_packed(ctx, {attribute}, {size}, {names[0]}, {normalize}, {'*' * len(vector)}{names[-1]});"
 
     values = [f"{names[0]}[{i}]" for i in range(size)] if vector else names
-    if normalized or marked_normalized:
+    if suffix == "h":
+        values = [f"half_to_float({each})" for each in values]
+    elif normalized or marked_normalized:
         values = [fraction(each, suffix) for each in values]
     member, kind = ("f", "FLOAT") if form != "I" else ("u", "UINT") if suffix[0] == "u" else ("i", "INT")
     components = ", ".join(values + ["0", "0", "0", "1"][size:])
@@ -57,6 +60,8 @@ def attribute_body(command: Command, match: re.Match[str]) -> str:
 def body(command: Command) -> str | None:
     if match := ATTRIBUTE.fullmatch(command.name):
         return attribute_body(command, match)
+    if match := ATTRIBUTE_RUN.fullmatch(command.name):  # backwards, since attribute 0 makes the vertex
+        return f"for (GLsizei i = n; i-- > 0;) gl_VertexAttrib{match[1]}hvNV(ctx, index + i, v + {match[1]} * i);"
     named = command.name.startswith("Program")
     setter, target = ("gl_set_program_uniform", "program, location") if named else ("gl_set_uniform", "location")
     if match := UNIFORM.fullmatch(command.name):
@@ -69,9 +74,9 @@ def body(command: Command) -> str | None:
 
 
 def generate(registry: Registry) -> list[str]:
-    lines = ['#include "gl/context.h"', '#include "gl/program/program.h"']
+    lines = ['#include "gl/context.h"', '#include "gl/program/program.h"', '#include "util/format/scalar.h"']
     for command in registry.commands.values():
-        if (command.apis or command.later_apis) and (text := body(command)):
+        if (command.apis or command.later_apis or command.name.endswith("NV")) and (text := body(command)):
             lines += [command.signature(), f"{{ {text} }}"]
     return lines
 

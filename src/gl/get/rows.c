@@ -21,13 +21,29 @@ get_write_mask(struct gl_context *ctx, GLenum pname, GLuint index, struct gl_val
         value->b[i] = ctx->color.write_masks[index] >> i & 1;
 }
 
-/* OpenGL 3.3, section 4.1.5: a query clamps the reference to what the stencil buffer holds. */
+#define STENCIL_NAMES(prefix, X)                                                                                   \
+    X(prefix##_FUNC), X(prefix##_FAIL), X(prefix##_PASS_DEPTH_FAIL), X(prefix##_PASS_DEPTH_PASS), X(prefix##_REF), \
+        X(prefix##_VALUE_MASK), X(prefix##_WRITEMASK)
+
+/* The names for the front read the active face. A query clamps the reference to what the stencil buffer holds
+ * [OpenGL 3.3, section 4.1.5]. */
 static void
-get_stencil_reference(struct gl_context *ctx, GLenum pname, GLuint index, struct gl_value *value)
+get_stencil(struct gl_context *ctx, GLenum pname, GLuint index, struct gl_value *value)
 {
+    static const uint16_t names[][7] = { { STENCIL_NAMES(GL_STENCIL, ) }, { STENCIL_NAMES(GL_STENCIL_BACK, ) } };
+    unsigned active = ctx->stencil.active_face == GL_BACK ? GL_TWO_SIDE_FACE : 0;
     GLint largest = BIT_MASK(gl_refresh_target(ctx) ? ctx->target.stencil_bits : 0);
 
-    value->i[0] = CLAMP(ctx->stencil.faces[pname == GL_STENCIL_BACK_REF].ref, 0, largest);
+    for (unsigned back = 0; back < 2; back++) {
+        const struct gl_stencil_face *face = &ctx->stencil.faces[back ? 1 : active];
+        const GLuint values[] = {
+            face->func,       face->fail,      face->depth_fail, face->depth_pass, CLAMP(face->ref, 0, largest),
+            face->value_mask, face->write_mask
+        };
+
+        for (unsigned i = 0; i < ARRAY_SIZE(values); i++)
+            value->i[0] = names[back][i] == pname ? (GLint)values[i] : value->i[0];
+    }
 }
 
 /* These colours are kept as given, and read back as fragments would use them. */
@@ -65,14 +81,7 @@ get_sample_mask(struct gl_context *ctx, GLenum pname, GLuint index, struct gl_va
 }
 
 #define CLIP_PLANE(n) GL_ROW_SWITCH_FUNCTIONS(GL_CLIP_DISTANCE##n, GL_API_DESKTOP, get_clip_plane, set_clip_plane)
-#define STENCIL_FACE(prefix, face)                                                           \
-    GL_ROW_MEMBER(prefix##_FUNC, GL_API_ALL, stencil.faces[face].func),                      \
-        GL_ROW_MEMBER(prefix##_FAIL, GL_API_ALL, stencil.faces[face].fail),                  \
-        GL_ROW_MEMBER(prefix##_PASS_DEPTH_FAIL, GL_API_ALL, stencil.faces[face].depth_fail), \
-        GL_ROW_MEMBER(prefix##_PASS_DEPTH_PASS, GL_API_ALL, stencil.faces[face].depth_pass), \
-        GL_ROW_FUNCTION(prefix##_REF, GL_API_ALL, INT, 1, get_stencil_reference),            \
-        GL_ROW_MEMBER(prefix##_VALUE_MASK, GL_API_ALL, stencil.faces[face].value_mask),      \
-        GL_ROW_MEMBER(prefix##_WRITEMASK, GL_API_ALL, stencil.faces[face].write_mask)
+#define STENCIL(name) GL_ROW_FUNCTION(name, GL_API_ALL, UINT, 1, get_stencil)
 
 enum { DIRTY_SAMPLES = GL_DIRTY_RASTERIZER | GL_DIRTY_BLEND | GL_DIRTY_REFERENCES };
 
@@ -104,8 +113,10 @@ const struct gl_state_row gl_core_rows[] = {
     GL_ROW_MEMBER(GL_DEPTH_WRITEMASK, GL_API_ALL, depth.write),
     GL_ROW_MEMBER(GL_DEPTH_FUNC, GL_API_ALL, depth.func),
     GL_ROW_SWITCH(GL_STENCIL_TEST, GL_API_ALL, stencil.test, GL_DIRTY_DEPTH_STENCIL),
-    STENCIL_FACE(GL_STENCIL, 0),
-    STENCIL_FACE(GL_STENCIL_BACK, 1),
+    GL_ROW_SWITCH(GL_STENCIL_TEST_TWO_SIDE_EXT, GL_API_COMPAT, stencil.two_side, GL_DIRTY_DEPTH_STENCIL),
+    GL_ROW_MEMBER(GL_ACTIVE_STENCIL_FACE_EXT, GL_API_COMPAT, stencil.active_face),
+    STENCIL_NAMES(GL_STENCIL, STENCIL),
+    STENCIL_NAMES(GL_STENCIL_BACK, STENCIL),
 
     GL_ROW_SWITCH(GL_CULL_FACE, GL_API_ALL, polygon.cull, GL_DIRTY_RASTERIZER),
     GL_ROW_SWITCH(GL_POLYGON_SMOOTH, GL_API_DESKTOP, polygon.smooth, GL_DIRTY_RASTERIZER),
@@ -149,7 +160,7 @@ const struct gl_state_row gl_core_rows[] = {
     CLIP_PLANE(5),
     CLIP_PLANE(6),
     CLIP_PLANE(7),
-    GL_ROW_SWITCH(GL_DEPTH_CLAMP, GL_API_DESKTOP, clip.depth_clamp, GL_DIRTY_RASTERIZER),
+    GL_ROW_SWITCH(GL_DEPTH_CLAMP, GL_API_ALL, clip.depth_clamp, GL_DIRTY_RASTERIZER),
     GL_ROW_SWITCH(GL_RASTERIZER_DISCARD, GL_API_ALL, rasterizer_discard, GL_DIRTY_RASTERIZER),
 
     GL_ROW_SWITCH(GL_MULTISAMPLE, GL_API_DESKTOP, multisample.enabled, DIRTY_SAMPLES),

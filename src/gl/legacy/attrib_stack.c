@@ -73,6 +73,7 @@ static const struct piece pieces[] = {
     CORE(GL_ENABLE_BIT, multisample.alpha_to_one, FRAGMENT),
     CORE(GL_ENABLE_BIT, multisample.coverage, FRAGMENT),
     CORE(GL_ENABLE_BIT, depth.test, GL_DIRTY_DEPTH_STENCIL),
+    CORE(GL_ENABLE_BIT, stencil.two_side, GL_DIRTY_DEPTH_STENCIL),
     CORE(GL_ENABLE_BIT, stencil.test, GL_DIRTY_DEPTH_STENCIL),
 
     CORE(GL_ENABLE_BIT, texture.seamless, GL_DIRTY_TEXTURES),
@@ -89,6 +90,7 @@ static const struct piece pieces[] = {
     RASTER_SWITCH(point.sprite),
     RASTER_SWITCH(point.program_size),
     RASTER_SWITCH(shading.program_two_side),
+    LEGACY(GL_ENABLE_BIT, transform.raster_unclipped),
     LEGACY(GL_ENABLE_BIT, transform.normalize),
     LEGACY(GL_ENABLE_BIT, transform.rescale_normal),
     LEGACY(GL_ENABLE_BIT, lighting.enabled),

@@ -34,10 +34,13 @@ static void
 init_unit(struct legacy_unit *unit)
 {
     unit->mode = GL_MODULATE;
-    unit->rgb = unit->alpha = (struct legacy_combiner){
-        GL_MODULATE, { GL_TEXTURE, GL_PREVIOUS, GL_CONSTANT }, { GL_SRC_ALPHA, GL_SRC_ALPHA, GL_SRC_ALPHA }, 1
-    };
+    unit->rgb = unit->alpha =
+        (struct legacy_combiner){ GL_MODULATE,
+                                  { GL_TEXTURE, GL_PREVIOUS, GL_CONSTANT, GL_ZERO },
+                                  { GL_SRC_ALPHA, GL_SRC_ALPHA, GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA },
+                                  1 };
     unit->rgb.operands[0] = unit->rgb.operands[1] = GL_SRC_COLOR;
+    unit->rgb.operands[3] = GL_ONE_MINUS_SRC_COLOR;
     for (int i = 0; i < 4; i++) {
         unit->texgen[i].mode = GL_EYE_LINEAR;
         unit->texgen[i].object_plane[i] = unit->texgen[i].eye_plane[i] = i < 2;
@@ -68,7 +71,11 @@ gl_legacy_init(struct gl_context *ctx)
     for (unsigned i = 0; i < MATRIX_STACKS; i++)
         legacy->matrices[i].top = mat4_identity;
     init_lighting(&legacy->lighting);
-    legacy->fog = (struct legacy_fog){ .mode = GL_EXP, .coordinate_source = GL_FRAGMENT_DEPTH, .density = 1, .end = 1 };
+    legacy->fog = (struct legacy_fog){ .mode = GL_EXP,
+                                       .coordinate_source = GL_FRAGMENT_DEPTH,
+                                       .distance_mode = GL_EYE_PLANE_ABSOLUTE_NV,
+                                       .density = 1,
+                                       .end = 1 };
     legacy->raster =
         (struct legacy_raster){ true, .window[3] = 1, .index = 1, .color = { 1, 1, 1, 1 }, .secondary[3] = 1 };
     for (unsigned i = 0; i < LEGACY_UNITS; i++) {

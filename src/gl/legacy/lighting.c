@@ -200,6 +200,11 @@ gl_Fogfv(struct gl_context *ctx, GLenum pname, const GLfloat *params)
         if (ENUM_IN(choice, GL_FOG_COORD, GL_FRAGMENT_DEPTH) || gl_bad_enum(ctx, "fog source", choice))
             legacy_set_mode(ctx, fog->coordinate_source, choice);
         break;
+    case GL_FOG_DISTANCE_MODE_NV:
+        if (ENUM_IN(choice, GL_EYE_RADIAL_NV, GL_EYE_PLANE, GL_EYE_PLANE_ABSOLUTE_NV) ||
+            gl_bad_enum(ctx, "distance mode", choice))
+            legacy_set_mode(ctx, fog->distance_mode, choice);
+        break;
     case GL_FOG_DENSITY:
         if (params[0] >= 0 || gl_error(ctx, GL_INVALID_VALUE, "the density is negative"))
             fog->density = params[0];

@@ -26,19 +26,23 @@ gl_RasterPos4f(struct gl_context *ctx, GLfloat x, GLfloat y, GLfloat z, GLfloat 
     inputs[ATTRIBUTE_POSITION] = position;
     cpu_vertex_run(ctx, inputs, &vertex);
     ctx->legacy->raster.valid = false;
-    if (cpu_vertex_visible(ctx, &vertex)) {
+
+    struct cpu_vertex tested = vertex;
+    if (ctx->legacy->transform.raster_unclipped)
+        tested.clip[0] = tested.clip[1] = 0;
+    if (cpu_vertex_visible(ctx, &tested)) {
         cpu_vertex_window(ctx, &vertex, ctx->legacy->raster.window);
         set_raster(ctx, &vertex);
     }
 }
 
 void
-gl_WindowPos3f(struct gl_context *ctx, GLfloat x, GLfloat y, GLfloat z)
+gl_WindowPos4fMESA(struct gl_context *ctx, GLfloat x, GLfloat y, GLfloat z, GLfloat w)
 {
     const float *range = ctx->viewport.depth_range;
     struct cpu_vertex vertex = { 0 };
 
-    copy4(ctx->legacy->raster.window, (float[]){ x, y, range[0] + CLAMP(z, 0, 1) * (range[1] - range[0]), 1 });
+    copy4(ctx->legacy->raster.window, (float[]){ x, y, range[0] + CLAMP(z, 0, 1) * (range[1] - range[0]), w });
     copy4(vertex.colors[0], legacy_current(ctx, ATTRIBUTE_COLOR0));
     copy4(vertex.secondary, legacy_current(ctx, ATTRIBUTE_COLOR1));
     for (int i = 0; i < 4 && gl_clamps(ctx, ctx->shading.clamp_vertex); i++) {
@@ -50,4 +54,10 @@ gl_WindowPos3f(struct gl_context *ctx, GLfloat x, GLfloat y, GLfloat z)
     if (ctx->legacy->fog.coordinate_source == GL_FOG_COORD)
         vertex.fog = legacy_current(ctx, ATTRIBUTE_FOG)[0];
     set_raster(ctx, &vertex);
+}
+
+void
+gl_WindowPos3f(struct gl_context *ctx, GLfloat x, GLfloat y, GLfloat z)
+{
+    gl_WindowPos4fMESA(ctx, x, y, z, 1);
 }

@@ -107,7 +107,10 @@ const struct gl_state_row gl_legacy_rows[] = {
     MEMBER(GL_MATRIX_MODE, transform.matrix_mode),
     SWITCH(GL_NORMALIZE, transform.normalize),
     SWITCH(GL_RESCALE_NORMAL, transform.rescale_normal),
+    GL_ROW_SWITCH(GL_RASTER_POSITION_UNCLIPPED_IBM, GL_API_COMPAT, transform.raster_unclipped, 0),
 
+    CONSTANT(GL_MAX_SHININESS_NV, 128),
+    CONSTANT(GL_MAX_SPOT_EXPONENT_NV, 128),
     SWITCH(GL_LIGHTING, lighting.enabled),
     LIGHT(0), LIGHT(1), LIGHT(2), LIGHT(3), LIGHT(4), LIGHT(5), LIGHT(6), LIGHT(7),
     CONSTANT(GL_MAX_LIGHTS, MAX_LIGHTS),
@@ -125,6 +128,7 @@ const struct gl_state_row gl_legacy_rows[] = {
     GL_ROW_FUNCTION(GL_FOG_COLOR, GL_API_COMPAT, COLOR, 4, get_fog_color),
     MEMBER(GL_FOG_MODE, fog.mode),
     MEMBER(GL_FOG_COORD_SRC, fog.coordinate_source),
+    MEMBER(GL_FOG_DISTANCE_MODE_NV, fog.distance_mode),
     MEMBER(GL_FOG_DENSITY, fog.density),
     MEMBER(GL_FOG_START, fog.start),
     MEMBER(GL_FOG_END, fog.end),

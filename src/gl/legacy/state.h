@@ -16,7 +16,7 @@ struct matrix_stack {
 
 struct legacy_transform {
     GLenum matrix_mode;
-    bool normalize, rescale_normal;
+    bool normalize, rescale_normal, raster_unclipped;
     float clip_planes[MAX_CLIP_DISTANCES][4]; /* in eye space */
 };
 
@@ -49,12 +49,12 @@ struct legacy_lighting {
 
 struct legacy_fog {
     bool enabled, color_sum;
-    GLenum mode, coordinate_source;
+    GLenum mode, coordinate_source, distance_mode;
     float color[4], density, start, end, index;
 };
 
 struct legacy_combiner {
-    GLenum function, sources[3], operands[3];
+    GLenum function, sources[4], operands[4];
     float scale;
 };
 

@@ -14,25 +14,27 @@ legacy_active_unit(struct gl_context *ctx)
 static bool
 is_mode(GLenum value)
 {
-    return ENUM_IN(value, GL_REPLACE, GL_MODULATE, GL_DECAL, GL_BLEND, GL_ADD, GL_COMBINE);
+    return ENUM_IN(value, GL_REPLACE, GL_MODULATE, GL_DECAL, GL_BLEND, GL_ADD, GL_COMBINE, GL_COMBINE4_NV);
 }
 
 static bool
 is_alpha_function(GLenum value)
 {
-    return ENUM_IN(value, GL_REPLACE, GL_MODULATE, GL_ADD, GL_ADD_SIGNED, GL_INTERPOLATE, GL_SUBTRACT);
+    return ENUM_IN(value, GL_REPLACE, GL_MODULATE, GL_ADD, GL_ADD_SIGNED, GL_INTERPOLATE, GL_SUBTRACT,
+                   GL_MODULATE_ADD_ATI, GL_MODULATE_SIGNED_ADD_ATI, GL_MODULATE_SUBTRACT_ATI);
 }
 
 static bool
 is_rgb_function(GLenum value)
 {
-    return is_alpha_function(value) || ENUM_IN(value, GL_DOT3_RGB, GL_DOT3_RGBA);
+    return is_alpha_function(value) || ENUM_IN(value, GL_DOT3_RGB, GL_DOT3_RGBA, GL_DOT3_RGB_EXT, GL_DOT3_RGBA_EXT);
 }
 
 static bool
 is_source(GLenum value)
 {
-    return ENUM_IN(value, GL_TEXTURE, GL_CONSTANT, GL_PRIMARY_COLOR, GL_PREVIOUS) || value - GL_TEXTURE0 < LEGACY_UNITS;
+    return ENUM_IN(value, GL_TEXTURE, GL_CONSTANT, GL_PRIMARY_COLOR, GL_PREVIOUS, GL_ZERO, GL_ONE) ||
+           value - GL_TEXTURE0 < LEGACY_UNITS;
 }
 
 static bool
@@ -56,10 +58,10 @@ static const struct choice {
     { GL_TEXTURE_ENV_MODE, 1, offsetof(struct legacy_unit, mode), is_mode },
     { GL_COMBINE_RGB, 1, offsetof(struct legacy_unit, rgb.function), is_rgb_function },
     { GL_COMBINE_ALPHA, 1, offsetof(struct legacy_unit, alpha.function), is_alpha_function },
-    { GL_SRC0_RGB, 3, offsetof(struct legacy_unit, rgb.sources), is_source },
-    { GL_SRC0_ALPHA, 3, offsetof(struct legacy_unit, alpha.sources), is_source },
-    { GL_OPERAND0_RGB, 3, offsetof(struct legacy_unit, rgb.operands), is_rgb_operand },
-    { GL_OPERAND0_ALPHA, 3, offsetof(struct legacy_unit, alpha.operands), is_alpha_operand },
+    { GL_SRC0_RGB, 4, offsetof(struct legacy_unit, rgb.sources), is_source },
+    { GL_SRC0_ALPHA, 4, offsetof(struct legacy_unit, alpha.sources), is_source },
+    { GL_OPERAND0_RGB, 4, offsetof(struct legacy_unit, rgb.operands), is_rgb_operand },
+    { GL_OPERAND0_ALPHA, 4, offsetof(struct legacy_unit, alpha.operands), is_alpha_operand },
 };
 
 /* NULL after raising an error. */

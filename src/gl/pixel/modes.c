@@ -18,6 +18,8 @@ const struct gl_state_row gl_pixel_rows[] = {
     STORE(SKIP_IMAGES, GL_API_DESKTOP, GL_API_ALL, skip_images),
     STORE(SWAP_BYTES, GL_API_DESKTOP, GL_API_DESKTOP, swap_bytes),
     STORE(LSB_FIRST, GL_API_DESKTOP, GL_API_DESKTOP, lsb_first),
+    GL_ROW_MEMBER(GL_PACK_INVERT_MESA, GL_API_DESKTOP, pixel.pack.invert),
+    GL_ROW_MEMBER(GL_PACK_REVERSE_ROW_ORDER_ANGLE, GL_API_ES, pixel.pack.invert),
     TRANSFER(GL_RED_SCALE, scale[0]),
     TRANSFER(GL_GREEN_SCALE, scale[1]),
     TRANSFER(GL_BLUE_SCALE, scale[2]),

@@ -8,7 +8,7 @@
 /* Zeroed, with an alignment of 1, it describes tightly packed pixels. */
 struct gl_packing {
     GLint alignment, row_length, image_height, skip_pixels, skip_rows, skip_images;
-    bool swap_bytes, lsb_first;
+    bool swap_bytes, lsb_first, invert;
 };
 
 /* Plain data, for GL_PIXEL_MODE_BIT. */

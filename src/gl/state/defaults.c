@@ -20,7 +20,7 @@ gl_state_init(struct gl_context *ctx)
     };
     memset(ctx->color.write_masks, 0xf, sizeof ctx->color.write_masks);
     ctx->depth = (struct gl_depth_state){ .write = true, .func = GL_LESS };
-    ctx->stencil = (struct gl_stencil_state){ .faces = { face, face } };
+    ctx->stencil = (struct gl_stencil_state){ .active_face = GL_FRONT, .faces = { face, face, face } };
     ctx->polygon =
         (struct gl_polygon_state){ .cull_face = GL_BACK, .front_face = GL_CCW, .modes = { GL_FILL, GL_FILL } };
     memset(ctx->polygon_stipple, 0xff, sizeof ctx->polygon_stipple);

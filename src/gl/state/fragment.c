@@ -55,8 +55,8 @@ gl_stencil_op(GLenum op)
     return INDEX_OF(op, ops);
 }
 
-static bool
-check_comparison(struct gl_context *ctx, GLenum func)
+bool
+gl_check_comparison(struct gl_context *ctx, GLenum func)
 {
     return (func >= GL_NEVER && func <= GL_ALWAYS) || gl_bad_enum(ctx, "function", func);
 }
@@ -169,7 +169,7 @@ gl_LogicOp(struct gl_context *ctx, GLenum op)
 void
 gl_AlphaFunc(struct gl_context *ctx, GLenum func, GLfloat reference)
 {
-    if (!check_comparison(ctx, func))
+    if (!gl_check_comparison(ctx, func))
         return;
     ctx->color.alpha_func = func;
     ctx->color.alpha_ref = reference;
@@ -195,7 +195,7 @@ gl_ClampColor(struct gl_context *ctx, GLenum target, GLenum clamp)
 void
 gl_DepthFunc(struct gl_context *ctx, GLenum func)
 {
-    if (!check_comparison(ctx, func))
+    if (!gl_check_comparison(ctx, func))
         return;
     ctx->depth.func = func;
     ctx->dirty |= GL_DIRTY_DEPTH_STENCIL;
@@ -206,69 +206,6 @@ gl_DepthMask(struct gl_context *ctx, GLboolean write)
 {
     ctx->depth.write = write;
     ctx->dirty |= GL_DIRTY_DEPTH_STENCIL;
-}
-
-/* A bit for each of the stencil faces that `face` names; 0 after raising an error. */
-static unsigned
-touch_faces(struct gl_context *ctx, GLenum face)
-{
-    ctx->dirty |= GL_DIRTY_DEPTH_STENCIL;
-    return face == GL_FRONT ? 1 : face == GL_BACK ? 2 : face == GL_FRONT_AND_BACK ? 3 : gl_bad_enum(ctx, "face", face);
-}
-
-void
-gl_StencilFuncSeparate(struct gl_context *ctx, GLenum face, GLenum func, GLint reference, GLuint mask)
-{
-    if (!check_comparison(ctx, func))
-        return;
-    foreach_bit (i, touch_faces(ctx, face)) {
-        ctx->stencil.faces[i].func = func;
-        ctx->stencil.faces[i].ref = reference;
-        ctx->stencil.faces[i].value_mask = mask;
-    }
-}
-
-static bool
-check_stencil_op(struct gl_context *ctx, GLenum op)
-{
-    return gl_stencil_op(op) >= 0 || gl_bad_enum(ctx, "operation", op);
-}
-
-void
-gl_StencilOpSeparate(struct gl_context *ctx, GLenum face, GLenum fail, GLenum depth_fail, GLenum depth_pass)
-{
-    if (!check_stencil_op(ctx, fail) || !check_stencil_op(ctx, depth_fail) || !check_stencil_op(ctx, depth_pass))
-        return;
-    foreach_bit (i, touch_faces(ctx, face)) {
-        ctx->stencil.faces[i].fail = fail;
-        ctx->stencil.faces[i].depth_fail = depth_fail;
-        ctx->stencil.faces[i].depth_pass = depth_pass;
-    }
-}
-
-void
-gl_StencilMaskSeparate(struct gl_context *ctx, GLenum face, GLuint mask)
-{
-    foreach_bit (i, touch_faces(ctx, face))
-        ctx->stencil.faces[i].write_mask = mask;
-}
-
-void
-gl_StencilFunc(struct gl_context *ctx, GLenum func, GLint reference, GLuint mask)
-{
-    gl_StencilFuncSeparate(ctx, GL_FRONT_AND_BACK, func, reference, mask);
-}
-
-void
-gl_StencilOp(struct gl_context *ctx, GLenum fail, GLenum depth_fail, GLenum depth_pass)
-{
-    gl_StencilOpSeparate(ctx, GL_FRONT_AND_BACK, fail, depth_fail, depth_pass);
-}
-
-void
-gl_StencilMask(struct gl_context *ctx, GLuint mask)
-{
-    gl_StencilMaskSeparate(ctx, GL_FRONT_AND_BACK, mask);
 }
 
 void

@@ -27,13 +27,16 @@ struct gl_depth_state {
 
 /* GL_DIRTY_DEPTH_STENCIL */
 struct gl_stencil_state {
-    bool test;
+    bool test, two_side;
+    GLenum active_face;
     struct gl_stencil_face {
         GLenum func, fail, depth_fail, depth_pass;
         GLint ref;
         GLuint value_mask, write_mask;
-    } faces[2]; /* front, back */
+    } faces[3]; /* front, back, and the back under EXT_stencil_two_side */
 };
+
+enum { GL_TWO_SIDE_FACE = 2 };
 
 /* This one and those down to the multisample state: GL_DIRTY_RASTERIZER. */
 struct gl_polygon_state {
@@ -96,6 +99,9 @@ int gl_blend_factor(GLenum factor);
 int gl_blend_op(GLenum equation);
 int gl_advanced_blend(GLenum equation);
 int gl_stencil_op(GLenum op);
+
+struct gl_context;
+bool gl_check_comparison(struct gl_context *ctx, GLenum func);
 
 /* Sets the viewport and scissor box, if this is the context's first drawable. */
 void gl_offer_viewport(struct gl_context *ctx, unsigned width, unsigned height);

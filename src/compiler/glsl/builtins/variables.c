@@ -94,6 +94,7 @@ const struct builtin_variable builtin_variables[] = {
     TEXCOORD(7),
     ROW("VertexID", INT_TYPE, SYSTEM, INTEGERS, VS, 0, IR_SYS_VERTEX_ID),
     ROW("InstanceID", INT_TYPE, SYSTEM, INSTANCE_ID, VS, 0, IR_SYS_INSTANCE_ID),
+    ROW("InstanceIDEXT", INT_TYPE, SYSTEM, DRAW_INSTANCED_EXT, VS, 0, IR_SYS_INSTANCE_ID),
     ROW("InstanceIDARB", INT_TYPE, SYSTEM, DRAW_INSTANCED_ARB, VS, 0, IR_SYS_INSTANCE_ID),
 
     ROW("in", NULL, GL_IN, ALWAYS, GS, 0, 0),

@@ -39,10 +39,37 @@ classic_combiner(GLenum mode, GLenum format, GLenum operand)
     return combine(mode, GL_TEXTURE, mode == GL_REPLACE ? 0 : GL_PREVIOUS, 0, operand, 0);
 }
 
-static unsigned
-argument_count(GLenum function)
+/* NV_texture_env_combine4 gives GL_ADD and GL_ADD_SIGNED other meanings, so keys have other numbers for them. */
+enum { SUM_OF_PRODUCTS = 1, SIGNED_SUM_OF_PRODUCTS };
+
+static const struct function {
+    GLenum name;
+    unsigned arguments;
+    const char *expression;
+} functions[] = {
+    { GL_REPLACE, 1, "a" },
+    { GL_MODULATE, 2, "a * b" },
+    { GL_ADD, 2, "a + b" },
+    { GL_ADD_SIGNED, 2, "a + b - 0.5" },
+    { GL_INTERPOLATE, 3, "mix(b, a, c)" },
+    { GL_SUBTRACT, 2, "a - b" },
+    { GL_DOT3_RGB, 2, "vec4(4.0 * dot(a.rgb - 0.5, b.rgb - 0.5))" },
+    { GL_DOT3_RGBA, 2, "vec4(4.0 * dot(a.rgb - 0.5, b.rgb - 0.5))" },
+    { GL_MODULATE_ADD_ATI, 3, "a * c + b" },
+    { GL_MODULATE_SIGNED_ADD_ATI, 3, "a * c + b - 0.5" },
+    { GL_MODULATE_SUBTRACT_ATI, 3, "a * c - b" },
+    { SUM_OF_PRODUCTS, 4, "a * b + c * d" },
+    { SIGNED_SUM_OF_PRODUCTS, 4, "a * b + c * d - 0.5" },
+};
+
+static const struct function *
+find_function(GLenum name)
 {
-    return function == GL_REPLACE ? 1 : function == GL_INTERPOLATE ? 3 : 2;
+    const struct function *function = functions;
+
+    while (function->name != name)
+        function++;
+    return function;
 }
 
 static struct fixed_combiner
@@ -52,13 +79,18 @@ combiner_key(const struct legacy_unit *unit, GLenum format, GLenum operand)
     bool has_channel =
         alpha ? ENUM_IN(format, GL_ALPHA, GL_LUMINANCE_ALPHA, GL_INTENSITY, GL_RGBA) : format != GL_ALPHA;
 
-    if (unit->mode != GL_COMBINE)
+    if (unit->mode != GL_COMBINE && unit->mode != GL_COMBINE4_NV)
         return has_channel ? classic_combiner(unit->mode, format, operand)
                            : combine(GL_REPLACE, GL_PREVIOUS, 0, 0, operand, 0);
 
     const struct legacy_combiner *state = alpha ? &unit->alpha : &unit->rgb;
     struct fixed_combiner key = { state->function, .scale = state->scale };
-    for (unsigned i = 0; i < argument_count(state->function); i++) {
+    if (unit->mode == GL_COMBINE4_NV && ENUM_IN(key.function, GL_ADD, GL_ADD_SIGNED))
+        key.function = key.function == GL_ADD ? SUM_OF_PRODUCTS : SIGNED_SUM_OF_PRODUCTS;
+    /* The older dot products differ only in ignoring the scale. */
+    if (ENUM_IN(key.function, GL_DOT3_RGB_EXT, GL_DOT3_RGBA_EXT))
+        key = (struct fixed_combiner){ key.function == GL_DOT3_RGB_EXT ? GL_DOT3_RGB : GL_DOT3_RGBA, .scale = 1 };
+    for (unsigned i = 0; i < find_function(key.function)->arguments; i++) {
         key.sources[i] = state->sources[i];
         key.operands[i] = state->operands[i];
     }
@@ -100,7 +132,10 @@ write_argument(struct text *out, const struct fixed_fragment_key *key, unsigned 
     else if (texture < LEGACY_UNITS && key->enabled & BIT(texture))
         text_printf(out, "texel%u", texture);
     else
-        text_puts(out, source == GL_PREVIOUS ? "color" : source == GL_PRIMARY_COLOR ? "primary" : "vec4(0.0)");
+        text_puts(out, source == GL_PREVIOUS        ? "color"
+                       : source == GL_PRIMARY_COLOR ? "primary"
+                       : source == GL_ONE           ? "vec4(1.0)"
+                                                    : "vec4(0.0)");
     text_puts(out, operand == GL_SRC_ALPHA || operand == GL_ONE_MINUS_SRC_ALPHA ? ".aaaa" : "");
 }
 
@@ -108,29 +143,14 @@ static void
 write_combiner(struct text *out, const struct fixed_fragment_key *key, unsigned unit,
                const struct fixed_combiner *combiner, const char *lanes)
 {
-    static const struct {
-        GLenum function;
-        const char *expression;
-    } functions[] = {
-        { GL_REPLACE, "a" },
-        { GL_MODULATE, "a * b" },
-        { GL_ADD, "a + b" },
-        { GL_ADD_SIGNED, "a + b - 0.5" },
-        { GL_INTERPOLATE, "mix(b, a, c)" },
-        { GL_SUBTRACT, "a - b" },
-        { GL_DOT3_RGB, "vec4(4.0 * dot(a.rgb - 0.5, b.rgb - 0.5))" },
-        { GL_DOT3_RGBA, "vec4(4.0 * dot(a.rgb - 0.5, b.rgb - 0.5))" },
-    };
-    unsigned row = 0;
+    const struct function *function = find_function(combiner->function);
 
-    for (unsigned i = 0; i < argument_count(combiner->function); i++) {
+    for (unsigned i = 0; i < function->arguments; i++) {
         text_printf(out, "    %c = ", 'a' + i);
         write_argument(out, key, unit, combiner->sources[i], combiner->operands[i]);
         text_puts(out, ";\n");
     }
-    while (functions[row].function != combiner->function)
-        row++;
-    text_printf(out, "    next.%s = (%s).%s * %u.0;\n", lanes, functions[row].expression, lanes, combiner->scale);
+    text_printf(out, "    next.%s = (%s).%s * %u.0;\n", lanes, function->expression, lanes, combiner->scale);
 }
 
 static void
@@ -153,7 +173,7 @@ fixed_write_shading(struct text *out, const struct fixed_fragment_key *key)
         text_printf(out, "uniform sampler%s%s ivy_texture%u;\n", targets[key->units[i].target].type,
                     key->units[i].shadow ? "Shadow" : "", (unsigned)i);
 
-    text_puts(out, "vec4 ivy_shade(vec4 primary) {\n    vec4 color = primary, next, a, b, c;\n");
+    text_puts(out, "vec4 ivy_shade(vec4 primary) {\n    vec4 color = primary, next, a, b, c, d;\n");
     foreach_bit (unit, key->enabled) {
         const struct target_syntax *syntax = &targets[key->units[unit].target];
         unsigned i = unit;

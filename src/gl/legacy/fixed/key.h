@@ -8,7 +8,8 @@
 /* Keys are compared as bytes, so they are zeroed first, and state that has no effect stays zero. */
 struct fixed_vertex_key {
     bool lit, two_side, local_viewer, separate_specular;
-    bool normalize, rescale_normal, fog_attribute, clip_vertex, attenuate_points;
+    bool normalize, rescale_normal, clip_vertex, attenuate_points;
+    uint16_t fog_source;                           /* GL_FOG_COORD, or a distance mode */
     uint8_t lights, positional, spots, attenuated; /* a bit for each light */
     uint16_t tracked, arrays;                      /* material properties from the colour, and from attributes */
     uint8_t texcoords, texture_matrices;           /* a bit for each unit */
@@ -16,7 +17,7 @@ struct fixed_vertex_key {
 };
 
 struct fixed_combiner {
-    uint16_t function, sources[3], operands[3], scale;
+    uint16_t function, sources[4], operands[4], scale;
 };
 
 struct fixed_fragment_key {

@@ -34,7 +34,7 @@ fixed_vertex_key(const struct gl_context *ctx, unsigned texcoords, struct fixed_
 
     if (legacy->lighting.enabled)
         lighting_key(legacy, key);
-    key->fog_attribute = legacy->fog.coordinate_source == GL_FOG_COORD;
+    key->fog_source = legacy->fog.coordinate_source == GL_FOG_COORD ? GL_FOG_COORD : legacy->fog.distance_mode;
     key->clip_vertex = ctx->clip.planes_enabled;
     key->attenuate_points = k[0] != 1 || k[1] != 0 || k[2] != 0;
     key->texcoords = texcoords;
@@ -181,7 +181,11 @@ fixed_write_vertex_shader(struct text *out, const struct fixed_vertex_key *key)
     foreach_bit (unit, key->texcoords)
         write_texcoord(out, key, unit);
 
-    text_printf(out, "    gl_FogFragCoord = %s;\n", key->fog_attribute ? "gl_FogCoord" : "abs(eye.z)");
+    text_printf(out, "    gl_FogFragCoord = %s;\n",
+                key->fog_source == GL_FOG_COORD       ? "gl_FogCoord"
+                : key->fog_source == GL_EYE_RADIAL_NV ? "length(eye.xyz)"
+                : key->fog_source == GL_EYE_PLANE     ? "eye.z"
+                                                      : "abs(eye.z)");
     if (key->clip_vertex)
         text_puts(out, "    gl_ClipVertex = eye;\n");
     if (key->attenuate_points)

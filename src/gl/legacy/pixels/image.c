@@ -77,6 +77,7 @@ replace_stencil(struct pixel_pass *pass, const struct pixel_placement *place, st
     struct gl_context *ctx = pass->ctx;
 
     ctx->stencil.test = true;
+    ctx->stencil.two_side = false;
     ctx->stencil.faces[0] = ctx->stencil.faces[1] =
         (struct gl_stencil_face){ GL_ALWAYS, GL_KEEP, GL_REPLACE, GL_REPLACE, (GLint)bits, 0, write_mask };
     ctx->dirty |= GL_DIRTY_DEPTH_STENCIL;
