@@ -37,7 +37,7 @@ struct gl_value {
 enum gl_row_source { GL_FROM_MEMBER, GL_FROM_OBJECT, GL_FROM_CONSTANT, GL_FROM_FUNCTION };
 
 struct gl_state_row {
-    uint16_t pname;
+    uint32_t pname;
     uint8_t apis, source, type, count;
     bool is_switch;  /* glEnable takes it */
     uint8_t indices; /* glGet*i_v takes this many; a function gets the index */
