@@ -316,7 +316,7 @@ IVY_API struct ivy_pipeline *ivy_pipeline_create(struct ivy_screen *, struct ivy
 
 enum ivy_status {
     IVY_OUT_OF_MEMORY = 1 << 0,
-    IVY_RESET_GUILTY = 1 << 1, /* the GPU hung; the context works again, with its state, but work was lost */
+    IVY_RESET_GUILTY = 1 << 1, /* the GPU hung; the context works on, with its state, but that batch was lost */
     IVY_RESET_INNOCENT = 1 << 2,
     IVY_DEVICE_LOST = 1 << 3, /* the kernel takes no more work */
 };
@@ -533,20 +533,40 @@ enum ivy_query_type {
     IVY_QUERY_SAMPLES_PASSED,
     IVY_QUERY_PRIMITIVES_GENERATED,
     IVY_QUERY_PRIMITIVES_WRITTEN,
-    IVY_QUERY_TIME_ELAPSED, /* nanoseconds */
-    IVY_QUERY_TIMESTAMP,    /* only ended, never begun */
+    IVY_QUERY_TIME_ELAPSED,    /* nanoseconds */
+    IVY_QUERY_TIMESTAMP,       /* only ended, never begun */
+    IVY_QUERY_STREAM_OVERFLOW, /* 1 if a primitive found no room in the stream's buffers */
+    IVY_QUERY_ANY_STREAM_OVERFLOW,
+    IVY_QUERY_VERTICES_SUBMITTED,
+    IVY_QUERY_PRIMITIVES_SUBMITTED,
+    IVY_QUERY_VERTEX_INVOCATIONS,
+    IVY_QUERY_TESS_CONTROL_PATCHES,
+    IVY_QUERY_TESS_EVALUATION_INVOCATIONS,
+    IVY_QUERY_GEOMETRY_INVOCATIONS,
+    IVY_QUERY_GEOMETRY_PRIMITIVES,
+    IVY_QUERY_CLIPPER_INPUTS,
+    IVY_QUERY_CLIPPER_OUTPUTS,
+    IVY_QUERY_FRAGMENT_INVOCATIONS,
+    IVY_QUERY_COMPUTE_INVOCATIONS,
 };
 
 /* Clears, blits and copies are not counted. Queries and captures are counted objects too. */
 IVY_API struct ivy_query *ivy_query_create(struct ivy_context *, enum ivy_query_type);
+
+/* For the types that count primitives generated or written, or overflows, in one of the four vertex streams. */
+IVY_API struct ivy_query *ivy_query_create_for_stream(struct ivy_context *, enum ivy_query_type, uint32_t stream);
+
+/* A query is used only with the context that made it. */
 IVY_API void ivy_query_begin(struct ivy_context *, struct ivy_query *);
 IVY_API void ivy_query_end(struct ivy_context *, struct ivy_query *);
 
 /* Submits what the result needs. Without `wait`, false while it is not ready. */
 IVY_API bool ivy_query_result(struct ivy_context *, struct ivy_query *, bool wait, uint64_t *result);
 
-/* Skips draws and clears if the query counted no samples. NULL ends that. */
+/* Skips draws and clears if the result of a query for samples or overflows is 0; the second, unless it is. NULL ends
+ * that. An overflow is waited for. */
 IVY_API void ivy_render_condition(struct ivy_context *, struct ivy_query *);
+IVY_API void ivy_render_condition_inverted(struct ivy_context *, struct ivy_query *);
 
 /* --- Submission --- */
 

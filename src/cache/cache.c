@@ -3,8 +3,6 @@
 
 #include <inttypes.h>
 #include <limits.h>
-#include <pthread.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/auxv.h>
@@ -13,6 +11,7 @@
 #include "cache/entry.h"
 #include "cache/folder.h"
 #include "util/debug.h"
+#include "util/thread.h"
 
 /* Blobs that would make the queue longer than this are not stored. */
 enum { QUEUE_BYTES_LIMIT = 32 << 20 };
@@ -29,8 +28,8 @@ struct cache {
     pid_t owner; /* a forked child has no writer thread and maybe a locked mutex, so it only reads */
     pthread_mutex_t lock;
     pthread_cond_t changed;
-    pthread_t writer;
-    bool has_writer, closing;
+    struct thread writer; /* it takes no signals, so SIGXFSZ does not end the process */
+    bool closing;
     struct queued_blob *queue, **queue_end;
     size_t queued_bytes;
 };
@@ -71,7 +70,8 @@ write_queued(void *argument)
         struct text entry = { 0 };
 
         if (!blob) {
-            pthread_cond_wait(&cache->changed, &cache->lock);
+            if (!thread_wait_for_work(&cache->changed, &cache->lock) && !cache->queue)
+                break;
             continue;
         }
         pthread_mutex_unlock(&cache->lock);
@@ -87,21 +87,9 @@ write_queued(void *argument)
         cache->queued_bytes -= blob->size;
         free(blob);
     }
+    cache->writer.running = false;
     pthread_mutex_unlock(&cache->lock);
     return NULL;
-}
-
-/* The application's signals must not land on ivy's thread; nor must SIGXFSZ end the process. */
-static bool
-start_writer(struct cache *cache)
-{
-    sigset_t all, old;
-
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &old);
-    cache->has_writer = pthread_create(&cache->writer, NULL, write_queued, cache) == 0;
-    pthread_sigmask(SIG_SETMASK, &old, NULL);
-    return cache->has_writer;
 }
 
 static void
@@ -113,8 +101,7 @@ stop_writer(struct cache *cache)
     cache->closing = true;
     pthread_cond_signal(&cache->changed);
     pthread_mutex_unlock(&cache->lock);
-    if (cache->has_writer)
-        pthread_join(cache->writer, NULL);
+    thread_join(&cache->writer);
 }
 
 void
@@ -136,7 +123,7 @@ cache_put(struct cache *cache, struct cache_key key, const void *data, size_t si
 
     pthread_mutex_lock(&cache->lock);
     bool taken = !cache->closing && cache->queued_bytes + size <= QUEUE_BYTES_LIMIT &&
-                 (cache->has_writer || start_writer(cache));
+                 (cache->writer.running || thread_start(&cache->writer, write_queued, cache));
     if (taken) {
         *cache->queue_end = blob;
         cache->queue_end = &blob->next;

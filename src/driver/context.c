@@ -42,7 +42,8 @@ ivy_context_create(struct ivy_screen *screen)
         return NULL;
     }
     context->screen = screen;
-    screen->context_count++;
+    context->id = ++screen->last_context_id;
+    TAILQ_INIT(&context->queries.ended);
     context->dirty = DIRTY_ALL;
     context->sample_mask = context->sample_pass_mask = ~0u;
     context->color_calc.alpha_is_float = true;
@@ -99,10 +100,10 @@ ivy_context_destroy(struct ivy_context *context)
         return;
     ivy_flush(context, NULL);
     release_bindings(context);
+    release_queries(context);
     batch_destroy(&context->batch);
     bo_release(context->kernels.bo);
     bo_release(context->spare);
-    context->screen->context_count--;
     free(context);
 }
 
@@ -147,9 +148,8 @@ out_of_memory(struct ivy_context *context)
     return false;
 }
 
-/* Takes note that the batch is a new one. */
 static void
-batch_ended(struct ivy_context *context, enum batch_result result)
+note_result(struct ivy_context *context, enum batch_result result)
 {
     static const struct {
         enum ivy_status status;
@@ -157,34 +157,49 @@ batch_ended(struct ivy_context *context, enum batch_result result)
     } failures[] = {
         [BATCH_NO_MEMORY] = { IVY_OUT_OF_MEMORY, "the kernel had no room for a batch, and its work is lost" },
         [BATCH_REFUSED] = { IVY_OUT_OF_MEMORY, "the kernel refused a batch as invalid, and its work is lost" },
-        [BATCH_GUILTY] = { IVY_RESET_GUILTY, "this context hung the GPU, which was reset" },
-        [BATCH_INNOCENT] = { IVY_RESET_INNOCENT, "the GPU was reset after another context hung it" },
         [BATCH_DEVICE_LOST] = { IVY_DEVICE_LOST, "the kernel takes no more work for the GPU" },
     };
 
-    context->sent = (struct sent_state){ 0 };
-    context->dirty = DIRTY_ALL;
-    if (result == BATCH_OK)
-        return;
-    context->hardware = (struct hardware_state){ 0 };
     context->status |= failures[result].status;
-    report_error(context, failures[result].message);
+    if (result != BATCH_OK)
+        report_error(context, failures[result].message);
+}
+
+/* Whoever asked for any dump or switch hears of a hang. */
+static void
+report_hang(struct ivy_context *context, bool of_this_batch)
+{
+    static const char news[] = "this context hung the GPU, which was reset";
+    struct text path = { 0 };
+
+    if (of_this_batch && settings()->dump_dir && save_hung_batch(&context->batch, &path))
+        debug_printf("ivy: %s; the batch is decoded in %s\n", news, text_string(&path));
+    else if (settings()->debug || settings()->dump_dir)
+        debug_printf("ivy: %s; with IVY_DUMP_DIR set to a folder, the batch is saved there\n", news);
+    text_free(&path);
+    if (context->listener.receive)
+        context->listener.receive(context->listener.user, IVY_MESSAGE_ERROR, news);
 }
 
 static void
-check_for_reset(struct ivy_context *context)
+check_for_reset(struct ivy_context *context, bool waited_for_this_batch)
 {
-    enum batch_result result = batch_check_reset(&context->batch);
+    enum reset reset = batch_take_reset(&context->batch);
 
-    if (result != BATCH_OK)
-        batch_ended(context, result);
+    if (reset == RESET_GUILTY) {
+        context->status |= IVY_RESET_GUILTY;
+        report_hang(context, waited_for_this_batch);
+    } else if (reset == RESET_INNOCENT) {
+        context->status |= IVY_RESET_INNOCENT;
+        report_error(context, "the GPU was reset after another context hung it");
+    }
 }
 
 uint32_t
 ivy_context_status(struct ivy_context *context, bool ask_kernel)
 {
     if (ask_kernel)
-        check_for_reset(context);
+        check_for_reset(context, false);
 
     uint32_t status = context->status;
     context->status = 0;
@@ -196,19 +211,26 @@ ivy_context_status(struct ivy_context *context, bool ask_kernel)
 static void
 submit(struct ivy_context *context, uint32_t signal)
 {
-    struct bo *commands = bo_retain(context->batch.commands.bo);
+    bool waits = debug_enabled(DEBUG_SYNC) || settings()->dump_dir;
 
+    suspend_capture(context);
     if (context->sent.drawn)
         emit_batch_end(context);
     if (debug_enabled(DEBUG_BATCH))
         print_batch(&context->batch);
-    batch_ended(context, batch_submit(&context->batch, context->awaited ? context->awaited->sync : 0, signal));
+
+    enum batch_result result = batch_submit(&context->batch, context->awaited ? context->awaited->sync : 0, signal);
+    if (waits)
+        bo_wait(context->batch.commands.bo);
+    check_for_reset(context, waits);
+    batch_restart(&context->batch);
+
     ASSIGN(context->awaited, NULL);
-    if (debug_enabled(DEBUG_SYNC)) {
-        bo_wait(commands);
-        check_for_reset(context);
-    }
-    bo_release(commands);
+    context->batch_number++;
+    context->hardware = (struct hardware_state){ 0 };
+    context->sent = (struct sent_state){ 0 };
+    context->dirty = DIRTY_ALL;
+    note_result(context, result);
 }
 
 void
@@ -259,26 +281,28 @@ reclaim_memory(struct ivy_context *context)
 struct ivy_resource *
 ivy_context_create_resource(struct ivy_context *context, const struct ivy_resource_desc *desc)
 {
-    struct ivy_resource *resource = ivy_resource_create(context->screen, desc);
+    struct ivy_resource *resource = create_resource(context->screen, desc, context->id);
 
     if (resource)
         return resource;
     reclaim_memory(context);
-    return ivy_resource_create(context->screen, desc);
+    return create_resource(context->screen, desc, context->id);
 }
 
 struct bo *
 create_mapped_bo(struct ivy_context *context, uint64_t size, const char *name)
 {
-    struct bo *bo = bo_create_mapped(&context->screen->winsys, size, name);
+    for (unsigned tries = 0; tries < 2; tries++) {
+        if (tries)
+            reclaim_memory(context);
 
-    if (bo)
-        return bo;
-    reclaim_memory(context);
-    bo = bo_create_mapped(&context->screen->winsys, size, name);
-    if (!bo)
-        out_of_memory(context);
-    return bo;
+        struct bo *bo = bo_create_private(&context->screen->winsys, size, name, context->id);
+        if (bo && bo_map(bo))
+            return bo;
+        bo_release(bo);
+    }
+    out_of_memory(context);
+    return NULL;
 }
 
 /* --- Fences --- */

@@ -1,9 +1,12 @@
 /* A context: the bound state, which of it the GPU has yet to be told, and the batch that tells it. */
 #pragma once
 
+#include <sys/queue.h>
+
 #include "driver/program/pipeline.h"
 #include "driver/state/state.h"
 #include "driver/state/texture.h"
+#include "util/text.h"
 #include "winsys/batch.h"
 
 /* What changed since the last draw. A draw clears it all, so a dispatch cannot go by it. */
@@ -72,9 +75,9 @@ struct kernel_heap {
     } places[2048];
 };
 
-/* What the hardware context holds. It lasts from batch to batch, and is zeroed when a batch is lost. */
+/* How the current batch has set the hardware up. It is zeroed with each new one, since a hang may come between. */
 struct hardware_state {
-    bool set_up, has_data_cache, gs_enabled, has_capture_positions;
+    bool has_data_cache, gs_enabled;
     uint32_t samples;
     uint32_t vs_entry_size, gs_entry_size;
 };
@@ -107,6 +110,7 @@ struct ivy_context {
     uint32_t status;               /* enum ivy_status */
     uint32_t reordered_primitives; /* a bit for each whose vertices the chip would deliver in the wrong order */
     struct ivy_screen *screen;
+    uint32_t id, batch_number;
 
     /* What the last draw asked for. */
     enum primitive_class primitive_class;
@@ -141,12 +145,20 @@ struct ivy_context {
     uint32_t stipple[32];
     struct ivy_capture *capture;
     struct ivy_query *condition;
+    bool condition_inverted;
     struct ivy_resource *cleared_shared; /* fast-cleared, and to be resolved by the next ivy_flush() */
 
     struct {
         struct ivy_resource *buffer, *retired;
         uint32_t used;
     } stream;
+
+    struct {
+        struct bo *page; /* that the current batch's queries share */
+        uint32_t used, page_batch;
+        TAILQ_HEAD(, ivy_query) ended; /* whose results are still in such pages, oldest first */
+        unsigned counting_fetches;
+    } queries;
 
     bool only_simd16; /* IVY_DEBUG=no8 */
     struct ivy_listener listener;
@@ -199,8 +211,8 @@ bool in_use(struct ivy_context *, struct bo *, bool writing);
 /* Waits until it would not, and reports the stall. A wait that fails notes that memory ran out. */
 void wait_for(struct ivy_context *, struct bo *, bool writing, const char *cause);
 
-/* As bo_create() and then bo_map(), which on failure it tries again after finishing the context's work. NULL notes that
- * memory ran out. Call it before begin_operation(). */
+/* As bo_create_private() and then bo_map(), which on failure it tries again after finishing the context's work. NULL
+ * notes that memory ran out. Call it before begin_operation(). */
 struct bo *create_mapped_bo(struct ivy_context *, uint64_t size, const char *name);
 
 void report_error(struct ivy_context *, const char *line);
@@ -279,6 +291,27 @@ claim(struct ivy_context *context, struct ivy_resource *resource)
         add_user(context, resource);
 }
 
+/* --- resource/aperture.c --- */
+
+/* Whether a batch could ever hold more than fits in the address space. Only then need the next two be called. */
+static inline bool
+aperture_is_short(const struct ivy_context *context)
+{
+    return unlikely(context->screen->winsys.allocated_bytes > winsys_budget(&context->screen->winsys));
+}
+
+/* These submit the batch if the operation's resources would not fit beside it. They precede begin_operation(). */
+void make_room_for_draw(struct ivy_context *);
+void make_room_for(struct ivy_context *, struct ivy_resource *const *resources, unsigned count);
+
+/* --- state/query.c, state/capture.c --- */
+
+void release_queries(struct ivy_context *);
+
+/* Stores the bound capture's write positions, which the next draw then loads. */
+void suspend_capture(struct ivy_context *);
+const struct ivy_buffer_range *capture_ranges(const struct ivy_capture *);
+
 /* --- resource/stream.c --- */
 
 void release_retired_streams(struct ivy_context *);
@@ -318,3 +351,6 @@ bool fast_clear_depth(struct ivy_context *, const struct ivy_surface *, float de
 /* --- emit/decode.c --- */
 
 void print_batch(const struct batch *);
+
+/* Writes the decoded batch into IVY_DUMP_DIR, and appends the file's name to `path`. */
+bool save_hung_batch(const struct batch *, struct text *path);

@@ -22,6 +22,7 @@ driver_sources += files(
   'program/lower.c',
   'program/pipeline.c',
   'program/variants.c',
+  'resource/aperture.c',
   'resource/formats.c',
   'resource/resource.c',
   'resource/stream.c',

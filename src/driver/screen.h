@@ -18,7 +18,7 @@ struct ivy_screen {
      * The low half counts buffers, and the high half textures. */
     _Atomic uint64_t storage_epoch;
 
-    atomic_uint context_count;
+    atomic_uint last_context_id;
     pthread_mutex_t storage_lock; /* held while a resource is resolved, moves, or meets another context */
 
     atomic_uint last_kernel_id;

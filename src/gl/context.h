@@ -53,7 +53,7 @@ struct gl_shared {
     atomic_uint references;
     pthread_mutex_t lock; /* for whatever else contexts change in common */
     atomic_bool lost;     /* a reset that loses one context loses those that share its objects */
-    struct gl_sync *syncs;
+    void *syncs;          /* a tsearch() tree */
     struct gl_workers *workers;
     void *named_strings; /* a tree of tsearch() */
     struct gl_names buffers, textures, samplers, renderbuffers, lists;

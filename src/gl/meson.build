@@ -60,6 +60,7 @@ gl_sources += files(
   'program/uniform.c',
   'program/workers.c',
   'query/query.c',
+  'query/result.c',
   'query/sync.c',
   'state/defaults.c',
   'state/fragment.c',

@@ -2,10 +2,13 @@
 #include "util/debug.h"
 
 #include <ctype.h>
+#include <limits.h>
 #include <pthread.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <strings.h>
+#include <sys/stat.h>
 
 static const struct {
     const char *word, *meaning;
@@ -37,7 +40,21 @@ next_word(const char **list, size_t *length)
     return *length ? word : NULL;
 }
 
-static void
+/* In any case of letters. */
+static bool
+is_listed(const char *value, const char *list)
+{
+    size_t length;
+
+    for (const char *word; (word = next_word(&list, &length));) {
+        if (strlen(value) == length && !strncasecmp(value, word, length))
+            return true;
+    }
+    return false;
+}
+
+/* It names each unknown word itself. */
+static bool
 read_debug(const char *list)
 {
     size_t length;
@@ -57,64 +74,96 @@ read_debug(const char *list)
     }
     if (help)
         debug_print_help();
+    return true;
 }
 
-static void
+/* ir_enabled_passes() checks the names. */
+static bool
 read_skip_passes(const char *value)
 {
     current.skip_passes = value;
+    return true;
 }
 
-static void
+/* A folder's name leaves room for that of a file within. */
+static bool
+read_folder(const char *value, const char **setting)
+{
+    struct stat info;
+    bool usable = strlen(value) < PATH_MAX - NAME_MAX && (stat(value, &info) || S_ISDIR(info.st_mode));
+
+    *setting = usable ? value : NULL;
+    return usable;
+}
+
+static bool
 read_dump_dir(const char *value)
 {
-    current.dump_dir = value;
+    return read_folder(value, &current.dump_dir);
 }
 
-static void
+static bool
 read_glsl_version(const char *value)
 {
+    if (!is_listed(value, "110,120,130,140,150,330,400,410,420,430,440,450,460"))
+        return false;
     current.glsl_version = strtoul(value, NULL, 10);
+    return true;
 }
 
-static void
+static bool
 read_cache(const char *value)
 {
-    current.cache = strcmp(value, "0") != 0;
+    if (is_listed(value, "0,off,false,no,n,f,disable,disabled"))
+        current.cache = false;
+    else if (!is_listed(value, "1,on,true,yes,y,t,enable,enabled"))
+        return false;
+    return true;
 }
 
-static void
+/* Whoever names a folder does not want the default one filled instead. */
+static bool
 read_cache_dir(const char *value)
 {
-    current.cache_dir = value;
+    bool usable = read_folder(value, &current.cache_dir);
+
+    current.cache &= usable;
+    return usable;
 }
 
-static void
+static bool
 read_cache_max_size(const char *value)
 {
-    static const char units[] = "KMG";
+    static const char *const units[] = { "B", "K,KB,KiB", "M,MB,MiB", "G,GB,GiB" };
     char *end;
     uint64_t size = strtoull(value, &end, 10);
-    const char *unit = *end ? strchr(units, toupper((unsigned char)*end)) : NULL;
 
-    if (!isdigit((unsigned char)*value) || (*end && !unit) || size > BIT64(33))
-        debug_printf("ivy: IVY_CACHE_MAX_SIZE=%s is not a size such as 500M; using the default\n", value);
-    else
-        current.cache_max_size = unit ? size << 10 * (unit - units + 1) : size;
+    for (unsigned i = 0; i < ARRAY_SIZE(units) && isdigit((unsigned char)*value); i++) {
+        if ((!*end || is_listed(end, units[i])) && size <= BIT64(60 - 10 * i)) {
+            current.cache_max_size = size << 10 * i;
+            return true;
+        }
+    }
+    return false;
 }
 
 static const struct {
     const char *name;
-    void (*read)(const char *value);
-    const char *meaning;
+    bool (*read)(const char *value);
+    const char *complaint, *meaning;
 } variables[] = {
-    { "IVY_DEBUG", read_debug, "Dumps and switches, separated by commas; `help` lists them" },
-    { "IVY_SKIP_PASSES", read_skip_passes, "Optimizations to leave out, separated by commas" },
-    { "IVY_DUMP_DIR", read_dump_dir, "Folder that gets each linked program as a `.shader_test`, with its binaries" },
-    { "IVY_GLSL_VERSION", read_glsl_version, "`400` also accepts `#version 400`, with the parts that ivy has" },
-    { "IVY_CACHE", read_cache, "`0` turns every cache of compiled code off" },
-    { "IVY_CACHE_DIR", read_cache_dir, "The disk cache's folder; `$XDG_CACHE_HOME/ivy` by default" },
-    { "IVY_CACHE_MAX_SIZE", read_cache_max_size, "The disk cache's size in bytes, or with K, M or G; 256M by default" },
+    { "IVY_DEBUG", read_debug, "", "Dumps and switches, separated by commas; `help` lists them" },
+    { "IVY_SKIP_PASSES", read_skip_passes, "", "Optimizations to leave out, separated by commas" },
+    { "IVY_DUMP_DIR", read_dump_dir, "cannot be a folder; nothing is dumped",
+      "Folder that gets each linked program as a `.shader_test`, with its binaries, and a batch that hangs" },
+    { "IVY_GLSL_VERSION", read_glsl_version, "is not a version of GLSL such as 400; using the default",
+      "`400` also accepts `#version 400`, with the parts that ivy has" },
+    { "IVY_CACHE", read_cache, "is neither on nor off; using the default",
+      "`0`, `off`, `false` or `no` turns every cache of compiled code off" },
+    { "IVY_CACHE_DIR", read_cache_dir, "cannot be a folder; the cache is off",
+      "The disk cache's folder; `$XDG_CACHE_HOME/ivy` by default" },
+    { "IVY_CACHE_MAX_SIZE", read_cache_max_size, "is not a size such as 500M; using the default",
+      "The disk cache's size in bytes, or with K, M or G; 256M by default" },
 };
 
 void
@@ -133,8 +182,8 @@ read_environment(void)
 {
     for (size_t i = 0; i < ARRAY_SIZE(variables); i++) {
         const char *value = secure_getenv(variables[i].name);
-        if (value && *value)
-            variables[i].read(value);
+        if (value && *value && !variables[i].read(value))
+            debug_printf("ivy: %s=%s %s\n", variables[i].name, value, variables[i].complaint);
     }
 }
 

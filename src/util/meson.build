@@ -10,5 +10,6 @@ util_sources += files(
   'format/table.c',
   'options.c',
   'text.c',
+  'thread.c',
   'versions.c',
 )

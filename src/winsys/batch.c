@@ -20,7 +20,6 @@ batch_add(struct batch *batch, struct bo *bo)
     batch->objects[index] = (struct drm_i915_gem_exec_object2){ .handle = bo->handle, .offset = bo->address };
     bo->open_batches++;
 
-    /* The buffers must fit in the address space together, beside what others have pinned there. */
     batch->aperture_bytes += bo->size;
     if (batch->aperture_bytes > batch->winsys->aperture / 2 || index >= BATCH_MAX_BUFFERS - OPERATION_RELOCATIONS)
         batch->limit = batch->commands.map;
@@ -57,8 +56,8 @@ renew_area(struct batch *batch, struct batch_area *area, uint32_t bytes, const c
     bo_release(fresh);
 }
 
-static bool
-restart(struct batch *batch)
+bool
+batch_restart(struct batch *batch)
 {
     drop_buffers(batch);
     renew_area(batch, &batch->commands, BATCH_COMMAND_BYTES, "commands");
@@ -84,7 +83,7 @@ destroy_context(struct batch *batch)
         winsys_ioctl(batch->winsys, DRM_IOCTL_I915_GEM_CONTEXT_DESTROY, &destroy);
 }
 
-/* A recoverable context would carry on from default state after a hang, without our knowing. */
+/* Contexts are recoverable unless told otherwise: a hang then costs its own batch, and not those queued behind it. */
 static bool
 replace_context(struct batch *batch)
 {
@@ -92,11 +91,9 @@ replace_context(struct batch *batch)
 
     if (winsys_ioctl(batch->winsys, DRM_IOCTL_I915_GEM_CONTEXT_CREATE, &create))
         return false;
-
-    struct drm_i915_gem_context_param param = { .ctx_id = create.ctx_id, .param = I915_CONTEXT_PARAM_RECOVERABLE };
-    winsys_ioctl(batch->winsys, DRM_IOCTL_I915_GEM_CONTEXT_SETPARAM, &param);
     destroy_context(batch);
     batch->context = create.ctx_id;
+    batch->hangs_caused = batch->hangs_suffered = 0;
     return true;
 }
 
@@ -111,7 +108,7 @@ batch_init(struct batch *batch, struct winsys *winsys)
         .objects = malloc(BATCH_MAX_BUFFERS * sizeof *batch->objects),
     };
     if (batch->commands.relocations && batch->state.relocations && batch->entries && batch->objects &&
-        replace_context(batch) && restart(batch))
+        replace_context(batch) && batch_restart(batch))
         return true;
     batch_destroy(batch);
     return false;
@@ -130,27 +127,29 @@ batch_destroy(struct batch *batch)
     free(batch->objects);
 }
 
-static enum batch_result
-recover_from_reset(struct batch *batch)
+static void
+count_resets(struct batch *batch)
 {
     struct drm_i915_reset_stats stats = { .ctx_id = batch->context };
 
-    winsys_ioctl(batch->winsys, DRM_IOCTL_I915_GET_RESET_STATS, &stats);
-    if (!stats.batch_active && !stats.batch_pending)
-        return BATCH_OK;
-    if (!replace_context(batch))
-        return BATCH_DEVICE_LOST;
-    return stats.batch_active ? BATCH_GUILTY : BATCH_INNOCENT;
+    if (winsys_ioctl(batch->winsys, DRM_IOCTL_I915_GET_RESET_STATS, &stats))
+        return;
+    if (stats.batch_active > batch->hangs_caused)
+        batch->unreported = RESET_GUILTY;
+    else if (stats.batch_pending > batch->hangs_suffered)
+        batch->unreported = MAX(batch->unreported, RESET_INNOCENT);
+    batch->hangs_caused = stats.batch_active;
+    batch->hangs_suffered = stats.batch_pending;
 }
 
-enum batch_result
-batch_check_reset(struct batch *batch)
+enum reset
+batch_take_reset(struct batch *batch)
 {
-    enum batch_result result = recover_from_reset(batch);
+    count_resets(batch);
 
-    if (result != BATCH_OK)
-        restart(batch);
-    return result;
+    enum reset reset = batch->unreported;
+    batch->unreported = RESET_NONE;
+    return reset;
 }
 
 static int
@@ -193,8 +192,6 @@ note_submission(struct batch *batch)
 enum batch_result
 batch_submit(struct batch *batch, uint32_t wait, uint32_t signal)
 {
-    enum batch_result result = BATCH_OK;
-
     *batch->next++ = HW_HEADER_batch_end;
     if ((batch->next - batch->commands.map) % 2)
         *batch->next++ = HW_HEADER_noop;
@@ -204,12 +201,18 @@ batch_submit(struct batch *batch, uint32_t wait, uint32_t signal)
         bo_empty_cache(batch->winsys);
         error = execute(batch, wait, signal);
     }
-    if (!error)
-        note_submission(batch);
-    else if (error != EIO)
-        result = error == ENOMEM || error == ENOSPC ? BATCH_NO_MEMORY : BATCH_REFUSED;
-    else if ((result = recover_from_reset(batch)) == BATCH_OK)
-        result = BATCH_DEVICE_LOST;
-    restart(batch);
-    return result;
+
+    /* The context is banned, at its third hang in two minutes. */
+    if (error == EIO) {
+        count_resets(batch);
+        if (replace_context(batch))
+            error = execute(batch, wait, signal);
+    }
+    switch (error) {
+    case 0: note_submission(batch); return BATCH_OK;
+    case EIO: return BATCH_DEVICE_LOST;
+    case ENOMEM:
+    case ENOSPC: return BATCH_NO_MEMORY;
+    default: return BATCH_REFUSED;
+    }
 }

@@ -1,6 +1,7 @@
 /* A batch being written for one hardware context: its commands, the state that they point to, and their buffers.
  *
  * Nothing grows, so writing cannot fail: ask batch_has_room() before an operation, and submit if it says no.
+ * No batch may count on state that an earlier one set: after a hang the kernel runs those queued behind from scratch.
  * State has a buffer of its own because the kernel copies and scans every dword of the commands.
  */
 #pragma once
@@ -36,7 +37,8 @@ struct batch_area {
     struct drm_i915_gem_relocation_entry *relocations;
 };
 
-enum batch_result { BATCH_OK, BATCH_NO_MEMORY, BATCH_REFUSED, BATCH_GUILTY, BATCH_INNOCENT, BATCH_DEVICE_LOST };
+enum batch_result { BATCH_OK, BATCH_NO_MEMORY, BATCH_REFUSED, BATCH_DEVICE_LOST };
+enum reset { RESET_NONE, RESET_INNOCENT, RESET_GUILTY };
 
 struct batch {
     uint32_t *next, *limit; /* the next command, and where room for an operation ends */
@@ -51,17 +53,20 @@ struct batch {
 
     struct winsys *winsys;
     uint32_t context;
+    uint32_t hangs_caused, hangs_suffered; /* as the kernel last counted them for that context */
+    enum reset unreported;
 };
 
 bool batch_init(struct batch *, struct winsys *);
 void batch_destroy(struct batch *);
 
-/* Ends the commands, submits them and starts afresh. The batch waits for one sync object and signals another;
- * either may be 0. After a failure the work is lost; after a reset the hardware context is a new one. */
+/* Ends the commands and submits them. The batch waits for one sync object and signals another; either may be 0.
+ * After a failure the work is lost. It can be read until batch_restart(), which must follow. */
 enum batch_result batch_submit(struct batch *, uint32_t wait, uint32_t signal);
+bool batch_restart(struct batch *);
 
-/* Asks the kernel whether the context was reset, and if so replaces it and drops what was written. */
-enum batch_result batch_check_reset(struct batch *);
+/* The context's part in the resets of the GPU since the last call. */
+enum reset batch_take_reset(struct batch *);
 
 static inline bool
 batch_is_empty(const struct batch *batch)

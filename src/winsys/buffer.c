@@ -41,6 +41,7 @@ destroy(struct bo *bo)
     if (bo->map)
         munmap(bo->map, bo->size);
     close_handle(bo->winsys, bo->handle);
+    bo->winsys->allocated_bytes -= bo->size;
     free(bo);
 }
 
@@ -103,40 +104,73 @@ wrap(struct winsys *winsys, uint32_t handle, uint32_t size, const char *name)
 {
     struct bo *bo = malloc(sizeof *bo);
 
-    if (bo)
-        *bo = (struct bo){ .winsys = winsys, .references = 1, .handle = handle, .size = size, .name = name };
-    else
+    if (!bo) {
         close_handle(winsys, handle);
+        return NULL;
+    }
+    *bo = (struct bo){ .winsys = winsys, .references = 1, .handle = handle, .size = size, .name = name };
+    winsys->allocated_bytes += size;
     return bo;
 }
 
-struct bo *
-bo_create(struct winsys *winsys, uint64_t size, const char *name)
+static struct bo *
+allocate(struct winsys *winsys, uint32_t size, const char *name)
 {
-    if (size > winsys->aperture * 3 / 4)
+    struct drm_i915_gem_create create = { .size = size };
+
+    if (winsys_ioctl(winsys, DRM_IOCTL_I915_GEM_CREATE, &create)) {
+        bo_empty_cache(winsys);
+        if (winsys_ioctl(winsys, DRM_IOCTL_I915_GEM_CREATE, &create))
+            return NULL;
+    }
+
+    struct bo *bo = wrap(winsys, create.handle, size, name);
+    if (bo)
+        trace(bo, "allocated");
+    return bo;
+}
+
+/* False if there is no mapping to do it through: the kernel's own zeroed pages then cost no more. */
+static bool
+wipe(struct bo *bo)
+{
+    return bo->map && memset(bo->map, 0, bo->size);
+}
+
+static struct bo *
+create(struct winsys *winsys, uint64_t size, const char *name, bool private, unsigned owner)
+{
+    if (size > winsys_budget(winsys))
         return NULL;
 
     uint64_t pages = MAX(DIV_ROUND_UP(size, BO_PAGE), 1);
     unsigned bucket = find_bucket(&pages);
     struct bo *bo = bucket < BO_BUCKETS ? recycle(winsys, &winsys->buckets[bucket]) : NULL;
 
+    if (bo && private && (!owner || bo->owner != owner) && !wipe(bo)) {
+        destroy(bo);
+        bo = NULL;
+    }
     if (bo) {
         bo->references = 1;
         bo->name = name;
         trace(bo, "reused");
-        return bo;
     }
-
-    struct drm_i915_gem_create create = { .size = pages * BO_PAGE };
-    if (winsys_ioctl(winsys, DRM_IOCTL_I915_GEM_CREATE, &create)) {
-        bo_empty_cache(winsys);
-        if (winsys_ioctl(winsys, DRM_IOCTL_I915_GEM_CREATE, &create))
-            return NULL;
-    }
-    bo = wrap(winsys, create.handle, pages * BO_PAGE, name);
-    if (bo)
-        trace(bo, "allocated");
+    if (bo || (bo = allocate(winsys, pages * BO_PAGE, name)))
+        bo->owner = owner;
     return bo;
+}
+
+struct bo *
+bo_create(struct winsys *winsys, uint64_t size, const char *name)
+{
+    return create(winsys, size, name, false, 0);
+}
+
+struct bo *
+bo_create_private(struct winsys *winsys, uint64_t size, const char *name, unsigned owner)
+{
+    return create(winsys, size, name, true, owner);
 }
 
 static void
@@ -188,20 +222,16 @@ bo_release(struct bo *bo)
     pthread_mutex_unlock(&winsys->lock);
 }
 
-/* A shared buffer may be scanned out, which takes it out of the CPU's caches: that needs write combining. */
 static void *
 create_mapping(struct bo *bo)
 {
     if (!bo->winsys->has_mmap_offset) {
-        struct drm_i915_gem_mmap map = { .handle = bo->handle,
-                                         .size = bo->size,
-                                         .flags = bo->shared ? I915_MMAP_WC : 0 };
+        struct drm_i915_gem_mmap map = { .handle = bo->handle, .size = bo->size };
 
         return winsys_ioctl(bo->winsys, DRM_IOCTL_I915_GEM_MMAP, &map) ? NULL : (void *)(uintptr_t)map.addr_ptr;
     }
 
-    struct drm_i915_gem_mmap_offset where = { .handle = bo->handle,
-                                              .flags = bo->shared ? I915_MMAP_OFFSET_WC : I915_MMAP_OFFSET_WB };
+    struct drm_i915_gem_mmap_offset where = { .handle = bo->handle, .flags = I915_MMAP_OFFSET_WB };
     if (winsys_ioctl(bo->winsys, DRM_IOCTL_I915_GEM_MMAP_OFFSET, &where))
         return NULL;
 
@@ -243,7 +273,7 @@ bo_busy(struct bo *bo, bool writing)
     unsigned uses = bo->uses;
     struct drm_i915_gem_busy query = { .handle = bo->handle };
 
-    if (!bo->shared && (int)((writing ? uses : bo->last_write) - bo->finished) <= 0)
+    if ((int)((writing ? uses : bo->last_write) - bo->finished) <= 0)
         return false;
     if (winsys_ioctl(bo->winsys, DRM_IOCTL_I915_GEM_BUSY, &query))
         return true;
@@ -280,9 +310,9 @@ mark_shared(struct bo *bo)
 int
 bo_export(struct bo *bo, enum hw_tiling tiling, uint32_t pitch)
 {
-    struct drm_i915_gem_set_tiling set = { .handle = bo->handle, .tiling_mode = tiling, .stride = pitch };
     struct drm_prime_handle prime = { .handle = bo->handle, .flags = DRM_CLOEXEC | DRM_RDWR };
-    if (!bo->shared && tiling != HW_TILING_LINEAR && winsys_ioctl(bo->winsys, DRM_IOCTL_I915_GEM_SET_TILING, &set))
+
+    if (!bo->shared && tiling != HW_TILING_LINEAR && winsys_set_tiling(bo->winsys, bo->handle, tiling, pitch, NULL))
         return -1;
     pthread_mutex_lock(&bo->winsys->lock);
     mark_shared(bo);

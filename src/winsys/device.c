@@ -15,6 +15,25 @@ winsys_ioctl(const struct winsys *winsys, unsigned long request, void *argument)
     return drmIoctl(winsys->fd, request, argument) ? errno : 0;
 }
 
+/* Even when it is interrupted, the kernel writes the buffer's present tiling over the request, so repeating the call
+ * as it stands would succeed and change nothing. */
+int
+winsys_set_tiling(const struct winsys *winsys, uint32_t handle, enum hw_tiling tiling, uint32_t pitch, bool *swizzle)
+{
+    struct drm_i915_gem_set_tiling set;
+    int error;
+
+    do {
+        set = (struct drm_i915_gem_set_tiling){ .handle = handle, .tiling_mode = tiling, .stride = pitch };
+        error = ioctl(winsys->fd, DRM_IOCTL_I915_GEM_SET_TILING, &set) ? errno : 0;
+    } while (error == EINTR || error == EAGAIN);
+    if (swizzle)
+        *swizzle = set.swizzle_mode != I915_BIT_6_SWIZZLE_NONE;
+
+    /* A kernel that does not know the swizzle leaves the buffer linear, and calls that success. */
+    return error || set.tiling_mode == tiling ? error : ENODEV;
+}
+
 /* 0 if the kernel does not know it. */
 static int
 parameter(const struct winsys *winsys, int which)
@@ -43,10 +62,7 @@ find_swizzle(struct winsys *winsys)
     if (winsys_ioctl(winsys, DRM_IOCTL_I915_GEM_CREATE, &create))
         return false;
 
-    struct drm_i915_gem_set_tiling set = { .handle = create.handle, .tiling_mode = I915_TILING_X, .stride = 512 };
-    bool known = !winsys_ioctl(winsys, DRM_IOCTL_I915_GEM_SET_TILING, &set);
-
-    winsys->swizzle = set.swizzle_mode != I915_BIT_6_SWIZZLE_NONE;
+    bool known = !winsys_set_tiling(winsys, create.handle, HW_TILING_X, hw_tile_width(HW_TILING_X), &winsys->swizzle);
     winsys_ioctl(winsys, DRM_IOCTL_GEM_CLOSE, &(struct drm_gem_close){ .handle = create.handle });
     return known;
 }

@@ -16,7 +16,8 @@ struct bo {
     uint32_t handle, size;
     atomic_uint address; /* where the kernel last put it */
     _Atomic(void *) map;
-    atomic_bool shared; /* with another process, so never recycled, and never known to be idle */
+    atomic_bool shared; /* with another process or the display, so never recycled, and never mapped */
+    atomic_uint owner;  /* the only one whose data it has held since it was zeroed, or 0 */
     const char *name;
 
     atomic_uint open_batches;     /* that use it and are not yet submitted */
@@ -33,6 +34,7 @@ struct winsys {
     uint64_t aperture;
     bool swizzle; /* of address bit 6 in tiled memory */
     bool has_mmap_offset;
+    _Atomic uint64_t allocated_bytes;
 
     pthread_mutex_t lock; /* over the rest */
     struct bucket {
@@ -46,8 +48,18 @@ struct winsys {
 const char *winsys_open(struct winsys *, int fd);
 void winsys_close(struct winsys *);
 
+/* What one batch's buffers may take of the address space, beside what others have pinned there. */
+static inline uint64_t
+winsys_budget(const struct winsys *winsys)
+{
+    return winsys->aperture * 3 / 4;
+}
+
 /* Repeats after EINTR and EAGAIN. Gives 0 or the error number. */
 int winsys_ioctl(const struct winsys *, unsigned long request, void *argument);
+
+/* Gives 0 or the error number. `swizzle` may be NULL. */
+int winsys_set_tiling(const struct winsys *, uint32_t handle, enum hw_tiling, uint32_t pitch, bool *swizzle);
 
 uint64_t winsys_timestamp(const struct winsys *); /* in the GPU's ticks */
 
@@ -55,6 +67,10 @@ uint64_t winsys_timestamp(const struct winsys *); /* in the GPU's ticks */
 
 /* Idle, with any contents. NULL when memory runs out. */
 struct bo *bo_create(struct winsys *, uint64_t size, const char *name);
+
+/* The same for memory that an application can read: it holds zeros, or else what `owner`, if not 0, left there. */
+struct bo *bo_create_private(struct winsys *, uint64_t size, const char *name, unsigned owner);
+
 void bo_release(struct bo *);
 
 static inline struct bo *
@@ -67,13 +83,14 @@ bo_retain(struct bo *bo)
 /* Frees what is kept for recycling. */
 void bo_empty_cache(struct winsys *);
 
-/* Coherent with the GPU, raw, and good for the buffer's life. It waits for nothing. NULL on failure. */
+/* Cached, coherent with the GPU, raw, and good until the buffer is freed or shared. It waits for nothing. NULL on
+ * failure. */
 void *bo_map(struct bo *);
 
 /* A new buffer whose `map` is set, or NULL. */
 struct bo *bo_create_mapped(struct winsys *, uint64_t size, const char *name);
 
-/* Whether submitted batches would disturb, or be disturbed by, the CPU's reading or `writing`. */
+/* Whether our submitted batches would disturb, or be disturbed by, the CPU's reading or `writing`. */
 bool bo_busy(struct bo *, bool writing);
 bool bo_wait(struct bo *); /* false if the kernel would not */
 

@@ -1,4 +1,5 @@
-/* Answers that i915 may give and the model never does. This program's drmIoctl() stands in front of the model. */
+/* Answers that i915 may give and the model never does. This program's ioctl() stands in front of the model. */
+#include <dlfcn.h>
 #include <drm_fourcc.h>
 #include <errno.h>
 #include <i915_drm.h>
@@ -17,14 +18,25 @@ static bool suffers_reset, lacks_parser;
 static char last_error[200];
 
 int
-drmIoctl(int fd, unsigned long request, void *argument)
+ioctl(int fd, unsigned long request, ...)
 {
+    int (*next)(int, unsigned long, ...) = dlsym(RTLD_NEXT, "ioctl");
+    va_list args;
+
     if (request == refused_request) {
         refused_request = 0;
         errno = refusal;
         return -1;
     }
+    va_start(args, request);
+    void *argument = va_arg(args, void *);
+    va_end(args);
+    return next(fd, request, argument);
+}
 
+int
+drmIoctl(int fd, unsigned long request, void *argument)
+{
     int result = ioctl(fd, request, argument);
     const struct drm_i915_getparam *parameter = argument;
     if (request == DRM_IOCTL_I915_GETPARAM && parameter->param == I915_PARAM_CMD_PARSER_VERSION && lacks_parser)

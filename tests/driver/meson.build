@@ -1,8 +1,8 @@
 # Each program runs on both chips. Deferring batches shows a missing wait, and purging a dead buffer that is recycled.
 driver_rig = static_library('driver-rig', 'rig.c', dependencies: [driver_dep, cmocka])
-foreach name : ['blend', 'blit', 'commands', 'draw', 'sequence', 'transfer']
+foreach name : ['blend', 'blit', 'commands', 'draw', 'sequence', 'sharing', 'transfer']
   program = executable(name + '_test', name + '_test.c', link_with: driver_rig, dependencies: [driver_dep, cmocka])
-  test('driver-' + name, ivy_run, args: on_model + ['--model', 'defer=on', program], depends: model, suite: 'gl')
+  test('driver-' + name, ivy_run, args: on_model + ['--model', 'defer=on,scanout', program], depends: model, suite: 'gl')
   test('driver-' + name + '-gt1', ivy_run, depends: model, suite: 'gl',
        args: on_model + ['--gt', '1', '--swizzle', 'on', '--model', 'purge=on,interrupt=3', program])
   if name == 'sequence'
@@ -22,6 +22,10 @@ foreach fault : [
   ['a_frame_may_use_more_than_fits_at_once', 'aperture=32'],
   ['full_memory_is_refused_until_some_is_released', 'memory=32'],
   ['a_draw_too_large_for_the_aperture_is_dropped', 'aperture=32'],
+  ['operations_that_fit_singly_all_run', 'aperture=32'],
+  ['queries_need_no_page_each', 'memory=5'],
+  ['batches_queued_behind_a_hang_still_run', 'hang=2'],
+  ['a_batch_that_meets_a_ban_runs_on_a_new_context', 'watchdog=1000,strict=off,quiet'],
   ['bound_state_outlives_a_hang', 'hang=2'],
   ['the_next_batch_finds_a_hang_that_nobody_asked_about', 'hang=2'],
   ['nothing_waits_for_a_gpu_that_cannot_be_reset', 'hang=2,wedge'],

@@ -68,6 +68,25 @@ class Tools(unittest.TestCase):
         self.draw("--counters", self.folder / "counters.json", **variables)
         return json.loads((self.folder / "counters.json").read_text())
 
+    def test_each_variable_understands_its_value_or_says_so(self):
+        (self.folder / "file").touch()
+        for name, value in [("IVY_CACHE", "maybe"), ("IVY_GLSL_VERSION", "4.0"), ("IVY_CACHE_MAX_SIZE", "5Kx"),
+                            ("IVY_CACHE_MAX_SIZE", "1.5G"), ("IVY_SKIP_PASSES", "unrol"), ("IVY_DEBUG", "nosuch"),
+                            ("IVY_DUMP_DIR", str(self.folder / "file")), ("IVY_CACHE_DIR", str(self.folder / "file"))]:
+            self.assertRegex(self.draw(**{name: value}), f"ivy: {name}.*{re.escape(value)}")
+        self.cache = self.folder / "unused"
+        for value in "0", "OFF", "False", "no":
+            self.assertNotIn("ivy:", self.draw(IVY_CACHE=value, IVY_CACHE_MAX_SIZE="20GB", IVY_GLSL_VERSION="400"))
+        self.assertFalse(self.cache.exists())
+
+    def test_a_hang_names_the_file_with_its_batch(self):
+        demo = ["--model", "defer,hang=1", BUILD / "ivy-demo", "--size", "32x32", self.folder / "demo.png"]
+        self.assertNotIn("hung", self.run_on_model(*demo))
+        named = re.findall(r"ivy: this context hung the GPU.*decoded in (.*)",
+                           self.run_on_model(*demo, IVY_DUMP_DIR=str(self.folder)))
+        self.assertEqual(len(named), 1)
+        self.assertIn("3DPRIMITIVE", Path(named[0]).read_text())
+
     def test_info_names_each_chip(self):
         self.assertRegex(self.info(IVY_MODEL="gt=2"), r"(?s)HD Graphics 4000.*renderD128.*units: 16.*swizzling: off")
         self.assertRegex(self.info(IVY_MODEL="gt=1,swizzle"), r"(?s)HD Graphics 2500.*units: 6.*swizzling: on")

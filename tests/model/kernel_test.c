@@ -322,6 +322,60 @@ repeated_hangs_ban_the_context_and_then_the_client(void **state)
     assert_int_equal(CALL(I915_GEM_CONTEXT_CREATE, &context), EIO);
 }
 
+static uint32_t *
+map_as(uint32_t handle, uint64_t kind)
+{
+    struct drm_i915_gem_mmap_offset where = { .handle = handle, .flags = kind };
+
+    assert_int_equal(CALL(I915_GEM_MMAP_OFFSET, &where), 0);
+    return mmap(NULL, PAGE, PROT_READ | PROT_WRITE, MAP_SHARED, device, where.offset);
+}
+
+static void
+scanout_does_not_see_cached_writes(void **state)
+{
+    struct drm_prime_handle prime = { .handle = create(PAGE), .flags = DRM_RDWR };
+    uint32_t *cached = map_as(prime.handle, I915_MMAP_OFFSET_WB), *combined = map_as(prime.handle, I915_MMAP_OFFSET_WC),
+             shown[3];
+
+    cached[0] = 1;
+    assert_int_equal(CALL(PRIME_HANDLE_TO_FD, &prime), 0);
+    cached[1] = 2;
+    combined[2] = 3;
+    assert_int_equal(pread(prime.fd, shown, sizeof shown, 0), sizeof shown);
+    assert_memory_equal(shown, ((uint32_t[]){ 1, 0, 3 }), sizeof shown);
+    close(prime.fd);
+}
+
+static void
+plain_foreign_buffers_hide_their_pages_and_fences(void **state)
+{
+    struct drm_prime_handle prime = { .fd = memfd_create("camera", MFD_ALLOW_SEALING) };
+
+    assert_int_equal(
+        ftruncate(prime.fd, PAGE) | fcntl(prime.fd, F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_SEAL), 0);
+    assert_int_equal(CALL(PRIME_FD_TO_HANDLE, &prime), 0);
+
+    struct drm_i915_gem_mmap_offset where = { .handle = prime.handle, .flags = I915_MMAP_OFFSET_WC };
+    struct drm_i915_gem_mmap old_way = { .handle = prime.handle, .size = PAGE };
+    struct drm_i915_gem_busy busy = { .handle = prime.handle };
+    struct drm_i915_gem_wait poll = { .bo_handle = prime.handle };
+    assert_int_equal(CALL(I915_GEM_MMAP_OFFSET, &where), ENODEV);
+    assert_int_equal(CALL(I915_GEM_MMAP, &old_way), ENXIO);
+    assert_int_equal(CALL(I915_GEM_BUSY, &busy) | busy.busy, 0);
+    assert_int_equal(CALL(I915_GEM_WAIT, &poll), ETIME);
+    close(prime.fd);
+}
+
+static void
+restarted_tiling_call_has_lost_its_request(void **state)
+{
+    struct drm_i915_gem_set_tiling set = { .handle = create(PAGE), .tiling_mode = I915_TILING_X, .stride = 512 };
+
+    assert_int_equal(CALL(I915_GEM_SET_TILING, &set), 0);
+    assert_int_equal(set.tiling_mode, I915_TILING_NONE);
+}
+
 int
 main(int argc, char **argv)
 {
@@ -333,6 +387,9 @@ main(int argc, char **argv)
         TEST(plain_buffers_move_before_most_batches),
         TEST(plain_gtt_mappings_detile),
         TEST(plain_dma_bufs_cross_processes_with_their_tiling),
+        TEST(plain_foreign_buffers_hide_their_pages_and_fences),
+        TEST(scanout_does_not_see_cached_writes),
+        TEST(restarted_tiling_call_has_lost_its_request),
         TEST(deferred_batches_run_when_waited_for),
         TEST(scarce_memory_and_aperture_run_out),
         TEST(interrupted_calls_fail_as_asked),

@@ -15,6 +15,8 @@ endforeach
 kernel_test = executable('kernel_test', 'kernel_test.c', dependencies: [hw_dep, libdrm, cmocka])
 foreach group, options : {
   'plain': 'swizzle=on',
+  'scanout': 'scanout',
+  'restarted': 'interrupt=2',
   'deferred': 'defer',
   'scarce': 'purge,memory=4,aperture=1',
   'interrupted': 'interrupt=2,fail=5,fail-error=ENOSPC',

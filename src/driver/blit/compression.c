@@ -15,6 +15,12 @@ set_state(struct ivy_resource *resource, enum aux_state state)
     storage_changed(resource);
 }
 
+static uint64_t
+open_batch(const struct ivy_context *context)
+{
+    return (uint64_t)context->id << 32 | context->batch_number;
+}
+
 static bool
 hiz_operation(struct ivy_context *context, struct ivy_resource *resource, enum rect_mode mode)
 {
@@ -57,17 +63,17 @@ draw_resolve(struct ivy_context *context, struct ivy_resource *resource)
                          hw_resolve_scale(shape->tiling, shape->block_bytes));
 }
 
-/* Other contexts may read a picture that was submitted, at this very time. Only one of them may resolve it, and the
- * rest will trust the new state, so the resolve must go first. */
+/* Any context, even one yet to be made, may read a picture that was submitted. Only one of them may resolve it, and
+ * the rest will trust the new state, so the resolve must be submitted first. A picture that the open batch has
+ * cleared is nobody else's to read. */
 void
 reconcile(struct ivy_context *context, struct ivy_resource *resource, enum aux_state state)
 {
-    bool published = context->screen->context_count > 1 && !batch_writes(&context->batch, resource->bo);
-
     pthread_mutex_lock(&context->screen->storage_lock);
     if (resource->aux.state == state && draw_resolve(context, resource)) {
-        if (published)
+        if (resource->aux.private_to != open_batch(context))
             flush_batch(context);
+        resource->aux.private_to = open_batch(context);
         set_state(resource, AUX_AGREES);
     }
     pthread_mutex_unlock(&context->screen->storage_lock);
@@ -111,6 +117,7 @@ fast_clear_depth(struct ivy_context *context, const struct ivy_surface *surface,
     if (surface->level > 0 || resource->desc.depth > 1 || debug_enabled(DEBUG_NOHIZ) || !add_aux_buffer(resource))
         return false;
     resource->aux.clear_value = bits == 32 ? float_bits(depth) : lrint(CLAMP(depth, 0.0, 1.0) * BIT_MASK(bits));
+    resource->aux.private_to = open_batch(context);
     set_state(resource, AUX_PENDING);
     return hiz_operation(context, resource, RECT_HIZ_CLEAR);
 }
@@ -162,6 +169,7 @@ fast_clear_color(struct ivy_context *context, const struct ivy_surface *surface,
         context->cleared_shared = ivy_retain(resource);
     }
     resource->aux.clear_value = bits;
+    resource->aux.private_to = open_batch(context);
     set_state(resource, shape->samples == 1 ? AUX_PENDING : AUX_AGREES);
 
     struct ivy_surface layer = *surface;

@@ -150,7 +150,15 @@ draw_rect(struct ivy_context *context, const struct rect *rect)
         if (!shader || !place_kernels(context, &shader, 1, &offset))
             return out_of_memory(context);
     }
+    if (aperture_is_short(context)) {
+        struct ivy_resource *used[] = { rect->target.resource, rect->source.resource, rect->depth.resource,
+                                        rect->stencil.resource };
+
+        make_room_for(context, used, ARRAY_SIZE(used));
+    }
     begin_operation(context);
+    if (context->queries.counting_fetches)
+        EMIT(context, vf_statistics, .enable = false);
 
     /* Earlier draws must be done before the state switches the mode. */
     if (changes_mcs)
@@ -172,6 +180,8 @@ draw_rect(struct ivy_context *context, const struct rect *rect)
         sync_pipe(context, HW_PC_RT_FLUSH);
     if (is_hiz_operation(rect))
         stall_depth(context);
+    if (context->queries.counting_fetches)
+        EMIT(context, vf_statistics, .enable = true);
     context->dirty = DIRTY_ALL;
     return true;
 }

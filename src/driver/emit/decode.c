@@ -122,26 +122,25 @@ print_details(struct decoder *decoder, enum hw_layout_id id, const uint32_t *wor
     }
 }
 
-/* The bare commands, for IGT's intel_dump_decode. */
-static void
-save_batch(const struct batch *batch, const char *folder)
+static bool
+save(struct text *path, const char *suffix, const void *data, size_t size)
 {
     static atomic_uint count;
-    struct text path = { 0 };
 
-    mkdir(folder, 0777);
-    text_printf(&path, "%s/%d-%06u.batch", folder, getpid(), ++count);
+    mkdir(settings()->dump_dir, 0777);
+    text_printf(path, "%s/%d-%06u.%s", settings()->dump_dir, getpid(), ++count, suffix);
 
-    FILE *file = path.failed ? NULL : fopen(path.data, "we");
+    FILE *file = path->failed ? NULL : fopen(path->data, "we");
     if (file)
-        fwrite(batch->commands.map, sizeof *batch->next, batch->next - batch->commands.map, file);
-    if (!file || ferror(file) | fclose(file))
-        debug_printf("ivy: cannot write %s: %s\n", text_string(&path), strerror(errno));
-    text_free(&path);
+        fwrite(data, 1, size, file);
+    if (file && !(ferror(file) | fclose(file)))
+        return true;
+    debug_printf("ivy: cannot write %s: %s\n", text_string(path), strerror(errno));
+    return false;
 }
 
-void
-print_batch(const struct batch *batch)
+static struct text
+decode_batch(const struct batch *batch)
 {
     struct decoder decoder = { batch };
 
@@ -154,8 +153,28 @@ print_batch(const struct batch *batch)
         hw_print_fields(&decoder.out, id, words);
         print_details(&decoder, id, words, hw_command_dwords(*words));
     }
-    debug_printf("%s\n", text_string(&decoder.out));
-    text_free(&decoder.out);
+    text_puts(&decoder.out, "\n");
+    return decoder.out;
+}
+
+void
+print_batch(const struct batch *batch)
+{
+    struct text decoded = decode_batch(batch), path = { 0 };
+
+    debug_printf("%s", text_string(&decoded));
     if (settings()->dump_dir)
-        save_batch(batch, settings()->dump_dir);
+        save(&path, "batch", batch->commands.map, (batch->next - batch->commands.map) * sizeof *batch->next);
+    text_free(&decoded);
+    text_free(&path);
+}
+
+bool
+save_hung_batch(const struct batch *batch, struct text *path)
+{
+    struct text decoded = decode_batch(batch);
+    bool saved = save(path, "hang.txt", text_string(&decoded), decoded.length);
+
+    text_free(&decoded);
+    return saved;
 }

@@ -78,6 +78,8 @@ update_state(struct ivy_context *context)
         return false;
     if (context->dirty & IN_ALL_STAGES(DIRTY_CONSTANTS) && !prepare_stages(context, context->dirty))
         return false;
+    if (aperture_is_short(context))
+        make_room_for_draw(context);
     begin_operation(context);
 
     uint64_t dirty = context->dirty;

@@ -1,4 +1,4 @@
-/* The state that seldom changes: a new hardware context, the ends of a batch, the URB and the sample pattern. */
+/* The state that seldom changes: the ends of a batch, the URB and the sample pattern. */
 #include "driver/emit/emit.h"
 
 enum {
@@ -85,7 +85,6 @@ set_up_hardware(struct ivy_context *context)
     EMIT(context, ds);
     EMIT(context, aa_line);
     EMIT(context, vf_statistics, .enable = true);
-    context->hardware.set_up = true;
 }
 
 /* General state is addressed from 0, so that each stage's scratch can be a buffer of its own. */
@@ -112,9 +111,7 @@ emit_batch_start(struct ivy_context *context)
 {
     context->sent.begun = true;
     context->sent.barriers = 1;
-    context->hardware.vs_entry_size = 0; /* lets the entries shrink again */
-    if (!context->hardware.set_up)
-        set_up_hardware(context);
+    set_up_hardware(context);
     emit_base_addresses(context);
 
     /* W14, W40 */

@@ -82,7 +82,7 @@ ivy_format_supported(const struct ivy_screen *screen, enum ivy_format format, ui
     if (color && samples <= 1 && !format_is_compressed(format)) {
         possible |= IVY_USE_VERTEX;
         if (format_for_sampling(format))
-            possible |= IVY_USE_TEXEL_BUFFER | IVY_USE_SHARED | IVY_USE_SCANOUT | IVY_USE_LINEAR;
+            possible |= IVY_USE_TEXEL_BUFFER | IVY_USE_LINEAR | (tileable ? IVY_USE_SHARED | IVY_USE_SCANOUT : 0);
     }
     return !(usage & ~possible);
 }

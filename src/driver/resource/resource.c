@@ -123,18 +123,19 @@ add_aux_buffer(struct ivy_resource *resource)
 }
 
 static bool
-allocate_texture(struct ivy_resource *resource)
+allocate_texture(struct ivy_resource *resource, unsigned owner)
 {
     struct ivy_resource_desc desc = resource->desc;
 
     if (resource->layout.pitch > MAX_PITCH)
         return false;
-    resource->bo = bo_create(&resource->screen->winsys, padded_size(resource), format_desc(desc.format)->name);
+    resource->bo =
+        bo_create_private(&resource->screen->winsys, padded_size(resource), format_desc(desc.format)->name, owner);
     if (!resource->bo)
         return false;
     if (format_has_depth(desc.format) && format_has_stencil(desc.format)) {
         desc.format = IVY_FORMAT_S8_UINT;
-        resource->stencil = ivy_resource_create(resource->screen, &desc);
+        resource->stencil = create_resource(resource->screen, &desc, owner);
         return resource->stencil;
     }
     /* An MCS corrupts signed integers when a channel is left unwritten. */
@@ -144,22 +145,22 @@ allocate_texture(struct ivy_resource *resource)
 }
 
 static struct ivy_resource *
-create(struct ivy_screen *screen, const struct ivy_resource_desc *desc, enum hw_tiling tiling)
+create(struct ivy_screen *screen, const struct ivy_resource_desc *desc, enum hw_tiling tiling, unsigned owner)
 {
     struct ivy_resource *resource = describe(screen, *desc, tiling);
 
     if (!resource)
         return NULL;
     if (is_buffer(resource))
-        resource->bo = bo_create(&screen->winsys, (uint64_t)desc->width + OVERREAD_BYTES, "buffer");
-    if (is_buffer(resource) ? resource->bo != NULL : allocate_texture(resource))
+        resource->bo = bo_create_private(&screen->winsys, (uint64_t)desc->width + OVERREAD_BYTES, "buffer", owner);
+    if (is_buffer(resource) ? resource->bo != NULL : allocate_texture(resource, owner))
         return resource;
     ivy_release(resource);
     return NULL;
 }
 
 struct ivy_resource *
-ivy_resource_create(struct ivy_screen *screen, const struct ivy_resource_desc *desc)
+create_resource(struct ivy_screen *screen, const struct ivy_resource_desc *desc, unsigned owner)
 {
     enum hw_tiling tiling = HW_TILING_Y;
 
@@ -169,7 +170,13 @@ ivy_resource_create(struct ivy_screen *screen, const struct ivy_resource_desc *d
         else if (desc->usage & (IVY_USE_SCANOUT | IVY_USE_SHARED))
             tiling = HW_TILING_X; /* which every display engine and importer takes */
     }
-    return create(screen, desc, tiling);
+    return create(screen, desc, tiling, owner);
+}
+
+struct ivy_resource *
+ivy_resource_create(struct ivy_screen *screen, const struct ivy_resource_desc *desc)
+{
+    return create_resource(screen, desc, 0);
 }
 
 const struct ivy_resource_desc *
@@ -198,7 +205,7 @@ ivy_resource_create_shared(struct ivy_screen *screen, const struct ivy_resource_
     for (int tiling = best; tiling >= HW_TILING_LINEAR; tiling--) {
         for (size_t i = 0; i < count; i++) {
             if (modifiers[i] == modifiers_by_tiling[tiling])
-                return create(screen, desc, tiling);
+                return create(screen, desc, tiling, 0);
         }
     }
     return NULL;
@@ -255,7 +262,8 @@ ivy_resource_export(struct ivy_resource *resource, struct ivy_shared_layout *sha
 {
     enum hw_tiling tiling = resource->layout.shape.tiling;
 
-    if (!format_is_color(resource->desc.format) || resource->desc.samples > 1)
+    if (!format_is_color(resource->desc.format) || resource->desc.samples > 1 ||
+        !is_power_of_two(format_desc(resource->desc.format)->bytes))
         return false;
     *shared = (struct ivy_shared_layout){
         .fd = bo_export(resource->bo, tiling, resource->layout.pitch),

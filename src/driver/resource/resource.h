@@ -34,6 +34,7 @@ struct ivy_resource {
         uint32_t pitch;
         _Atomic enum aux_state state;
         uint32_t clear_value; /* as the depth packet or the surface state has it */
+        uint64_t private_to;  /* the batch, if still open, whose work alone can have made the state what it is */
     } aux;
 };
 
@@ -76,6 +77,9 @@ note_written(struct ivy_resource *buffer, uint32_t end)
          seen < end && !atomic_compare_exchange_weak(&buffer->valid_end, &seen, end);)
         continue;
 }
+
+/* `owner` is the id of the context whose leftovers the memory may hold, or 0 for none's. */
+struct ivy_resource *create_resource(struct ivy_screen *, const struct ivy_resource_desc *, unsigned owner);
 
 /* Gives a texture its HiZ or MCS if it has none yet. */
 bool add_aux_buffer(struct ivy_resource *);

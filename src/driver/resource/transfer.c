@@ -5,6 +5,10 @@
  * to a staging resource, which the GPU copies from in its turn.
  *
  * A write does not move a resource that another context has used, since that one's thread may be drawing from it.
+ *
+ * The pixels of a shared resource always go through staging. The display does not see the CPU's caches, and mappings
+ * that avoid them are very slow to read; another device's memory cannot be mapped at all; and only a batch waits for
+ * another device's fences without fail.
  */
 #include <stdlib.h>
 
@@ -34,8 +38,11 @@ void
 add_user(struct ivy_context *context, struct ivy_resource *resource)
 {
     pthread_mutex_lock(&context->screen->storage_lock);
-    for (; resource; resource = resource->stencil)
+    for (; resource; resource = resource->stencil) {
         resource->user = !resource->user || resource->user == context ? (void *)context : context->screen;
+        if (resource->bo->owner != context->id)
+            resource->bo->owner = 0;
+    }
     pthread_mutex_unlock(&context->screen->storage_lock);
 }
 
@@ -59,9 +66,12 @@ move_to_new_memory(struct ivy_context *context, struct ivy_resource *resource, e
         (carried && (in_use(context, old, false) || !bo_map(old))))
         return false;
 
-    struct bo *fresh = bo_create_mapped(old->winsys, old->size, old->name);
-    if (!fresh)
+    struct bo *fresh =
+        bo_create_private(old->winsys, old->size, old->name, resource->user == context ? context->id : 0);
+    if (!fresh || !bo_map(fresh)) {
+        bo_release(fresh);
         return false;
+    }
     if (carried)
         memcpy(fresh->map, old->map, carried);
 
@@ -178,6 +188,39 @@ wait_for_texture(struct ivy_context *context, struct ivy_resource *resource, boo
         wait_for(context, resource->bo, writing, writing ? "to write a texture" : "to read a texture");
 }
 
+static struct ivy_resource *
+create_staging(struct ivy_context *context, const struct ivy_resource *resource, const struct ivy_box *box)
+{
+    struct ivy_resource_desc desc = { IVY_TARGET_2D_ARRAY, resource->desc.format, box->width, box->height, box->depth };
+
+    if (resource->bo->shared)
+        return ivy_context_create_resource(context, &desc);
+    return is_power_of_two(format_desc(desc.format)->bytes) ? create_resource(context->screen, &desc, context->id)
+                                                            : NULL;
+}
+
+static bool
+read_texture(struct ivy_context *context, struct ivy_resource *resource, uint32_t level, const struct ivy_box *box,
+             struct pixels pixels)
+{
+    if (!resource->bo->shared) {
+        resolve(context, resource);
+        wait_for_texture(context, resource, false);
+        return copy_pixels(resource, level, box, pixels, false);
+    }
+
+    struct ivy_box whole = { 0, 0, 0, box->width, box->height, box->depth };
+    struct ivy_resource *staging = create_staging(context, resource, box);
+    if (!staging)
+        return false;
+    copy_texture(context, (struct ivy_surface){ staging }, 0, 0,
+                 (struct ivy_surface){ resource, .level = level, .first_layer = box->z }, box);
+
+    bool read = read_texture(context, staging, 0, &whole, pixels);
+    ivy_release(staging);
+    return read;
+}
+
 /* --- Writing --- */
 
 static bool
@@ -185,7 +228,7 @@ write_buffer(struct ivy_context *context, struct ivy_resource *resource, const s
 {
     if (!make_writable(context, resource, box, is_everything(resource, box))) {
         struct ivy_resource *staging =
-            ivy_resource_create(context->screen, &(struct ivy_resource_desc){ .width = box->width });
+            create_resource(context->screen, &(struct ivy_resource_desc){ .width = box->width }, context->id);
         bool staged = staging && write_buffer(context, staging, &(struct ivy_box){ .width = box->width }, data);
 
         if (staged) {
@@ -209,14 +252,10 @@ stage_texture(struct ivy_context *context, struct ivy_resource *resource, uint32
               struct pixels pixels)
 {
     struct ivy_box whole = { 0, 0, 0, box->width, box->height, box->depth };
-    struct ivy_resource_desc desc = { IVY_TARGET_2D_ARRAY, resource->desc.format, box->width, box->height, box->depth };
-    struct ivy_resource *staging =
-        is_power_of_two(format_desc(desc.format)->bytes) ? ivy_resource_create(context->screen, &desc) : NULL;
+    struct ivy_resource *staging = create_staging(context, resource, box);
     bool staged = staging && copy_pixels(staging, 0, &whole, pixels, true);
 
     if (staged) {
-        report_slow(context, "copying %d x %d pixels on the GPU into a texture that it still uses", box->width,
-                    box->height);
         copy_texture(context, (struct ivy_surface){ resource, .level = level, .first_layer = box->z }, box->x, box->y,
                      (struct ivy_surface){ staging }, &whole);
     }
@@ -231,7 +270,15 @@ write_texture(struct ivy_context *context, struct ivy_resource *resource, uint32
     if (resource->desc.samples > 1)
         return false;
     before_plain_write(context, resource);
+    if (resource->bo->shared) {
+        bool staged = stage_texture(context, resource, level, box, pixels);
+
+        flush_batch(context); /* others expect to see it at once, as with memory of their own */
+        return staged;
+    }
     if (!make_writable(context, resource, box, is_everything(resource, box))) {
+        report_slow(context, "copying %d x %d pixels on the GPU into a texture that it still uses", box->width,
+                    box->height);
         if (stage_texture(context, resource, level, box, pixels))
             return true;
         wait_for_texture(context, resource, true);
@@ -332,9 +379,7 @@ map_texture(struct ivy_context *context, struct ivy_resource *resource, uint32_t
     if (!(flags & IVY_MAP_READ) && flags & (IVY_MAP_DISCARD_RANGE | IVY_MAP_DISCARD_ALL))
         return transfer;
 
-    resolve(context, resource);
-    wait_for_texture(context, resource, false);
-    if (copy_pixels(resource, level, box, (struct pixels){ transfer->copy, row, layer }, false))
+    if (read_texture(context, resource, level, box, (struct pixels){ transfer->copy, row, layer }))
         return transfer;
     free(transfer);
     return NULL;

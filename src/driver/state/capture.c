@@ -43,15 +43,25 @@ ivy_capture_create(struct ivy_context *context, const struct ivy_buffer_range *r
     return capture;
 }
 
-static void
-save_positions(struct ivy_context *context, struct ivy_capture *capture)
+const struct ivy_buffer_range *
+capture_ranges(const struct ivy_capture *capture)
 {
+    return capture->ranges;
+}
+
+/* The draw that loaded the registers left room in its batch for this. */
+void
+suspend_capture(struct ivy_context *context)
+{
+    struct ivy_capture *capture = context->capture;
+
     if (!capture || !capture->in_registers)
         return;
-    begin_operation(context);
     pipe_control(context, HW_PC_CS_STALL); /* W37 */
     for (unsigned i = 0; i < IVY_MAX_CAPTURE_BUFFERS; i++)
         emit_register_store(context, HW_REG_SO_WRITE_OFFSET + 4 * i, capture->positions, 4 * i);
+    capture->in_registers = false;
+    context->dirty |= DIRTY_CAPTURE;
 }
 
 static void
@@ -63,7 +73,7 @@ load_positions(struct ivy_context *context, struct ivy_capture *capture)
         else
             EMIT(context, load_register, .reg = HW_REG_SO_WRITE_OFFSET + 4 * i, .value = 0);
     }
-    capture->started = capture->in_registers = context->hardware.has_capture_positions = true;
+    capture->started = capture->in_registers = true;
 }
 
 void
@@ -71,9 +81,7 @@ ivy_bind_capture(struct ivy_context *context, struct ivy_capture *capture)
 {
     if (capture == context->capture)
         return;
-    save_positions(context, context->capture);
-    if (context->capture)
-        context->capture->in_registers = false;
+    suspend_capture(context);
     ASSIGN(context->capture, capture);
     note_vertex_order(context);
 
@@ -86,7 +94,8 @@ ivy_capture_vertices(struct ivy_context *context, struct ivy_capture *capture)
 {
     if (!capture->counted_stride)
         return 0;
-    save_positions(context, capture);
+    if (capture == context->capture)
+        suspend_capture(context);
     wait_for(context, capture->positions, false, "to count captured vertices");
     return ((const uint32_t *)capture->positions->map)[capture->counted_buffer] / capture->counted_stride;
 }
@@ -157,7 +166,7 @@ emit_capture(struct ivy_context *context)
         EMIT(context, streamout);
         return;
     }
-    if (!capture->in_registers || !context->hardware.has_capture_positions)
+    if (!capture->in_registers)
         load_positions(context, capture);
     emit_declarations(context, plan, buffers);
     EMIT(context, streamout, .enable = true, .reorder_trailing = !context->rasterizer->desc.provoke_first,

@@ -1,121 +1,295 @@
-/* Queries. The GPU stores a counter at the start and at the end; it cannot subtract, so the CPU does. */
+/* Queries. The GPU stores counters at the start and at the end; it cannot subtract, so the CPU does.
+ *
+ * The queries of a batch share a page, so they are ready together. Results are taken out of the pages as these fall
+ * idle, so memory goes by the work in flight, and not by the number of queries.
+ */
 #include "driver/emit/emit.h"
 
-enum { AT_BEGIN = 0, AT_END = 8 };
+enum { STREAMS = 4 };
+
+struct snapshots {
+    uint64_t begin, end;
+};
 
 struct ivy_query {
     struct object object;
     enum ivy_query_type type;
-    struct bo *bo; /* NULL until it is begun */
+    uint32_t stream;
+    struct bo *page; /* NULL while `result` is the answer */
+    uint32_t offset; /* of its snapshots, one pair for each counter */
+    bool active, listed, has_run;
+    TAILQ_ENTRY(ivy_query) link;
+    uint64_t result;
 };
+
+/* 0 for the types whose value a PIPE_CONTROL writes. */
+static const uint32_t registers[] = {
+    [IVY_QUERY_PRIMITIVES_GENERATED] = HW_REG_CLIPPER_INVOCATIONS,
+    [IVY_QUERY_PRIMITIVES_WRITTEN] = HW_REG_SO_PRIMITIVES_WRITTEN,
+    [IVY_QUERY_STREAM_OVERFLOW] = HW_REG_SO_PRIMITIVES_WRITTEN,
+    [IVY_QUERY_ANY_STREAM_OVERFLOW] = HW_REG_SO_PRIMITIVES_WRITTEN,
+    [IVY_QUERY_VERTICES_SUBMITTED] = HW_REG_IA_VERTICES,
+    [IVY_QUERY_PRIMITIVES_SUBMITTED] = HW_REG_IA_PRIMITIVES,
+    [IVY_QUERY_VERTEX_INVOCATIONS] = HW_REG_VS_INVOCATIONS,
+    [IVY_QUERY_TESS_CONTROL_PATCHES] = HW_REG_HS_INVOCATIONS,
+    [IVY_QUERY_TESS_EVALUATION_INVOCATIONS] = HW_REG_DS_INVOCATIONS,
+    [IVY_QUERY_GEOMETRY_INVOCATIONS] = HW_REG_GS_INVOCATIONS,
+    [IVY_QUERY_GEOMETRY_PRIMITIVES] = HW_REG_GS_PRIMITIVES,
+    [IVY_QUERY_CLIPPER_INPUTS] = HW_REG_CLIPPER_INVOCATIONS,
+    [IVY_QUERY_CLIPPER_OUTPUTS] = HW_REG_CLIPPER_PRIMITIVES,
+    [IVY_QUERY_FRAGMENT_INVOCATIONS] = HW_REG_PS_INVOCATIONS,
+    [IVY_QUERY_COMPUTE_INVOCATIONS] = HW_REG_CS_INVOCATIONS,
+};
+
+/* An overflow shows as a difference between two counters of a stream: primitives written, and those that needed room.
+ */
+static unsigned
+counter_count(const struct ivy_query *query)
+{
+    return query->type == IVY_QUERY_ANY_STREAM_OVERFLOW ? 2 * STREAMS
+           : query->type == IVY_QUERY_STREAM_OVERFLOW   ? 2
+                                                        : 1;
+}
+
+static uint32_t
+counter_register(const struct ivy_query *query, unsigned counter)
+{
+    /* Only stream 0 reaches the clipper. */
+    bool needed = counter % 2 || (query->type == IVY_QUERY_PRIMITIVES_GENERATED && query->stream);
+
+    return (needed ? HW_REG_SO_STORAGE_NEEDED : registers[query->type]) + 8 * (query->stream + counter / 2);
+}
+
+static bool
+counts_fetches(const struct ivy_query *query)
+{
+    return query->type == IVY_QUERY_VERTICES_SUBMITTED || query->type == IVY_QUERY_PRIMITIVES_SUBMITTED;
+}
 
 static void
 finish_query(void *object)
 {
-    bo_release(((struct ivy_query *)object)->bo);
+    bo_release(((struct ivy_query *)object)->page);
+}
+
+struct ivy_query *
+ivy_query_create_for_stream(struct ivy_context *context, enum ivy_query_type type, uint32_t stream)
+{
+    struct ivy_query *query = object_create(sizeof *query, finish_query);
+
+    if (query) {
+        query->type = type;
+        query->stream = stream;
+    }
+    return query;
 }
 
 struct ivy_query *
 ivy_query_create(struct ivy_context *context, enum ivy_query_type type)
 {
-    struct ivy_query *query = object_create(sizeof *query, finish_query);
-
-    if (query)
-        query->type = type;
-    return query;
+    return ivy_query_create_for_stream(context, type, 0);
 }
 
-/* Each run gets idle memory, so that it waits for no earlier one. */
-static void
-renew(struct ivy_context *context, struct ivy_query *query)
+/* --- Results --- */
+
+/* A hang in between zeroes the counters, or leaves the end unwritten. */
+static uint64_t
+increase(const struct snapshots *counter)
 {
-    if (!query->bo || in_use(context, query->bo, true)) {
-        bo_release(query->bo);
-        query->bo = create_mapped_bo(context, BO_PAGE, "query");
+    return counter->end > counter->begin ? counter->end - counter->begin : 0;
+}
+
+static uint64_t
+compute_result(const struct ivy_query *query)
+{
+    const struct snapshots *counters = (void *)((char *)query->page->map + query->offset);
+
+    if (query->type == IVY_QUERY_TIME_ELAPSED || query->type == IVY_QUERY_TIMESTAMP)
+        return counters->end ? ((counters->end - counters->begin) & (BIT64(HW_TIMESTAMP_BITS) - 1)) * HW_TIMESTAMP_NS
+                             : 0;
+    if (counter_count(query) == 1)
+        return increase(counters);
+    for (unsigned i = 0; i < counter_count(query); i += 2) {
+        if (increase(&counters[i]) != increase(&counters[i + 1]))
+            return 1;
     }
-    if (query->bo)
-        memset(query->bo->map, 0, 2 * sizeof(uint64_t));
+    return 0;
 }
 
 static void
-store_counter(struct ivy_context *context, struct ivy_query *query, uint32_t offset)
+leave_page(struct ivy_context *context, struct ivy_query *query)
 {
-    uint32_t reg =
-        query->type == IVY_QUERY_PRIMITIVES_WRITTEN ? HW_REG_SO_PRIMITIVES_WRITTEN : HW_REG_CLIPPER_INVOCATIONS;
+    bo_release(query->page);
+    query->page = NULL;
+    if (query->listed) {
+        query->listed = false;
+        TAILQ_REMOVE(&context->queries.ended, query, link);
+        ivy_release(query);
+    }
+}
 
-    if (!query->bo)
+static void
+collect(struct ivy_context *context, struct ivy_query *query)
+{
+    query->result = compute_result(query);
+    leave_page(context, query);
+}
+
+static void
+collect_finished(struct ivy_context *context)
+{
+    for (struct ivy_query *query;
+         (query = TAILQ_FIRST(&context->queries.ended)) && !in_use(context, query->page, false);)
+        collect(context, query);
+}
+
+void
+release_queries(struct ivy_context *context)
+{
+    while (!TAILQ_EMPTY(&context->queries.ended))
+        leave_page(context, TAILQ_FIRST(&context->queries.ended));
+    bo_release(context->queries.page);
+}
+
+bool
+ivy_query_result(struct ivy_context *context, struct ivy_query *query, bool wait, uint64_t *result)
+{
+    if (query->listed) {
+        if (wait)
+            wait_for(context, query->page, false, "to read a query");
+        else if (batch_writes(&context->batch, query->page))
+            flush_batch(context);
+        if (!wait && bo_busy(query->page, false))
+            return false;
+        collect(context, query);
+    }
+    *result = query->result;
+    return true;
+}
+
+/* --- Running --- */
+
+/* Each run gets memory of its own, so that it waits for no earlier one. Without any, its result is 0. */
+static void
+take_room(struct ivy_context *context, struct ivy_query *query)
+{
+    uint32_t bytes = counter_count(query) * sizeof(struct snapshots);
+
+    leave_page(context, query);
+    query->result = 0;
+    query->has_run = true;
+    if (!context->queries.page || context->queries.page_batch != context->batch_number ||
+        context->queries.used + bytes > BO_PAGE) {
+        collect_finished(context);
+        bo_release(context->queries.page);
+        context->queries.page = create_mapped_bo(context, BO_PAGE, "queries");
+        context->queries.page_batch = context->batch_number;
+        context->queries.used = 0;
+    }
+    if (!context->queries.page)
+        return;
+    query->page = bo_retain(context->queries.page);
+    query->offset = context->queries.used;
+    context->queries.used += bytes;
+    memset((char *)query->page->map + query->offset, 0, bytes);
+}
+
+static void
+take_snapshots(struct ivy_context *context, struct ivy_query *query, uint32_t offset)
+{
+    if (!query->page)
         return;
     begin_operation(context);
-    switch (query->type) {
-    case IVY_QUERY_SAMPLES_PASSED:
-        pipe_control_write(context, HW_PC_WRITE_DEPTH_COUNT | HW_PC_DEPTH_STALL /* W5 */, query->bo, offset);
-        break;
-    case IVY_QUERY_TIME_ELAPSED:
-    case IVY_QUERY_TIMESTAMP: pipe_control_write(context, HW_PC_WRITE_TIMESTAMP, query->bo, offset); break;
-    default:
+    offset += query->offset;
+    if (query->type == IVY_QUERY_SAMPLES_PASSED) {
+        pipe_control_write(context, HW_PC_WRITE_DEPTH_COUNT | HW_PC_DEPTH_STALL /* W5 */, query->page, offset);
+    } else if (!registers[query->type]) {
+        pipe_control_write(context, HW_PC_WRITE_TIMESTAMP, query->page, offset);
+    } else {
         pipe_control(context, HW_PC_CS_STALL); /* W37 */
-        emit_register_store(context, reg, query->bo, offset);
-        emit_register_store(context, reg + 4, query->bo, offset + 4);
-        break;
+        for (unsigned i = 0; i < counter_count(query); i++, offset += sizeof(struct snapshots)) {
+            emit_register_store(context, counter_register(query, i), query->page, offset);
+            emit_register_store(context, counter_register(query, i) + 4, query->page, offset + 4);
+        }
     }
+}
+
+static void
+set_active(struct ivy_context *context, struct ivy_query *query, bool active)
+{
+    if (counts_fetches(query))
+        context->queries.counting_fetches += active - query->active;
+    query->active = active;
 }
 
 void
 ivy_query_begin(struct ivy_context *context, struct ivy_query *query)
 {
-    renew(context, query);
-    store_counter(context, query, AT_BEGIN);
+    take_room(context, query);
+    take_snapshots(context, query, offsetof(struct snapshots, begin));
+    set_active(context, query, true);
 }
 
 void
 ivy_query_end(struct ivy_context *context, struct ivy_query *query)
 {
     if (query->type == IVY_QUERY_TIMESTAMP)
-        renew(context, query);
-    store_counter(context, query, AT_END);
+        take_room(context, query);
+    take_snapshots(context, query, offsetof(struct snapshots, end));
+    set_active(context, query, false);
+    if (query->page && !query->listed) {
+        query->listed = true;
+        TAILQ_INSERT_TAIL(&context->queries.ended, query, link);
+        ivy_retain(query);
+    }
 }
 
-bool
-ivy_query_result(struct ivy_context *context, struct ivy_query *query, bool wait, uint64_t *result)
-{
-    if (!query->bo) {
-        *result = 0;
-        return true;
-    }
-    if (wait)
-        wait_for(context, query->bo, false, "to read a query");
-    else if (batch_writes(&context->batch, query->bo))
-        flush_batch(context);
-    if (!wait && bo_busy(query->bo, false))
-        return false;
+/* --- Conditional rendering --- */
 
-    const uint64_t *counts = query->bo->map;
-    *result = counts[1] - counts[0];
-    if (query->type == IVY_QUERY_TIME_ELAPSED || query->type == IVY_QUERY_TIMESTAMP)
-        *result = (*result & (BIT64(HW_TIMESTAMP_BITS) - 1)) * HW_TIMESTAMP_NS;
-    return true;
+static void
+set_condition(struct ivy_context *context, struct ivy_query *query, bool inverted)
+{
+    uint64_t result;
+
+    /* The GPU can compare two values, but not two differences. */
+    if (query && counter_count(query) > 1)
+        ivy_query_result(context, query, true, &result);
+    ASSIGN(context->condition, query);
+    context->condition_inverted = inverted;
+    context->dirty |= DIRTY_PREDICATE;
 }
 
 void
 ivy_render_condition(struct ivy_context *context, struct ivy_query *query)
 {
-    ASSIGN(context->condition, query);
-    context->dirty |= DIRTY_PREDICATE;
+    set_condition(context, query, false);
 }
 
-/* Draws go ahead if the two counts differ, or if the query never ran. */
+void
+ivy_render_condition_inverted(struct ivy_context *context, struct ivy_query *query)
+{
+    set_condition(context, query, true);
+}
+
+/* The result is 0 if the two snapshots are equal. One that is known is compared in the same way; a query that
+ * never ran skips nothing. */
 void
 emit_predicate(struct ivy_context *context)
 {
-    if (!context->condition)
+    const struct ivy_query *query = context->condition;
+
+    if (!query)
         return;
 
-    struct bo *bo = context->condition->bo;
-    if (bo) {
+    bool holds = query->has_run ? query->result : !context->condition_inverted;
+    if (query->page)
         pipe_control(context, HW_PC_CS_STALL | HW_PC_FLUSH_ENABLE); /* W38 */
-        for (unsigned offset = 0; offset < 2 * sizeof(uint64_t); offset += 4)
-            emit_register_load(context, HW_REG_PREDICATE_SOURCE_0 + offset, bo, offset);
+    for (unsigned offset = 0; offset < sizeof(struct snapshots); offset += 4) {
+        if (query->page)
+            emit_register_load(context, HW_REG_PREDICATE_SOURCE_0 + offset, query->page, query->offset + offset);
+        else
+            EMIT(context, load_register, .reg = HW_REG_PREDICATE_SOURCE_0 + offset, .value = !offset && holds);
     }
-    EMIT(context, predicate, .load = HW_PREDICATE_LOAD_INVERSE, .combine = HW_PREDICATE_SET,
-         .compare = bo ? HW_PREDICATE_EQUAL : HW_PREDICATE_FALSE);
+    EMIT(context, predicate, .load = context->condition_inverted ? HW_PREDICATE_LOAD : HW_PREDICATE_LOAD_INVERSE,
+         .combine = HW_PREDICATE_SET, .compare = HW_PREDICATE_EQUAL);
 }

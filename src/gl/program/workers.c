@@ -1,9 +1,10 @@
-/* The threads of a share group that link programs. They start when work waits, and end with the group. */
+/* The threads of a share group that link programs. They start when work waits, and end when none does. */
 #include "gl/program/workers.h"
 
-#include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
+
+#include "util/thread.h"
 
 enum { THREAD_LIMIT = 16 };
 
@@ -13,8 +14,11 @@ struct gl_workers {
     struct gl_job *queue;
     unsigned unfinished; /* jobs that are queued or running */
     bool closing;
-    unsigned thread_count;
-    pthread_t threads[THREAD_LIMIT];
+    unsigned thread_count; /* of those that run */
+    struct worker {
+        struct thread thread;
+        struct gl_workers *workers;
+    } threads[THREAD_LIMIT];
 };
 
 /* Takes the job at `link` off the queue and runs it. The lock is held before and after. */
@@ -35,30 +39,31 @@ run_queued(struct gl_workers *workers, struct gl_job **link)
 static void *
 work(void *argument)
 {
-    struct gl_workers *workers = argument;
+    struct worker *worker = argument;
+    struct gl_workers *workers = worker->workers;
 
     pthread_mutex_lock(&workers->lock);
     while (!workers->closing) {
         if (workers->queue)
             run_queued(workers, &workers->queue);
-        else
-            pthread_cond_wait(&workers->submitted, &workers->lock);
+        else if (!thread_wait_for_work(&workers->submitted, &workers->lock) && !workers->queue)
+            break;
     }
+    worker->thread.running = false;
+    workers->thread_count--;
     pthread_mutex_unlock(&workers->lock);
     return NULL;
 }
 
-/* The application's signals must not land on ivy's threads. */
 static void
 start_thread(struct gl_workers *workers)
 {
-    sigset_t all, old;
+    struct worker *worker = workers->threads;
 
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &old);
-    if (pthread_create(&workers->threads[workers->thread_count], NULL, work, workers) == 0)
-        workers->thread_count++;
-    pthread_sigmask(SIG_SETMASK, &old, NULL);
+    while (worker->thread.running)
+        worker++;
+    worker->workers = workers;
+    workers->thread_count += thread_start(&worker->thread, work, worker);
 }
 
 static struct gl_job **
@@ -119,8 +124,8 @@ gl_workers_destroy(struct gl_workers *workers)
     workers->closing = true;
     pthread_cond_broadcast(&workers->submitted);
     pthread_mutex_unlock(&workers->lock);
-    for (unsigned i = 0; i < workers->thread_count; i++)
-        pthread_join(workers->threads[i], NULL);
+    for (unsigned i = 0; i < THREAD_LIMIT; i++)
+        thread_join(&workers->threads[i].thread);
     free(workers);
 }
 

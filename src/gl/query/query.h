@@ -6,20 +6,22 @@
 struct gl_query {
     struct gl_object object;
     GLenum target;
+    GLuint stream;
     struct ivy_query *query;
-    bool active, ready;
-    uint64_t result;
+    bool active;
 };
 
-/* A GLsync is the address of one. */
+/* A GLsync is the address of one. The share group's tree of them holds a reference. */
 struct gl_sync {
     struct gl_object object;
-    struct gl_sync *next; /* in the share group's list, which holds a reference */
     struct ivy_fence *fence;
 };
 
 void gl_queries_finish(struct gl_context *ctx);
 void gl_syncs_finish(struct gl_context *ctx);
+
+/* False while it is not ready. A query that never ran has 0. */
+bool gl_query_result(struct gl_context *ctx, struct gl_query *query, bool wait, uint64_t *result);
 
 /* A new reference, or NULL after raising GL_INVALID_VALUE. */
 struct gl_sync *gl_acquire_sync(struct gl_context *ctx, const void *handle);

@@ -1,18 +1,23 @@
 /* Sync objects. Making one submits the work before it, so any thread can wait without flushing. */
+#include <search.h>
+
 #include "gl/query/query.h"
 
-/* The handle is the application's, so it is only compared until the list proves it. */
+static int
+compare_addresses(const void *a, const void *b)
+{
+    return ((uintptr_t)a > (uintptr_t)b) - ((uintptr_t)a < (uintptr_t)b);
+}
+
+/* The handle is the application's, so it is only compared until the tree proves it. */
 static struct gl_sync *
 find_sync(struct gl_shared *shared, const void *handle, bool unlink)
 {
     pthread_mutex_lock(&shared->lock);
-    struct gl_sync **link = &shared->syncs;
-    while (*link && *link != handle)
-        link = &(*link)->next;
+    struct gl_sync **node = tfind(handle, &shared->syncs, compare_addresses), *sync = node ? *node : NULL;
 
-    struct gl_sync *sync = *link;
     if (sync && unlink)
-        *link = sync->next;
+        tdelete(sync, &shared->syncs, compare_addresses);
     else
         gl_retain(sync);
     pthread_mutex_unlock(&shared->lock);
@@ -33,7 +38,7 @@ void
 gl_syncs_finish(struct gl_context *ctx)
 {
     while (ctx->shared->syncs)
-        gl_release(ctx, find_sync(ctx->shared, ctx->shared->syncs, true));
+        gl_release(ctx, find_sync(ctx->shared, *(void **)ctx->shared->syncs, true));
 }
 
 static void
@@ -64,10 +69,13 @@ gl_FenceSync(struct gl_context *ctx, GLenum condition, GLbitfield flags)
 
     ivy_flush(ctx->pipe, &sync->fence);
     pthread_mutex_lock(&ctx->shared->lock);
-    sync->next = ctx->shared->syncs;
-    ctx->shared->syncs = sync;
+    bool entered = tsearch(sync, &ctx->shared->syncs, compare_addresses);
     pthread_mutex_unlock(&ctx->shared->lock);
-    return (GLsync)sync;
+    if (entered)
+        return (GLsync)sync;
+    gl_release(ctx, sync);
+    gl_out_of_memory(ctx);
+    return NULL;
 }
 
 GLboolean

@@ -59,6 +59,7 @@ struct gpu_state {
     X(cycles, "estimated EU cycles")                                        \
     X(sends, "messages to any unit")                                        \
     X(stalls, "PIPE_CONTROLs that wait for earlier work")                   \
+    X(uncached_mappings, "mappings that are very slow to read")             \
     X(sampler_sends, "messages to the sampler")                             \
     X(urb_sends, "messages to the URB")                                     \
     X(render_cache_sends, "messages to the render cache")                   \

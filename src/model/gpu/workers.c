@@ -2,7 +2,6 @@
  * that never schedules the others costs nothing. */
 #include "model/gpu/workers.h"
 
-#include <signal.h>
 #include <unistd.h>
 
 static void
@@ -65,33 +64,25 @@ worker_main(void *argument)
     struct worker_pool *pool = worker->pool;
 
     pthread_mutex_lock(&pool->lock);
-    while (!pool->stopping) {
+    do {
         take_items(worker);
         pthread_cond_signal(&pool->work_done);
-        pthread_cond_wait(&pool->work_ready, &pool->lock);
-    }
+    } while (!pool->stopping && thread_wait_for_work(&pool->work_ready, &pool->lock));
+    worker->host.running = false;
     pthread_mutex_unlock(&pool->lock);
     return NULL;
 }
 
+/* Called with the lock held. */
 static void
 start_threads(struct worker_pool *pool)
 {
-    sigset_t all, before;
-
-    /* The program's signals are not for these threads. */
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    pool->process = getpid();
-    for (; pool->count < pool->gpu->options.workers && worker_prepare(pool, pool->count); pool->count++) {
-        struct worker *worker = &pool->workers[pool->count];
-
-        if (pthread_create(&worker->handle, NULL, worker_main, worker)) {
-            worker_release(worker);
-            break;
-        }
+    while (pool->count < pool->gpu->options.workers && worker_prepare(pool, pool->count))
+        pool->count++;
+    for (struct worker *worker = pool->workers + 1; worker < pool->workers + pool->count; worker++) {
+        if (!worker->host.running)
+            thread_start(&worker->host, worker_main, worker);
     }
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
 }
 
 void
@@ -99,7 +90,7 @@ workers_run(struct worker_pool *pool, worker_job *job, void *data, unsigned item
 {
     worth_sharing &= item_count > 1 && pool->gpu->options.workers > 1;
     if (worth_sharing && !pool->process)
-        start_threads(pool);
+        pool->process = getpid();
 
     /* A forked child has no threads but its own. */
     if (!worth_sharing || pool->process != getpid()) {
@@ -109,6 +100,7 @@ workers_run(struct worker_pool *pool, worker_job *job, void *data, unsigned item
     }
 
     pthread_mutex_lock(&pool->lock);
+    start_threads(pool);
     pool->job = job;
     pool->data = data;
     pool->next_item = 0;
@@ -128,8 +120,7 @@ workers_destroy(struct worker_pool *pool)
     pthread_cond_broadcast(&pool->work_ready);
     pthread_mutex_unlock(&pool->lock);
     for (unsigned i = 0; i < pool->count; i++) {
-        if (i)
-            pthread_join(pool->workers[i].handle, NULL);
+        thread_join(&pool->workers[i].host);
         worker_release(&pool->workers[i]);
     }
 }

@@ -4,10 +4,11 @@
 #include <pthread.h>
 
 #include "model/gpu/eu/eu.h"
+#include "util/thread.h"
 
 struct worker {
     struct worker_pool *pool;
-    pthread_t handle;
+    struct thread host;
     struct eu_thread *thread;
     struct pixel_backend *backend;
     struct gpu_counters counters;

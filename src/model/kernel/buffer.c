@@ -195,6 +195,19 @@ gem_set_tiling(struct client *client, void *argument)
     return 0;
 }
 
+/* SET_TILING answers with the tiling that the buffer has, even when it fails or is interrupted. */
+void
+gem_report_tiling(struct client *client, void *argument)
+{
+    struct drm_i915_gem_set_tiling *set = argument;
+    const struct buffer *buffer = id_find(&client->buffers, set->handle);
+
+    if (buffer) {
+        set->tiling_mode = buffer->tiling;
+        set->stride = buffer->stride;
+    }
+}
+
 int
 gem_get_tiling(struct client *client, void *argument)
 {
@@ -245,6 +258,7 @@ gem_set_domain(struct client *client, void *argument)
         return -EINVAL;
     if (!buffer)
         return -ENOENT;
+    buffer->foreign_fence = false;
     requests_wait(set->write_domain ? buffer->last_use : buffer->last_write);
     mappings_reconcile(buffer);
     return buffer->purged ? -EFAULT : 0;
@@ -285,7 +299,8 @@ gem_busy(struct client *client, void *argument)
 
     if (!buffer)
         return -ENOENT;
-    /* The high half has a bit for each reading engine, the low half the writing engine's number. */
+    /* The high half has a bit for each reading engine, the low half the writing engine's number. Other
+     * devices' fences do not show. */
     ask->busy = requests_poll(buffer->last_use) ? 0 : BIT(16) | (buffer->last_write == buffer->last_use);
     return 0;
 }
@@ -301,7 +316,8 @@ gem_wait(struct client *client, void *argument)
     if (!buffer)
         return -ENOENT;
     if (!wait->timeout_ns)
-        return requests_poll(buffer->last_use) ? 0 : -ETIME;
+        return requests_poll(buffer->last_use) && !buffer->foreign_fence ? 0 : -ETIME;
+    buffer->foreign_fence = false;
     requests_wait(buffer->last_use);
     mappings_reconcile(buffer);
     return 0;

@@ -229,6 +229,8 @@ device_ioctl(const struct stat *device, uint32_t request, void *argument)
     int result = client ? injected_failure(call) : -ENOMEM;
     if (!result)
         result = call->handler(client, copy);
+    else if (client && call->handler == gem_set_tiling)
+        gem_report_tiling(client, copy);
     pthread_mutex_unlock(&kernel_lock);
 
     if (_IOC_DIR(request) & _IOC_READ)

@@ -34,8 +34,9 @@ struct buffer {
     ino_t inode; /* non-zero once shared */
     uint32_t tiling, stride, caching;
     bool purgeable, purged;
-    unsigned fenced_mappings; /* through the GTT, while tiled */
-    uint32_t address;         /* valid while `placement` is the kernel's */
+    bool foreign, foreign_fence; /* another device's memory; that device has yet to finish with it */
+    unsigned fenced_mappings;    /* through the GTT, while tiled */
+    uint32_t address;            /* valid while `placement` is the kernel's */
     uint64_t placement, listed_in;
     uint32_t list_index;           /* in the execbuffer call numbered `listed_in` */
     uint64_t last_use, last_write; /* request numbers */
@@ -120,6 +121,7 @@ int gem_close(struct client *client, void *argument);
 int gem_pread(struct client *client, void *argument);
 int gem_pwrite(struct client *client, void *argument);
 int gem_set_tiling(struct client *client, void *argument);
+void gem_report_tiling(struct client *client, void *argument);
 int gem_get_tiling(struct client *client, void *argument);
 int gem_set_caching(struct client *client, void *argument);
 int gem_get_caching(struct client *client, void *argument);

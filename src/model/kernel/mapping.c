@@ -3,12 +3,15 @@
  * Write-back and write-combined mappings share the buffer's pages. A GTT mapping of a tiled buffer
  * shows it detiled, so it is a copy; a second copy tells which side changed a byte, and the two
  * sides are reconciled whenever the kernel touches the buffer.
+ *
+ * What is written through a write-back mapping of a buffer on the display stays in the CPU's caches, so under the
+ * `scanout` option such a mapping is a private one.
  */
 #include "hw/tiling.h"
 #include "model/kernel/kernel.h"
 
-/* A fake offset is the handle, then whether the mapping goes through the GTT, then a byte offset. */
-enum { OFFSET_GTT_BIT = 32, OFFSET_HANDLE_SHIFT = 33, GTT_WINDOW = 256 * MEGABYTE, TILE_RUN = 16 };
+/* A fake offset is the handle, then the kind of mapping, then a byte offset. */
+enum { OFFSET_KIND_SHIFT = 32, OFFSET_HANDLE_SHIFT = 34, GTT_WINDOW = 256 * MEGABYTE, TILE_RUN = 16 };
 
 struct mapping {
     LIST_ENTRY(mapping) link;
@@ -17,6 +20,7 @@ struct mapping {
     uint8_t *reconciled; /* what a detiled mapping held last time; else NULL */
     uint64_t offset, size;
     int protection;
+    unsigned kind; /* I915_MMAP_OFFSET_WB and the like */
 };
 
 /* munmap() must not wait for a batch unless it concerns a buffer, so the list has its own lock. It
@@ -84,24 +88,32 @@ mappings_reconcile(struct buffer *buffer)
     }
 }
 
+static int
+sharing_of(const struct mapping *mapping)
+{
+    return mapping->kind == I915_MMAP_OFFSET_WB && mapping->buffer->inode && model_options()->scanout ? MAP_PRIVATE
+                                                                                                      : MAP_SHARED;
+}
+
 /* Points every mapping at the file to which the buffer has moved. */
 void
 mappings_follow(struct buffer *buffer)
 {
     for (struct mapping *m = LIST_FIRST(&mappings); m; m = LIST_NEXT(m, link)) {
         if (m->buffer == buffer && !m->reconciled)
-            host_mmap(m->address, m->size, m->protection, MAP_SHARED | MAP_FIXED, buffer->fd, m->offset);
+            host_mmap(m->address, m->size, m->protection, sharing_of(m) | MAP_FIXED, buffer->fd, m->offset);
     }
 }
 
 static int
-map_buffer(struct mapping wanted, int flags, bool through_gtt, void **address)
+map_buffer(struct mapping wanted, int flags, void **address)
 {
     struct buffer *buffer = wanted.buffer;
+    bool through_gtt = wanted.kind == I915_MMAP_OFFSET_GTT;
 
     if (!buffer)
         return -ENOENT;
-    if (buffer->fd < 0)
+    if (buffer->fd < 0 || (buffer->foreign && !through_gtt))
         return -ENXIO;
     if (!wanted.size || wanted.offset % GPU_PAGE_SIZE || wanted.offset > buffer->size ||
         wanted.size > buffer->size - wanted.offset)
@@ -117,7 +129,7 @@ map_buffer(struct mapping wanted, int flags, bool through_gtt, void **address)
     if (detiled)
         *address = host_mmap(*address, wanted.size, PROT_READ | PROT_WRITE, flags | MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     else
-        *address = host_mmap(*address, wanted.size, wanted.protection, flags | MAP_SHARED, buffer->fd,
+        *address = host_mmap(*address, wanted.size, wanted.protection, flags | sharing_of(&wanted), buffer->fd,
                              buffer->file_offset + wanted.offset);
     if (*address == MAP_FAILED) {
         free(mapping);
@@ -128,6 +140,8 @@ map_buffer(struct mapping wanted, int flags, bool through_gtt, void **address)
     mapping->reconciled = detiled ? (uint8_t *)(mapping + 1) : NULL;
     buffer->references++;
     buffer->fenced_mappings += detiled;
+    if (wanted.kind != I915_MMAP_OFFSET_WB && wanted.protection & PROT_READ && kernel_gpu())
+        kernel_gpu()->counters.uncached_mappings++;
     lock_list();
     LIST_INSERT_HEAD(&mappings, mapping, link);
     unlock_list();
@@ -149,8 +163,9 @@ mapping_from_offset(const struct stat *device, void *address, size_t size, int p
         .offset = (uint32_t)offset,
         .size = size,
         .protection = protection,
+        .kind = offset >> OFFSET_KIND_SHIFT & 3,
     };
-    int result = map_buffer(wanted, flags, offset >> OFFSET_GTT_BIT & 1, &address);
+    int result = map_buffer(wanted, flags, &address);
     pthread_mutex_unlock(&kernel_lock);
 
     if (result)
@@ -201,9 +216,10 @@ gem_mmap(struct client *client, void *argument)
         .offset = map->offset,
         .size = map->size,
         .protection = PROT_READ | PROT_WRITE,
+        .kind = map->flags ? I915_MMAP_OFFSET_WC : I915_MMAP_OFFSET_WB,
     };
     void *address = NULL;
-    int result = map->flags & ~(uint64_t)I915_MMAP_WC ? -EINVAL : map_buffer(wanted, 0, false, &address);
+    int result = map->flags & ~(uint64_t)I915_MMAP_WC ? -EINVAL : map_buffer(wanted, 0, &address);
 
     map->addr_ptr = (uintptr_t)address;
     return result;
@@ -221,8 +237,10 @@ gem_mmap_offset(struct client *client, void *argument)
         return -EINVAL;
     if (!buffer)
         return -ENOENT;
+    if (buffer->foreign && !through_gtt)
+        return -ENODEV;
     if (through_gtt && buffer->size > GTT_WINDOW)
         return -E2BIG;
-    map->offset = (uint64_t)map->handle << OFFSET_HANDLE_SHIFT | (uint64_t)through_gtt << OFFSET_GTT_BIT;
+    map->offset = (uint64_t)map->handle << OFFSET_HANDLE_SHIFT | map->flags << OFFSET_KIND_SHIFT;
     return 0;
 }

@@ -31,12 +31,19 @@ prime_store_tiling(const struct buffer *buffer)
         futimens(buffer->fd, times);
 }
 
+/* A file that the model did not make is another device's buffer. */
+static bool
+has_tiling(const struct stat *info)
+{
+    return info->st_atim.tv_nsec <= I915_TILING_Y;
+}
+
 void
 prime_load_tiling(struct buffer *buffer)
 {
     struct stat info;
 
-    if (buffer->inode && !host_fstat(buffer->fd, &info) && info.st_atim.tv_nsec <= I915_TILING_Y) {
+    if (buffer->inode && !host_fstat(buffer->fd, &info) && has_tiling(&info)) {
         buffer->tiling = info.st_atim.tv_nsec;
         buffer->stride = info.st_atim.tv_sec;
     }
@@ -67,9 +74,9 @@ move_to_own_file(struct buffer *buffer)
     struct buffer before = *buffer;
     buffer->fd = fd;
     buffer->file_offset = 0;
+    mark_shared(buffer, info.st_ino);
     mappings_follow(buffer);
     buffer_drop_pages(&before);
-    mark_shared(buffer, info.st_ino);
     prime_store_tiling(buffer);
     return true;
 }
@@ -100,6 +107,7 @@ adopt(int fd, const struct stat *info)
 
     if (buffer) {
         mark_shared(buffer, info->st_ino);
+        buffer->foreign = buffer->foreign_fence = !has_tiling(info);
         prime_load_tiling(buffer);
     } else if (own >= 0) {
         close(own);

@@ -143,6 +143,7 @@ request_submit(struct request *request, bool run_now)
     request->number = ++submitted;
     for (unsigned i = 0; i < request->batch.binding_count; i++) {
         request->buffers[i]->last_use = submitted;
+        request->buffers[i]->foreign_fence = false; /* the batch waits for it */
         if (request->batch.bindings[i].writable)
             request->buffers[i]->last_write = submitted;
     }
