@@ -85,7 +85,7 @@ merge_groups(struct coalescer *c, uint32_t guest, uint32_t host)
 {
     struct mir_unit *units = c->program->units.items;
     uint32_t from = units[guest].first, count = units[guest].count, to = host - (guest - from);
-    unsigned cells = mir_cells_per_unit(c->program);
+    unsigned channels = mir_channels_per_unit(c->program);
 
     if (host - units[host].first < guest - from || to + count > units[host].first + units[host].count ||
         !layouts_agree(&units[guest], &units[host]))
@@ -94,12 +94,12 @@ merge_groups(struct coalescer *c, uint32_t guest, uint32_t host)
         if (units[from + i].narrow != units[to + i].narrow)
             return false;
     }
-    for (uint32_t i = 0; i < count * cells; i++) {
-        if (ranges_conflict(&c->ranges[from * cells + i], &c->ranges[to * cells + i]))
+    for (uint32_t i = 0; i < count * channels; i++) {
+        if (ranges_conflict(&c->ranges[from * channels + i], &c->ranges[to * channels + i]))
             return false;
     }
-    for (uint32_t i = 0; i < count * cells; i++)
-        merge_ranges(c->program->arena, &c->ranges[from * cells + i], &c->ranges[to * cells + i]);
+    for (uint32_t i = 0; i < count * channels; i++)
+        merge_ranges(c->program->arena, &c->ranges[from * channels + i], &c->ranges[to * channels + i]);
     for (uint32_t i = 0; i < count; i++) {
         c->merged_into[from + i] = to + i;
         units[to + i].variable |= units[from + i].variable;

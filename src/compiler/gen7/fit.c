@@ -38,16 +38,16 @@ allocate(struct attempt *a)
 }
 
 static bool
-allocate_loosened(struct attempt *a)
+allocate_split(struct attempt *a)
 {
     if (a->intervals.peak > ISA_GRF_COUNT)
         return false;
 
-    struct attempt loose = { mir_loosen_groups(&a->program, &a->intervals), a->intervals };
-    measure(&loose);
-    if (allocate(&loose))
-        *a = loose;
-    return loose.registers;
+    struct attempt split = { mir_split_groups(&a->program, &a->intervals), a->intervals };
+    measure(&split);
+    if (allocate(&split))
+        *a = split;
+    return split.registers;
 }
 
 /* Keeps a new order only if it is no worse. */
@@ -69,14 +69,14 @@ allocate_reordered(struct attempt *a)
 }
 
 static bool
-relieve(struct attempt *a, uint32_t passes)
+reduce_pressure(struct attempt *a, uint32_t passes)
 {
     if (allocate(a))
         return true;
-    if (a->intervals.peak > HOPELESS_PRESSURE || !(passes & BIT(IR_PASS_RELIEVE)))
+    if (a->intervals.peak > HOPELESS_PRESSURE || !(passes & BIT(IR_PASS_PRESSURE)))
         return false;
     for (unsigned budget = SCHEDULING_BUDGET + SPILLING_STEP;; budget -= SPILLING_STEP) {
-        if (allocate_reordered(a) || allocate_loosened(a))
+        if (allocate_reordered(a) || allocate_split(a))
             return true;
         if (budget <= SURELY_FITS)
             return false;
@@ -91,7 +91,7 @@ schedule_and_allocate(struct mir_program *program, enum gen7_width width, uint32
 {
     struct attempt plain = { *program, mir_find_intervals(program, width) };
 
-    if (plain.intervals.peak > SURELY_FITS && !relieve(&plain, passes))
+    if (plain.intervals.peak > SURELY_FITS && !reduce_pressure(&plain, passes))
         return NULL;
 
     struct attempt best = plain;
@@ -99,14 +99,14 @@ schedule_and_allocate(struct mir_program *program, enum gen7_width width, uint32
         mir_schedule(&best.program, &plain.intervals, MIR_ORDER_LATENCY, SCHEDULING_BUDGET);
     phase_begin("allocate");
     measure(&best);
-    if (!allocate(&best) && (plain.registers || relieve(&plain, passes)))
+    if (!allocate(&best) && (plain.registers || reduce_pressure(&plain, passes)))
         best = plain;
     if (best.registers)
         *program = best.program;
     return best.registers;
 }
 
-/* Groups are loosened first, or one long life would take its neighbours along to memory.
+/* Groups are split first, or one long life would take its neighbours along to memory.
  * At a budget of zero all is spilled, and only the payload and one instruction's operands are left. */
 static const uint8_t *
 allocate_or_spill(struct mir_program *program)
@@ -118,7 +118,7 @@ allocate_or_spill(struct mir_program *program)
         if (registers || budget < 0)
             return registers;
         if (budget == SPILLING_BUDGET) {
-            *program = mir_loosen_groups(program, &intervals);
+            *program = mir_split_groups(program, &intervals);
             intervals = mir_find_intervals(program, GEN7_SIMD8);
         }
         mir_spill(program, &intervals, budget);
@@ -135,7 +135,7 @@ squeeze(struct mir_program *program, enum gen7_width width)
     measure(&a);
     mir_schedule(&a.program, &a.intervals, MIR_ORDER_BY_RESULT, 0);
     measure(&a);
-    a.program = mir_loosen_groups(&a.program, &a.intervals);
+    a.program = mir_split_groups(&a.program, &a.intervals);
     measure(&a);
     mir_spill(&a.program, &a.intervals, (int)a.intervals.peak / 2);
     *program = a.program;

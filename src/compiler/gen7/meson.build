@@ -12,7 +12,6 @@ compiler_sources += files(
   'kernel.c',
   'listing.c',
   'long_branches.c',
-  'loosen.c',
   'mir.c',
   'ranges.c',
   'recompute.c',
@@ -27,5 +26,6 @@ compiler_sources += files(
   'select_texture.c',
   'select_vertex.c',
   'spill.c',
+  'split_groups.c',
   'timing.c',
 )

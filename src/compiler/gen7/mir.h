@@ -164,7 +164,7 @@ void mir_overlap_partial_writes(struct mir_program *program);
 struct mir_intervals mir_find_intervals(const struct mir_program *program, enum gen7_width width);
 void mir_schedule(struct mir_program *program, const struct mir_intervals *intervals, enum mir_order order,
                   unsigned budget);
-struct mir_program mir_loosen_groups(const struct mir_program *program, const struct mir_intervals *intervals);
+struct mir_program mir_split_groups(const struct mir_program *program, const struct mir_intervals *intervals);
 void mir_recompute(struct mir_program *program, const struct mir_intervals *intervals, unsigned budget);
 void mir_spill(struct mir_program *program, const struct mir_intervals *intervals, int budget);
 uint8_t *mir_allocate(const struct mir_program *program, const struct mir_intervals *intervals);

@@ -1,13 +1,23 @@
-/* Finds live ranges one cell at a time, by walking back from its uses until a write stops the walk.
+/* Finds live ranges one channel at a time, by walking back from its reads until a write stops the walk.
+ * That needs no sets and no fixed point.
  *
- * That needs no sets and no fixed point. Whole ifs and loops that lie between two occurrences, outside any others,
- * are skipped in one step.
+ *     block 0     0  mov x a         x is written
+ *                 1  if
+ *     block 1     2    add y x 1     x is read, so it is live into block 1, and so out of block 0
+ *                 3  else
+ *     block 2     4    mov y b       x is not live here
+ *                 5  endif
+ *     block 3     6  mov z y         y is live into block 3, and so out of blocks 1 and 2, which write it
+ *
  * The edges are those that one lane follows: it runs one side of an if, so the two sides may share a register.
+ * Blocks 0 and 3 are top-level, being in no if or loop. Where a channel does not occur between two top-level blocks,
+ * the walk skips from one to the other in one step.
  */
 #include "compiler/gen7/ranges.h"
 
 #include <stdlib.h>
 
+/* A read or a write of a channel. This and the next are linked by index, and 0 ends a list. */
 struct occurrence {
     uint32_t instr;
     uint32_t value; /* that it writes; 0 for a read */
@@ -18,14 +28,19 @@ struct edge {
     uint32_t from, next;
 };
 
-/* The marks hold the number of the cell at hand, plus one, so they are never cleared. */
-struct block {
-    uint32_t start, end;
-    uint32_t predecessors;
-    uint32_t outer_before, outer_after; /* the nearest blocks outside all control flow; the first may be this one */
-    uint32_t writes, live_in, live_out, touched, skips;
-    uint32_t skips_to;   /* an earlier outer block; the cell does not occur from there to here */
+/* What the walk has found about one channel in a block. */
+struct visit {
+    uint32_t walk; /* the number of the walk; the rest is stale unless that is the current one */
+    bool writes, live_in, live_out;
     uint32_t live_until; /* if live out: the block's end, or the end of what was skipped */
+};
+
+struct block {
+    uint32_t start, end; /* instructions */
+    uint32_t predecessors;
+    uint32_t top_before, top_after; /* the nearest top-level blocks; the first may be this one */
+    struct visit visit;
+    uint32_t skip_walk, skips_to; /* in that walk, the channel does not occur from that earlier block to here */
 };
 
 struct finder {
@@ -34,12 +49,13 @@ struct finder {
     ARRAY(struct block) blocks;
     ARRAY(struct edge) edges;
     ARRAY(struct occurrence) occurrences;
-    ARRAY(uint32_t) stack, touched;
+    ARRAY(uint32_t) stack, visited;
     mir_ranges found;
     uint32_t *block_of;
-    uint32_t *latest; /* each cell's last occurrence */
-    uint32_t *values; /* what each cell holds on entry to a block; 0 if it is never written */
+    uint32_t *latest; /* each channel's last occurrence */
+    uint32_t *values; /* what each channel holds on entry to a block; 0 if it is never written */
     uint32_t value_count;
+    uint32_t walk; /* counts the channels walked */
 };
 
 bool
@@ -100,65 +116,66 @@ find_blocks(struct finder *f)
 }
 
 static void
-find_outer_blocks(struct finder *f)
+find_top_level_blocks(struct finder *f)
 {
-    uint32_t depth = 0, outer = 0;
+    uint32_t depth = 0, top = 0;
 
     for (uint32_t i = 0; i < f->blocks.count; i++) {
         struct block *block = &f->blocks.items[i];
         unsigned op = block->end > block->start ? f->program->instrs.items[block->end - 1].op : MIR_DELETED;
 
-        block->outer_before = outer = depth ? outer : i;
+        block->top_before = top = depth ? top : i;
         depth += (op == ISA_IF || op == MIR_DO) - (op == ISA_ENDIF || op == ISA_WHILE);
     }
-    for (uint32_t i = outer = f->blocks.count; i--;) {
-        f->blocks.items[i].outer_after = outer;
-        outer = f->blocks.items[i].outer_before == i ? i : outer;
+    for (uint32_t i = top = f->blocks.count; i--;) {
+        f->blocks.items[i].top_after = top;
+        top = f->blocks.items[i].top_before == i ? i : top;
     }
 }
 
 static void
-note(struct finder *f, uint32_t cell, uint32_t instr, uint32_t value)
+note(struct finder *f, uint32_t channel, uint32_t instr, uint32_t value)
 {
-    array_push(f->arena, &f->occurrences, (struct occurrence){ instr, value, f->latest[cell] });
-    f->latest[cell] = f->occurrences.count - 1;
+    array_push(f->arena, &f->occurrences, (struct occurrence){ instr, value, f->latest[channel] });
+    f->latest[channel] = f->occurrences.count - 1;
 }
 
+/* A copy hands its source's value on, and any other write makes a new one. */
 static void
 note_write(struct finder *f, uint32_t index, uint32_t unit)
 {
     const struct mir_instr *instr = &f->program->instrs.items[index];
-    unsigned cells = mir_cells_per_unit(f->program);
+    unsigned channels = mir_channels_per_unit(f->program);
     bool copy = mir_is_copy(f->program, instr);
 
-    foreach_bit (channel, instr->mask) {
-        uint32_t cell = unit * cells + channel, value = copy ? f->values[instr->src[0].index * cells + channel] : 0;
+    foreach_bit (lane, instr->mask) {
+        uint32_t channel = unit * channels + lane, value = copy ? f->values[instr->src[0].index * channels + lane] : 0;
 
         if (mir_is_partial(instr))
-            note(f, cell, index, 0);
+            note(f, channel, index, 0);
         value = value ? value : ++f->value_count;
-        note(f, cell, index, value);
+        note(f, channel, index, value);
         if (!f->program->units.items[unit].variable)
-            f->values[cell] = value;
-        else if (!f->values[cell])
-            f->values[cell] = ++f->value_count;
+            f->values[channel] = value;
+        else if (!f->values[channel])
+            f->values[channel] = ++f->value_count;
     }
 }
 
 static void
 find_occurrences(struct finder *f, const bool *wanted)
 {
-    unsigned cells = mir_cells_per_unit(f->program);
+    unsigned channels = mir_channels_per_unit(f->program);
 
-    array_reserve(f->arena, &f->occurrences, f->program->instrs.count * cells);
+    array_reserve(f->arena, &f->occurrences, f->program->instrs.count * channels);
     array_push(f->arena, &f->occurrences, (struct occurrence){ 0 });
     for (uint32_t i = 0; i < f->program->instrs.count; i++) {
         const struct mir_instr *instr = &f->program->instrs.items[i];
 
         for (const struct mir_operand *source = instr->src; source < instr->src + 3; source++) {
             mir_foreach_unit (unit, source) {
-                foreach_bit (channel, wanted[unit] ? mir_channels_read(f->program, source) : 0)
-                    note(f, unit * cells + channel, i, 0);
+                foreach_bit (lane, wanted[unit] ? mir_channels_read(f->program, source) : 0)
+                    note(f, unit * channels + lane, i, 0);
             }
         }
         mir_foreach_unit (unit, &instr->dst) {
@@ -168,71 +185,82 @@ find_occurrences(struct finder *f, const bool *wanted)
     }
 }
 
-static struct block *
-touch(struct finder *f, uint32_t index, uint32_t mark)
+static struct visit *
+visit(struct finder *f, uint32_t block)
 {
-    struct block *block = &f->blocks.items[index];
+    struct visit *visit = &f->blocks.items[block].visit;
 
-    if (block->touched != mark)
-        f->touched.items[f->touched.count++] = index;
-    block->touched = mark;
-    return block;
-}
-
-static void
-mark_live_out(struct finder *f, uint32_t index, uint32_t mark, uint32_t until)
-{
-    struct block *block = touch(f, index, mark);
-
-    block->live_out = mark;
-    block->live_until = until;
-    if (block->writes != mark && block->live_in != mark) {
-        block->live_in = mark;
-        array_push(f->arena, &f->stack, index);
+    if (visit->walk != f->walk) {
+        *visit = (struct visit){ f->walk };
+        f->visited.items[f->visited.count++] = block;
     }
+    return visit;
 }
 
 static void
-offer_skip(struct finder *f, uint32_t earlier, uint32_t later, uint32_t mark)
+mark_live_in(struct finder *f, uint32_t block)
 {
-    uint32_t from = f->blocks.items[later].outer_before, to = f->blocks.items[earlier].outer_after;
+    visit(f, block)->live_in = true;
+    array_push(f->arena, &f->stack, block);
+}
+
+static void
+mark_live_out(struct finder *f, uint32_t block, uint32_t until)
+{
+    struct visit *found = visit(f, block);
+
+    found->live_out = true;
+    found->live_until = until;
+    if (!found->writes && !found->live_in)
+        mark_live_in(f, block);
+}
+
+/* The blocks are those of two occurrences with none between them. */
+static void
+offer_skip(struct finder *f, uint32_t earlier, uint32_t later)
+{
+    uint32_t from = f->blocks.items[later].top_before, to = f->blocks.items[earlier].top_after;
 
     if (to < from) {
-        f->blocks.items[from].skips = mark;
+        f->blocks.items[from].skip_walk = f->walk;
         f->blocks.items[from].skips_to = to;
     }
 }
 
-/* Marks the blocks that the cell is live into and out of, and lists all that it touches. */
+/* A channel is live into a block in which it is read before it is written. */
 static void
-spread_liveness(struct finder *f, uint32_t cell)
+visit_occurrences(struct finder *f, uint32_t channel)
 {
-    const struct occurrence *occurrences = f->occurrences.items;
-    uint32_t mark = cell + 1;
+    const struct occurrence *all = f->occurrences.items;
 
-    f->touched.count = 0;
-    for (uint32_t at = f->latest[cell]; at; at = occurrences[at].earlier) {
-        uint32_t index = f->block_of[occurrences[at].instr], earlier = occurrences[at].earlier;
-        struct block *block = touch(f, index, mark);
+    for (const struct occurrence *at = &all[f->latest[channel]]; at != all; at = &all[at->earlier]) {
+        uint32_t block = f->block_of[at->instr], earlier_block = f->block_of[all[at->earlier].instr];
+        bool first_in_block = !at->earlier || earlier_block != block;
 
-        if (earlier)
-            offer_skip(f, f->block_of[occurrences[earlier].instr], index, mark);
-        if (occurrences[at].value) {
-            block->writes = mark;
-        } else if (!earlier || f->block_of[occurrences[earlier].instr] != index) {
-            block->live_in = mark;
-            array_push(f->arena, &f->stack, index);
-        }
+        visit(f, block)->writes |= at->value != 0;
+        if (!at->value && first_in_block)
+            mark_live_in(f, block);
+        if (at->earlier)
+            offer_skip(f, earlier_block, block);
     }
+}
+
+/* What is live into a block is live out of those before it. */
+static void
+spread_liveness(struct finder *f)
+{
     while (f->stack.count) {
         const struct block *block = &f->blocks.items[array_pop(&f->stack)];
 
-        if (block->skips == mark) {
-            mark_live_out(f, block->skips_to, mark, block->start);
+        if (block->skip_walk == f->walk) {
+            mark_live_out(f, block->skips_to, block->start);
             continue;
         }
-        for (uint32_t e = block->predecessors; e; e = f->edges.items[e].next)
-            mark_live_out(f, f->edges.items[e].from, mark, f->blocks.items[f->edges.items[e].from].end);
+        for (uint32_t e = block->predecessors; e; e = f->edges.items[e].next) {
+            uint32_t from = f->edges.items[e].from;
+
+            mark_live_out(f, from, f->blocks.items[from].end);
+        }
     }
 }
 
@@ -242,23 +270,23 @@ later_first(const void *a, const void *b)
     return (int)*(const uint32_t *)b - (int)*(const uint32_t *)a;
 }
 
-/* Where most of the blocks between the first and the last are touched, picking them out beats sorting. */
+/* Where most of the blocks between the first and the last are visited, picking them out beats sorting. */
 static void
-sort_touched(struct finder *f, uint32_t mark)
+sort_visited(struct finder *f)
 {
     uint32_t first = UINT32_MAX, last = 0, count = 0;
 
-    array_foreach (index, &f->touched) {
+    array_foreach (index, &f->visited) {
         first = MIN(first, *index);
         last = MAX(last, *index);
     }
-    if (last - first > 16 * f->touched.count) {
-        qsort(f->touched.items, f->touched.count, sizeof *f->touched.items, later_first);
+    if (last - first > 16 * f->visited.count) {
+        qsort(f->visited.items, f->visited.count, sizeof *f->visited.items, later_first);
         return;
     }
     for (uint32_t index = last + 1; index-- > first;) {
-        if (f->blocks.items[index].touched == mark)
-            f->touched.items[count++] = index;
+        if (f->blocks.items[index].visit.walk == f->walk)
+            f->visited.items[count++] = index;
     }
 }
 
@@ -271,26 +299,50 @@ add_range(struct finder *f, uint32_t start, uint32_t end, uint32_t value)
         array_push(f->arena, &f->found, (struct mir_range){ start, end, value });
 }
 
-static mir_ranges
-ranges_of(struct finder *f, uint32_t cell)
+static uint32_t
+read_point(uint32_t instr)
 {
-    const struct occurrence *at = &f->occurrences.items[f->latest[cell]];
+    return 2 * instr;
+}
 
-    spread_liveness(f, cell);
-    sort_touched(f, cell + 1);
-    f->found.count = 0;
-    array_foreach (index, &f->touched) {
-        const struct block *block = &f->blocks.items[*index];
-        uint32_t end = block->live_out == cell + 1 ? 2 * block->live_until : 0;
+static uint32_t
+write_point(uint32_t instr)
+{
+    return 2 * instr + 1;
+}
 
-        for (; at != f->occurrences.items && at->instr >= block->start; at = &f->occurrences.items[at->earlier]) {
-            if (at->value)
-                add_range(f, 2 * at->instr + 1, MAX(end, 2 * at->instr + 2), at->value);
-            end = at->value ? 0 : MAX(end, 2 * at->instr + 1);
+/* Goes back through one block's occurrences, from `at`. Gives the last one before the block. */
+static const struct occurrence *
+add_ranges_in_block(struct finder *f, const struct block *block, const struct occurrence *at, uint32_t entry_value)
+{
+    const struct occurrence *all = f->occurrences.items;
+    uint32_t end = block->visit.live_out ? read_point(block->visit.live_until) : 0; /* 0 while it is dead */
+
+    for (; at != all && at->instr >= block->start; at = &all[at->earlier]) {
+        if (at->value) {
+            add_range(f, write_point(at->instr), MAX(end, write_point(at->instr) + 1), at->value);
+            end = 0;
+        } else {
+            end = MAX(end, read_point(at->instr) + 1);
         }
-        if (end)
-            add_range(f, 2 * block->start, end, f->values[cell]);
     }
+    if (end)
+        add_range(f, read_point(block->start), end, entry_value);
+    return at;
+}
+
+static mir_ranges
+ranges_of(struct finder *f, uint32_t channel)
+{
+    const struct occurrence *at = &f->occurrences.items[f->latest[channel]];
+
+    f->walk++;
+    f->visited.count = f->found.count = 0;
+    visit_occurrences(f, channel);
+    spread_liveness(f);
+    sort_visited(f);
+    array_foreach (index, &f->visited)
+        at = add_ranges_in_block(f, &f->blocks.items[*index], at, f->values[channel]);
     return (mir_ranges){ arena_copy(f->arena, f->found.items, f->found.count * sizeof *f->found.items), f->found.count,
                          f->found.count };
 }
@@ -298,23 +350,23 @@ ranges_of(struct finder *f, uint32_t cell)
 mir_ranges *
 mir_find_ranges(const struct mir_program *program, const bool *wanted)
 {
-    uint32_t cells = program->units.count * mir_cells_per_unit(program);
-    mir_ranges *ranges = arena_array(program->arena, mir_ranges, cells);
+    uint32_t channels = program->units.count * mir_channels_per_unit(program);
+    mir_ranges *ranges = arena_array(program->arena, mir_ranges, channels);
     struct finder f = {
         .program = program,
         .arena = program->arena,
         .block_of = arena_array_uninit(program->arena, uint32_t, program->instrs.count),
-        .latest = arena_array(program->arena, uint32_t, cells),
-        .values = arena_array(program->arena, uint32_t, cells),
+        .latest = arena_array(program->arena, uint32_t, channels),
+        .values = arena_array(program->arena, uint32_t, channels),
     };
 
     find_blocks(&f);
-    find_outer_blocks(&f);
-    array_reserve(f.arena, &f.touched, f.blocks.count);
+    find_top_level_blocks(&f);
+    array_reserve(f.arena, &f.visited, f.blocks.count);
     find_occurrences(&f, wanted);
-    for (uint32_t cell = 0; cell < cells; cell++) {
-        if (f.values[cell])
-            ranges[cell] = ranges_of(&f, cell);
+    for (uint32_t channel = 0; channel < channels; channel++) {
+        if (f.values[channel])
+            ranges[channel] = ranges_of(&f, channel);
     }
     return ranges;
 }

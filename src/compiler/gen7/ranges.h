@@ -12,9 +12,9 @@ struct mir_range {
 /* Last first. */
 typedef ARRAY(struct mir_range) mir_ranges;
 
-/* A unit has a cell for each channel in vec4 code, and else one. */
+/* A channel's number is its unit's times this, plus its place in the unit. */
 static inline unsigned
-mir_cells_per_unit(const struct mir_program *program)
+mir_channels_per_unit(const struct mir_program *program)
 {
     return program->vec4 ? 4 : 1;
 }
@@ -22,5 +22,5 @@ mir_cells_per_unit(const struct mir_program *program)
 /* True for a move that would do nothing if its operands were one unit. */
 bool mir_is_copy(const struct mir_program *program, const struct mir_instr *instr);
 
-/* For each cell of the units that are `wanted`. */
+/* For each channel of the units that are `wanted`. */
 mir_ranges *mir_find_ranges(const struct mir_program *program, const bool *wanted);

@@ -99,15 +99,15 @@ choose_groups(struct spiller *s, int budget)
     const struct mir_program *program = s->program;
     uint32_t *heads = arena_array(program->arena, uint32_t, program->instrs.count + 1);
     uint32_t *links = arena_array_uninit(program->arena, uint32_t, program->units.count);
-    int *relief_changes = arena_array(program->arena, int, program->instrs.count + 1), relief = 0;
+    int *freed_changes = arena_array(program->arena, int, program->instrs.count + 1), freed = 0;
     const struct candidate *candidates = list_candidates(s, heads, links);
 
     for (uint32_t gap = 0; gap < program->instrs.count; gap++) {
-        relief += relief_changes[gap];
+        freed += freed_changes[gap];
         for (uint32_t link = heads[gap]; link; link = links[link - 1])
             heap_push(s, candidates[link - 1]);
 
-        while ((int)s->intervals->pressure[gap] - relief > budget && s->heap.count) {
+        while ((int)s->intervals->pressure[gap] - freed > budget && s->heap.count) {
             struct candidate victim = heap_pop(s);
             if (victim.end <= gap)
                 continue;
@@ -116,8 +116,8 @@ choose_groups(struct spiller *s, int budget)
                 int size = interval.end > gap ? mir_unit_size(program, unit, s->intervals->width) : 0;
 
                 s->spilled[unit] = true;
-                *(interval.start > gap ? &relief_changes[interval.start] : &relief) += size;
-                relief_changes[interval.end] -= size;
+                *(interval.start > gap ? &freed_changes[interval.start] : &freed) += size;
+                freed_changes[interval.end] -= size;
             }
         }
     }

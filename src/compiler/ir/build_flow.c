@@ -6,24 +6,80 @@
  */
 #include "compiler/ir/build_state.h"
 
+struct variable {
+    ir_value value;
+    uint32_t depth;   /* of the construct that it belongs to */
+    uint32_t loops;   /* how many of the open loops `value` already takes into account */
+    uint32_t segment; /* where its old value was last saved */
+    uint32_t sources; /* during a merge, one more than the index of its phi's first source */
+    uint32_t width;
+};
+
+struct binding {
+    ir_variable variable;
+    ir_value value;
+    uint32_t extra; /* in the undo log the old segment, on an edge the edge's number */
+};
+
+typedef ARRAY(struct binding) bindings;
+
+/* An open if, loop or block. */
+struct construct {
+    enum { OPEN_IF, OPEN_LOOP, OPEN_BLOCK } kind;
+    uint32_t marker; /* 0 if it emits nothing, being constant or unreachable */
+    uint32_t depth, loops, outer_segment, outer_target;
+    uint32_t log_mark, numbered_mark, fact_mark, edge_mark, escape_mark;
+    bool in_else, then_falls, else_runs;
+    uint32_t breaks, last_break; /* the latter only if it stands directly in a block */
+    ir_variable leaving;         /* true while a jump from a nested loop is on its way here; or 0 */
+    bindings header_phis;
+};
+
+struct ir_flow {
+    ARRAY(struct variable) variables;
+    ARRAY(struct construct) constructs;
+    ARRAY(uint32_t) open_loops; /* indices of constructs */
+    ARRAY(ir_label) escapes;    /* the far targets of jumps that have only left the innermost loop so far */
+    bindings log, if_edges, break_edges;
+    uint32_t depth;
+    uint32_t segment, segments; /* each construct starts a new segment of the log, which saves a variable once */
+    uint32_t target;            /* one more than the index of the innermost loop or block */
+};
+
 static ir_variable
 new_variable(struct ir_builder *b, ir_value value, uint32_t depth, uint32_t loops)
 {
-    *array_add(b->arena, &b->variables) =
-        (struct ir_builder_variable){ .value = value, .depth = depth, .loops = loops, .width = ir_width(value) };
-    return b->variables.count - 1;
+    *array_add(b->arena, &b->flow->variables) =
+        (struct variable){ .value = value, .depth = depth, .loops = loops, .width = ir_width(value) };
+    return b->flow->variables.count - 1;
 }
 
 ir_variable
 ir_new_variable(struct ir_builder *b, unsigned width)
 {
-    return new_variable(b, ir_undef(b, width), b->depth, b->open_loops.count);
+    return new_variable(b, ir_undef(b, width), b->flow->depth, b->flow->open_loops.count);
 }
 
 ir_variable
 ir_new_global(struct ir_builder *b, unsigned width)
 {
     return new_variable(b, ir_undef(b, width), 0, 0);
+}
+
+void
+ir_restart_flow(struct ir_builder *b)
+{
+    b->flow = b->flow ? b->flow : arena_new(b->arena, struct ir_flow);
+    assert(!b->flow->constructs.count);
+    b->flow->variables.count = b->flow->log.count = 0;
+    b->reachable = true;
+    ir_new_variable(b, 1); /* so that 0 names none */
+}
+
+uint32_t
+ir_pending_edges(const struct ir_builder *b)
+{
+    return b->flow->break_edges.count;
 }
 
 static ir_value
@@ -37,15 +93,15 @@ append_phi(struct ir_builder *b, uint32_t marker, uint32_t first, uint32_t count
 ir_value
 ir_read_variable(struct ir_builder *b, ir_variable id)
 {
-    struct ir_builder_variable *variable = &b->variables.items[id];
+    struct variable *variable = &b->flow->variables.items[id];
 
-    while (variable->loops < b->open_loops.count) {
-        struct ir_construct *loop = &b->constructs.items[b->open_loops.items[variable->loops++]];
+    while (variable->loops < b->flow->open_loops.count) {
+        struct construct *loop = &b->flow->constructs.items[b->flow->open_loops.items[variable->loops++]];
         uint32_t first = ir_add_phi_sources(b, 2);
 
         b->shader.phi_sources[first] = variable->value;
         variable->value = append_phi(b, loop->marker, first, 2, variable->width);
-        array_push(b->arena, &loop->header_phis, (struct ir_binding){ id, variable->value });
+        array_push(b->arena, &loop->header_phis, (struct binding){ id, variable->value });
     }
     return variable->value;
 }
@@ -53,14 +109,14 @@ ir_read_variable(struct ir_builder *b, ir_variable id)
 void
 ir_write(struct ir_builder *b, ir_variable id, ir_value value)
 {
-    struct ir_builder_variable *variable = &b->variables.items[id];
+    struct variable *variable = &b->flow->variables.items[id];
 
     assert(ir_width(value) == variable->width);
     if (!b->reachable)
         return;
-    if (variable->depth < b->depth && variable->segment != b->segment) {
-        array_push(b->arena, &b->log, (struct ir_binding){ id, ir_read_variable(b, id), variable->segment });
-        variable->segment = b->segment;
+    if (variable->depth < b->flow->depth && variable->segment != b->flow->segment) {
+        array_push(b->arena, &b->flow->log, (struct binding){ id, ir_read_variable(b, id), variable->segment });
+        variable->segment = b->flow->segment;
     }
     variable->value = ir_resolve(b, value);
 }
@@ -77,62 +133,62 @@ append_marker(struct ir_builder *b, enum ir_op op, ir_value condition, uint32_t 
     return ir_append(b, &(struct ir_instr){ .op = op, .src = { condition }, .immediate = immediate });
 }
 
-static struct ir_construct *
+static struct construct *
 open_construct(struct ir_builder *b, int kind, uint32_t marker)
 {
-    struct ir_construct *construct = array_add(b->arena, &b->constructs);
+    struct construct *construct = array_add(b->arena, &b->flow->constructs);
 
-    *construct = (struct ir_construct){
+    *construct = (struct construct){
         .kind = kind,
         .marker = marker,
-        .depth = b->depth + 1,
-        .loops = b->open_loops.count + (kind == IR_OPEN_LOOP),
-        .outer_segment = b->segment,
-        .outer_target = b->target,
-        .log_mark = b->log.count,
-        .numbered_mark = b->numbered.count,
-        .fact_mark = b->facts.count,
-        .edge_mark = kind == IR_OPEN_IF ? b->if_edges.count : b->break_edges.count,
-        .escape_mark = b->escapes.count,
+        .depth = b->flow->depth + 1,
+        .loops = b->flow->open_loops.count + (kind == OPEN_LOOP),
+        .outer_segment = b->flow->segment,
+        .outer_target = b->flow->target,
+        .log_mark = b->flow->log.count,
+        .numbered_mark = b->numbering.in_scope.count,
+        .fact_mark = b->facts.known.count,
+        .edge_mark = kind == OPEN_IF ? b->flow->if_edges.count : b->flow->break_edges.count,
+        .escape_mark = b->flow->escapes.count,
     };
     if (marker) {
-        b->depth++;
-        b->segment = ++b->segments;
+        b->flow->depth++;
+        b->flow->segment = ++b->flow->segments;
     }
     return construct;
 }
 
 static void
-close_construct(struct ir_builder *b, const struct ir_construct *construct)
+close_construct(struct ir_builder *b, const struct construct *construct)
 {
-    b->depth--;
-    b->segment = construct->outer_segment;
-    b->target = construct->outer_target;
+    b->flow->depth--;
+    b->flow->segment = construct->outer_segment;
+    b->flow->target = construct->outer_target;
 }
 
 static void
-record_edge(struct ir_builder *b, const struct ir_construct *construct, ir_bindings *edges, uint32_t edge)
+record_edge(struct ir_builder *b, const struct construct *construct, bindings *edges, uint32_t edge)
 {
-    array_reserve(b->arena, edges, b->log.count - construct->log_mark);
-    for (uint32_t i = construct->log_mark; i < b->log.count; i++) {
-        ir_variable id = b->log.items[i].variable;
+    array_reserve(b->arena, edges, b->flow->log.count - construct->log_mark);
+    for (uint32_t i = construct->log_mark; i < b->flow->log.count; i++) {
+        ir_variable id = b->flow->log.items[i].variable;
 
-        if (b->variables.items[id].depth < construct->depth)
-            edges->items[edges->count++] = (struct ir_binding){ id, ir_read_variable(b, id), edge };
+        if (b->flow->variables.items[id].depth < construct->depth)
+            edges->items[edges->count++] = (struct binding){ id, ir_read_variable(b, id), edge };
     }
 }
 
 static void
-roll_back(struct ir_builder *b, const struct ir_construct *construct)
+roll_back(struct ir_builder *b, const struct construct *construct)
 {
-    while (b->log.count > construct->log_mark) {
-        struct ir_binding saved = array_pop(&b->log);
+    while (b->flow->log.count > construct->log_mark) {
+        struct binding saved = array_pop(&b->flow->log);
 
-        b->variables.items[saved.variable].value = saved.value;
-        b->variables.items[saved.variable].segment = saved.extra;
+        b->flow->variables.items[saved.variable].value = saved.value;
+        b->flow->variables.items[saved.variable].segment = saved.extra;
     }
-    ir_forget_values(b, construct->numbered_mark);
-    ir_forget_facts(b, construct->fact_mark);
+    ir_numbering_leave_scope(&b->numbering, &b->shader, construct->numbered_mark);
+    ir_facts_leave_scope(&b->facts, construct->fact_mark);
 }
 
 static bool
@@ -147,7 +203,7 @@ made_before(const struct ir_builder *b, ir_value value, uint32_t marker)
 static void
 prepare_sources(struct ir_builder *b, ir_variable id, uint32_t count)
 {
-    struct ir_builder_variable *variable = &b->variables.items[id];
+    struct variable *variable = &b->flow->variables.items[id];
 
     if (variable->sources)
         return;
@@ -157,13 +213,13 @@ prepare_sources(struct ir_builder *b, ir_variable id, uint32_t count)
 }
 
 static void
-collect_sources(struct ir_builder *b, const struct ir_construct *construct, const ir_bindings *edges, uint32_t count)
+collect_sources(struct ir_builder *b, const struct construct *construct, const bindings *edges, uint32_t count)
 {
     for (uint32_t i = construct->edge_mark; i < edges->count; i++) {
-        struct ir_binding edge = edges->items[i];
+        struct binding edge = edges->items[i];
 
         prepare_sources(b, edge.variable, count);
-        b->shader.phi_sources[b->variables.items[edge.variable].sources - 1 + edge.extra] = edge.value;
+        b->shader.phi_sources[b->flow->variables.items[edge.variable].sources - 1 + edge.extra] = edge.value;
     }
 }
 
@@ -171,7 +227,7 @@ collect_sources(struct ir_builder *b, const struct ir_construct *construct, cons
 static void
 merge(struct ir_builder *b, ir_variable id, uint32_t begin, uint32_t end, uint32_t count, uint32_t untaken)
 {
-    struct ir_builder_variable *variable = &b->variables.items[id];
+    struct variable *variable = &b->flow->variables.items[id];
 
     if (!variable->sources)
         return;
@@ -202,27 +258,27 @@ ir_begin_if(struct ir_builder *b, ir_value condition)
     assert(ir_width(condition) == 1);
     condition = ir_resolve(b, condition);
     if (b->reachable && !(ir_is_const(&b->shader, condition) && ir_pass_on(b, IR_PASS_DEAD_CF))) {
-        open_construct(b, IR_OPEN_IF, append_marker(b, IR_IF, condition, 0));
+        open_construct(b, OPEN_IF, append_marker(b, IR_IF, condition, 0));
         return;
     }
 
     bool taken = b->reachable && ir_const_bits(&b->shader, condition, 0);
 
-    open_construct(b, IR_OPEN_IF, 0)->else_runs = b->reachable && !taken;
+    open_construct(b, OPEN_IF, 0)->else_runs = b->reachable && !taken;
     b->reachable = taken;
 }
 
 void
 ir_begin_else(struct ir_builder *b)
 {
-    struct ir_construct *branch = &array_last(&b->constructs);
+    struct construct *branch = &array_last(&b->flow->constructs);
 
-    assert(branch->kind == IR_OPEN_IF && !branch->in_else);
+    assert(branch->kind == OPEN_IF && !branch->in_else);
     branch->in_else = true;
     branch->then_falls = b->reachable;
     if (branch->marker) {
         if (b->reachable)
-            record_edge(b, branch, &b->if_edges, 0);
+            record_edge(b, branch, &b->flow->if_edges, 0);
         roll_back(b, branch);
 
         uint32_t marker = append_marker(b, IR_ELSE, IR_NONE, 0);
@@ -235,17 +291,17 @@ ir_begin_else(struct ir_builder *b)
 void
 ir_end_if(struct ir_builder *b)
 {
-    if (!array_last(&b->constructs).in_else)
+    if (!array_last(&b->flow->constructs).in_else)
         ir_begin_else(b);
 
-    const struct ir_construct *branch = &array_pop(&b->constructs);
+    const struct construct *branch = &array_pop(&b->flow->constructs);
     bool else_falls = b->reachable;
 
     b->reachable |= branch->then_falls;
     if (!branch->marker)
         return;
     if (else_falls)
-        record_edge(b, branch, &b->if_edges, 1);
+        record_edge(b, branch, &b->flow->if_edges, 1);
     roll_back(b, branch);
     close_construct(b, branch);
 
@@ -253,10 +309,10 @@ ir_end_if(struct ir_builder *b)
     uint32_t untaken = !branch->then_falls ? 0 : !else_falls ? 1 : 2;
 
     b->shader.instrs[b->shader.instrs[branch->marker].partner].partner = end;
-    collect_sources(b, branch, &b->if_edges, 2);
-    for (uint32_t i = branch->edge_mark; i < b->if_edges.count; i++)
-        merge(b, b->if_edges.items[i].variable, branch->marker, end, 2, untaken);
-    b->if_edges.count = branch->edge_mark;
+    collect_sources(b, branch, &b->flow->if_edges, 2);
+    for (uint32_t i = branch->edge_mark; i < b->flow->if_edges.count; i++)
+        merge(b, b->flow->if_edges.items[i].variable, branch->marker, end, 2, untaken);
+    b->flow->if_edges.count = branch->edge_mark;
 }
 
 static ir_label
@@ -264,55 +320,55 @@ begin_target(struct ir_builder *b, int kind)
 {
     open_construct(b, kind, b->reachable ? append_marker(b, IR_LOOP, IR_NONE, 0) : 0);
     if (b->reachable)
-        b->target = b->constructs.count;
-    return b->constructs.count - 1;
+        b->flow->target = b->flow->constructs.count;
+    return b->flow->constructs.count - 1;
 }
 
 ir_label
 ir_begin_loop(struct ir_builder *b)
 {
-    ir_label label = begin_target(b, IR_OPEN_LOOP);
+    ir_label label = begin_target(b, OPEN_LOOP);
 
     if (b->reachable)
-        array_push(b->arena, &b->open_loops, label);
+        array_push(b->arena, &b->flow->open_loops, label);
     return label;
 }
 
 ir_label
 ir_begin_block(struct ir_builder *b)
 {
-    return begin_target(b, IR_OPEN_BLOCK);
+    return begin_target(b, OPEN_BLOCK);
 }
 
 /* A jump that has further to go sets a flag, which is tested after each loop that it leaves. */
 static void
 start_escape(struct ir_builder *b, ir_label label)
 {
-    struct ir_construct *target = &b->constructs.items[label];
+    struct construct *target = &b->flow->constructs.items[label];
 
     if (!target->leaving)
         target->leaving = new_variable(b, ir_uint(b, 0), target->depth, target->loops);
     ir_write(b, target->leaving, ir_uint(b, ~0u));
-    for (uint32_t i = b->constructs.items[b->target - 1].escape_mark; i < b->escapes.count; i++) {
-        if (b->escapes.items[i] == label)
+    for (uint32_t i = b->flow->constructs.items[b->flow->target - 1].escape_mark; i < b->flow->escapes.count; i++) {
+        if (b->flow->escapes.items[i] == label)
             return;
     }
-    array_push(b->arena, &b->escapes, label);
+    array_push(b->arena, &b->flow->escapes, label);
 }
 
 static void
 continue_escapes(struct ir_builder *b, uint32_t escape_mark)
 {
-    uint32_t count = b->escapes.count - escape_mark;
+    uint32_t count = b->flow->escapes.count - escape_mark;
 
     if (!count)
         return;
 
-    ir_label *labels = arena_copy(b->arena, b->escapes.items + escape_mark, count * sizeof *labels);
+    ir_label *labels = arena_copy(b->arena, b->flow->escapes.items + escape_mark, count * sizeof *labels);
 
-    b->escapes.count = escape_mark;
+    b->flow->escapes.count = escape_mark;
     for (uint32_t i = 0; i < count; i++) {
-        ir_variable leaving = b->constructs.items[labels[i]].leaving;
+        ir_variable leaving = b->flow->constructs.items[labels[i]].leaving;
 
         ir_begin_if(b, ir_read_variable(b, leaving));
         ir_leave(b, labels[i]);
@@ -326,23 +382,23 @@ ir_leave(struct ir_builder *b, ir_label label)
 {
     if (!b->reachable)
         return;
-    assert(label < b->target && b->constructs.items[label].kind != IR_OPEN_IF);
-    if (label != b->target - 1)
+    assert(label < b->flow->target && b->flow->constructs.items[label].kind != OPEN_IF);
+    if (label != b->flow->target - 1)
         start_escape(b, label);
 
-    struct ir_construct *inner = &b->constructs.items[b->target - 1];
+    struct construct *inner = &b->flow->constructs.items[b->flow->target - 1];
 
-    record_edge(b, inner, &b->break_edges, inner->breaks);
+    record_edge(b, inner, &b->flow->break_edges, inner->breaks);
 
     uint32_t jump = append_marker(b, IR_BREAK, IR_NONE, inner->breaks++);
 
-    if (b->depth == inner->depth)
+    if (b->flow->depth == inner->depth)
         inner->last_break = jump;
     b->reachable = false;
 }
 
 static uint32_t
-append_loop_end(struct ir_builder *b, const struct ir_construct *loop)
+append_loop_end(struct ir_builder *b, const struct construct *loop)
 {
     uint32_t end = append_marker(b, IR_ENDLOOP, IR_NONE, loop->marker);
 
@@ -355,9 +411,9 @@ append_loop_end(struct ir_builder *b, const struct ir_construct *loop)
 
 /* Takes a variable out of a loop that has ended. Its header phi becomes a mov if nothing changed it. */
 static void
-leave_header_phi(struct ir_builder *b, const struct ir_construct *loop, struct ir_binding header)
+leave_header_phi(struct ir_builder *b, const struct construct *loop, struct binding header)
 {
-    struct ir_builder_variable *variable = &b->variables.items[header.variable];
+    struct variable *variable = &b->flow->variables.items[header.variable];
     struct ir_instr *phi = &b->shader.instrs[ir_index(header.value)];
     ir_value entry = b->shader.phi_sources[phi->phi.first], back = b->shader.phi_sources[phi->phi.first + 1];
 
@@ -377,22 +433,22 @@ leave_header_phi(struct ir_builder *b, const struct ir_construct *loop, struct i
 void
 ir_end_loop(struct ir_builder *b)
 {
-    struct ir_construct loop = array_pop(&b->constructs);
+    struct construct loop = array_pop(&b->flow->constructs);
 
-    assert(loop.kind == IR_OPEN_LOOP);
+    assert(loop.kind == OPEN_LOOP);
     if (!loop.marker)
         return;
     array_foreach (header, &loop.header_phis) {
-        ir_value back = b->reachable ? b->variables.items[header->variable].value : header->value;
+        ir_value back = b->reachable ? b->flow->variables.items[header->variable].value : header->value;
 
         b->shader.phi_sources[ir_built(b, header->value)->phi.first + 1] = back;
     }
-    b->open_loops.count--;
+    b->flow->open_loops.count--;
 
     uint32_t end = append_loop_end(b, &loop);
 
-    collect_sources(b, &loop, &b->break_edges, loop.breaks);
-    b->break_edges.count = loop.edge_mark;
+    collect_sources(b, &loop, &b->flow->break_edges, loop.breaks);
+    b->flow->break_edges.count = loop.edge_mark;
     array_foreach (header, &loop.header_phis) {
         leave_header_phi(b, &loop, *header);
         merge(b, header->variable, loop.marker, end, loop.breaks, loop.breaks);
@@ -403,11 +459,11 @@ ir_end_loop(struct ir_builder *b)
 void
 ir_end_block(struct ir_builder *b)
 {
-    assert(array_last(&b->constructs).kind == IR_OPEN_BLOCK);
-    if (array_last(&b->constructs).breaks)
-        ir_leave(b, b->constructs.count - 1);
+    assert(array_last(&b->flow->constructs).kind == OPEN_BLOCK);
+    if (array_last(&b->flow->constructs).breaks)
+        ir_leave(b, b->flow->constructs.count - 1);
 
-    struct ir_construct block = array_pop(&b->constructs);
+    struct construct block = array_pop(&b->flow->constructs);
 
     if (!block.marker)
         return;
@@ -420,10 +476,10 @@ ir_end_block(struct ir_builder *b)
     } else {
         uint32_t end = append_loop_end(b, &block);
 
-        collect_sources(b, &block, &b->break_edges, block.breaks);
-        for (uint32_t i = block.edge_mark; i < b->break_edges.count; i++)
-            merge(b, b->break_edges.items[i].variable, block.marker, end, block.breaks, block.breaks);
+        collect_sources(b, &block, &b->flow->break_edges, block.breaks);
+        for (uint32_t i = block.edge_mark; i < b->flow->break_edges.count; i++)
+            merge(b, b->flow->break_edges.items[i].variable, block.marker, end, block.breaks, block.breaks);
     }
-    b->break_edges.count = block.edge_mark;
+    b->flow->break_edges.count = block.edge_mark;
     continue_escapes(b, block.escape_mark);
 }

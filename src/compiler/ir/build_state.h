@@ -1,4 +1,7 @@
-/* The inside of the builder, for its own files and for the optimizer's rules.
+/* The inside of the builder, and what a pass may ask of the shader that is being built.
+ *
+ * The builder is made of parts that know nothing of each other: numbering.h, facts.h, the variables and control flow
+ * of build_flow.c, and a rewriter that the optimizer may attach.
  *
  * While a shader is being built, constants and phis stand wherever they were first needed, and a phi
  * that proved trivial is a mov. The sweep puts that in order.
@@ -6,52 +9,22 @@
 #pragma once
 
 #include "compiler/ir/builder.h"
+#include "compiler/ir/facts.h"
+#include "compiler/ir/numbering.h"
 #include "compiler/ir/passes.h"
 #include "compiler/ir/strictness.h"
-#include "util/array.h"
+
+struct ir_rewriter {
+    /* Gives a better value than the operation as written, or IR_NONE. */
+    ir_value (*rewrite)(struct ir_builder *b, enum ir_op op, const ir_value *sources);
+    /* Told that the builder begins another shader. */
+    void (*restart)(struct ir_builder *b);
+};
 
 /* What the builder knows about an instruction besides its contents. */
 struct ir_note {
-    uint32_t next;    /* in its hash chain */
-    uint32_t fact;    /* one more than the index of the newest fact about it */
-    uint32_t range;   /* one more than the index of its first cached range */
     uint32_t uses;    /* as far as the shader being copied tells; 0 for a value that a rule made */
-    ir_value simpler; /* what the rules made of this operation */
-};
-
-/* A component that is constant for the rest of the current branch. */
-struct ir_fact {
-    ir_value component, constant;
-    uint32_t older;
-};
-
-struct ir_builder_variable {
-    ir_value value;
-    uint32_t depth;   /* of the construct that it belongs to */
-    uint32_t loops;   /* how many of the open loops `value` already takes into account */
-    uint32_t segment; /* where its old value was last saved */
-    uint32_t sources; /* during a merge, one more than the index of its phi's first source */
-    uint32_t width;
-};
-
-struct ir_binding {
-    ir_variable variable;
-    ir_value value;
-    uint32_t extra; /* in the undo log the old segment, on an edge the edge's number */
-};
-
-typedef ARRAY(struct ir_binding) ir_bindings;
-
-/* An open if, loop or block. */
-struct ir_construct {
-    enum { IR_OPEN_IF, IR_OPEN_LOOP, IR_OPEN_BLOCK } kind;
-    uint32_t marker; /* 0 if it emits nothing, being constant or unreachable */
-    uint32_t depth, loops, outer_segment, outer_target;
-    uint32_t log_mark, numbered_mark, fact_mark, edge_mark, escape_mark;
-    bool in_else, then_falls, else_runs;
-    uint32_t breaks, last_break; /* the latter only if it stands directly in a block */
-    ir_variable leaving;         /* true while a jump from a nested loop is on its way here; or 0 */
-    ir_bindings header_phis;
+    ir_value simpler; /* what the rewriter made of this operation */
 };
 
 struct ir_builder {
@@ -59,28 +32,16 @@ struct ir_builder {
     struct ir_shader shader;
     struct ir_note *notes;
     uint32_t capacity, phi_source_capacity, array_capacity;
+
+    /* How the next instruction is built. */
     uint32_t passes, line;
-    uint8_t strictness; /* the flags of IR_STRICTNESS for what is built now */
+    uint8_t strictness; /* flags of IR_STRICTNESS */
     bool defers_math, reachable;
 
-    /* Gives a better value than the operation as written, or IR_NONE. */
-    ir_value (*simplify)(struct ir_builder *b, enum ir_op op, const ir_value *sources);
-    unsigned rule_depth;
-    ARRAY(struct ir_range) ranges;
-
-    /* Chains hold the newest first, so that leaving a scope unlinks its values in order. */
-    uint32_t *buckets, bucket_mask;
-    ARRAY(uint32_t) numbered;
-    uint32_t *constant_buckets;
-    ARRAY(struct ir_fact) facts;
-
-    ARRAY(struct ir_builder_variable) variables;
-    ARRAY(struct ir_construct) constructs;
-    ARRAY(uint32_t) open_loops; /* indices of constructs */
-    ARRAY(ir_label) escapes;    /* the far targets of jumps that have only left the innermost loop so far */
-    ir_bindings log, if_edges, break_edges;
-    uint32_t depth, segment, segments;
-    uint32_t target; /* one more than the index of the innermost loop or block */
+    struct ir_numbering numbering;
+    struct ir_facts facts;
+    struct ir_flow *flow;
+    const struct ir_rewriter *rewriter; /* may be NULL */
 
     ir_variable outputs[IR_SLOT_COUNT];
     uint8_t output_masks[IR_SLOT_COUNT];
@@ -118,11 +79,17 @@ ir_used_once(const struct ir_builder *b, ir_value value)
     return b->notes[ir_index(value)].uses <= 1;
 }
 
-/* The source of an operation on components, as seen through a value that names its result. */
-static inline ir_value
-ir_through(ir_value source, ir_value value)
+static inline void
+ir_count_uses(struct ir_builder *b, ir_value value, uint32_t uses)
 {
-    return ir_width(value) == 1 ? ir_lane(source, value & 3) : ir_swizzle(source, ir_width(value), value & 0xff);
+    b->notes[ir_index(value)].uses += uses;
+}
+
+/* States that a scalar is a constant, until the current branch ends. */
+static inline void
+ir_add_fact(struct ir_builder *b, ir_value scalar, ir_value constant)
+{
+    ir_facts_add(&b->facts, b->arena, scalar, constant);
 }
 
 ir_value ir_resolve_vector(struct ir_builder *b, ir_value value);
@@ -154,9 +121,8 @@ uint32_t ir_append(struct ir_builder *b, const struct ir_instr *instr);
 ir_value ir_emit(struct ir_builder *b, struct ir_instr *instr); /* numbers it, if it is pure */
 uint32_t ir_add_phi_sources(struct ir_builder *b, uint32_t count);
 ir_value ir_gather(struct ir_builder *b, const ir_value *lanes, unsigned width); /* ir_vec for scalars */
-void ir_forget_values(struct ir_builder *b, uint32_t numbered_mark);
-void ir_add_fact(struct ir_builder *b, ir_value component, ir_value constant);
-void ir_forget_facts(struct ir_builder *b, uint32_t fact_mark);
+void ir_restart_flow(struct ir_builder *b);
+uint32_t ir_pending_edges(const struct ir_builder *b); /* values that jumps carry to phis not yet made */
 void ir_flush_outputs(struct ir_builder *b);
 
 /* Moves what is built and needed to `result`, whose own memory is reused if it is large enough. */

@@ -1,34 +1,7 @@
-/* The builder's values: storage, numbering, constants, vectors and arithmetic. */
+/* The builder's values: storage, constants, vectors and arithmetic. */
 #include "compiler/ir/build_state.h"
 
-enum { FIRST_CAPACITY = 256, CONSTANT_SHARE = 4 };
-
-static uint32_t
-hash_instr(const struct ir_instr *instr)
-{
-    uint64_t low, high;
-
-    memcpy(&low, &instr->src[0], sizeof low);
-    memcpy(&high, &instr->src[2], sizeof high);
-    uint64_t hash =
-        (low ^ (uint64_t)instr->op << 56 ^ instr->immediate * UINT64_C(0x100000001b3)) * UINT64_C(0x9e3779b97f4a7c15);
-    return ((hash ^ hash >> 32 ^ high) * UINT64_C(0xff51afd7ed558ccd)) >> 40;
-}
-
-static uint32_t *
-bucket_of(struct ir_builder *b, const struct ir_instr *instr)
-{
-    uint32_t hash = hash_instr(instr) & b->bucket_mask;
-
-    return instr->op == IR_CONST ? &b->constant_buckets[hash / CONSTANT_SHARE] : &b->buckets[hash];
-}
-
-static void
-link_into(struct ir_builder *b, uint32_t *bucket, uint32_t index)
-{
-    b->notes[index].next = *bucket;
-    *bucket = index;
-}
+enum { FIRST_CAPACITY = 256 };
 
 void
 ir_reserve_instructions(struct ir_builder *b, uint32_t count)
@@ -44,16 +17,10 @@ ir_reserve_instructions(struct ir_builder *b, uint32_t count)
     shader->instrs =
         arena_grow(b->arena, shader->instrs, shader->count * sizeof *shader->instrs, capacity * sizeof *shader->instrs);
     b->notes = arena_grow(b->arena, b->notes, shader->count * sizeof *b->notes, capacity * sizeof *b->notes);
+    b->facts.newest =
+        arena_grow(b->arena, b->facts.newest, shader->count * sizeof(uint32_t), capacity * sizeof(uint32_t));
     b->capacity = capacity;
-    b->buckets = arena_array(b->arena, uint32_t, capacity + capacity / CONSTANT_SHARE);
-    b->constant_buckets = b->buckets + capacity;
-    b->bucket_mask = capacity - 1;
-    array_foreach (index, &b->numbered)
-        link_into(b, bucket_of(b, &shader->instrs[*index]), *index);
-    for (uint32_t i = 0; i < shader->count; i++) {
-        if (shader->instrs[i].op == IR_CONST)
-            link_into(b, bucket_of(b, &shader->instrs[i]), i);
-    }
+    ir_numbering_grow(&b->numbering, b->arena, shader, capacity);
 }
 
 uint32_t
@@ -66,6 +33,7 @@ ir_append(struct ir_builder *b, const struct ir_instr *instr)
     b->shader.instrs[index] = *instr;
     b->shader.instrs[index].line = b->line;
     b->notes[index] = (struct ir_note){ 0 };
+    b->facts.newest[index] = 0;
     b->shader.count++;
     return index;
 }
@@ -118,20 +86,18 @@ ir_builder_restart(struct ir_builder *b, const struct ir_shader *like, uint32_t 
     b->passes = passes;
     b->line = 0;
     b->strictness = 0;
-    b->reachable = true;
-    b->numbered.count = b->facts.count = b->ranges.count = b->variables.count = b->log.count = 0;
+    b->numbering.in_scope.count = b->facts.known.count = 0;
     b->output_slots = 0;
     memset(b->output_masks, 0, sizeof b->output_masks);
 
     ir_reserve_instructions(b, MAX(like->count + like->count / 4, FIRST_CAPACITY));
-    b->bucket_mask =
-        like->count && like->count < b->capacity / 4 ? BIT_MASK(log2_ceil(like->count) + 2) : b->capacity - 1;
-    memset(b->buckets, 0, (b->bucket_mask + 1) * sizeof *b->buckets);
-    memset(b->constant_buckets, 0, (b->bucket_mask + 1) / CONSTANT_SHARE * sizeof *b->buckets);
+    ir_numbering_clear(&b->numbering, like->count ? MIN(4u << log2_ceil(like->count), b->capacity) : b->capacity);
+    ir_restart_flow(b);
+    if (b->rewriter)
+        b->rewriter->restart(b);
 
     ir_append(b, &(struct ir_instr){ .op = IR_NOP, .flags = IR_FROM_UNIFORMS | IR_SAME_IN_ALL_LANES });
     ir_append(b, &(struct ir_instr){ .op = IR_UNDEF, .width = 1, .flags = IR_FROM_UNIFORMS | IR_SAME_IN_ALL_LANES });
-    ir_new_variable(b, 1); /* so that 0 names none */
     for (uint32_t i = 0; i < like->array_count; i++)
         ir_new_array(b, like->arrays[i].length, like->arrays[i].width);
 }
@@ -158,7 +124,6 @@ ir_finish(struct ir_builder *b)
 {
     struct ir_shader *shader = arena_new(b->arena, struct ir_shader);
 
-    assert(!b->constructs.count);
     if (b->shader.stage != IVY_STAGE_GEOMETRY)
         ir_flush_outputs(b);
     ir_sweep(b, shader);
@@ -174,7 +139,7 @@ ir_builder_info(struct ir_builder *b)
 uint32_t
 ir_builder_size(const struct ir_builder *b)
 {
-    return b->shader.count + b->shader.phi_source_count / 2 + b->break_edges.count / 2;
+    return b->shader.count + b->shader.phi_source_count / 2 + ir_pending_edges(b) / 2;
 }
 
 void
@@ -213,20 +178,6 @@ ir_derive_flags(const struct ir_shader *shader, const struct ir_instr *instr)
     return unlikely(ir_needs_chip(instr->op, instr->flags)) ? flags & ~IR_FROM_UNIFORMS : flags;
 }
 
-static ALWAYS_INLINE uint32_t
-find_in_chain(struct ir_builder *b, uint32_t index, const struct ir_instr *instr)
-{
-    for (; index; index = b->notes[index].next) {
-        struct ir_instr *other = &b->shader.instrs[index];
-
-        if (other->op == instr->op && !memcmp(other->src, instr->src, sizeof instr->src) &&
-            other->immediate == instr->immediate && other->width == instr->width)
-            break;
-    }
-    return index;
-}
-
-/* Appending may rebuild the table, so the bucket is found after it. */
 static uint32_t
 append_numbered(struct ir_builder *b, struct ir_instr *instr)
 {
@@ -235,26 +186,29 @@ append_numbered(struct ir_builder *b, struct ir_instr *instr)
 
     uint32_t index = ir_append(b, instr);
 
-    if (ir_pass_on(b, IR_PASS_GVN) && ir_op_has(instr->op, IR_IS_PURE)) {
-        link_into(b, bucket_of(b, instr), index);
-        *array_add(b->arena, &b->numbered) = index;
-    }
+    if (ir_pass_on(b, IR_PASS_GVN) && ir_op_has(instr->op, IR_IS_PURE))
+        ir_numbering_add(&b->numbering, b->arena, &b->shader, index);
     return index;
 }
 
-static ALWAYS_INLINE uint32_t
-find_numbered(struct ir_builder *b, const struct ir_instr *instr)
+/* The value of an equal instruction that is in scope, or IR_NONE. That instruction becomes as strict as this one. */
+static ALWAYS_INLINE ir_value
+reuse(struct ir_builder *b, const struct ir_instr *instr)
 {
-    uint32_t index = find_in_chain(b, b->buckets[hash_instr(instr) & b->bucket_mask], instr);
+    uint32_t index = ir_numbering_find(&b->numbering, &b->shader, instr);
 
-    if (index && b->strictness) {
+    if (!index)
+        return IR_NONE;
+    if (b->strictness) {
         struct ir_instr *found = &b->shader.instrs[index];
 
         found->flags |= b->strictness;
         if (ir_needs_chip(found->op, found->flags))
             found->flags &= ~IR_FROM_UNIFORMS;
+    } else if (b->notes[index].simpler) {
+        return b->notes[index].simpler;
     }
-    return index;
+    return ir_whole(index, instr->width);
 }
 
 ir_value
@@ -263,40 +217,14 @@ ir_emit(struct ir_builder *b, struct ir_instr *instr)
     if (!b->reachable)
         return instr->width ? ir_undef(b, instr->width) : IR_NONE;
 
-    uint32_t index = find_numbered(b, instr);
+    ir_value value = reuse(b, instr);
 
-    if (!index)
-        index = append_numbered(b, instr);
-    else if (b->notes[index].simpler && !b->strictness)
-        return b->notes[index].simpler;
+    if (value)
+        return value;
+
+    uint32_t index = append_numbered(b, instr);
+
     return instr->width ? ir_whole(index, instr->width) : IR_NONE;
-}
-
-void
-ir_forget_values(struct ir_builder *b, uint32_t numbered_mark)
-{
-    while (b->numbered.count > numbered_mark) {
-        uint32_t index = array_pop(&b->numbered);
-
-        *bucket_of(b, &b->shader.instrs[index]) = b->notes[index].next;
-    }
-}
-
-void
-ir_add_fact(struct ir_builder *b, ir_value component, ir_value constant)
-{
-    array_push(b->arena, &b->facts, (struct ir_fact){ component, constant, b->notes[ir_index(component)].fact });
-    b->notes[ir_index(component)].fact = b->facts.count;
-}
-
-void
-ir_forget_facts(struct ir_builder *b, uint32_t fact_mark)
-{
-    while (b->facts.count > fact_mark) {
-        struct ir_fact fact = array_pop(&b->facts);
-
-        b->notes[ir_index(fact.component)].fact = fact.older;
-    }
 }
 
 ir_value
@@ -311,11 +239,11 @@ ir_const(struct ir_builder *b, unsigned width, const uint32_t *bits)
     for (unsigned i = 0; i < instr.width; i++)
         instr.bits[i] = bits[i];
 
-    uint32_t index = find_in_chain(b, *bucket_of(b, &instr), &instr);
+    uint32_t index = ir_numbering_find(&b->numbering, &b->shader, &instr);
 
     if (!index) {
         index = ir_append(b, &instr);
-        link_into(b, bucket_of(b, &instr), index);
+        ir_numbering_add(&b->numbering, b->arena, &b->shader, index);
     }
     return instr.width == 1 ? ir_make_value(index, width, 0) : ir_whole(index, width);
 }
@@ -414,8 +342,8 @@ ir_gather(struct ir_builder *b, const ir_value *lanes, unsigned width)
 
     ir_value value = gather_without_vec(b, instr.src, width);
 
-    if (!value && b->simplify && b->reachable)
-        value = b->simplify(b, IR_VEC, instr.src);
+    if (!value && b->rewriter && b->reachable)
+        value = b->rewriter->rewrite(b, IR_VEC, instr.src);
     return value ? value : ir_emit(b, &instr);
 }
 
@@ -479,6 +407,24 @@ rank(const struct ir_builder *b, ir_value value)
     return (uint64_t)ir_is_const(&b->shader, value) << 32 | value;
 }
 
+/* A rule may not match a second time, when its sources have more uses. So where it made new instructions, the
+ * operation as written is numbered too, with a note of the answer; the sweep drops it. */
+static ALWAYS_INLINE ir_value
+rewrite_or_append(struct ir_builder *b, struct ir_instr *instr)
+{
+    uint32_t first_new = b->shader.count;
+    ir_value simpler = b->rewriter ? b->rewriter->rewrite(b, instr->op, instr->src) : IR_NONE;
+
+    if (simpler && (ir_index(simpler) < first_new || b->strictness))
+        return simpler;
+
+    uint32_t index = append_numbered(b, instr);
+
+    b->notes[index].simpler = simpler;
+    return simpler ? simpler : ir_whole(index, instr->width);
+}
+
+/* An operation gets one spelling. Then it is folded, or else found, or else rewritten, or else appended. */
 ir_value
 ir_alu3(struct ir_builder *b, enum ir_op op, ir_value x, ir_value y, ir_value z)
 {
@@ -507,21 +453,9 @@ ir_alu3(struct ir_builder *b, enum ir_op op, ir_value x, ir_value y, ir_value z)
     if (ir_op_has(op, IR_COMMUTES) && rank(b, instr.src[0]) > rank(b, instr.src[1]))
         SWAP(instr.src[0], instr.src[1]);
 
-    uint32_t index = find_numbered(b, &instr);
+    ir_value value = reuse(b, &instr);
 
-    if (index)
-        return b->notes[index].simpler && !b->strictness ? b->notes[index].simpler : ir_whole(index, instr.width);
-
-    uint32_t made = b->shader.count;
-    ir_value simpler = b->simplify ? b->simplify(b, op, instr.src) : IR_NONE;
-
-    if (simpler && (ir_index(simpler) < made || b->strictness))
-        return simpler;
-
-    /* A rule may not match a second time, when its sources have more uses, so its answer is kept. */
-    index = append_numbered(b, &instr);
-    b->notes[index].simpler = simpler;
-    return simpler ? simpler : ir_whole(index, instr.width);
+    return value ? value : rewrite_or_append(b, &instr);
 }
 
 ir_value

@@ -98,16 +98,9 @@ ir_edit_move(struct ir_edit *edit, uint32_t index, uint32_t before)
 static ALWAYS_INLINE ir_value
 new_component(struct ir_edit *edit, uint32_t index, unsigned component)
 {
-    const struct ir_builder *b = edit->b;
     ir_value value = edit->map[index][component];
 
-    if (unlikely(!value))
-        return ir_make_value(IR_UNDEF_INDEX, 1, 0);
-    for (uint32_t i = b->notes[ir_index(value)].fact; unlikely(i); i = b->facts.items[i - 1].older) {
-        if (b->facts.items[i - 1].component == value)
-            return b->facts.items[i - 1].constant;
-    }
-    return value;
+    return likely(value) ? ir_facts_apply(&edit->b->facts, value) : ir_make_value(IR_UNDEF_INDEX, 1, 0);
 }
 
 /* A fact about only some of its lanes is not worth taking a vector apart for. */
@@ -126,7 +119,7 @@ new_vector(struct ir_edit *edit, ir_value old)
         same &= ir_index(lane) == index;
         swizzle |= (lane & 3) << 2 * i;
     }
-    if (same && !edit->b->notes[index].fact)
+    if (same && !edit->b->facts.newest[index])
         return ir_make_value(index, width, swizzle);
     for (unsigned i = 0; i < width; i++) {
         lanes[i] = new_component(edit, ir_index(old), ir_component(old, i));
@@ -143,17 +136,12 @@ ir_edit_value(struct ir_edit *edit, ir_value old)
     if (ir_width(old) > 1)
         return new_vector(edit, old);
 
-    const struct ir_instr *def = ir_built(edit->b, edit->map[ir_index(old)][old & 3]);
+    ir_value lane = edit->map[ir_index(old)][old & 3];
+    const struct ir_instr *def = ir_built(edit->b, lane);
 
     /* Facts are about the lanes behind a vec. */
-    if (def->op == IR_VEC && edit->b->facts.count) {
-        ir_value *lane = &edit->map[ir_index(old)][old & 3], saved = *lane, known;
-
-        *lane = def->src[saved & 3];
-        known = new_component(edit, ir_index(old), old & 3);
-        *lane = saved;
-        return known;
-    }
+    if (def->op == IR_VEC)
+        return ir_facts_apply(&edit->b->facts, def->src[lane & 3]);
     return ir_resolve(edit->b, new_component(edit, ir_index(old), old & 3));
 }
 
@@ -169,14 +157,14 @@ ir_edit_define(struct ir_edit *edit, uint32_t index, unsigned components, ir_val
     }
     foreach_bit (component, components)
         edit->map[index][component] = ir_lane(value, lane++);
-    edit->b->notes[ir_index(value)].uses += edit->plans[index].uses;
+    ir_count_uses(edit->b, value, edit->plans[index].uses);
 }
 
 void
 ir_edit_define_lane(struct ir_edit *edit, uint32_t index, unsigned lane, ir_value value)
 {
     edit->map[index][lane] = value;
-    edit->b->notes[ir_index(value)].uses += edit->plans[index].lane_uses[lane];
+    ir_count_uses(edit->b, value, edit->plans[index].lane_uses[lane]);
 }
 
 /* A rule that gives back one of the sources has taken over a use of it, rather than added one. */

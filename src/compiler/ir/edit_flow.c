@@ -5,19 +5,38 @@
  *
  *     loop { A; if c { B; break } D; break }    becomes    A; if c { B } else { D }
  *
- * Where only some paths through a branch break, a flag guards what follows in the same way.
+ * Where only some paths through a branch break, a flag guards what follows in the same way:
+ *
+ *     loop { if c { if d { break } B } D; break }    becomes    if c { if d { broken = 1 } else { B } }
+ *                                                               if broken { } else { D }
  */
 #include "compiler/ir/edit.h"
 
-enum frame_kind { BRANCH, INLINE_BRANCH, FLAT_BRANCH, REAL_LOOP, STRAIGHT_LOOP };
+enum frame_kind {
+    BRANCH,        /* stays an if */
+    INLINE_BRANCH, /* its current side is the last to be copied, and no endif follows it */
+    FLAT_BRANCH,   /* both sides run, and its phis become selects */
+    REAL_LOOP,
+    STRAIGHT_LOOP, /* its body is copied a number of times */
+};
 
 /* An if or loop of the old shader that is being copied. */
 struct frame {
     enum frame_kind kind;
     uint32_t marker, end; /* the range being copied stops at `end` */
+
+    /* What the walk was at when the frame began. */
     uint32_t open_mark, fact_mark, outer_loop;
-    bool in_else, second, outer_discarded, first_discarded, first_broke;
-    ir_value condition, outer_predicate; /* the condition is true in the first branch */
+    bool outer_discarded;
+    ir_value outer_predicate;
+
+    /* Of an if. Its sides are copied first and second, which may be else and then. */
+    ir_value condition; /* true in the first side */
+    bool in_else, second;
+    bool first_discarded; /* no lane that matters comes out of the first side */
+    bool first_broke;     /* some path through it broke */
+
+    /* Of a loop. */
     ir_label label;
     ir_variable broken;
     uint32_t trips_left;
@@ -29,8 +48,8 @@ struct walk {
     const struct ir_instr *instrs;
     ARRAY(struct frame) frames;
     uint32_t position, loop; /* the latter is an index into the frames */
-    uint32_t open_elses;
-    bool broke; /* this path has taken a straightened loop's break */
+    uint32_t open_elses;     /* that hold the rest of a straightened loop */
+    bool broke;              /* this path has taken a straightened loop's break */
 };
 
 static void
@@ -137,7 +156,7 @@ push_frame(struct walk *w, enum frame_kind kind)
         .kind = kind,
         .marker = w->position,
         .open_mark = w->open_elses,
-        .fact_mark = w->b->facts.count,
+        .fact_mark = w->b->facts.known.count,
         .outer_loop = w->loop,
         .outer_discarded = w->edit->discarded,
         .outer_predicate = w->edit->predicate,
@@ -199,17 +218,21 @@ begin_if(struct walk *w)
     enter_branch(w, frame, else_first);
 }
 
-/* Gives whether some path through the frame broke. Afterwards `broke` says whether all did. */
+/* True if some path through the frame's current side has broken; `broke` says that all have. */
 static bool
-close_elses(struct walk *w, const struct frame *frame)
+some_path_broke(const struct walk *w, const struct frame *frame)
 {
-    bool some = w->broke || w->open_elses > frame->open_mark;
-
-    for (; w->open_elses > frame->open_mark; w->open_elses--)
-        ir_end_if(w->b);
-    return some;
+    return w->broke || w->open_elses > frame->open_mark;
 }
 
+static void
+close_elses(struct walk *w, const struct frame *frame)
+{
+    for (; w->open_elses > frame->open_mark; w->open_elses--)
+        ir_end_if(w->b);
+}
+
+/* The paths that have not broken go on in here. */
 static void
 open_else(struct walk *w)
 {
@@ -218,26 +241,52 @@ open_else(struct walk *w)
     w->broke = false;
 }
 
+/* What stands between the sides of an if that stays one:
+ *
+ *     the first side always broke:     if c { A } else { B; ...     open until the straightened loop ends
+ *     it always left a real loop:      if c { A; break } B
+ *     otherwise:                       if c { A } else { B }
+ */
+static void
+begin_second_side(struct walk *w, struct frame *frame)
+{
+    frame->first_broke = some_path_broke(w, frame);
+    close_elses(w, frame);
+    if (w->broke) {
+        open_else(w);
+        frame->kind = INLINE_BRANCH;
+    } else if (!w->b->reachable && !frame->first_broke && ir_pass_on(w->b, IR_PASS_DEAD_CF)) {
+        ir_end_if(w->b);
+        frame->kind = INLINE_BRANCH;
+    } else {
+        ir_begin_else(w->b);
+    }
+}
+
+/* If only some paths through either side broke, `if broken { } else { ...` follows. */
+static void
+close_if(struct walk *w, const struct frame *frame)
+{
+    bool needs_flag = frame->first_broke || some_path_broke(w, frame);
+
+    close_elses(w, frame);
+    ir_end_if(w->b);
+    if (needs_flag) {
+        ir_begin_if(w->b, ir_read_variable(w->b, w->frames.items[w->loop].broken));
+        open_else(w);
+    }
+}
+
 static void
 end_first_branch(struct walk *w, struct frame *frame)
 {
     frame->second = true;
     frame->first_discarded = w->edit->discarded || !w->b->reachable;
     w->edit->discarded = false;
-    if (frame->kind == FLAT_BRANCH) {
-        ir_forget_facts(w->b, frame->fact_mark);
-    } else {
-        frame->first_broke = close_elses(w, frame);
-        if (w->broke) {
-            open_else(w);
-            frame->kind = INLINE_BRANCH;
-        } else if (!w->b->reachable && !frame->first_broke && ir_pass_on(w->b, IR_PASS_DEAD_CF)) {
-            ir_end_if(w->b);
-            frame->kind = INLINE_BRANCH;
-        } else {
-            ir_begin_else(w->b);
-        }
-    }
+    if (frame->kind == FLAT_BRANCH)
+        ir_facts_leave_scope(&w->b->facts, frame->fact_mark);
+    else
+        begin_second_side(w, frame);
     enter_branch(w, frame, !frame->in_else);
 }
 
@@ -246,17 +295,12 @@ end_second_branch(struct walk *w, struct frame *frame, uint32_t endif)
 {
     bool second_discarded = w->edit->discarded || !w->b->reachable;
 
-    if (frame->kind == FLAT_BRANCH) {
-        ir_forget_facts(w->b, frame->fact_mark);
-    } else {
-        bool some_broke = close_elses(w, frame) || frame->first_broke;
+    if (frame->kind == FLAT_BRANCH)
+        ir_facts_leave_scope(&w->b->facts, frame->fact_mark);
+    else
+        close_if(w, frame);
 
-        ir_end_if(w->b);
-        if (some_broke) {
-            ir_begin_if(w->b, ir_read_variable(w->b, w->frames.items[w->loop].broken));
-            open_else(w);
-        }
-    }
+    /* If only one side has lanes left, its condition holds from here on. */
     if (frame->first_discarded != second_discarded && w->b->reachable)
         learn(w, frame->condition, second_discarded);
     pop_frame(w, frame, endif);
@@ -354,7 +398,7 @@ copy_replacement(struct walk *w, uint32_t index)
 
     for (unsigned lane = 0; lane < w->instrs[index].width; lane++) {
         w->edit->map[index][lane] = w->edit->map[ir_index(value)][ir_component(value, lane)];
-        w->b->notes[ir_index(w->edit->map[index][lane])].uses++;
+        ir_count_uses(w->b, w->edit->map[index][lane], 1);
     }
 }
 

@@ -102,6 +102,13 @@ ir_lanes(ir_value value, unsigned first, unsigned count)
     return ir_make_value(ir_index(value), count, (value & 0xff) >> 2 * first);
 }
 
+/* The source of an operation on components, as seen through a value that names its result. */
+static inline ir_value
+ir_through(ir_value source, ir_value value)
+{
+    return ir_width(value) == 1 ? ir_lane(source, value & 3) : ir_swizzle(source, ir_width(value), value & 0xff);
+}
+
 /* What passes between stages. A vertex shader's inputs are enum vertex_attribute instead. */
 enum ir_varying_slot {
     IR_SLOT_POSITION,

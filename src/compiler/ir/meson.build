@@ -1,3 +1,3 @@
 compiler_sources += files(
   'build_access.c', 'build_compound.c', 'build_flow.c', 'builder.c', 'edit.c', 'edit_flow.c', 'fold.c', 'info.c',
-  'interpret.c', 'lower.c', 'ops.c', 'passes.c', 'print.c', 'read.c', 'shader.c', 'sweep.c', 'validate.c')
+  'interpret.c', 'lower.c', 'numbering.c', 'ops.c', 'passes.c', 'print.c', 'read.c', 'shader.c', 'sweep.c', 'validate.c')

@@ -15,7 +15,7 @@
     X(UNROLL, "unroll", "Unroll loops with a known count")                                  \
     X(ARRAYS, "arrays", "Split local arrays into values")                                   \
     X(IF_CONVERT, "if-convert", "Turn short branches into selects")                         \
-    X(PLACE, "place", "Move values out of loops, and into the branch that uses them")       \
+    X(CODE_MOTION, "place", "Move values out of loops, and into the branch that uses them") \
     X(COMPONENTS, "components", "Narrow vectors to the components that are read")           \
     X(REASSOCIATE, "reassociate", "Gather the constants and uniforms of sums and products") \
     X(VECTORIZE, "vectorize", "Join like operations on the components of a vector")         \
@@ -26,7 +26,7 @@
     X(FLAGS, "flags", "Chain comparisons in a flag, and set flags from results")            \
     X(COALESCE, "coalesce", "Compute values straight into their phi or payload")            \
     X(PREDICATE, "predicate", "Predicate the short sides of branches")                      \
-    X(RELIEVE, "relieve", "Reorder and recompute values where registers are short")         \
+    X(PRESSURE, "relieve", "Reorder and recompute values where registers are short")        \
     X(SCHEDULE, "schedule", "Reorder instructions to hide latency")
 
 enum ir_pass {

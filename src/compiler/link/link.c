@@ -242,7 +242,7 @@ optimize(struct linker *k, uint64_t pinned_outputs)
     for (unsigned i = 0; i < IVY_STAGES; i++)
         shaders[i] = k->stages[i].ir;
     print_ir(k, "before");
-    opt_link_with(k->arena, shaders, pinned_outputs, k->passes);
+    opt_link(k->arena, shaders, pinned_outputs, k->passes);
     print_ir(k, "after");
 }
 

@@ -1,4 +1,4 @@
-/* Applies algebra.rules to an operation that is about to be built.
+/* Applies algebra.rules and algebra_late.rules to an operation that is about to be built.
  *
  * The sources are already simplified, and a result is built through the builder again, so one pass
  * over a shader is enough. The operations behind the sources pick the few rules worth trying.
@@ -9,8 +9,15 @@
 #include "compiler/opt/rules.h"
 
 struct match {
+    /* The operation. */
     struct ir_builder *b;
-    const struct rule_node *node;
+    const struct rule_root *root;
+    const ir_value *sources;
+    unsigned source_count;
+    bool from_uniforms;
+
+    /* The rule that is being tried. */
+    const struct rule_node *node; /* the next to match or build */
     ir_value variables[RULE_MAX_VARIABLES];
     uint8_t opaque; /* flags of instructions that a pattern may not look into */
 };
@@ -142,19 +149,62 @@ build_node(struct match *m, unsigned width)
     return ir_alu3(m->b, node->operand, sources[0], sources[1], sources[2]);
 }
 
+/* Takes out the rules whose pattern does not fit the value at one position. */
 static ALWAYS_INLINE void
-narrow(uint64_t possible[2], const struct ir_builder *b, const struct rule_root *root, unsigned place, ir_value value,
-       bool open)
+narrow(struct rule_set *candidates, const struct match *m, unsigned position, ir_value value)
 {
-    const struct ir_instr *instr = ir_built(b, value);
-    unsigned state = instr->flags & IR_FROM_UNIFORMS ? RULE_OPAQUE_UNIFORM + open : !ir_used_once(b, value);
-    const struct rule_set *by_op = &rule_filters[root->first_filter + root->filter_of[instr->op]][place];
+    const struct ir_instr *instr = ir_built(m->b, value);
+    enum rule_state state = !(instr->flags & IR_FROM_UNIFORMS)
+                                ? (ir_used_once(m->b, value) ? RULE_USED_ONCE : RULE_SHARED)
+                            : m->from_uniforms ? RULE_OPEN_UNIFORM
+                                               : RULE_OPAQUE_UNIFORM;
+    const struct rule_set *by_op = &rule_filters[m->root->first_filter + m->root->filter_of[instr->op]][position];
+    const struct rule_set *by_state = &m->root->by_state[position][state];
 
     /* A match may look through a vec, to anything. */
-    if (place >= 3 && instr->op == IR_VEC)
+    if (position >= RULE_FIRST_INNER_POSITION && instr->op == IR_VEC)
         return;
-    for (unsigned word = 0; word < 2; word++)
-        possible[word] &= by_op->words[word] & root->by_state[place][state].words[word];
+    for (unsigned word = 0; word < ARRAY_SIZE(candidates->words); word++)
+        candidates->words[word] &= by_op->words[word] & by_state->words[word];
+}
+
+/* For fadd(fmul(x, 2.0), y), the tables leave only the rules for fadd that allow an fmul at position 0, a constant at
+ * position 4, and so on: seldom more than one or two of its dozens. */
+static ALWAYS_INLINE struct rule_set
+find_candidates(const struct match *m)
+{
+    struct rule_set candidates = { { UINT64_MAX, UINT64_MAX } };
+
+    for (unsigned s = 0; s < m->source_count; s++)
+        narrow(&candidates, m, s, m->sources[s]);
+    for (unsigned s = 0; s < MIN(m->source_count, 2) && (candidates.words[0] | candidates.words[1]); s++) {
+        const struct ir_instr *source = ir_built(m->b, m->sources[s]);
+
+        for (unsigned inner = 0; inner < 2 && ir_op_has(source->op, IR_IS_ARITHMETIC); inner++)
+            narrow(&candidates, m, RULE_FIRST_INNER_POSITION + 2 * s + inner, source->src[inner]);
+    }
+    return candidates;
+}
+
+/* The CPU gains nothing from instruction selection, so what it computes gets only the main rules. */
+static bool
+is_enabled(const struct match *m, const struct rule *rule)
+{
+    return ir_pass_on(m->b, rule->pass) && !(m->b->strictness & rule->barred_by) &&
+           !(m->from_uniforms && rule->pass != IR_PASS_ALGEBRA) &&
+           !(rule->early && ir_pass_on(m->b, IR_PASS_ALGEBRA_LATE));
+}
+
+static bool
+matches(struct match *m, const struct rule *rule)
+{
+    m->node = &rule_nodes[rule->pattern + 1];
+    m->opaque = (m->from_uniforms ? 0 : IR_FROM_UNIFORMS) | (rule->barred_by & IR_EXACT);
+    for (unsigned s = 0; s < m->source_count; s++) {
+        if (!match_node(m, m->sources[s]))
+            return false;
+    }
+    return true;
 }
 
 ir_value
@@ -163,40 +213,18 @@ opt_algebra(struct ir_builder *b, enum ir_op op, const ir_value *sources)
     if (!rule_root_of[op])
         return IR_NONE;
 
-    const struct rule_root *root = &rule_roots[rule_root_of[op]];
-    uint64_t possible[2] = { UINT64_MAX, UINT64_MAX };
-    unsigned count = ir_ops[op].sources, uniform = IR_FROM_UNIFORMS;
-    struct match m;
+    struct match m = { b, &rule_roots[rule_root_of[op]], sources, ir_ops[op].sources, .from_uniforms = true };
 
-    for (unsigned s = 0; s < count; s++)
-        uniform &= ir_built(b, sources[s])->flags;
-    for (unsigned s = 0; s < count; s++)
-        narrow(possible, b, root, s, sources[s], uniform);
-    for (unsigned s = 0; s < MIN(count, 2) && (possible[0] | possible[1]); s++) {
-        const struct ir_instr *source = ir_built(b, sources[s]);
+    for (unsigned s = 0; s < m.source_count; s++)
+        m.from_uniforms &= opt_from_uniforms(&b->shader, sources[s]);
 
-        if (ir_op_has(source->op, IR_IS_ARITHMETIC)) {
-            narrow(possible, b, root, 3 + 2 * s, source->src[0], uniform);
-            narrow(possible, b, root, 4 + 2 * s, source->src[1], uniform);
-        }
-    }
-    m.b = b;
-    for (unsigned word = 0; word < 2; word++) {
-        foreach_bit (n, possible[word]) {
-            const struct rule *rule = &rules[root->first_rule + 64 * word + n];
-            unsigned matched = 0;
+    struct rule_set candidates = find_candidates(&m);
 
-            /* The CPU gains nothing from instruction selection. */
-            if (!ir_pass_on(b, rule->pass) || b->strictness & rule->barred_by ||
-                (uniform && rule->pass != IR_PASS_ALGEBRA))
-                continue;
-            if (rule->early && ir_pass_on(b, IR_PASS_ALGEBRA_LATE))
-                continue;
-            m.node = &rule_nodes[rule->pattern + 1];
-            m.opaque = (uniform ^ IR_FROM_UNIFORMS) | (rule->barred_by & IR_EXACT);
-            while (matched < count && match_node(&m, sources[matched]))
-                matched++;
-            if (matched == count) {
+    for (unsigned word = 0; word < ARRAY_SIZE(candidates.words); word++) {
+        foreach_bit (bit, candidates.words[word]) {
+            const struct rule *rule = &rules[m.root->first_rule + 64 * word + bit];
+
+            if (is_enabled(&m, rule) && matches(&m, rule)) {
                 m.node = &rule_nodes[rule->result];
                 return build_node(&m, ir_width(sources[0]));
             }

@@ -1,5 +1,8 @@
 /* Finds the control flow that decides nothing, and tells the editor.
  *
+ *     before:   if (false) A; else B;    if (c) {}    do { C; if (d) break; D; break; E; } while (true);
+ *     after:    B;                                    C; if (!d) D;
+ *
  * This file handles constant branches, code after a jump and loops that run once, and puts a branch that
  * always leaves first, so that the other can follow the if rather than stand in it. The copy does the same
  * for conditions that only become constant on the way, and the sweep drops ifs and loops without effects.

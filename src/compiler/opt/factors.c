@@ -100,7 +100,7 @@ copy_product(struct ir_edit *edit, uint32_t index, const struct ir_handler *self
         scale = IR_NONE;
     }
     if (common)
-        b->notes[ir_index(common)].uses += 2;
+        ir_count_uses(b, common, 2);
     foreach_bit (lane, p->lanes) {
         ir_value own = multiply_kind(edit, p, 0, lane);
         ir_value uniform = times(b, multiply_kind(edit, p, FROM_UNIFORMS, lane), scale);

@@ -69,7 +69,6 @@ opt_plan_contraction(struct ir_edit *edit)
 {
     static const struct ir_handler handler = { copy_contracted };
 
-    edit->contracts = true;
     for (uint32_t i = 1; i < edit->old->count; i++) {
         const struct ir_instr *instr = &edit->old->instrs[i];
 

@@ -1,6 +1,7 @@
 /* What a condition's value tells about other values, for the rest of a branch.
  *
- *     if (a && x == 3) { a is true, x is 3, and x != 3 is false }
+ *     before:   if (a && n == 3) r = a ? x * float(n) : y;
+ *     after:    if (a && n == 3) r = x * 3.0;
  *
  * The copy looks up every source among these facts at the point of use, which for a phi's source is
  * the end of its edge. It states a fact on entering a branch, after a branch that always leaves,
@@ -12,7 +13,7 @@
 
 enum { FACTS_FOR_EACH_CONDITION = 64 };
 
-struct lesson {
+struct deduction {
     struct ir_builder *b;
     unsigned budget;
 };
@@ -36,9 +37,9 @@ state_comparison(struct ir_builder *b, enum ir_op op, ir_value x, ir_value y, bo
 
 /* Zero is left out of floats because -0 equals it, and so are the denormals that the chip takes for zero. */
 static void
-learn_equality(struct lesson *lesson, enum ir_op op, ir_value x, ir_value constant)
+learn_equality(struct deduction *d, enum ir_op op, ir_value x, ir_value constant)
 {
-    struct ir_builder *b = lesson->b;
+    struct ir_builder *b = d->b;
     struct ir_instr instr = *ir_built(b, x);
     if (!ir_is_const(&b->shader, constant))
         return;
@@ -47,21 +48,21 @@ learn_equality(struct lesson *lesson, enum ir_op op, ir_value x, ir_value consta
 
     /* The rules write `a == 0 && b == 0` as `(a | b) == 0`. */
     if (instr.op == IR_OR && ir_ops[op].source_type != IR_TYPE_FLOAT && !ir_const_bits(&b->shader, constant, 0)) {
-        for (unsigned s = 0; s < 2 && lesson->budget; s++) {
-            lesson->budget--;
-            learn_equality(lesson, op, ir_resolve(b, ir_through(instr.src[s], x)), constant);
+        for (unsigned s = 0; s < 2 && d->budget; s++) {
+            d->budget--;
+            learn_equality(d, op, ir_resolve(b, ir_through(instr.src[s], x)), constant);
         }
     }
 }
 
 static void
-learn_comparison(struct lesson *lesson, enum ir_op op, ir_value x, ir_value y, bool value)
+learn_comparison(struct deduction *d, enum ir_op op, ir_value x, ir_value y, bool value)
 {
     static const uint8_t inverses[IR_OP_COUNT] = {
         [IR_FLT] = IR_FGE, [IR_FGE] = IR_FLT, [IR_FEQ] = IR_FNE, [IR_FNE] = IR_FEQ, [IR_ILT] = IR_IGE,
         [IR_IGE] = IR_ILT, [IR_ULT] = IR_UGE, [IR_UGE] = IR_ULT, [IR_IEQ] = IR_INE, [IR_INE] = IR_IEQ,
     };
-    struct ir_builder *b = lesson->b;
+    struct ir_builder *b = d->b;
     enum ir_op holds = value ? op : inverses[op];
 
     /* A NaN fails both orderings. */
@@ -69,17 +70,17 @@ learn_comparison(struct lesson *lesson, enum ir_op op, ir_value x, ir_value y, b
         return;
     state_comparison(b, inverses[op], x, y, !value);
     if (holds == IR_FEQ || holds == IR_IEQ)
-        learn_equality(lesson, op, x, y);
+        learn_equality(d, op, x, y);
 }
 
 static void
-learn(struct lesson *lesson, ir_value condition, bool value)
+learn(struct deduction *d, ir_value condition, bool value)
 {
-    struct ir_builder *b = lesson->b;
+    struct ir_builder *b = d->b;
 
-    if (!lesson->budget)
+    if (!d->budget)
         return;
-    lesson->budget--;
+    d->budget--;
     condition = ir_resolve(b, condition);
 
     struct ir_instr instr = *ir_built(b, condition);
@@ -87,21 +88,21 @@ learn(struct lesson *lesson, ir_value condition, bool value)
 
     state(b, condition, ir_uint(b, -(uint32_t)value));
     if (instr.op == IR_NOT) {
-        learn(lesson, x, !value);
+        learn(d, x, !value);
     } else if (instr.op == (value ? IR_AND : IR_OR)) {
-        learn(lesson, x, value);
-        learn(lesson, y, value);
+        learn(d, x, value);
+        learn(d, y, value);
     } else if (instr.op == (value ? IR_ALL : IR_ANY)) {
         for (unsigned lane = 0; lane < ir_width(instr.src[0]); lane++)
-            learn(lesson, ir_lane(instr.src[0], lane), value);
+            learn(d, ir_lane(instr.src[0], lane), value);
     } else if (instr.op == IR_SELECT) {
         /* `a && b` and `a || b`, where b is not known to be a boolean. */
         for (unsigned side = 1; side <= 2; side++) {
             ir_value other = ir_through(instr.src[3 - side], condition);
 
             if (ir_is_const(&b->shader, other) && !ir_const_bits(&b->shader, other, 0) == value) {
-                learn(lesson, x, side == 1);
-                learn(lesson, ir_through(instr.src[side], condition), value);
+                learn(d, x, side == 1);
+                learn(d, ir_through(instr.src[side], condition), value);
             }
         }
     } else if (ir_op_has(instr.op, IR_IS_COMPARISON) && ir_pass_on(b, IR_PASS_GVN)) {
@@ -109,12 +110,12 @@ learn(struct lesson *lesson, ir_value condition, bool value)
         y = ir_resolve(b, y);
         if (instr.width > 1)
             state_comparison(b, instr.op, x, y, value);
-        learn_comparison(lesson, instr.op, x, y, value);
+        learn_comparison(d, instr.op, x, y, value);
     }
 }
 
 void
 opt_learn_condition(struct ir_builder *b, ir_value condition, bool value)
 {
-    learn(&(struct lesson){ b, FACTS_FOR_EACH_CONDITION }, condition, value);
+    learn(&(struct deduction){ b, FACTS_FOR_EACH_CONDITION }, condition, value);
 }

@@ -10,6 +10,27 @@ struct ir_range {
     bool maybe_nan, whole;
 };
 
+/* Each instruction that has been asked about has a range for each component, of which some may still be empty. */
+struct opt_range_cache {
+    ARRAY(uint32_t) first_of; /* for each instruction, one more than the index of its first range, or 0 */
+    ARRAY(struct ir_range) all;
+};
+
+struct opt_rewriter {
+    struct ir_rewriter hooks;
+    unsigned depth; /* of rules within rules */
+    struct opt_range_cache ranges;
+};
+
+/* The functions below that take a builder need this. */
+void opt_attach_rewriter(struct ir_builder *b);
+
+static inline struct opt_rewriter *
+opt_rewriter_of(const struct ir_builder *b)
+{
+    return CONTAINER_OF(b->rewriter, struct opt_rewriter, hooks);
+}
+
 struct ir_range opt_range(struct ir_builder *b, ir_value value, unsigned lane, enum ir_type type);
 
 /* Each gives a better value than the operation as written, or IR_NONE. */
@@ -26,7 +47,7 @@ void opt_plan_phis(struct ir_edit *edit);
 void opt_plan_dead_cf(struct ir_edit *edit);
 void opt_plan_if_conversion(struct ir_edit *edit);
 void opt_plan_arrays(struct ir_edit *edit, bool may_select);
-void opt_plan_placement(struct ir_edit *edit);
+void opt_plan_code_motion(struct ir_edit *edit);
 void opt_plan_factors(struct ir_edit *edit);
 void opt_plan_contraction(struct ir_edit *edit);
 void opt_plan_fusion(struct ir_edit *edit);

@@ -8,7 +8,7 @@
 #include "compiler/ir/ir.h"
 #include "compiler/ir/passes.h"
 
-/* Optimizes a linked program; an absent stage is NULL.
+/* Optimizes a linked program with the given passes; an absent stage is NULL.
  *
  * The linker has put each generic varying in the same slot and components on both sides. Here they are
  * removed, replaced by constants and uniforms, merged and packed. Slots below IR_SLOT_GENERIC0 never move, and
@@ -16,12 +16,11 @@
  * stage before the rasterizer that stream output reads: those stay as they are. With no fragment shader,
  * that stage keeps all its slots below IR_SLOT_GENERIC0.
  */
-void opt_link(struct arena *arena, struct ir_shader *const stages[IVY_STAGES], uint64_t captured);
+void opt_link(struct arena *arena, struct ir_shader *const stages[IVY_STAGES], uint64_t captured, uint32_t passes);
 
 /* Optimizes one shader and leaves its interface alone: a variant after ir_lower, or IR that was read from text.
  * A shader that comes unchanged from opt_link is ready for the back end without this. */
 void opt_variant(struct arena *arena, struct ir_shader *shader);
 
-/* The same two with only the given passes, whatever the environment says. */
-void opt_link_with(struct arena *arena, struct ir_shader *const stages[IVY_STAGES], uint64_t captured, uint32_t passes);
+/* The same with only the given passes, whatever the environment says. */
 void opt_variant_with(struct arena *arena, struct ir_shader *shader, uint32_t passes);

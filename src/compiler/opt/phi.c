@@ -1,29 +1,43 @@
-/* Removes phis that merge one value, and moves an operation that all of a phi's sources apply to after it.
+/* Removes phis that merge one value, and distributes an operation that all of a phi's sources apply to after it.
+ *
+ *     before:   if (c) r = sqrt(x * s); else r = sqrt(s * y);
+ *     after:    if (c) t = x; else t = y;   r = sqrt(t * s);
  *
  *     phi(a, itself)                  a, also through any cycle of phis
  *     phi(a, undefined)               a, but only if a is in scope at the phi
  *     phi(mov a.zy, mov a.zy)         a.zy: a source carries its swizzle, so no move is needed
  *     phi(x * s, y * s)               phi(x, y) * s; also for reductions, loads, and sampling with an explicit level
+ *
+ * Planning peels the shared operations off the phi's sources, outermost first. The copy then makes the phi of what is
+ * left, and applies them again, innermost first.
  */
 #include "compiler/ir/lower.h"
 #include "compiler/opt/internal.h"
 
 enum { MOST_SWEEPS = 16, LONGEST_SHARED_CHAIN = 8 };
 
-/* The operations that a phi's sources shared, outermost first. The phi is their IR_NONE source. */
-struct shared_chain {
-    struct ir_handler handler;
-    unsigned count;
-    struct shared_op {
-        enum ir_op op;
-        ir_value sources[3];
-    } ops[LONGEST_SHARED_CHAIN];
+/* An operation on each component. The phi stands in for its IR_NONE source. */
+struct shared_op {
+    enum ir_op op;
+    ir_value sources[3];
+};
 
-    /* Innermost, perhaps one that does not work lane by lane. The phi then takes the width of its source. */
-    struct ir_instr whole;
-    unsigned whole_source;
-    ir_value result;     /* has the width of the phi as it was, and the swizzle that its sources put on `whole` */
-    unsigned components; /* that were read of it */
+/* A reduction or a load. Its source and its result differ in width, so the phi changes width too:
+ *
+ *     phi(tex_lod(p, l).zy, tex_lod(q, l).zy)     becomes     tex_lod(phi(p, q), l).zy
+ */
+struct shared_access {
+    struct ir_instr instr; /* IR_NOP if there is none */
+    unsigned source;       /* that the phi stands in for */
+    ir_value swizzle;      /* the `.zy`; its index means nothing */
+};
+
+struct distribution {
+    struct ir_handler handler;
+    struct shared_op ops[LONGEST_SHARED_CHAIN]; /* outermost first */
+    unsigned count;
+    struct shared_access access; /* inside all of those */
+    unsigned width, components;  /* of the phi as it was, and those that were read */
 };
 
 static ir_value
@@ -143,6 +157,8 @@ all_share(const struct ir_edit *edit, const struct ir_instr *phi, const struct s
         if (!operand || edit->plans[ir_index(value)].uses > 1 ||
             (ir_def(shader, value)->flags ^ phi->flags) & IR_STRICTNESS)
             return false;
+        if (phi->flags & IR_REPEATABLE && shared->op == IR_FADD && ir_def(shader, value)->contracts)
+            return false; /* it is fused as it was written */
 
         const struct ir_instr *inner = ir_def(shader, operand);
         bool absorbed =
@@ -198,95 +214,98 @@ differs_only_in(const struct ir_edit *edit, const struct ir_instr *phi, unsigned
 }
 
 /* The index of a sampler must be the same in all lanes, which a phi is not. */
-static void
-share_whole_operation(struct ir_edit *edit, struct ir_instr *phi, struct shared_chain *chain)
+static bool
+find_shared_access(const struct ir_edit *edit, const struct ir_instr *phi, struct shared_access *access)
 {
-    ir_value *values = &edit->old->phi_sources[phi->phi.first];
-    const struct ir_instr *first = ir_def(edit->old, values[0]);
-    bool movable = ir_op_has(first->op, IR_REDUCES | IR_IS_TEXTURE) || first->op == IR_UNIFORM || first->op == IR_BLOCK;
+    ir_value first = ir_sources(edit->old, phi)[0];
+    const struct ir_instr *instr = ir_def(edit->old, first);
+    bool movable = ir_op_has(instr->op, IR_REDUCES | IR_IS_TEXTURE) || instr->op == IR_UNIFORM || instr->op == IR_BLOCK;
 
-    if (!movable || ir_op_has(first->op, IR_READS_QUAD))
-        return;
-    for (unsigned s = 0; s < MIN(ir_ops[first->op].sources, IR_TEX_SAMPLER_INDEX); s++) {
-        if (!differs_only_in(edit, phi, s))
-            continue;
-        chain->whole = *first;
-        chain->whole_source = s;
-        chain->result = values[0];
-        for (uint32_t i = 0; i < phi->phi.count; i++)
-            values[i] = ir_def(edit->old, values[i])->src[s];
-        phi->width = ir_width(values[0]);
-        phi->read_mask = BIT_MASK(phi->width);
-        return;
+    if (!movable || ir_op_has(instr->op, IR_READS_QUAD))
+        return false;
+    for (unsigned s = 0; s < MIN(ir_ops[instr->op].sources, IR_TEX_SAMPLER_INDEX); s++) {
+        if (differs_only_in(edit, phi, s)) {
+            *access = (struct shared_access){ *instr, s, first };
+            return true;
+        }
     }
-}
-
-static void
-apply_whole_operation(struct ir_edit *edit, uint32_t index, const struct shared_chain *chain)
-{
-    struct ir_instr instr = chain->whole;
-
-    instr.src[chain->whole_source] = ir_whole(index, edit->old->instrs[index].width);
-    for (unsigned s = 0; s < ir_ops[instr.op].sources; s++)
-        instr.src[s] = ir_edit_value(edit, instr.src[s]);
-
-    ir_value value = ir_op_has(instr.op, IR_REDUCES) ? ir_alu2(edit->b, instr.op, instr.src[0], instr.src[1])
-                                                     : ir_copy_load(edit->b, &instr);
-
-    ir_edit_define(edit, index, BIT_MASK(ir_width(chain->result)), ir_through(value, chain->result));
+    return false;
 }
 
 static ir_value
-apply_chain(struct ir_edit *edit, const struct shared_chain *chain, ir_value value, unsigned components)
+apply_access(struct ir_edit *edit, const struct shared_access *access, ir_value phi)
 {
-    for (unsigned i = chain->count; i--;) {
-        ir_value in[3] = { IR_NONE };
+    struct ir_instr instr = access->instr;
 
-        for (unsigned s = 0; s < ir_ops[chain->ops[i].op].sources; s++) {
-            ir_value source = chain->ops[i].sources[s];
+    for (unsigned s = 0; s < ir_ops[instr.op].sources; s++)
+        instr.src[s] = ir_edit_value(edit, s == access->source ? phi : instr.src[s]);
 
-            in[s] = source ? ir_edit_value(edit, ir_pick_lanes(source, components)) : value;
-        }
-        value = ir_alu3(edit->b, chain->ops[i].op, in[0], in[1], in[2]);
-    }
-    return value;
+    ir_value result = ir_op_has(instr.op, IR_REDUCES) ? ir_alu2(edit->b, instr.op, instr.src[0], instr.src[1])
+                                                      : ir_copy_load(edit->b, &instr);
+
+    return ir_through(result, access->swizzle);
 }
 
-static void
-copy_chain(struct ir_edit *edit, uint32_t index, const struct ir_handler *self)
+static ir_value
+apply_op(struct ir_edit *edit, const struct shared_op *shared, ir_value operand, unsigned components)
 {
-    const struct shared_chain *chain = CONTAINER_OF(self, struct shared_chain, handler);
-    if (chain->whole.op)
-        apply_whole_operation(edit, index, chain);
-    for (unsigned left = chain->components, part; left; left &= ~part) {
-        part = edit->scalarize ? left & -left : left;
+    ir_value in[3] = { IR_NONE };
 
-        ir_value merged = ir_edit_value(edit, ir_pick_lanes(ir_whole(index, ir_width(chain->result)), part));
+    for (unsigned s = 0; s < ir_ops[shared->op].sources; s++)
+        in[s] = shared->sources[s] ? ir_edit_value(edit, ir_pick_lanes(shared->sources[s], components)) : operand;
+    return ir_alu3(edit->b, shared->op, in[0], in[1], in[2]);
+}
 
-        ir_edit_define(edit, index, part, apply_chain(edit, chain, merged, part));
+/* Redefines some components of the phi as the operations of what they were. */
+static void
+apply_ops(struct ir_edit *edit, uint32_t phi, const struct distribution *d, unsigned components)
+{
+    ir_value value = ir_edit_value(edit, ir_pick_lanes(ir_whole(phi, d->width), components));
+
+    for (unsigned i = d->count; i--;)
+        value = apply_op(edit, &d->ops[i], value, components);
+    ir_edit_define(edit, phi, components, value);
+}
+
+/* Runs when the copy has made the phi of the peeled sources. */
+static void
+copy_distributed(struct ir_edit *edit, uint32_t phi, const struct ir_handler *self)
+{
+    const struct distribution *d = CONTAINER_OF(self, struct distribution, handler);
+
+    if (d->access.instr.op) {
+        ir_value merged = ir_whole(phi, edit->old->instrs[phi].width);
+
+        ir_edit_define(edit, phi, BIT_MASK(d->width), apply_access(edit, &d->access, merged));
     }
+    if (!edit->scalarize) {
+        apply_ops(edit, phi, d, d->components);
+        return;
+    }
+    foreach_bit (lane, d->components)
+        apply_ops(edit, phi, d, BIT(lane));
 }
 
 /* The phi's sources are changed where they stand; the old operations are left for the sweep. */
 static void
-share_operations(struct ir_edit *edit, uint32_t index)
+plan_distribution(struct ir_edit *edit, uint32_t index)
 {
     struct ir_instr *phi = &edit->old->instrs[index];
-    struct shared_chain chain = { { copy_chain },
-                                  .result = ir_whole(index, phi->width),
-                                  .components = ir_edit_components(edit, phi) };
+    ir_value *sources = &edit->old->phi_sources[phi->phi.first];
+    struct distribution d = { { copy_distributed }, .width = phi->width, .components = ir_edit_components(edit, phi) };
 
-    while (chain.count < LONGEST_SHARED_CHAIN && find_shared_op(edit, phi, &chain.ops[chain.count])) {
-        ir_value *sources = &edit->old->phi_sources[phi->phi.first];
-
+    for (; d.count < LONGEST_SHARED_CHAIN && find_shared_op(edit, phi, &d.ops[d.count]); d.count++) {
         for (uint32_t i = 0; i < phi->phi.count; i++)
-            sources[i] = differing_source(edit->old, sources[i], &chain.ops[chain.count]);
-        chain.count++;
+            sources[i] = differing_source(edit->old, sources[i], &d.ops[d.count]);
     }
-    share_whole_operation(edit, phi, &chain);
-    if (chain.count || chain.whole.op)
-        edit->plans[index].handler =
-            &((struct shared_chain *)arena_copy(edit->b->arena, &chain, sizeof chain))->handler;
+    if (find_shared_access(edit, phi, &d.access)) {
+        for (uint32_t i = 0; i < phi->phi.count; i++)
+            sources[i] = ir_def(edit->old, sources[i])->src[d.access.source];
+        phi->width = ir_width(sources[0]);
+        phi->read_mask = BIT_MASK(phi->width);
+    }
+    if (d.count || d.access.instr.op)
+        edit->plans[index].handler = &((struct distribution *)arena_copy(edit->b->arena, &d, sizeof d))->handler;
 }
 
 void
@@ -302,6 +321,6 @@ opt_plan_phis(struct ir_edit *edit)
     remove_needless_phis(edit, phis, count);
     for (uint32_t i = 0; i < count; i++) {
         if (edit->plans[phis[i]].action == IR_KEEP && shader->instrs[phis[i]].phi.count > 1)
-            share_operations(edit, phis[i]);
+            plan_distribution(edit, phis[i]);
     }
 }

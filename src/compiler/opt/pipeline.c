@@ -4,46 +4,22 @@
 #include "compiler/opt/opt.h"
 #include "compiler/phases.h"
 
-/* Rules build their results through the builder, and so through the rules again. */
-enum { DEEPEST_RULE = 12, MOST_MAIN_ROUNDS = 3 };
+enum { MOST_MAIN_ROUNDS = 3 };
 
-#define LATE_PASSES (BIT(IR_PASS_FUSE) | BIT(IR_PASS_ALGEBRA_LATE) | BIT(IR_PASS_PLACE))
+#define LATE_PASSES (BIT(IR_PASS_FUSE) | BIT(IR_PASS_ALGEBRA_LATE) | BIT(IR_PASS_CODE_MOTION))
 
 struct optimizer {
     struct ir_builder *b;
     uint32_t passes;
 };
 
-static ir_value
-simplify(struct ir_builder *b, enum ir_op op, const ir_value *sources)
-{
-    ir_value result = IR_NONE;
-
-    if (b->rule_depth == DEEPEST_RULE)
-        return IR_NONE;
-    b->rule_depth++;
-    if (op == IR_VEC) {
-        if (ir_pass_on(b, IR_PASS_VECTORIZE) && stage_traits[b->shader.stage].vec4)
-            result = opt_vectorize(b, sources);
-    } else if (ir_op_has(op, IR_REDUCES)) {
-        if (ir_pass_on(b, IR_PASS_ALGEBRA))
-            result = opt_simplify_reduction(b, op, sources);
-    } else if (!(result = opt_algebra(b, op, sources)) && ir_pass_on(b, IR_PASS_MINMAX)) {
-        if (ir_op_has(op, IR_IS_COMPARISON) || op == IR_AND)
-            result = opt_decide_by_range(b, op, sources);
-        else if (op == IR_FSAT || ir_op_has(op, IR_IS_MINMAX))
-            result = opt_minmax(b, op, sources);
-    }
-    b->rule_depth--;
-    return result;
-}
-
 static struct optimizer
 new_optimizer(struct arena *arena, uint32_t passes)
 {
     struct optimizer o = { ir_builder_new_with(arena, IVY_STAGE_VERTEX, passes), passes };
 
-    o.b->simplify = passes ? simplify : NULL;
+    if (passes)
+        opt_attach_rewriter(o.b);
     return o;
 }
 
@@ -60,8 +36,8 @@ plan_control_flow(struct ir_edit *edit, const struct opt_round *round)
         opt_plan_dead_cf(edit);
     if (ir_pass_on(b, IR_PASS_IF_CONVERT))
         opt_plan_if_conversion(edit);
-    if (ir_pass_on(b, IR_PASS_PLACE))
-        opt_plan_placement(edit);
+    if (ir_pass_on(b, IR_PASS_CODE_MOTION))
+        opt_plan_code_motion(edit);
 }
 
 static void
@@ -73,7 +49,8 @@ copy_and_sweep(struct ir_builder *b, struct ir_shader *shader, const struct opt_
     ir_edit_begin(&edit, b, shader, round->late ? passes : passes & ~LATE_PASSES, shader->stage == IVY_STAGE_FRAGMENT);
     if (ir_pass_on(b, IR_PASS_IF_CONDITION))
         edit.learn = opt_learn_condition;
-    if (round->first && passes & BIT(IR_PASS_FUSE))
+    edit.contracts = passes & BIT(IR_PASS_FUSE);
+    if (round->first && edit.contracts)
         opt_plan_contraction(&edit);
     if (ir_pass_on(b, IR_PASS_FUSE))
         opt_plan_fusion(&edit);
@@ -144,7 +121,7 @@ trim_all_outputs(struct optimizer *o, struct ir_shader **chain, unsigned count, 
 }
 
 void
-opt_link_with(struct arena *arena, struct ir_shader *const stages[IVY_STAGES], uint64_t captured, uint32_t passes)
+opt_link(struct arena *arena, struct ir_shader *const stages[IVY_STAGES], uint64_t captured, uint32_t passes)
 {
     struct optimizer o = new_optimizer(arena, passes);
     struct ir_shader *chain[IVY_STAGES + 1] = { NULL };
@@ -178,12 +155,6 @@ opt_variant_with(struct arena *arena, struct ir_shader *shader, uint32_t passes)
 
     run_main_rounds(&o, shader, NULL);
     run_late_round(&o, shader, NULL, NULL);
-}
-
-void
-opt_link(struct arena *arena, struct ir_shader *const stages[IVY_STAGES], uint64_t captured)
-{
-    opt_link_with(arena, stages, captured, ir_enabled_passes());
 }
 
 void

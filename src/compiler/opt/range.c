@@ -224,30 +224,42 @@ wrapped(struct ir_range x, enum ir_type type)
                : limit;
 }
 
+/* Where the cache keeps a scalar's range. A new one is empty: its low is above its high. */
+static uint32_t
+cache_entry(struct ir_builder *b, ir_value scalar)
+{
+    struct opt_range_cache *cache = &opt_rewriter_of(b)->ranges;
+
+    while (cache->first_of.count <= ir_index(scalar))
+        array_push(b->arena, &cache->first_of, 0);
+
+    uint32_t *first = &cache->first_of.items[ir_index(scalar)];
+
+    if (!*first) {
+        *first = cache->all.count + 1;
+        for (unsigned i = 0; i < ir_built(b, scalar)->width; i++)
+            array_push(b->arena, &cache->all, (struct ir_range){ 1, 0 });
+    }
+    return *first - 1 + (scalar & 3);
+}
+
 static struct ir_range
 operation_range(struct ir_builder *b, ir_value scalar, unsigned depth)
 {
-    struct ir_note *note = &b->notes[ir_index(scalar)];
+    struct opt_range_cache *cache = &opt_rewriter_of(b)->ranges;
     const struct ir_instr *instr = ir_built(b, scalar);
     const struct ir_op_info *info = &ir_ops[instr->op];
-
-    if (!note->range) {
-        note->range = b->ranges.count + 1;
-        for (unsigned i = 0; i < instr->width; i++)
-            array_push(b->arena, &b->ranges, (struct ir_range){ 1, 0 });
-    }
-
-    uint32_t place = note->range - 1 + (scalar & 3);
+    uint32_t entry = cache_entry(b, scalar);
     bool bitwise = ir_op_has(instr->op, IR_IS_BITWISE);
     struct ir_range in[3] = { 0 };
 
-    if (b->ranges.items[place].low <= b->ranges.items[place].high)
-        return b->ranges.items[place];
+    if (cache->all.items[entry].low <= cache->all.items[entry].high)
+        return cache->all.items[entry];
     for (unsigned s = 0; s < info->sources && instr->op != IR_FDOT && instr->op != IR_B2F; s++)
         in[s] = find_range(b, ir_through(instr->src[s], scalar), bitwise ? IR_TYPE_INT : info->source_type, depth + 1);
     if (info->result_type == IR_TYPE_FLOAT)
-        return b->ranges.items[place] = float_range(instr, in, instr->src[0] == instr->src[1]);
-    return b->ranges.items[place] = integer_range(instr, in);
+        return cache->all.items[entry] = float_range(instr, in, instr->src[0] == instr->src[1]);
+    return cache->all.items[entry] = integer_range(instr, in);
 }
 
 static struct ir_range

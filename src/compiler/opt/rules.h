@@ -1,4 +1,4 @@
-/* The tables that compile_rules.py makes from algebra.rules, and the conditions that rules may name. */
+/* The tables that compile_rules.py makes from the rules, and the conditions that rules may name. */
 #pragma once
 
 #include "compiler/ir/build_state.h"
@@ -59,8 +59,8 @@ struct rule_set {
     uint64_t words[2];
 };
 
-/* The matcher first looks at the three sources, and at the first two sources of the first two. */
-enum { RULE_PLACES = 7 };
+/* The values that the matcher looks at before it tries any rule, numbered as in op(0(3, 4), 1(5, 6), 2). */
+enum { RULE_FIRST_INNER_POSITION = 3, RULE_POSITIONS = 7 };
 
 enum rule_state {
     RULE_USED_ONCE,
@@ -70,11 +70,12 @@ enum rule_state {
     RULE_STATES,
 };
 
-/* The rules for an operation, and those that the state and the operation of the value in each place leave possible. */
+/* The rules for an operation, and those that the state and the operation of the value in each position leave possible.
+ */
 struct rule_root {
     uint16_t first_rule, first_filter;
     uint8_t filter_of[IR_OP_COUNT];
-    struct rule_set by_state[RULE_PLACES][RULE_STATES];
+    struct rule_set by_state[RULE_POSITIONS][RULE_STATES];
 };
 
 extern const struct rule_node rule_nodes[];
@@ -82,4 +83,4 @@ extern const struct rule rules[];
 extern const unsigned rule_count;
 extern const struct rule_root rule_roots[];
 extern const uint8_t rule_root_of[IR_OP_COUNT]; /* 0 if the operation has no rules */
-extern const struct rule_set rule_filters[][RULE_PLACES];
+extern const struct rule_set rule_filters[][RULE_POSITIONS];

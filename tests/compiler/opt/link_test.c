@@ -24,7 +24,7 @@ varyings_are_removed_folded_and_packed(void **state)
     struct ir_shader *stages[IVY_STAGES] = { read_ir(producer), NULL, read_ir(consumer) };
     const uint8_t masks[IR_SLOT_COUNT] = { [0] = 15, [8] = 4, [10] = 4, [32] = 3, [33] = 1 };
 
-    opt_link_with(&test_arena, stages, 0, IR_ALL_PASSES);
+    opt_link(&test_arena, stages, 0, IR_ALL_PASSES);
     assert_memory_equal(stages[0]->info.output_masks, masks, sizeof masks);
     if (!same_shape(stages[2],
                     read_ir("stage fragment\n%half = const 0.5\n%u = uniform slot=3 range=1\n%a = input slot=32\n"
@@ -39,7 +39,7 @@ captured_slots_stay(void **state)
 {
     struct ir_shader *stages[IVY_STAGES] = { read_ir(producer), NULL, read_ir(consumer) };
 
-    opt_link_with(&test_arena, stages, BIT64(33) | BIT64(40), IR_ALL_PASSES);
+    opt_link(&test_arena, stages, BIT64(33) | BIT64(40), IR_ALL_PASSES);
     assert_int_equal(stages[0]->info.output_masks[33], 15);
     assert_int_equal(stages[0]->info.output_masks[40], 15);
     assert_int_equal(stages[2]->info.input_masks[33], 4);

@@ -6,26 +6,31 @@ foreach name : ['cases', 'link', 'rules', 'trees']
   test('opt ' + name, opt_tests[name], args: name == 'cases' ? opt_cases : [], suite: 'unit')
 endforeach
 
-# A wrong edit to each of the five named passes, and the test that must notice. The edited file is linked ahead
-# of the compiler's own.
+# A wrong edit to each of the five named passes, the test that must notice, and what it must say. The edited file is
+# linked ahead of the compiler's own.
 foreach name, mutation : {
-  'if-condition': ['if_condition.c', 'cases', 'instr.op == (value ? IR_AND : IR_OR)', 'instr.op == IR_AND'],
-  'phi': ['phi.c', 'cases', 'swap <= ir_op_has(instr->op, IR_COMMUTES)', 'swap <= (instr->src[1] != 0)'],
-  'dead-cf': ['dead_cf.c', 'cases', 'loop.reached && !scan->reachable', 'loop.reached'],
-  'algebra': ['algebra.rules', 'rules', '{ieq,ine}(iadd:once(a, b), 0) -> {ieq,ine}', '{ilt,ige}(iadd:once(a, b), 0) -> {ilt,ige}'],
-  'minmax': ['minmax.c', 'trees', '!stays.maybe_nan && gone.low >= stays.high', 'gone.low >= stays.high'],
+  'if-condition': ['if_condition.c', 'instr.op == (value ? IR_AND : IR_OR)', 'instr.op == IR_AND',
+                   'cases', 'the halves of an or: the result'],
+  'phi': ['phi.c', 'swap <= ir_op_has(instr->op, IR_COMMUTES)', 'swap <= (instr->src[1] != 0)',
+          'cases', 'different sides of a shift: the result'],
+  'dead-cf': ['dead_cf.c', 'loop.reached && !scan->reachable', 'loop.reached',
+              'cases', 'a loop with an effect stays: the result'],
+  'algebra': ['algebra_late.rules', '{ieq,ine}(iadd:once(a, b), 0) -> {ieq,ine}', '{ilt,ige}(iadd:once(a, b), 0) -> {ilt,ige}',
+              'rules', 'algebra_late.rules:[0-9]+: .* became'],
+  'minmax': ['minmax.c', '!stays.maybe_nan && gone.low >= stays.high', 'gone.low >= stays.high',
+             'trees', 'FAILED  . min_and_max_stay_guards_against_nan'],
 }
   mutant = custom_target('mutant-' + name,
     input: ['mutate.py', '../../../src/compiler/opt' / mutation[0]], output: 'mutant_' + mutation[0],
-    command: [python, '@INPUT@', '@OUTPUT@', mutation[2], mutation[3]])
+    command: [python, '@INPUT@', '@OUTPUT@', mutation[1], mutation[2]])
   if name == 'algebra'
     mutant = custom_target('mutant-rules', input: [rule_compiler, mutant], output: 'mutant_rules.c',
                            command: [python, '@INPUT@', '@OUTPUT@'])
   endif
-  test('opt notices a wrong ' + name,
-       executable('opt_mutant_' + name, mutant, objects: opt_tests[mutation[1]].extract_all_objects(recursive: false),
-                  dependencies: ir_check),
-       args: mutation[1] == 'cases' ? opt_cases : [], should_fail: true, suite: 'unit')
+  program = executable('opt_mutant_' + name, mutant, dependencies: ir_check,
+                       objects: opt_tests[mutation[3]].extract_all_objects(recursive: false))
+  test('opt notices a wrong ' + name, python,
+       args: [files('expect_complaint.py'), mutation[4], program, mutation[3] == 'cases' ? opt_cases : []], suite: 'unit')
 endforeach
 
 test('opt dumps', python, args: [files('dump_test.py'), tools['ivyc']], suite: 'unit')

@@ -123,6 +123,12 @@ has_undefined_operand(const struct rule *rule)
     return false;
 }
 
+static const char *
+file_of(const struct rule *rule)
+{
+    return rule->pass == IR_PASS_FUSE || rule->pass == IR_PASS_ALGEBRA_LATE ? "algebra_late.rules" : "algebra.rules";
+}
+
 static bool
 check_rule(const struct rule *rule)
 {
@@ -148,13 +154,13 @@ check_rule(const struct rule *rule)
         if (agree(&s, computed, before, after)) {
             agreed++;
         } else if (!has_undefined_operand(rule)) {
-            print_error("algebra.rules:%u: %#x became %#x, with %#x, %#x, %#x\n", rule->line, before, after,
+            print_error("%s:%u: %#x became %#x, with %#x, %#x, %#x\n", file_of(rule), rule->line, before, after,
                         s.variables[0], s.variables[1], s.variables[2]);
             return false;
         }
     }
     if (agreed < FEWEST_THAT_APPLY)
-        print_error("algebra.rules:%u: only %u of the %u samples that apply agree\n", rule->line, agreed, applied);
+        print_error("%s:%u: only %u of the %u samples that apply agree\n", file_of(rule), rule->line, agreed, applied);
     return agreed >= FEWEST_THAT_APPLY;
 }
 

@@ -139,6 +139,7 @@ values_lie_in_their_ranges(void **state)
         ir_value values[STEPS];
         uint32_t bits[STEPS];
 
+        opt_attach_rewriter(b);
         for (unsigned i = 0; i < 4; i++) {
             bits[i] = any_bits();
             values[i] = i % 2 ? ir_uint(b, bits[i]) : ir_lane(ir_input(b, 0, 0), i);

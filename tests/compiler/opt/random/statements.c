@@ -93,7 +93,7 @@ put_if(struct generator *g, unsigned depth)
 
 /* Both sides apply one operation to a variable, which the phi pass should apply once. */
 static void
-put_twin_branches(struct generator *g)
+put_like_branches(struct generator *g)
 {
     const char *operation = PICK(g, " + ui.x", " * i0", " & 0xff0", " - vi.y", " >> 2");
     const char *function = PICK(g, "", "abs", "-", "~");
@@ -198,7 +198,7 @@ put_statements(struct generator *g, unsigned depth, unsigned most)
         else if (choice >= 13 && choice < 18)
             put_if(g, depth);
         else if (choice == 18)
-            put_twin_branches(g);
+            put_like_branches(g);
         else if (choice >= 19 && choice < 22 && g->loops < LOOP_COUNTERS)
             put_loop(g, depth);
         else if (choice == 22)

@@ -1,4 +1,4 @@
-/* Dissolves groups that live long, for when the registers suffice but no run of neighbours is free.
+/* Splits the live ranges of groups that live long, for when the registers suffice but no run of neighbours is free.
  *
  *     send r0-r3 ...                send t0-t3 ...
  *     ...                   ->      mov r0 t0
@@ -48,33 +48,33 @@ copy_units(struct mir_program *program, struct mir_operand to, struct mir_operan
 }
 
 struct mir_program
-mir_loosen_groups(const struct mir_program *program, const struct mir_intervals *intervals)
+mir_split_groups(const struct mir_program *program, const struct mir_intervals *intervals)
 {
     const struct mir_unit *old = program->units.items;
-    struct mir_program loose = *program;
+    struct mir_program split = *program;
 
-    loose.instrs = (__typeof__(loose.instrs)){ 0 };
-    loose.units = (__typeof__(loose.units)){ 0 };
-    array_reserve(loose.arena, &loose.instrs, program->instrs.count + program->instrs.count / 2);
+    split.instrs = (__typeof__(split.instrs)){ 0 };
+    split.units = (__typeof__(split.units)){ 0 };
+    array_reserve(split.arena, &split.instrs, program->instrs.count + program->instrs.count / 2);
     for (uint32_t first = 0; first < program->units.count; first += old[first].count) {
-        bool dissolves = lives_long(program, intervals, first);
+        bool splits = lives_long(program, intervals, first);
 
         for (uint32_t unit = first; unit < first + old[first].count; unit++)
-            array_push(loose.arena, &loose.units,
-                       dissolves ? (struct mir_unit){ unit, 1, .variable = old[unit].variable } : old[unit]);
+            array_push(split.arena, &split.units,
+                       splits ? (struct mir_unit){ unit, 1, .variable = old[unit].variable } : old[unit]);
     }
 
     array_foreach (instr, &program->instrs) {
         struct mir_instr changed = *instr;
 
         if (mir_is_send(instr) || instr->op == MIR_FIRST_ACTIVE) {
-            changed.src[0] = regroup(&loose, old, instr->src[0]);
-            changed.dst = regroup(&loose, old, instr->dst);
+            changed.src[0] = regroup(&split, old, instr->src[0]);
+            changed.dst = regroup(&split, old, instr->dst);
         }
-        copy_units(&loose, changed.src[0], instr->src[0], instr->line);
-        array_push(loose.arena, &loose.instrs, changed);
-        copy_units(&loose, instr->dst, changed.dst, instr->line);
+        copy_units(&split, changed.src[0], instr->src[0], instr->line);
+        array_push(split.arena, &split.instrs, changed);
+        copy_units(&split, instr->dst, changed.dst, instr->line);
     }
-    mir_remove_dead(&loose);
-    return loose;
+    mir_remove_dead(&split);
+    return split;
 }
