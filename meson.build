@@ -16,6 +16,10 @@ add_project_arguments(
   '-ffunction-sections', '-fdata-sections',
   '-Wno-unused-parameter', '-Wno-missing-field-initializers', '-Wno-sign-compare', '-Wmissing-prototypes',
   language: 'c')
+if host_machine.cpu_family() == 'x86'
+  # x87 arithmetic rounds otherwise, and old programs call with a stack that is aligned to four bytes only.
+  add_project_arguments('-msse2', '-mfpmath=sse', '-mstackrealign', language: 'c')
+endif
 add_project_link_arguments('-Wl,--gc-sections', '-Wl,--build-id', language: 'c')
 
 includes = include_directories('include', 'src')

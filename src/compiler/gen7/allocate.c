@@ -9,16 +9,13 @@
  * takes the tightest hole.
  */
 #include "compiler/gen7/mir.h"
-
-typedef unsigned __int128 register_set;
+#include "compiler/gen7/register_set.h"
 
 enum {
     FIRST_EOT_REGISTER = 112, /* E1 */
     MOST_ROTATED_PRESSURE = 88,
     LOOKAHEAD = 128, /* gaps */
 };
-
-#define EVERY_OTHER_REGISTER (~(register_set)0 / 3)
 
 struct allocator {
     const struct mir_program *program;
@@ -33,22 +30,10 @@ struct allocator {
     unsigned cursor;
 };
 
-static unsigned
-lowest(register_set set)
-{
-    return (uint64_t)set ? __builtin_ctzll(set) : 64 + __builtin_ctzll(set >> 64);
-}
-
-static unsigned
-highest(register_set set)
-{
-    return set >> 64 ? 64 + log2_floor(set >> 64) : log2_floor(set);
-}
-
 static register_set
 free_during(const struct allocator *a, struct mir_interval interval)
 {
-    register_set taken = 0;
+    register_set taken = { 0 };
 
     for (uint32_t gap = interval.start; gap < interval.end; gap++)
         taken |= a->taken[gap];
@@ -74,15 +59,15 @@ is_pair(const struct allocator *a, uint32_t unit)
 static register_set
 possible_bases(const struct allocator *a, uint32_t first)
 {
-    register_set bases = ~(register_set)0;
+    register_set bases = ALL_REGISTERS;
     unsigned offset = 0;
 
     for (uint32_t unit = first; unit < first + a->program->units.items[first].count; unit++) {
         register_set free = free_during(a, a->intervals->units[unit]);
         bool pair = is_pair(a, unit);
 
-        free &= free >> second_register(a, unit);
-        bases &= (pair ? free & EVERY_OTHER_REGISTER : free) >> offset;
+        free &= set_moved_down(free, second_register(a, unit));
+        bases &= set_moved_down(pair ? free & EVEN_REGISTERS : free, offset);
         offset += 1 + pair;
     }
     return bases;
@@ -97,9 +82,9 @@ avoid_bank_conflict(const struct allocator *a, uint32_t unit, register_set bases
         return bases;
 
     unsigned reg = mir_register(partner, a->registers, a->starts);
-    register_set half = reg & 64 ? ~(register_set)UINT64_MAX : UINT64_MAX;
-    register_set bank = a->intervals->width == GEN7_SIMD16 ? half : half & EVERY_OTHER_REGISTER << (reg & 1);
-    return bases & ~bank ? bases & ~bank : bases;
+    register_set half = reg & 64 ? ~LOWER_REGISTERS : LOWER_REGISTERS;
+    register_set bank = a->intervals->width == GEN7_SIMD16 ? half : half & (reg & 1 ? ~EVEN_REGISTERS : EVEN_REGISTERS);
+    return set_or_else(bases & ~bank, bases);
 }
 
 static void
@@ -120,7 +105,7 @@ static register_set
 tightest(const struct allocator *a, uint32_t end, register_set bases)
 {
     for (uint32_t gap = end; gap < MIN(end + LOOKAHEAD, a->program->instrs.count); gap++) {
-        if (bases & a->taken[gap])
+        if (set_has_any(bases & a->taken[gap]))
             return bases & a->taken[gap];
     }
     return bases;
@@ -133,29 +118,29 @@ choose_base(const struct allocator *a, uint32_t first, register_set bases)
 
     if (a->rotates) {
         bases = avoid_bank_conflict(a, first, bases);
-        return a->cursor < ISA_GRF_COUNT && bases >> a->cursor ? a->cursor + lowest(bases >> a->cursor) : lowest(bases);
+        return set_lowest(set_or_else(bases & set_from_register(a->cursor), bases));
     }
     if (unit->count > 1)
-        return highest(bases);
+        return set_highest(bases);
 
     /* A narrow unit had best take a pair that is already broken. */
-    register_set pairs = bases & bases >> 1 & EVERY_OTHER_REGISTER, broken = bases & ~(pairs | pairs << 1);
-    if (a->intervals->width == GEN7_SIMD16 && unit->narrow && broken)
-        bases = broken;
-    return highest(tightest(a, a->intervals->units[first].end, bases));
+    register_set pairs = bases & set_moved_down(bases, 1) & EVEN_REGISTERS, broken = bases & ~(pairs | pairs << 1);
+    if (a->intervals->width == GEN7_SIMD16 && unit->narrow)
+        bases = set_or_else(broken, bases);
+    return set_highest(tightest(a, a->intervals->units[first].end, bases));
 }
 
 static bool
 place_group(struct allocator *a, uint32_t first, register_set allowed)
 {
     register_set bases = possible_bases(a, first) & allowed;
-    if (!bases)
+    if (!set_has_any(bases))
         return false;
 
-    unsigned reg = ~allowed ? highest(bases) : choose_base(a, first, bases);
+    unsigned reg = set_has_any(~allowed) ? set_highest(bases) : choose_base(a, first, bases);
     for (uint32_t unit = first; unit < first + a->program->units.items[first].count; unit++) {
         struct mir_interval interval = a->intervals->units[unit];
-        register_set used = (register_set)(1 | BIT(second_register(a, unit))) << reg;
+        register_set used = set_of_register(reg) | set_of_register(reg + second_register(a, unit));
 
         for (uint32_t gap = interval.start; gap < interval.end; gap++)
             a->taken[gap] |= used;
@@ -174,7 +159,7 @@ reserve_payload(struct allocator *a)
     memset(a->taken, 0, gaps * sizeof *a->taken);
     for (unsigned reg = 0; reg < ISA_GRF_COUNT; reg++) {
         if (a->intervals->payload_ends[reg])
-            a->taken[a->intervals->payload_ends[reg] - 1] |= (register_set)1 << reg;
+            a->taken[a->intervals->payload_ends[reg] - 1] |= set_of_register(reg);
     }
     for (uint32_t gap = gaps - 1; gap--;)
         a->taken[gap] |= a->taken[gap + 1];
@@ -221,10 +206,10 @@ place_all(struct allocator *a, bool rotates)
         lowest_base -= mir_unit_size(a->program, unit, a->intervals->width);
     a->rotates = rotates;
     reserve_payload(a);
-    if (!place_group(a, last_group, ~(register_set)0 << lowest_base))
+    if (!place_group(a, last_group, set_from_register(lowest_base)))
         return false;
     for (uint32_t i = 0; i < a->group_count; i++) {
-        if (a->order[i] != last_group && !place_group(a, a->order[i], ~(register_set)0))
+        if (a->order[i] != last_group && !place_group(a, a->order[i], ALL_REGISTERS))
             return false;
     }
     return true;

@@ -14,30 +14,39 @@
 #include "model/kernel/files.h"
 #include "model/kernel/kernel.h"
 
-_Static_assert(sizeof(void *) == 8, "the large-file functions equal the plain ones only on 64-bit hosts");
-
 #define REPLACE(symbol, function) \
     EXPORT extern __typeof__(function) replaced_##symbol __asm__(#symbol) __attribute__((alias(#function)))
 
+/* On a 32-bit host the plain names take smaller structures. Drivers and libdrm use only the large-file ones. */
+#if UINTPTR_MAX > UINT32_MAX
+#define REPLACE_LARGE(symbol, function) \
+    REPLACE(symbol, function);          \
+    REPLACE(symbol##64, function)
+#else
+#define REPLACE_LARGE(symbol, function) REPLACE(symbol##64, function)
+#endif
+
 /* The definition that this library hides. */
-#define NEXT(symbol)                          \
-    ({                                        \
-        static void *_Atomic next;            \
-        if (!next)                            \
-            next = dlsym(RTLD_NEXT, #symbol); \
-        (__typeof__(&symbol))(void *)next;    \
+#define NEXT(symbol) NEXT_NAMED(symbol, #symbol)
+#define NEXT_LARGE(symbol) NEXT_NAMED(symbol, #symbol "64")
+#define NEXT_NAMED(symbol, name)           \
+    ({                                     \
+        static void *_Atomic next;         \
+        if (!next)                         \
+            next = dlsym(RTLD_NEXT, name); \
+        (__typeof__(&symbol))(void *)next; \
     })
 
 int
 host_fstat(int fd, struct stat *out)
 {
-    return NEXT(fstat)(fd, out);
+    return NEXT_LARGE(fstat)(fd, out);
 }
 
 void *
 host_mmap(void *address, size_t size, int protection, int flags, int fd, off_t offset)
 {
-    return NEXT(mmap)(address, size, protection, flags, fd, offset);
+    return NEXT_LARGE(mmap)(address, size, protection, flags, fd, offset);
 }
 
 int
@@ -52,7 +61,7 @@ open_at(int folder, const char *path, int flags, mode_t mode)
     const struct model_file *file;
 
     if (!files_find(path, true, &file))
-        return NEXT(openat)(folder, path, flags, mode);
+        return NEXT_LARGE(openat)(folder, path, flags, mode);
     return file ? files_open(file, flags) : -1;
 }
 
@@ -95,7 +104,7 @@ model_fopen(const char *path, const char *mode)
     const struct model_file *file;
 
     if (!files_find(path, true, &file))
-        return NEXT(fopen)(path, mode);
+        return NEXT_LARGE(fopen)(path, mode);
     int fd = file ? files_open(file, O_CLOEXEC | (strpbrk(mode, "wa+") ? O_RDWR : O_RDONLY)) : -1;
     return fd < 0 ? NULL : fdopen(fd, mode);
 }
@@ -112,8 +121,7 @@ model_fstat(int fd, struct stat *out)
         files_stat_device(token == TOKEN_CARD ? MINOR_CARD : MINOR_RENDER, out);
     return result;
 }
-REPLACE(fstat, model_fstat);
-REPLACE(fstat64, model_fstat);
+REPLACE_LARGE(fstat, model_fstat);
 
 static bool
 names_descriptor(int folder, const char *path, int flags)
@@ -129,29 +137,26 @@ model_fstatat(int folder, const char *path, struct stat *out, int flags)
     if (names_descriptor(folder, path, flags))
         return model_fstat(folder, out);
     if (!files_find(path, !(flags & AT_SYMLINK_NOFOLLOW), &file))
-        return NEXT(fstatat)(folder, path, out, flags);
+        return NEXT_LARGE(fstatat)(folder, path, out, flags);
     if (file)
         files_stat(file, out);
     return file ? 0 : -1;
 }
-REPLACE(fstatat, model_fstatat);
-REPLACE(fstatat64, model_fstatat);
+REPLACE_LARGE(fstatat, model_fstatat);
 
 static int
 model_stat(const char *path, struct stat *out)
 {
     return model_fstatat(AT_FDCWD, path, out, 0);
 }
-REPLACE(stat, model_stat);
-REPLACE(stat64, model_stat);
+REPLACE_LARGE(stat, model_stat);
 
 static int
 model_lstat(const char *path, struct stat *out)
 {
     return model_fstatat(AT_FDCWD, path, out, AT_SYMLINK_NOFOLLOW);
 }
-REPLACE(lstat, model_lstat);
-REPLACE(lstat64, model_lstat);
+REPLACE_LARGE(lstat, model_lstat);
 
 static int
 model_statx(int folder, const char *path, int flags, unsigned mask, struct statx *out)
@@ -286,7 +291,7 @@ model_readdir(DIR *stream)
     struct listing *listing = find_listing(stream);
 
     if (!listing)
-        return NEXT(readdir)(stream);
+        return NEXT_LARGE(readdir)(stream);
     const struct model_file *file = files_next_entry(listing->folder, listing->last);
     if (!file)
         return NULL;
@@ -294,8 +299,7 @@ model_readdir(DIR *stream)
     describe_entry(file, &listing->entry);
     return &listing->entry;
 }
-REPLACE(readdir, model_readdir);
-REPLACE(readdir64, model_readdir);
+REPLACE_LARGE(readdir, model_readdir);
 
 static int
 model_closedir(DIR *stream)
@@ -316,7 +320,7 @@ model_scandir(const char *path, struct dirent ***out, int (*keep)(const struct d
     int count = 0;
 
     if (!files_find(path, true, &folder))
-        return NEXT(scandir)(path, out, keep, compare);
+        return NEXT_LARGE(scandir)(path, out, keep, compare);
     if (!folder || !(*out = calloc(MAX_FOLDER_ENTRIES, sizeof **out)))
         return -1;
     for (const struct model_file *file = NULL; (file = files_next_entry(folder, file));) {
@@ -330,8 +334,7 @@ model_scandir(const char *path, struct dirent ***out, int (*keep)(const struct d
         qsort(*out, count, sizeof **out, (int (*)(const void *, const void *))compare);
     return count;
 }
-REPLACE(scandir, model_scandir);
-REPLACE(scandir64, model_scandir);
+REPLACE_LARGE(scandir, model_scandir);
 
 static int
 model_ioctl(int fd, unsigned long request, ...)
@@ -360,8 +363,7 @@ model_mmap(void *address, size_t size, int protection, int flags, int fd, off_t 
         return host_mmap(address, size, protection, flags, fd, offset);
     return mapping_from_offset(&info, address, size, protection, flags, offset);
 }
-REPLACE(mmap, model_mmap);
-REPLACE(mmap64, model_mmap);
+REPLACE_LARGE(mmap, model_mmap);
 
 static int
 model_munmap(void *address, size_t size)
