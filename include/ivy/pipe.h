@@ -275,7 +275,11 @@ struct ivy_rasterizer_desc {
     uint16_t line_stipple_pattern, line_stipple_factor;
     float point_size, line_width;
     float offset_units, offset_scale, offset_clamp;
-    uint32_t reserved[2];
+    bool smooth_points;    /* discs, whose coverage scales alpha */
+    bool clip_y_down;      /* y = -1 is the viewport's top */
+    bool clip_z_from_zero; /* the near plane is z = 0, and not z = -w */
+    uint8_t reserved_byte;
+    uint32_t reserved[1];
 };
 
 /* Element n feeds attribute n. With a program that writes no edge flag, element IVY_EDGE_FLAG_ELEMENT gives it. */

@@ -114,6 +114,8 @@ struct ivy_context {
 
     /* What the last draw asked for. */
     enum primitive_class primitive_class;
+    bool repeats_draw;   /* for another sample: its primitives have been counted */
+    bool continues_draw; /* after a restart: SYS_PRIMITIVES_BEFORE is not 0 */
     struct index_state {
         struct ivy_resource *resource;
         uint8_t size;

@@ -151,7 +151,7 @@ gl_make_current(struct gl_context *ctx, struct gl_drawable *draw, struct gl_draw
         return false;
     if (old && old != ctx)
         gl_bind_drawables(old, NULL, NULL);
-    /* Meanwhile another context may have put its own state into a shared program's built-in uniforms. */
+    /* Meanwhile another context may have changed a shared program's uniforms. */
     if (ctx && ctx != old && ctx->shared->references > 1)
         ctx->dirty |= GL_DIRTY_PROGRAM;
     gl_current = ctx;

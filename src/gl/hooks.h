@@ -20,7 +20,7 @@ struct gl_hooks {
 
     /* Fills the built-in uniforms, all but gl_DepthRange. Called for GL_DIRTY_LEGACY_UNIFORMS and when the executable
      * changes, if it has any. */
-    void (*fill_uniforms)(struct gl_context *ctx, struct gl_executable *executable);
+    void (*fill_uniforms)(struct gl_context *ctx, struct gl_executable *executable, uint32_t *words);
 
     /* Gives the driver the user clip planes. Called at the same times, while any plane is enabled. */
     void (*set_clip_planes)(struct gl_context *ctx);

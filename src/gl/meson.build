@@ -40,6 +40,7 @@ gl_sources += files(
   'draw/update_raster.c',
   'draw/update_textures.c',
   'draw/update_vertices.c',
+  'draw/upload.c',
   'get/binding_rows.c',
   'get/get.c',
   'get/limit_rows.c',
@@ -68,6 +69,7 @@ gl_sources += files(
   'state/stencil.c',
   'state/value.c',
   'vertex/attrib.c',
+  'vertex/buffers.c',
   'vertex/pointer.c',
   'vertex/vertex_array.c',
 )

@@ -1,7 +1,8 @@
-/* KHR_blend_equation_advanced: all fifteen equations against the formulas of its specification. */
+/* Blending: the fifteen advanced equations against the formulas of their specification, and each buffer's own state. */
 #include <math.h>
 
 #include "harness.h"
+#include "textures.h"
 
 #define VERTEX "#version 300 es\nin vec4 position; void main() { gl_Position = position; }"
 #define FRAGMENT(support)                                                     \
@@ -157,12 +158,68 @@ shader_must_declare_the_equation(void **state)
     assert_gl_error(GL_INVALID_ENUM);
 }
 
+static void
+sixteen_samplers_and_four_samples_blend_and_count_once(void **state)
+{
+    GLuint resolved = test_integer(GL_FRAMEBUFFER_BINDING), framebuffer, samples, query, generated = 0;
+
+    glGenFramebuffers(1, &framebuffer);
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
+    glGenRenderbuffers(1, &samples);
+    glBindRenderbuffer(GL_RENDERBUFFER, samples);
+    glRenderbufferStorageMultisample(GL_RENDERBUFFER, 4, GL_RGBA8, TEST_SIZE, TEST_SIZE);
+    glFramebufferRenderbuffer(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, samples);
+    clear_to(1, 1, 0, 1);
+    new_texture(GL_TEXTURE_2D);
+    fill_level(0, 1, 0xff080408);
+    test_program(VERTEX,
+                 "#version 300 es\n#extension GL_KHR_blend_equation_advanced : require\n"
+                 "#define T(i) texture(images[i], vec2(0))\n#define T4(i) T(i) + T(i + 1) + T(i + 2) + T(i + 3)\n"
+                 "layout(blend_support_multiply) out; uniform sampler2D images[16]; out highp vec4 color;"
+                 "void main() { color = T4(0) + T4(4) + T4(8) + T4(12); }");
+    glEnable(GL_BLEND);
+    glBlendEquation(GL_MULTIPLY_KHR);
+    glGenQueries(1, &query);
+    glBeginQuery(GL_PRIMITIVES_GENERATED, query);
+    test_draw_square();
+    glEndQuery(GL_PRIMITIVES_GENERATED);
+    glGetQueryObjectuiv(query, GL_QUERY_RESULT, &generated);
+    assert_int_equal(generated, 2);
+
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer);
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, resolved);
+    glBlitFramebuffer(0, 0, TEST_SIZE, TEST_SIZE, 0, 0, TEST_SIZE, TEST_SIZE, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, resolved);
+    assert_pixel(3, 4, 0.5f, 0.25f, 0, 1);
+}
+
+static void
+each_draw_buffer_has_its_own_function(void **state)
+{
+    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT1, GL_TEXTURE_2D, new_texture(GL_TEXTURE_2D), 0);
+    fill_level(0, 8, 0);
+    glDrawBuffers(2, (GLenum[]){ GL_COLOR_ATTACHMENT0, GL_COLOR_ATTACHMENT1 });
+    clear_to(0.5f, 0.5f, 0.5f, 0.5f);
+    test_program("#version 330\nin vec4 position; void main() { gl_Position = position; }",
+                 "#version 330\nout vec4 colors[2]; void main() { colors[0] = colors[1] = vec4(0.25); }");
+    glEnable(GL_BLEND);
+    glBlendFunc(GL_ONE, GL_ONE);
+    glBlendEquationi(1, GL_FUNC_REVERSE_SUBTRACT);
+    glBlendFunci(1, GL_DST_COLOR, GL_ONE);
+    test_draw_square();
+    assert_pixel(1, 1, 0.75f, 0.75f, 0.75f, 0.75f);
+    glReadBuffer(GL_COLOR_ATTACHMENT1);
+    assert_pixel(1, 1, 0.375f, 0.375f, 0.375f, 0.375f);
+}
+
 int
 main(void)
 {
     const struct CMUnitTest tests[] = {
         GL_TEST(equations_follow_their_formulas, es),
         GL_TEST(shader_must_declare_the_equation, es),
+        GL_TEST(sixteen_samplers_and_four_samples_blend_and_count_once, core),
+        GL_TEST(each_draw_buffer_has_its_own_function, core),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,6 +3,7 @@
 
 #include "harness.h"
 #include "shaders.h"
+#include <sys/mman.h>
 
 static const float corners[] = { -1, -1, 1, -1, -1, 1, 1, 1 };
 
@@ -117,16 +118,15 @@ bad_sources_draw_nothing(void **state)
 }
 
 static void
-mapped_buffer_is_refused_until_unmapped(void **state)
+mapped_buffers_still_draw(void **state)
 {
     use_color_program();
     test_buffer(GL_ARRAY_BUFFER, sizeof corners, NULL);
+    test_buffer(GL_ELEMENT_ARRAY_BUFFER, 3, (GLubyte[]){ 0, 1, 2 });
     glVertexAttribPointer(0, 2, GL_FLOAT, GL_FALSE, 0, NULL);
     memcpy(glMapBufferRange(GL_ARRAY_BUFFER, 0, sizeof corners, GL_MAP_WRITE_BIT), corners, sizeof corners);
-    glDrawArrays(GL_TRIANGLES, 0, 3);
-    assert_gl_error(GL_INVALID_OPERATION);
-    glUnmapBuffer(GL_ARRAY_BUFFER);
-    glDrawArrays(GL_TRIANGLES, 0, 3);
+    assert_non_null(glMapBuffer(GL_ELEMENT_ARRAY_BUFFER, GL_READ_ONLY));
+    glDrawElements(GL_TRIANGLES, 3, GL_UNSIGNED_BYTE, NULL);
     assert_pixel(1, 1, 0, 1, 0, 1);
 }
 
@@ -195,6 +195,75 @@ a_name_that_the_loader_lacks_still_reaches_its_function(void **state)
     assert_int_equal(divisor, 3);
 }
 
+static void
+client_array_draws_in_a_vertex_array_object(void **state)
+{
+    use_color_program();
+    glVertexAttribPointer(0, 2, GL_FLOAT, GL_FALSE, 0, corners);
+    assert_gl_error(GL_INVALID_OPERATION);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+    assert_pixel(1, 1, 0, 1, 0, 1);
+}
+
+/* All but the first and last pages of the array are unreadable, so a copy of the range would fault. */
+static void
+sparse_indices_read_only_their_vertices(void **state)
+{
+    enum { PAGE = 4096, BYTES = 64 << 20, LAST = BYTES / sizeof(float[2]) - 1 };
+    float(*positions)[2] = mmap(NULL, BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    GLint color = use_color_program();
+
+    memcpy(positions, corners, 4 * sizeof *corners);
+    memcpy(positions[LAST - 1], corners + 4, 4 * sizeof *corners);
+    assert_int_equal(mprotect((char *)positions + PAGE, BYTES - 2 * PAGE, PROT_NONE), 0);
+    glVertexAttribPointer(0, 2, GL_FLOAT, GL_FALSE, 0, positions);
+    glEnable(GL_PRIMITIVE_RESTART_FIXED_INDEX);
+    glDrawElements(GL_TRIANGLE_STRIP, 7, GL_UNSIGNED_INT, (GLuint[]){ 0, 1, LAST - 1, UINT32_MAX, 1, LAST - 1, LAST });
+    assert_pixel(1, 1, 0, 1, 0, 1);
+    assert_pixel(14, 14, 0, 1, 0, 1);
+
+    /* An array in a buffer is gathered too, and is itself again for the next draw. */
+    static GLubyte colors[5000][4] = { { 255, 0, 0, 255 },          { 255, 0, 0, 255 }, { 255, 0, 0, 255 },
+                                       [4997] = { 0, 0, 255, 255 }, { 0, 0, 255, 255 }, { 0, 0, 255, 255 } };
+    static float places[5000][2] = { { -1, -1 }, { 1, -1 }, { -1, 1 }, [4997] = { 1, 1 }, { 1, -1 }, { -1, 1 } };
+
+    glVertexAttribPointer(0, 2, GL_FLOAT, GL_FALSE, 0, places);
+    test_buffer(GL_ARRAY_BUFFER, sizeof colors, colors);
+    glVertexAttribPointer(color, 4, GL_UNSIGNED_BYTE, GL_TRUE, 0, NULL);
+    glEnableVertexAttribArray(color);
+    glDrawElements(GL_TRIANGLES, 6, GL_UNSIGNED_SHORT, (GLushort[]){ 4997, 4998, 4999, 0, 1, 2 });
+    assert_pixel(14, 14, 0, 0, 1, 1);
+    glClear(GL_COLOR_BUFFER_BIT);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+    assert_pixel(1, 1, 1, 0, 0, 1);
+    munmap(positions, BYTES);
+}
+
+static void
+attributes_share_a_binding(void **state)
+{
+    enum { GREEN_11_11_10 = 0x3c0 << 11 };
+    const struct {
+        GLuint color;
+        float position[2];
+    } vertices[] = {
+        { 0 }, { GREEN_11_11_10, { -1, -1 } }, { GREEN_11_11_10, { 1, -1 } }, { GREEN_11_11_10, { -1, 1 } }
+    };
+    GLint color = use_color_program();
+
+    glVertexAttrib4f(color, 1, 0, 0, 1);
+    glBindVertexBuffer(5, test_buffer(GL_COPY_READ_BUFFER, sizeof vertices, vertices), sizeof *vertices,
+                       sizeof *vertices);
+    glVertexAttribFormat(0, 2, GL_FLOAT, GL_FALSE, sizeof(GLuint));
+    glVertexAttribFormat(color, 3, GL_UNSIGNED_INT_10F_11F_11F_REV, GL_FALSE, 0);
+    glVertexAttribBinding(0, 5);
+    glVertexAttribBinding(color, 5);
+    glEnableVertexAttribArray(color);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+    assert_pixel(1, 1, 0, 1, 0, 1);
+    assert_pixel(14, 14, 0, 0, 0, 0);
+}
+
 int
 main(void)
 {
@@ -206,11 +275,14 @@ main(void)
         GL_TEST(indices_may_be_misaligned, core),
         GL_TEST(restart_index_is_no_vertex_of_a_client_array, es),
         GL_TEST(bad_sources_draw_nothing, es),
-        GL_TEST(mapped_buffer_is_refused_until_unmapped, core),
+        GL_TEST(mapped_buffers_still_draw, core),
         GL_TEST(evicted_state_comes_back, compat),
         GL_TEST(feedback_refuses_to_overflow, es),
         GL_TEST(an_offset_into_a_deleted_buffer_is_no_pointer, es),
         GL_TEST(a_name_that_the_loader_lacks_still_reaches_its_function, es),
+        GL_TEST(client_array_draws_in_a_vertex_array_object, core),
+        GL_TEST(sparse_indices_read_only_their_vertices, es),
+        GL_TEST(attributes_share_a_binding, core),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

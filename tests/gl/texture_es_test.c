@@ -49,7 +49,7 @@ the_type_sizes_an_unsized_format(void **state)
 }
 
 static void
-sized_depth_reads_as_red_and_does_not_filter(void **state)
+sized_depth_reads_as_red_and_filters(void **state)
 {
     const GLushort half[] = { 0x8000 };
 
@@ -59,7 +59,7 @@ sized_depth_reads_as_red_and_does_not_filter(void **state)
     assert_pixel(0, 0, 0.5f, 0, 0, 1);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_LINEAR);
     draw_level(0);
-    assert_pixel(0, 0, 0, 0, 0, 1);
+    assert_pixel(0, 0, 0.5f, 0, 0, 1);
     glTexImage2D(GL_TEXTURE_2D, 0, GL_DEPTH_COMPONENT, 1, 1, 0, GL_DEPTH_COMPONENT, GL_UNSIGNED_SHORT, half);
     draw_level(0);
     assert_pixel(0, 0, 0.5f, 0.5f, 0.5f, 1);
@@ -170,13 +170,49 @@ none_is_no_texture_target(void **state)
     assert_gl_error(GL_INVALID_ENUM);
 }
 
+static void
+float_depths_are_clamped(void **state)
+{
+    new_texture(GL_TEXTURE_2D);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_DEPTH_COMPONENT32F, 1, 1, 0, GL_DEPTH_COMPONENT, GL_FLOAT, (float[]){ 3 });
+    test_program(
+        "#version 100\nattribute vec4 position; void main() { gl_Position = position; }",
+        "#version 100\nuniform sampler2D image; void main() { gl_FragColor = texture2D(image, vec2(0)) / 4.0; }");
+    test_draw_square();
+    assert_pixel(0, 0, 0.25f, 0, 0, 0.25f);
+}
+
+static void
+a_lower_level_attaches_once_its_mipmap_is_complete(void **state)
+{
+    glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_DEPTH_STENCIL_ATTACHMENT, GL_RENDERBUFFER, 0);
+    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, new_texture(GL_TEXTURE_2D), 1);
+    fill_level(0, 4, RED);
+    fill_level(1, 2, RED);
+    assert_int_equal(glCheckFramebufferStatus(GL_FRAMEBUFFER), GL_FRAMEBUFFER_INCOMPLETE_ATTACHMENT);
+    fill_level(2, 1, RED);
+    assert_int_equal(glCheckFramebufferStatus(GL_FRAMEBUFFER), GL_FRAMEBUFFER_COMPLETE);
+}
+
+static void
+unsized_copies_take_neither_srgb_nor_ten_bits(void **state)
+{
+    for (int i = 0; i < 2; i++) {
+        glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, new_texture(GL_TEXTURE_2D), 0);
+        glTexStorage2D(GL_TEXTURE_2D, 1, i ? GL_RGB10_A2 : GL_SRGB8_ALPHA8, 4, 4);
+        new_texture(GL_TEXTURE_2D);
+        glCopyTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, 0, 0, 4, 4, 0);
+        assert_gl_error(GL_INVALID_OPERATION);
+    }
+}
+
 int
 main(void)
 {
     const struct CMUnitTest tests[] = {
         GL_TEST(only_listed_conversions_are_taken, es),
         GL_TEST(the_type_sizes_an_unsized_format, es),
-        GL_TEST(sized_depth_reads_as_red_and_does_not_filter, es),
+        GL_TEST(sized_depth_reads_as_red_and_filters, es),
         GL_TEST(a_copy_drops_components_but_converts_nothing, es),
         GL_TEST(etc1_is_decoded_and_replaced_only_whole, es),
         GL_TEST(desktop_names_are_refused, es),
@@ -184,6 +220,9 @@ main(void)
         GL_TEST(siblings_share_texels_until_one_is_redefined, es),
         GL_TEST(an_empty_image_still_has_a_format_to_refuse, es),
         GL_TEST(none_is_no_texture_target, es),
+        GL_TEST(float_depths_are_clamped, es),
+        GL_TEST(a_lower_level_attaches_once_its_mipmap_is_complete, es),
+        GL_TEST(unsized_copies_take_neither_srgb_nor_ten_bits, es),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -148,12 +148,41 @@ background_link_is_not_compiled_again(void **state)
     glDebugMessageCallback(NULL, NULL);
 }
 
+static void *
+draw_with_other_state(void *context)
+{
+    test_enter(context);
+    glUseProgram(shared_program);
+    glDepthRange(0, 0.25);
+    glFogf(GL_FOG_DENSITY, 0.25f);
+    test_draw_square();
+    test_leave();
+    return NULL;
+}
+
+static void
+built_in_uniforms_are_each_contexts_own(void **state)
+{
+    pthread_t thread;
+
+    shared_program = test_program("attribute vec4 position; void main() { gl_Position = position; }",
+                                  "void main() { gl_FragColor = vec4(gl_DepthRange.far, gl_Fog.density, 0, 1); }");
+    test_draw_square();
+    pthread_create(&thread, NULL, draw_with_other_state,
+                   test_create_context(TEST_COMPAT, eglGetCurrentContext(), NULL));
+    pthread_join(thread, NULL);
+    glClear(GL_COLOR_BUFFER_BIT);
+    test_draw_square();
+    assert_pixel(0, 0, 1, 1, 0, 1);
+}
+
 int
 main(void)
 {
     const struct CMUnitTest tests[] = {
         GL_TEST(contexts_draw_with_shared_objects_at_once, es),
         GL_TEST(background_link_is_not_compiled_again, es),
+        GL_TEST(built_in_uniforms_are_each_contexts_own, compat),
     };
     /* A variant from an earlier run's disk cache would not count as a compile. */
     setenv("IVY_CACHE", "0", true);

@@ -13,13 +13,14 @@ enum { GEN7_NONE = 0xff, GEN7_MAX_ATTRIBUTES = 32 };
 /* The state that the code depends on. It has no padding, so it can be hashed and compared as bytes. */
 struct gen7_key {
     uint64_t previous_outputs; /* of the stage before, where gen7_needs_previous_outputs says so; else 0 */
-    uint16_t mcs_samplers;     /* the multisample textures that have an MCS */
+    uint32_t mcs_samplers;     /* the multisample textures that have an MCS */
     uint8_t color_targets;     /* colours from this index up are dropped; colour 0 is always written */
     bool dual_source;          /* send the second colour too */
     bool alpha_to_all;         /* send colour 0's alpha to targets 1 and up: alpha test, alpha to coverage */
     bool replicate_color;      /* for fast clears and resolves: colour 0 comes from uniforms; gives SIMD16 alone */
     bool no_simd16;            /* depth is written at 8 samples */
     bool no_scratch;           /* a blit's or a clear's: IVY_DEBUG=spill leaves it alone */
+    uint8_t unused[6];
 };
 
 /* Where each varying lies in a vertex's URB entry, in units of 16 bytes. Point size and layer are in the header,

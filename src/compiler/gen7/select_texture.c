@@ -143,7 +143,8 @@ send_message(struct selector *s, const struct message *message)
     }
 
     unsigned surface = s->kernel->bindings.first_texture + texture.sampler;
-    struct mir_operand response = select_sample(s, payload, message->type, surface, texture.sampler);
+    struct mir_operand response =
+        select_sample(s, payload, message->type, surface, texture.sampler % MAX_STAGE_SAMPLERS);
     array_last(&s->program->instrs).src[1] = message->sampler_offset;
     return response;
 }

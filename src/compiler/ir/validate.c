@@ -172,7 +172,8 @@ check_access(struct checker *c, const struct ir_instr *instr)
         REQUIRE(instr->block.index < MAX_STAGE_BLOCKS, "no such block");
     } else if (ir_op_has(instr->op, IR_IS_TEXTURE)) {
         REQUIRE(instr->texture.sampler_count && instr->texture.target < SAMPLER_TARGET_COUNT &&
-                    instr->texture.sampler + instr->texture.sampler_count <= MAX_STAGE_SAMPLERS,
+                    instr->texture.sampler + instr->texture.sampler_count <=
+                        MAX_STAGE_SAMPLERS + (instr->op == IR_TEX_FETCH),
                 "no such sampler");
     }
     return NULL;

@@ -139,7 +139,7 @@ send_draw(struct ivy_context *context, const struct ivy_draw *draw, bool restart
         set_system_values(context, GEN7_SYS_FIRST_VERTEX, 1, (uint32_t[4]){ first_vertex });
     if (primitive->class != context->primitive_class) {
         context->primitive_class = primitive->class;
-        context->dirty |= DIRTY_PRIMITIVE;
+        context->dirty |= DIRTY_PRIMITIVE | (context->rasterizer->desc.smooth_points ? IN_ALL_STAGES(DIRTY_KEY) : 0);
     }
     if (unlikely(epoch != context->storage_epoch)) {
         context->dirty |= (epoch ^ context->storage_epoch) >> 32 ? DIRTY_STORAGE : DIRTY_BUFFER_STORAGE;
@@ -158,19 +158,35 @@ send_draw(struct ivy_context *context, const struct ivy_draw *draw, bool restart
     after_primitive(context);
 }
 
-/* The shader reads its target, so it must see earlier draws. It runs once a pixel, so samples are drawn in turn. */
+static void
+set_repeating(struct ivy_context *context, bool repeats, struct ivy_capture *capture)
+{
+    context->repeats_draw = repeats;
+    context->dirty |= DIRTY_RASTERIZER;
+    ivy_bind_capture(context, capture);
+}
+
+/* The shader reads its target, so it must see earlier draws. It runs once a pixel, so samples are drawn in turn, and
+ * only the first turn captures and counts primitives. */
 static void
 send_blended_draw(struct ivy_context *context, const struct ivy_draw *draw, bool restart)
 {
+    struct ivy_capture *capture = ivy_retain(context->capture);
+
     for (unsigned sample = 0; sample < context->framebuffer.samples; sample++) {
+        if (sample == 1)
+            set_repeating(context, true, NULL);
         set_system_values(context, SYS_BLEND_SOURCE, 1,
                           (uint32_t[4]){ context->framebuffer.colors[0].first_layer, sample });
         context->sample_pass_mask = BIT(sample);
         context->dirty |= IN_FRAGMENT(DIRTY_BINDINGS) | DIRTY_SAMPLE_MASK;
         send_draw(context, draw, restart);
     }
+    if (context->repeats_draw)
+        set_repeating(context, false, capture);
     context->sample_pass_mask = ~0u;
     context->dirty |= DIRTY_SAMPLE_MASK;
+    ivy_release(capture);
 }
 
 void

@@ -96,6 +96,8 @@ void emit_stages(struct ivy_context *, uint64_t dirty);
 
 void emit_vertex_fetch(struct ivy_context *, uint64_t dirty);
 void emit_raster_state(struct ivy_context *, uint64_t dirty);
+/* Whether the draw gives only smooth points. Each is drawn a pixel wider, for its fading rim. */
+bool smooths_points(const struct ivy_context *);
 void emit_capture(struct ivy_context *);
 void note_capture_writes(struct ivy_context *);
 void emit_predicate(struct ivy_context *);

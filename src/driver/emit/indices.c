@@ -132,6 +132,21 @@ draw_as_one(struct ivy_context *context, const struct ivy_draw *draw, struct run
                                           range.offset, sizeof *start, true, cut });
 }
 
+static uint32_t
+count_polygons(enum ivy_primitive primitive, uint32_t vertices)
+{
+    return primitive == IVY_QUADS ? vertices / 4 : primitive == IVY_POLYGON ? vertices > 2 : MAX(vertices / 2, 1) - 1;
+}
+
+/* The chip numbers each draw's primitives from 0, so the fragment shader adds those of the runs before. */
+static void
+set_primitives_before(struct ivy_context *context, uint32_t count)
+{
+    context->continues_draw = count;
+    context->dirty |= IN_FRAGMENT(DIRTY_KEY);
+    set_system_values(context, SYS_PRIMITIVES_BEFORE, 1, (uint32_t[4]){ count });
+}
+
 /* Quads and polygons have no other form that keeps their outlines. */
 static void
 draw_each_run(struct ivy_context *context, const struct ivy_draw *draw, struct run run, uint32_t total)
@@ -139,11 +154,13 @@ draw_each_run(struct ivy_context *context, const struct ivy_draw *draw, struct r
     struct ivy_draw part = *draw;
 
     part.restart = false;
-    while (next_run(&run, draw, total)) {
+    for (uint32_t before = 0; next_run(&run, draw, total); before += count_polygons(draw->primitive, run.count)) {
         part.first = draw->first + run.begin;
         part.count = run.count;
+        set_primitives_before(context, before);
         ivy_draw(context, &part);
     }
+    set_primitives_before(context, 0);
 }
 
 void

@@ -59,6 +59,12 @@ emit_viewport(struct ivy_context *context)
         .offset_z = (view->far_depth + view->near_depth) / 2,
     };
 
+    if (context->rasterizer->desc.clip_y_down)
+        state.scale_y = -state.scale_y;
+    if (context->rasterizer->desc.clip_z_from_zero) {
+        state.scale_z = view->far_depth - view->near_depth;
+        state.offset_z = view->near_depth;
+    }
     if (framebuffer->flip_y) {
         state.scale_y = -state.scale_y;
         state.offset_y = framebuffer->height - state.offset_y;
@@ -85,6 +91,19 @@ rasterized_class(const struct ivy_context *context)
     if (context->pipeline->last_vertex_stage == IVY_STAGE_GEOMETRY)
         return primitive_class(context->pipeline->program->geometry.output);
     return context->primitive_class;
+}
+
+bool
+smooths_points(const struct ivy_context *context)
+{
+    const struct ivy_rasterizer_desc *desc = &context->rasterizer->desc;
+
+    if (likely(!desc->smooth_points))
+        return false;
+    return rasterized_class(context) == CLASS_POINTS ||
+           (rasterized_class(context) == CLASS_TRIANGLES &&
+            (desc->fill_front == IVY_FILL_POINTS || desc->cull & IVY_CULL_FRONT) &&
+            (desc->fill_back == IVY_FILL_POINTS || desc->cull & IVY_CULL_BACK));
 }
 
 static bool
@@ -184,12 +203,12 @@ emit_clip_and_setup(struct ivy_context *context, const struct gen7_kernel *fragm
     unsigned distances = context->pipeline->stages[last].program->ir->info.clip_distances;
 
     /* The chip judges winding with y downward, as a flipped framebuffer has it. */
-    bool front_ccw = state->desc.front_clockwise != context->framebuffer.flip_y;
+    bool front_ccw = state->desc.front_clockwise ^ context->framebuffer.flip_y ^ state->desc.clip_y_down;
     unsigned written =
         (outputs & BIT(IR_SLOT_CLIP_DISTANCE0) ? 0x0f : 0) | (outputs & BIT(IR_SLOT_CLIP_DISTANCE1) ? 0xf0 : 0);
 
     /* A wide point or line may show although its centre lies outside, so only triangles are rejected early. */
-    EMIT_MERGED(context, clip, state->clip, .front_ccw = front_ccw,
+    EMIT_MERGED(context, clip, state->clip, .front_ccw = front_ccw, .statistics = !context->repeats_draw,
                 .test_xy = rasterized_class(context) == CLASS_TRIANGLES,
                 .clip_distances = state->desc.clip_planes & written & (distances ? BIT_MASK(distances) : 0xff),
                 .linear_barycentrics = fragment && fragment->fragment.barycentrics >= BIT(GEN7_LINEAR_PIXEL),
@@ -197,6 +216,7 @@ emit_clip_and_setup(struct ivy_context *context, const struct gen7_kernel *fragm
     EMIT_MERGED(context, sf, state->sf, .depth_format = depth_format(&context->framebuffer.depth) /* W30 */,
                 .front_ccw = front_ccw, .raster_mode = raster_mode(context),
                 .smooth_lines = state->desc.smooth_lines && raster_mode(context) == HW_RASTER_OFF_PIXEL,
+                .point_size = CLAMP(state->desc.point_size + smooths_points(context), 0.125f, 255),
                 .point_size_from_state = !state->desc.program_point_size || !(outputs & BIT(IR_SLOT_POINT_SIZE)));
 }
 

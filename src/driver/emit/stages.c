@@ -204,12 +204,18 @@ emit_binding_table(struct ivy_context *context, enum ivy_stage which, const stru
     emit_table_pointer(context, which, headers[which].binding_table, table);
 }
 
+static unsigned
+sampler_states(const struct gen7_kernel *kernel)
+{
+    return MIN(last_bit(kernel->bindings.samplers_used), IVY_MAX_SAMPLERS);
+}
+
 static void
 emit_sampler_table(struct ivy_context *context, enum ivy_stage which, const struct gen7_kernel *kernel)
 {
     const struct stage_state *stage = &context->stages[which];
     const struct pipeline_stage *program = &context->pipeline->stages[which];
-    unsigned count = last_bit(kernel->bindings.samplers_used);
+    unsigned count = sampler_states(kernel);
     uint32_t *table = new_sampler_table(context, count);
 
     for (unsigned slot = 0; slot < count; slot++) {
@@ -222,9 +228,8 @@ emit_sampler_table(struct ivy_context *context, enum ivy_stage which, const stru
 
 /* --- Kernels --- */
 
-#define THREAD_FIELDS(kernel)                                                      \
-    .sampler_groups = DIV_ROUND_UP(last_bit((kernel)->bindings.samplers_used), 4), \
-    .binding_count = (kernel)->bindings.count
+#define THREAD_FIELDS(kernel) \
+    .sampler_groups = DIV_ROUND_UP(sampler_states(kernel), 4), .binding_count = (kernel)->bindings.count
 
 static uint32_t *
 emit_vs(struct ivy_context *context, const struct gen7_kernel *kernel)

@@ -108,6 +108,8 @@ lower_load(struct ir_builder *b, const struct ir_instr *instr, void *data)
         return lower_texture(b, instr, lowering);
     if (instr->op == IR_INPUT && instr->io.slot < ATTRIBUTE_COUNT && lowering->key->attribute_fixes[instr->io.slot])
         return fix_attribute(b, ir_copy_load(b, instr), lowering->key->attribute_fixes[instr->io.slot]);
+    if (instr->op == IR_INPUT && instr->io.slot == IR_SLOT_PRIMITIVE_ID && lowering->key->offset_primitive_id)
+        return ir_alu2(b, IR_IADD, ir_copy_load(b, instr), ir_system(b, SYS_PRIMITIVES_BEFORE));
     return IR_NONE;
 }
 
@@ -132,6 +134,9 @@ lower_vertex_outputs(struct ir_builder *b, void *data)
 
     if (key->clamp_colors)
         clamp_outputs(b, IR_SLOT_COLOR0, 4);
+    if (key->smooth_points && ir_output_mask(b, IR_SLOT_POINT_SIZE))
+        ir_write_output(b, IR_SLOT_POINT_SIZE, 0,
+                        ir_alu2(b, IR_FADD, ir_lane(ir_read_output(b, IR_SLOT_POINT_SIZE), 0), ir_float(b, 1)));
     for (unsigned plane = 0; plane < key->clip_planes; plane++) {
         ir_value vertex =
             ir_read_output(b, ir_output_mask(b, IR_SLOT_CLIP_VERTEX) ? IR_SLOT_CLIP_VERTEX : IR_SLOT_POSITION);
@@ -169,6 +174,23 @@ narrow_signed_output(struct ir_builder *b, unsigned slot, unsigned bits)
         ir_write_output(b, slot, c, ir_lane(color, c));
 }
 
+/* The square is a pixel wider than the disc, so coverage falls from 1 to 0 over the last pixel before its sides. */
+static void
+smooth_point(struct ir_builder *b, unsigned targets)
+{
+    ir_value place = ir_fsub(b, ir_lanes(ir_input(b, IR_SLOT_POINT_COORD, 0), 0, 2), ir_float(b, 0.5f));
+    ir_value inside = ir_fsub(b, ir_float(b, 0.5f), ir_alu1(b, IR_FSQRT, ir_alu2(b, IR_FDOT, place, place)));
+    ir_value coverage = ir_alu1(b, IR_FSAT, ir_fdiv(b, inside, ir_alu1(b, IR_DDX, ir_lane(place, 0))));
+
+    foreach_bit (target, targets) {
+        unsigned slot = IR_OUT_COLOR0 + target;
+
+        if (ir_output_mask(b, slot) & BIT(3))
+            ir_write_output(b, slot, 3, ir_alu2(b, IR_FMUL, ir_lane(ir_read_output(b, slot), 3), coverage));
+    }
+    ir_discard(b, ir_alu2(b, IR_FEQ, coverage, ir_float(b, 0)));
+}
+
 static void
 lower_fragment_outputs(struct ir_builder *b, void *data)
 {
@@ -177,6 +199,8 @@ lower_fragment_outputs(struct ir_builder *b, void *data)
 
     if (key->clamp_colors || key->blend_clamped)
         clamp_outputs(b, IR_OUT_COLOR0, IR_OUT_SECOND_COLOR + 1);
+    if (key->smooth_points)
+        smooth_point(b, key->smooth_points);
     for (unsigned target = 0, sizes = key->narrow_signed_targets; sizes; target++, sizes >>= 2) {
         if (sizes & 3)
             narrow_signed_output(b, IR_OUT_COLOR0 + target, 8 * (sizes & 3));

@@ -8,6 +8,9 @@
 /* The system value whose x and y are the layer and the sample that advanced blending reads. */
 #define SYS_BLEND_SOURCE IR_SYS_DRIVER0
 
+/* x is what a draw that was split adds to gl_PrimitiveID. */
+#define SYS_PRIMITIVES_BEFORE (IR_SYS_DRIVER0 + 1)
+
 /* The state that a stage's code depends on. It has no padding, and is compared as bytes. */
 struct variant_key {
     struct gen7_key gen7;
@@ -16,6 +19,8 @@ struct variant_key {
         uint8_t attribute_fixes[ATTRIBUTE_COUNT]; /* enum attribute_fix, by enum vertex_attribute */
         uint8_t clip_planes;                      /* how many distances to compute from user planes */
         bool clamp_colors;
+        uint8_t smooth_points; /* a bit for each target whose alpha takes the coverage; in a vertex stage, 1 */
+        bool offset_primitive_id;
         uint8_t advanced_blend;                               /* enum ivy_advanced_blend */
         bool blend_multisampled, blend_opaque, blend_clamped; /* of the target that it reads */
         uint16_t
@@ -78,7 +83,8 @@ uint16_t find_wide_shadows(const struct program_stage *);
  */
 struct ir_shader *lower_variant(struct arena *, const struct program_stage *, const struct lowering_key *);
 
-/* The sampler through which advanced blending reads its target: the first that the shader leaves free. */
+/* The sampler through which advanced blending reads its target: the first that the shader leaves free.
+ * That may be the seventeenth, which has a surface but no sampler state; a fetch needs none. */
 static inline unsigned
 blend_sampler(const struct program_stage *stage)
 {

@@ -30,6 +30,7 @@ add_vertex_outputs(const struct ivy_context *context, const struct ir_info *info
     const struct ivy_rasterizer_desc *rasterizer = &context->rasterizer->desc;
 
     key->clamp_colors = context->pipeline->writes_colors && rasterizer->clamp_vertex_colors;
+    key->smooth_points = smooths_points(context) && info->outputs_written & BIT(IR_SLOT_POINT_SIZE);
     key->clip_planes = info->clip_distances ? 0 : last_bit(rasterizer->clip_planes);
 }
 
@@ -40,10 +41,6 @@ add_advanced_blend(struct ivy_context *context, const struct program_stage *stag
 
     if (!target->image.resource || target->kind == TARGET_INTEGER)
         return;
-    if (blend_sampler(stage) == IVY_MAX_SAMPLERS) {
-        report_error(context, "advanced blending is left out, since it needs one of the fragment shader's 16 samplers");
-        return;
-    }
     key->lowering.advanced_blend = context->blend->advanced;
     key->lowering.blend_multisampled = context->framebuffer.samples > 1;
     key->lowering.blend_opaque = !target->has_alpha;
@@ -67,6 +64,9 @@ add_fragment_outputs(struct ivy_context *context, const struct program_stage *st
     key->gen7.no_simd16 = context->framebuffer.samples == 8 && info->outputs_written & BIT(IR_OUT_DEPTH);
     key->lowering.clamp_colors = context->rasterizer->desc.clamp_fragment_colors && context->unclamped_targets;
     key->lowering.narrow_signed_targets = context->narrow_signed_targets;
+    key->lowering.offset_primitive_id = context->continues_draw && info->inputs_read & BIT(IR_SLOT_PRIMITIVE_ID);
+    foreach_bit (i, smooths_points(context) ? context->bound_targets | 1 : 0)
+        key->lowering.smooth_points |= (context->targets[i].kind != TARGET_INTEGER) << i;
     if (unlikely(blend->advanced))
         add_advanced_blend(context, stage, key);
 }
@@ -106,6 +106,8 @@ report_recompile(struct ivy_context *context, enum ivy_stage which, const struct
         CAUSE(lowering.attribute_fixes, "a fixed-point or packed vertex format"),
         CAUSE(lowering.clip_planes, "user clip planes"),
         CAUSE(lowering.advanced_blend, "an advanced blend equation"),
+        CAUSE(lowering.smooth_points, "smooth points"),
+        CAUSE(lowering.offset_primitive_id, "primitive ids across a restart"),
         CAUSE(lowering.clamp_colors, "colour clamping"),
         CAUSE(lowering.narrow_signed_targets, "a multisampled target of signed integers"),
         CAUSE(gen7.color_targets, "the number of colour targets"),

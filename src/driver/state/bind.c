@@ -52,7 +52,8 @@ ivy_bind_rasterizer(struct ivy_context *context, struct ivy_rasterizer_state *st
     if (state == context->rasterizer)
         return;
     context->dirty |= DIRTY_RASTERIZER | IN_ALL_STAGES(DIRTY_KEY);
-    if (state->desc.scissor != old->scissor || state->desc.depth_clamp != old->depth_clamp)
+    if (state->desc.scissor != old->scissor || state->desc.depth_clamp != old->depth_clamp ||
+        state->desc.clip_y_down != old->clip_y_down || state->desc.clip_z_from_zero != old->clip_z_from_zero)
         context->dirty |= DIRTY_VIEWPORT;
     if (state->desc.polygon_stipple && !old->polygon_stipple)
         context->dirty |= DIRTY_STIPPLE;

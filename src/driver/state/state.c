@@ -160,8 +160,8 @@ ivy_rasterizer_state_create(struct ivy_screen *screen, const struct ivy_rasteriz
     if (!state)
         return NULL;
     state->desc = *desc;
-    HW_PACK(clip, state->clip, .early_cull = true, .cull = culls[desc->cull], .statistics = true, .enable = true,
-            .test_z = !desc->depth_clamp, .test_guardband = true,
+    HW_PACK(clip, state->clip, .early_cull = true, .cull = culls[desc->cull], .enable = true,
+            .test_z = !desc->depth_clamp, .d3d_depth = desc->clip_z_from_zero, .test_guardband = true,
             .mode = desc->discard ? HW_CLIP_REJECT_ALL : HW_CLIP_NORMAL, .provoke_triangle = triangle,
             .provoke_line = line, .provoke_fan = fan, .min_point_size = 1, .max_point_size = 255);
 
@@ -170,9 +170,8 @@ ivy_rasterizer_state_create(struct ivy_screen *screen, const struct ivy_rasteriz
             .offset_points = desc->offset_points, .fill_front = desc->fill_front, .fill_back = desc->fill_back,
             .viewport_transform = true, .cull = culls[desc->cull], .line_width = line_width(desc),
             .line_cap_region = desc->smooth_lines, .scissor = true, .provoke_triangle = triangle, .provoke_line = line,
-            .provoke_fan = fan, .true_line_distance = true, .point_size = MAX(desc->point_size, 0.125f),
-            .offset_units = desc->offset_units * 2, .offset_scale = desc->offset_scale,
-            .offset_clamp = desc->offset_clamp);
+            .provoke_fan = fan, .true_line_distance = true, .offset_units = desc->offset_units * 2,
+            .offset_scale = desc->offset_scale, .offset_clamp = desc->offset_clamp);
     HW_PACK(wm, state->wm, .statistics = true, .line_region = 1, .polygon_stipple = desc->polygon_stipple,
             .line_stipple = desc->line_stipple, .point_rule_upper_right = true);
     return state;

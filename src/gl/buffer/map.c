@@ -53,8 +53,6 @@ map_range(struct gl_context *ctx, struct gl_buffer *buffer, GLintptr offset, GLs
     buffer->map.length = length;
     buffer->map.access = access;
 
-    /* The next draw looks for mapped buffers among its sources. */
-    ctx->dirty |= GL_DIRTY_VERTEX_BUFFERS;
     return buffer->map.pointer;
 }
 

@@ -21,6 +21,9 @@ void gl_state_cache_finish(struct gl_state_cache *cache);
 struct gl_bound {
     uint32_t drawable_modes; /* a bit for each primitive mode that the state allows */
     struct gl_executable *executable;
+    uint32_t *words; /* with its built-in uniforms filled in: its own, or else the context's copy */
+    uint32_t *own_words;
+    size_t own_size;
 
     /* Vertex buffer n holds sources[n]; the one after them holds the current values. */
     struct gl_vertex_array *array; /* may be NULL; not counted: whoever changes it sets GL_DIRTY_VERTEX_LAYOUT */
@@ -28,7 +31,8 @@ struct gl_bound {
     uint32_t constants;            /* those of them that take their current value */
     uint32_t uploads;              /* a bit for each source that every draw must copy */
     unsigned source_count;
-    const struct gl_array *sources[ATTRIBUTE_COUNT];
+    uint8_t sources[ATTRIBUTE_COUNT]; /* the attribute whose array each is */
+    size_t sparse_bytes;              /* copied for sparse indices since the GPU was last waited for */
 
     struct gl_state_cache blends, depth_stencils, rasterizers, layouts;
 };
@@ -52,5 +56,6 @@ bool gl_update_vertex_buffers(struct gl_context *ctx);
 /* The attributes that a draw fetches: those that the executable reads, and the edge flag where it matters. */
 uint32_t gl_fetched_attributes(const struct gl_context *ctx);
 
-/* Copies the part of each source in bound->uploads that a draw reads. False if nothing can be drawn. */
-bool gl_upload_arrays(struct gl_context *ctx, const struct gl_draw *draw, const struct ivy_draw *pipe_draw);
+/* Copies what a draw reads of each source in bound->uploads. It may give the draw new indices to go with the copies.
+ * False if nothing can be drawn. */
+bool gl_upload_arrays(struct gl_context *ctx, const struct gl_draw *draw, struct ivy_draw *pipe_draw);

@@ -105,7 +105,9 @@ submit_indexed(struct gl_context *ctx, const struct gl_draw *draw, struct ivy_dr
     if (ctx->bound->uploads && !gl_upload_arrays(ctx, draw, pipe_draw))
         return;
 
-    if (buffer && !(offset & (pipe_draw->index_size - 1))) {
+    if (unlikely(pipe_draw->indices)) {
+        /* The upload has brought its own. */
+    } else if (buffer && !(offset & (pipe_draw->index_size - 1))) {
         pipe_draw->indices = buffer->resource;
         pipe_draw->index_offset = offset;
     } else if (buffer ? !realign_indices(ctx, buffer, offset, size, pipe_draw)
@@ -147,9 +149,7 @@ draw_application_arrays(struct gl_context *ctx, const struct gl_draw *draw)
 {
     if (!check_draw(ctx, draw))
         return;
-    if (draw->index_type && unlikely(gl_buffer_is_mapped(ctx->vertex.array->elements)))
-        gl_error(ctx, GL_INVALID_OPERATION, "the index buffer is mapped");
-    else if (unlikely(ctx->divert_draws))
+    if (unlikely(ctx->divert_draws))
         ctx->hooks->draw(ctx, draw);
     else if (prepare(ctx, ctx->vertex.array, draw->mode) &&
              (likely(!ctx->feedback.bound->active) || gl_feedback_admit(ctx, draw)))

@@ -24,3 +24,7 @@ bool gl_check_draw(struct gl_context *ctx, const struct gl_draw *draw);
 
 /* The index that restarts a primitive, if one does. */
 bool gl_restart_index(const struct gl_context *ctx, GLenum index_type, uint32_t *index);
+
+/* Writes the context's state into the built-in uniforms among `words`, which are laid out as the executable's. */
+struct gl_executable;
+void gl_fill_builtin_uniforms(struct gl_context *ctx, struct gl_executable *executable, uint32_t *words);

@@ -43,22 +43,34 @@ gl_drawable_modes(const struct gl_context *ctx, const struct ivy_program *progra
                    : family_of(program->geometry.input);
     if (!capturing)
         return UINT32_MAX;
-    if (ctx->api == GL_API_ES || captured == GL_POINTS)
+    if (captured == GL_POINTS)
         return BIT(captured);
     return captured == GL_LINES ? LINE_MODES | LINE_ADJACENCY_MODES
                                 : TRIANGLE_MODES | POLYGON_MODES | TRIANGLE_ADJACENCY_MODES;
 }
 
+static uint64_t
+captured_vertices(GLenum mode, uint64_t count)
+{
+    switch (mode) {
+    case GL_POINTS: return count;
+    case GL_LINES: return count - count % 2;
+    case GL_LINE_LOOP: return count < 2 ? 0 : 2 * count;
+    case GL_LINE_STRIP: return count < 2 ? 0 : 2 * (count - 1);
+    case GL_TRIANGLES: return count - count % 3;
+    default: return count < 3 ? 0 : 3 * (count - 2);
+    }
+}
+
 bool
 gl_feedback_admit(struct gl_context *ctx, const struct gl_draw *draw)
 {
-    if (ctx->api != GL_API_ES || ctx->feedback.bound->paused)
+    if (gl_has_es(ctx, 31) || ctx->feedback.bound->paused)
         return true;
     if (draw->index_type)
         return gl_error(ctx, GL_INVALID_OPERATION, "ES 3.0 cannot capture indexed draws");
 
-    unsigned corners = draw->mode == GL_POINTS ? 1 : draw->mode == GL_LINES ? 2 : 3;
-    uint64_t vertices = (uint64_t)(draw->count - draw->count % corners) * draw->instances;
+    uint64_t vertices = captured_vertices(draw->mode, draw->count) * draw->instances;
     if (vertices > ctx->feedback.bound->room)
         return gl_error(ctx, GL_INVALID_OPERATION, "the transform feedback buffers are too small");
     ctx->feedback.bound->room -= vertices;

@@ -17,7 +17,8 @@ struct gl_feedback {
 bool gl_feedback_init(struct gl_context *ctx);
 void gl_feedback_finish(struct gl_context *ctx);
 
-/* ES's rules for a draw while feedback is active. False after raising an error. */
+/* ES 3.0's rules, which OES_geometry_shader lifts, for a draw while feedback is active. False after raising an error.
+ */
 bool gl_feedback_admit(struct gl_context *ctx, const struct gl_draw *draw);
 
 /* Sets of primitive modes, a bit for each. */

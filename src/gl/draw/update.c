@@ -5,6 +5,7 @@
 #include "gl/draw/feedback.h"
 #include "gl/program/program.h"
 #include "gl/framebuffer/framebuffer.h"
+#include "gl/float_guard.h"
 
 enum {
     DIRTY_WITH_TARGET =
@@ -15,6 +16,8 @@ enum {
         GL_DIRTY_UNIFORMS | GL_DIRTY_LEGACY_UNIFORMS | GL_DIRTY_UNIFORM_BLOCKS | GL_DIRTY_TEXTURES | GL_DIRTY_VIEWPORT,
     DIRTY_RASTER_STATE = GL_DIRTY_BLEND | GL_DIRTY_DEPTH_STENCIL | GL_DIRTY_RASTERIZER | GL_DIRTY_VIEWPORT |
                          GL_DIRTY_REFERENCES | GL_DIRTY_STIPPLE,
+    DIRTY_WITH_ARITHMETIC = GL_DIRTY_FRAMEBUFFER | GL_DIRTY_TARGET | GL_DIRTY_PROGRAM | GL_DIRTY_FIXED_FUNCTION |
+                            GL_DIRTY_TEXTURES | GL_DIRTY_RASTERIZER | GL_DIRTY_VIEWPORT | GL_DIRTY_REFERENCES,
     DIRTY_VERTEX_STATE = GL_DIRTY_PROGRAM | GL_DIRTY_RASTERIZER | GL_DIRTY_VERTEX_LAYOUT | GL_DIRTY_VERTEX_BUFFERS,
 };
 
@@ -37,6 +40,7 @@ gl_bound_finish(struct gl_context *ctx)
     gl_state_cache_finish(&bound->depth_stencils);
     gl_state_cache_finish(&bound->rasterizers);
     gl_state_cache_finish(&bound->layouts);
+    free(bound->own_words);
     free(bound);
 }
 
@@ -64,26 +68,63 @@ update_executable(struct gl_context *ctx)
     ctx->dirty |= GL_DIRTY_PROGRAM | DIRTY_WITH_EXECUTABLE;
     if (ctx->api == GL_API_COMPAT)
         ctx->dirty |= GL_DIRTY_RASTERIZER;
-    if (ctx->color.equation_rgb >= GL_MULTIPLY_KHR)
+    if (ctx->color.blends[0].equation_rgb >= GL_MULTIPLY_KHR)
         ctx->dirty |= GL_DIRTY_BLEND;
     return true;
 }
 
-static void
-fill_builtin_uniforms(struct gl_context *ctx, struct gl_executable *executable)
+/* Built-in uniforms show a context's state, so where other contexts may use the executable they go into a copy. */
+static bool
+choose_words(struct gl_context *ctx, const struct gl_executable *executable)
+{
+    struct gl_bound *bound = ctx->bound;
+    size_t size = executable->program->uniform_words * sizeof *executable->words;
+    const uint32_t *old = bound->words;
+
+    bound->words = executable->words;
+    if (ctx->shared->references > 1 && size) {
+        if (size > bound->own_size) {
+            free(bound->own_words);
+            bound->own_words = gl_calloc(ctx, 1, size);
+            bound->own_size = bound->own_words ? size : 0;
+            ctx->dirty |= GL_DIRTY_UNIFORMS;
+        }
+        bound->words = bound->own_words;
+        if (bound->words && (bound->words != old || ctx->dirty & GL_DIRTY_UNIFORMS)) {
+            memcpy(bound->words, executable->words, size);
+            old = NULL;
+        }
+    }
+    if (bound->words != old)
+        ctx->dirty |= GL_DIRTY_LEGACY_UNIFORMS;
+    return bound->words;
+}
+
+void
+gl_fill_builtin_uniforms(struct gl_context *ctx, struct gl_executable *executable, uint32_t *words)
 {
     const GLfloat *range = ctx->viewport.depth_range;
     const GLfloat values[] = { range[0], range[1], range[1] - range[0] };
 
-    /* Another context may be drawing with the same words, most likely with the same range. */
     for (unsigned i = 0; i < ARRAY_SIZE(values); i++) {
-        uint32_t offset = executable->depth_range_offsets[i];
-        if (offset != GL_INVALID_INDEX && executable->words[offset] != float_bits(values[i]))
-            executable->words[offset] = float_bits(values[i]);
+        if (executable->depth_range_offsets[i] != GL_INVALID_INDEX)
+            words[executable->depth_range_offsets[i]] = float_bits(values[i]);
     }
-    if (ctx->api == GL_API_COMPAT && ctx->dirty & GL_DIRTY_LEGACY_UNIFORMS)
-        ctx->hooks->fill_uniforms(ctx, executable);
-    ctx->dirty |= GL_DIRTY_UNIFORMS;
+    if (ctx->hooks)
+        ctx->hooks->fill_uniforms(ctx, executable, words);
+}
+
+static bool
+update_builtin_uniforms(struct gl_context *ctx, struct gl_executable *executable)
+{
+    if (!choose_words(ctx, executable))
+        return false;
+    if (ctx->dirty & (GL_DIRTY_LEGACY_UNIFORMS | GL_DIRTY_VIEWPORT)) {
+        GL_GUARD_FLOATS();
+        gl_fill_builtin_uniforms(ctx, executable, ctx->bound->words);
+        ctx->dirty |= GL_DIRTY_UNIFORMS;
+    }
+    return true;
 }
 
 static void
@@ -102,12 +143,12 @@ update_program_state(struct gl_context *ctx)
 
     if (executable->copy_count && ctx->dirty & (GL_DIRTY_UNIFORMS | GL_DIRTY_UNIFORM_BLOCKS | GL_DIRTY_STORAGE))
         gl_executable_inherit(executable);
-    if (executable->has_builtin_uniforms && ctx->dirty & (GL_DIRTY_LEGACY_UNIFORMS | GL_DIRTY_VIEWPORT))
-        fill_builtin_uniforms(ctx, executable);
+    if (executable->has_builtin_uniforms && !update_builtin_uniforms(ctx, executable))
+        return false;
     if (ctx->dirty & GL_DIRTY_LEGACY_UNIFORMS && ctx->clip.planes_enabled && ctx->api == GL_API_COMPAT)
         ctx->hooks->set_clip_planes(ctx);
     if (ctx->dirty & GL_DIRTY_UNIFORMS)
-        ivy_set_uniforms(ctx->pipe, executable->words);
+        ivy_set_uniforms(ctx->pipe, executable->has_builtin_uniforms ? ctx->bound->words : executable->words);
     if (ctx->dirty & GL_DIRTY_UNIFORM_BLOCKS)
         update_blocks(ctx, executable);
     if (ctx->dirty & GL_DIRTY_TEXTURES) {
@@ -150,8 +191,8 @@ update_vertex_state(struct gl_context *ctx)
     return !(ctx->dirty & GL_DIRTY_VERTEX_BUFFERS) || gl_update_vertex_buffers(ctx);
 }
 
-bool
-gl_update_state(struct gl_context *ctx)
+static bool
+update_state(struct gl_context *ctx)
 {
     if (ctx->dirty & GL_DIRTY_FRAMEBUFFER && !gl_update_framebuffer(ctx))
         return false;
@@ -169,4 +210,14 @@ gl_update_state(struct gl_context *ctx)
         ctx->bound->drawable_modes = gl_drawable_modes(ctx, ctx->bound->executable->program);
     ctx->dirty = 0;
     return true;
+}
+
+bool
+gl_update_state(struct gl_context *ctx)
+{
+    if (!(ctx->dirty & DIRTY_WITH_ARITHMETIC))
+        return update_state(ctx);
+
+    GL_GUARD_FLOATS();
+    return update_state(ctx);
 }

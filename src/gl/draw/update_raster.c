@@ -16,29 +16,31 @@ create_blend(struct ivy_screen *screen, const void *desc)
 }
 
 static struct ivy_blend_target
-blend_target(const struct gl_color_state *color)
+blend_target(const struct gl_blend *blend)
 {
     return (struct ivy_blend_target){
         .enable = true,
-        .rgb_op = MAX(gl_blend_op(color->equation_rgb), 0),
-        .rgb_src = gl_blend_factor(color->src_rgb),
-        .rgb_dst = gl_blend_factor(color->dst_rgb),
-        .alpha_op = MAX(gl_blend_op(color->equation_alpha), 0),
-        .alpha_src = gl_blend_factor(color->src_alpha),
-        .alpha_dst = gl_blend_factor(color->dst_alpha),
+        .rgb_op = MAX(gl_blend_op(blend->equation_rgb), 0),
+        .rgb_src = gl_blend_factor(blend->src_rgb),
+        .rgb_dst = gl_blend_factor(blend->dst_rgb),
+        .alpha_op = MAX(gl_blend_op(blend->equation_alpha), 0),
+        .alpha_src = gl_blend_factor(blend->src_alpha),
+        .alpha_dst = gl_blend_factor(blend->dst_alpha),
     };
 }
 
 static bool
-check_blend(struct gl_context *ctx, const struct ivy_blend_desc *desc, struct ivy_blend_target blended)
+check_blend(struct gl_context *ctx, const struct ivy_blend_desc *desc, unsigned index)
 {
+    struct ivy_blend_target blended = desc->targets[index];
+    bool advanced = gl_advanced_blend(ctx->color.blends[index].equation_rgb) >= 0;
     unsigned highest = MAX(MAX(blended.rgb_src, blended.rgb_dst), MAX(blended.alpha_src, blended.alpha_dst));
 
-    if ((desc->advanced || highest >= IVY_FACTOR_SRC1_COLOR) && ctx->target.color_count > 1)
+    if ((advanced || highest >= IVY_FACTOR_SRC1_COLOR) && ctx->target.color_count > 1)
         return gl_error(ctx, GL_INVALID_OPERATION, "dual-source and advanced blending allow one draw buffer");
     if (desc->advanced && !(ctx->bound->executable->program->blend_support & BIT(desc->advanced)))
         return gl_error(ctx, GL_INVALID_OPERATION, "the fragment shader does not declare support for %s",
-                        gl_enum_name(ctx->color.equation_rgb));
+                        gl_enum_name(ctx->color.blends[0].equation_rgb));
     return true;
 }
 
@@ -50,12 +52,10 @@ gl_update_blend(struct gl_context *ctx)
     struct ivy_blend_desc desc;
 
     memset(&desc, 0, sizeof desc);
-    if (enabled) {
-        struct ivy_blend_target blended = blend_target(color);
-        foreach_bit (i, enabled)
-            desc.targets[i] = blended;
-        desc.advanced = enabled & 1 ? MAX(gl_advanced_blend(color->equation_rgb), 0) : 0;
-        if (!check_blend(ctx, &desc, blended))
+    desc.advanced = enabled & 1 ? MAX(gl_advanced_blend(color->blends[0].equation_rgb), 0) : 0;
+    foreach_bit (i, enabled & BIT_MASK(MAX(ctx->target.color_count, 1))) {
+        desc.targets[i] = blend_target(&color->blends[i]);
+        if (!check_blend(ctx, &desc, i))
             return false;
     }
     for (unsigned i = 0; i < MAX_DRAW_BUFFERS; i++)
@@ -162,6 +162,7 @@ describe_points(const struct gl_point_state *point, bool fixed_function, struct 
     desc->point_size = CLAMP(point->size, MAX(point->min_size, 1), MIN(point->max_size, GL_POINT_SIZE_LIMIT));
     desc->program_point_size = fixed_function ? attenuated : point->program_size;
 
+    desc->smooth_points = point->smooth && !point->sprite && !desc->multisample;
     desc->sprite_coords = point->sprite ? point->coord_replace : 0;
     desc->sprite_origin_lower_left = point->sprite_origin == GL_LOWER_LEFT;
 }
@@ -176,6 +177,8 @@ gl_update_rasterizer(struct gl_context *ctx)
     desc.discard = ctx->rasterizer_discard;
     desc.scissor = ctx->scissor.enabled;
     desc.multisample = is_multisampling(ctx);
+    desc.clip_y_down = ctx->clip.origin == GL_UPPER_LEFT;
+    desc.clip_z_from_zero = ctx->clip.depth_mode == GL_ZERO_TO_ONE;
     desc.depth_clamp = ctx->clip.depth_clamp;
     desc.clip_planes = ctx->clip.planes_enabled;
     desc.provoke_first = ctx->shading.provoking_vertex == GL_FIRST_VERTEX_CONVENTION;

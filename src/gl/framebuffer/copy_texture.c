@@ -147,6 +147,17 @@ redefine_and_copy(struct gl_context *ctx, const struct gl_level *where, const st
     ivy_release(old.resource);
 }
 
+/* OpenGL ES 3.0, table 3.17: an unsized format is linear and has 8 bits at most. */
+static const struct gl_format *
+es_unsized_format(GLenum name, const struct gl_format *source)
+{
+    const struct format_desc *desc = format_desc(source->ideal);
+
+    if (source->base == name && desc->type == FORMAT_UNORM && !desc->srgb && desc->bits[0] <= 8)
+        return source;
+    return gl_es_effective_format(name, name, GL_UNSIGNED_BYTE);
+}
+
 static void
 define_image(struct gl_context *ctx, unsigned dimensions, GLenum target, GLint level, GLenum internal_format,
              struct ivy_rect rect, GLint border)
@@ -167,10 +178,8 @@ define_image(struct gl_context *ctx, unsigned dimensions, GLenum target, GLint l
     if (!source)
         return;
     if (ctx->api == GL_API_ES && !sized && gl_format_is_color(shape.format))
-        shape.format = source->base == internal_format && format_desc(source->ideal)->type == FORMAT_UNORM
-                           ? source
-                           : gl_es_effective_format(internal_format, internal_format, GL_UNSIGNED_BYTE);
-    if (check_conversion(ctx, shape.format, source, sized) &&
+        shape.format = es_unsized_format(internal_format, source);
+    if (check_conversion(ctx, shape.format, source, sized || format_component_bits(source->ideal, 0) > 8) &&
         gl_check_shape(ctx, &where, &shape, (struct gl_extent){ rect.width, rect.height, 1 }, border))
         redefine_and_copy(ctx, &where, &shape, &frame, rect.x, rect.y);
 }

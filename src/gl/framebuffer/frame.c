@@ -16,6 +16,20 @@ gl_attached_surface(const struct gl_attachment *attachment)
     return (struct gl_surface){ image, attachment->layer, attachment->layered ? layers : 0 };
 }
 
+/* OpenGL ES 3.0, section 4.4.4.1, and the unsized formats of EXT_texture_type_2_10_10_10_REV and OES_texture_float. */
+static bool
+es_can_attach(struct gl_texture *texture, GLint level, const struct gl_image *image)
+{
+    unsigned bits = gl_format_is_color(image->format) ? format_component_bits(image->storage, 0) : 0;
+
+    if (image->internal_format == image->format->base && (bits == 10 || bits == 32))
+        return false;
+    if (texture->immutable_levels || level <= texture->params.base_level)
+        return true;
+    gl_texture_check(texture);
+    return texture->mipmap_complete;
+}
+
 static bool
 attachment_is_complete(struct gl_context *ctx, const struct gl_attachment *attachment, unsigned point)
 {
@@ -26,6 +40,8 @@ attachment_is_complete(struct gl_context *ctx, const struct gl_attachment *attac
 
     if (!image->format || !image->width || !image->height || attachment->layer >= image->depth ||
         !(gl_aspects_of(image->format->ideal) & aspect) || !gl_format_is_renderable(ctx, image->format))
+        return false;
+    if (ctx->api == GL_API_ES && attachment->texture && !es_can_attach(attachment->texture, attachment->level, image))
         return false;
     return !attachment->layered || attachment->texture->target != SAMPLER_CUBE ||
            (gl_level_is_consistent(attachment->texture, attachment->level, attachment->level) &&

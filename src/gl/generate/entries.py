@@ -22,6 +22,11 @@ API_SETS = {"COMPAT": {"COMPAT"}, "CORE": {"CORE"}, "ES": {"ES"}, "DESKTOP": {"C
 INSIDE_BEGIN = re.compile(r"((Vertex|Color|SecondaryColor|Normal|(Multi)?TexCoord|VertexAttribI?|EvalCoord|EvalPoint)"
                           r"P?[1-4]\w*|(Index|FogCoord|Material)(ub|[sifd])v?|FogCoordhv?NV|VertexAttribs[1-4]hvNV|EdgeFlagv?|ArrayElement|CallLists?|End|"
                           r"PrimitiveRestartNV)$")
+# Frequent calls that do no arithmetic, and so skip the test of the floating-point mode. A draw guards its own.
+MOVES_ONLY_BITS = re.compile(r"(Multi)?Draw(Arrays|(Range)?Elements)|(Program)?Uniform|Bind(Buffer|Vertex|Sampler)|"
+                             r"BindTexture|UseProgram|ActiveTexture|Enable|Disable|\w+Pointer$|(Named)?BufferSubData|"
+                             r"(Vertex|Color|SecondaryColor|Normal|(Multi)?TexCoord|VertexAttribI?)[1-4]|Blend[FE]|"
+                             r"Depth(Func|Mask)|Stencil|ColorMask|CullFace|FrontFace|MatrixMode|Begin$|GetError")
 # KHR_robustness: what still answers after a reset.
 WHILE_LOST = {"GetError", "GetGraphicsResetStatus", "GetSynciv", "GetQueryObjectuiv"}
 # Offered extensions have these only beside ARB_imaging, EXT_vertex_weighting or doubles.
@@ -47,10 +52,12 @@ def entry_point(command: Command, index: int, apis: set[str], listable: bool) ->
     name, mask = command.name, gate_mask(command.name, apis, listable)
     arguments = ", ".join(["ctx", *command.arguments()])
     give, leave = ("", "return;") if command.result == "void" else ("return ", "return 0;")
+    foreign_mode = "" if MOVES_ONLY_BITS.match(name) else " || !gl_float_mode_is_default()"
     lines = []
     if listable:
         lines += [command.signature("gl_save_") + ";"]
     lines += [f"static NOINLINE {command.signature('gated_')} {{",
+              "    GL_GUARD_FLOATS();",
               f"    if (!gl_offered(ctx, {index}, {mask})) {leave}"]
     if listable:
         lines += [f"    if (ctx->gate & GL_GATE_COMPILING) {{ gl_save_{name}({arguments});",
@@ -59,7 +66,7 @@ def entry_point(command: Command, index: int, apis: set[str], listable: bool) ->
               f"    {give}gl_{name}({arguments});", "}",
               f"static {command.result} entry_{name}({', '.join(command.declarations()) or 'void'}) {{",
               "    struct gl_context *ctx = gl_current;",
-              f"    if (unlikely(!ctx || ctx->gate & ({mask}))) {give}gated_{name}({arguments});",
+              f"    if (unlikely(!ctx || ctx->gate & ({mask}){foreign_mode})) {give}gated_{name}({arguments});",
               f"    else {{ ctx->entry = {index}; {give}gl_{name}({arguments}); }}", "}"]
     return lines
 
@@ -70,7 +77,7 @@ def generate(registry: Registry, definitions: set[tuple[str, str]]) -> list[str]
     for command in registry.commands.values():
         apis[command.alias] |= command.apis | command.later_apis
 
-    lines = ['#include "gl/context.h"', '#include "gl/dispatch.h"']
+    lines = ['#include "gl/context.h"', '#include "gl/dispatch.h"', '#include "gl/float_guard.h"']
     for index, name in enumerate(names):
         command = registry.commands[name]
         if command.alias != name:

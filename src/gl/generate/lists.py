@@ -13,7 +13,7 @@ from registry import Command, Parameter, Registry, write_if_changed
 LISTABLE = re.compile(
     r"Accum|ActiveTexture|AlphaFunc|(Begin|End)(Query|ConditionalRender|TransformFeedback)|QueryCounter|Bitmap|"
     r"Bind(Texture|Sampler|TransformFeedback)|(Pause|Resume)TransformFeedback|BlitFramebuffer|CallList|ClampColor|"
-    r"Blend(Color|Barrier|Equation(Separate)?|Func(Separate)?)|"
+    r"Blend(Color|Barrier|(Equation|Func)(Separate)?i?)|ClipControl|"
     r"Clear(Accum|Color|Depthf?|Index|Stencil|Buffer(fi|u?[fi]v))?|"
     r"ClipPlane|ColorMaski?|ColorMaterial|(Compressed|Copy)?Tex(Sub)?Image[123]D|CopyPixels|CullFace|"
     r"Depth(Func|Mask|Rangef?)|(Disable|Enable)i?|Draw(Buffers?|Pixels|TransformFeedback)|Eval\w+\d([fd]v?)?|"

@@ -33,7 +33,8 @@ def fraction(value: str, suffix: str) -> str:
     """OpenGL 3.3, equations 2.1 and 2.2."""
     if suffix in "fd":
         return value
-    return f"{value if suffix[0] == 'u' else f'(2.0 * {value} + 1)'} / {2 ** BITS[suffix[-1]] - 1}.0"
+    bits = BITS[suffix[-1]]
+    return f"{value} / {2 ** bits - 1}.0" if suffix[0] == "u" else f"gl_signed_fraction(ctx, {value}, {bits})"
 
 
 def attribute_body(command: Command, match: re.Match[str]) -> str:

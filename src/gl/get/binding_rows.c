@@ -11,6 +11,19 @@ get_range(struct gl_context *ctx, GLenum pname, GLuint index, struct gl_value *v
 }
 
 static void
+get_vertex_binding(struct gl_context *ctx, GLenum pname, GLuint index, struct gl_value *value)
+{
+    const struct gl_vertex_binding *binding = &ctx->vertex.array->bindings[index];
+
+    switch (pname) {
+    case GL_VERTEX_BINDING_OFFSET: value->i64[0] = (GLintptr)binding->offset; break;
+    case GL_VERTEX_BINDING_STRIDE: value->i64[0] = binding->stride; break;
+    case GL_VERTEX_BINDING_DIVISOR: value->i64[0] = binding->divisor; break;
+    default: value->i64[0] = gl_name_of(binding->buffer);
+    }
+}
+
+static void
 get_derived(struct gl_context *ctx, GLenum pname, GLuint index, struct gl_value *value)
 {
     const struct gl_debug *debug = ctx->debug;
@@ -84,7 +97,7 @@ get_client_array(struct gl_context *ctx, GLenum pname, GLuint index, struct gl_v
     case SIZE: value->i[0] = array->size; break;
     case TYPE: value->i[0] = array->type; break;
     case STRIDE: value->i[0] = array->stride; break;
-    default: value->i[0] = gl_name_of(array->buffer);
+    default: value->i[0] = gl_name_of(gl_binding_of(ctx->vertex.array, attribute)->buffer);
     }
 }
 
@@ -137,6 +150,9 @@ gl_GetPointerv(struct gl_context *ctx, GLenum pname, void **out)
 #define DERIVED(name, apis) GL_ROW_FUNCTION(name, apis, INT64, 1, get_derived)
 #define RANGE(name, count) \
     { name, GL_API_ALL, GL_FROM_FUNCTION, GL_VALUE_INT64, 1, .indices = count, .only_indexed = true, .get = get_range }
+#define VERTEX_BINDING(name) \
+    { GL_VERTEX_BINDING_##name, GL_API_ALL, GL_FROM_FUNCTION, GL_VALUE_INT64, 1, .indices = MAX_GENERIC_ATTRIBUTES, \
+      .only_indexed = true, .get = get_vertex_binding }
 #define CLIENT(name) GL_ROW_FUNCTION(name, GL_API_COMPAT, INT, 1, get_client_array)
 /* clang-format on */
 
@@ -170,7 +186,8 @@ const struct gl_state_row gl_binding_rows[] = {
 
     GL_ROW_OBJECT(GL_CURRENT_PROGRAM, GL_API_ALL, program),
     GL_ROW_OBJECT(GL_PROGRAM_PIPELINE_BINDING, GL_API_ALL, pipeline),
-    GL_ROW_MEMBER(GL_MAX_SHADER_COMPILER_THREADS_KHR, GL_API_ALL, compiler_threads),
+    { GL_MAX_SHADER_COMPILER_THREADS_KHR, GL_API_ALL, GL_FROM_MEMBER, GL_VALUE_INT, 1,
+      .value = offsetof(struct gl_context, compiler_threads) },
     GL_ROW_OBJECT(GL_TRANSFORM_FEEDBACK_BINDING, GL_API_ALL, feedback.bound),
     DERIVED(GL_TRANSFORM_FEEDBACK_ACTIVE, GL_API_ALL),
     DERIVED(GL_TRANSFORM_FEEDBACK_PAUSED, GL_API_ALL),
@@ -179,6 +196,10 @@ const struct gl_state_row gl_binding_rows[] = {
 
     GL_ROW_OBJECT(GL_VERTEX_ARRAY_BINDING, GL_API_ALL, vertex.array),
     DERIVED(GL_ELEMENT_ARRAY_BUFFER_BINDING, GL_API_ALL),
+    VERTEX_BINDING(BUFFER),
+    VERTEX_BINDING(OFFSET),
+    VERTEX_BINDING(STRIDE),
+    VERTEX_BINDING(DIVISOR),
     DERIVED(GL_CLIENT_ACTIVE_TEXTURE, GL_API_COMPAT),
     GL_ROW_SWITCH(GL_PRIMITIVE_RESTART, GL_API_DESKTOP, vertex.restart, 0),
     GL_ROW_SWITCH(GL_PRIMITIVE_RESTART_NV, GL_API_COMPAT, vertex.restart, 0),

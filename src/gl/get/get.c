@@ -80,7 +80,9 @@ read_row(struct gl_context *ctx, const struct gl_state_row *row, const void *mem
     value->type = row->type;
     value->count = row->count;
     switch (row->source) {
-    case GL_FROM_MEMBER: memcpy(value->i, member, row->count * (row->type == GL_VALUE_BOOL ? 1 : 4)); break;
+    case GL_FROM_MEMBER:
+        memcpy(value->i, (const char *)member + index * row->stride, row->count * (row->type == GL_VALUE_BOOL ? 1 : 4));
+        break;
     case GL_FROM_OBJECT: value->i[0] = gl_name_of(*(void *const *)member); break;
     case GL_FROM_CONSTANT: value->i[0] = row->value; break;
     default: row->get(ctx, row->pname, index, value);
@@ -109,7 +111,7 @@ fetch_indexed(struct gl_context *ctx, GLenum pname, GLuint index, struct gl_valu
     const struct gl_state_row *row = find_row(ctx, pname, true, &member);
 
     value->count = 0;
-    if (!row || (ctx->api == GL_API_ES && !row->only_indexed))
+    if (!row)
         gl_bad_enum(ctx, "pname", pname);
     else if (index >= row->indices)
         gl_error(ctx, GL_INVALID_VALUE, "%s has no index %u", gl_enum_name(pname), index);

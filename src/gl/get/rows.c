@@ -80,6 +80,7 @@ get_sample_mask(struct gl_context *ctx, GLenum pname, GLuint index, struct gl_va
     value->i[0] = ctx->multisample.mask;
 }
 
+#define BLEND(name, member) GL_ROW_INDEXED(GL_BLEND_##name, GL_API_ALL, color.blends, .member)
 #define CLIP_PLANE(n) GL_ROW_SWITCH_FUNCTIONS(GL_CLIP_DISTANCE##n, GL_API_DESKTOP, get_clip_plane, set_clip_plane)
 #define STENCIL(name) GL_ROW_FUNCTION(name, GL_API_ALL, UINT, 1, get_stencil)
 
@@ -90,14 +91,14 @@ const struct gl_state_row gl_core_rows[] = {
       .dirty = GL_DIRTY_BLEND, .get = get_blend, .set = set_blend },
     { GL_COLOR_WRITEMASK, GL_API_ALL, GL_FROM_FUNCTION, GL_VALUE_BOOL, 4, .indices = MAX_DRAW_BUFFERS,
       .get = get_write_mask },
-    GL_ROW_MEMBER(GL_BLEND_SRC, GL_API_DESKTOP, color.src_rgb),
-    GL_ROW_MEMBER(GL_BLEND_DST, GL_API_DESKTOP, color.dst_rgb),
-    GL_ROW_MEMBER(GL_BLEND_SRC_RGB, GL_API_ALL, color.src_rgb),
-    GL_ROW_MEMBER(GL_BLEND_DST_RGB, GL_API_ALL, color.dst_rgb),
-    GL_ROW_MEMBER(GL_BLEND_SRC_ALPHA, GL_API_ALL, color.src_alpha),
-    GL_ROW_MEMBER(GL_BLEND_DST_ALPHA, GL_API_ALL, color.dst_alpha),
-    GL_ROW_MEMBER(GL_BLEND_EQUATION_RGB, GL_API_ALL, color.equation_rgb),
-    GL_ROW_MEMBER(GL_BLEND_EQUATION_ALPHA, GL_API_ALL, color.equation_alpha),
+    GL_ROW_MEMBER(GL_BLEND_SRC, GL_API_DESKTOP, color.blends[0].src_rgb),
+    GL_ROW_MEMBER(GL_BLEND_DST, GL_API_DESKTOP, color.blends[0].dst_rgb),
+    BLEND(SRC_RGB, src_rgb),
+    BLEND(DST_RGB, dst_rgb),
+    BLEND(SRC_ALPHA, src_alpha),
+    BLEND(DST_ALPHA, dst_alpha),
+    BLEND(EQUATION_RGB, equation_rgb),
+    BLEND(EQUATION_ALPHA, equation_alpha),
     GL_ROW_FUNCTION(GL_BLEND_COLOR, GL_API_ALL, COLOR, 4, get_clamped),
     GL_ROW_SWITCH(GL_DITHER, GL_API_ALL, color.dither, GL_DIRTY_BLEND),
     GL_ROW_SWITCH(GL_COLOR_LOGIC_OP, GL_API_DESKTOP, color.logic_op_enabled, GL_DIRTY_BLEND),
@@ -161,16 +162,18 @@ const struct gl_state_row gl_core_rows[] = {
     CLIP_PLANE(6),
     CLIP_PLANE(7),
     GL_ROW_SWITCH(GL_DEPTH_CLAMP, GL_API_ALL, clip.depth_clamp, GL_DIRTY_RASTERIZER),
+    GL_ROW_MEMBER(GL_CLIP_ORIGIN, GL_API_ALL, clip.origin),
+    GL_ROW_MEMBER(GL_CLIP_DEPTH_MODE, GL_API_ALL, clip.depth_mode),
     GL_ROW_SWITCH(GL_RASTERIZER_DISCARD, GL_API_ALL, rasterizer_discard, GL_DIRTY_RASTERIZER),
 
     GL_ROW_SWITCH(GL_MULTISAMPLE, GL_API_DESKTOP, multisample.enabled, DIRTY_SAMPLES),
     GL_ROW_SWITCH(GL_SAMPLE_ALPHA_TO_COVERAGE, GL_API_ALL, multisample.alpha_to_coverage, GL_DIRTY_BLEND),
     GL_ROW_SWITCH(GL_SAMPLE_ALPHA_TO_ONE, GL_API_DESKTOP, multisample.alpha_to_one, GL_DIRTY_BLEND),
     GL_ROW_SWITCH(GL_SAMPLE_COVERAGE, GL_API_ALL, multisample.coverage, GL_DIRTY_REFERENCES),
-    GL_ROW_SWITCH(GL_SAMPLE_MASK, GL_API_DESKTOP, multisample.mask_enabled, GL_DIRTY_REFERENCES),
+    GL_ROW_SWITCH(GL_SAMPLE_MASK, GL_API_ALL, multisample.mask_enabled, GL_DIRTY_REFERENCES),
     GL_ROW_MEMBER(GL_SAMPLE_COVERAGE_VALUE, GL_API_ALL, multisample.coverage_value),
     GL_ROW_MEMBER(GL_SAMPLE_COVERAGE_INVERT, GL_API_ALL, multisample.coverage_invert),
-    { GL_SAMPLE_MASK_VALUE, GL_API_DESKTOP, GL_FROM_FUNCTION, GL_VALUE_UINT, 1, .indices = 1, .only_indexed = true,
+    { GL_SAMPLE_MASK_VALUE, GL_API_ALL, GL_FROM_FUNCTION, GL_VALUE_UINT, 1, .indices = 1, .only_indexed = true,
       .get = get_sample_mask },
 
     GL_ROW_MEMBER(GL_VIEWPORT, GL_API_ALL, viewport.box),

@@ -54,9 +54,10 @@ open_reader(struct gl_context *ctx, struct reader *reader)
     reader->others = array->enabled & ~positions;
     reader->position = positions ? __builtin_ctz(positions) : -1;
     foreach_bit (i, array->enabled) {
-        const struct gl_array *each = &array->arrays[i];
+        const struct gl_vertex_binding *each = gl_binding_of(array, i);
 
-        reader->sources[i] = open_source(ctx, each->buffer, each->lost_buffer ? NULL : each->pointer);
+        reader->sources[i] = open_source(
+            ctx, each->buffer, each->buffer || each->in_client_memory ? (const void *)gl_array_start(array, i) : NULL);
     }
 }
 
@@ -71,9 +72,10 @@ static struct gl_attrib_value
 read_value(const struct reader *reader, unsigned attribute, uint32_t vertex, uint32_t instance)
 {
     const struct gl_array *array = &reader->array->arrays[attribute];
-    size_t index = array->divisor ? instance / array->divisor : vertex;
+    const struct gl_vertex_binding *binding = gl_binding_of(reader->array, attribute);
+    size_t index = binding->divisor ? instance / binding->divisor : vertex;
     /* A base vertex can make the number negative, which lies outside any array. */
-    size_t offset = index > INT32_MAX ? SIZE_MAX : index * array->step;
+    size_t offset = index > INT32_MAX ? SIZE_MAX : index * binding->stride;
 
     return gl_array_read(array, source_at(&reader->sources[attribute], offset, array->element_bytes));
 }

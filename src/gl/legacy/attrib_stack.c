@@ -58,7 +58,7 @@ static const struct piece pieces[] = {
     LEGACY(GL_TEXTURE_BIT, units),
     CORE(GL_TEXTURE_BIT, texture.active, 0),
     LEGACY(GL_TRANSFORM_BIT, transform),
-    CORE(GL_TRANSFORM_BIT | GL_ENABLE_BIT, clip, GL_DIRTY_RASTERIZER | FIXED),
+    CORE(GL_TRANSFORM_BIT, clip, GL_DIRTY_RASTERIZER | FIXED),
     CORE(GL_VIEWPORT_BIT, viewport, GL_DIRTY_VIEWPORT),
 
     CORE(GL_ENABLE_BIT, color.blend_enabled, FRAGMENT),
@@ -78,6 +78,8 @@ static const struct piece pieces[] = {
 
     CORE(GL_ENABLE_BIT, texture.seamless, GL_DIRTY_TEXTURES),
     RASTER_SWITCH(scissor.enabled),
+    CORE(GL_ENABLE_BIT, clip.planes_enabled, GL_DIRTY_RASTERIZER | FIXED),
+    RASTER_SWITCH(clip.depth_clamp),
     RASTER_SWITCH(polygon.cull),
     RASTER_SWITCH(polygon.smooth),
     RASTER_SWITCH(polygon.stipple),

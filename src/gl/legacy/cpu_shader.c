@@ -7,16 +7,21 @@
 enum { MOST_STEPS = 1 << 22 };
 
 static bool
-interpret(struct gl_context *ctx, struct arena *arena, const struct gl_executable *executable,
+interpret(struct gl_context *ctx, struct arena *arena, struct gl_executable *executable,
           struct ir_invocation *invocation)
 {
-    struct ir_environment environment = { { executable->words, executable->program->uniform_words },
-                                          .most_steps = MOST_STEPS };
     jmp_buf failed;
 
     arena->on_failure = &failed;
     if (setjmp(failed))
         return gl_out_of_memory(ctx);
+
+    uint32_t count = executable->program->uniform_words, *words = arena_array(arena, uint32_t, count + 1);
+    struct ir_environment environment = { { words, count }, .most_steps = MOST_STEPS };
+
+    memcpy(words, executable->words, count * sizeof *words);
+    if (executable->has_builtin_uniforms)
+        gl_fill_builtin_uniforms(ctx, executable, words);
     return ir_interpret(arena, executable->program->stages[IVY_STAGE_VERTEX].ir, &environment, invocation, 1);
 }
 
@@ -67,8 +72,6 @@ cpu_vertex_shade(struct gl_context *ctx, const float *const inputs[STORE_SLOTS],
                           "vertex textures, vertex uniform blocks or a geometry shader");
         return;
     }
-    if (executable->has_builtin_uniforms)
-        gl_legacy_fill_uniforms(ctx, executable);
 
     struct ir_invocation invocation = { 0 };
     foreach_bit (attribute, info->inputs_read) {

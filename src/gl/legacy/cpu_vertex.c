@@ -159,6 +159,8 @@ cpu_vertex_distance(const struct gl_context *ctx, const struct cpu_vertex *verte
         return ctx->clip.planes_enabled & BIT(user) ? vertex->distances[user] : 0;
     if (axis == 2 && ctx->clip.depth_clamp)
         return 0;
+    if (axis == 2 && plane & 1 && ctx->clip.depth_mode == GL_ZERO_TO_ONE)
+        return vertex->clip[2];
     return vertex->clip[3] + (plane & 1 ? vertex->clip[axis] : -vertex->clip[axis]);
 }
 
@@ -179,7 +181,11 @@ cpu_vertex_window(const struct gl_context *ctx, const struct cpu_vertex *vertex,
     const GLint *box = ctx->viewport.box;
 
     for (int i = 0; i < 2; i++)
-        window[i] = vertex->clip[i] / w * (box[2 + i] / 2.0f) + (box[i] + box[2 + i] / 2.0f);
-    window[2] = range[0] + (range[1] - range[0]) * CLAMP(vertex->clip[2] / w / 2 + 0.5f, 0, 1);
+        window[i] = vertex->clip[i] / (i && ctx->clip.origin == GL_UPPER_LEFT ? -w : w) * (box[2 + i] / 2.0f) +
+                    (box[i] + box[2 + i] / 2.0f);
+    window[2] =
+        range[0] +
+        (range[1] - range[0]) *
+            CLAMP(ctx->clip.depth_mode == GL_ZERO_TO_ONE ? vertex->clip[2] / w : vertex->clip[2] / w / 2 + 0.5f, 0, 1);
     window[3] = vertex->clip[3];
 }

@@ -158,7 +158,7 @@ void gl_legacy_finish(struct gl_context *ctx);
 void gl_legacy_flush_vertices(struct gl_context *ctx);
 void gl_legacy_attrib(struct gl_context *ctx, enum vertex_attribute attribute, const struct gl_attrib_value *value);
 struct gl_executable *gl_legacy_executable(struct gl_context *ctx, struct gl_executable *current);
-void gl_legacy_fill_uniforms(struct gl_context *ctx, struct gl_executable *executable);
+void gl_legacy_fill_uniforms(struct gl_context *ctx, struct gl_executable *executable, uint32_t *words);
 void gl_legacy_set_clip_planes(struct gl_context *ctx);
 void gl_legacy_draw(struct gl_context *ctx, const struct gl_draw *draw);
 void *gl_legacy_pointer(struct gl_context *ctx, GLenum pname);

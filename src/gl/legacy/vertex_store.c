@@ -100,14 +100,9 @@ vertex_store_draw(struct gl_context *ctx, const struct vertex_store *store, stru
     array->enabled = 0;
     foreach_bit (slot, store->slots) {
         unsigned attribute = slot < SLOT_MATERIAL0 ? slot : MATERIAL_ATTRIBUTE0 + slot - SLOT_MATERIAL0;
-        if (slot < SLOT_MATERIAL0 || lit_by_vertex) {
-            struct gl_array *each = &array->arrays[attribute];
-            gl_array_set_format(each, 4, types[store->kinds[slot]], false, store->kinds[slot] != VALUE_FLOAT,
-                                count_bits(store->slots) * sizeof *store->values);
-            each->buffer = buffer;
-            each->pointer = (const void *)place;
-            array->enabled |= BIT(attribute);
-        }
+        if (slot < SLOT_MATERIAL0 || lit_by_vertex)
+            gl_point_own_array(array, attribute, 4, types[store->kinds[slot]],
+                               count_bits(store->slots) * sizeof *store->values, buffer, place);
         place += sizeof *store->values;
     }
 
@@ -120,7 +115,7 @@ vertex_store_draw(struct gl_context *ctx, const struct vertex_store *store, stru
 
     /* The array only borrowed the buffer. */
     foreach_bit (attribute, array->enabled)
-        array->arrays[attribute].buffer = NULL;
+        array->bindings[attribute].buffer = NULL;
 }
 
 void

@@ -167,6 +167,8 @@ convert_aspects(const struct conversion *how, const struct gl_pixels *to, const 
         format_unpack_depth(&from->desc, depths, from->data, count);
         if (how->steps & GL_STEP_TRANSFER)
             gl_transfer_depths(how->ctx, depths, count);
+        for (unsigned x = 0; how->steps & GL_STEP_CLAMP && x < count; x++)
+            depths[x] = CLAMP(depths[x], 0.0f, 1.0f);
         format_pack_depth(&to->desc, to->data, depths, count);
     }
     if (aspects & IVY_ASPECT_STENCIL) {
@@ -242,7 +244,8 @@ plan(const struct gl_context *ctx, const struct gl_pixels *to, const struct gl_p
         how.steps &= ~GL_STEP_TRANSFER;
     if (!colors || to->desc.swizzle[0] != 0 || to->desc.swizzle[1] != 0)
         how.steps &= ~GL_STEP_SUM;
-    if (!colors || integers || (from->desc.type == FORMAT_UNORM && how.steps == GL_STEP_CLAMP))
+    if (!(from->aspects & (IVY_ASPECT_COLOR | IVY_ASPECT_DEPTH)) || integers ||
+        (from->desc.type == FORMAT_UNORM && how.steps == GL_STEP_CLAMP))
         how.steps &= ~GL_STEP_CLAMP;
     if (how.steps)
         return how;

@@ -85,7 +85,7 @@ gl_pixels_are_integers(const struct gl_pixels *pixels)
 
 enum gl_conversion_step {
     GL_STEP_TRANSFER = 1 << 0, /* scale, bias, shift and maps */
-    GL_STEP_CLAMP = 1 << 1,    /* colours, to [0, 1] */
+    GL_STEP_CLAMP = 1 << 1,    /* colours and depths, to [0, 1] */
     GL_STEP_SUM = 1 << 2,      /* luminance is red + green + blue */
 };
 

@@ -8,10 +8,7 @@ gl_state_init(struct gl_context *ctx)
     bool compat = ctx->api == GL_API_COMPAT;
 
     ctx->color = (struct gl_color_state){
-        .src_rgb = GL_ONE,
-        .src_alpha = GL_ONE,
-        .equation_rgb = GL_FUNC_ADD,
-        .equation_alpha = GL_FUNC_ADD,
+
         .dither = true,
         .logic_op = GL_COPY,
         .alpha_func = GL_ALWAYS,
@@ -19,6 +16,9 @@ gl_state_init(struct gl_context *ctx)
         .clamp_read = GL_FIXED_ONLY,
     };
     memset(ctx->color.write_masks, 0xf, sizeof ctx->color.write_masks);
+    for (unsigned i = 0; i < MAX_DRAW_BUFFERS; i++)
+        ctx->color.blends[i] = (struct gl_blend){ GL_ONE, GL_ZERO, GL_ONE, GL_ZERO, GL_FUNC_ADD, GL_FUNC_ADD };
+    ctx->clip = (struct gl_clip_state){ .origin = GL_LOWER_LEFT, .depth_mode = GL_NEGATIVE_ONE_TO_ONE };
     ctx->depth = (struct gl_depth_state){ .write = true, .func = GL_LESS };
     ctx->stencil = (struct gl_stencil_state){ .active_face = GL_FRONT, .faces = { face, face, face } };
     ctx->polygon =

@@ -67,49 +67,93 @@ check_factor(struct gl_context *ctx, GLenum factor)
     return gl_blend_factor(factor) >= 0 || gl_bad_enum(ctx, "factor", factor);
 }
 
-void
-gl_BlendFuncSeparate(struct gl_context *ctx, GLenum src_rgb, GLenum dst_rgb, GLenum src_alpha, GLenum dst_alpha)
+enum { ALL_DRAW_BUFFERS = BIT_MASK(MAX_DRAW_BUFFERS) };
+
+/* 0 after raising an error. */
+static unsigned
+draw_buffer_bit(struct gl_context *ctx, GLuint index)
+{
+    return index < MAX_DRAW_BUFFERS ? BIT(index) : gl_error(ctx, GL_INVALID_VALUE, "there is no draw buffer %u", index);
+}
+
+static void
+set_factors(struct gl_context *ctx, unsigned buffers, GLenum src_rgb, GLenum dst_rgb, GLenum src_alpha,
+            GLenum dst_alpha)
 {
     if (!check_factor(ctx, src_rgb) || !check_factor(ctx, dst_rgb) || !check_factor(ctx, src_alpha) ||
         !check_factor(ctx, dst_alpha))
         return;
-    ctx->color.src_rgb = src_rgb;
-    ctx->color.dst_rgb = dst_rgb;
-    ctx->color.src_alpha = src_alpha;
-    ctx->color.dst_alpha = dst_alpha;
+    foreach_bit (i, buffers) {
+        struct gl_blend *blend = &ctx->color.blends[i];
+
+        *blend =
+            (struct gl_blend){ src_rgb, dst_rgb, src_alpha, dst_alpha, blend->equation_rgb, blend->equation_alpha };
+    }
     ctx->dirty |= GL_DIRTY_BLEND;
+}
+
+void
+gl_BlendFuncSeparate(struct gl_context *ctx, GLenum src_rgb, GLenum dst_rgb, GLenum src_alpha, GLenum dst_alpha)
+{
+    set_factors(ctx, ALL_DRAW_BUFFERS, src_rgb, dst_rgb, src_alpha, dst_alpha);
+}
+
+void
+gl_BlendFuncSeparatei(struct gl_context *ctx, GLuint index, GLenum src_rgb, GLenum dst_rgb, GLenum src_alpha,
+                      GLenum dst_alpha)
+{
+    set_factors(ctx, draw_buffer_bit(ctx, index), src_rgb, dst_rgb, src_alpha, dst_alpha);
 }
 
 void
 gl_BlendFunc(struct gl_context *ctx, GLenum src, GLenum dst)
 {
-    gl_BlendFuncSeparate(ctx, src, dst, src, dst);
+    set_factors(ctx, ALL_DRAW_BUFFERS, src, dst, src, dst);
 }
 
-static void
-set_equations(struct gl_context *ctx, GLenum rgb, GLenum alpha)
+void
+gl_BlendFunci(struct gl_context *ctx, GLuint index, GLenum src, GLenum dst)
 {
-    ctx->color.equation_rgb = rgb;
-    ctx->color.equation_alpha = alpha;
+    set_factors(ctx, draw_buffer_bit(ctx, index), src, dst, src, dst);
+}
+
+/* An advanced equation covers colour and alpha, so the separate calls do not take one. */
+static void
+set_equations(struct gl_context *ctx, unsigned buffers, GLenum rgb, GLenum alpha, bool separate)
+{
+    if ((separate || gl_advanced_blend(rgb) < 0) && (gl_blend_op(rgb) < 0 || gl_blend_op(alpha) < 0)) {
+        gl_bad_enum(ctx, "equation", gl_blend_op(rgb) < 0 ? rgb : alpha);
+        return;
+    }
+    foreach_bit (i, buffers) {
+        ctx->color.blends[i].equation_rgb = rgb;
+        ctx->color.blends[i].equation_alpha = alpha;
+    }
     ctx->dirty |= GL_DIRTY_BLEND;
 }
 
 void
 gl_BlendEquationSeparate(struct gl_context *ctx, GLenum rgb, GLenum alpha)
 {
-    if (gl_blend_op(rgb) < 0 || gl_blend_op(alpha) < 0)
-        gl_bad_enum(ctx, "equation", gl_blend_op(rgb) < 0 ? rgb : alpha);
-    else
-        set_equations(ctx, rgb, alpha);
+    set_equations(ctx, ALL_DRAW_BUFFERS, rgb, alpha, true);
+}
+
+void
+gl_BlendEquationSeparatei(struct gl_context *ctx, GLuint index, GLenum rgb, GLenum alpha)
+{
+    set_equations(ctx, draw_buffer_bit(ctx, index), rgb, alpha, true);
 }
 
 void
 gl_BlendEquation(struct gl_context *ctx, GLenum equation)
 {
-    if (gl_advanced_blend(equation) < 0)
-        gl_BlendEquationSeparate(ctx, equation, equation);
-    else
-        set_equations(ctx, equation, equation);
+    set_equations(ctx, ALL_DRAW_BUFFERS, equation, equation, false);
+}
+
+void
+gl_BlendEquationi(struct gl_context *ctx, GLuint index, GLenum equation)
+{
+    set_equations(ctx, draw_buffer_bit(ctx, index), equation, equation, false);
 }
 
 void
@@ -147,11 +191,8 @@ gl_ColorMask(struct gl_context *ctx, GLboolean red, GLboolean green, GLboolean b
 void
 gl_ColorMaski(struct gl_context *ctx, GLuint index, GLboolean red, GLboolean green, GLboolean blue, GLboolean alpha)
 {
-    if (index >= MAX_DRAW_BUFFERS) {
-        gl_error(ctx, GL_INVALID_VALUE, "there is no draw buffer %u", index);
-        return;
-    }
-    ctx->color.write_masks[index] = channel_mask(red, green, blue, alpha);
+    foreach_bit (i, draw_buffer_bit(ctx, index))
+        ctx->color.write_masks[i] = channel_mask(red, green, blue, alpha);
     ctx->dirty |= GL_DIRTY_BLEND;
 }
 

@@ -84,6 +84,19 @@ gl_ProvokingVertex(struct gl_context *ctx, GLenum mode)
 }
 
 void
+gl_ClipControl(struct gl_context *ctx, GLenum origin, GLenum depth_mode)
+{
+    if (origin != GL_LOWER_LEFT && origin != GL_UPPER_LEFT) {
+        gl_bad_enum(ctx, "origin", origin);
+    } else if (depth_mode != GL_NEGATIVE_ONE_TO_ONE && depth_mode != GL_ZERO_TO_ONE) {
+        gl_bad_enum(ctx, "depth mode", depth_mode);
+    } else {
+        set_choice(ctx, &ctx->clip.origin, origin, true);
+        set_choice(ctx, &ctx->clip.depth_mode, depth_mode, true);
+    }
+}
+
+void
 gl_PolygonMode(struct gl_context *ctx, GLenum face, GLenum mode)
 {
     bool valid = mode >= GL_POINT && mode <= GL_FILL;

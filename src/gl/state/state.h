@@ -11,7 +11,9 @@ enum { GL_VIEWPORT_LIMIT = 16384, GL_POINT_SIZE_LIMIT = 255, GL_LINE_WIDTH_LIMIT
 struct gl_color_state {
     uint8_t blend_enabled;                 /* a bit for each draw buffer */
     uint8_t write_masks[MAX_DRAW_BUFFERS]; /* bit 0 is red */
-    GLenum src_rgb, dst_rgb, src_alpha, dst_alpha, equation_rgb, equation_alpha;
+    struct gl_blend {
+        GLenum src_rgb, dst_rgb, src_alpha, dst_alpha, equation_rgb, equation_alpha;
+    } blends[MAX_DRAW_BUFFERS];
     GLfloat blend_color[4]; /* GL_DIRTY_REFERENCES; not clamped */
     bool dither, logic_op_enabled, index_logic_op_enabled, alpha_test;
     GLenum logic_op, alpha_func;
@@ -66,6 +68,7 @@ struct gl_shading_state {
 struct gl_clip_state {
     uint8_t planes_enabled;
     bool depth_clamp;
+    GLenum origin, depth_mode; /* glClipControl */
 };
 
 /* Also GL_DIRTY_BLEND and GL_DIRTY_REFERENCES. */

@@ -42,7 +42,8 @@ struct gl_state_row {
     bool is_switch;  /* glEnable takes it */
     uint8_t indices; /* glGet*i_v takes this many; a function gets the index */
     bool only_indexed;
-    int32_t value; /* the member's offset, or the constant */
+    uint8_t stride; /* between the members of successive indices */
+    int32_t value;  /* the member's offset, or the constant */
     uint32_t dirty;
     /* `value` comes with the row's type and count, which the function may change; count 0 after an error. */
     void (*get)(struct gl_context *ctx, GLenum pname, GLuint index, struct gl_value *value);
@@ -65,6 +66,11 @@ struct gl_state_row {
 /* A bool, int, unsigned or float, or an array of them. */
 #define GL_ROW_MEMBER(name, apis, member) \
     { name, apis, GL_FROM_MEMBER, GL_ROW_TYPE(member), GL_ROW_COUNT(member), .value = offsetof(GL_ROW_BASE, member) }
+/* The same member of each element of an array, for glGet*i_v; the plain queries give the first. */
+#define GL_ROW_INDEXED(name, apis, array, member) \
+    { name, apis, GL_FROM_MEMBER, GL_ROW_TYPE(array[0]member), GL_ROW_COUNT(array[0]member), \
+      .indices = ARRAY_SIZE(GL_ROW_LVALUE(array)), .stride = sizeof GL_ROW_LVALUE(array[0]), \
+      .value = offsetof(GL_ROW_BASE, array[0]member) }
 #define GL_ROW_COLOR(name, apis, member) \
     { name, apis, GL_FROM_MEMBER, GL_VALUE_COLOR, GL_ROW_COUNT(member), .value = offsetof(GL_ROW_BASE, member) }
 /* The name of the object that a member points at. */

@@ -272,6 +272,7 @@ gl_image_store(struct gl_context *ctx, struct gl_image *image, const struct ivy_
         return;
     }
 
+    steps |= format_has_depth(image->storage) ? GL_STEP_CLAMP : 0;
     gl_pixels_describe_storage(&stored, image->storage);
     if (pixels->row_stride > 0 && gl_conversion_is_copy(ctx, &stored, pixels, steps, swizzle)) {
         write_box(ctx, image, box, pixels->data, pixels->row_stride, pixels->layer_stride);

@@ -6,7 +6,7 @@
 #include "gl/texture/internal_format.h"
 
 enum {
-    GL_LEVEL_COUNT = 14,
+    GL_LEVEL_COUNT = 15,
     GL_SIZE_LIMIT = 1 << (GL_LEVEL_COUNT - 1),
     GL_3D_SIZE_LIMIT = 2048,
     GL_LAYER_LIMIT = 2048,

@@ -33,7 +33,7 @@ base_image(const struct gl_texture *texture)
     return &texture->images[0][texture->base_level];
 }
 
-/* ES 2.0's depth textures, which have unsized formats, filter and read as luminance. */
+/* ES 2.0's depth textures, which have unsized formats, read as luminance. */
 static bool
 is_unsized(const struct gl_image *image)
 {
@@ -54,10 +54,8 @@ gl_texture_is_complete(const struct gl_context *ctx, struct gl_texture *texture,
     if (sampler->mag_filter == GL_NEAREST && (min == GL_NEAREST || min == GL_NEAREST_MIPMAP_NEAREST))
         return true;
 
-    const struct gl_image *image = base_image(texture);
-    if (ctx->api == GL_API_ES && format_has_depth(image->storage))
-        return sampler->compare_mode != GL_NONE || is_unsized(image);
-    return !format_is_integer(image->storage);
+    /* ES calls a filtered depth texture incomplete, but other drivers sample it and programs rely on that. */
+    return !format_is_integer(base_image(texture)->storage);
 }
 
 static struct gl_sampler_params *

@@ -13,8 +13,8 @@ const struct gl_target_info gl_targets[SAMPLER_TARGET_COUNT] = {
     [SAMPLER_RECT]        = { TARGET(RECTANGLE),            GL_API_DESKTOP, 2, 1,              IVY_TARGET_2D },
     [SAMPLER_1D_ARRAY]    = { TARGET(1D_ARRAY),             GL_API_DESKTOP, 2, GL_LEVEL_COUNT, IVY_TARGET_1D_ARRAY, true },
     [SAMPLER_2D_ARRAY]    = { TARGET(2D_ARRAY),             GL_API_ALL,     3, GL_LEVEL_COUNT, IVY_TARGET_2D_ARRAY, true },
-    [SAMPLER_2D_MS]       = { TARGET(2D_MULTISAMPLE),       GL_API_DESKTOP, 0, 1, IVY_TARGET_2D, false, true },
-    [SAMPLER_2D_MS_ARRAY] = { TARGET(2D_MULTISAMPLE_ARRAY), GL_API_DESKTOP, 0, 1, IVY_TARGET_2D_ARRAY, true, true },
+    [SAMPLER_2D_MS]       = { TARGET(2D_MULTISAMPLE),       GL_API_ALL,     0, 1, IVY_TARGET_2D, false, true },
+    [SAMPLER_2D_MS_ARRAY] = { TARGET(2D_MULTISAMPLE_ARRAY), GL_API_ALL,     0, 1, IVY_TARGET_2D_ARRAY, true, true },
     [SAMPLER_BUFFER]      = { NO_PROXY(BUFFER),             GL_API_DESKTOP, 0, 1, IVY_TARGET_BUFFER },
     [SAMPLER_EXTERNAL]    = { NO_PROXY(EXTERNAL_OES),       GL_API_ES,      0, 1, IVY_TARGET_2D },
 };

@@ -1,5 +1,6 @@
 /* The current values of vertex attributes. The entry points that set them are generated. */
 #include "gl/context.h"
+#include "util/format.h"
 
 void
 gl_set_current_attrib(struct gl_context *ctx, enum vertex_attribute attribute, const struct gl_attrib_value *value)
@@ -22,11 +23,27 @@ gl_attrib(struct gl_context *ctx, int attribute, const struct gl_attrib_value *v
         gl_set_current_attrib(ctx, attribute, value);
 }
 
+float
+gl_signed_fraction(const struct gl_context *ctx, int32_t value, unsigned bits)
+{
+    double largest = BIT_MASK(bits - 1);
+
+    return ctx->version >= 42 ? MAX(value / largest, -1) : (2.0 * value + 1) / (2 * largest + 1);
+}
+
 void
 gl_attrib_packed(struct gl_context *ctx, int attribute, unsigned size, GLenum type, bool normalized, GLuint word)
 {
     struct gl_attrib_value result = { { { 0, 0, 0, 1 } } };
 
+    if (type == GL_UNSIGNED_INT_10F_11F_11F_REV && size < 4 && attribute < MAX_GENERIC_ATTRIBUTES) {
+        float channels[4];
+
+        format_unpack(format_desc(IVY_FORMAT_R11G11B10_FLOAT), channels, &word, 1);
+        memcpy(result.value.f, channels, size * sizeof *channels);
+        gl_attrib(ctx, attribute, &result);
+        return;
+    }
     if (type != GL_INT_2_10_10_10_REV && type != GL_UNSIGNED_INT_2_10_10_10_REV) {
         gl_bad_enum(ctx, "type", type);
         return;
@@ -39,7 +56,7 @@ gl_attrib_packed(struct gl_context *ctx, int attribute, unsigned size, GLenum ty
             result.value.f[i] = normalized ? (float)field / mask : field;
         } else {
             field -= (field & BIT(bits - 1)) << 1;
-            result.value.f[i] = normalized ? (2.0f * field + 1) / mask : field; /* OpenGL 3.3, equation 2.2 */
+            result.value.f[i] = normalized ? gl_signed_fraction(ctx, field, bits) : field;
         }
     }
     gl_attrib(ctx, attribute, &result);

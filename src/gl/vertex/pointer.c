@@ -1,12 +1,14 @@
-/* The gl*Pointer functions: where an attribute's array is, and its format. */
+/* The gl*Pointer and glVertexAttrib*Format functions: where an attribute's array is, and its format. */
 #include "gl/context.h"
 #include "util/format.h"
+#include "gl/object_calls.h"
 
 /* A bit for each type that an array can have. The first thirteen are in GL's order, from GL_BYTE. */
 #define TYPE(name) BIT(GL_##name - GL_BYTE)
 enum {
     PACKED = 1 << 13,
     OES_HALF = 1 << 14,
+    SMALL_FLOATS = 1 << 15,
     INTEGERS = TYPE(BYTE) | TYPE(UNSIGNED_BYTE) | TYPE(SHORT) | TYPE(UNSIGNED_SHORT) | TYPE(INT) | TYPE(UNSIGNED_INT),
     FLOATS = TYPE(HALF_FLOAT) | TYPE(FLOAT) | TYPE(DOUBLE),
     COORDINATES = TYPE(SHORT) | TYPE(INT) | FLOATS | PACKED,
@@ -15,7 +17,7 @@ enum {
 struct array_rules {
     uint16_t types;
     uint8_t min_size, max_size;
-    bool bgra, integer;
+    bool bgra, integer, doubles;
 };
 
 static bool
@@ -29,6 +31,8 @@ type_bit(GLenum type)
 {
     if (type >= GL_BYTE && type <= GL_FIXED)
         return BIT(type - GL_BYTE);
+    if (type == GL_UNSIGNED_INT_10F_11F_11F_REV)
+        return SMALL_FLOATS;
     return is_packed(type) ? PACKED : type == GL_HALF_FLOAT_OES ? OES_HALF : 0;
 }
 
@@ -45,6 +49,7 @@ vertex_format(GLint size, GLenum type, bool normalized, bool integer)
     case GL_FIXED: return IVY_FORMAT_R32_SFIXED + size - 1;
     case GL_HALF_FLOAT:
     case GL_HALF_FLOAT_OES: return IVY_FORMAT_R16_FLOAT + size - 1;
+    case GL_UNSIGNED_INT_10F_11F_11F_REV: return IVY_FORMAT_R11G11B10_FLOAT;
     case GL_INT_2_10_10_10_REV:
         return size == GL_BGRA ? IVY_FORMAT_B10G10R10A2_SNORM
                : normalized    ? IVY_FORMAT_R10G10B10A2_SNORM
@@ -61,16 +66,24 @@ vertex_format(GLint size, GLenum type, bool normalized, bool integer)
 }
 
 void
-gl_array_set_format(struct gl_array *array, GLint size, GLenum type, bool normalized, bool integer, GLsizei stride)
+gl_array_set_format(struct gl_array *array, GLint size, GLenum type, bool normalized, bool integer)
 {
     array->size = size;
     array->type = type;
     array->normalized = normalized;
     array->integer = integer;
-    array->stride = stride;
+
     array->format = vertex_format(size, type, normalized, integer);
     array->element_bytes = format_desc(array->format)->bytes;
-    array->step = stride ? stride : array->element_bytes;
+}
+
+void
+gl_point_own_array(struct gl_vertex_array *array, enum vertex_attribute attribute, GLint size, GLenum type,
+                   GLsizei stride, struct gl_buffer *buffer, uintptr_t offset)
+{
+    gl_array_set_format(&array->arrays[attribute], size, type, false, type != GL_FLOAT);
+    array->bindings[attribute] = (struct gl_vertex_binding){ buffer, offset, stride, .in_client_memory = !buffer };
+    array->enabled |= BIT(attribute);
 }
 
 struct gl_attrib_value
@@ -90,7 +103,7 @@ check_format(struct gl_context *ctx, struct array_rules rules, GLint size, GLenu
 {
     bool es = ctx->api == GL_API_ES;
 
-    if (!(type_bit(type) & rules.types & ~(es ? TYPE(DOUBLE) : OES_HALF)))
+    if (!(type_bit(type) & rules.types & ~(es ? TYPE(DOUBLE) | SMALL_FLOATS : OES_HALF)))
         return gl_bad_enum(ctx, "type", type);
     if (size == GL_BGRA && rules.bgra && !es)
         return (normalized && (type == GL_UNSIGNED_BYTE || is_packed(type))) ||
@@ -99,9 +112,27 @@ check_format(struct gl_context *ctx, struct array_rules rules, GLint size, GLenu
         return gl_error(ctx, GL_INVALID_VALUE, "size %d is out of range", size);
     if (is_packed(type) && size != 4 && rules.max_size == 4)
         return gl_error(ctx, GL_INVALID_OPERATION, "a packed type has four components");
+    if (type == GL_UNSIGNED_INT_10F_11F_11F_REV && size != 3)
+        return gl_error(ctx, GL_INVALID_OPERATION, "%s has three components", gl_enum_name(type));
     return true;
 }
 
+static bool
+set_format(struct gl_context *ctx, struct gl_array *array, struct array_rules rules, GLint size, GLenum type,
+           bool normalized)
+{
+    if (array->size == size && array->type == type && array->normalized == normalized &&
+        array->integer == rules.integer && array->doubles == rules.doubles)
+        return true;
+    if (!check_format(ctx, rules, size, type, normalized))
+        return false;
+    gl_array_set_format(array, size, type, normalized, rules.integer);
+    array->doubles = rules.doubles;
+    ctx->dirty |= GL_DIRTY_VERTEX_LAYOUT;
+    return true;
+}
+
+/* After the last two errors Mesa still takes the pointer, and programs that never look at errors rely on it. */
 static bool
 check_source(struct gl_context *ctx, GLsizei stride, const void *pointer)
 {
@@ -111,43 +142,75 @@ check_source(struct gl_context *ctx, GLsizei stride, const void *pointer)
         return gl_error(ctx, GL_INVALID_VALUE, "negative stride");
     if (!named && ctx->api == GL_API_CORE)
         return gl_error(ctx, GL_INVALID_OPERATION, "no vertex array object is bound");
-    if (named && pointer && !ctx->buffer.bound[GL_BUFFER_SLOT_ARRAY])
-        return gl_error(ctx, GL_INVALID_OPERATION, "a vertex array object cannot use client memory");
+    if (unlikely(stride > GL_STRIDE_LIMIT) && ctx->version >= (ctx->api == GL_API_ES ? 31 : 44))
+        gl_error(ctx, GL_INVALID_VALUE, "the stride is above GL_MAX_VERTEX_ATTRIB_STRIDE");
+    else if (named && pointer && !ctx->buffer.bound[GL_BUFFER_SLOT_ARRAY])
+        gl_error(ctx, GL_INVALID_OPERATION, "a vertex array object cannot use client memory");
     return true;
 }
+
+/* Linux maps nothing below this, so a smaller pointer is an offset whose buffer was forgotten. */
+enum { LOWEST_ADDRESS = 1 << 16 };
 
 static void
 set_pointer(struct gl_context *ctx, enum vertex_attribute attribute, struct array_rules rules, GLint size, GLenum type,
             bool normalized, GLsizei stride, const void *pointer)
 {
     struct gl_array *array = &ctx->vertex.array->arrays[attribute];
+    struct gl_vertex_binding *binding = &ctx->vertex.array->bindings[attribute];
     struct gl_buffer *buffer = ctx->buffer.bound[GL_BUFFER_SLOT_ARRAY];
 
-    if (!check_source(ctx, stride, pointer))
+    if (!check_source(ctx, stride, pointer) || !set_format(ctx, array, rules, size, type, normalized))
         return;
-    if (array->size != size || array->type != type || array->normalized != normalized || array->stride != stride ||
-        array->integer != rules.integer) {
-        if (!check_format(ctx, rules, size, type, normalized))
-            return;
-        gl_array_set_format(array, size, type, normalized, rules.integer, stride);
+    if (unlikely(array->binding != attribute))
         ctx->dirty |= GL_DIRTY_VERTEX_LAYOUT;
-    }
-
-    /* Whether there is an array at all is part of the layout. */
-    ctx->dirty |= buffer && array->buffer ? GL_DIRTY_VERTEX_BUFFERS : GL_DIRTY_VERTEX_LAYOUT;
-    gl_reference(ctx, &array->buffer, buffer);
+    array->binding = attribute;
+    array->relative_offset = 0;
+    array->stride = stride;
     array->pointer = pointer;
-    array->lost_buffer = false;
+    gl_set_vertex_binding(ctx, binding, buffer, (uintptr_t)pointer, stride ? stride : array->element_bytes);
+    binding->in_client_memory = !buffer && (uintptr_t)pointer >= LOWEST_ADDRESS;
+}
+
+static const struct array_rules float_rules = { INTEGERS | FLOATS | TYPE(FIXED) | PACKED | OES_HALF | SMALL_FLOATS, 1,
+                                                4, .bgra = true };
+static const struct array_rules integer_rules = { INTEGERS, 1, 4, .integer = true };
+static const struct array_rules double_rules = { TYPE(DOUBLE), 1, 4, .doubles = true };
+
+static void
+set_attrib_format(struct gl_context *ctx, struct gl_vertex_array *array, GLuint index, struct array_rules rules,
+                  GLint size, GLenum type, bool normalized, GLuint offset)
+{
+    if (!gl_check_attrib_index(ctx, index))
+        return;
+    if (offset > GL_RELATIVE_OFFSET_LIMIT) {
+        gl_error(ctx, GL_INVALID_VALUE, "the offset is above GL_MAX_VERTEX_ATTRIB_RELATIVE_OFFSET");
+    } else if (set_format(ctx, &array->arrays[index], rules, size, type, normalized)) {
+        array->arrays[index].relative_offset = offset;
+        ctx->dirty |= GL_DIRTY_VERTEX_BUFFERS;
+    }
+}
+
+void
+gl_do_VertexAttribFormat(struct gl_context *ctx, struct gl_vertex_array *array, GLuint index, GLint size, GLenum type,
+                         GLboolean normalized, GLuint offset)
+{
+    set_attrib_format(ctx, array, index, float_rules, size, type, normalized, offset);
 }
 
 void
 gl_VertexAttribPointer(struct gl_context *ctx, GLuint index, GLint size, GLenum type, GLboolean normalized,
                        GLsizei stride, const void *pointer)
 {
-    struct array_rules rules = { INTEGERS | FLOATS | TYPE(FIXED) | PACKED | OES_HALF, 1, 4, .bgra = true };
-
     if (gl_check_attrib_index(ctx, index))
-        set_pointer(ctx, index, rules, size, type, normalized, stride, pointer);
+        set_pointer(ctx, index, float_rules, size, type, normalized, stride, pointer);
+}
+
+void
+gl_do_VertexAttribIFormat(struct gl_context *ctx, struct gl_vertex_array *array, GLuint index, GLint size, GLenum type,
+                          GLuint offset)
+{
+    set_attrib_format(ctx, array, index, integer_rules, size, type, false, offset);
 }
 
 void
@@ -155,8 +218,22 @@ gl_VertexAttribIPointer(struct gl_context *ctx, GLuint index, GLint size, GLenum
                         const void *pointer)
 {
     if (gl_check_attrib_index(ctx, index))
-        set_pointer(ctx, index, (struct array_rules){ INTEGERS, 1, 4, .integer = true }, size, type, false, stride,
-                    pointer);
+        set_pointer(ctx, index, integer_rules, size, type, false, stride, pointer);
+}
+
+void
+gl_do_VertexAttribLFormat(struct gl_context *ctx, struct gl_vertex_array *array, GLuint index, GLint size, GLenum type,
+                          GLuint offset)
+{
+    set_attrib_format(ctx, array, index, double_rules, size, type, false, offset);
+}
+
+void
+gl_VertexAttribLPointer(struct gl_context *ctx, GLuint index, GLint size, GLenum type, GLsizei stride,
+                        const void *pointer)
+{
+    if (gl_check_attrib_index(ctx, index))
+        set_pointer(ctx, index, double_rules, size, type, false, stride, pointer);
 }
 
 void
@@ -233,7 +310,7 @@ gl_InterleavedArrays(struct gl_context *ctx, GLenum format, GLsizei stride, cons
         { 2, 3, 0, 3 }, { 2, 0, 3, 3 }, { 2, 4, 3, 3 },       { 4, 4, 3, 4 },
     };
 
-    if (!check_source(ctx, stride, pointer))
+    if (!check_source(ctx, stride, NULL))
         return;
     if (format - GL_V2F >= ARRAY_SIZE(layouts)) {
         gl_bad_enum(ctx, "format", format);

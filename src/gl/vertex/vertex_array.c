@@ -1,5 +1,6 @@
 /* Vertex array objects, and the queries of generic attributes. */
 #include "gl/state/table.h"
+#include "gl/object_calls.h"
 
 static void
 destroy_vertex_array(struct gl_context *ctx, struct gl_object *object)
@@ -8,7 +9,7 @@ destroy_vertex_array(struct gl_context *ctx, struct gl_object *object)
 
     gl_release(ctx, array->elements);
     for (unsigned i = 0; i < ATTRIBUTE_COUNT; i++)
-        gl_release(ctx, array->arrays[i].buffer);
+        gl_release(ctx, array->bindings[i].buffer);
 }
 
 struct gl_vertex_array *
@@ -22,8 +23,12 @@ gl_vertex_array_create(struct gl_context *ctx, GLuint name)
     if (!array)
         return NULL;
     for (unsigned i = 0; i < ATTRIBUTE_COUNT; i++)
-        gl_array_set_format(&array->arrays[i], sizes[i] ? sizes[i] : 4, GL_FLOAT, false, false, 0);
-    gl_array_set_format(&array->arrays[ATTRIBUTE_EDGE_FLAG], 1, GL_UNSIGNED_BYTE, false, false, 0);
+        gl_array_set_format(&array->arrays[i], sizes[i] ? sizes[i] : 4, GL_FLOAT, false, false);
+    gl_array_set_format(&array->arrays[ATTRIBUTE_EDGE_FLAG], 1, GL_UNSIGNED_BYTE, false, false);
+    for (unsigned i = 0; i < ATTRIBUTE_COUNT; i++) {
+        array->arrays[i].binding = i;
+        array->bindings[i].stride = array->arrays[i].element_bytes;
+    }
     return array;
 }
 
@@ -33,23 +38,10 @@ gl_vertex_array_copy(struct gl_context *ctx, struct gl_vertex_array *to, const s
     to->enabled = from->enabled;
     gl_reference(ctx, &to->elements, from->elements);
     for (unsigned i = 0; i < ATTRIBUTE_COUNT; i++) {
-        gl_reference(ctx, &to->arrays[i].buffer, from->arrays[i].buffer);
+        gl_reference(ctx, &to->bindings[i].buffer, from->bindings[i].buffer);
+        to->bindings[i] = from->bindings[i];
         to->arrays[i] = from->arrays[i];
     }
-    ctx->dirty |= GL_DIRTY_VERTEX_LAYOUT;
-}
-
-void
-gl_vertex_array_drop_buffer(struct gl_context *ctx, struct gl_vertex_array *array, const struct gl_buffer *buffer)
-{
-    for (unsigned i = 0; i < ATTRIBUTE_COUNT; i++) {
-        if (array->arrays[i].buffer == buffer) {
-            array->arrays[i].lost_buffer = true;
-            gl_reference(ctx, &array->arrays[i].buffer, NULL);
-        }
-    }
-    if (array->elements == buffer)
-        gl_reference(ctx, &array->elements, NULL);
     ctx->dirty |= GL_DIRTY_VERTEX_LAYOUT;
 }
 
@@ -82,6 +74,41 @@ void
 gl_GenVertexArrays(struct gl_context *ctx, GLsizei count, GLuint *names)
 {
     gl_generate_names(ctx, &ctx->vertex.names, count, names);
+}
+
+static void *
+create_named(struct gl_context *ctx, GLuint name)
+{
+    return gl_vertex_array_create(ctx, name);
+}
+
+void
+gl_CreateVertexArrays(struct gl_context *ctx, GLsizei count, GLuint *names)
+{
+    gl_create_objects(ctx, &ctx->vertex.names, count, names, create_named);
+}
+
+struct gl_vertex_array *
+gl_current_vertex_array(struct gl_context *ctx)
+{
+    return ctx->vertex.array;
+}
+
+struct gl_vertex_array *
+gl_bound_vertex_array(struct gl_context *ctx)
+{
+    if (ctx->vertex.array != ctx->vertex.default_array || ctx->api == GL_API_COMPAT)
+        return ctx->vertex.array;
+    gl_error(ctx, GL_INVALID_OPERATION, "no vertex array object is bound");
+    return NULL;
+}
+
+struct gl_vertex_array *
+gl_named_vertex_array(struct gl_context *ctx, GLuint name)
+{
+    if (!name && ctx->api == GL_API_COMPAT)
+        return ctx->vertex.default_array;
+    return gl_find_named(ctx, &ctx->vertex.names, name, "vertex array");
 }
 
 GLboolean
@@ -125,11 +152,9 @@ gl_check_attrib_index(struct gl_context *ctx, GLuint index)
     return index < MAX_GENERIC_ATTRIBUTES || gl_error(ctx, GL_INVALID_VALUE, "there is no attribute %u", index);
 }
 
-void
-gl_enable_array(struct gl_context *ctx, enum vertex_attribute attribute, bool on)
+static void
+enable(struct gl_context *ctx, struct gl_vertex_array *array, enum vertex_attribute attribute, bool on)
 {
-    struct gl_vertex_array *array = ctx->vertex.array;
-
     if ((array->enabled >> attribute & 1) != on) {
         array->enabled ^= BIT(attribute);
         ctx->dirty |= GL_DIRTY_VERTEX_LAYOUT;
@@ -137,26 +162,23 @@ gl_enable_array(struct gl_context *ctx, enum vertex_attribute attribute, bool on
 }
 
 void
-gl_EnableVertexAttribArray(struct gl_context *ctx, GLuint index)
+gl_enable_array(struct gl_context *ctx, enum vertex_attribute attribute, bool on)
 {
-    if (gl_check_attrib_index(ctx, index))
-        gl_enable_array(ctx, index, true);
+    enable(ctx, ctx->vertex.array, attribute, on);
 }
 
 void
-gl_DisableVertexAttribArray(struct gl_context *ctx, GLuint index)
+gl_do_EnableVertexAttribArray(struct gl_context *ctx, struct gl_vertex_array *array, GLuint index)
 {
     if (gl_check_attrib_index(ctx, index))
-        gl_enable_array(ctx, index, false);
+        enable(ctx, array, index, true);
 }
 
 void
-gl_VertexAttribDivisor(struct gl_context *ctx, GLuint index, GLuint divisor)
+gl_do_DisableVertexAttribArray(struct gl_context *ctx, struct gl_vertex_array *array, GLuint index)
 {
-    if (!gl_check_attrib_index(ctx, index))
-        return;
-    ctx->vertex.array->arrays[index].divisor = divisor;
-    ctx->dirty |= GL_DIRTY_VERTEX_BUFFERS;
+    if (gl_check_attrib_index(ctx, index))
+        enable(ctx, array, index, false);
 }
 
 void
@@ -172,19 +194,22 @@ gl_PrimitiveRestartIndexNV(struct gl_context *ctx, GLuint index)
 }
 
 static bool
-array_property(struct gl_context *ctx, GLuint index, GLenum pname, GLint *out)
+array_property(struct gl_context *ctx, const struct gl_vertex_array *owner, GLuint index, GLenum pname, GLint *out)
 {
-    const struct gl_array *array = &ctx->vertex.array->arrays[index];
+    const struct gl_array *array = &owner->arrays[index];
 
     switch (pname) {
-    case GL_VERTEX_ATTRIB_ARRAY_ENABLED: *out = ctx->vertex.array->enabled >> index & 1; return true;
+    case GL_VERTEX_ATTRIB_ARRAY_ENABLED: *out = owner->enabled >> index & 1; return true;
     case GL_VERTEX_ATTRIB_ARRAY_SIZE: *out = array->size; return true;
     case GL_VERTEX_ATTRIB_ARRAY_STRIDE: *out = array->stride; return true;
     case GL_VERTEX_ATTRIB_ARRAY_TYPE: *out = array->type; return true;
     case GL_VERTEX_ATTRIB_ARRAY_NORMALIZED: *out = array->normalized; return true;
     case GL_VERTEX_ATTRIB_ARRAY_INTEGER: *out = array->integer; return true;
-    case GL_VERTEX_ATTRIB_ARRAY_DIVISOR: *out = array->divisor; return true;
-    case GL_VERTEX_ATTRIB_ARRAY_BUFFER_BINDING: *out = gl_name_of(array->buffer); return true;
+    case GL_VERTEX_ATTRIB_ARRAY_DIVISOR: *out = gl_binding_of(owner, index)->divisor; return true;
+    case GL_VERTEX_ATTRIB_ARRAY_LONG: *out = array->doubles; return true;
+    case GL_VERTEX_ATTRIB_BINDING: *out = array->binding; return true;
+    case GL_VERTEX_ATTRIB_RELATIVE_OFFSET: *out = array->relative_offset; return true;
+    case GL_VERTEX_ATTRIB_ARRAY_BUFFER_BINDING: *out = gl_name_of(gl_binding_of(owner, index)->buffer); return true;
     default: return gl_bad_enum(ctx, "pname", pname);
     }
 }
@@ -198,7 +223,7 @@ get_attrib(struct gl_context *ctx, GLuint index, GLenum pname, enum gl_value_typ
     if (!gl_check_attrib_index(ctx, index))
         return value;
     if (pname != GL_CURRENT_VERTEX_ATTRIB) {
-        value.count = array_property(ctx, index, pname, value.i);
+        value.count = array_property(ctx, ctx->vertex.array, index, pname, value.i);
     } else if (index == 0 && ctx->api == GL_API_COMPAT) {
         gl_error(ctx, GL_INVALID_OPERATION, "attribute 0 is the position, which has no current value");
     } else {
@@ -249,4 +274,43 @@ gl_GetVertexAttribPointerv(struct gl_context *ctx, GLuint index, GLenum pname, v
         gl_bad_enum(ctx, "pname", pname);
     else if (gl_check_attrib_index(ctx, index))
         *out = (void *)ctx->vertex.array->arrays[index].pointer;
+}
+
+void
+gl_GetVertexArrayiv(struct gl_context *ctx, GLuint name, GLenum pname, GLint *out)
+{
+    const struct gl_vertex_array *array = gl_named_vertex_array(ctx, name);
+
+    if (array && pname != GL_ELEMENT_ARRAY_BUFFER_BINDING)
+        gl_bad_enum(ctx, "pname", pname);
+    else if (array)
+        *out = gl_name_of(array->elements);
+}
+
+/* The index is a binding's or an attribute's, by the name. */
+void
+gl_GetVertexArrayIndexediv(struct gl_context *ctx, GLuint name, GLuint index, GLenum pname, GLint *out)
+{
+    const struct gl_vertex_array *array = gl_named_vertex_array(ctx, name);
+
+    if (!array || !gl_check_attrib_index(ctx, index))
+        return;
+    switch (pname) {
+    case GL_VERTEX_BINDING_OFFSET: *out = (GLint)array->bindings[index].offset; break;
+    case GL_VERTEX_BINDING_STRIDE: *out = array->bindings[index].stride; break;
+    case GL_VERTEX_BINDING_DIVISOR: *out = array->bindings[index].divisor; break;
+    case GL_VERTEX_BINDING_BUFFER: *out = gl_name_of(array->bindings[index].buffer); break;
+    default: array_property(ctx, array, index, pname, out);
+    }
+}
+
+void
+gl_GetVertexArrayIndexed64iv(struct gl_context *ctx, GLuint name, GLuint index, GLenum pname, GLint64 *out)
+{
+    const struct gl_vertex_array *array = gl_named_vertex_array(ctx, name);
+
+    if (array && pname != GL_VERTEX_BINDING_OFFSET)
+        gl_bad_enum(ctx, "pname", pname);
+    else if (array && gl_check_attrib_index(ctx, index))
+        *out = (GLintptr)array->bindings[index].offset;
 }

@@ -4,22 +4,33 @@
 #include "compiler/program.h"
 #include "gl/buffer/buffer.h"
 
-enum { GL_STRIDE_LIMIT = 2048 };
+enum { GL_STRIDE_LIMIT = 2048, GL_RELATIVE_OFFSET_LIMIT = 2047 };
 
+/* How an attribute's elements look. */
 struct gl_array {
-    struct gl_buffer *buffer;
-    const void *pointer; /* an offset if there is a buffer */
-    GLint size;          /* 1 to 4, or GL_BGRA */
+    GLint size; /* 1 to 4, or GL_BGRA */
     GLenum type;
-    GLsizei stride; /* as given */
-    GLuint divisor;
     bool normalized, integer;
-    bool lost_buffer; /* its buffer was deleted, so `pointer` is an offset into nothing */
+    bool doubles; /* the shader takes them as they are: glVertexAttribLPointer */
+    uint8_t binding;
+    uint16_t relative_offset;
 
     /* Derived by gl_array_set_format(). */
     uint8_t element_bytes;
     uint16_t format; /* enum ivy_format */
-    uint32_t step;   /* the distance between elements */
+
+    /* As the last gl*Pointer gave them, for queries. */
+    GLsizei stride;
+    const void *pointer;
+};
+
+/* Where elements lie. The gl*Pointer functions give each attribute the binding of its own number. */
+struct gl_vertex_binding {
+    struct gl_buffer *buffer;
+    uintptr_t offset;
+    GLsizei stride;
+    GLuint divisor;
+    bool in_client_memory; /* `offset` is an address */
 };
 
 struct gl_vertex_array {
@@ -27,7 +38,21 @@ struct gl_vertex_array {
     uint32_t enabled; /* a bit for each attribute */
     struct gl_buffer *elements;
     struct gl_array arrays[ATTRIBUTE_COUNT];
+    struct gl_vertex_binding bindings[ATTRIBUTE_COUNT];
 };
+
+static inline const struct gl_vertex_binding *
+gl_binding_of(const struct gl_vertex_array *array, unsigned attribute)
+{
+    return &array->bindings[array->arrays[attribute].binding];
+}
+
+/* Of the first element: an offset in the binding's buffer, or an address. */
+static inline uintptr_t
+gl_array_start(const struct gl_vertex_array *array, unsigned attribute)
+{
+    return gl_binding_of(array, attribute)->offset + array->arrays[attribute].relative_offset;
+}
 
 struct gl_attrib_value {
     union ivy_color value;
@@ -50,12 +75,26 @@ struct gl_vertex_array *gl_vertex_array_create(struct gl_context *ctx, GLuint na
 /* Copies everything but the name, for glPushClientAttrib. */
 void gl_vertex_array_copy(struct gl_context *ctx, struct gl_vertex_array *to, const struct gl_vertex_array *from);
 
+void gl_set_vertex_binding(struct gl_context *ctx, struct gl_vertex_binding *binding, struct gl_buffer *buffer,
+                           uintptr_t offset, GLsizei stride);
+
 /* For a buffer that is being deleted. */
 void gl_vertex_array_drop_buffer(struct gl_context *ctx, struct gl_vertex_array *array, const struct gl_buffer *buffer);
 
 /* The arguments must be valid together. */
-void gl_array_set_format(struct gl_array *array, GLint size, GLenum type, bool normalized, bool integer,
-                         GLsizei stride);
+void gl_array_set_format(struct gl_array *array, GLint size, GLenum type, bool normalized, bool integer);
+
+/* Enables an array of GL's own vertex array. The buffer (NULL for client memory) is only borrowed. */
+void gl_point_own_array(struct gl_vertex_array *array, enum vertex_attribute attribute, GLint size, GLenum type,
+                        GLsizei stride, struct gl_buffer *buffer, uintptr_t offset);
+
+/* The bound vertex array, for the calls that the default one of core and ES refuses; or one by name. NULL after raising
+ * an error. */
+struct gl_vertex_array *gl_bound_vertex_array(struct gl_context *ctx);
+struct gl_vertex_array *gl_named_vertex_array(struct gl_context *ctx, GLuint name);
+
+/* For the calls that any vertex array takes. */
+struct gl_vertex_array *gl_current_vertex_array(struct gl_context *ctx);
 
 /* Sets a current value. glColor3f and its kin end here, in a compatibility context by way of gl_legacy_attrib(). */
 void gl_set_current_attrib(struct gl_context *ctx, enum vertex_attribute attribute,
@@ -75,6 +114,9 @@ bool gl_check_attrib_index(struct gl_context *ctx, GLuint index);
  * at their defaults. An attribute of -1 does nothing. */
 void gl_attrib(struct gl_context *ctx, int attribute, const struct gl_attrib_value *value);
 void gl_attrib_packed(struct gl_context *ctx, int attribute, unsigned size, GLenum type, bool normalized, GLuint word);
+
+/* Equation 2.2, which OpenGL 4.2 changed so that 0 stays 0. */
+float gl_signed_fraction(const struct gl_context *ctx, int32_t value, unsigned bits);
 
 /* These give -1 after raising an error. */
 int gl_generic_attribute(struct gl_context *ctx, GLuint index);

@@ -79,7 +79,7 @@ struct egl_platform {
 
 extern const struct egl_platform egl_x11_platform, egl_wayland_platform;
 
-enum { EGL_CONFIG_LIMIT = 64, LARGEST_PBUFFER = 8192 };
+enum { EGL_CONFIG_LIMIT = 64, LARGEST_PBUFFER = 16384 };
 
 struct egl_display {
     struct egl_display *next;

@@ -243,7 +243,7 @@ bind_uniforms(struct gl_context *ctx, const struct ivy_program *program, struct 
 }
 
 void
-gl_legacy_fill_uniforms(struct gl_context *ctx, struct gl_executable *executable)
+gl_legacy_fill_uniforms(struct gl_context *ctx, struct gl_executable *executable, uint32_t *words)
 {
     struct fixed_variants *variants = fixed_variants_of(ctx, executable);
 
@@ -251,5 +251,5 @@ gl_legacy_fill_uniforms(struct gl_context *ctx, struct gl_executable *executable
         (!__atomic_load_n(&variants->bindings, __ATOMIC_ACQUIRE) && !bind_uniforms(ctx, executable->program, variants)))
         return;
     for (const struct uniform_binding *each = variants->bindings; each->source; each++)
-        each->source->fill(ctx, each, (float *)&executable->words[each->word]);
+        each->source->fill(ctx, each, (float *)&words[each->word]);
 }

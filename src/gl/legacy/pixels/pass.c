@@ -116,9 +116,7 @@ pixel_pass_end(struct pixel_pass *pass)
 static void
 point_array(struct gl_vertex_array *array, enum vertex_attribute attribute, GLint size, const float *first)
 {
-    gl_array_set_format(&array->arrays[attribute], size, GL_FLOAT, false, false, sizeof(struct pixel_vertex));
-    array->arrays[attribute].pointer = first;
-    array->enabled |= BIT(attribute);
+    gl_point_own_array(array, attribute, size, GL_FLOAT, sizeof(struct pixel_vertex), NULL, (uintptr_t)first);
 }
 
 void
