@@ -29,6 +29,8 @@ enum {
     MAX_COMBINED_COUNTER_BUFFERS = 48,
     MAX_COMBINED_COUNTERS = 4096,
     MAX_UNIFORM_LOCATIONS = 65536,
+    MAX_SUBROUTINES = 256,
+    MAX_SUBROUTINE_LOCATIONS = 1024,
     MAX_PATCH_VERTICES = 32,
     MAX_UNIFORM_COMPONENTS = 16384,
     MAX_VARYING_COMPONENTS = 128,
@@ -117,9 +119,10 @@ struct program_resource {
     bool builtin; /* such a uniform is GL state, which the state tracker fills */
     uint8_t component, index;
     int16_t counter_buffer; /* or -1 */
-    int32_t location;       /* or -1 */
+    int32_t location;       /* or -1; of a subroutine, its index */
     uint32_t offset;        /* in a buffer in bytes; else in words, with 4 * columns of them to an element */
     uint32_t array_stride, matrix_stride, top_level_size, top_level_stride;
+    uint32_t first_compatible, compatible_count; /* of a subroutine uniform, in `compatible_subroutines` */
 
     /* Blocks and buffers */
     uint32_t binding; /* from the source */
@@ -175,6 +178,7 @@ struct program_stage {
     uint8_t blocks[MAX_STAGE_BLOCKS], storage_blocks[MAX_STAGE_STORAGE_BLOCKS];
     uint8_t counter_buffers[MAX_STAGE_COUNTER_BUFFERS];
     uint8_t sampler_count, image_count, block_count, storage_block_count, counter_buffer_count;
+    uint16_t subroutine_location_count;
     const char *source;      /* under IVY_DEBUG=asm, if the stage is one shader; else NULL */
     uint64_t builtin_inputs; /* varying slots of the compatibility built-ins that the stage reads */
 };
@@ -207,6 +211,8 @@ struct ivy_program {
     struct resource_list resources[RESOURCE_KINDS];
     struct location_range *given_locations; /* all that the source gives to uniforms, active or not */
     uint32_t given_location_count, location_count;
+    uint8_t *compatible_subroutines; /* their indices */
+    uint32_t compatible_subroutine_count;
     uint32_t *uniform_defaults; /* initializers and sampler bindings; else zeros */
     uint32_t uniform_words;
 

@@ -6,7 +6,7 @@
 #include "compiler/ir/ir.h"
 
 /* The reference count and the arena lie before CONTENTS. */
-enum { TABLES = RESOURCE_KINDS + 3, CONTENTS = offsetof(struct ivy_program, ok) };
+enum { TABLES = RESOURCE_KINDS + 4, CONTENTS = offsetof(struct ivy_program, ok) };
 
 /* An array that the program points at. The structures of a named one begin with their name. */
 struct table {
@@ -27,6 +27,7 @@ list_tables(struct ivy_program *program, struct table tables[TABLES])
     for (unsigned kind = 0; kind < RESOURCE_KINDS; kind++)
         *tables++ = (struct table)TABLE(resources[kind].items, resources[kind].count, true);
     *tables++ = (struct table)TABLE(given_locations, given_location_count, false);
+    *tables++ = (struct table)TABLE(compatible_subroutines, compatible_subroutine_count, false);
     *tables++ = (struct table)TABLE(capture.outputs, capture.output_count, false);
     *tables = (struct table)TABLE(uniform_defaults, uniform_words, false);
 #undef TABLE

@@ -126,6 +126,8 @@ struct gl_context {
     struct gl_executable *compute_executable, *uniform_executable; /* for dispatches and glUniform; no references */
     struct gl_names pipelines;
     struct gl_combinations *combinations;
+    struct gl_subroutine_choices *subroutines;
+    uint8_t stages_with_choices; /* the others have the first subroutine that fits; GL_DIRTY_LEGACY_UNIFORMS */
     GLuint compiler_threads;
     bool links_in_parallel; /* the application has shown that it knows KHR_parallel_shader_compile */
 

@@ -64,6 +64,7 @@ const struct gl_extension gl_extensions[] = {
     { "GL_ARB_separate_shader_objects", GL_API_DESKTOP, 2010 },
     { "GL_ARB_shader_bit_encoding", GL_API_DESKTOP, 2010 },
     { "GL_ARB_shader_objects", GL_API_DESKTOP, 2002 },
+    { "GL_ARB_shader_subroutine", GL_API_DESKTOP, 2010 },
     { "GL_ARB_shader_texture_lod", GL_API_DESKTOP, 2009 },
     { "GL_ARB_shading_language_100", GL_API_COMPAT, 2003 },
     { "GL_ARB_shading_language_420pack", GL_API_DESKTOP, 2011 },

@@ -58,6 +58,7 @@ gl_sources += files(
   'program/resource.c',
   'program/shader.c',
   'program/source.c',
+  'program/subroutine.c',
   'program/uniform.c',
   'program/workers.c',
   'query/query.c',

@@ -4,6 +4,7 @@ gl_harness = declare_dependency(
   include_directories: include_directories('.'), dependencies: [cmocka, epoxy, libm, threads])
 
 gl_tests = ['raster']
+gl_tests += 'pipeline'
 foreach name : gl_tests + ['state', 'texture', 'texture_es', 'framebuffer', 'errors', 'include', 'draw', 'blend', 'hazard', 'program', 'threads', 'lifetime', 'query']
   test('gl ' + name, ivy_run, args: on_model + [executable(name + '_test', name + '_test.c', dependencies: gl_harness)],
        depends: gl_stack, suite: 'gl')

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "compiler/phases.h"
+#include "compiler/program.h"
 #include "util/debug.h"
 
 enum {
@@ -111,6 +112,9 @@ run_guarded(struct compilation *c, const struct ir_shader *shader, const struct 
 {
     jmp_buf out_of_memory;
 
+    /* One more sampler is the driver's, which it only fetches from. */
+    if (shader->info.samplers_used >> (MAX_STAGE_SAMPLERS + 1) || shader->info.blocks_used >> MAX_STAGE_BLOCKS)
+        return "the shader has too many samplers or uniform blocks";
     c->arena.on_failure = &out_of_memory;
     if (setjmp(out_of_memory))
         return GEN7_OUT_OF_MEMORY;

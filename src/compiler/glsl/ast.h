@@ -59,7 +59,7 @@ enum expr_kind {
     EXPR_CONVERT,     /* `left` to another base type */
     EXPR_CONDITIONAL, /* this and the next four have `index` arguments */
     EXPR_CONSTRUCT,
-    EXPR_CALL,
+    EXPR_CALL, /* through a subroutine uniform, it has that as one more */
     EXPR_BUILTIN,
     EXPR_TEXTURE,
     EXPR_BLOCK, /* an instance name, until a member is picked; it has no value */
@@ -138,12 +138,25 @@ struct function {
     struct variable **parameters;
     struct stmt *body; /* NULL for a prototype */
     struct function *next_overload;
+    const struct type *stands_for;            /* the subroutine type that it is the prototype of */
+    const struct link_subroutine *subroutine; /* if it is one */
     ARRAY(struct function *) callees;
     const struct function *last_caller; /* keeps `callees` free of repeats */
     uint32_t id, parameter_count, local_count;
     uint8_t precision;
     bool returns_early; /* anywhere but in its last statement */
 };
+
+struct subroutine_type {
+    struct type type;
+    struct function *prototype;
+};
+
+static inline struct function *
+prototype_of(const struct type *subroutine_type)
+{
+    return ((const struct subroutine_type *)subroutine_type)->prototype;
+}
 
 /* How many of the first dimensions of its type pick a vertex or a block. */
 static inline unsigned

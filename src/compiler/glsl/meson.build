@@ -33,6 +33,7 @@ compiler_sources += files(
   'parse/qualifiers.c',
   'parse/selector.c',
   'parse/statement.c',
+  'parse/subroutine.c',
   'parse/type_specifier.c',
   'preprocess/condition.c',
   'preprocess/directive.c',

@@ -17,7 +17,7 @@ struct ir_environment {
     struct ir_memory {
         const uint32_t *words;
         size_t count;
-    } uniforms, blocks[16];
+    } uniforms, blocks[IR_MAX_BINDINGS];
 
     /* Each is needed only by a shader that does such a thing. */
     void (*texture)(const struct ir_instr *instr, uint32_t sources[IR_MAX_SOURCES][4], uint32_t result[4], void *data);

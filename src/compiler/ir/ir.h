@@ -156,6 +156,9 @@ enum ir_system_value {
     IR_SYS_FIRST_PUSHED = IR_SYS_FLIP,
 };
 
+/* Samplers and blocks are numbered below this. Dead code takes numbers too, so it is more than the chip has. */
+enum { IR_MAX_BINDINGS = 32 };
+
 enum ir_texture_source {
     IR_TEX_COORD, /* with the layer last; a cube's is normalized */
     IR_TEX_LEVEL, /* the lod, the bias or the sample; may be absent in tex_fetch and tex_size */

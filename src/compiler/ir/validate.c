@@ -169,11 +169,10 @@ check_access(struct checker *c, const struct ir_instr *instr)
         REQUIRE(instr->io.slot < (fragment || geometry ? IR_SLOT_COUNT : ATTRIBUTE_COUNT), "no such input");
         REQUIRE(instr->io.vertex < MAX(shader->info.input_vertices, 1), "no such vertex");
     } else if (instr->op == IR_BLOCK) {
-        REQUIRE(instr->block.index < MAX_STAGE_BLOCKS, "no such block");
+        REQUIRE(instr->block.index < IR_MAX_BINDINGS, "no such block");
     } else if (ir_op_has(instr->op, IR_IS_TEXTURE)) {
         REQUIRE(instr->texture.sampler_count && instr->texture.target < SAMPLER_TARGET_COUNT &&
-                    instr->texture.sampler + instr->texture.sampler_count <=
-                        MAX_STAGE_SAMPLERS + (instr->op == IR_TEX_FETCH),
+                    instr->texture.sampler + instr->texture.sampler_count <= IR_MAX_BINDINGS,
                 "no such sampler");
     }
     return NULL;

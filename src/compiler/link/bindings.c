@@ -37,7 +37,7 @@ link_bind(struct linker *k, const struct link_stage *stage, enum binding_table t
         if (i == count)
             return first;
     }
-    if (bound->count + count > (may_be_dead ? MOST_BINDINGS : tables[table].limit) || count > tables[table].limit)
+    if (bound->count + count > (may_be_dead ? IR_MAX_BINDINGS : tables[table].limit) || count > tables[table].limit)
         link_too_many_bindings(k, stage, table);
     for (unsigned i = 0; i < count; i++) {
         array_push(k->arena, bound, (struct binding){ keys[i], type });

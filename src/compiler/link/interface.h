@@ -56,7 +56,7 @@ struct link_variable {
     int32_t place;
     const uint8_t *packed;  /* each slot's distance from `place`, if they do not lie four components apart */
     uint8_t stages;         /* those whose code reaches it */
-    uint8_t program;        /* the first stage of the separable program that it belongs to */
+    uint8_t program;        /* the first stage of its separable program; of a subroutine uniform, its stage */
     bool is_live;           /* an output that is read or captured */
     uint64_t used_slots[2]; /* of built-in state; the front end sets these as it reads them */
 };
@@ -77,6 +77,14 @@ struct link_block {
 
 typedef ARRAY(struct link_block *) block_list;
 
+struct link_subroutine {
+    const char *name;
+    int32_t index; /* NOT_GIVEN until the linker numbers it */
+    ARRAY(const struct type *) types;
+};
+
+bool subroutine_has_type(const struct link_subroutine *subroutine, const struct type *type);
+
 struct link_stage {
     enum ivy_stage stage;
     bool es; /* this and the version choose among the rules for matching */
@@ -88,6 +96,7 @@ struct link_stage {
     /* Uniforms, buffer variables and their blocks may be declared several times; inputs and outputs only once. */
     variable_list variables;
     block_list blocks;
+    ARRAY(struct link_subroutine) subroutines; /* at most MAX_SUBROUTINES */
 
     /* Builds all the code, and writes each output that has a place. The linker starts and finishes the builder. */
     void (*build)(struct linker *k, struct link_stage *stage, struct ir_builder *b);
@@ -190,9 +199,6 @@ enum binding_table {
     TABLE_COUNTER_BUFFERS, /* by a counter's `place` */
     BINDING_TABLES,
 };
-
-/* Dead code may take numbers too, so the IR has more than a stage may use. */
-enum { MOST_BINDINGS = 32 };
 
 /* Gives consecutive numbers to a run of them, among which an index may choose, and returns the first.
  * `type` is that of a sampler or image. */

@@ -271,6 +271,7 @@ link_program(struct linker *k)
     merge_uniforms(k);
     place_blocks(k);
     place_counters(k);
+    place_subroutines(k);
     match_interfaces(k);
 
     phase_begin("lower");

@@ -52,11 +52,12 @@ struct linker {
     struct captured *captured;
 
     ARRAY(struct program_resource) resources[RESOURCE_KINDS];
+    ARRAY(uint8_t) compatible_subroutines;
     size_t listed_bytes;
 };
 
 /* The tags of link_find_name, to which the stage or program is added. */
-enum { TAG_UNIFORM = 0, TAG_BLOCK = 32, TAG_OUTPUT = 64 };
+enum { TAG_UNIFORM = 0, TAG_SUBROUTINE_UNIFORM = 16, TAG_BLOCK = 32, TAG_OUTPUT = 64 };
 
 /* Fills in the program from each stage's `declared`. */
 void link_program(struct linker *k);
@@ -72,6 +73,11 @@ void finish_uniforms(struct linker *k);
 void place_blocks(struct linker *k);
 void place_counters(struct linker *k);
 void keep_bindings(struct linker *k, struct linked_stage *stage);
+
+/* subroutines.c */
+void place_subroutines(struct linker *k);
+void list_compatible_subroutines(struct linker *k, const struct link_variable *uniform,
+                                 struct program_resource *resource);
 
 /* matching.c, varyings.c */
 void match_stages(struct linker *k, struct linked_stage *producer, struct linked_stage *consumer);
@@ -107,6 +113,7 @@ uint64_t describe_capture(struct linker *k);
 /* resources.c, uniform_locations.c */
 struct program_resource *add_resource(struct linker *k, enum resource_kind kind, const char *name,
                                       const struct type *type);
+enum resource_kind resource_kind_of(const struct link_variable *uniform);
 void list_uniforms(struct linker *k);
 void list_inputs_and_outputs(struct linker *k);
 void assign_uniform_locations(struct linker *k);

@@ -11,6 +11,7 @@ compiler_sources += files(
   'matching.c',
   'names.c',
   'resources.c',
+  'subroutines.c',
   'types.c',
   'uniform_locations.c',
   'uniforms.c',

@@ -84,17 +84,19 @@ list_leaf(struct listing *l, const char *name, const struct type *type, uint32_t
     leaf->builtin = v->is_builtin;
     leaf->location = l->location;
     if (l->location >= 0)
-        l->location += l->kind == RESOURCE_UNIFORM ? element_count(type) : type->slots;
+        l->location += v->storage == STORAGE_UNIFORM ? element_count(type) : type->slots;
     if (is_in_memory(v)) {
         describe_member(leaf, v, type, offset);
     } else if (leaf->kind == VALUE_COUNTER) {
         leaf->counter_buffer = v->place;
         leaf->offset = v->offset + 4 * offset;
         leaf->array_stride = leaf->is_array ? 4 : 0;
-    } else if (l->kind == RESOURCE_UNIFORM) {
+    } else if (v->storage == STORAGE_UNIFORM) {
         leaf->offset = 4 * (v->place + offset);
         if (is_state(v) && leaf->is_array)
             leaf->array_size = elements_used(v, type, offset);
+        if (leaf->kind == VALUE_SUBROUTINE)
+            list_compatible_subroutines(l->k, v, leaf);
     } else {
         leaf->component = MAX(v->component, 0);
         leaf->index = v->index > 0;
@@ -140,6 +142,14 @@ list_variable(struct linker *k, enum resource_kind kind, const struct link_varia
                is_qualified ? arena_printf(k->arena, "%s.%s", v->block->name, v->name) : v->name, type, 0);
 }
 
+enum resource_kind
+resource_kind_of(const struct link_variable *uniform)
+{
+    if (type_contains(uniform->type, TYPE_SUBROUTINE))
+        return RESOURCE_SUBROUTINE_UNIFORM + uniform->program;
+    return uniform->storage == STORAGE_BUFFER ? RESOURCE_BUFFER_VARIABLE : RESOURCE_UNIFORM;
+}
+
 void
 list_uniforms(struct linker *k)
 {
@@ -147,8 +157,7 @@ list_uniforms(struct linker *k)
         const struct link_variable *v = *item;
 
         if ((v->block ? v->block->first : v->place) != NOT_PLACED)
-            list_variable(k, v->storage == STORAGE_BUFFER ? RESOURCE_BUFFER_VARIABLE : RESOURCE_UNIFORM, v,
-                          member_type(v));
+            list_variable(k, resource_kind_of(v), v, member_type(v));
     }
 }
 
@@ -191,6 +200,9 @@ list_inputs_and_outputs(struct linker *k)
 void
 keep_resources(struct linker *k)
 {
+    k->program->compatible_subroutine_count = k->compatible_subroutines.count;
+    k->program->compatible_subroutines =
+        arena_copy(&k->program->arena, k->compatible_subroutines.items, k->compatible_subroutines.count);
     for (unsigned kind = 0; kind < RESOURCE_KINDS; kind++) {
         uint32_t count = k->resources[kind].count;
 

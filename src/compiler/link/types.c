@@ -94,6 +94,8 @@ types_match(const struct type *a, const struct type *b)
 {
     if (a == b)
         return true;
+    if (a->base == TYPE_SUBROUTINE && b->base == TYPE_SUBROUTINE)
+        return !strcmp(a->name, b->name);
     if (a->base != b->base || a->length != b->length || !is_aggregate(a))
         return false;
     if (is_array(a))

@@ -1,7 +1,14 @@
-/* Numbers the uniforms for glUniform: each element has a location. One that the source gives stays taken even if its
- * uniform is not active, and the others fill the gaps. */
+/* Numbers the uniforms for glUniform, and each stage's subroutine uniforms apart: each element has a location. One that
+ * the source gives stays taken even if its uniform is not active, and the others fill the gaps. */
 #include "compiler/link/linker.h"
 #include "util/bitset.h"
+
+struct numbering {
+    enum resource_kind kind;
+    uint32_t limit, end;
+    uint64_t *taken; /* NULL if the source gives none */
+    ARRAY(struct location_range) given;
+};
 
 static uint32_t
 location_count(const struct type *type)
@@ -15,68 +22,75 @@ location_count(const struct type *type)
     return capped_count(count);
 }
 
-static uint64_t *
-reserve_given_locations(struct linker *k)
+static void
+take(struct linker *k, struct numbering *n, const char *name, struct location_range range)
 {
-    struct ivy_program *program = k->program;
-    ARRAY(struct location_range) ranges = { 0 };
-    uint64_t *given = NULL;
-
-    array_foreach (item, &k->uniforms) {
-        const struct link_variable *v = *item;
-        if (v->location < 0 || v->block)
-            continue;
-
-        struct location_range range = { v->location, location_count(v->type) };
-        if (range.first + range.count > MAX_UNIFORM_LOCATIONS)
-            link_error(k, "`%s` does not fit in the %d locations for uniforms", v->name, MAX_UNIFORM_LOCATIONS);
-        given = given ?: bitset_new(k->arena, MAX_UNIFORM_LOCATIONS);
-        for (uint32_t i = range.first; i < range.first + range.count; i++) {
-            if (bitset_test(given, i))
-                link_error(k, "`%s` overlaps other uniforms", v->name);
-            bitset_set(given, i);
-        }
-        array_push(k->arena, &ranges, range);
-        program->location_count = MAX(program->location_count, range.first + range.count);
+    if (range.first + range.count > n->limit)
+        link_error(k, "`%s` does not fit in the %u locations for such uniforms", name, n->limit);
+    for (uint32_t i = range.first; n->taken && i < range.first + range.count; i++) {
+        if (bitset_test(n->taken, i))
+            link_error(k, "`%s` overlaps other uniforms", name);
+        bitset_set(n->taken, i);
     }
-    program->given_locations = arena_copy(&program->arena, ranges.items, ranges.count * sizeof *ranges.items);
-    program->given_location_count = ranges.count;
-    return given;
+    n->end = MAX(n->end, range.first + range.count);
 }
 
 /* The first gap from `from` on that is long enough. It may lie past the limit. */
 static uint32_t
-find_gap(const uint64_t *taken, uint32_t from, uint32_t count)
+find_gap(const struct numbering *n, uint32_t from, uint32_t count)
 {
-    for (uint32_t at = from; taken && at < MIN(from + count, MAX_UNIFORM_LOCATIONS); at++) {
-        if (bitset_test(taken, at))
+    for (uint32_t at = from; n->taken && at < MIN(from + count, n->limit); at++) {
+        if (bitset_test(n->taken, at))
             from = at + 1;
     }
     return from;
 }
 
-void
-assign_uniform_locations(struct linker *k)
+static void
+number(struct linker *k, struct numbering *n)
 {
-    if (k->options->separate_stages) /* its uniforms are set through the programs that it is made of */
-        return;
-
-    uint64_t *taken = reserve_given_locations(k);
     uint32_t next = 0;
 
-    array_foreach (uniform, &k->resources[RESOURCE_UNIFORM]) {
+    array_foreach (item, &k->uniforms) {
+        const struct link_variable *v = *item;
+        if (v->location < 0 || v->block || resource_kind_of(v) != n->kind)
+            continue;
+        n->taken = n->taken ?: bitset_new(k->arena, n->limit);
+        array_push(k->arena, &n->given, (struct location_range){ v->location, location_count(v->type) });
+        take(k, n, v->name, array_last(&n->given));
+    }
+    array_foreach (uniform, &k->resources[n->kind]) {
         uint32_t count = MAX(uniform->array_size, 1);
 
         if (!resource_has_words(uniform) || uniform->builtin || uniform->location >= 0)
             continue;
-        next = find_gap(taken, next, count);
-        if (taken && next + count > MAX_UNIFORM_LOCATIONS)
-            next = find_gap(taken, 0, count);
-        if (next + count > MAX_UNIFORM_LOCATIONS)
-            link_error(k, "a program's uniforms are limited to %d locations", MAX_UNIFORM_LOCATIONS);
+        next = find_gap(n, next, count);
+        if (n->taken && next + count > n->limit)
+            next = find_gap(n, 0, count);
+        take(k, n, uniform->name, (struct location_range){ next, count });
         uniform->location = next;
-        for (next += count; taken && count; count--)
-            bitset_set(taken, next - count);
-        k->program->location_count = MAX(k->program->location_count, next);
+        next += count;
+    }
+}
+
+void
+assign_uniform_locations(struct linker *k)
+{
+    struct ivy_program *program = k->program;
+    struct numbering uniforms = { RESOURCE_UNIFORM, MAX_UNIFORM_LOCATIONS };
+
+    /* Separable programs that are linked together have their uniforms set through the programs themselves. */
+    if (!k->options->separate_stages)
+        number(k, &uniforms);
+    program->location_count = uniforms.end;
+    program->given_location_count = uniforms.given.count;
+    program->given_locations =
+        arena_copy(&program->arena, uniforms.given.items, uniforms.given.count * sizeof *uniforms.given.items);
+
+    for (unsigned stage = 0; k->compatible_subroutines.count && stage < IVY_STAGES; stage++) {
+        struct numbering subroutines = { RESOURCE_SUBROUTINE_UNIFORM + stage, MAX_SUBROUTINE_LOCATIONS };
+
+        number(k, &subroutines);
+        program->stages[stage].subroutine_location_count = subroutines.end;
     }
 }

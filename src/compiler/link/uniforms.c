@@ -27,8 +27,10 @@ static void
 merge_uniform(struct linker *k, const struct linked_stage *stage, struct link_variable *v)
 {
     const char *scope = v->block && v->block->has_instance ? v->block->name : NULL;
-    void **entry =
-        link_find_name(k, TAG_UNIFORM + (v->is_builtin ? 0 : program_tag(stage, v->storage)), scope, v->name);
+    bool is_subroutine = type_contains(v->type, TYPE_SUBROUTINE);
+    unsigned tag = is_subroutine ? TAG_SUBROUTINE_UNIFORM + stage->declared->stage
+                                 : TAG_UNIFORM + (v->is_builtin ? 0 : program_tag(stage, v->storage));
+    void **entry = link_find_name(k, tag, scope, v->name);
 
     v->merged = *entry ?: v;
     if (*entry) {
@@ -36,7 +38,7 @@ merge_uniform(struct linker *k, const struct linked_stage *stage, struct link_va
         return;
     }
     *entry = v;
-    v->program = stage->program;
+    v->program = is_subroutine ? stage->declared->stage : stage->program;
     array_push(k->arena, &k->uniforms, v);
 }
 
@@ -45,7 +47,7 @@ static void
 trim_array(struct linker *k, struct link_variable *v)
 {
     if (is_array(v->type) && !v->block && !v->is_builtin && !v->initializer && !v->used_whole && v->location < 0 &&
-        without_array(v->type)->base != TYPE_COUNTER)
+        !(v->type->contains & (BIT(TYPE_COUNTER) | BIT(TYPE_SUBROUTINE))))
         v->type = array_type(k->arena, v->type->element, MAX(v->used_length, 1));
 }
 

@@ -110,6 +110,7 @@ gl_fill_builtin_uniforms(struct gl_context *ctx, struct gl_executable *executabl
         if (executable->depth_range_offsets[i] != GL_INVALID_INDEX)
             words[executable->depth_range_offsets[i]] = float_bits(values[i]);
     }
+    gl_fill_subroutine_uniforms(ctx, executable->program, words);
     if (ctx->hooks)
         ctx->hooks->fill_uniforms(ctx, executable, words);
 }

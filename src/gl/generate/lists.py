@@ -24,7 +24,8 @@ LISTABLE = re.compile(
     r"ProvokingVertex|(RasterPos[234]|WindowPos[23]|Rect)[sifd]v?|ReadBuffer|(Rotate|Scale|Translate)[fd]|"
     r"Sample(Coverage|Maski)|Scissor|ShadeModel|Stencil(Func|Mask|Op)(Separate)?|TextureBarrier|UseProgram|Viewport|"
     r"ActiveStencilFaceEXT|StencilFuncSeparateATI|WindowPos4[sifd]v?MESA|"
-    r"(Program)?Uniform([1-4](f|i|ui)v?|Matrix[234x]+fv)|UniformBlockBinding|UseProgramStages|WaitSync")
+    r"(Program)?Uniform([1-4](f|i|ui)v?|Matrix[234x]+fv)|Uniform(BlockBinding|Subroutinesuiv)|"
+    r"UseProgramStages|WaitSync")
 RECORDED_BY_HAND = re.compile(r"Begin|End|ArrayElement|CallLists|Map[12][fd]|"
                               r"(Multi)?Draw(Arrays|(Range)?Elements(BaseVertex)?)")
 EXTENT = ["width", "height", "depth"]

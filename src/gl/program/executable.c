@@ -84,6 +84,7 @@ gl_executable_fill(struct gl_context *ctx, struct gl_executable *executable, str
     executable->stages = program->stage_mask;
     executable->program = program;
     executable->pipeline = pipeline;
+    executable->has_builtin_uniforms = program->compatible_subroutine_count;
     executable->words = gl_calloc(ctx, program->uniform_words, sizeof *executable->words);
     if (!executable->words || !list_locations(ctx, executable))
         return false;

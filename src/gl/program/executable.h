@@ -83,5 +83,8 @@ void gl_executable_inherit(struct gl_executable *executable);
 /* Links a pipeline's combination if need be. Gives why the executable cannot be drawn with, or NULL. */
 const char *gl_executable_prepare(struct gl_context *ctx, struct gl_executable *executable);
 
+/* Writes the context's choice of subroutines. An executable that has any counts as having built-in uniforms. */
+void gl_fill_subroutine_uniforms(const struct gl_context *ctx, const struct ivy_program *program, uint32_t *words);
+
 /* Sets samplers_conflict. */
 void gl_executable_check_samplers(struct gl_executable *executable);

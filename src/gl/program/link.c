@@ -157,7 +157,7 @@ install(struct gl_context *ctx, struct gl_program *program, struct gl_link *link
     free_link(ctx, link);
 
     if (program->executable && program->base.uses > !program->base.deleted)
-        gl_select_programs(ctx);
+        gl_follow_link(ctx, program);
 }
 
 void

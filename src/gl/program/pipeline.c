@@ -1,6 +1,8 @@
 /* ARB_separate_shader_objects' pipeline objects: a program for each stage, in use while none is current. */
 #include "gl/program/pipeline.h"
 
+#include <stdlib.h>
+
 #include "compiler/stage.h"
 
 static const GLbitfield stage_bits[IVY_STAGES] = {
@@ -64,6 +66,16 @@ gl_select_programs(struct gl_context *ctx)
 }
 
 void
+gl_follow_link(struct gl_context *ctx, const struct gl_program *program)
+{
+    for (unsigned stage = 0; stage < IVY_STAGES; stage++) {
+        if (program == (ctx->program ?: ctx->pipeline ? ctx->pipeline->programs[stage] : NULL))
+            ctx->stages_with_choices &= ~BIT(stage);
+    }
+    gl_select_programs(ctx);
+}
+
+void
 gl_use_program(struct gl_context *ctx, struct gl_program *program)
 {
     struct gl_program *old = ctx->program;
@@ -71,6 +83,7 @@ gl_use_program(struct gl_context *ctx, struct gl_program *program)
     if (program && program != old)
         program->base.uses++;
     ctx->program = program;
+    ctx->stages_with_choices = 0;
     gl_select_programs(ctx);
     if (old && program != old)
         gl_end_use(ctx, &old->base);
@@ -94,6 +107,7 @@ gl_programs_finish(struct gl_context *ctx)
     gl_use_program(ctx, NULL);
     gl_names_finish(ctx, &ctx->pipelines);
     gl_combinations_finish(ctx);
+    free(ctx->subroutines);
 }
 
 static void
@@ -167,6 +181,7 @@ gl_BindProgramPipeline(struct gl_context *ctx, GLuint name)
     struct gl_pipeline *pipeline = name ? find_pipeline(ctx, name, GL_INVALID_OPERATION) : NULL;
     if (pipeline || !name) {
         ctx->pipeline = pipeline;
+        ctx->stages_with_choices &= ctx->program ? ALL_STAGES : 0;
         gl_select_programs(ctx);
     }
 }
@@ -199,9 +214,12 @@ gl_UseProgramStages(struct gl_context *ctx, GLuint name, GLbitfield bits, GLuint
         return;
     }
     for (unsigned stage = 0; stage < IVY_STAGES; stage++) {
-        if (bits & stage_bits[stage])
-            set_program(ctx, &pipeline->programs[stage], &pipeline->executables[stage],
-                        program && gl_executable_has(program->executable, stage) ? program : NULL);
+        if (!(bits & stage_bits[stage]))
+            continue;
+        if (pipeline == ctx->pipeline && !ctx->program)
+            ctx->stages_with_choices &= ~BIT(stage);
+        set_program(ctx, &pipeline->programs[stage], &pipeline->executables[stage],
+                    program && gl_executable_has(program->executable, stage) ? program : NULL);
     }
     pipeline->validated = false;
     if (pipeline == ctx->pipeline)

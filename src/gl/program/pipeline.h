@@ -14,6 +14,7 @@ struct gl_pipeline {
 
 /* Sets ctx->executable and its kin, after a change of the current program, of the bound pipeline or of their links. */
 void gl_select_programs(struct gl_context *ctx);
+void gl_follow_link(struct gl_context *ctx, const struct gl_program *program);
 void gl_programs_finish(struct gl_context *ctx);
 
 /* The program whose outputs transform feedback would capture, and the link of it that is in use; or NULL. */

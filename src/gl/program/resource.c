@@ -95,14 +95,28 @@ gl_reflection(const struct gl_program *program)
     return program->executable ? program->executable->program : &empty;
 }
 
+/* The source may choose the index of a subroutine. */
+const struct program_resource *
+gl_resource_with_index(const struct ivy_program *linked, enum resource_kind kind, GLuint index)
+{
+    if (!(BIT(kind) & SUBROUTINES))
+        return index < linked->resources[kind].count ? &linked->resources[kind].items[index] : NULL;
+    array_foreach (subroutine, &linked->resources[kind]) {
+        if ((GLuint)subroutine->location == index)
+            return subroutine;
+    }
+    return NULL;
+}
+
 const struct program_resource *
 gl_resource_at(struct gl_context *ctx, const struct gl_program *program, enum resource_kind kind, GLuint index)
 {
-    const struct resource_list *list = program ? &gl_reflection(program)->resources[kind] : NULL;
+    const struct program_resource *resource =
+        program ? gl_resource_with_index(gl_reflection(program), kind, index) : NULL;
 
-    if (list && index >= list->count)
-        gl_error(ctx, GL_INVALID_VALUE, "index %u is not below %u", index, list->count);
-    return list && index < list->count ? &list->items[index] : NULL;
+    if (program && !resource)
+        gl_error(ctx, GL_INVALID_VALUE, "nothing has index %u", index);
+    return resource;
 }
 
 GLuint
@@ -111,7 +125,9 @@ gl_resource_index(const struct gl_program *program, enum resource_kind kind, con
     const struct ivy_program *linked = gl_reflection(program);
     const struct program_resource *resource = name ? program_find_resource(linked, kind, name, NULL) : NULL;
 
-    return resource ? (GLuint)(resource - linked->resources[kind].items) : GL_INVALID_INDEX;
+    if (!resource)
+        return GL_INVALID_INDEX;
+    return BIT(kind) & SUBROUTINES ? resource->location : resource - linked->resources[kind].items;
 }
 
 GLint
@@ -153,8 +169,7 @@ gl_copy_resource_name(struct gl_context *ctx, enum resource_kind kind, const str
     return gl_copy_string(ctx, resource->name, suffix_of(kind, resource), room, length, out);
 }
 
-/* The variables in a block or buffer, or the subroutines that a subroutine uniform can take. Gives them all if `out`
- * is NULL. */
+/* The variables in a block or buffer. Counts them all if `out` is NULL. */
 static GLsizei
 list_members(const struct ivy_program *linked, enum resource_kind kind, const struct program_resource *owner,
              GLsizei room, GLint *out)
@@ -220,8 +235,8 @@ single_property(const struct gl_executable *executable, enum resource_kind kind,
     case GL_BUFFER_BINDING: return current_binding(executable, kind, r);
     case GL_BUFFER_DATA_SIZE:
     case GL_TRANSFORM_FEEDBACK_BUFFER_STRIDE: return r->size;
-    case GL_NUM_ACTIVE_VARIABLES:
-    case GL_NUM_COMPATIBLE_SUBROUTINES: return list_members(executable->program, kind, r, 0, NULL);
+    case GL_NUM_COMPATIBLE_SUBROUTINES: return r->compatible_count;
+    case GL_NUM_ACTIVE_VARIABLES: return list_members(executable->program, kind, r, 0, NULL);
     case GL_TRANSFORM_FEEDBACK_BUFFER_INDEX: return capture_buffer_index(executable->program, r);
     default: return !!(r->stages & find_property(property)->stage);
     }
@@ -233,7 +248,14 @@ gl_resource_property(const struct gl_program *program, enum resource_kind kind, 
 {
     if (!room)
         return 0;
-    if (property == GL_ACTIVE_VARIABLES || property == GL_COMPATIBLE_SUBROUTINES)
+    if (property == GL_COMPATIBLE_SUBROUTINES) {
+        GLsizei count = MIN((GLuint)room, resource->compatible_count);
+
+        for (GLsizei i = 0; i < count; i++)
+            out[i] = program->executable->program->compatible_subroutines[resource->first_compatible + i];
+        return count;
+    }
+    if (property == GL_ACTIVE_VARIABLES)
         return list_members(program->executable->program, kind, resource, room, out);
     *out = single_property(program->executable, kind, resource, property);
     return 1;

@@ -6,7 +6,9 @@
 /* A program that is not linked answers as one with nothing in it. */
 const struct ivy_program *gl_reflection(const struct gl_program *program);
 
-/* NULL after raising an error. */
+/* NULL if there is none; the second then raises an error. */
+const struct program_resource *gl_resource_with_index(const struct ivy_program *linked, enum resource_kind kind,
+                                                      GLuint index);
 const struct program_resource *gl_resource_at(struct gl_context *ctx, const struct gl_program *program,
                                               enum resource_kind kind, GLuint index);
 

@@ -1,4 +1,5 @@
 /* What links, and what a linked program says of itself. */
+#include "compiler/ir/ir.h"
 #include "support.h"
 
 /* clang-format off */
@@ -18,7 +19,34 @@ static const struct row within_a_stage[] = {
     END_OF_ROWS,
 };
 
+#define SSO V330 "#extension GL_ARB_separate_shader_objects : require\n"
+#define SUBROUTINES V330 "#extension GL_ARB_shader_subroutine : require\nsubroutine void T(); subroutine uniform T u;"
+
+static const struct row dead_code[] = {
+    { LINKS, { FRAG(V330 "struct S { vec4 a[99999], b[99999]; }; S g; void f(S s) { S t = s; }" MAIN("")) } },
+    { LINKS, { VERT(V330 "in mat4 a[4], b; vec4 f() { return b[0]; }" MAIN("gl_Position = a[3][3];")) } },
+    { "does not fit", { VERT(V330 "in mat4 a[4], b;" MAIN("gl_Position = a[3][3] + b[0];")) } },
+    { LINKS, { FRAG(V330 "out vec4 a[8], b;" MAIN("b = vec4(1);")) } },
+    { LINKS, { VERT(V330 "uniform vec4 a[5000];" MAIN("vec4 dead = a[4999];")) } },
+    { "16384 components", { VERT(V330 "uniform vec4 a[5000];" MAIN("gl_Position = a[4999];")) } },
+    { LINKS, { VERT(V120 "uniform sampler1D a[16], b;" MAIN("texture1D(b, 0.); gl_Position = texture1D(a[int(gl_FogCoord)], 0.);")) } },
+    { "16 samplers",
+      { VERT(V120 "uniform sampler1D a[16], b;" MAIN("gl_Position = texture1D(b, 0.) + texture1D(a[int(gl_FogCoord)], 0.);")) } },
+    END_OF_ROWS,
+};
+
+static const struct row subroutines[] = {
+    { "no subroutine has the type", { VERT(SUBROUTINES MAIN("u();")) } },
+    { "recursive", { VERT(SUBROUTINES "subroutine(T) void f() { u(); }" MAIN("u();")) } },
+    { "has not the parameters", { VERT(SUBROUTINES "subroutine(T) void f(int a) {}") } },
+    { LINKS, { VERT(SUBROUTINES MAIN("u();")), VERT(SUBROUTINES "subroutine(T) void f() {}") } },
+    END_OF_ROWS,
+};
+
 static const struct row between_stages[] = {
+    { "written as vec3 but read as vec4",
+      { VERT(SSO "layout(location = 2) out vec3 a;" MAIN("")), FRAG(SSO "layout(location = 2) in vec4 b;" MAIN("")) } },
+    { "overlaps other outputs", { VERT(SSO "layout(location = 1) out mat2 a; layout(location = 2) out vec4 b;" MAIN("")) } },
     { "no output of the vertex", { VERT(V150 MAIN("")), FRAG(V150 "in vec4 a;" MAIN("gl_FragColor = a;")) } },
     { LINKS, { VERT(V150 MAIN("")), FRAG(V150 "in vec4 a;" MAIN("vec4 dead = a; if (false) gl_FragColor = a;")) } },
     { "written as vec3 but read as vec4", { VERT(V150 "out vec3 a;" MAIN("")), FRAG(V150 "in vec4 a;" MAIN("")) } },
@@ -148,6 +176,32 @@ locations_come_from_the_source_then_the_application(void **state)
 }
 
 static void
+only_live_samplers_have_numbers(void **state)
+{
+    struct ivy_program *program = must_link(VERT(V150 "uniform samplerCube dead; uniform sampler2D live;" MAIN(
+                                                "vec4 t = texture(dead, vec3(1)); for (int i = 0; i < 1; i++) t = "
+                                                "texture(live, vec2(0)); gl_Position = t;")),
+                                            NULL, NULL);
+    const struct program_stage *stage = &program->stages[IVY_STAGE_VERTEX];
+
+    assert_int_equal(stage->sampler_count, 1);
+    assert_int_equal(stage->samplers[0].unit_offset, ivy_program_uniform(program, "live"));
+    assert_int_equal(stage->ir->info.samplers_used, 1);
+    ivy_program_release(program);
+}
+
+static void
+reached_outputs_get_the_first_locations(void **state)
+{
+    struct ivy_program *program =
+        must_link(FRAG(V150 "out vec4 dead, live; void f() { dead = vec4(1); }" MAIN("live = vec4(1);")), NULL, NULL);
+
+    assert_int_equal(program_find_resource(program, RESOURCE_OUTPUT, "live", NULL)->location, 0);
+    assert_int_equal(program->stages[IVY_STAGE_FRAGMENT].ir->info.outputs_written, 1);
+    ivy_program_release(program);
+}
+
+static void
 captured_varyings_lie_end_to_end(void **state)
 {
     const char *const names[] = { "a[1]", "B.c", "gl_Position" };
@@ -166,11 +220,15 @@ main(void)
 {
     const struct CMUnitTest tests[] = {
         ROWS(within_a_stage),
+        ROWS(dead_code),
+        ROWS(subroutines),
         ROWS(between_stages),
         cmocka_unit_test(blocks_are_laid_out_as_std140),
         cmocka_unit_test(uniforms_are_listed_with_their_defaults),
         cmocka_unit_test(uniforms_are_active_up_to_their_last_use),
         cmocka_unit_test(locations_come_from_the_source_then_the_application),
+        cmocka_unit_test(only_live_samplers_have_numbers),
+        cmocka_unit_test(reached_outputs_get_the_first_locations),
         cmocka_unit_test(captured_varyings_lie_end_to_end),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

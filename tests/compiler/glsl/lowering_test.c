@@ -55,6 +55,8 @@ static const struct program_row calls_and_storage[] = {
     { 52, "float a[3]; int i = one; f(a[i++]); r = a[1] * 10.0 + float(i);", "void f(out float a) { a = 5.0; }" },
     { 3, "f(r);", "void f(out int a) { a = 3; }" },
     { 6, "float sum; for (int i; i < two; i++) sum = sum + v.z; r = sum;" },
+    { 2, "float a[3], b[99], c; if (v.x > v.y) c = 9.0; a[one] += v.y; b[one] = 9.0; r = a[1] + a[two] + b[two] + c;" },
+    { 43, "float a[][] = float[][](float[](1, 2), float[](3, v.w)); r = a[one][one] * 10.0 + a[1][0];" },
     { 5, "f(r); g[1] += v; r += g[one].y;", "mat4 g; void f(out float a) { while (a < v.z) a += v.x; }" },
     { 1, "g[0] = v.x; r = f(g);", "float g[1]; float f(float a[1]) { g[0] = 9.0; return a[0]; }" },
     { 2, "float a[2]; a[one] = v.y; r = f(a, a[one] = 7.0);", "float f(float a[2], float b) { return a[1]; }" },
@@ -117,7 +119,7 @@ run(const struct program_row *row, uint32_t passes)
     static struct ir_invocation invocation;
 
     snprintf(source, sizeof source,
-             VERT("#version 400\nin vec4 v; %s" MAIN(
+             VERT("#version 400\n#extension GL_ARB_arrays_of_arrays : require\nin vec4 v; %s" MAIN(
                  "float r = 0.0; int one = int(v.x), two = int(v.y); %s gl_Position = vec4(r);")),
              row->globals ?: "", row->body);
     for (unsigned i = 0; i < 4; i++)

@@ -62,28 +62,96 @@ pass_back(struct lowering *l, const struct place *target, const struct variable 
         store_slots(l, target, values);
 }
 
+static struct frame *
+new_frame(struct lowering *l, struct merged_shader *shader, const struct function *function)
+{
+    struct frame *frame = arena_alloc(l->arena, sizeof *frame);
+
+    spend(l, function->local_count + 4);
+    *frame = (struct frame){ shader, function, arena_array_uninit(l->arena, struct storage, function->local_count) };
+    return frame;
+}
+
+/* With the arguments that lie in the frame of its type's prototype. */
+static void
+call_subroutine(struct lowering *l, const struct merged_function *callee, const struct frame *prototype)
+{
+    const struct function *function = callee->definition;
+    struct frame *frame = new_frame(l, callee->shader, function);
+
+    for (uint32_t i = 0; i < function->parameter_count; i++) {
+        const struct variable *parameter = function->parameters[i];
+        const struct storage *given = &prototype->locals[i];
+
+        if (parameter->direction & PASS_OUT || !parameter->written)
+            frame->locals[i] = *given;
+        else
+            bind_local(
+                l, &frame->locals[i], parameter,
+                load_slots(l, given->holder == HELD_ALIAS ? given->place : &(struct place){ parameter->type, *given }));
+    }
+
+    const ir_value *result = lower_body(l, frame);
+    if (function->result != &void_type)
+        store_slots(l, &prototype->result, result);
+}
+
+/* A chain of `else if` on the uniform's value, in which the last subroutine of the type needs no test. */
+static NOINLINE const ir_value *
+choose_subroutine(struct lowering *l, struct frame *frame, ir_value chosen)
+{
+    const struct link_subroutine *subroutines = l->stage->declared.subroutines.items;
+    const struct type *type = frame->function->stands_for, *result = frame->function->result;
+    uint32_t end = l->stage->subroutines.count, open = 0;
+
+    if (result != &void_type)
+        frame->result = (struct place){ result, new_storage(l, result, false, false) };
+    while (end && !subroutine_has_type(&subroutines[end - 1], type))
+        end--;
+    for (uint32_t i = 0; i < end; i++) {
+        if (!subroutine_has_type(&subroutines[i], type))
+            continue;
+        if (i + 1 < end)
+            ir_begin_if(l->b, ir_alu2(l->b, IR_IEQ, chosen, ir_uint(l->b, subroutines[i].index)));
+        call_subroutine(l, l->stage->subroutines.items[i], frame);
+        if (i + 1 < end) {
+            ir_begin_else(l->b);
+            open++;
+        }
+    }
+    while (open--)
+        ir_end_if(l->b);
+    return result == &void_type ? NULL : load_slots(l, &frame->result);
+}
+
+static struct frame *
+frame_for(struct lowering *l, const struct function *called)
+{
+    if (called->stands_for)
+        return new_frame(l, l->frame->shader, called);
+
+    const struct merged_function *merged = &l->frame->shader->functions[called->id];
+    if (!merged->definition)
+        link_error(l->linker, "function `%s` is called but never defined", called->name->text);
+    return new_frame(l, merged->shader, merged->definition);
+}
+
 const ir_value *
 lower_call(struct lowering *l, const struct expr *call)
 {
-    const struct merged_function *merged = &l->frame->shader->functions[call->function->id];
-    const struct function *function = merged->definition;
-    struct frame *frame = arena_alloc(l->arena, sizeof *frame);
+    struct frame *frame = frame_for(l, call->function);
     struct place **targets = arena_array_uninit(l->arena, struct place *, call->index);
+    ir_value chosen = call->function->stands_for ? load_vector(l, new_place(l, call->arguments[call->index])) : IR_NONE;
     uint32_t line = l->line;
 
-    if (!function)
-        link_error(l->linker, "function `%s` is called but never defined", call->function->name->text);
-    spend(l, function->local_count + 4);
-    *frame =
-        (struct frame){ merged->shader, function, arena_array_uninit(l->arena, struct storage, function->local_count) };
     for (uint32_t i = 0; i < call->index; i++)
         targets[i] = pass_argument(l, frame, call, i);
 
-    const ir_value *result = lower_body(l, frame);
+    const ir_value *result = chosen ? choose_subroutine(l, frame, chosen) : lower_body(l, frame);
     ir_set_line(l->b, l->line = line);
     for (uint32_t i = 0; i < call->index; i++) {
         if (targets[i])
-            pass_back(l, targets[i], function->parameters[i], frame->locals[i]);
+            pass_back(l, targets[i], frame->function->parameters[i], frame->locals[i]);
     }
     return result;
 }

@@ -4,13 +4,13 @@
 
 /* The uniform slots of the samplers among which an index chooses. */
 struct run {
-    uint32_t slots[MOST_BINDINGS], count;
+    uint32_t slots[IR_MAX_BINDINGS], count;
 };
 
 static void
 add_to_run(struct lowering *l, struct run *run, uint32_t slot, uint32_t stride, uint32_t count)
 {
-    if (run->count + count > MOST_BINDINGS)
+    if (run->count + count > IR_MAX_BINDINGS)
         link_too_many_bindings(l->linker, &l->stage->declared, TABLE_SAMPLERS);
     for (uint32_t i = 0; i < count; i++)
         run->slots[run->count++] = slot + i * stride;

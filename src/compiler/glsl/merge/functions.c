@@ -16,6 +16,16 @@ same_signature(const struct function *a, const struct function *b)
     return a->parameter_count == b->parameter_count;
 }
 
+static bool
+agree(const struct function *prototype, const struct function *definition)
+{
+    bool agrees = same_signature(prototype, definition) && types_match(definition->result, prototype->result);
+
+    for (uint32_t i = 0; agrees && i < prototype->parameter_count; i++)
+        agrees = definition->parameters[i]->direction == prototype->parameters[i]->direction;
+    return agrees;
+}
+
 static struct definition **
 find_definition(const struct merged_stage *stage, const struct function *function)
 {
@@ -36,6 +46,10 @@ add_definitions(struct merged_stage *stage, struct merged_shader *shader)
         if (!function->body)
             continue;
         shader->functions[function->id] = (struct merged_function){ function, shader };
+        if (function->subroutine) {
+            array_push(stage->arena, &stage->declared.subroutines, *function->subroutine);
+            array_push(stage->arena, &stage->subroutines, &shader->functions[function->id]);
+        }
         if (stage->shaders.count == 1)
             continue;
 
@@ -58,18 +72,30 @@ resolve_prototypes(const struct merged_stage *stage, struct merged_shader *shade
         const struct definition *found = prototype->body ? NULL : *find_definition(stage, prototype);
         if (!found)
             continue;
-
-        const struct function *definition = found->merged->definition;
-        bool agrees = types_match(definition->result, prototype->result);
-        for (uint32_t i = 0; i < prototype->parameter_count; i++)
-            agrees &= definition->parameters[i]->direction == prototype->parameters[i]->direction;
-        if (!agrees)
+        if (!agree(prototype, found->merged->definition))
             link_error(stage->linker, "function `%s` is defined unlike its prototype", prototype->name->text);
         shader->functions[prototype->id] = *found->merged;
     }
 }
 
+static void visit_callees(const struct merged_stage *stage, struct merged_shader *shader, const struct function *caller,
+                          unsigned depth);
+
 /* A missing definition is an error only where the lowering reaches a call of it. */
+static void
+visit(const struct merged_stage *stage, const struct merged_function *callee, unsigned depth)
+{
+    struct merged_function *merged = callee->definition ? &callee->shader->functions[callee->definition->id] : NULL;
+
+    if (!merged || merged->state == VISITED)
+        return;
+    if (merged->state == VISITING)
+        link_error(stage->linker, "function `%s` is recursive", merged->definition->name->text);
+    merged->state = VISITING;
+    visit_callees(stage, merged->shader, merged->definition, depth + 1);
+    merged->state = VISITED;
+}
+
 static void
 visit_callees(const struct merged_stage *stage, struct merged_shader *shader, const struct function *caller,
               unsigned depth)
@@ -77,18 +103,29 @@ visit_callees(const struct merged_stage *stage, struct merged_shader *shader, co
     if (depth > MAX_CALL_NESTING)
         link_error(stage->linker, "calls are limited to %d levels of nesting", MAX_CALL_NESTING);
     array_foreach (callee, &caller->callees) {
-        struct merged_function *merged = &shader->functions[(*callee)->id];
+        if (!(*callee)->stands_for)
+            visit(stage, &shader->functions[(*callee)->id], depth);
+        for (uint32_t i = 0; (*callee)->stands_for && i < stage->subroutines.count; i++) {
+            if (!subroutine_has_type(&stage->declared.subroutines.items[i], (*callee)->stands_for))
+                continue;
+            if (!agree(*callee, stage->subroutines.items[i]->definition))
+                link_error(stage->linker, "subroutine type %s is declared in different ways", (*callee)->name->text);
+            visit(stage, stage->subroutines.items[i], depth);
+        }
+    }
+}
 
-        if (!merged->definition)
-            continue;
-        merged = &merged->shader->functions[merged->definition->id];
-        if (merged->state == VISITING)
-            link_error(stage->linker, "function `%s` is recursive", (*callee)->name->text);
-        if (merged->state == VISITED)
-            continue;
-        merged->state = VISITING;
-        visit_callees(stage, merged->shader, merged->definition, depth + 1);
-        merged->state = VISITED;
+/* The API knows a subroutine by its name alone. */
+static void
+check_subroutine_names(const struct merged_stage *stage, const struct merged_shader *shader)
+{
+    array_foreach (subroutine, &stage->subroutines) {
+        const struct function *own = (*subroutine)->definition;
+
+        array_foreach (other, &shader->unit->functions) {
+            if (*other != own && (*other)->body && !strcmp((*other)->name->text, own->name->text))
+                link_error(stage->linker, "subroutine `%s` is overloaded", own->name->text);
+        }
     }
 }
 
@@ -99,8 +136,12 @@ resolve_functions(struct merged_stage *stage)
         add_definitions(stage, shader);
     if (!stage->main)
         link_error(stage->linker, "the %s shader has no main function", name_of_stage(stage));
-    array_foreach (shader, &stage->shaders)
+    if (stage->subroutines.count > MAX_SUBROUTINES)
+        link_error(stage->linker, "the %s shader is limited to %d subroutines", name_of_stage(stage), MAX_SUBROUTINES);
+    array_foreach (shader, &stage->shaders) {
         resolve_prototypes(stage, shader);
+        check_subroutine_names(stage, shader);
+    }
 
     array_foreach (shader, &stage->shaders) {
         array_foreach (function, &shader->unit->functions)

@@ -56,6 +56,7 @@ struct merged_stage {
     struct arena *arena;
     ARRAY(struct merged_shader) shaders;
     ARRAY(struct global *) globals;
+    ARRAY(struct merged_function *) subroutines; /* in the order of those declared */
     struct merged_shader *main;
 };
 

@@ -207,6 +207,36 @@ builtin_expr(struct parser *p, const char *text)
     return variable_expr(p, (name->symbol ?: declare_builtin(p, name))->variable);
 }
 
+static void
+pass_arguments(struct resolution *r, const struct candidate *c, struct location at)
+{
+    for (uint32_t i = 0; i < r->count; i++) {
+        if (parameter_direction(c, i) & PASS_OUT)
+            mark_written(r->p, r->arguments[i], at);
+        else if (c->converted)
+            r->arguments[i] = convert(r->p, r->arguments[i], parameter_type(c, i), at, "the argument");
+    }
+}
+
+/* The uniform follows the arguments. */
+struct expr *
+make_subroutine_call(struct parser *p, struct expr *uniform, struct expr **arguments, uint32_t count,
+                     struct location at)
+{
+    struct function *prototype = prototype_of(uniform->type);
+    struct resolution r = { p, arguments, count, { prototype } };
+
+    if (prototype->parameter_count != count || (!consider(&r) && !r.inexact.count))
+        error_at(p, at, "these are not the arguments of %s", uniform->type->name);
+    pass_arguments(&r, &r.exact, at);
+
+    struct expr *call = new_list_expr(p, EXPR_CALL, prototype->result, arguments, count);
+    call->function = prototype;
+    call->flags = EXPR_HAS_EFFECT;
+    record_callee(p, prototype);
+    return call;
+}
+
 struct expr *
 make_call(struct parser *p, struct name *name, struct expr **arguments, uint32_t count, struct location at)
 {
@@ -218,12 +248,7 @@ make_call(struct parser *p, struct name *name, struct expr **arguments, uint32_t
     memset(&r.inexact, 0, sizeof r.inexact);
 
     const struct candidate *c = resolve(&r, name, at);
-    for (uint32_t i = 0; i < count; i++) {
-        if (parameter_direction(c, i) & PASS_OUT)
-            mark_written(p, arguments[i], at);
-        else if (c->converted)
-            arguments[i] = convert(p, arguments[i], parameter_type(c, i), at, "the argument");
-    }
+    pass_arguments(&r, c, at);
 
     if (!c->function && c->builtin && !c->builtin->lower && !c->builtin->op)
         return make_binary(p, TOKEN_STAR, builtin_expr(p, "gl_ModelViewProjectionMatrix"), builtin_expr(p, "gl_Vertex"),

@@ -174,6 +174,10 @@ parse_declaration(struct parser *p)
         return NULL;
     }
     parse_qualifiers(p, &q);
+    if (unlikely(p->token.kind == TOKEN_SUBROUTINE)) {
+        parse_subroutine(p, &q);
+        return NULL;
+    }
     if (q.keywords && !at_type(p)) {
         if (p->token.kind != TOKEN_IDENTIFIER)
             declare_defaults(p, &q);

@@ -72,6 +72,16 @@ undeclared(struct parser *p, const struct name *name, struct location at)
     error_at(p, at, "`%.200s` is not a declared variable", name->text);
 }
 
+NOINLINE struct expr *
+parse_subroutine_call(struct parser *p, struct expr *uniform)
+{
+    struct location at = p->token.location;
+    uint32_t count = parse_arguments(p);
+
+    array_push(&p->pp.scratch, &p->arguments, uniform);
+    return make_subroutine_call(p, uniform, pop_arguments(p, count + 1), count, at);
+}
+
 static struct expr *
 parse_name(struct parser *p)
 {
@@ -80,6 +90,10 @@ parse_name(struct parser *p)
 
     advance(p);
     if (p->token.kind == TOKEN_LEFT_PAREN) {
+        if (unlikely(name->symbol && name->symbol->kind == SYMBOL_VARIABLE) &&
+            name->symbol->variable->type->base == TYPE_SUBROUTINE)
+            return parse_subroutine_call(p, variable_expr(p, name->symbol->variable));
+
         uint32_t count = parse_arguments(p);
         return make_call(p, name, pop_arguments(p, count), count, at);
     }

@@ -65,16 +65,21 @@ same_parameters(const struct function *a, const struct function *b)
     return a->parameter_count == b->parameter_count;
 }
 
+bool
+same_prototype(const struct function *a, const struct function *b)
+{
+    bool agrees = same_parameters(a, b) && same_type(a->result, b->result) && a->precision == b->precision;
+
+    for (uint32_t i = 0; agrees && i < a->parameter_count; i++)
+        agrees = a->parameters[i]->direction == b->parameters[i]->direction &&
+                 a->parameters[i]->read_only == b->parameters[i]->read_only;
+    return agrees;
+}
+
 static void
 check_against_prototype(struct parser *p, const struct function *old, const struct function *new, struct location at)
 {
-    bool agrees = same_type(old->result, new->result) && old->precision == new->precision;
-
-    for (uint32_t i = 0; i < old->parameter_count; i++) {
-        const struct variable *a = old->parameters[i], *b = new->parameters[i];
-        agrees &= a->direction == b->direction && a->read_only == b->read_only;
-    }
-    if (!agrees)
+    if (!same_prototype(old, new))
         error_at(p, at, "`%s` was declared before with another result or other qualifiers", new->name->text);
     if (p->token.kind == TOKEN_LEFT_BRACE ? !!old->body : has(p, FEATURE_ES2) && !old->body)
         error_at(p, at, "`%s` is already %s", new->name->text, old->body ? "defined" : "declared");
@@ -149,12 +154,12 @@ parse_body(struct parser *p, struct function *function, struct location at)
     function->returns_early = p->return_count > (last && last->kind == STMT_RETURN);
 }
 
-void
-parse_function(struct parser *p, const struct qualifiers *q, const struct type *result, struct name *name,
-               struct location at)
+/* From the parameters on. */
+struct function *
+parse_prototype(struct parser *p, const struct qualifiers *q, const struct type *result, struct name *name,
+                struct location at)
 {
     struct function *function = arena_new(p->arena, struct function), *enclosing = p->function;
-    bool is_main = !strcmp(name->text, "main");
 
     if (enclosing && p->pp.language.version != 110)
         error_at(p, at, "a function cannot be declared inside another");
@@ -167,16 +172,27 @@ parse_function(struct parser *p, const struct qualifiers *q, const struct type *
     p->function = function;
     parse_parameters(p, function);
     p->function = enclosing;
+    return function;
+}
+
+struct function *
+parse_function(struct parser *p, const struct qualifiers *q, const struct type *result, struct name *name,
+               struct location at)
+{
+    struct function *function = parse_prototype(p, q, result, name, at);
+    bool is_main = !strcmp(name->text, "main");
+
     if (is_main && (result != &void_type || function->parameter_count))
         error_at(p, at, "main takes no parameters and returns void");
 
     struct function *registered = register_function(p, function, at);
-    if (p->token.kind != TOKEN_LEFT_BRACE || enclosing) {
+    if (p->token.kind != TOKEN_LEFT_BRACE || p->function) {
         expect(p, TOKEN_SEMICOLON);
-        return;
+        return registered;
     }
     registered->parameters = function->parameters;
     if (is_main)
         p->unit->main = registered;
     parse_body(p, registered, at);
+    return registered;
 }

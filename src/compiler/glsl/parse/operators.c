@@ -150,7 +150,7 @@ product_type(const struct type *a, const struct type *b)
 static bool
 is_whole_value(const struct parser *p, const struct type *type)
 {
-    return type != &void_type && !is_unsized(type) && !type_contains(type, TYPE_SAMPLER) &&
+    return type != &void_type && !is_unsized(type) && !contains_opaque(type) &&
            (!is_array(type) || has(p, FEATURE_120));
 }
 

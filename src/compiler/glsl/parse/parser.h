@@ -4,7 +4,7 @@
 #include "compiler/glsl/ast.h"
 #include "compiler/glsl/preprocess/preprocessor.h"
 
-enum symbol_kind { SYMBOL_VARIABLE, SYMBOL_TYPE, SYMBOL_FUNCTION, SYMBOL_BLOCK };
+enum symbol_kind { SYMBOL_VARIABLE, SYMBOL_TYPE, SYMBOL_FUNCTION, SYMBOL_BLOCK, SYMBOL_SUBROUTINE };
 
 struct symbol {
     uint8_t kind;
@@ -190,12 +190,18 @@ void size_geometry_inputs(struct parser *p, struct variable *const *variables, u
 void take_location(struct parser *p, struct variable *variable, const struct qualifiers *q);
 void number_members(struct parser *p, const struct block *block, const struct qualifiers *q);
 
+/* subroutine.c: from the keyword on */
+void parse_subroutine(struct parser *p, struct qualifiers *q);
+
 /* block.c */
 void parse_block(struct parser *p, const struct qualifiers *q);
 
 /* function.c, statement.c */
-void parse_function(struct parser *p, const struct qualifiers *q, const struct type *result, struct name *name,
-                    struct location at);
+struct function *parse_prototype(struct parser *p, const struct qualifiers *q, const struct type *result,
+                                 struct name *name, struct location at);
+struct function *parse_function(struct parser *p, const struct qualifiers *q, const struct type *result,
+                                struct name *name, struct location at);
+bool same_prototype(const struct function *a, const struct function *b);
 struct stmt *new_stmt(struct parser *p, enum stmt_kind kind, struct expr *expr);
 struct stmt *parse_statements(struct parser *p);
 struct stmt *last_statement(struct stmt *list);
@@ -204,6 +210,7 @@ struct stmt *last_statement(struct stmt *list);
 struct expr *parse_expression(struct parser *p);
 struct expr *parse_assignment(struct parser *p);
 struct expr *parse_conditional(struct parser *p);
+struct expr *parse_subroutine_call(struct parser *p, struct expr *uniform);
 struct expr *parse_initializer(struct parser *p, const struct type *type);
 int32_t constant_integer(struct parser *p, struct expr *expr, const char *what);
 
@@ -238,6 +245,8 @@ struct expr *make_constructor(struct parser *p, const struct type *type, struct 
                               struct location at);
 struct expr *make_call(struct parser *p, struct name *name, struct expr **arguments, uint32_t count,
                        struct location at);
+struct expr *make_subroutine_call(struct parser *p, struct expr *uniform, struct expr **arguments, uint32_t count,
+                                  struct location at);
 
 bool names_builtin(const struct parser *p, const struct name *name);
 bool matches_builtin(struct parser *p, const struct name *name, struct expr **arguments, uint32_t count);

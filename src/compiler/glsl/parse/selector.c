@@ -243,6 +243,8 @@ parse_selectors(struct parser *p, struct expr *expr)
 
             expr = is_array_of_blocks(expr) ? pick_block(p, expr, index) : make_index(p, expr, index, at);
             expect(p, TOKEN_RIGHT_BRACKET);
+        } else if (op == TOKEN_LEFT_PAREN && expr->type->base == TYPE_SUBROUTINE) {
+            expr = parse_subroutine_call(p, expr);
         } else if (op == TOKEN_INCREMENT || op == TOKEN_DECREMENT) {
             advance(p);
             expr = make_increment(p, op, expr, true, at);
