@@ -331,7 +331,7 @@ each_register_of_an_indirect_operand_has_an_address_word(void **state)
 }
 
 static void
-doubles_move_but_have_no_arithmetic(void **state)
+a_double_takes_two_lanes_and_one_mask_bit(void **state)
 {
     struct isa_inst inst = OP(MOV, 8, 4, .align16 = true, .dst = isa_vec4(8, ISA_DF, 4),
                               .src = { isa_vec4(2, ISA_DF, ISA_SWIZZLE(2, 3, 2, 3)) });
@@ -344,10 +344,23 @@ doubles_move_but_have_no_arithmetic(void **state)
     for (unsigned i = 0; i < 8; i++)
         assert_int_equal(grf[8][i], i / 2 == 2 ? i + 2 : GPU_POISON);
 
-    inst.src[0].negate = true;
+    inst.dst.writemask = 3;
     eu_begin(the.thread, LOAD(inst), GPU_VS);
     assert_false(run(0xf0));
     assert_string_equal(the.rule, "unmodelled");
+}
+
+static void
+a_double_is_cut_off_to_a_float_in_the_even_lanes(void **state)
+{
+    const double source[4] = { 1 + 0x1.fp-24, -1 - 0x1.fp-24, 1e300, 0.5 };
+    const float expected[4] = { 1, -1, 0x1.fffffep127f, 0.5f };
+    eu_register *grf = eu_begin(the.thread, LOAD(OP(MOV, 8, .dst = F(8), .src = { isa_grf(2, ISA_DF) })), GPU_VS);
+
+    memcpy(grf[2], source, sizeof source);
+    assert_true(run(0xf));
+    for (unsigned i = 0; i < 8; i++)
+        assert_int_equal(grf[8][i], i % 2 ? GPU_POISON : float_bits(expected[i / 2]));
 }
 
 static void
@@ -446,7 +459,8 @@ main(void)
         TEST(threads_meet_at_a_barrier_or_hang),
         TEST(broken_rules_are_reported),
         TEST(each_register_of_an_indirect_operand_has_an_address_word),
-        TEST(doubles_move_but_have_no_arithmetic),
+        TEST(a_double_takes_two_lanes_and_one_mask_bit),
+        TEST(a_double_is_cut_off_to_a_float_in_the_even_lanes),
         TEST(a_changed_kernel_is_decoded_again),
         TEST(cycles_count_width_and_dependence),
         TEST(vector_codecs_agree_with_the_format_table),

@@ -347,21 +347,9 @@ write_lane(struct lane lane, const struct outcome *out)
         memcpy(locate(lane, dst, dst->nr, offset + ISA_GRF_SIZE), &out->remainder, size);
 }
 
-static uint32_t
-each_bit_twice(uint32_t bits)
-{
-    uint32_t doubled = 0;
-
-    foreach_bit (i, bits)
-        doubled |= 3u << 2 * i;
-    return doubled;
-}
-
 void
 eu_run_by_lane(struct eu_thread *thread, const struct eu_op *op, uint32_t enables, uint32_t predicate)
 {
-    if (op->doubles)
-        enables = each_bit_twice(enables);
     const struct isa_inst *inst = &op->inst;
     uint32_t first_half = BIT_MASK(writes_two_registers(inst) ? inst->exec_size / 2 : 32); /* E3 */
     uint32_t halves[2] = { enables & first_half, enables & ~first_half }, flags = 0;

@@ -54,6 +54,7 @@ enum {
 
 enum eu_kind {
     EU_BY_LANE,
+    EU_DOUBLES,
     EU_WIDE, /* planned operands, but integer arithmetic lane by lane */
 #define X(kind, sources, integer) EU_##kind,
     EU_VECTOR_KINDS(X)
@@ -95,7 +96,7 @@ struct eu_op {
     bool sets_flag;
     bool finish;      /* it converts, saturates or sets a flag */
     bool is_unsigned; /* how the sources compare */
-    bool doubles;     /* a move of doubles runs as one of dwords, with an enable for each pair */
+    bool doubles;
     bool writes_dwords;
     bool partial; /* its enables leave out part of each quad */
     bool float_result, unsigned_result;
@@ -125,6 +126,8 @@ void eu_record_form(const struct gpu *gpu, const struct isa_inst *inst);
 
 /* Fills in how op->inst runs. */
 void eu_plan(struct eu_op *op);
+
+bool eu_models_doubles(const struct isa_inst *inst);
 
 /* Fills in `cycles_before`. */
 void eu_estimate_cycles(struct eu_kernel *kernel, bool gt2);

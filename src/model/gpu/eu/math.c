@@ -7,6 +7,7 @@
 #include <math.h>
 
 #include "model/gpu/eu/thread.h"
+#include "util/double_bits.h"
 
 enum { DROPPED_BITS = DBL_MANT_DIG - FLT_MANT_DIG, SHORT_OPERAND_BITS = 12 };
 
@@ -29,12 +30,7 @@ true_result(enum isa_math function, double x, double y)
 static double
 cut_off(double value)
 {
-    uint64_t bits;
-
-    memcpy(&bits, &value, sizeof bits);
-    bits &= UINT64_MAX << DROPPED_BITS;
-    memcpy(&value, &bits, sizeof value);
-    return value;
+    return bits_double(double_bits(value) & UINT64_MAX << DROPPED_BITS);
 }
 
 /* Programs that run on the chip divide whole numbers by small ones and get whole numbers, so the reciprocal of an

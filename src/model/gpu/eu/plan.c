@@ -241,26 +241,6 @@ plan_wide(struct eu_op *op)
     return eu_is_integer_acc(&inst->dst) || plan_destination(op);
 }
 
-/* Of the instructions on doubles, only the raw move is modelled: crocus builds 64-bit products with it. Its regions and
- * swizzles count dwords (E19). Its write mask counts doubles, unless it is xy or zw. */
-static void
-plan_doubles(struct eu_op *op)
-{
-    struct isa_inst *inst = &op->inst;
-    struct isa_operand *dst = &inst->dst, *src = &inst->src[0];
-    bool raw = inst->opcode == ISA_MOV && dst->type == src->type && src->file == ISA_GRF && !src->abs && !src->negate &&
-               !inst->saturate && !inst->condition;
-
-    op->doubles = true;
-    op->kind = EU_ILLEGAL;
-    if (!raw || inst->exec_size > 8 || dst->hstride != 1 ||
-        (inst->align16 && (dst->writemask == 3 || dst->writemask == 0xc)))
-        return;
-    op->kind = EU_BY_LANE;
-    op->enables &= BIT_MASK(inst->exec_size / 2);
-    dst->type = src->type = ISA_UD;
-}
-
 /* E23. Nothing here would end any other `wait`. */
 static bool
 waits_for_gateway(const struct isa_inst *inst)
@@ -294,7 +274,9 @@ eu_plan(struct eu_op *op)
     } else if (class == ISA_CLASS_CONTROL) {
         op->kind = inst->opcode == ISA_NOP ? EU_NOTHING : waits_for_gateway(inst) ? EU_WAIT : EU_ILLEGAL;
     } else if (isa_uses_doubles(inst)) {
-        plan_doubles(op);
+        op->doubles = true;
+        op->kind = eu_models_doubles(inst) ? EU_DOUBLES : EU_ILLEGAL;
+        op->enables &= BIT_MASK(inst->exec_size / 2); /* E19 */
     } else {
         op->condition = inst->opcode == ISA_MATH ? ISA_COND_NONE : inst->condition;
         op->sets_flag = op->condition && inst->opcode != ISA_SEL; /* E13 */

@@ -227,6 +227,7 @@ compute(struct eu_thread *thread, const struct eu_op *op, const struct eu_op *en
             EU_VECTOR_KINDS(X)
 #undef X
         case EU_BY_LANE: eu_run_by_lane(thread, op, enables, predicate); break;
+        case EU_DOUBLES: eu_run_doubles(thread, op, enables, predicate); break;
         case EU_WIDE: eu_run_wide(thread, op, enables); break;
         case EU_NOTHING: break;
         default: return op;
@@ -263,7 +264,7 @@ interpret(struct eu_thread *thread, bool trace, struct tally *tally)
 
         if (op->kind == EU_ILLEGAL) {
             gpu_report(gpu, op->doubles ? "unmodelled" : "encoding", "the thread reached %s at offset 0x%x",
-                       op->doubles ? "arithmetic on doubles" : "an illegal instruction", op->offset);
+                       op->doubles ? "a rare form of double arithmetic" : "an illegal instruction", op->offset);
             gpu_hang(gpu, "an illegal instruction");
             return EU_HUNG;
         }

@@ -58,6 +58,7 @@ void eu_start(struct eu_thread *thread, struct eu_dispatch *dispatch);
 enum eu_outcome eu_resume(struct eu_thread *thread);
 
 void eu_run_by_lane(struct eu_thread *thread, const struct eu_op *op, uint32_t enables, uint32_t predicate);
+void eu_run_doubles(struct eu_thread *thread, const struct eu_op *op, uint32_t enables, uint32_t predicate);
 void eu_run_wide(struct eu_thread *thread, const struct eu_op *op, uint32_t enables);
 float4 eu_math(enum isa_math function, float4 a, float4 b, bool alternate);
 void eu_trace(const struct eu_thread *thread, const struct eu_op *op, uint32_t enables);

@@ -1,6 +1,7 @@
 /* Planned instructions on host vectors. One template is inlined for each kind.
  *
- * Multiply-adds round twice. The manual leaves that open [IVB 4.3 §2.3.1.2], and it keeps results equal on every host.
+ * Float multiply-adds round twice. The manual leaves that open [IVB 4.3 §2.3.1.2], and it keeps results equal on every
+ * host.
  */
 #pragma once
 
