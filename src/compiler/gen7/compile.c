@@ -1,11 +1,13 @@
 /* The back end's passes, in order. One selection and one schedule serve both widths of a fragment shader. */
 #include "compiler/gen7/listing.h"
+#include "compiler/gen7/lower_access.h"
 #include "compiler/gen7/select.h"
 
 #include <stdlib.h>
 
 #include "compiler/phases.h"
 #include "compiler/program.h"
+#include "hw/device.h"
 #include "util/debug.h"
 
 enum {
@@ -44,7 +46,7 @@ emit_widths(struct compilation *c, bool simd16_alone)
 {
     struct gen7_entry *entries = c->kernel.entries;
 
-    if (!c->registers[GEN7_SIMD8])
+    if (!c->registers[c->program.narrowest])
         return "the shader's inputs leave too few registers";
     if (!(simd16_alone && c->registers[GEN7_SIMD16]) &&
         !mir_emit(&c->program, c->registers[GEN7_SIMD8], GEN7_SIMD8, &c->code, &entries[GEN7_SIMD8]))
@@ -57,9 +59,24 @@ emit_widths(struct compilation *c, bool simd16_alone)
         c->code.words.count = words;
         c->code.lines.count = MIN(c->code.lines.count, words);
         entries[GEN7_SIMD16] = (struct gen7_entry){ 0 };
-        return simd16_alone ? emit_widths(c, false) : NULL;
+        return !c->registers[GEN7_SIMD8] ? out_of_reach : simd16_alone ? emit_widths(c, false) : NULL;
     }
     return NULL;
+}
+
+/* A group has threads of one width, and scratch in whole KB. */
+static const char *
+emit_compute(struct compilation *c)
+{
+    struct mir_program *program = &c->program;
+    struct gen7_kernel *kernel = &c->kernel;
+
+    kernel->scratch_size = ALIGN_UP(program->scratch_bytes << program->simd32, 1024);
+    program->extra_scratch = kernel->scratch_size - MIN(kernel->scratch_size, HW_MAX_COMPUTE_SCRATCH_KB * 1024);
+
+    const char *failure = emit_widths(c, true);
+    kernel->compute.lanes = program->simd32 ? 32 : kernel->entries[GEN7_SIMD16].size ? 16 : 8;
+    return failure;
 }
 
 /* IVY_DEBUG=spill treats every shader as one that is too large. */
@@ -79,6 +96,7 @@ run_passes(struct compilation *c, const struct ir_shader *shader, const struct g
     c->passes = ir_enabled_passes();
 
     phase_begin("select");
+    shader = gen7_lower_accesses(&c->arena, shader, key->robust, c->kernel.bindings.texel_bytes);
     select_instructions(program, shader, key, c->passes, &c->kernel);
     if (program->area_sizes[MIR_AREA_INPUTS] > MIR_MOST_INPUT_REGISTERS)
         return "the shader's inputs leave too few registers";
@@ -92,6 +110,8 @@ run_passes(struct compilation *c, const struct ir_shader *shader, const struct g
     uint32_t reserved = segment_length ? mir_reserve_for_long_branches(program) : 0;
     phase_begin("schedule");
     bool wide = key->replicate_color || (!program->vec4 && !key->no_simd16 && !debug_enabled(DEBUG_NO16));
+    if (shader->stage == IVY_STAGE_COMPUTE)
+        wide = program->narrowest == GEN7_SIMD16 || (wide && c->kernel.compute.invocations > 8);
     mir_fit(program, wide ? GEN7_SIMD16 : GEN7_SIMD8, c->passes, is_squeezed(key), c->registers);
 
     if (program->scratch_bytes > MOST_SCRATCH)
@@ -104,6 +124,8 @@ run_passes(struct compilation *c, const struct ir_shader *shader, const struct g
         mir_cut_long_branches(program, reserved);
     if (program->vec4 && c->passes & BIT(IR_PASS_SCHEDULE))
         mir_overlap_partial_writes(program);
+    if (shader->stage == IVY_STAGE_COMPUTE)
+        return emit_compute(c);
     return emit_widths(c, key->replicate_color || debug_enabled(DEBUG_NO8));
 }
 

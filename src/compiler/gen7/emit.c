@@ -27,6 +27,7 @@ struct emitter {
     ARRAY(uint32_t) open_loops; /* indices of branches */
     uint32_t line;
     bool compacts;
+    bool upper; /* SIMD32 is repeating an instruction for lanes 16 to 31 */
 };
 
 static void
@@ -40,9 +41,18 @@ put_word(struct emitter *e, uint64_t word)
 static void
 put(struct emitter *e, const struct isa_inst *inst)
 {
-    struct isa_bits bits = isa_encode(inst);
+    struct isa_inst upper;
     uint64_t compact;
 
+    if (unlikely(e->upper)) {
+        upper = *inst;
+        upper.group += inst->no_mask ? 0 : 16;
+        upper.flag += inst->no_mask &&
+                      (inst->predicate || (inst->condition && inst->opcode != ISA_SEND && inst->opcode != ISA_MATH));
+        inst = &upper;
+    }
+
+    struct isa_bits bits = isa_encode(inst);
     e->statistics->instructions++;
     if (e->compacts && !mir_has_three_sources(inst->opcode) && isa_compact(bits, &compact)) {
         put_word(e, compact);
@@ -55,7 +65,11 @@ put(struct emitter *e, const struct isa_inst *inst)
 static unsigned
 register_of(const struct emitter *e, const struct mir_operand *operand)
 {
-    return mir_register(operand, e->registers, e->starts);
+    unsigned reg = mir_register(operand, e->registers, e->starts);
+
+    if (likely(!e->upper))
+        return reg;
+    return operand->file == MIR_UNIT ? reg - mir_bank_size(e->program) : reg + (operand->index >> 8 == MIR_AREA_INPUTS);
 }
 
 static struct isa_operand
@@ -76,7 +90,7 @@ source(const struct emitter *e, const struct mir_operand *operand, bool align16)
     case MIR_NULL: return isa_null(operand->type);
     case MIR_IMMEDIATE: return isa_imm(operand->type, operand->index);
     case MIR_PULLED_SLOT: return isa_imm(operand->type, operand->index + 2 * e->program->area_sizes[MIR_AREA_PUSH]);
-    case MIR_FLAG: return flag_register(operand->index);
+    case MIR_FLAG: return flag_register(operand->index + e->upper);
     default: break;
     }
     const uint8_t *region = regions[operand->region];
@@ -223,16 +237,30 @@ emit_first_active(struct emitter *e, const struct mir_instr *instr)
 {
     struct isa_operand none = { 0 }, flag = flag_register(instr->flag), dst = source(e, &instr->dst, false);
     struct isa_operand lane = { ISA_GRF, ISA_UD, 0, 0, 0, 1, 0, .indirect = true }, word = dst;
+    struct isa_operand upper_dst = dst;
+    bool simd32 = e->program->simd32;
 
-    put_scalar(e, ISA_MOV, flag, isa_imm(ISA_UW, 0), none);
-    put(e, &(struct isa_inst){ ISA_MOV, e->lanes, .condition = ISA_COND_Z, .flag = instr->flag, .dst = isa_null(ISA_UW),
-                               .src = { isa_imm(ISA_UW, 0) } });
+    flag.type = simd32 ? ISA_UD : ISA_UW;
+    put_scalar(e, ISA_MOV, flag, isa_imm(flag.type, 0), none);
+    for (unsigned group = 0; group < 16u << simd32; group += 16)
+        put(e, &(struct isa_inst){ ISA_MOV, e->lanes, .group = group, .condition = ISA_COND_Z, .flag = instr->flag,
+                                   .dst = isa_null(ISA_UW), .src = { isa_imm(ISA_UW, 0) } });
     put_scalar(e, ISA_FBL, dst, flag, none);
+    if (simd32) {
+        /* Lane 16 is a bank below lane 0. Only the low word of the sum counts. */
+        upper_dst.nr -= mir_bank_size(e->program);
+        put_scalar(e, ISA_SHR, upper_dst, dst, isa_imm(ISA_UD, 4));
+        put_scalar(e, ISA_MUL, upper_dst, upper_dst,
+                   isa_imm(ISA_UW, (uint16_t) - (8 * mir_bank_size(e->program) + 16)));
+        put_scalar(e, ISA_ADD, dst, dst, upper_dst);
+    }
     put_scalar(e, ISA_SHL, dst, dst, isa_imm(ISA_UD, 2));
     word.type = ISA_UW;
     put_scalar(e, ISA_ADD, address_register(ISA_UW), word,
                isa_imm(ISA_UW, register_of(e, &instr->src[0]) * ISA_GRF_SIZE));
     put_scalar(e, ISA_MOV, dst, lane, none);
+    if (simd32)
+        put_scalar(e, ISA_MOV, upper_dst, dst, none);
 }
 
 static unsigned
@@ -258,6 +286,17 @@ put_send(struct emitter *e, const struct mir_instr *instr, struct isa_inst *send
     put(e, send);
 }
 
+/* What a message to the render cache adds to its descriptor for lanes 8 to 15. */
+static uint32_t
+upper_lanes_of(uint32_t descriptor)
+{
+    switch (isa_desc_get(descriptor, ISA_DESC_PORT_TYPE)) {
+    case ISA_RENDER_RT_WRITE: return isa_desc(ISA_DESC_RT_KIND, ISA_RT_DUAL_HIGH - ISA_RT_DUAL_LOW);
+    case ISA_RENDER_TYPED_ATOMIC: return isa_desc(ISA_DESC_ATOMIC_UPPER_LANES, 1);
+    default: return isa_desc(ISA_DESC_TYPED_UPPER_LANES, 1);
+    }
+}
+
 /* The second half of the payload gets its own copy of the header. */
 static void
 emit_send_in_halves(struct emitter *e, const struct mir_instr *instr)
@@ -266,9 +305,11 @@ emit_send_in_halves(struct emitter *e, const struct mir_instr *instr)
     uint32_t descriptor = instr->descriptor[GEN7_SIMD16] | isa_desc_lengths(length, response_length, instr->header);
 
     mir_foreach_unit (unit, &instr->src[0]) {
+        unsigned reg = register_of(e, &(struct mir_operand){ unit, MIR_UNIT });
+
         if (e->program->units.items[unit].narrow)
-            put(e, &(struct isa_inst){ ISA_MOV, 8, .no_mask = true, .dst = isa_grf(e->registers[unit] + length, ISA_UD),
-                                       .src = { isa_grf(e->registers[unit], ISA_UD) } });
+            put(e, &(struct isa_inst){ ISA_MOV, 8, .no_mask = true, .dst = isa_grf(reg + length, ISA_UD),
+                                       .src = { isa_grf(reg, ISA_UD) } });
     }
     for (unsigned half = 0; half < 2; half++) {
         struct isa_inst send = translate(e, instr);
@@ -279,14 +320,28 @@ emit_send_in_halves(struct emitter *e, const struct mir_instr *instr)
         send.src[0].nr += half * length;
         send.dst.nr += half * response_length;
         if (half && send.sfid == ISA_SFID_RENDER_CACHE)
-            descriptor += isa_desc(ISA_DESC_RT_KIND, ISA_RT_DUAL_HIGH - ISA_RT_DUAL_LOW);
+            descriptor += upper_lanes_of(descriptor);
         put_send(e, instr, &send, descriptor);
     }
+}
+
+/* Lanes 16 to 31 have the second half of a thread's scratch. A header counts dwords or OWords, as its message does. */
+static void
+skip_lower_scratch(struct emitter *e, const struct mir_instr *instr)
+{
+    unsigned type = isa_desc_get(instr->descriptor[e->width], ISA_DESC_PORT_TYPE);
+    unsigned unit = type == ISA_PORT_DWORD_READ || type == ISA_PORT_DWORD_WRITE ? 4 : 16;
+    struct mir_operand third = mir_dword(instr->src[0], 2);
+    struct isa_operand offset = source(e, &third, false);
+
+    put_scalar(e, ISA_ADD, offset, offset, isa_imm(ISA_UD, e->program->scratch_bytes / unit));
 }
 
 static void
 emit_send(struct emitter *e, const struct mir_instr *instr)
 {
+    if (e->upper && (instr->reads | instr->writes) & IR_SPACE_SCRATCH)
+        skip_lower_scratch(e, instr);
     if (e->width == GEN7_SIMD16 && mir_touches_halves(e->program, instr)) {
         emit_send_in_halves(e, instr);
         return;
@@ -303,7 +358,7 @@ emit_send(struct emitter *e, const struct mir_instr *instr)
 static void
 emit_branch(struct emitter *e, const struct mir_instr *instr)
 {
-    struct isa_inst inst = { instr->op == MIR_HALT_TARGET ? ISA_HALT : instr->op, e->lanes,
+    struct isa_inst inst = { instr->op == MIR_HALT_TARGET ? ISA_HALT : instr->op, e->lanes << e->program->simd32,
                              .predicate = instr->predicate, .predicate_inverse = instr->inverse, .flag = instr->flag };
 
     array_push(e->program->arena, &e->branches, (struct branch){ e->code->words.count, inst });
@@ -412,6 +467,46 @@ resolve_jumps(struct emitter *e)
     return reaches;
 }
 
+static void
+emit_wait(struct emitter *e)
+{
+    struct isa_operand notification = { ISA_ARF, ISA_UD, ISA_ARF_NOTIFY, 0, 0, 1, 0 };
+
+    put_scalar(e, ISA_WAIT, notification, notification, (struct isa_operand){ 0 });
+}
+
+/* The chip spaces the threads' scratch by at most 12 KB, so the kernel spreads it out [IVB 2.2 §1.5.1.10.5]. */
+static void
+spread_scratch(struct emitter *e)
+{
+    struct isa_operand pointer = { ISA_GRF, ISA_UD, 0, 20, 0, 1, 0 },
+                       shift = { ISA_GRF, ISA_UD, ISA_GRF_COUNT - 1, 0, 0, 1, 0 };
+
+    put_scalar(e, ISA_AND, shift, pointer, isa_imm(ISA_UD, 0xff));
+    put_scalar(e, ISA_MUL, shift, shift, isa_imm(ISA_UW, e->program->extra_scratch >> 10));
+    put_scalar(e, ISA_SHL, shift, shift, isa_imm(ISA_UD, 10));
+    put_scalar(e, ISA_ADD, pointer, pointer, shift);
+}
+
+static void
+emit_instruction(struct emitter *e, const struct mir_instr *instr)
+{
+    if (instr->op == MIR_GAP)
+        relay_loops(e);
+    else if (mir_is_control(instr))
+        emit_branch(e, instr);
+    else if (mir_is_send(instr))
+        emit_send(e, instr);
+    else if (instr->op == MIR_MULTIPLY)
+        emit_multiply(e, instr);
+    else if (instr->op == MIR_FIRST_ACTIVE)
+        emit_first_active(e, instr);
+    else if (instr->op == ISA_WAIT)
+        emit_wait(e);
+    else if (instr->op != MIR_UNDEFINED)
+        emit_alu(e, instr);
+}
+
 bool
 mir_emit(const struct mir_program *program, const uint8_t *registers, enum gen7_width width, struct mir_code *code,
          struct gen7_entry *entry)
@@ -431,20 +526,15 @@ mir_emit(const struct mir_program *program, const uint8_t *registers, enum gen7_
     *entry = (struct gen7_entry){ .offset = code->words.count * ISA_COMPACT_SIZE,
                                   .start_register = e.starts[MIR_AREA_PUSH] };
 
+    if (program->extra_scratch)
+        spread_scratch(&e);
     array_foreach (instr, &program->instrs) {
         e.line = instr->line;
-        if (instr->op == MIR_GAP)
-            relay_loops(&e);
-        else if (mir_is_control(instr))
-            emit_branch(&e, instr);
-        else if (mir_is_send(instr))
-            emit_send(&e, instr);
-        else if (instr->op == MIR_MULTIPLY)
-            emit_multiply(&e, instr);
-        else if (instr->op == MIR_FIRST_ACTIVE)
-            emit_first_active(&e, instr);
-        else if (instr->op != MIR_UNDEFINED)
-            emit_alu(&e, instr);
+        emit_instruction(&e, instr);
+        e.upper = unlikely(program->simd32) && !instr->once && !mir_is_control(instr) && instr->op != MIR_FIRST_ACTIVE;
+        if (e.upper)
+            emit_instruction(&e, instr);
+        e.upper = false;
     }
     if (code->words.count % 2)
         put_word(&e, ISA_COMPACT_NOP); /* E20 */

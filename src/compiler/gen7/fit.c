@@ -112,14 +112,14 @@ static const uint8_t *
 allocate_or_spill(struct mir_program *program)
 {
     for (int budget = SPILLING_BUDGET;; budget -= SPILLING_STEP) {
-        struct mir_intervals intervals = mir_find_intervals(program, GEN7_SIMD8);
+        struct mir_intervals intervals = mir_find_intervals(program, program->narrowest);
         const uint8_t *registers = mir_allocate(program, &intervals);
 
         if (registers || budget < 0)
             return registers;
         if (budget == SPILLING_BUDGET) {
             *program = mir_split_groups(program, &intervals);
-            intervals = mir_find_intervals(program, GEN7_SIMD8);
+            intervals = mir_find_intervals(program, program->narrowest);
         }
         mir_spill(program, &intervals, budget);
     }
@@ -149,6 +149,10 @@ mir_fit(struct mir_program *program, enum gen7_width widest, uint32_t passes, bo
         squeeze(program, widest);
     if (widest == GEN7_SIMD16)
         registers[GEN7_SIMD16] = schedule_and_allocate(program, GEN7_SIMD16, passes);
+    if (program->narrowest == GEN7_SIMD16) {
+        registers[GEN7_SIMD16] = registers[GEN7_SIMD16] ? registers[GEN7_SIMD16] : allocate_or_spill(program);
+        return;
+    }
     if (!registers[GEN7_SIMD16] && (registers[GEN7_SIMD8] = schedule_and_allocate(program, GEN7_SIMD8, passes)))
         return;
 

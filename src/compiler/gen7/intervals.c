@@ -125,6 +125,13 @@ mir_find_intervals(const struct mir_program *program, enum gen7_width width)
     }
     if (array_last(&program->instrs).function == ISA_SFID_RENDER_CACHE)
         result.payload_ends[0] = result.payload_ends[1] = program->instrs.count; /* E35 */
-    sum_pressure(&result, program, &loops, starts[MIR_AREA_INPUTS] + program->area_sizes[MIR_AREA_INPUTS]);
+
+    unsigned reserved = starts[MIR_AREA_INPUTS] + program->area_sizes[MIR_AREA_INPUTS];
+    if (program->simd32) {
+        reserved = ISA_GRF_COUNT - mir_bank_size(program);
+        for (unsigned reg = 0; reg < reserved; reg++)
+            result.payload_ends[reg] = program->instrs.count;
+    }
+    sum_pressure(&result, program, &loops, reserved);
     return result;
 }

@@ -1,7 +1,7 @@
 /* The Gen7 back end's interface: the IR of one stage in, machine code and what it needs from the driver out. */
 #pragma once
 
-#include "compiler/ir/ir.h"
+#include "compiler/ir/access.h"
 
 /* Pushed system values that the back end asks for by itself, beside those that the IR names. */
 enum {
@@ -20,7 +20,9 @@ struct gen7_key {
     bool replicate_color;      /* for fast clears and resolves: colour 0 comes from uniforms; gives SIMD16 alone */
     bool no_simd16;            /* depth is written at 8 samples */
     bool no_scratch;           /* a blit's or a clear's: IVY_DEBUG=spill leaves it alone */
-    uint8_t unused[6];
+    bool robust;               /* every access to a buffer or an image is tested against its size */
+    uint8_t group_threads;     /* the most that a work group may have; 0 for GT2's */
+    uint8_t unused[4];
 };
 
 /* Where each varying lies in a vertex's URB entry, in units of 16 bytes. Point size and layer are in the header,
@@ -81,6 +83,13 @@ struct gen7_bindings {
     uint8_t first_texture, first_block; /* plus the number in the IR */
     uint8_t constants;                  /* the whole block of constants; GEN7_NONE if nothing is pulled */
     uint8_t count;
+
+    /* Storage and counter buffers are RAW. An image has its own format if its texel_bytes are 0. Otherwise the shader
+     * converts: it is one channel of so many bytes of UINT, or above 4 its whole memory as RAW. */
+    uint8_t first[IR_TABLES], texel_bytes[IR_MAX_IMAGES];
+    uint8_t descriptors; /* struct ir_descriptors, as a uniform block; or GEN7_NONE */
+    uint16_t used[IR_TABLES], written[IR_TABLES];
+
     uint32_t samplers_used, blocks_used;
 };
 
@@ -91,7 +100,7 @@ struct gen7_kernel {
     struct gen7_entry entries[GEN7_WIDTHS];
     struct gen7_constants constants;
     struct gen7_bindings bindings;
-    uint32_t scratch_size; /* bytes for each thread: 0, or a power of two from 1 KB */
+    uint32_t scratch_size; /* bytes for each thread: 0, or a power of two from 1 KB; in compute, any whole KB */
 
     /* Vertex and geometry shaders. */
     uint64_t outputs; /* the slots that are written; the next stage's previous_outputs */
@@ -120,7 +129,15 @@ struct gen7_kernel {
         uint8_t targets;            /* a bit for each target that is written */
         uint32_t flat, shade_model; /* a bit for each attribute that is constant: always, or under flat shading */
         bool source_depth, source_w, kills, writes_depth, dual_source, early_tests;
+        bool writes_memory;
     } fragment;
+
+    /* A thread's payload is the pushed constants, then a word for each lane with its invocation's index. */
+    struct {
+        uint32_t invocations, shared_size; /* of a group */
+        uint8_t lanes;                     /* of the only entry: 8, 16, or 32 in the place of SIMD16 */
+        bool has_barrier;
+    } compute;
 };
 
 /* True for a geometry shader, and for a fragment shader with more than 16 inputs. */

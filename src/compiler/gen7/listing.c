@@ -13,7 +13,7 @@ gen7_statistics_line(const struct gen7_kernel *kernel, enum gen7_width width, ch
     char mode[16] = "vec4";
 
     if (!stage->vec4)
-        snprintf(mode, sizeof mode, "SIMD%u", 8u << (width - GEN7_SIMD8));
+        snprintf(mode, sizeof mode, "SIMD%u", MAX(8u << (width - GEN7_SIMD8), kernel->compute.lanes));
     snprintf(line, GEN7_STATISTICS_LINE, "%s %s shader: %u inst, %u loops, %u cycles, %u:%u spills:fills, %u sends",
              stage->short_name, mode, s->instructions, s->loops, s->cycles, s->spills, s->fills, s->sends);
 }

@@ -96,6 +96,7 @@ struct mir_instr {
     uint8_t mask;  /* the channels written in vec4 code; 1 in fragment code */
     bool inverse : 1, saturate : 1, align16 : 1;
     bool partial : 1; /* keeps some of what the destination held */
+    bool once : 1;    /* SIMD32 does not repeat it for the upper lanes */
     bool header : 1, eot : 1, no_dd_clear : 1, no_dd_check : 1;
     uint8_t reads, writes; /* enum ir_space: what a message touches. A barrier or a fence writes them all */
     uint32_t line;
@@ -123,6 +124,10 @@ struct mir_unit {
 struct mir_program {
     struct arena *arena;
     bool vec4, has_halves;
+    /* SIMD32 is SIMD16 code with each instruction repeated on a second bank of registers; see mir_bank_size. */
+    bool simd32;
+    enum gen7_width narrowest; /* that the stage can use */
+    uint32_t extra_scratch;    /* bytes for each compute thread beyond those that the chip sets aside */
     ARRAY(struct mir_instr) instrs;
     ARRAY(struct mir_unit) units;
     uint8_t area_sizes[MIR_AREAS]; /* in registers, at SIMD8 */
@@ -376,6 +381,17 @@ mir_area_is_wide(enum mir_area area)
 
 /* The first register of each area. */
 void mir_lay_out_payload(const struct mir_program *program, enum gen7_width width, uint8_t starts[MIR_AREAS]);
+
+/* In SIMD32, units are given the top so many registers, and lanes 16 to 31 have the same again just below. */
+static inline unsigned
+mir_bank_size(const struct mir_program *program)
+{
+    unsigned payload = 0;
+
+    for (unsigned area = 0; area < MIR_AREAS; area++)
+        payload += program->area_sizes[area];
+    return (ISA_GRF_COUNT - payload) / 4 * 2;
+}
 
 static inline unsigned
 mir_register(const struct mir_operand *operand, const uint8_t *registers, const uint8_t starts[MIR_AREAS])

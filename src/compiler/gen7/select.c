@@ -49,6 +49,9 @@ survey(struct selector *s)
         s->values[index].on_cpu = runs_on_cpu(s, instr, sources_on_cpu);
 
         depth += (instr->op == IR_IF || instr->op == IR_LOOP) - (instr->op == IR_ENDIF || instr->op == IR_ENDLOOP);
+        if (!s->fragment.first_doubt && s->ir->stage == IVY_STAGE_FRAGMENT &&
+            (instr->op == IR_DISCARD || ir_op_has(instr->op, IR_IS_ATOMIC)))
+            s->fragment.first_doubt = index;
         if (instr->op == IR_STORE)
             select_survey_store(s, instr);
         else if (instr->op == IR_EMIT || instr->op == IR_END_PRIMITIVE)
@@ -153,7 +156,7 @@ begin_loop(struct selector *s, const struct ir_instr *instr)
     /* The body may overwrite any flag before it comes round again. */
     for (unsigned flag = 0; flag < MIR_FLAGS; flag++)
         s->flags[flag].valid_until = 0;
-    if (s->fragment.first_discard && s->fragment.first_discard < s->loop_end)
+    if (s->fragment.first_doubt && s->fragment.first_doubt < s->loop_end)
         select_leave_loop_of_discarded(s);
 }
 
@@ -193,8 +196,10 @@ select_instruction(struct selector *s, const struct select_stage *stage, const s
     case IR_VEC: select_vec(s, instr); break;
     case IR_UNIFORM:
     case IR_BLOCK:
+    case IR_DESCRIPTOR:
     case IR_LOAD:
     case IR_STORE: select_memory(s, instr); break;
+    case IR_FENCE: select_fence(s, instr->spaces); break;
     case IR_OUTPUT:
         s->outputs[instr->io.slot] = instr->src[0];
         s->output_masks[instr->io.slot] = instr->io.mask;
@@ -206,6 +211,8 @@ select_instruction(struct selector *s, const struct select_stage *stage, const s
             select_control(s, instr);
         else if (ir_op_has(instr->op, IR_IS_TEXTURE))
             select_texture(s, instr);
+        else if (ir_op_has(instr->op, IR_IS_ACCESS))
+            select_access(s, instr);
         else
             stage->instruction(s, instr);
     }
@@ -226,9 +233,18 @@ lay_out_bindings(struct selector *s)
 
     bindings->samplers_used = s->ir->info.samplers_used;
     bindings->blocks_used = s->ir->info.blocks_used;
-    bindings->first_texture = s->vec4 ? 0 : MAX(s->key->color_targets, 1);
+    bindings->first_texture = s->ir->stage == IVY_STAGE_FRAGMENT ? MAX(s->key->color_targets, 1) : 0;
     bindings->first_block = bindings->first_texture + last_bit(bindings->samplers_used);
-    bindings->constants = bindings->first_block + last_bit(bindings->blocks_used);
+
+    unsigned next = bindings->first_block + last_bit(bindings->blocks_used);
+    for (enum ir_table table = 0; table < IR_TABLES; table++) {
+        bindings->used[table] = s->ir->info.bindings_used[table];
+        bindings->written[table] = s->ir->info.bindings_written[table];
+        bindings->first[table] = next;
+        next += last_bit(bindings->used[table]);
+    }
+    bindings->descriptors = s->ir->info.reads_descriptors ? next++ : GEN7_NONE;
+    bindings->constants = next;
 }
 
 static void
@@ -251,6 +267,7 @@ select_instructions(struct mir_program *program, const struct ir_shader *ir, con
         [IVY_STAGE_VERTEX] = &select_vertex_stage,
         [IVY_STAGE_GEOMETRY] = &select_geometry_stage,
         [IVY_STAGE_FRAGMENT] = &select_fragment_stage,
+        [IVY_STAGE_COMPUTE] = &select_compute_stage,
     };
     struct selector s = {
         .arena = program->arena,
@@ -263,6 +280,7 @@ select_instructions(struct mir_program *program, const struct ir_shader *ir, con
         .values = arena_array(program->arena, struct select_value, ir->count),
         .arrays = arena_array(program->arena, struct select_array, ir->array_count),
         .constants = { .arena = program->arena, .ir = ir, .budget = FEWEST_PUSHED_REGISTERS },
+        .most_pushed = MOST_PUSHED_REGISTERS,
         .scope_end = ir->count,
     };
 
@@ -272,7 +290,7 @@ select_instructions(struct mir_program *program, const struct ir_shader *ir, con
     lay_out_bindings(&s);
     stages[ir->stage]->begin(&s);
     int spare = ISA_GRF_COUNT - WORKING_REGISTERS - program->area_sizes[MIR_AREA_INPUTS];
-    s.constants.budget = CLAMP(spare, FEWEST_PUSHED_REGISTERS, MOST_PUSHED_REGISTERS);
+    s.constants.budget = MIN((unsigned)MAX(spare, FEWEST_PUSHED_REGISTERS), s.most_pushed);
 
     for (s.index = 1; s.index < ir->count; s.index++) {
         if (s.values[s.index].on_cpu)

@@ -60,6 +60,7 @@ struct selector {
 
     struct select_value *values;
     struct constant_layout constants;
+    unsigned most_pushed; /* registers; a stage may lower it */
     uint32_t index, line; /* of the IR instruction at hand */
     uint32_t block_end, scope_end, loop_end;
     uint32_t block_start; /* in machine instructions */
@@ -78,6 +79,7 @@ struct selector {
         uint8_t attributes[IR_SLOT_COUNT];
         uint32_t first_discard, last_loop_end, last_texture; /* IR indices, or 0 */
         struct mir_operand patience;                         /* the trips that each pixel may still ask of loops */
+        uint32_t first_doubt; /* the first discard or atomic: after it, loops may not end in pixels without effects */
         bool has_effect_mask, halts;
     } fragment;
 
@@ -138,6 +140,8 @@ void select_memory(struct selector *s, const struct ir_instr *instr);
 struct mir_operand select_pulled_word(struct selector *s, unsigned surface, uint32_t word);
 
 /* select_texture.c */
+/* A scalar to add to a message's descriptor: the index in the first lane that runs, times `step`. */
+struct mir_operand select_descriptor_offset(struct selector *s, ir_value index, uint32_t step);
 void select_texture(struct selector *s, const struct ir_instr *instr);
 /* Gives the four components of a message's response to the value at hand. */
 void select_place_response(struct selector *s, struct mir_operand response);
@@ -154,7 +158,17 @@ struct select_stage {
 
 extern const struct select_stage select_vertex_stage, select_geometry_stage, select_fragment_stage;
 
+/* select_access.c */
+void select_access(struct selector *s, const struct ir_instr *instr);
+void select_fence(struct selector *s, unsigned spaces);
+/* Sends a narrow unit to the gateway, and waits for the other threads. */
+void select_barrier(struct selector *s, struct mir_operand message);
+
+/* select_compute.c */
+extern const struct select_stage select_compute_stage;
+
 /* select_discard.c */
+void select_doubt_helpers(struct selector *s); /* after a result that is junk in pixels that have no effects */
 void select_begin_pixel_masks(struct selector *s);
 void select_discard(struct selector *s, const struct ir_instr *instr);
 void select_leave_loop_of_discarded(struct selector *s); /* at the head of the loop that has just begun */
@@ -236,6 +250,18 @@ select_emit_send(struct selector *s, enum isa_sfid sfid, struct mir_operand resp
     send->descriptor[GEN7_SIMD8] = descriptor;
     send->descriptor[GEN7_SIMD16] = descriptor16;
     return send;
+}
+
+/* The latest instruction acts for the thread rather than for its lanes, and no access to memory passes it. */
+static inline void
+select_once_for_thread(struct selector *s, unsigned lanes)
+{
+    struct mir_instr *instr = &array_last(&s->program->instrs);
+
+    instr->lanes = lanes;
+    instr->align16 = false;
+    instr->once = true;
+    instr->writes = IR_ALL_SPACES;
 }
 
 /* The latest instruction is a message that SIMD16 sends as two of SIMD8. */

@@ -33,7 +33,7 @@ select_begin_pixel_masks(struct selector *s)
     s->fragment.has_effect_mask = s->fragment.first_discard || s->ir->info.writes_memory;
     if (s->fragment.has_effect_mask)
         select_emit_unmasked(s, ISA_MOV, 1, mir_flag(SELECT_DISCARD_FLAG), lit, MIR_NONE)->flag = SELECT_DISCARD_FLAG;
-    if (s->fragment.first_discard && loop_follows(s, s->fragment.first_discard)) {
+    if (s->fragment.first_doubt && loop_follows(s, s->fragment.first_doubt)) {
         s->fragment.patience = select_new_unit(s, ISA_D);
         array_last(&s->program->units).variable = true;
         select_emit(s, ISA_MOV, s->fragment.patience, 1, mir_immediate(ISA_D, INT32_MAX), MIR_NONE);
@@ -46,15 +46,20 @@ select_copy_effect_mask(struct selector *s, struct mir_operand word)
     select_emit_unmasked(s, ISA_MOV, 1, word, mir_flag(SELECT_DISCARD_FLAG), MIR_NONE)->flag = SELECT_DISCARD_FLAG;
 }
 
-/* The flag cannot say whose patience to cut: unlit pixels are not in it either, and must finish their loops. */
 static void
-cut_patience(struct selector *s, ir_value condition)
+cut_patience(struct selector *s, struct select_condition where)
 {
     struct mir_operand trips = mir_immediate(ISA_D, s->loop_end ? 0 : IR_DISCARD_PATIENCE);
-    struct select_condition where = select_condition(s, condition);
 
     select_emit(s, ISA_MOV, s->fragment.patience, 1, trips, MIR_NONE);
     select_predicate(s, where);
+}
+
+void
+select_doubt_helpers(struct selector *s)
+{
+    if (loop_follows(s, s->index))
+        cut_patience(s, (struct select_condition){ SELECT_DISCARD_FLAG, ISA_PRED_NORMAL, true });
 }
 
 void
@@ -62,8 +67,9 @@ select_discard(struct selector *s, const struct ir_instr *instr)
 {
     bool before_loop = loop_follows(s, s->index);
 
+    /* The flag cannot say whose patience to cut: unlit pixels are not in it either, and must finish their loops. */
     if (before_loop)
-        cut_patience(s, instr->src[0]);
+        cut_patience(s, select_condition(s, instr->src[0]));
     select_clear_flag_where(s, SELECT_DISCARD_FLAG, instr->src[0]);
     if (s->ir->count < LONGEST_HALTING &&
         (before_loop || s->fragment.last_texture > s->index || s->index + WORTH_HALTING < s->ir->count)) {
@@ -74,7 +80,7 @@ select_discard(struct selector *s, const struct ir_instr *instr)
 }
 
 /* A quad leaves the loop when none of its running pixels has patience left. The loop's results are then junk in
- * those pixels, all of which are discarded. */
+ * those pixels, none of which has effects. */
 void
 select_leave_loop_of_discarded(struct selector *s)
 {

@@ -104,7 +104,8 @@ oldest_flag(const struct selector *s)
 {
     unsigned oldest = 0, count = s->fragment.has_effect_mask ? SELECT_DISCARD_FLAG : MIR_FLAGS;
 
-    for (unsigned flag = 1; flag < count; flag++) {
+    /* SIMD32 takes both halves of a flag register (E31). */
+    for (unsigned flag = 0; flag < count; flag += 1 + s->program->simd32) {
         if (s->flags[flag].last_access < s->flags[oldest].last_access)
             oldest = flag;
     }

@@ -266,6 +266,7 @@ end(struct selector *s)
     kernel->fragment.targets = kernel->fragment.dual_source ? 1 : (written & BIT_MASK(s->key->color_targets)) | 1;
     kernel->fragment.writes_depth = info->outputs_written & BIT(IR_OUT_DEPTH);
     kernel->fragment.kills = s->fragment.first_discard;
+    kernel->fragment.writes_memory = info->writes_memory;
     kernel->fragment.early_tests = info->early_tests;
     kernel->fragment.source_depth = s->program->area_sizes[MIR_AREA_DEPTH];
     kernel->fragment.source_w = s->program->area_sizes[MIR_AREA_W];

@@ -81,6 +81,17 @@ read_indexed_slot(struct selector *s, unsigned surface, uint32_t slot, ir_value 
     select_place_response(s, select_sample(s, payload, ISA_SAMPLE_LD, surface, 0));
 }
 
+static void
+read_descriptor(struct selector *s, const struct ir_instr *instr)
+{
+    uint32_t offset = 0;
+
+    if (instr->src[0] && !select_is_literal(s, instr->src[0], 1, &offset))
+        read_indexed_slot(s, s->kernel->bindings.descriptors, instr->block.slot, instr->src[0]);
+    else
+        read_fixed_slot(s, s->kernel->bindings.descriptors, instr->block.slot + offset);
+}
+
 /* An array starts undefined, so it is a table if no element is ever given two different values. */
 void
 select_survey_store(struct selector *s, const struct ir_instr *instr)
@@ -241,7 +252,9 @@ select_memory(struct selector *s, const struct ir_instr *instr)
 {
     const struct gen7_bindings *bindings = &s->kernel->bindings;
 
-    if (instr->op == IR_UNIFORM) {
+    if (instr->op == IR_DESCRIPTOR) {
+        read_descriptor(s, instr);
+    } else if (instr->op == IR_UNIFORM) {
         uint32_t slot = constants_pull_uniforms(&s->constants, instr->uniform.slot, MAX(instr->uniform.range, 1));
         read_indexed_slot(s, bindings->constants, slot, instr->src[0]);
     } else if (instr->op != IR_BLOCK) {

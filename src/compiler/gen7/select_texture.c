@@ -149,9 +149,8 @@ send_message(struct selector *s, const struct message *message)
     return response;
 }
 
-/* A scalar that moves both the surface and the sampler of a descriptor on by the index. */
-static struct mir_operand
-sampler_offset(struct selector *s, ir_value index)
+struct mir_operand
+select_descriptor_offset(struct selector *s, ir_value index, uint32_t step)
 {
     struct mir_operand source = select_source(s, index, 1, ISA_UD, 0);
     struct mir_operand offset = mir_dword(mir_new_group(s->program, 1, 0), 0);
@@ -163,8 +162,7 @@ sampler_offset(struct selector *s, ir_value index)
         select_emit(s, MIR_FIRST_ACTIVE, offset, select_all_lanes(s), source, MIR_NONE)->flag = flag;
         source = offset;
     }
-    uint32_t both = isa_desc(ISA_DESC_SURFACE, 1) | isa_desc(ISA_DESC_SAMPLER, 1);
-    select_emit_unmasked(s, ISA_MUL, 1, offset, source, mir_immediate(ISA_UW, both));
+    select_emit_unmasked(s, ISA_MUL, 1, offset, source, mir_immediate(ISA_UW, step));
     return offset;
 }
 
@@ -190,7 +188,8 @@ select_texture(struct selector *s, const struct ir_instr *instr)
     struct message message = { instr, message_type(instr), MIR_NONE, MIR_NONE };
 
     if (instr->src[IR_TEX_SAMPLER_INDEX])
-        message.sampler_offset = sampler_offset(s, instr->src[IR_TEX_SAMPLER_INDEX]);
+        message.sampler_offset = select_descriptor_offset(
+            s, instr->src[IR_TEX_SAMPLER_INDEX], isa_desc(ISA_DESC_SURFACE, 1) | isa_desc(ISA_DESC_SAMPLER, 1));
     if (message.type == ISA_SAMPLE_LD2DMS && s->key->mcs_samplers & BIT(instr->texture.sampler)) {
         struct message lookup = { instr, ISA_SAMPLE_LD_MCS, MIR_NONE, message.sampler_offset };
         message.mcs = mir_swizzled(mir_part(send_message(s, &lookup), 0), 0);

@@ -298,7 +298,7 @@ gather_without_vec(struct ir_builder *b, const ir_value *lanes, unsigned width)
         same &= ir_index(lanes[i]) == ir_index(first);
         constant &= ir_is_const(&b->shader, lanes[i]);
     }
-    if (!constant && (!same || (gaps && b->shader.stage == IVY_STAGE_FRAGMENT)))
+    if (!constant && (!same || (gaps && !stage_traits[b->shader.stage].vec4)))
         return IR_NONE;
 
     uint32_t bits[4];

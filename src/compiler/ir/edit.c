@@ -267,6 +267,20 @@ copy_discard(struct ir_edit *edit, const struct ir_instr *instr)
         edit->learn(b, condition, false);
 }
 
+static void
+copy_access(struct ir_edit *edit, uint32_t index, const struct ir_instr *instr)
+{
+    struct ir_instr copy = *instr;
+
+    for (unsigned s = 0; s < ir_ops[instr->op].sources; s++)
+        copy.src[s] = ir_edit_value(edit, instr->src[s]);
+
+    ir_value value = ir_emit_access(edit->b, copy);
+
+    if (value)
+        ir_edit_define(edit, index, BIT_MASK(instr->width), value);
+}
+
 /* The lanes that a store leaves alone repeat one that it writes. */
 static ir_value
 stored_value(struct ir_edit *edit, ir_value old, unsigned mask)
@@ -310,6 +324,8 @@ ir_edit_copy(struct ir_edit *edit, uint32_t index)
         copy_vec(edit, index, instr);
     else if (instr->op == IR_CONST)
         copy_constant(edit, index, instr);
+    else if (ir_op_has(instr->op, IR_IS_ACCESS))
+        copy_access(edit, index, instr);
     else if (instr->op == IR_DISCARD)
         copy_discard(edit, instr);
     else if (instr->op != IR_UNDEF)

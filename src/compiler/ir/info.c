@@ -1,4 +1,5 @@
 /* Sums up what a shader reads and writes. */
+#include "compiler/ir/access.h"
 #include "compiler/ir/build_state.h"
 
 static void
@@ -12,6 +13,18 @@ note_input(struct ir_info *info, const struct ir_instr *instr)
         info->flat_inputs |= BIT64(instr->io.slot);
     else if (mode == IR_SHADE_MODEL)
         info->shade_model_inputs |= BIT64(instr->io.slot);
+}
+
+static void
+note_access(struct ir_info *info, const struct ir_instr *instr)
+{
+    if (ir_accesses_shared(instr->op))
+        return;
+    info->bindings_used[instr->access.table] |= ir_access_bindings(instr->access);
+    if (ir_ops[instr->op].writes) {
+        info->bindings_written[instr->access.table] |= ir_access_bindings(instr->access);
+        info->writes_memory = true;
+    }
 }
 
 void
@@ -33,6 +46,7 @@ ir_derive_info(struct ir_shader *shader)
             info->outputs_written |= BIT64(instr->io.slot);
             info->output_masks[instr->io.slot] |= instr->io.mask;
             break;
+        case IR_DESCRIPTOR: info->reads_descriptors = true; break;
         case IR_DISCARD: info->discards = true; break;
         case IR_END_PRIMITIVE: info->ends_primitives = true; break;
         case IR_LOOP: info->loops++; FALLTHROUGH;
@@ -43,6 +57,8 @@ ir_derive_info(struct ir_shader *shader)
         case IR_ENDIF:
         case IR_ENDLOOP: depth--; break;
         default:
+            if (ir_op_has(instr->op, IR_IS_ACCESS))
+                note_access(info, instr);
             if (ir_op_has(instr->op, IR_IS_TEXTURE))
                 info->samplers_used |= BIT_MASK(instr->texture.sampler_count) << instr->texture.sampler;
         }

@@ -179,6 +179,18 @@ struct ir_texture {
  * round only while a neighbour that is not discarded does, or for this many trips after a discard outside all loops. */
 enum { IR_DISCARD_PATIENCE = 256 };
 
+/* Which of a stage's lists a binding's number is in. */
+enum ir_table { IR_TABLE_STORAGE, IR_TABLE_COUNTERS, IR_TABLE_IMAGES, IR_TABLES };
+
+struct ir_access {
+    uint32_t binding : 4;
+    uint32_t more : 4;   /* how many bindings after it an index may reach */
+    uint32_t table : 2;  /* enum ir_table; the back end reaches some images as buffers */
+    uint32_t atomic : 4; /* enum ir_atomic */
+    uint32_t target : 4; /* of an image: enum sampler_target */
+    uint32_t format : 8; /* of an image: enum ivy_format, or none for one that is only written */
+};
+
 enum ir_flag {
     IR_EXACT = 1 << 0, /* these two are explained in strictness.h */
     IR_REPEATABLE = 1 << 1,
@@ -220,6 +232,8 @@ struct ir_instr {
         struct {
             uint32_t index : 28, mask : 4;
         } array;
+        struct ir_access access;
+        uint32_t spaces; /* enum ir_space */
         struct ir_texture texture;
         uint32_t partner, ordinal;
         uint32_t contracts; /* of a sum: how many of its sources, from the first, were written as products in it */
@@ -233,6 +247,8 @@ struct ir_array {
 
 struct ir_info {
     /* Set by whoever builds the shader. */
+    uint32_t shared_size; /* in bytes; this and the next: compute shaders */
+    uint16_t group_size[3];
     uint64_t invariant_outputs;
     uint64_t repeatable_outputs; /* besides a position or a depth */
     uint8_t clip_distances;      /* the size of gl_ClipDistance, if it is written */
@@ -248,6 +264,8 @@ struct ir_info {
     uint8_t input_masks[IR_SLOT_COUNT], output_masks[IR_SLOT_COUNT];
     uint32_t samplers_used, blocks_used;
     uint32_t loops, max_depth;
+    uint16_t bindings_used[IR_TABLES], bindings_written[IR_TABLES];
+    bool reads_descriptors;
     bool writes_memory; /* buffers or images */
     bool discards, ends_primitives, indexes_uniforms;
 };

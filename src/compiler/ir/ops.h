@@ -47,6 +47,7 @@ enum ir_op_property {
     IR_IS_TEXTURE = 1 << 16,
     IR_IS_INDEXED = 1 << 17,     /* its first source, if any, is an index, and a constant one is much cheaper */
     IR_IS_ATOMIC = 1 << 18,      /* has both an effect and a result */
+    IR_IS_ACCESS = 1 << 19,      /* to a buffer, an image or shared memory: see access.h */
     IR_SHOWS_LAST_BIT = 1 << 24, /* a source's last bit can change the whole result: see strictness.h */
 };
 
@@ -63,6 +64,9 @@ enum ir_type { IR_TYPE_ANY, IR_TYPE_FLOAT, IR_TYPE_INT, IR_TYPE_UINT, IR_TYPE_BO
 #define IR_P_MATH (IR_P_ALU | IR_IS_MATH)
 #define IR_P_ORDER (IR_P_ALU | IR_IS_COMPARISON)
 #define IR_P_EQUAL (IR_P_SWAP | IR_IS_COMPARISON)
+#define IR_P_LOAD(space) (IR_IS_ACCESS | IR_READS(IR_SPACE_##space))
+#define IR_P_STORE(space) (IR_IS_ACCESS | IR_READS(IR_SPACE_COVERAGE) | IR_WRITES(IR_SPACE_##space))
+#define IR_P_ATOMIC(space) (IR_P_LOAD(space) | IR_P_STORE(space) | IR_IS_ATOMIC)
 #define IR_P_TEX IR_IS_TEXTURE
 
 /* X(NAME, text, sources, source type, result type, properties); the sources are called a, b and c. */
@@ -175,6 +179,21 @@ enum ir_type { IR_TYPE_ANY, IR_TYPE_FLOAT, IR_TYPE_INT, IR_TYPE_UINT, IR_TYPE_BO
     X(END_PRIMITIVE, "end_primitive", 0, ANY, ANY, IR_WRITES(IR_SPACE_OUTPUTS)) \
     /* If a is true. The pixel has no more effects, but runs on as a helper; see IR_DISCARD_PATIENCE. */ \
     X(DISCARD, "discard", 1, BOOL, ANY, IR_WRITES(IR_SPACE_COVERAGE)) \
+    \
+    /* .access, with sources at enum ir_access_source. A load gives four words, and an atomic the old one. */ \
+    X(BUFFER_LOAD, "buffer_load", 2, UINT, ANY, IR_P_LOAD(BUFFERS)) \
+    X(BUFFER_STORE, "buffer_store", 3, ANY, ANY, IR_P_STORE(BUFFERS)) \
+    X(BUFFER_ATOMIC, "buffer_atomic", 4, ANY, ANY, IR_P_ATOMIC(BUFFERS)) \
+    X(SHARED_LOAD, "shared_load", 2, UINT, ANY, IR_P_LOAD(SHARED)) \
+    X(SHARED_STORE, "shared_store", 3, ANY, ANY, IR_P_STORE(SHARED)) \
+    X(SHARED_ATOMIC, "shared_atomic", 4, ANY, ANY, IR_P_ATOMIC(SHARED)) \
+    X(IMAGE_LOAD, "image_load", 2, INT, ANY, IR_P_LOAD(IMAGES)) \
+    X(IMAGE_STORE, "image_store", 3, ANY, ANY, IR_P_STORE(IMAGES)) \
+    X(IMAGE_ATOMIC, "image_atomic", 4, ANY, ANY, IR_P_ATOMIC(IMAGES)) \
+    X(DESCRIPTOR, "descriptor", 1, UINT, ANY, 0)       /* .block.slot of struct ir_descriptors, plus a if there is one */ \
+    X(GROUP_PLACE, "group_place", 0, ANY, UINT, IR_IS_FREE) /* the work group's id, and in w the invocation's index in it */ \
+    X(FENCE, "fence", 0, ANY, ANY, IR_IS_BARRIER)      /* earlier accesses to .spaces are done before later ones */ \
+    X(BARRIER, "barrier", 0, ANY, ANY, IR_IS_BARRIER)  /* waits for the whole work group or patch */ \
     \
     X(IF, "if", 1, BOOL, ANY, IR_IS_CONTROL)           /* .partner is its else */ \
     X(ELSE, "else", 0, ANY, ANY, IR_IS_CONTROL)        /* always present; .partner is its endif */ \

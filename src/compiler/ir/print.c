@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "compiler/ir/syntax.h"
+#include "compiler/program.h"
 
 enum { DEEPEST_INDENT = 32 };
 
@@ -18,6 +19,14 @@ const struct ir_attribute ir_attributes[] = {
     { "slot", IR_BLOCK, 0, 0, 16 },
     { "range", IR_UNIFORM, 0, 16, 16 },
     { "index", IR_BLOCK, 0, 16, 4 },
+    { "slot", IR_DESCRIPTOR, 0, 0, 16 },
+    { "binding", IR_BUFFER_LOAD, IR_IS_ACCESS, 0, 4 },
+    { "more", IR_BUFFER_LOAD, IR_IS_ACCESS, 4, 4 },
+    { "table", IR_BUFFER_LOAD, IR_IS_ACCESS, 8, 2 },
+    { "atomic", IR_BUFFER_ATOMIC, IR_IS_ATOMIC, 10, 4 },
+    { "target", IR_IMAGE_LOAD, IR_IS_ACCESS, 14, 4 },
+    { "format", IR_IMAGE_LOAD, IR_IS_ACCESS, 18, 8 },
+    { "spaces", IR_FENCE, 0, 0, 8 },
     { "array", IR_LOAD, 0, 0, 28 },
     { "array", IR_STORE, 0, 0, 28 },
     { "mask", IR_STORE, 0, 28, 4 },
@@ -40,6 +49,10 @@ const struct ir_attribute ir_attributes[] = {
 const struct ir_setting ir_settings[] = {
     SETTING(invariant_outputs, UINT64_MAX),
     SETTING(repeatable_outputs, UINT64_MAX),
+    SETTING(shared_size, MAX_SHARED_BYTES),
+    { "group_width", offsetof(struct ir_info, group_size[0]), 2, MAX_GROUP_INVOCATIONS },
+    { "group_height", offsetof(struct ir_info, group_size[1]), 2, MAX_GROUP_INVOCATIONS },
+    { "group_depth", offsetof(struct ir_info, group_size[2]), 2, MAX_GROUP_INVOCATIONS },
     SETTING(clip_distances, 8),
     SETTING(broadcast_color, 1),
     SETTING(early_tests, 1),

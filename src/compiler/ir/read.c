@@ -244,8 +244,8 @@ read_operands(struct reader *r, struct ir_instr *instr)
         instr->width = ir_width(instr->src[0]);
     else if (instr->op == IR_LOAD)
         instr->width = instr->array.index < r->arrays.count ? r->arrays.items[instr->array.index].width : 1;
-    else if (ir_op_has(instr->op, IR_IS_PURE))
-        instr->width = 4;
+    else if (ir_op_has_result(instr->op))
+        instr->width = ir_op_has(instr->op, IR_IS_ATOMIC) ? 1 : 4;
     return true;
 }
 

@@ -1,6 +1,9 @@
 /* Checks all that ir.h promises of any shader. It trusts nothing but the sizes of the shader's arrays. */
+#include "compiler/image_formats.h"
+#include "compiler/ir/access.h"
 #include "compiler/ir/build_state.h"
 #include "compiler/program.h"
+#include "compiler/stage.h"
 
 struct open_construct {
     uint32_t marker, scope, breaks, outer_loop;
@@ -129,8 +132,14 @@ source_width(const struct checker *c, const struct ir_instr *instr, unsigned s)
                : instr->op == IR_TEX_FETCH || instr->op == IR_TEX_SIZE ? -1
                                                                        : 1;
     }
+    if (ir_op_has(instr->op, IR_IS_ACCESS)) {
+        if (s == IR_ACCESS_INDEX || s == IR_ACCESS_COMPARAND)
+            return s == IR_ACCESS_INDEX ? -1 : instr->access.atomic == IR_ATOMIC_COMPARE_EXCHANGE ? 1 : ABSENT;
+        return s == IR_ACCESS_ADDRESS ? !ir_accesses_image(instr->op) : ir_op_has(instr->op, IR_IS_ATOMIC);
+    }
     switch (instr->op) {
     case IR_VEC: return s < instr->width ? 1 : ABSENT;
+    case IR_DESCRIPTOR:
     case IR_UNIFORM:
     case IR_BLOCK: return -1;
     case IR_STORE: return s ? (int)c->shader->arrays[instr->array.index].width : 1;
@@ -143,6 +152,25 @@ source_width(const struct checker *c, const struct ir_instr *instr, unsigned s)
 }
 
 static const char *
+check_memory(const struct ir_shader *shader, const struct ir_instr *instr)
+{
+    struct ir_access access = instr->access;
+    bool is_image = ir_accesses_image(instr->op);
+
+    REQUIRE(access.table < IR_TABLES && access.atomic < IR_ATOMICS && access.target < SAMPLER_TARGET_COUNT &&
+                access.binding + access.more < (access.table == IR_TABLE_IMAGES ? IR_MAX_IMAGES : IR_MAX_BUFFERS),
+            "no such binding or operation");
+    REQUIRE(!ir_accesses_shared(instr->op) || (shader->stage == IVY_STAGE_COMPUTE && !instr->src[IR_ACCESS_INDEX]),
+            "it needs a work group");
+    REQUIRE(!is_image || (access.table == IR_TABLE_IMAGES && ir_width(instr->src[IR_ACCESS_ADDRESS]) < 4 &&
+                          BIT(shader->stage) & (FS | CS)),
+            "no such image");
+    REQUIRE(!is_image || is_image_format(access.format) || (!access.format && instr->op == IR_IMAGE_STORE),
+            "its image has no format");
+    return NULL;
+}
+
+static const char *
 check_access(struct checker *c, const struct ir_instr *instr)
 {
     const struct ir_shader *shader = c->shader;
@@ -150,6 +178,10 @@ check_access(struct checker *c, const struct ir_instr *instr)
 
     REQUIRE(fragment || !(ir_op_has(instr->op, IR_READS_QUAD) || instr->op == IR_DISCARD), "it needs pixels");
     REQUIRE(geometry || (instr->op != IR_EMIT && instr->op != IR_END_PRIMITIVE), "it needs a geometry shader");
+    REQUIRE(shader->stage == IVY_STAGE_COMPUTE || instr->op != IR_GROUP_PLACE, "it needs a work group");
+    REQUIRE(BIT(shader->stage) & (TCS | CS) || instr->op != IR_BARRIER, "it needs a work group or a patch");
+    if (ir_op_has(instr->op, IR_IS_ACCESS))
+        return check_memory(shader, instr);
     if (instr->op == IR_LOAD || instr->op == IR_STORE) {
         REQUIRE(instr->array.index < shader->array_count, "no such array");
 

@@ -46,7 +46,7 @@ copy_and_sweep(struct ir_builder *b, struct ir_shader *shader, const struct opt_
     struct ir_edit edit;
 
     phase_begin("opt: plan");
-    ir_edit_begin(&edit, b, shader, round->late ? passes : passes & ~LATE_PASSES, shader->stage == IVY_STAGE_FRAGMENT);
+    ir_edit_begin(&edit, b, shader, round->late ? passes : passes & ~LATE_PASSES, !stage_traits[shader->stage].vec4);
     if (ir_pass_on(b, IR_PASS_IF_CONDITION))
         edit.learn = opt_learn_condition;
     edit.contracts = passes & BIT(IR_PASS_FUSE);

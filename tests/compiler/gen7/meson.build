@@ -1,6 +1,6 @@
 eu_alone = []
 foreach name : ['by_lane', 'cycles', 'data_port', 'kernel', 'math', 'plan', 'port_words', 'untyped_message',
-                'run', 'send', 'trace']
+                'group', 'run', 'send', 'trace', 'urb_message']
   eu_alone += files('../../../src/model/gpu/eu' / name + '.c')
 endforeach
 execute_test = executable('execute_test', 'execute_test.c', 'random_ir.c', eu_alone, c_args: model_args,

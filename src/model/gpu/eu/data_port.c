@@ -1,4 +1,5 @@
 /* Block, scattered and scratch messages to the data, constant and sampler caches [SNB 4.1 §3.9]. */
+#include "hw/device.h"
 #include "hw/surface_format.h"
 #include "model/gpu/eu/port.h"
 
@@ -11,12 +12,18 @@ scratch_window(struct eu_thread *thread, const struct eu_message *message)
     struct gpu *gpu = thread->gpu;
     struct port_window window = { thread };
 
-    if (!message->header || (message->header[5] & ~0x3ffu) != thread->scratch) {
+    /* A compute thread that has the most may move its pointer on, to take more [IVB 2.2 §1.5.1.10.5]. */
+    uint32_t pointer = message->header ? message->header[5] & ~0x3ffu : 0, size = thread->scratch_size;
+    bool spreads = thread->stage == GPU_CS && size == HW_MAX_COMPUTE_SCRATCH_KB * 1024;
+
+    if (!message->header || (spreads ? pointer < thread->scratch : pointer != thread->scratch)) {
         gpu_report(gpu, "message", "a stateless message does not carry the thread's scratch pointer");
         return window;
     }
-    window.data = gpu_memory(gpu, gpu->state.general_base + thread->scratch, thread->scratch_size, "scratch space");
-    window.size = window.data ? thread->scratch_size : 0;
+    window.data = gpu_memory(gpu, gpu->state.general_base + pointer, size, "scratch space");
+    if (spreads)
+        gpu_span(gpu, gpu->state.general_base + pointer, &size);
+    window.size = window.data ? size : 0;
     window.unchecked = window.data ? "scratch space" : NULL;
     return window;
 }

@@ -20,7 +20,7 @@ ends_compute_thread(const struct eu_thread *thread, const struct eu_message *mes
 
     return thread->stage == GPU_CS && inst->sfid == ISA_SFID_SPAWNER && inst->eot && inst->no_mask &&
            message->descriptor == (isa_desc_lengths(1, 0, false) | ISA_SPAWNER_END) &&
-           (message->data[0][5] & ~0x3ffu) == thread->scratch;
+           (message->data[0][5] & 0xff) == thread->worker;
 }
 
 void

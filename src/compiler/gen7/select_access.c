@@ -1,0 +1,212 @@
+/* Selects accesses to buffers, images and shared memory, with their fences and barriers.
+ *
+ * Buffers and shared memory take untyped messages to the data cache, and images typed ones to the render cache.
+ * A payload is a plane for each part of the address, then one for each word of data. Only reads have a SIMD4x2 form,
+ * so vec4 code otherwise sends SIMD8 with channel x alone enabled (E27).
+ */
+#include "compiler/gen7/select.h"
+#include "compiler/ir/access.h"
+
+enum { MOST_PLANES = 7, PIXEL_MASK_WORD = 14 };
+
+/* How one operation is spelled to either cache. */
+struct message {
+    ir_value planes[MOST_PLANES];
+    unsigned plane_count, response_count;
+    enum isa_port_type type; /* the typed messages have the same numbers */
+    uint32_t control;
+};
+
+static void
+add_planes(struct message *message, ir_value value)
+{
+    for (unsigned lane = 0; value && lane < ir_width(value); lane++)
+        message->planes[message->plane_count++] = ir_lane(value, lane);
+}
+
+static uint32_t
+leading_channels(unsigned count)
+{
+    return isa_desc(ISA_DESC_CHANNEL_DISABLES, 0xf & ~BIT_MASK(count));
+}
+
+static void
+describe_atomic(const struct selector *s, const struct ir_instr *instr, struct message *message)
+{
+    static const uint8_t ops[IR_ATOMICS] = {
+        [IR_ATOMIC_ADD] = ISA_ATOMIC_ADD,
+        [IR_ATOMIC_IMIN] = ISA_ATOMIC_IMIN,
+        [IR_ATOMIC_IMAX] = ISA_ATOMIC_IMAX,
+        [IR_ATOMIC_UMIN] = ISA_ATOMIC_UMIN,
+        [IR_ATOMIC_UMAX] = ISA_ATOMIC_UMAX,
+        [IR_ATOMIC_AND] = ISA_ATOMIC_AND,
+        [IR_ATOMIC_OR] = ISA_ATOMIC_OR,
+        [IR_ATOMIC_XOR] = ISA_ATOMIC_XOR,
+        [IR_ATOMIC_EXCHANGE] = ISA_ATOMIC_EXCHANGE,
+        [IR_ATOMIC_COMPARE_EXCHANGE] = ISA_ATOMIC_COMPARE_EXCHANGE,
+    };
+    enum isa_atomic op = ops[instr->access.atomic];
+    uint32_t step;
+
+    if (op == ISA_ATOMIC_ADD && select_is_literal(s, instr->src[IR_ACCESS_DATA], 1, &step) &&
+        (step == 1 || step == -1u)) {
+        op = step == 1 ? ISA_ATOMIC_INCREMENT : ISA_ATOMIC_DECREMENT;
+    } else {
+        add_planes(message, instr->src[IR_ACCESS_COMPARAND]);
+        add_planes(message, instr->src[IR_ACCESS_DATA]);
+    }
+    message->type = ISA_PORT_UNTYPED_ATOMIC;
+    message->response_count = s->values[s->index].uses > 0;
+    message->control = isa_desc(ISA_DESC_ATOMIC_OP, op) | isa_desc(ISA_DESC_ATOMIC_RETURNS, message->response_count);
+}
+
+static struct message
+describe_message(const struct selector *s, const struct ir_instr *instr)
+{
+    struct message message = { .type = ISA_PORT_UNTYPED_WRITE };
+
+    add_planes(&message, instr->src[IR_ACCESS_ADDRESS]);
+    if (ir_op_has(instr->op, IR_IS_ATOMIC)) {
+        describe_atomic(s, instr, &message);
+    } else if (instr->width) {
+        message.type = ISA_PORT_UNTYPED_READ;
+        message.response_count = s->vec4 ? 1 : last_bit(instr->read_mask);
+        message.control = leading_channels(last_bit(instr->read_mask));
+    } else {
+        add_planes(&message, instr->src[IR_ACCESS_DATA]);
+        message.control = leading_channels(ir_width(instr->src[IR_ACCESS_DATA]));
+    }
+    return message;
+}
+
+static uint32_t
+untyped_width(const struct selector *s, const struct message *message, enum gen7_width width)
+{
+    if (message->type == ISA_PORT_UNTYPED_ATOMIC)
+        return isa_desc(ISA_DESC_ATOMIC_SIMD8, width == GEN7_SIMD8);
+    if (s->vec4 && message->type == ISA_PORT_UNTYPED_READ)
+        return isa_desc(ISA_DESC_UNTYPED_MODE, ISA_UNTYPED_SIMD4X2);
+    return isa_desc(ISA_DESC_UNTYPED_MODE, width == GEN7_SIMD8 ? ISA_UNTYPED_SIMD8 : ISA_UNTYPED_SIMD16);
+}
+
+/* Nothing keeps a work group out of the next one's shared memory. */
+static void
+move_shared_offset(struct selector *s, struct mir_operand to, ir_value offset, unsigned words)
+{
+    uint32_t last = ALIGN_UP(MAX(s->ir->info.shared_size, 1), 1024) - 4 * words, known;
+
+    if (select_is_literal(s, offset, 1, &known))
+        select_move(s, to, 1, mir_immediate(ISA_UD, MIN(known, last)));
+    else
+        select_emit(s, ISA_SEL, to, 1, select_source(s, offset, 1, ISA_UD, 0), mir_immediate(ISA_UD, last))->condition =
+            ISA_COND_L;
+}
+
+static struct mir_operand
+fill_payload(struct selector *s, const struct ir_instr *instr, const struct message *message, unsigned header)
+{
+    struct mir_operand payload = mir_new_group(s->program, header, message->plane_count);
+    unsigned words = ir_op_has(instr->op, IR_IS_ATOMIC) ? 1 : MAX(message->response_count, message->plane_count - 1);
+
+    for (unsigned i = 0; i < message->plane_count; i++) {
+        struct mir_operand plane = mir_part(payload, header + i);
+
+        if (!i && ir_accesses_shared(instr->op))
+            move_shared_offset(s, plane, message->planes[0], words);
+        else
+            select_move(s, plane, 1, select_source(s, message->planes[i], 1, ISA_UD, ACCEPTS_ANYTHING));
+    }
+    return payload;
+}
+
+/* Zeros, and the pixels that the message is for (E28). */
+static void
+write_typed_header(struct selector *s, struct mir_operand header, bool masked)
+{
+    struct mir_operand pixels = mir_view(header, MIR_SCALAR, ISA_UW, 2 * PIXEL_MASK_WORD);
+
+    select_emit_unmasked(s, ISA_MOV, 8, header, mir_immediate(ISA_UD, 0), MIR_NONE);
+    if (masked)
+        select_copy_effect_mask(s, pixels);
+    else
+        select_emit_unmasked(s, ISA_MOV, 1, pixels, mir_immediate(ISA_UW, 0xffff), MIR_NONE);
+}
+
+void
+select_access(struct selector *s, const struct ir_instr *instr)
+{
+    const struct ir_op_info *info = &ir_ops[instr->op];
+    struct message message = describe_message(s, instr);
+    bool typed = ir_accesses_image(instr->op), shared = ir_accesses_shared(instr->op);
+    bool masked = info->writes && s->fragment.has_effect_mask && !shared;
+    unsigned surface =
+        shared ? ISA_SURFACE_SLM : s->kernel->bindings.first[instr->access.table] + instr->access.binding;
+    struct mir_operand index = MIR_NONE;
+
+    if (instr->src[IR_ACCESS_INDEX])
+        index = select_descriptor_offset(s, instr->src[IR_ACCESS_INDEX], isa_desc(ISA_DESC_SURFACE, 1));
+
+    struct mir_operand payload = fill_payload(s, instr, &message, typed);
+    struct mir_operand response =
+        message.response_count ? mir_new_group(s->program, 0, message.response_count) : MIR_NONE;
+    uint32_t descriptor = isa_desc_port(surface, message.type, 0) | message.control;
+
+    if (typed)
+        write_typed_header(s, mir_part(payload, 0), masked);
+
+    struct mir_instr *send = select_emit_send(s, typed ? ISA_SFID_RENDER_CACHE : ISA_SFID_DATA_CACHE, response, payload,
+                                              descriptor | (typed ? 0 : untyped_width(s, &message, GEN7_SIMD8)),
+                                              descriptor | (typed ? 0 : untyped_width(s, &message, GEN7_SIMD16)));
+    send->src[1] = index;
+    send->reads = info->reads;
+    send->writes = info->writes;
+    send->mask = info->writes ? 1 : send->mask;
+    if (typed)
+        select_send_in_halves(s);
+    else if (masked)
+        select_predicate(s, (struct select_condition){ SELECT_DISCARD_FLAG, ISA_PRED_NORMAL });
+
+    for (unsigned i = 0; i < message.response_count; i++)
+        s->values[s->index].places[i] = mir_part(response, i);
+    if (masked && message.response_count)
+        select_doubt_helpers(s);
+}
+
+/* Only reading the reply makes the thread wait for it. */
+static void
+fence(struct selector *s, enum isa_sfid cache)
+{
+    struct mir_operand header = mir_new_group(s->program, 1, 0), reply = mir_new_group(s->program, 1, 0);
+    uint32_t descriptor = isa_desc_port(0, ISA_PORT_FENCE, 0) | isa_desc(ISA_DESC_FENCE_REPLIES, 1);
+
+    select_emit_unmasked(s, ISA_MOV, 8, header, mir_payload(MIR_AREA_THREAD, 0), MIR_NONE);
+    select_emit_send(s, cache, reply, header, descriptor, descriptor);
+    select_once_for_thread(s, 1);
+    select_emit_unmasked(s, ISA_MOV, 1, MIR_NONE, mir_dword(reply, 0), MIR_NONE);
+    select_once_for_thread(s, 1);
+}
+
+/* The larger images go through the data cache like buffers. */
+void
+select_fence(struct selector *s, unsigned spaces)
+{
+    const struct ir_info *info = &s->ir->info;
+    bool images = spaces & IR_SPACE_IMAGES && info->bindings_used[IR_TABLE_IMAGES];
+    bool buffers =
+        spaces & IR_SPACE_BUFFERS && info->bindings_used[IR_TABLE_STORAGE] | info->bindings_used[IR_TABLE_COUNTERS];
+
+    if (images || buffers || (spaces & IR_SPACE_SHARED && info->shared_size))
+        fence(s, ISA_SFID_DATA_CACHE);
+    if (images)
+        fence(s, ISA_SFID_RENDER_CACHE);
+}
+
+/* E23 */
+void
+select_barrier(struct selector *s, struct mir_operand message)
+{
+    select_emit_send(s, ISA_SFID_GATEWAY, MIR_NONE, message, ISA_GATEWAY_BARRIER, ISA_GATEWAY_BARRIER)->header = false;
+    select_once_for_thread(s, 8);
+    select_emit_unmasked(s, ISA_WAIT, 1, MIR_NONE, MIR_NONE, MIR_NONE);
+    select_once_for_thread(s, 1);
+}

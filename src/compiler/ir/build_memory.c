@@ -1,0 +1,142 @@
+/* The builder's accesses to memory that shaders write, and a compute shader's place in its dispatch. */
+#include "compiler/ir/access.h"
+#include "compiler/ir/build_state.h"
+
+#define SLOT_OF(member) (offsetof(struct ir_descriptors, member) / 16)
+
+/* Gives what is left of the index (E29). */
+static ir_value
+settle_index(struct ir_builder *b, struct ir_access *access, ir_value index)
+{
+    uint32_t known[4] = { 0 };
+
+    if (index && access->more && !ir_as_const(b, index, known))
+        return ir_alu2(b, IR_UMIN, index, ir_uint(b, access->more));
+    access->binding += MIN(known[0], access->more);
+    access->more = 0;
+    return IR_NONE;
+}
+
+ir_value
+ir_emit_access(struct ir_builder *b, struct ir_instr instr)
+{
+    uint32_t known[4];
+
+    if (instr.src[IR_ACCESS_INDEX] && ir_as_const(b, instr.src[IR_ACCESS_INDEX], known))
+        instr.src[IR_ACCESS_INDEX] = settle_index(b, &instr.access, instr.src[IR_ACCESS_INDEX]);
+    for (unsigned s = 0; s < IR_ACCESS_SOURCES; s++)
+        instr.src[s] = ir_resolve(b, instr.src[s]);
+    return ir_emit(b, &instr);
+}
+
+ir_value
+ir_access(struct ir_builder *b, enum ir_op op, struct ir_access access, const ir_value sources[IR_ACCESS_SOURCES])
+{
+    struct ir_instr instr = { .op = op, .width = ir_op_has(op, IR_IS_ATOMIC) ? 1 : ir_op_has_result(op) ? 4 : 0 };
+
+    memcpy(instr.src, sources, IR_ACCESS_SOURCES * sizeof *sources);
+    instr.src[IR_ACCESS_INDEX] = settle_index(b, &access, sources[IR_ACCESS_INDEX]);
+    instr.access = access;
+    return ir_emit_access(b, instr);
+}
+
+/* `stride` counts slots. */
+static ir_value
+load_descriptor(struct ir_builder *b, struct ir_access access, ir_value index, unsigned first, unsigned stride)
+{
+    struct ir_instr instr = { .op = IR_DESCRIPTOR, .width = 4 };
+
+    index = settle_index(b, &access, index);
+    instr.block.slot = first + access.binding * stride;
+    if (index)
+        instr.src[0] = ir_alu2(b, IR_IMUL, index, ir_uint(b, stride));
+    return ir_emit(b, &instr);
+}
+
+ir_value
+ir_buffer_size(struct ir_builder *b, struct ir_access buffer, ir_value index)
+{
+    return ir_lane(load_descriptor(b, buffer, index, SLOT_OF(buffer_sizes) + buffer.table * IR_MAX_BUFFERS, 1), 0);
+}
+
+ir_value
+ir_image_descriptor(struct ir_builder *b, struct ir_access image, ir_value index, size_t byte)
+{
+    ir_value slot =
+        load_descriptor(b, image, index, SLOT_OF(images) + byte / 16, sizeof(struct ir_image_descriptor) / 16);
+
+    return ir_lanes(slot, byte / 4 % 4, 4 - byte / 4 % 4);
+}
+
+ir_value
+ir_image_size(struct ir_builder *b, struct ir_access image, ir_value index)
+{
+    return ir_lanes(ir_image_descriptor(b, image, index, offsetof(struct ir_image_descriptor, size)), 0, 3);
+}
+
+void
+ir_fence(struct ir_builder *b, unsigned spaces)
+{
+    ir_emit(b, &(struct ir_instr){ .op = IR_FENCE, .spaces = spaces });
+}
+
+void
+ir_barrier(struct ir_builder *b)
+{
+    ir_emit(b, &(struct ir_instr){ .op = IR_BARRIER });
+}
+
+/* The index is below 1024, where a product and a shift divide exactly. */
+static ir_value
+divide_index(struct ir_builder *b, ir_value index, uint32_t divisor)
+{
+    enum { SHIFT = 20 };
+
+    if (is_power_of_two(divisor))
+        return ir_alu2(b, IR_USHR, index, ir_uint(b, log2_floor(divisor)));
+    return ir_alu2(b, IR_USHR, ir_alu2(b, IR_IMUL16, ir_uint(b, DIV_ROUND_UP(BIT(SHIFT), divisor)), index),
+                   ir_uint(b, SHIFT));
+}
+
+static ir_value
+local_id(struct ir_builder *b, ir_value index)
+{
+    const uint16_t *size = b->shader.info.group_size;
+    uint32_t left = ir_group_invocations(&b->shader.info);
+    ir_value id[3];
+
+    for (unsigned axis = 0; axis < 3; axis++) {
+        left /= MAX(size[axis], 1);
+
+        ir_value rest = left > 1 ? divide_index(b, index, size[axis]) : ir_uint(b, 0);
+
+        if (size[axis] <= 1)
+            id[axis] = ir_uint(b, 0);
+        else if (left > 1 && is_power_of_two(size[axis]))
+            id[axis] = ir_alu2(b, IR_AND, index, ir_uint(b, size[axis] - 1));
+        else
+            id[axis] = ir_isub(b, index, ir_alu2(b, IR_IMUL16, rest, ir_uint(b, size[axis])));
+        index = rest;
+    }
+    return ir_vec(b, id, 3);
+}
+
+ir_value
+ir_group_value(struct ir_builder *b, enum ir_group_value which)
+{
+    const uint16_t *size = b->shader.info.group_size;
+
+    if (which == IR_GROUP_COUNT)
+        return ir_lanes(load_descriptor(b, (struct ir_access){ 0 }, IR_NONE, SLOT_OF(group_count), 0), 0, 3);
+
+    ir_value place = ir_emit(b, &(struct ir_instr){ .op = IR_GROUP_PLACE, .width = 4 });
+    ir_value group = ir_lanes(place, 0, 3), index = ir_lane(place, 3);
+
+    if (which == IR_GROUP_ID || which == IR_LOCAL_INDEX)
+        return which == IR_GROUP_ID ? group : index;
+    if (which == IR_LOCAL_ID)
+        return local_id(b, index);
+
+    ir_value first = ir_alu2(b, IR_IMUL, group, ir_const(b, 3, (uint32_t[]){ size[0], size[1], size[2] }));
+    return ir_alu2(b, IR_IADD, first, local_id(b, index));
+}
