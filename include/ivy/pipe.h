@@ -278,7 +278,7 @@ struct ivy_rasterizer_desc {
     bool smooth_points;    /* discs, whose coverage scales alpha */
     bool clip_y_down;      /* y = -1 is the viewport's top */
     bool clip_z_from_zero; /* the near plane is z = 0, and not z = -w */
-    uint8_t reserved_byte;
+    bool shade_samples;    /* the fragment shader runs for each sample, with its inputs interpolated there */
     uint32_t reserved[1];
 };
 

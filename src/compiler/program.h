@@ -44,6 +44,9 @@ enum {
     MAX_CAPTURE_BUFFERS = 4,
     MAX_CAPTURE_INTERLEAVED_COMPONENTS = 64,
     MAX_CAPTURE_SEPARATE_COMPONENTS = 4,
+    MAX_SAMPLES = 8,
+    MIN_GATHER_OFFSET = -32,
+    MAX_GATHER_OFFSET = 31,
     MIN_TEXEL_OFFSET = -8,
     MAX_TEXEL_OFFSET = 7,
 };
@@ -86,8 +89,15 @@ enum sampler_target {
     SAMPLER_2D_MS,
     SAMPLER_2D_MS_ARRAY,
     SAMPLER_EXTERNAL,
+    SAMPLER_CUBE_ARRAY,
     SAMPLER_TARGET_COUNT,
 };
+
+static inline bool
+sampler_is_cube(unsigned target)
+{
+    return target == SAMPLER_CUBE || target == SAMPLER_CUBE_ARRAY;
+}
 
 /* The interfaces of glGetProgramInterfaceiv. */
 enum resource_kind {

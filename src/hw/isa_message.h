@@ -54,6 +54,13 @@ enum isa_desc_field {
     /* Byte scattered */
     ISA_DESC_BYTES_SIMD16 = ISA_DESC_FIELD(8, 8),
     ISA_DESC_BYTES_LOG2 = ISA_DESC_FIELD(11, 10),
+    /* Pixel interpolator */
+    ISA_DESC_PI_X = ISA_DESC_FIELD(3, 0),
+    ISA_DESC_PI_Y = ISA_DESC_FIELD(7, 4), /* or the sample */
+    ISA_DESC_PI_SLOT_GROUP = ISA_DESC_FIELD(11, 11),
+    ISA_DESC_PI_TYPE = ISA_DESC_FIELD(13, 12),
+    ISA_DESC_PI_LINEAR = ISA_DESC_FIELD(14, 14),
+    ISA_DESC_PI_SIMD16 = ISA_DESC_FIELD(16, 16),
     /* Scratch block, on the data cache */
     ISA_DESC_SCRATCH = ISA_DESC_FIELD(18, 18),
     ISA_DESC_SCRATCH_WRITE = ISA_DESC_FIELD(17, 17),
@@ -86,6 +93,8 @@ enum isa_sampler_type {
 };
 
 enum isa_sampler_mode { ISA_SAMPLER_SIMD4X2, ISA_SAMPLER_SIMD8, ISA_SAMPLER_SIMD16 };
+
+enum isa_interpolator_type { ISA_PI_AT_OFFSET, ISA_PI_AT_SAMPLE, ISA_PI_AT_CENTROID, ISA_PI_AT_LANE_OFFSETS };
 
 /* An HWord is 32 bytes and an OWord 16. */
 enum isa_urb_opcode { ISA_URB_WRITE_HWORD, ISA_URB_WRITE_OWORD, ISA_URB_READ_HWORD, ISA_URB_READ_OWORD };

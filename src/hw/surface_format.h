@@ -11,6 +11,7 @@ enum hw_format_use {
 };
 
 enum { HW_FORMAT_RAW = 0x1ff };
+enum { HW_FORMAT_RG32_GATHER = 0x97 }; /* R32G32_FLOAT_LD, whose green `gather4` finds in blue */
 
 struct hw_format {
     uint16_t number;

@@ -109,7 +109,8 @@ run_passes(struct compilation *c, const struct ir_shader *shader, const struct g
     program->segment_length = segment_length;
     uint32_t reserved = segment_length ? mir_reserve_for_long_branches(program) : 0;
     phase_begin("schedule");
-    bool wide = key->replicate_color || (!program->vec4 && !key->no_simd16 && !debug_enabled(DEBUG_NO16));
+    bool wide = key->replicate_color ||
+                (!program->vec4 && !key->no_simd16 && !program->simd8_only && !debug_enabled(DEBUG_NO16));
     if (shader->stage == IVY_STAGE_COMPUTE)
         wide = program->narrowest == GEN7_SIMD16 || (wide && c->kernel.compute.invocations > 8);
     mir_fit(program, wide ? GEN7_SIMD16 : GEN7_SIMD8, c->passes, is_squeezed(key), c->registers);

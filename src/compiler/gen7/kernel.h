@@ -49,9 +49,11 @@ struct gen7_entry {
 enum gen7_barycentric {
     GEN7_PERSPECTIVE_PIXEL,
     GEN7_PERSPECTIVE_CENTROID,
-    GEN7_LINEAR_PIXEL = 3,
+    GEN7_PERSPECTIVE_SAMPLE,
+    GEN7_LINEAR_PIXEL,
     GEN7_LINEAR_CENTROID,
-    GEN7_BARYCENTRICS = 6,
+    GEN7_LINEAR_SAMPLE,
+    GEN7_BARYCENTRICS,
 };
 
 /* Values of 3DSTATE_GS's Dispatch Mode. */
@@ -80,8 +82,8 @@ struct gen7_constants {
 /* Indices in the binding table. Target n is at n, and target 0 exists in every fragment shader. Uniform blocks
  * and the block of constants are R32G32B32A32_FLOAT buffers. Sampler n uses SAMPLER_STATE n. */
 struct gen7_bindings {
-    uint8_t first_texture, first_block; /* plus the number in the IR */
-    uint8_t constants;                  /* the whole block of constants; GEN7_NONE if nothing is pulled */
+    uint8_t first_texture, first_gather_surface, first_block; /* plus the number in the IR */
+    uint8_t constants; /* the whole block of constants; GEN7_NONE if nothing is pulled */
     uint8_t count;
 
     /* Storage and counter buffers are RAW. An image has its own format if its texel_bytes are 0. Otherwise the shader
@@ -90,7 +92,7 @@ struct gen7_bindings {
     uint8_t descriptors; /* struct ir_descriptors, as a uniform block; or GEN7_NONE */
     uint16_t used[IR_TABLES], written[IR_TABLES];
 
-    uint32_t samplers_used, blocks_used;
+    uint32_t samplers_used, gather_surfaces, blocks_used;
 };
 
 struct gen7_kernel {
@@ -130,6 +132,7 @@ struct gen7_kernel {
         uint32_t flat, shade_model; /* a bit for each attribute that is constant: always, or under flat shading */
         bool source_depth, source_w, kills, writes_depth, dual_source, early_tests;
         bool writes_memory;
+        bool per_sample, reads_sample_mask, writes_sample_mask;
     } fragment;
 
     /* A thread's payload is the pushed constants, then a word for each lane with its invocation's index. */

@@ -26,6 +26,7 @@ compiler_sources += files(
   'select_fragment.c',
   'select_memory.c',
   'select_operands.c',
+  'select_pixel_inputs.c',
   'select_texture.c',
   'select_vertex.c',
   'spill.c',

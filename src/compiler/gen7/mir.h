@@ -29,6 +29,7 @@ enum mir_area {
     MIR_AREA_BARYCENTRIC, /* plus an enum gen7_barycentric */
     MIR_AREA_DEPTH = MIR_AREA_BARYCENTRIC + GEN7_BARYCENTRICS,
     MIR_AREA_W,
+    MIR_AREA_COVERAGE,
     MIR_AREA_PUSH,
     MIR_AREA_INPUTS,
     MIR_AREAS,
@@ -128,6 +129,7 @@ struct mir_program {
     bool simd32;
     enum gen7_width narrowest; /* that the stage can use */
     uint32_t extra_scratch;    /* bytes for each compute thread beyond those that the chip sets aside */
+    bool simd8_only;           /* a message has no layout in SIMD16 */
     ARRAY(struct mir_instr) instrs;
     ARRAY(struct mir_unit) units;
     uint8_t area_sizes[MIR_AREAS]; /* in registers, at SIMD8 */
@@ -376,7 +378,7 @@ mir_unit_size(const struct mir_program *program, uint32_t unit, enum gen7_width 
 static inline bool
 mir_area_is_wide(enum mir_area area)
 {
-    return area >= MIR_AREA_BARYCENTRIC && area <= MIR_AREA_W;
+    return area >= MIR_AREA_BARYCENTRIC && area <= MIR_AREA_COVERAGE;
 }
 
 /* The first register of each area. */

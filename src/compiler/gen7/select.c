@@ -19,7 +19,7 @@ runs_on_cpu(const struct selector *s, const struct ir_instr *instr, bool sources
     case IR_UNDEF: return true;
     case IR_VEC:
     case IR_MOV: return sources_do;
-    case IR_SYSTEM: return instr->io.slot >= IR_SYS_FIRST_PUSHED;
+    case IR_SYSTEM: return ir_system_is_pushed(instr->io.slot);
     case IR_UNIFORM: return !instr->src[0] || (sources_do && select_enabled(s, IR_PASS_PRECOMPUTE));
     default:
         return sources_do && ir_op_has(instr->op, IR_IS_ARITHMETIC) && !ir_needs_chip(instr->op, instr->flags) &&
@@ -194,6 +194,7 @@ select_instruction(struct selector *s, const struct select_stage *stage, const s
     switch (instr->op) {
     case IR_PHI: break;
     case IR_VEC: select_vec(s, instr); break;
+    case IR_VOTE: select_vote(s, instr); break;
     case IR_UNIFORM:
     case IR_BLOCK:
     case IR_DESCRIPTOR:
@@ -234,7 +235,9 @@ lay_out_bindings(struct selector *s)
     bindings->samplers_used = s->ir->info.samplers_used;
     bindings->blocks_used = s->ir->info.blocks_used;
     bindings->first_texture = s->ir->stage == IVY_STAGE_FRAGMENT ? MAX(s->key->color_targets, 1) : 0;
-    bindings->first_block = bindings->first_texture + last_bit(bindings->samplers_used);
+    bindings->gather_surfaces = s->ir->info.gather_surfaces;
+    bindings->first_gather_surface = bindings->first_texture + last_bit(bindings->samplers_used);
+    bindings->first_block = bindings->first_gather_surface + last_bit(bindings->gather_surfaces);
 
     unsigned next = bindings->first_block + last_bit(bindings->blocks_used);
     for (enum ir_table table = 0; table < IR_TABLES; table++) {

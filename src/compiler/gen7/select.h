@@ -77,6 +77,7 @@ struct selector {
 
     struct {
         uint8_t attributes[IR_SLOT_COUNT];
+        struct mir_operand weights[6][3];                    /* IR_SYS_PERSPECTIVE_WEIGHTS and the five after it */
         uint32_t first_discard, last_loop_end, last_texture; /* IR indices, or 0 */
         struct mir_operand patience;                         /* the trips that each pixel may still ask of loops */
         uint32_t first_doubt; /* the first discard or atomic: after it, loops may not end in pixels without effects */
@@ -129,6 +130,7 @@ void select_boolean_register(struct selector *s, uint32_t index);
 struct select_condition select_condition(struct selector *s, ir_value value);
 /* Clears the bits of the running lanes in which the value is true. */
 void select_clear_flag_where(struct selector *s, unsigned flag, ir_value value);
+void select_vote(struct selector *s, const struct ir_instr *instr);
 /* A flag for the next instruction to overwrite. */
 struct select_condition select_fresh_flag(struct selector *s);
 /* Predicates the latest instruction. */
@@ -138,6 +140,12 @@ struct mir_instr *select_predicate(struct selector *s, struct select_condition c
 void select_survey_store(struct selector *s, const struct ir_instr *instr);
 void select_memory(struct selector *s, const struct ir_instr *instr);
 struct mir_operand select_pulled_word(struct selector *s, unsigned surface, uint32_t word);
+
+/* select_pixel_inputs.c: what a fragment shader reads from its payload. */
+void select_begin_pixel_inputs(struct selector *s);
+void select_interpolation(struct selector *s, const struct ir_instr *instr);
+void select_pixel_value(struct selector *s, const struct ir_instr *instr);
+void select_derivative(struct selector *s, const struct ir_instr *instr);
 
 /* select_texture.c */
 /* A scalar to add to a message's descriptor: the index in the first lane that runs, times `step`. */

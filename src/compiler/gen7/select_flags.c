@@ -352,6 +352,25 @@ select_clear_flag_where(struct selector *s, unsigned flag, ir_value value)
         extend_chain(s, (struct select_condition){ flag, ISA_PRED_NORMAL }, prepare_test(s, terms[i], 1, true));
 }
 
+/* The lanes that do not run leave their bits as they were cleared. */
+void
+select_vote(struct selector *s, const struct ir_instr *instr)
+{
+    unsigned all = select_all_lanes(s);
+    struct mir_operand votes = select_source(s, instr->src[0], all, ISA_D, 0), bits = mir_new_group(s->program, 1, 0);
+    unsigned flag = select_fresh_flag(s).flag;
+
+    select_emit_unmasked(s, ISA_MOV, 1, mir_flag(flag), mir_immediate(ISA_UW, 0), MIR_NONE)->flag = flag;
+    emit_test(s, &(struct test){ votes, mir_immediate(ISA_D, 0), .condition = ISA_COND_NZ }, MIR_NONE, all, flag);
+
+    struct mir_instr *copy = select_emit_unmasked(s, ISA_MOV, 1, mir_dword(bits, 0), mir_flag(flag), MIR_NONE);
+    copy->flag = flag;
+    s->flags[flag].last_access = s->program->instrs.count;
+    select_move(s, select_new_unit(s, ISA_UD), 1,
+                mir_swizzled(mir_view(bits, s->vec4 ? MIR_HALF : MIR_SCALAR, ISA_UD, 0), 0));
+    s->values[s->index].places[0] = array_last(&s->program->instrs).dst;
+}
+
 /* For the users that want 0 or ~0 in a register. It serves the rest of the branch that is open now. */
 void
 select_boolean_register(struct selector *s, uint32_t index)

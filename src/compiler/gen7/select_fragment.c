@@ -1,4 +1,4 @@
-/* What only fragment shaders have: interpolation, derivatives and render-target writes. */
+/* What only fragment shaders have: attributes, and render-target writes. */
 #include "compiler/gen7/select.h"
 
 enum {
@@ -69,109 +69,20 @@ begin(struct selector *s)
     s->program->area_sizes[MIR_AREA_THREAD] = 2;
     assign_attributes(s);
     select_begin_pixel_masks(s);
-}
-
-static struct mir_operand
-barycentrics(struct selector *s, unsigned interpolation)
-{
-    unsigned mode = (interpolation & 3) == IR_NOPERSPECTIVE ? GEN7_LINEAR_PIXEL : GEN7_PERSPECTIVE_PIXEL;
-
-    mode += (interpolation & IR_CENTROID) != 0;
-    s->kernel->fragment.barycentrics |= BIT(mode);
-    s->program->area_sizes[MIR_AREA_BARYCENTRIC + mode] = 2;
-
-    struct mir_operand pair = mir_typed(mir_payload(MIR_AREA_BARYCENTRIC + mode, 0), ISA_F);
-    pair.count = 2;
-    return pair;
-}
-
-/* A component's plane equation is four floats, the last of which is its value at the first vertex. */
-static void
-input(struct selector *s, const struct ir_instr *instr)
-{
-    if ((instr->io.interpolation & 3) != IR_FLAT)
-        s->values[s->index].producer = s->program->instrs.count + 1;
-    foreach_bit (component, instr->read_mask) {
-        struct mir_operand *place = &s->values[s->index].places[component];
-        struct mir_operand plane =
-            mir_payload(MIR_AREA_INPUTS, 2 * s->fragment.attributes[instr->io.slot] + component / 2);
-
-        if ((instr->io.interpolation & 3) == IR_FLAT) {
-            *place = mir_dword(plane, component % 2 * 4 + 3);
-        } else {
-            *place = select_new_unit(s, ISA_F);
-            select_emit(s, ISA_PLN, *place, 1, mir_typed(mir_dword(plane, component % 2 * 4), ISA_F),
-                        barycentrics(s, instr->io.interpolation));
-        }
-    }
-}
-
-/* g1 has the corner of each subspan; a vector immediate adds each lane's place in it. */
-static struct mir_operand
-pixel_coordinate(struct selector *s, unsigned axis)
-{
-    struct mir_operand corners = mir_view(mir_payload(MIR_AREA_THREAD, 1), MIR_SUBSPANS, ISA_UW, 8 + 2 * axis);
-    struct mir_operand words = mir_view(mir_new_group(s->program, 1, 0), MIR_PACKED_WORDS, ISA_UW, 0);
-    struct mir_operand result = select_new_unit(s, ISA_F);
-
-    select_emit(s, ISA_ADD, words, 1, corners, mir_immediate(ISA_V, axis ? 0x11001100 : 0x10101010));
-    select_emit(s, ISA_MOV, result, 1, words, MIR_NONE);
-    return result;
-}
-
-static void
-system_value(struct selector *s, const struct ir_instr *instr)
-{
-    struct mir_operand *places = s->values[s->index].places;
-
-    if (instr->io.slot == IR_SYS_FRONT_FACING) {
-        /* Bit 15 is set for a back face. The bits below name the topology and are never 0, so negation flips it. */
-        struct mir_operand word = mir_view(mir_payload(MIR_AREA_THREAD, 0), MIR_SCALAR, ISA_W, 0);
-        word.negate = true;
-        places[0] = places[1] = places[2] = places[3] = select_new_unit(s, ISA_D);
-        select_emit(s, ISA_ASR, places[0], 1, word, mir_immediate(ISA_D, 15));
-        return;
-    }
-    foreach_bit (component, instr->read_mask) {
-        if (component < 2) {
-            places[component] = pixel_coordinate(s, component);
-        } else {
-            enum mir_area area = component == 2 ? MIR_AREA_DEPTH : MIR_AREA_W;
-            s->program->area_sizes[area] = 1;
-            places[component] = mir_payload(area, 0);
-        }
-    }
-}
-
-/* A subspan is four neighbouring lanes, so Align16 swizzles reach across it. */
-static void
-derivative(struct selector *s, const struct ir_instr *instr)
-{
-    struct mir_operand source = select_source(s, instr->src[0], 1, ISA_F, ACCEPTS_MODIFIERS);
-    bool x = instr->op == IR_DDX;
-
-    if (source.region == MIR_SCALAR) {
-        select_move(s, select_new_unit(s, ISA_F), 1, mir_immediate(ISA_F, 0));
-    } else {
-        struct mir_operand later = mir_swizzled(source, x ? ISA_SWIZZLE(1, 1, 3, 3) : ISA_SWIZZLE(2, 3, 2, 3));
-        struct mir_operand earlier = mir_swizzled(source, x ? ISA_SWIZZLE(0, 0, 2, 2) : ISA_SWIZZLE(0, 1, 0, 1));
-        earlier.negate = !earlier.negate;
-        select_emit(s, ISA_ADD, select_new_unit(s, ISA_F), 1, earlier, later)->align16 = true;
-    }
-    select_place_result(s);
+    select_begin_pixel_inputs(s);
 }
 
 static void
 instruction(struct selector *s, const struct ir_instr *instr)
 {
     if (instr->op == IR_INPUT)
-        input(s, instr);
+        select_interpolation(s, instr);
     else if (instr->op == IR_SYSTEM)
-        system_value(s, instr);
+        select_pixel_value(s, instr);
     else if (instr->op == IR_DISCARD)
         select_discard(s, instr);
     else
-        derivative(s, instr);
+        select_derivative(s, instr);
 }
 
 static ir_value
@@ -212,22 +123,41 @@ send_to_target(struct selector *s, struct mir_operand payload, unsigned target, 
     return send;
 }
 
+/* The message takes a word for each lane, in one register at either width. */
+static void
+write_sample_mask(struct selector *s, struct mir_operand unit)
+{
+    ir_value value = output_component(s, IR_OUT_SAMPLE_MASK, 0);
+    struct mir_operand mask = value ? select_source(s, value, 1, ISA_UD, 0) : select_literal_register(s, ISA_UD, ~0u);
+
+    select_emit(s, ISA_MOV, mir_view(unit, MIR_PACKED_WORDS, ISA_UW, 0), 1,
+                mir_view(mask, mask.region == MIR_SCALAR ? MIR_SCALAR : MIR_WORDS, ISA_UW, mask.byte), MIR_NONE);
+}
+
 static void
 write_target(struct selector *s, unsigned target, bool last)
 {
     unsigned color = IR_OUT_COLOR0 + (s->ir->info.broadcast_color ? 0 : target), count = 0;
     bool dual = s->kernel->fragment.dual_source, has_alpha = target && s->key->alpha_to_all;
-    ir_value planes[10];
+    bool has_mask = s->kernel->fragment.writes_sample_mask;
+    ir_value planes[11];
 
     if (has_alpha)
         planes[count++] = output_component(s, IR_OUT_COLOR0, 3);
+    if (has_mask)
+        planes[count++] = IR_NONE;
     for (unsigned i = 0; i < (dual ? 8 : 4); i++)
         planes[count++] = output_component(s, i < 4 ? color : IR_OUT_SECOND_COLOR, i % 4);
     if (s->kernel->fragment.writes_depth)
         planes[count++] = output_component(s, IR_OUT_DEPTH, 0);
 
     unsigned header = target || dual || s->fragment.first_discard ? 2 : 0;
-    struct mir_operand payload = mir_new_group(s->program, header, count);
+    unsigned narrow_mask = has_mask && !has_alpha; /* narrow units come first, and halves cannot share one */
+    struct mir_operand payload = mir_new_group(s->program, header + narrow_mask, count - narrow_mask);
+
+    s->program->simd8_only |= has_mask && (has_alpha || dual);
+    if (has_mask)
+        write_sample_mask(s, mir_part(payload, header + has_alpha));
     for (unsigned i = 0; i < count; i++) {
         if (planes[i])
             select_move(s, mir_part(payload, header + i), 1, select_source(s, planes[i], 1, ISA_UD, ACCEPTS_ANYTHING));
@@ -235,7 +165,8 @@ write_target(struct selector *s, unsigned target, bool last)
     if (header)
         write_header(s, payload, target, has_alpha);
     send_to_target(s, payload, target, dual ? ISA_RT_DUAL_LOW : ISA_RT_SIMD8, dual ? ISA_RT_DUAL_LOW : ISA_RT_SIMD16,
-                   last);
+                   last)
+        ->header = header;
     if (dual)
         select_send_in_halves(s);
 }
@@ -267,6 +198,9 @@ end(struct selector *s)
     kernel->fragment.writes_depth = info->outputs_written & BIT(IR_OUT_DEPTH);
     kernel->fragment.kills = s->fragment.first_discard;
     kernel->fragment.writes_memory = info->writes_memory;
+    kernel->fragment.per_sample = info->per_sample;
+    kernel->fragment.reads_sample_mask = s->program->area_sizes[MIR_AREA_COVERAGE];
+    kernel->fragment.writes_sample_mask = info->outputs_written & BIT(IR_OUT_SAMPLE_MASK);
     kernel->fragment.early_tests = info->early_tests;
     kernel->fragment.source_depth = s->program->area_sizes[MIR_AREA_DEPTH];
     kernel->fragment.source_w = s->program->area_sizes[MIR_AREA_W];

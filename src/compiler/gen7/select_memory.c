@@ -247,6 +247,23 @@ access_array(struct selector *s, const struct ir_instr *instr)
     }
 }
 
+/* The sampler serves a fixed offset too, since lines are kept by surface. */
+static void
+read_indexed_block(struct selector *s, unsigned surface, const struct ir_instr *instr)
+{
+    struct mir_operand step = select_descriptor_offset(s, instr->src[1], isa_desc(ISA_DESC_SURFACE, 1));
+
+    if (instr->src[0]) {
+        read_indexed_slot(s, surface, instr->block.slot, instr->src[0]);
+    } else {
+        struct mir_operand payload = select_new_unit(s, ISA_D);
+
+        select_move(s, payload, 1, mir_immediate(ISA_D, instr->block.slot));
+        select_place_response(s, select_sample(s, payload, ISA_SAMPLE_LD, surface, 0));
+    }
+    array_last(&s->program->instrs).src[1] = step;
+}
+
 void
 select_memory(struct selector *s, const struct ir_instr *instr)
 {
@@ -259,6 +276,8 @@ select_memory(struct selector *s, const struct ir_instr *instr)
         read_indexed_slot(s, bindings->constants, slot, instr->src[0]);
     } else if (instr->op != IR_BLOCK) {
         access_array(s, instr);
+    } else if (instr->src[1]) {
+        read_indexed_block(s, bindings->first_block + instr->block.index, instr);
     } else if (instr->src[0]) {
         read_indexed_slot(s, bindings->first_block + instr->block.index, instr->block.slot, instr->src[0]);
     } else {

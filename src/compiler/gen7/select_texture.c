@@ -9,20 +9,26 @@
 
 enum { MOST_PARAMETERS = 12, MOST_SIMD16_PARAMETERS = 5 };
 
-/* u v r: the coordinate.  a b c, d e f: its gradients along x and y.  L: lod, bias or sample.  R: reference.
- * M: the MCS value.  A dot is unused. */
+/* u v r i: the coordinate.  a b c, d e f: its gradients along x and y.  L: lod, bias or sample.  R: reference.
+ * x y: a gather's offset.  M: the MCS value.  A dot is unused. */
 static const struct {
     const char *fragment, *vec4;
 } layouts[] = {
-    [ISA_SAMPLE] = { "uvr", NULL },
-    [ISA_SAMPLE_B] = { "Luvr", NULL },
-    [ISA_SAMPLE_L] = { "Luvr", "uvr.L" },
-    [ISA_SAMPLE_C] = { "Ruvr", NULL },
+    [ISA_SAMPLE] = { "uvri", NULL },
+    [ISA_SAMPLE_B] = { "Luvri", NULL },
+    [ISA_SAMPLE_L] = { "Luvri", "uvriL" },
+    [ISA_SAMPLE_C] = { "Ruvri", NULL },
     [ISA_SAMPLE_D] = { "uadvbercf", "uvr.adbecf" },
-    [ISA_SAMPLE_B_C] = { "RLuvr", NULL },
-    [ISA_SAMPLE_L_C] = { "RLuvr", "uvr.RL" },
+    [ISA_SAMPLE_B_C] = { "RLuvri", NULL },
+    [ISA_SAMPLE_L_C] = { "RLuvri", "uvriRL" },
     [ISA_SAMPLE_LD] = { "uLvr", "uvrL" },
+    [ISA_SAMPLE_GATHER4] = { "uvri", "uvri" },
+    [ISA_SAMPLE_LOD] = { "uvri", NULL },
     [ISA_SAMPLE_RESINFO] = { "L", "L" },
+    [ISA_SAMPLE_INFO] = { "", "" },
+    [ISA_SAMPLE_GATHER4_C] = { "Ruvri", "uvriR" },
+    [ISA_SAMPLE_GATHER4_PO] = { "uvxyr", "uvr.xy" },
+    [ISA_SAMPLE_GATHER4_PO_C] = { "Ruvxyr", "uvrRxy" },
     [ISA_SAMPLE_LD_MCS] = { "uvr", "uvr" },
     [ISA_SAMPLE_LD2DMS] = { "LMuvr", "uvr.LM" },
 };
@@ -63,10 +69,11 @@ parameter(const struct ir_instr *instr, char letter)
     static const struct {
         uint8_t source, lane_plus_one;
     } letters[128] = {
-        ['u'] = { IR_TEX_COORD, 1 }, ['v'] = { IR_TEX_COORD, 2 },     ['r'] = { IR_TEX_COORD, 3 },
-        ['a'] = { IR_TEX_DDX, 1 },   ['b'] = { IR_TEX_DDX, 2 },       ['c'] = { IR_TEX_DDX, 3 },
-        ['d'] = { IR_TEX_DDY, 1 },   ['e'] = { IR_TEX_DDY, 2 },       ['f'] = { IR_TEX_DDY, 3 },
-        ['L'] = { IR_TEX_LEVEL, 1 }, ['R'] = { IR_TEX_REFERENCE, 1 },
+        ['u'] = { IR_TEX_COORD, 1 },  ['v'] = { IR_TEX_COORD, 2 },     ['r'] = { IR_TEX_COORD, 3 },
+        ['a'] = { IR_TEX_DDX, 1 },    ['b'] = { IR_TEX_DDX, 2 },       ['c'] = { IR_TEX_DDX, 3 },
+        ['d'] = { IR_TEX_DDY, 1 },    ['e'] = { IR_TEX_DDY, 2 },       ['f'] = { IR_TEX_DDY, 3 },
+        ['L'] = { IR_TEX_LEVEL, 1 },  ['R'] = { IR_TEX_REFERENCE, 1 }, ['i'] = { IR_TEX_COORD, 4 },
+        ['x'] = { IR_TEX_OFFSET, 1 }, ['y'] = { IR_TEX_OFFSET, 2 },
     };
     ir_value value = instr->src[letters[(int)letter].source];
     unsigned lane = letters[(int)letter].lane_plus_one;
@@ -129,11 +136,12 @@ send_message(struct selector *s, const struct message *message)
         count--;
 
     uint32_t offsets = (texture.offset_u & 15) << 8 | (texture.offset_v & 15) << 4 | (texture.offset_r & 15);
-    unsigned header = offsets != 0, units = s->vec4 ? DIV_ROUND_UP(count, 4) : count;
+    unsigned header = offsets || !count || message->instr->op == IR_TEX_GATHER,
+             units = s->vec4 ? DIV_ROUND_UP(count, 4) : count;
     struct mir_operand payload = mir_new_group(s->program, header, units);
 
     if (header)
-        mir_make_header(s->program, payload, mir_immediate(ISA_UD, offsets), s->line);
+        mir_make_header(s->program, payload, mir_immediate(ISA_UD, texture.component << 16 | offsets), s->line);
     for (unsigned i = 0; i < units; i++) {
         if (s->vec4)
             fill_vec4(s, mir_part(payload, header + i), parameters + 4 * i, count - 4 * i,
@@ -142,7 +150,9 @@ send_message(struct selector *s, const struct message *message)
             select_move(s, mir_part(payload, header + i), 1, parameters[i]);
     }
 
-    unsigned surface = s->kernel->bindings.first_texture + texture.sampler;
+    const struct gen7_bindings *bindings = &s->kernel->bindings;
+    unsigned surface =
+        (texture.gather_surface ? bindings->first_gather_surface : bindings->first_texture) + texture.sampler;
     struct mir_operand response =
         select_sample(s, payload, message->type, surface, texture.sampler % MAX_STAGE_SAMPLERS);
     array_last(&s->program->instrs).src[1] = message->sampler_offset;
@@ -178,6 +188,12 @@ message_type(const struct ir_instr *instr)
     case IR_TEX_LOD: return shadow ? ISA_SAMPLE_L_C : ISA_SAMPLE_L;
     case IR_TEX_GRAD: return ISA_SAMPLE_D;
     case IR_TEX_FETCH: return multisampled ? ISA_SAMPLE_LD2DMS : ISA_SAMPLE_LD;
+    case IR_TEX_GATHER:
+        if (instr->src[IR_TEX_OFFSET])
+            return shadow ? ISA_SAMPLE_GATHER4_PO_C : ISA_SAMPLE_GATHER4_PO;
+        return shadow ? ISA_SAMPLE_GATHER4_C : ISA_SAMPLE_GATHER4;
+    case IR_TEX_QUERY_LOD: return ISA_SAMPLE_LOD;
+    case IR_TEX_SAMPLES: return ISA_SAMPLE_INFO;
     default: return ISA_SAMPLE_RESINFO;
     }
 }

@@ -10,6 +10,7 @@ compiler_sources += files(
   'lower/call.c',
   'lower/expression.c',
   'lower/interface.c',
+  'lower/interpolate.c',
   'lower/operator.c',
   'lower/place.c',
   'lower/stage.c',

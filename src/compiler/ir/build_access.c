@@ -1,13 +1,14 @@
 /* The builder's loads, stores and outputs. */
 #include "compiler/ir/build_state.h"
 #include "compiler/ir/lower.h"
+#include "compiler/program.h"
 
 ir_value
 ir_input(struct ir_builder *b, unsigned slot, unsigned interpolation)
 {
     if (b->shader.stage != IVY_STAGE_FRAGMENT)
         interpolation = 0;
-    if (interpolation == (IR_FLAT | IR_CENTROID))
+    if ((interpolation & IR_MODE_BITS) == IR_FLAT)
         interpolation = IR_FLAT;
     return ir_emit(b, &(struct ir_instr){ .op = IR_INPUT, .width = 4, .io = { slot, 0, interpolation } });
 }
@@ -59,16 +60,50 @@ ir_uniform(struct ir_builder *b, unsigned slot, ir_value offset, unsigned range)
 }
 
 ir_value
-ir_block(struct ir_builder *b, unsigned block, unsigned slot, ir_value offset)
+ir_indexed_block(struct ir_builder *b, unsigned first, unsigned count, ir_value index, unsigned slot, ir_value offset)
 {
-    struct ir_instr instr = { .op = IR_BLOCK, .width = 4, .block = { slot, block } };
+    struct ir_instr instr = { .op = IR_BLOCK, .width = 4, .block = { slot, first } };
     uint32_t known[4];
 
+    if (index && ir_as_const(b, index, known)) {
+        instr.block.index += MIN(known[0], count - 1);
+    } else if (index) {
+        instr.src[1] = ir_resolve(b, index);
+        instr.block.more = count - 1;
+    }
     if (offset && ir_as_const(b, offset, known))
         instr.block.slot = MIN(slot + known[0], UINT16_MAX);
     else if (offset)
         instr.src[0] = ir_resolve(b, offset);
     return ir_emit(b, &instr);
+}
+
+ir_value
+ir_block(struct ir_builder *b, unsigned block, unsigned slot, ir_value offset)
+{
+    return ir_indexed_block(b, block, 1, IR_NONE, slot, offset);
+}
+
+ir_value
+ir_vote(struct ir_builder *b, ir_value condition)
+{
+    ir_value lanes = ir_emit(b, &(struct ir_instr){ .op = IR_VOTE, .width = 1, .src = { ir_resolve(b, condition) } });
+
+    return ir_alu2(b, IR_INE, lanes, ir_uint(b, 0));
+}
+
+/* A message's header has room for small offsets, which are then no parameters. */
+static void
+fold_gather_offset(struct ir_builder *b, struct ir_instr *gather)
+{
+    uint32_t known[4];
+
+    if (!gather->src[IR_TEX_OFFSET] || !ir_as_const(b, gather->src[IR_TEX_OFFSET], known) ||
+        MAX(known[0] - MIN_TEXEL_OFFSET, known[1] - MIN_TEXEL_OFFSET) > MAX_TEXEL_OFFSET - MIN_TEXEL_OFFSET)
+        return;
+    gather->texture.offset_u = (int32_t)known[0];
+    gather->texture.offset_v = (int32_t)known[1];
+    gather->src[IR_TEX_OFFSET] = IR_NONE;
 }
 
 ir_value
@@ -80,7 +115,8 @@ ir_copy_load(struct ir_builder *b, const struct ir_instr *instr)
     if (instr->op == IR_UNIFORM)
         return ir_uniform(b, instr->uniform.slot, instr->src[0], instr->uniform.range);
     if (instr->op == IR_BLOCK)
-        return ir_block(b, instr->block.index, instr->block.slot, instr->src[0]);
+        return ir_indexed_block(b, instr->block.index, instr->block.more + 1, instr->src[1], instr->block.slot,
+                                instr->src[0]);
     for (unsigned s = 0; s < ir_ops[instr->op].sources; s++)
         copy.src[s] = ir_resolve(b, copy.src[s]);
     if (copy.src[IR_TEX_SAMPLER_INDEX] && ir_as_const(b, copy.src[IR_TEX_SAMPLER_INDEX], known)) {
@@ -88,6 +124,8 @@ ir_copy_load(struct ir_builder *b, const struct ir_instr *instr)
         copy.texture.sampler_count = 1;
         copy.src[IR_TEX_SAMPLER_INDEX] = IR_NONE;
     }
+    if (copy.op == IR_TEX_GATHER)
+        fold_gather_offset(b, &copy);
     if (copy.op == IR_TEX_BIAS && ir_as_const(b, copy.src[IR_TEX_LEVEL], known) && bits_float(known[0]) == 0) {
         copy.op = IR_TEX;
         copy.src[IR_TEX_LEVEL] = IR_NONE;

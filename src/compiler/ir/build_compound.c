@@ -168,7 +168,7 @@ gradients_to_lod(struct ir_builder *b, struct ir_instr *sample)
     for (unsigned i = 0; i < 2; i++) {
         ir_value gradient = sample->src[IR_TEX_DDX + i];
 
-        if (sample->texture.target == SAMPLER_CUBE)
+        if (sampler_is_cube(sample->texture.target))
             gradient = gradient_on_face(b, ir_lanes(sample->src[IR_TEX_COORD], 0, 3), gradient);
         if (sample->texture.target != SAMPLER_RECT)
             gradient = ir_alu2(b, IR_FMUL, gradient, level_size(b, sample, ir_width(gradient)));
@@ -189,12 +189,14 @@ add_offset(struct ir_builder *b, struct ir_instr *sample)
     struct ir_texture *texture = &sample->texture;
     uint32_t offset[4] = { texture->offset_u, texture->offset_v, texture->offset_r };
     ir_value *coord = &sample->src[IR_TEX_COORD];
+    ir_value shift = IR_NONE;
 
-    if (!(offset[0] | offset[1] | offset[2]))
+    if (sample->op == IR_TEX_GATHER)
+        SWAP(shift, sample->src[IR_TEX_OFFSET]);
+    if (offset[0] | offset[1] | offset[2])
+        shift = ir_const(b, ir_width(*coord), offset);
+    if (!shift)
         return;
-
-    ir_value shift = ir_const(b, ir_width(*coord), offset);
-
     if (sample->op == IR_TEX_FETCH)
         *coord = ir_alu2(b, IR_IADD, *coord, shift);
     else
@@ -225,17 +227,18 @@ ir_texture(struct ir_builder *b, enum ir_op op, struct ir_texture texture, const
     sample.texture.offset_u = texture.offset_u;
     sample.texture.offset_v = texture.offset_v;
     sample.texture.offset_r = texture.offset_r;
+    sample.texture.component = texture.component;
     if (*index)
         *index = ir_alu2(b, IR_UMIN, *index, ir_uint(b, sample.texture.sampler_count - 1));
     if (ir_op_has(op, IR_READS_QUAD) && b->shader.stage != IVY_STAGE_FRAGMENT) {
         sample.op = IR_TEX_LOD;
         sample.src[IR_TEX_LEVEL] = ir_float(b, 0);
     }
-    if (op == IR_TEX_GRAD && (texture.target == SAMPLER_CUBE || sources[IR_TEX_REFERENCE]))
+    if (op == IR_TEX_GRAD && (sampler_is_cube(texture.target) || sources[IR_TEX_REFERENCE]))
         gradients_to_lod(b, &sample);
-    if (op == IR_TEX_FETCH || (op != IR_TEX_SIZE && texture.target == SAMPLER_RECT))
+    if (op == IR_TEX_FETCH || (sources[IR_TEX_COORD] && texture.target == SAMPLER_RECT))
         add_offset(b, &sample);
-    if (op != IR_TEX_SIZE && texture.target == SAMPLER_CUBE)
+    if (sources[IR_TEX_COORD] && sampler_is_cube(texture.target))
         sample.src[IR_TEX_COORD] = normalize_cube(b, sample.src[IR_TEX_COORD]);
     return ir_copy_load(b, &sample);
 }

@@ -98,6 +98,18 @@ ir_value ir_system(struct ir_builder *b, enum ir_system_value which);
 ir_value ir_uniform(struct ir_builder *b, unsigned slot, ir_value offset, unsigned range);
 ir_value ir_block(struct ir_builder *b, unsigned block, unsigned slot, ir_value offset);
 
+/* One of `count` blocks. The index is in range, and the same in all lanes. */
+ir_value ir_indexed_block(struct ir_builder *b, unsigned first, unsigned count, ir_value index, unsigned slot,
+                          ir_value offset);
+
+/* Whether the condition holds in any lane that runs this. */
+ir_value ir_vote(struct ir_builder *b, ir_value condition);
+
+/* build_samples.c. Offsets count pixels from the centre, with y as in gl_FragCoord. */
+ir_value ir_sample_offset(struct ir_builder *b, ir_value sample);
+/* The plane is an input as IR_AT_CENTER, IR_PLANE_SLOPE1 and IR_PLANE_SLOPE2 give it. */
+ir_value ir_interpolate_at(struct ir_builder *b, const ir_value plane[3], bool perspective, ir_value offset);
+
 /* Takes any combination that GLSL has, already projected, and emits forms that Gen7 has: it normalizes
  * cube coordinates, adds offsets that the sampler ignores, turns gradients into a lod where it must, and
  * samples level 0 outside fragment shaders. */

@@ -5,7 +5,7 @@
 static void
 note_input(struct ir_info *info, const struct ir_instr *instr)
 {
-    unsigned mode = instr->io.interpolation & ~IR_CENTROID;
+    unsigned mode = instr->io.interpolation & IR_MODE_BITS;
 
     info->inputs_read |= BIT64(instr->io.slot);
     info->input_masks[instr->io.slot] |= instr->read_mask;
@@ -27,6 +27,17 @@ note_access(struct ir_info *info, const struct ir_instr *instr)
     }
 }
 
+static void
+note_texture(struct ir_info *info, const struct ir_instr *instr)
+{
+    struct ir_texture texture = instr->texture;
+    uint32_t samplers = BIT_MASK(texture.sampler_count) << texture.sampler;
+
+    info->samplers_used |= samplers;
+    info->samplers_gathered |= instr->op == IR_TEX_GATHER ? samplers : 0;
+    info->gather_surfaces |= texture.gather_surface ? samplers : 0;
+}
+
 void
 ir_derive_info(struct ir_shader *shader)
 {
@@ -41,7 +52,7 @@ ir_derive_info(struct ir_shader *shader)
         case IR_INPUT: note_input(info, instr); break;
         case IR_SYSTEM: info->system_values |= BIT64(instr->io.slot); break;
         case IR_UNIFORM: info->indexes_uniforms |= instr->src[0] != IR_NONE; break;
-        case IR_BLOCK: info->blocks_used |= BIT(instr->block.index); break;
+        case IR_BLOCK: info->blocks_used |= BIT_MASK(instr->block.more + 1) << instr->block.index; break;
         case IR_OUTPUT:
             info->outputs_written |= BIT64(instr->io.slot);
             info->output_masks[instr->io.slot] |= instr->io.mask;
@@ -60,7 +71,7 @@ ir_derive_info(struct ir_shader *shader)
             if (ir_op_has(instr->op, IR_IS_ACCESS))
                 note_access(info, instr);
             if (ir_op_has(instr->op, IR_IS_TEXTURE))
-                info->samplers_used |= BIT_MASK(instr->texture.sampler_count) << instr->texture.sampler;
+                note_texture(info, instr);
         }
     }
 }

@@ -71,10 +71,19 @@ compute(struct machine *m, uint32_t index, unsigned lane, vector in[IR_MAX_SOURC
     case IR_VEC: store(out, (vector){ in[0][0], in[1][0], in[2][0], in[3][0] }, 0xf); break;
     case IR_DDX:
     case IR_DDY: differentiate(m, instr, lane, out); break;
-    case IR_INPUT: store(out, self->inputs[instr->io.vertex][instr->io.slot], 0xf); break;
+    case IR_INPUT:
+        store(out, self->inputs[instr->io.vertex][instr->io.slot], instr->io.interpolation < IR_PLANE_SLOPE1 ? 0xf : 0);
+        break;
+    case IR_VOTE:
+        foreach_bit (voter, m->running)
+            out[0] |= m->values[ir_index(instr->src[0])][voter][instr->src[0] & 3];
+        break;
     case IR_SYSTEM: store(out, self->system[instr->io.slot], 0xf); break;
     case IR_UNIFORM: read_memory(environment->uniforms, instr->uniform.slot + offset, out); break;
-    case IR_BLOCK: read_memory(environment->blocks[instr->block.index], instr->block.slot + offset, out); break;
+    case IR_BLOCK:
+        read_memory(environment->blocks[instr->block.index + MIN(in[1][0], instr->block.more)],
+                    instr->block.slot + offset, out);
+        break;
     case IR_LOAD:
     case IR_STORE: {
         uint32_t *element =

@@ -130,15 +130,22 @@ enum ir_varying_slot {
     IR_SLOT_COUNT = 64,
 };
 
-enum ir_fragment_output { IR_OUT_COLOR0, IR_OUT_SECOND_COLOR = 8, IR_OUT_DEPTH, IR_OUT_COUNT };
+enum ir_fragment_output { IR_OUT_COLOR0, IR_OUT_SECOND_COLOR = 8, IR_OUT_DEPTH, IR_OUT_SAMPLE_MASK, IR_OUT_COUNT };
 
 /* All the components of a slot are flat or none is. */
 enum ir_interpolation {
     IR_SMOOTH,
     IR_NOPERSPECTIVE,
     IR_FLAT,
-    IR_SHADE_MODEL,  /* a legacy colour: smooth, unless the driver makes the attribute constant */
-    IR_CENTROID = 4, /* added to one of the above */
+    IR_SHADE_MODEL, /* a legacy colour: smooth, unless the driver makes the attribute constant */
+    IR_MODE_BITS = 3,
+
+    /* One of these may be added to a mode other than flat. Without one, the value is that at the pixel's centre. */
+    IR_CENTROID = 1 << 2,
+    IR_AT_SAMPLE = 2 << 2,
+    IR_AT_CENTER = 3 << 2,    /* and stays there when every sample is shaded */
+    IR_PLANE_SLOPE1 = 4 << 2, /* the second vertex's value less the first's; see ir_interpolate_at */
+    IR_PLANE_SLOPE2 = 5 << 2,
 };
 
 enum ir_system_value {
@@ -152,6 +159,17 @@ enum ir_system_value {
     IR_SYS_FLIP, /* for H rows: (-1, H - 0.5, 1, 0.5) under flip_y, else (1, 0.5, -1, H - 0.5) */
     IR_SYS_CLIP_PLANE0,
     IR_SYS_DRIVER0 = IR_SYS_CLIP_PLANE0 + 8, /* whatever the driver's own lowering needs */
+    IR_SYS_SAMPLE_PATTERN = 38,              /* the samples, then a byte for each: sixteenths of x above those of y */
+
+    /* From the payload again. */
+    IR_SYS_SAMPLE_ID,
+    IR_SYS_SAMPLE_MASK,
+    IR_SYS_HELPER,
+    /* The two barycentrics and 1 over w, at the centre. Then the steps to the next column, and to the next row, of the
+     * barycentrics over w and of 1 over w. */
+    IR_SYS_PERSPECTIVE_WEIGHTS,
+    IR_SYS_LINEAR_WEIGHTS = IR_SYS_PERSPECTIVE_WEIGHTS + 3, /* likewise, with w taken as 1 */
+    IR_SYS_PAYLOAD_END = 56,
     IR_SYS_COUNT = 64,
     IR_SYS_FIRST_PUSHED = IR_SYS_FLIP,
 };
@@ -159,10 +177,17 @@ enum ir_system_value {
 /* Samplers and blocks are numbered below this. Dead code takes numbers too, so it is more than the chip has. */
 enum { IR_MAX_BINDINGS = 32 };
 
+static inline bool
+ir_system_is_pushed(unsigned value)
+{
+    return value >= IR_SYS_FIRST_PUSHED && (value < IR_SYS_SAMPLE_ID || value >= IR_SYS_PAYLOAD_END);
+}
+
 enum ir_texture_source {
     IR_TEX_COORD, /* with the layer last; a cube's is normalized */
     IR_TEX_LEVEL, /* the lod, the bias or the sample; may be absent in tex_fetch and tex_size */
     IR_TEX_DDX = IR_TEX_LEVEL,
+    IR_TEX_OFFSET = IR_TEX_LEVEL, /* a gather's, if it is not in .texture */
     IR_TEX_DDY,
     IR_TEX_REFERENCE,     /* present for shadow comparison */
     IR_TEX_SAMPLER_INDEX, /* if present, added to .sampler; the same in all lanes, and in range */
@@ -173,6 +198,8 @@ struct ir_texture {
     uint32_t sampler_count : 5; /* how many samplers from there an index may reach; else 1 */
     uint32_t target : 4;        /* enum sampler_target */
     int32_t offset_u : 4, offset_v : 4, offset_r : 4;
+    uint32_t component : 2;
+    uint32_t gather_surface : 1; /* the sampler's second surface, which the driver adds for gathers of some formats */
 };
 
 /* A discarded pixel runs on as a helper, but may have been discarded because it would never leave a loop. So it goes
@@ -227,7 +254,8 @@ struct ir_instr {
             uint16_t range; /* how many slots from there an offset should reach; it may stray */
         } uniform;
         struct {
-            uint16_t slot, index; /* in units of 16 bytes; the block's number in this stage */
+            uint16_t slot;       /* in units of 16 bytes */
+            uint8_t index, more; /* the block's number in this stage; how many after it an index may reach */
         } block;
         struct {
             uint32_t index : 28, mask : 4;
@@ -254,6 +282,7 @@ struct ir_info {
     uint8_t clip_distances;      /* the size of gl_ClipDistance, if it is written */
     bool broadcast_color;        /* gl_FragColor: colour 0 goes to every target */
     bool early_tests;
+    bool per_sample;                              /* a fragment shader that runs for each sample */
     bool origin_upper_left, pixel_center_integer; /* set them before ir_frag_coord, which applies them */
     uint8_t input_vertices;                       /* this and the rest: geometry shaders */
     uint16_t input_primitive, output_primitive;   /* GL_POINTS and so on */
@@ -262,7 +291,7 @@ struct ir_info {
     /* Derived from the instructions. */
     uint64_t inputs_read, outputs_written, flat_inputs, shade_model_inputs, system_values; /* a bit for each slot */
     uint8_t input_masks[IR_SLOT_COUNT], output_masks[IR_SLOT_COUNT];
-    uint32_t samplers_used, blocks_used;
+    uint32_t samplers_used, samplers_gathered, gather_surfaces, blocks_used;
     uint32_t loops, max_depth;
     uint16_t bindings_used[IR_TABLES], bindings_written[IR_TABLES];
     bool reads_descriptors;

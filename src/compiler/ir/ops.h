@@ -154,12 +154,13 @@ enum ir_type { IR_TYPE_ANY, IR_TYPE_FLOAT, IR_TYPE_INT, IR_TYPE_UINT, IR_TYPE_BO
     \
     X(DDX, "ddx", 1, FLOAT, FLOAT, IR_IS_ALU | IR_READS_QUAD) /* right minus left */ \
     X(DDY, "ddy", 1, FLOAT, FLOAT, IR_IS_ALU | IR_READS_QUAD) /* the later row in memory minus the earlier */ \
+    X(VOTE, "vote", 1, BOOL, UINT, IR_IS_PINNED)       /* not 0 if a is true in any lane that runs it */ \
     \
     /* These give all four components of a slot; .read_mask says which matter. */ \
     X(INPUT, "input", 0, ANY, ANY, IR_IS_FREE)         /* .io */ \
     X(SYSTEM, "system", 0, ANY, ANY, IR_IS_FREE)       /* .io.slot is an enum ir_system_value */ \
     X(UNIFORM, "uniform", 1, UINT, ANY, IR_IS_INDEXED) /* .uniform.slot, plus a if there is one */ \
-    X(BLOCK, "block", 1, UINT, ANY, IR_IS_INDEXED)     /* .block.slot, plus a if there is one */ \
+    X(BLOCK, "block", 2, UINT, ANY, IR_IS_INDEXED)     /* likewise; b is added to .block.index as to a sampler */ \
     \
     /* element a of .array; a is never out of range */ \
     X(LOAD, "load", 1, UINT, ANY, IR_IS_INDEXED | IR_READS(IR_SPACE_SCRATCH)) \
@@ -172,7 +173,10 @@ enum ir_type { IR_TYPE_ANY, IR_TYPE_FLOAT, IR_TYPE_INT, IR_TYPE_UINT, IR_TYPE_BO
     X(TEX_LOD, "tex_lod", 5, FLOAT, ANY, IR_P_TEX) \
     X(TEX_GRAD, "tex_grad", 5, FLOAT, ANY, IR_P_TEX)   /* never a cube, never with a reference */ \
     X(TEX_FETCH, "tex_fetch", 5, INT, ANY, IR_P_TEX)   /* no offset; the lod is the sample, if multisampled */ \
-    X(TEX_SIZE, "tex_size", 5, INT, INT, IR_P_TEX)     /* as textureSize orders it; no coordinate */ \
+    X(TEX_SIZE, "tex_size", 5, INT, INT, IR_P_TEX)     /* as textureSize orders it, with the levels in w; no coordinate */ \
+    X(TEX_GATHER, "tex_gather", 5, FLOAT, ANY, IR_P_TEX) /* .texture.component of four texels, or four comparisons */ \
+    X(TEX_QUERY_LOD, "tex_query_lod", 5, FLOAT, FLOAT, IR_P_TEX | IR_READS_QUAD) /* the level, and the lod */ \
+    X(TEX_SAMPLES, "tex_samples", 5, INT, INT, IR_P_TEX) /* in x; no coordinate */ \
     \
     X(OUTPUT, "output", 1, ANY, ANY, IR_WRITES(IR_SPACE_OUTPUTS)) /* the .io.mask components of a, which has four */ \
     X(EMIT, "emit", 0, ANY, ANY, IR_WRITES(IR_SPACE_OUTPUTS)) \

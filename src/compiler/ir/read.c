@@ -238,7 +238,7 @@ read_operands(struct reader *r, struct ir_instr *instr)
     }
     if (instr->op == IR_CONST || instr->op == IR_VEC)
         instr->width = MAX(count, 1);
-    else if (instr->op == IR_UNDEF || ir_op_has(instr->op, IR_REDUCES))
+    else if (instr->op == IR_UNDEF || instr->op == IR_VOTE || ir_op_has(instr->op, IR_REDUCES))
         instr->width = 1;
     else if (ir_op_has(instr->op, IR_IS_ALU))
         instr->width = ir_width(instr->src[0]);

@@ -115,23 +115,33 @@ check_control(struct checker *c, const struct ir_instr *instr, uint32_t index)
     return check_edge(c, index, 0, index);
 }
 
+enum { ABSENT = -8 };
+
+static int
+texture_source_width(enum ir_op op, unsigned s)
+{
+    if (s == IR_TEX_COORD)
+        return op == IR_TEX_SIZE || op == IR_TEX_SAMPLES ? ABSENT : 0;
+    if (s >= IR_TEX_REFERENCE)
+        return -1;
+    if (op == IR_TEX_GRAD)
+        return 0;
+    switch (s == IR_TEX_LEVEL ? op : IR_NOP) {
+    case IR_TEX_BIAS:
+    case IR_TEX_LOD: return 1;
+    case IR_TEX_FETCH:
+    case IR_TEX_SIZE: return -1;
+    case IR_TEX_GATHER: return -2;
+    default: return ABSENT;
+    }
+}
+
 /* The width that a source must have: 0 for any, and negative if it may be absent. */
 static int
 source_width(const struct checker *c, const struct ir_instr *instr, unsigned s)
 {
-    enum { ABSENT = -8 };
-
-    if (ir_op_has(instr->op, IR_IS_TEXTURE)) {
-        if (s == IR_TEX_COORD)
-            return instr->op == IR_TEX_SIZE ? ABSENT : 0;
-        if (s >= IR_TEX_REFERENCE)
-            return -1;
-        if (instr->op == IR_TEX_GRAD)
-            return 0;
-        return s == IR_TEX_DDY || instr->op == IR_TEX                  ? ABSENT
-               : instr->op == IR_TEX_FETCH || instr->op == IR_TEX_SIZE ? -1
-                                                                       : 1;
-    }
+    if (ir_op_has(instr->op, IR_IS_TEXTURE))
+        return texture_source_width(instr->op, s);
     if (ir_op_has(instr->op, IR_IS_ACCESS)) {
         if (s == IR_ACCESS_INDEX || s == IR_ACCESS_COMPARAND)
             return s == IR_ACCESS_INDEX ? -1 : instr->access.atomic == IR_ATOMIC_COMPARE_EXCHANGE ? 1 : ABSENT;
@@ -145,6 +155,7 @@ source_width(const struct checker *c, const struct ir_instr *instr, unsigned s)
     case IR_STORE: return s ? (int)c->shader->arrays[instr->array.index].width : 1;
     case IR_OUTPUT: return 4;
     case IR_LOAD:
+    case IR_VOTE:
     case IR_DISCARD:
     case IR_IF: return 1;
     default: return ir_op_has(instr->op, IR_REDUCES) ? (int)MAX(ir_width(instr->src[0]), 2) : instr->width;
@@ -200,8 +211,9 @@ check_access(struct checker *c, const struct ir_instr *instr)
     } else if (instr->op == IR_INPUT) {
         REQUIRE(instr->io.slot < (fragment || geometry ? IR_SLOT_COUNT : ATTRIBUTE_COUNT), "no such input");
         REQUIRE(instr->io.vertex < MAX(shader->info.input_vertices, 1), "no such vertex");
+        REQUIRE((instr->io.interpolation & ~IR_MODE_BITS) <= IR_PLANE_SLOPE2, "no such interpolation");
     } else if (instr->op == IR_BLOCK) {
-        REQUIRE(instr->block.index < IR_MAX_BINDINGS, "no such block");
+        REQUIRE(instr->block.index + instr->block.more < IR_MAX_BINDINGS, "no such block");
     } else if (ir_op_has(instr->op, IR_IS_TEXTURE)) {
         REQUIRE(instr->texture.sampler_count && instr->texture.target < SAMPLER_TARGET_COUNT &&
                     instr->texture.sampler + instr->texture.sampler_count <= IR_MAX_BINDINGS,

@@ -28,7 +28,7 @@ enum interpolation { INTERPOLATE_DEFAULT, INTERPOLATE_SMOOTH, INTERPOLATE_FLAT, 
 enum packing { PACKING_SHARED, PACKING_PACKED, PACKING_STD140, PACKING_STD430 };
 
 /* Beside enum ir_system_value, in the slot of a built-in of STORAGE_SYSTEM. */
-enum { SYSTEM_FRAG_COORD = 255 };
+enum { SYSTEM_SAMPLE_POSITION = 240, SYSTEM_FRAG_COORD = 255 };
 
 enum { NOT_GIVEN = -1, NOT_PLACED = -1 };
 

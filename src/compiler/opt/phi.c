@@ -213,7 +213,7 @@ differs_only_in(const struct ir_edit *edit, const struct ir_instr *phi, unsigned
     return true;
 }
 
-/* The index of a sampler must be the same in all lanes, which a phi is not. */
+/* The index of a sampler or a block must be the same in all lanes, which a phi is not. */
 static bool
 find_shared_access(const struct ir_edit *edit, const struct ir_instr *phi, struct shared_access *access)
 {
@@ -221,7 +221,7 @@ find_shared_access(const struct ir_edit *edit, const struct ir_instr *phi, struc
     const struct ir_instr *instr = ir_def(edit->old, first);
     bool movable = ir_op_has(instr->op, IR_REDUCES | IR_IS_TEXTURE) || instr->op == IR_UNIFORM || instr->op == IR_BLOCK;
 
-    if (!movable || ir_op_has(instr->op, IR_READS_QUAD))
+    if (!movable || ir_op_has(instr->op, IR_READS_QUAD) || instr->src[instr->op == IR_BLOCK ? 1 : IR_TEX_SAMPLER_INDEX])
         return false;
     for (unsigned s = 0; s < MIN(ir_ops[instr->op].sources, IR_TEX_SAMPLER_INDEX); s++) {
         if (differs_only_in(edit, phi, s)) {

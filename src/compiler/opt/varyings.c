@@ -114,7 +114,7 @@ forward_component(struct ir_edit *edit, const struct forwarding *f, const struct
         return ir_uint(edit->b, 0);
     if (value && opt_from_uniforms(f->producer, value) &&
         (copy = copy_expression(edit->b, f->producer, value, &budget)))
-        return copy;
+        return input->io.interpolation < IR_PLANE_SLOPE1 ? copy : ir_uint(edit->b, 0);
     for (unsigned other = 4 * IR_SLOT_GENERIC0; value && edit->scalarize && other < place; other++) {
         if (f->values[other / 4 - IR_SLOT_GENERIC0][other % 4] == value &&
             info->input_masks[other / 4] & BIT(other % 4) &&

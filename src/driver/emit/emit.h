@@ -63,6 +63,7 @@ void emit_urb(struct ivy_context *, uint32_t vs_entry_size, uint32_t gs_entry_si
 /* Call it before each 3DSTATE_GS. */
 void before_gs_state(struct ivy_context *, bool enable);
 
+uint64_t sample_pattern(uint32_t samples);
 void emit_multisample(struct ivy_context *, uint32_t samples);
 void emit_register_load(struct ivy_context *, uint32_t reg, struct bo *, uint32_t offset);
 void emit_register_store(struct ivy_context *, uint32_t reg, struct bo *, uint32_t offset);

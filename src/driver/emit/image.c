@@ -83,6 +83,16 @@ target_image(const struct ivy_surface *surface, enum ivy_format format)
     return pack_image(surface->resource, format, &state);
 }
 
+struct image
+gather_image(struct image image)
+{
+    struct hw_surface_state state = hw_unpack_surface_state(image.words);
+
+    state.format = HW_FORMAT_RG32_GATHER;
+    hw_pack_surface_state(image.words, &state);
+    return image;
+}
+
 /* W27 */
 struct image
 null_image(uint32_t width, uint32_t height, uint32_t layers)

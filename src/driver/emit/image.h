@@ -12,6 +12,8 @@ struct image {
 /* Each format here is one that the chip has. */
 struct image texture_image(struct ivy_resource *, enum ivy_format, uint32_t first_level, uint32_t levels);
 struct image buffer_image(struct ivy_resource *, enum ivy_format, uint32_t offset, uint32_t size);
+/* The same texture of two 32-bit channels, in the only format in which gather4 reads it rightly. */
+struct image gather_image(struct image);
 struct image null_image(uint32_t width, uint32_t height, uint32_t layers);
 
 /* Some layers of a level, to draw to. */

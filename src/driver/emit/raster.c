@@ -228,11 +228,14 @@ emit_windower(struct ivy_context *context, const struct gen7_kernel *kernel)
 
     /* W29 */
     if (kernel) {
-        wm.kills = kernel->fragment.kills || blend->alpha_test || blend->alpha_to_coverage;
+        wm.kills = kernel->fragment.kills || kernel->fragment.writes_sample_mask || blend->alpha_test ||
+                   blend->alpha_to_coverage;
         wm.computed_depth = kernel->fragment.writes_depth;
         wm.dispatch = wm.kills || wm.computed_depth || context->bound_targets & blend->written_targets;
         wm.early_depth = kernel->fragment.early_tests ? 2 : 0;
         wm.source_depth = kernel->fragment.source_depth;
+        wm.per_pixel &= !kernel->fragment.per_sample;
+        wm.coverage_mask = kernel->fragment.reads_sample_mask;
         wm.source_w = kernel->fragment.source_w;
         wm.barycentrics = kernel->fragment.barycentrics;
     }

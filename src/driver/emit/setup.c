@@ -173,10 +173,10 @@ before_gs_state(struct ivy_context *context, bool enable)
 
 /* Direct3D's standard patterns, a byte for each sample: x above y, in sixteenths. At 8 samples the chip wants them
  * ordered by distance from the centre. */
-static uint64_t
+uint64_t
 sample_pattern(uint32_t samples)
 {
-    return samples == 8 ? 0xf1bf173d53d97b95 : samples == 4 ? 0xae2ae662 : 0x88;
+    return samples == 8 ? 0xf1bf173d53d97b95 : samples == 4 ? 0xae2ae662 : 0x8888888888888888;
 }
 
 void
@@ -195,6 +195,8 @@ emit_multisample(struct ivy_context *context, uint32_t samples)
         return;
     context->hardware.samples = samples;
     pipe_control(context, HW_PC_CS_STALL | HW_PC_DEPTH_FLUSH); /* W42 */
-    EMIT(context, multisample, .samples_log2 = log2_floor(samples), .positions_0_3 = (uint32_t)sample_pattern(samples),
-         .positions_4_7 = sample_pattern(samples) >> 32);
+
+    uint64_t positions = samples > 1 ? sample_pattern(samples) : (uint8_t)sample_pattern(samples);
+    EMIT(context, multisample, .samples_log2 = log2_floor(samples), .positions_0_3 = (uint32_t)positions,
+         .positions_4_7 = positions >> 32);
 }

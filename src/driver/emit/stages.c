@@ -197,6 +197,11 @@ emit_binding_table(struct ivy_context *context, enum ivy_stage which, const stru
         table[target] = emit_target(context, target);
     foreach_bit (slot, bindings->samplers_used)
         table[bindings->first_texture + slot] = emit_texture(context, which, slot);
+    foreach_bit (slot, bindings->gather_surfaces) {
+        struct image image = gather_image(context->stages[which].views[slot]->image);
+
+        table[bindings->first_gather_surface + slot] = emit_image(context, &image, false);
+    }
     foreach_bit (block, bindings->blocks_used)
         table[bindings->first_block + block] = emit_block(context, &context->blocks[program->blocks[block]]);
     if (bindings->constants != GEN7_NONE)
@@ -271,7 +276,8 @@ fragment_kernel_state(const struct ivy_context *context, const struct gen7_kerne
         return (struct hw_ps){ .max_threads = threads, .simd16 = true }; /* W24 */
 
     const struct gen7_entry *narrow = &kernel->entries[GEN7_SIMD8], *wide = &kernel->entries[GEN7_SIMD16];
-    bool simd8 = narrow->size && !(wide->size && context->only_simd16), both = simd8 && wide->size;
+    bool one_width = context->only_simd16 || kernel->fragment.per_sample;
+    bool simd8 = narrow->size && !(wide->size && one_width), both = simd8 && wide->size;
     const struct gen7_entry *first = simd8 ? narrow : wide;
 
     return (struct hw_ps){
@@ -280,6 +286,7 @@ fragment_kernel_state(const struct ivy_context *context, const struct gen7_kerne
         .push_constants = kernel->constants.push_registers > 0, /* W28 */
         .attributes = kernel->fragment.attribute_count > 0,
         .dual_source = kernel->fragment.dual_source,
+        .omask = kernel->fragment.writes_sample_mask,
         .simd8 = simd8,
         .simd16 = wide->size > 0,
         .kernel = offset + first->offset,

@@ -52,19 +52,82 @@ build_swizzle(struct ir_builder *b, ir_value texel, uint16_t tweak, bool integer
     return ir_vec(b, channels, 4);
 }
 
+/* A swizzle picks the channel to gather. Two-channel formats of 64 bits need a surface of their own, which has green in
+ * blue's place and takes its missing alpha for a float. */
+static ir_value
+lower_gather(struct ir_builder *b, struct ir_instr gather, uint16_t tweak, bool rg32, bool integer)
+{
+    unsigned channel = tweak_channel(tweak, gather.texture.component);
+
+    if (gather.src[IR_TEX_REFERENCE])
+        return ir_copy_load(b, &gather);
+    if (rg32 && (channel == IVY_SWIZZLE_B || channel == IVY_SWIZZLE_A))
+        channel = channel == IVY_SWIZZLE_B ? IVY_SWIZZLE_0 : IVY_SWIZZLE_1;
+    if (channel > IVY_SWIZZLE_A)
+        return ir_splat(ir_uint(b, channel == IVY_SWIZZLE_0 ? 0 : integer ? 1 : float_bits(1)), 0, 4);
+    gather.texture.component = rg32 && channel == IVY_SWIZZLE_G ? IVY_SWIZZLE_B : channel;
+    gather.texture.gather_surface = rg32;
+    return ir_copy_load(b, &gather);
+}
+
+static ir_value
+tweak_texture(struct ir_builder *b, struct ir_instr instr, const struct lowering *lowering)
+{
+    unsigned slot = instr.texture.sampler;
+    uint16_t tweak = lowering->key->tweaks[slot];
+    unsigned clamped_axes = tweak >> TWEAK_CLAMP_SHIFT & 7;
+    bool integer = lowering->stage->samplers[slot].kind != VALUE_FLOAT;
+
+    if (clamped_axes && instr.op != IR_TEX_FETCH)
+        instr.src[IR_TEX_COORD] = clamp_coordinate(b, &instr, clamped_axes);
+    if (instr.op == IR_TEX_GATHER)
+        return lower_gather(b, instr, tweak, lowering->key->gathered_rg32 & BIT(slot), integer);
+    return build_swizzle(b, ir_copy_load(b, &instr), tweak, integer);
+}
+
+static bool
+samplers_differ(const struct lowering_key *key, struct ir_texture texture)
+{
+    bool differ = key->mixed_mcs && (texture.target == SAMPLER_2D_MS || texture.target == SAMPLER_2D_MS_ARRAY);
+
+    for (unsigned slot = texture.sampler + 1; slot < texture.sampler + texture.sampler_count; slot++)
+        differ |= key->tweaks[slot] != key->tweaks[slot - 1] ||
+                  (key->gathered_rg32 >> slot ^ key->gathered_rg32 >> (slot - 1)) & 1;
+    return differ;
+}
+
+/* Where an index chooses among textures that need different code, each is read, and the index picks the result. */
 static ir_value
 lower_texture(struct ir_builder *b, const struct ir_instr *instr, const struct lowering *lowering)
 {
-    uint16_t tweak = lowering->key->tweaks[instr->texture.sampler];
-    unsigned clamped_axes = tweak >> TWEAK_CLAMP_SHIFT & 7;
-    struct ir_instr copy = *instr;
+    ir_value index = instr->src[IR_TEX_SAMPLER_INDEX], result = IR_NONE;
+    struct ir_instr one = *instr;
 
-    if (!tweak || instr->op == IR_TEX_SIZE)
+    if (instr->op == IR_TEX_SIZE || instr->op == IR_TEX_SAMPLES || instr->op == IR_TEX_QUERY_LOD)
         return IR_NONE;
-    if (clamped_axes && instr->op != IR_TEX_FETCH)
-        copy.src[IR_TEX_COORD] = clamp_coordinate(b, instr, clamped_axes);
-    return build_swizzle(b, ir_copy_load(b, &copy), tweak,
-                         lowering->stage->samplers[instr->texture.sampler].kind != VALUE_FLOAT);
+    if (!index || !samplers_differ(lowering->key, instr->texture))
+        return tweak_texture(b, *instr, lowering);
+
+    one.src[IR_TEX_SAMPLER_INDEX] = IR_NONE;
+    one.texture.sampler_count = 1;
+    for (unsigned i = 0; i < instr->texture.sampler_count; i++, one.texture.sampler++) {
+        ir_value texel = tweak_texture(b, one, lowering);
+
+        result = i ? ir_alu3(b, IR_SELECT, ir_alu2(b, IR_IEQ, index, ir_uint(b, i)), texel, result) : texel;
+    }
+    return result;
+}
+
+/* --- Fragment inputs --- */
+
+static ir_value
+relocate_input(struct ir_builder *b, const struct ir_instr *instr, enum shading_rate rate)
+{
+    unsigned mode = instr->io.interpolation & IR_MODE_BITS, location = instr->io.interpolation - mode;
+
+    if (rate == SHADE_SAMPLES ? location > IR_CENTROID : location != IR_AT_SAMPLE)
+        return IR_NONE;
+    return ir_input(b, instr->io.slot, rate == SHADE_SAMPLES ? mode | IR_AT_SAMPLE : mode);
 }
 
 /* --- Vertex attributes --- */
@@ -106,6 +169,8 @@ lower_load(struct ir_builder *b, const struct ir_instr *instr, void *data)
 
     if (ir_op_has(instr->op, IR_IS_TEXTURE))
         return lower_texture(b, instr, lowering);
+    if (instr->op == IR_INPUT && lowering->key->shading_rate)
+        return relocate_input(b, instr, lowering->key->shading_rate);
     if (instr->op == IR_INPUT && instr->io.slot < ATTRIBUTE_COUNT && lowering->key->attribute_fixes[instr->io.slot])
         return fix_attribute(b, ir_copy_load(b, instr), lowering->key->attribute_fixes[instr->io.slot]);
     if (instr->op == IR_INPUT && instr->io.slot == IR_SLOT_PRIMITIVE_ID && lowering->key->offset_primitive_id)
@@ -201,6 +266,8 @@ lower_fragment_outputs(struct ir_builder *b, void *data)
         clamp_outputs(b, IR_OUT_COLOR0, IR_OUT_SECOND_COLOR + 1);
     if (key->smooth_points)
         smooth_point(b, key->smooth_points);
+    if (key->shading_rate == SHADE_PIXELS)
+        ir_drop_output(b, IR_OUT_SAMPLE_MASK);
     for (unsigned target = 0, sizes = key->narrow_signed_targets; sizes; target++, sizes >>= 2) {
         if (sizes & 3)
             narrow_signed_output(b, IR_OUT_COLOR0 + target, 8 * (sizes & 3));
@@ -226,7 +293,8 @@ find_wide_shadows(const struct program_stage *stage)
         compares |= stage->samplers[slot].shadow;
 
     for (const struct ir_instr *instr = ir->instrs; compares && instr < ir->instrs + ir->count; instr++) {
-        if (ir_op_has(instr->op, IR_IS_TEXTURE) && instr->src[IR_TEX_REFERENCE] && instr->read_mask != 1)
+        if (ir_op_has(instr->op, IR_IS_TEXTURE) && instr->src[IR_TEX_REFERENCE] && instr->op != IR_TEX_GATHER &&
+            instr->read_mask != 1)
             samplers |= BIT_MASK(instr->texture.sampler_count) << instr->texture.sampler;
     }
     return samplers;
@@ -261,6 +329,8 @@ lower_variant(struct arena *arena, const struct program_stage *stage, const stru
 
     if (key->clip_planes)
         shader->info.clip_distances = key->clip_planes;
+    if (key->shading_rate)
+        shader->info.per_sample = key->shading_rate == SHADE_SAMPLES;
     opt_variant(arena, shader);
     return shader;
 }

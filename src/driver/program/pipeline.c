@@ -55,6 +55,7 @@ classify_samplers(struct pipeline_stage *stage)
     const struct ir_shader *ir = stage->program->ir;
 
     stage->samplers = ir->info.samplers_used;
+    stage->gathered = ir->info.samplers_gathered;
     foreach_bit (slot, stage->samplers) {
         const struct program_sampler *sampler = &stage->program->samplers[slot];
 

@@ -11,6 +11,12 @@
 /* x is what a draw that was split adds to gl_PrimitiveID. */
 #define SYS_PRIMITIVES_BEFORE (IR_SYS_DRIVER0 + 1)
 
+enum shading_rate {
+    SHADE_AS_WRITTEN,
+    SHADE_PIXELS,  /* there is no multisampling, so all samples are the pixel's centre */
+    SHADE_SAMPLES, /* whatever the shader asks for */
+};
+
 /* The state that a stage's code depends on. It has no padding, and is compared as bytes. */
 struct variant_key {
     struct gen7_key gen7;
@@ -23,8 +29,12 @@ struct variant_key {
         bool offset_primitive_id;
         uint8_t advanced_blend;                               /* enum ivy_advanced_blend */
         bool blend_multisampled, blend_opaque, blend_clamped; /* of the target that it reads */
-        uint16_t
-            narrow_signed_targets; /* two bits for each: the bytes in a channel, if 1 or 2 and drawn unsigned (W61) */
+        /* Two bits for each: the bytes in a channel, if 1 or 2 and it is drawn as unsigned (W61). */
+        uint16_t narrow_signed_targets;
+        uint16_t gathered_rg32; /* a bit for each sampler */
+        bool mixed_mcs;         /* only some of the multisampled textures have an MCS */
+        uint8_t shading_rate;   /* enum shading_rate */
+        uint8_t unused[2];
     } lowering;
 };
 
@@ -47,7 +57,7 @@ struct pipeline_stage {
     bool needs_previous_outputs;
 
     /* A bit for each sampler. */
-    uint16_t samplers, shadows, wide_shadows, multisampled;
+    uint16_t samplers, shadows, wide_shadows, multisampled, gathered;
 };
 
 struct ivy_pipeline {

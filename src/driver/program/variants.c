@@ -22,6 +22,9 @@ add_textures(const struct stage_state *state, const struct pipeline_stage *stage
             key->gen7.mcs_samplers =
                 (key->gen7.mcs_samplers & ~BIT(slot)) | uses_mcs(state->views[slot]->image.resource) << slot;
     }
+    key->lowering.mixed_mcs = key->gen7.mcs_samplers && key->gen7.mcs_samplers != stage->multisampled;
+    foreach_bit (slot, stage->gathered & state->tweaked)
+        key->lowering.gathered_rg32 |= state->views[slot]->rg32 << slot;
 }
 
 static void
@@ -50,6 +53,22 @@ add_advanced_blend(struct ivy_context *context, const struct program_stage *stag
 }
 
 static void
+add_shading_rate(struct ivy_context *context, const struct ir_info *info, struct lowering_key *key)
+{
+    const struct ivy_rasterizer_desc *rasterizer = &context->rasterizer->desc;
+    uint32_t samples = rasterizer->multisample ? context->framebuffer.samples : 1;
+
+    if (samples > 1 && rasterizer->shade_samples)
+        key->shading_rate = SHADE_SAMPLES;
+    else if (samples == 1 && (info->per_sample || info->outputs_written & BIT(IR_OUT_SAMPLE_MASK)))
+        key->shading_rate = SHADE_PIXELS;
+    if (info->system_values & BIT64(IR_SYS_SAMPLE_PATTERN))
+        set_system_values(
+            context, IR_SYS_SAMPLE_PATTERN, 1,
+            (uint32_t[4]){ context->framebuffer.samples, sample_pattern(samples), sample_pattern(samples) >> 32 });
+}
+
+static void
 add_fragment_outputs(struct ivy_context *context, const struct program_stage *stage, struct variant_key *key)
 {
     const struct ir_info *info = &stage->ir->info;
@@ -63,6 +82,7 @@ add_fragment_outputs(struct ivy_context *context, const struct program_stage *st
         (blend->alpha_test || blend->alpha_to_coverage) && context->bound_targets > 1 && !info->broadcast_color;
     key->gen7.no_simd16 = context->framebuffer.samples == 8 && info->outputs_written & BIT(IR_OUT_DEPTH);
     key->lowering.clamp_colors = context->rasterizer->desc.clamp_fragment_colors && context->unclamped_targets;
+    add_shading_rate(context, info, &key->lowering);
     key->lowering.narrow_signed_targets = context->narrow_signed_targets;
     key->lowering.offset_primitive_id = context->continues_draw && info->inputs_read & BIT(IR_SLOT_PRIMITIVE_ID);
     foreach_bit (i, smooths_points(context) ? context->bound_targets | 1 : 0)
@@ -109,6 +129,8 @@ report_recompile(struct ivy_context *context, enum ivy_stage which, const struct
         CAUSE(lowering.smooth_points, "smooth points"),
         CAUSE(lowering.offset_primitive_id, "primitive ids across a restart"),
         CAUSE(lowering.clamp_colors, "colour clamping"),
+        CAUSE(lowering.gathered_rg32, "a gather from a two-channel texture of 64 bits"),
+        CAUSE(lowering.shading_rate, "sample shading"),
         CAUSE(lowering.narrow_signed_targets, "a multisampled target of signed integers"),
         CAUSE(gen7.color_targets, "the number of colour targets"),
         CAUSE(gen7.dual_source, "dual-source blending"),

@@ -97,7 +97,7 @@ ivy_bind_texture(struct ivy_context *context, enum ivy_stage which, uint32_t slo
         ASSIGN(stage->samplers[slot], sampler);
     }
 
-    bool tweaked = view && (view->tweak || view->shadow_tweak || (sampler && sampler->tweak));
+    bool tweaked = view && (view->tweak || view->shadow_tweak || view->rg32 || (sampler && sampler->tweak));
     if (dirty && (tweaked || stage->tweaked & BIT(slot)))
         dirty |= DIRTY_KEY;
     stage->tweaked = (stage->tweaked & ~BIT(slot)) | tweaked << slot;

@@ -47,6 +47,8 @@ ivy_view_create(struct ivy_resource *resource, const struct ivy_view_desc *desc)
     view->image = view_image(resource, swizzled ? swizzled : format, desc);
     view->tweak = swizzled ? 0 : tweak_from_swizzle(swizzle);
     memcpy(view->format_swizzle, swizzled ? swizzle : identity, sizeof swizzle);
+    view->rg32 = format_desc(format)->channels == 2 && format_desc(format)->bytes == 8 &&
+                 (!swizzled || swizzled == format) && !format_is_compressed(format);
     view->integer = format_is_integer(format);
     return view;
 }

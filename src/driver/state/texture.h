@@ -29,6 +29,7 @@ struct ivy_view {
     uint16_t tweak, shadow_tweak;
     uint8_t format_swizzle[4]; /* the part that the format does */
     bool integer;
+    bool rg32; /* gathers need gather_image() */
 };
 
 struct ivy_sampler {

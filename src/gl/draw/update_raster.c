@@ -179,6 +179,7 @@ gl_update_rasterizer(struct gl_context *ctx)
     desc.multisample = is_multisampling(ctx);
     desc.clip_y_down = ctx->clip.origin == GL_UPPER_LEFT;
     desc.clip_z_from_zero = ctx->clip.depth_mode == GL_ZERO_TO_ONE;
+    desc.shade_samples = ctx->multisample.shading && ctx->multisample.min_shading * ctx->target.samples > 1;
     desc.depth_clamp = ctx->clip.depth_clamp;
     desc.clip_planes = ctx->clip.planes_enabled;
     desc.provoke_first = ctx->shading.provoking_vertex == GL_FIRST_VERTEX_CONVENTION;

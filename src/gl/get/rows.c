@@ -171,6 +171,8 @@ const struct gl_state_row gl_core_rows[] = {
     GL_ROW_SWITCH(GL_SAMPLE_ALPHA_TO_ONE, GL_API_DESKTOP, multisample.alpha_to_one, GL_DIRTY_BLEND),
     GL_ROW_SWITCH(GL_SAMPLE_COVERAGE, GL_API_ALL, multisample.coverage, GL_DIRTY_REFERENCES),
     GL_ROW_SWITCH(GL_SAMPLE_MASK, GL_API_ALL, multisample.mask_enabled, GL_DIRTY_REFERENCES),
+    GL_ROW_SWITCH(GL_SAMPLE_SHADING, GL_API_ALL, multisample.shading, GL_DIRTY_RASTERIZER),
+    GL_ROW_MEMBER(GL_MIN_SAMPLE_SHADING_VALUE, GL_API_ALL, multisample.min_shading),
     GL_ROW_MEMBER(GL_SAMPLE_COVERAGE_VALUE, GL_API_ALL, multisample.coverage_value),
     GL_ROW_MEMBER(GL_SAMPLE_COVERAGE_INVERT, GL_API_ALL, multisample.coverage_invert),
     { GL_SAMPLE_MASK_VALUE, GL_API_ALL, GL_FROM_FUNCTION, GL_VALUE_UINT, 1, .indices = 1, .only_indexed = true,

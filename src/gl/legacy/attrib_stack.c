@@ -72,6 +72,7 @@ static const struct piece pieces[] = {
     CORE(GL_ENABLE_BIT, multisample.alpha_to_coverage, FRAGMENT),
     CORE(GL_ENABLE_BIT, multisample.alpha_to_one, FRAGMENT),
     CORE(GL_ENABLE_BIT, multisample.coverage, FRAGMENT),
+    CORE(GL_ENABLE_BIT, multisample.shading, FRAGMENT),
     CORE(GL_ENABLE_BIT, depth.test, GL_DIRTY_DEPTH_STENCIL),
     CORE(GL_ENABLE_BIT, stencil.two_side, GL_DIRTY_DEPTH_STENCIL),
     CORE(GL_ENABLE_BIT, stencil.test, GL_DIRTY_DEPTH_STENCIL),

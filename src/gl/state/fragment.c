@@ -258,6 +258,13 @@ gl_SampleCoverage(struct gl_context *ctx, GLfloat value, GLboolean invert)
 }
 
 void
+gl_MinSampleShading(struct gl_context *ctx, GLfloat value)
+{
+    ctx->multisample.min_shading = CLAMP(value, 0, 1);
+    ctx->dirty |= GL_DIRTY_RASTERIZER;
+}
+
+void
 gl_SampleMaski(struct gl_context *ctx, GLuint index, GLbitfield mask)
 {
     if (index != 0) {

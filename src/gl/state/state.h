@@ -73,8 +73,8 @@ struct gl_clip_state {
 
 /* Also GL_DIRTY_BLEND and GL_DIRTY_REFERENCES. */
 struct gl_multisample_state {
-    bool enabled, alpha_to_coverage, alpha_to_one, coverage, coverage_invert, mask_enabled;
-    GLfloat coverage_value;
+    bool enabled, alpha_to_coverage, alpha_to_one, coverage, coverage_invert, mask_enabled, shading;
+    GLfloat coverage_value, min_shading;
     GLbitfield mask;
 };
 

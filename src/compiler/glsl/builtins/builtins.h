@@ -51,6 +51,13 @@ struct builtin_function {
     uint8_t stages; /* 0 for all */
 };
 
+/* interpolateAtCentroid and its kin take a variable, not its value. */
+static inline bool
+interpolates(const struct builtin_function *builtin)
+{
+    return builtin->op == IR_INPUT && !builtin->lower;
+}
+
 enum texture_form {
     TEXTURE_PROJECT = 1 << 0,
     TEXTURE_LOD = 1 << 1,
@@ -61,7 +68,21 @@ enum texture_form {
     TEXTURE_SHADOW = 1 << 6, /* an old name that takes only shadow samplers */
     TEXTURE_SCALAR = 1 << 7, /* ...and gives a float, not a vec4 */
     TEXTURE_BIAS = 1 << 8,   /* found from the arguments */
+    TEXTURE_GATHER = 1 << 9,
+    TEXTURE_FOUR_OFFSETS = 1 << 10,
+    TEXTURE_COMPONENT = 1 << 11, /* found from the arguments */
+    TEXTURE_QUERY_LOD = 1 << 12,
+    TEXTURE_QUERY_LEVELS = 1 << 13,
+    TEXTURE_QUERY_SAMPLES = 1 << 14,
 };
+
+/* Elsewhere a comparison's reference is the last component of the coordinate. */
+static inline bool
+has_separate_reference(const struct type *sampler, unsigned form)
+{
+    return sampler->shadow && !(form & TEXTURE_QUERY_LOD) &&
+           (form & TEXTURE_GATHER || sampler->target == SAMPLER_CUBE_ARRAY);
+}
 
 struct texture_function {
     const char *name;

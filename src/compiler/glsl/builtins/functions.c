@@ -29,6 +29,15 @@
 #define EQUALITY(name, op)                                                                               \
     OP(name, "+BFF", ALWAYS, F##op), OP(name, "+BII", ALWAYS, I##op), OP(name, "+BUU", INTEGERS, I##op), \
         OP(name, "+BBB", ALWAYS, I##op)
+/* Every derivative is a fine one, which GLSL allows a coarse one to be. */
+#define DERIVATIVES(suffix)                                                              \
+    IN_STAGE("dFdx" suffix, "FF", DERIVATIVE_CONTROL, build_derivative, IR_DDX, FS),     \
+        IN_STAGE("dFdy" suffix, "FF", DERIVATIVE_CONTROL, build_derivative, IR_DDY, FS), \
+        IN_STAGE("fwidth" suffix, "FF", DERIVATIVE_CONTROL, build_fwidth, 0, FS)
+#define VOTES(suffix, feature)                                      \
+    BODY("anyInvocation" suffix, "bb", feature, vote, IR_ANY),      \
+        BODY("allInvocations" suffix, "bb", feature, vote, IR_ALL), \
+        BODY("allInvocationsEqual" suffix, "bb", feature, vote, IR_IEQ)
 
 /* Overloads on floats come before those on integers. A few, such as abs and clamp of integers, are older here
  * than in GLSL, as they are in Mesa. */
@@ -95,7 +104,7 @@ const struct builtin_function builtin_functions[] = {
     BODY("floatBitsToUint", "UF", BIT_ENCODING, same, 0),
     BODY("intBitsToFloat", "FI", BIT_ENCODING, same, 0),
     BODY("uintBitsToFloat", "FU", BIT_ENCODING, same, 0),
-    SIMPLE(fma, "FFFF", 400),
+    SIMPLE(fma, "FFFF", GPU_SHADER5),
     SIMPLE(frexp, "FF>I", INTEGER_FUNCTIONS),
     SIMPLE(ldexp, "FFI", INTEGER_FUNCTIONS),
     TRINARY("min3", of_three, MIN),
@@ -159,6 +168,14 @@ const struct builtin_function builtin_functions[] = {
     IN_STAGE("dFdx", "FF", DERIVATIVES, build_derivative, IR_DDX, FS),
     IN_STAGE("dFdy", "FF", DERIVATIVES, build_derivative, IR_DDY, FS),
     IN_STAGE("fwidth", "FF", DERIVATIVES, build_fwidth, 0, FS),
+    DERIVATIVES("Coarse"),
+    DERIVATIVES("Fine"),
+    IN_STAGE("interpolateAtCentroid", "FF", SAMPLE_INTERPOLATION, NULL, IR_INPUT, FS),
+    IN_STAGE("interpolateAtSample", "FFi", SAMPLE_INTERPOLATION, NULL, IR_INPUT, FS),
+    IN_STAGE("interpolateAtOffset", "FF2", SAMPLE_INTERPOLATION, NULL, IR_INPUT, FS),
+    VOTES("", VOTE),
+    VOTES("ARB", VOTE_ARB),
+    VOTES("EXT", VOTE_EXT),
     IN_STAGE("noise1", "fF", DESKTOP, build_noise, 1, ALL_STAGES),
     IN_STAGE("noise2", "2F", DESKTOP, build_noise, 2, ALL_STAGES),
     IN_STAGE("noise3", "3F", DESKTOP, build_noise, 3, ALL_STAGES),

@@ -304,6 +304,19 @@ build_fwidth(struct builtin_call *c)
     return ADD(across, OP1(FABS, OP1(DDY, c->in[0])));
 }
 
+/* The op says whether any, all, or all or none must be true. */
+ir_value
+build_vote(struct builtin_call *c)
+{
+    if (is_constant(c))
+        return c->op == IR_IEQ ? ir_uint(c->b, ~0u) : c->in[0];
+    if (c->op == IR_ANY)
+        return ir_vote(c->b, c->in[0]);
+
+    ir_value dissent = ir_vote(c->b, OP1(NOT, c->in[0]));
+    return OP1(NOT, c->op == IR_ALL ? dissent : ir_alu2(c->b, IR_AND, dissent, ir_vote(c->b, c->in[0])));
+}
+
 /* Zero, as GLSL 4.40 defines it and as other drivers have always had it. The op is the width. */
 ir_value
 build_noise(struct builtin_call *c)

@@ -5,13 +5,13 @@
 const uint8_t sampler_dimensions[SAMPLER_TARGET_COUNT] = {
     [SAMPLER_1D] = 1,    [SAMPLER_2D] = 2,          [SAMPLER_3D] = 3,       [SAMPLER_CUBE] = 3,
     [SAMPLER_RECT] = 2,  [SAMPLER_1D_ARRAY] = 1,    [SAMPLER_2D_ARRAY] = 2, [SAMPLER_BUFFER] = 1,
-    [SAMPLER_2D_MS] = 2, [SAMPLER_2D_MS_ARRAY] = 2, [SAMPLER_EXTERNAL] = 2,
+    [SAMPLER_2D_MS] = 2, [SAMPLER_2D_MS_ARRAY] = 2, [SAMPLER_EXTERNAL] = 2, [SAMPLER_CUBE_ARRAY] = 3,
 };
 
 const uint8_t sampler_coordinates[SAMPLER_TARGET_COUNT] = {
     [SAMPLER_1D] = 1,    [SAMPLER_2D] = 2,          [SAMPLER_3D] = 3,       [SAMPLER_CUBE] = 3,
     [SAMPLER_RECT] = 2,  [SAMPLER_1D_ARRAY] = 2,    [SAMPLER_2D_ARRAY] = 3, [SAMPLER_BUFFER] = 1,
-    [SAMPLER_2D_MS] = 2, [SAMPLER_2D_MS_ARRAY] = 3, [SAMPLER_EXTERNAL] = 2,
+    [SAMPLER_2D_MS] = 2, [SAMPLER_2D_MS_ARRAY] = 3, [SAMPLER_EXTERNAL] = 2, [SAMPLER_CUBE_ARRAY] = 4,
 };
 
 enum { PROJ = TEXTURE_PROJECT, LOD = TEXTURE_LOD, GRAD = TEXTURE_GRADIENT, SHADOW = TEXTURE_SHADOW };
@@ -52,6 +52,13 @@ const struct texture_function texture_functions[] = {
     NEW("textureProjGrad", PROJ | GRAD),
     NEW("texelFetch", TEXTURE_FETCH),
     { "textureSize", TEXTURE_SIZE, FEATURE_130, -1 },
+    { "textureGather", TEXTURE_GATHER, FEATURE_GATHER, -1 },
+    { "textureGatherOffset", TEXTURE_GATHER | TEXTURE_OFFSET, FEATURE_GATHER, -1 },
+    { "textureGatherOffsets", TEXTURE_GATHER | TEXTURE_OFFSET | TEXTURE_FOUR_OFFSETS, FEATURE_GPU_SHADER5, -1 },
+    { "textureQueryLod", TEXTURE_QUERY_LOD, FEATURE_QUERY_LOD, -1 },
+    { "textureQueryLOD", TEXTURE_QUERY_LOD, FEATURE_QUERY_LOD_OLD, -1 },
+    { "textureQueryLevels", TEXTURE_QUERY_LEVELS, FEATURE_QUERY_LEVELS, -1 },
+    { "textureSamples", TEXTURE_QUERY_SAMPLES, FEATURE_QUERY_SAMPLES, -1 },
     FAMILY("texture1D", 0, 1D, DESKTOP),
     FAMILY("texture2D", 0, 2D, ALWAYS),
     FAMILY("texture3D", 0, 3D, SAMPLER_3D),
@@ -103,7 +110,8 @@ const unsigned texture_function_count = ARRAY_SIZE(texture_functions);
 static bool
 has_levels(unsigned target)
 {
-    return target != SAMPLER_RECT && (target < SAMPLER_BUFFER || target == SAMPLER_EXTERNAL);
+    return target != SAMPLER_RECT && target != SAMPLER_BUFFER && target != SAMPLER_2D_MS &&
+           target != SAMPLER_2D_MS_ARRAY;
 }
 
 static bool
@@ -112,36 +120,58 @@ is_multisampled(unsigned target)
     return target == SAMPLER_2D_MS || target == SAMPLER_2D_MS_ARRAY;
 }
 
-/* Whether the form exists for the sampler: GLSL 3.30, section 8.7. */
 static bool
-takes_form(const struct type *sampler, unsigned form)
+fills_coordinate(const struct type *sampler)
+{
+    return sampler->shadow && sampler_coordinates[sampler->target] >= 3;
+}
+
+static bool
+can_gather(const struct parser *p, const struct type *sampler)
+{
+    unsigned target = sampler->target;
+
+    if ((sampler->shadow || target == SAMPLER_RECT) && !has(p, FEATURE_GATHER_CHOICE))
+        return false;
+    return target == SAMPLER_2D || target == SAMPLER_2D_ARRAY || target == SAMPLER_RECT || sampler_is_cube(target);
+}
+
+/* Whether the form exists for the sampler: GLSL 4.60, section 8.9. */
+static bool
+takes_form(const struct parser *p, const struct type *sampler, unsigned form)
 {
     unsigned target = sampler->target;
     bool is_layered = sampler_coordinates[target] != sampler_dimensions[target];
-    bool fills_coordinate = sampler->shadow && sampler_coordinates[target] == 3;
+    bool is_filtered = target != SAMPLER_BUFFER && !is_multisampled(target);
 
-    if (form & TEXTURE_SIZE)
-        return true;
-    if ((form & TEXTURE_OFFSET) && (target == SAMPLER_CUBE || target >= SAMPLER_BUFFER))
+    if (form & (TEXTURE_SIZE | TEXTURE_QUERY_SAMPLES))
+        return form & TEXTURE_SIZE || is_multisampled(target);
+    if (target == SAMPLER_EXTERNAL)
+        return !(form & ~(PROJ | TEXTURE_FETCH));
+    if (form & (TEXTURE_QUERY_LEVELS | TEXTURE_QUERY_LOD))
+        return has_levels(target) && (form & TEXTURE_QUERY_LEVELS || stage_of(p) == IVY_STAGE_FRAGMENT);
+    if ((form & TEXTURE_OFFSET) && (sampler_is_cube(target) || !is_filtered))
         return false;
+    if (form & TEXTURE_GATHER)
+        return can_gather(p, sampler);
     if (form & TEXTURE_FETCH)
-        return !sampler->shadow && target != SAMPLER_CUBE;
-    if (target >= SAMPLER_BUFFER)
-        return target == SAMPLER_EXTERNAL && !(form & (LOD | GRAD));
-    if ((form & PROJ) && (is_layered || target == SAMPLER_CUBE))
+        return !sampler->shadow && !sampler_is_cube(target);
+    if (!is_filtered || ((form & PROJ) && (is_layered || target == SAMPLER_CUBE)) ||
+        ((form & GRAD) && sampler->shadow && target == SAMPLER_CUBE_ARRAY))
         return false;
-    return !(form & LOD) || (has_levels(target) && !fills_coordinate);
+    return !(form & LOD) || (has_levels(target) && (!fills_coordinate(sampler) || has(p, FEATURE_SHADOW_LOD)));
 }
 
 static bool
 takes_sampler(const struct parser *p, const struct texture_function *function, const struct type *sampler)
 {
-    if (sampler->base != TYPE_SAMPLER || !takes_form(sampler, function->form))
+    if (sampler->base != TYPE_SAMPLER || !takes_form(p, sampler, function->form))
         return false;
-    if (p->pp.language.es && sampler->shadow && sampler->target == SAMPLER_2D_ARRAY && function->form == TEXTURE_OFFSET)
+    if (p->pp.language.es && sampler->shadow && sampler->target == SAMPLER_2D_ARRAY &&
+        function->form == TEXTURE_OFFSET && !has(p, FEATURE_SHADOW_LOD))
         return false;
     if (function->target < 0)
-        return has(p, FEATURE_130);
+        return has(p, function->feature);
     if (!has(p, function->feature) || (sampler->result != TYPE_FLOAT && !has(p, FEATURE_GPU_SHADER4)) ||
         sampler->shadow != !!(function->form & SHADOW))
         return false;
@@ -157,11 +187,26 @@ coordinate_size(const struct type *sampler, unsigned form, const struct type *gi
 {
     unsigned size = sampler_coordinates[sampler->target];
 
-    if (sampler->shadow)
+    if (form & TEXTURE_QUERY_LOD)
+        return sampler_dimensions[sampler->target];
+    if (sampler->shadow && !has_separate_reference(sampler, form))
         size = MAX(size + 1, 3);
     if (form & PROJ)
         return given->rows == 4 ? 4 : size + 1;
     return size;
+}
+
+/* The form that one more argument would add, or 0. */
+static unsigned
+optional_form(const struct parser *p, const struct type *sampler, unsigned form)
+{
+    bool crowded = fills_coordinate(sampler) && sampler->target != SAMPLER_CUBE && !has(p, FEATURE_SHADOW_LOD);
+
+    if (form & TEXTURE_GATHER)
+        return !sampler->shadow && has(p, FEATURE_GATHER_CHOICE) ? TEXTURE_COMPONENT : 0;
+    if (form & (LOD | GRAD | TEXTURE_FETCH | TEXTURE_QUERY_LOD) || !has_levels(sampler->target) || crowded)
+        return 0;
+    return stage_of(p) == IVY_STAGE_FRAGMENT ? TEXTURE_BIAS : 0;
 }
 
 bool
@@ -180,26 +225,34 @@ texture_signature(const struct parser *p, const struct texture_function *functio
     if (*form & TEXTURE_SIZE) {
         if (has_levels(target))
             *next++ = INT_TYPE;
-        signature->result = vector_type(TYPE_INT, sampler_coordinates[target] - (target == SAMPLER_CUBE));
+        signature->result = vector_type(TYPE_INT, sampler_coordinates[target] - sampler_is_cube(target));
         return count == next - signature->parameters;
+    }
+    if (*form & (TEXTURE_QUERY_LEVELS | TEXTURE_QUERY_SAMPLES)) {
+        signature->result = INT_TYPE;
+        return count == 1;
     }
     if (count < 2)
         return false;
 
     bool fetches = *form & TEXTURE_FETCH;
     *next++ = vector_type(fetches ? TYPE_INT : TYPE_FLOAT, coordinate_size(sampler, *form, arguments[1]->type));
+    if (has_separate_reference(sampler, *form))
+        *next++ = FLOAT_TYPE;
     if (fetches ? has_levels(target) || is_multisampled(target) : *form & LOD)
         *next++ = fetches ? INT_TYPE : FLOAT_TYPE;
     for (unsigned i = 0; (*form & GRAD) && i < 2; i++)
         *next++ = vector_type(TYPE_FLOAT, dimensions);
     if (*form & TEXTURE_OFFSET)
         *next++ = vector_type(TYPE_INT, dimensions);
-    if (count > next - signature->parameters && !(*form & (LOD | GRAD | TEXTURE_FETCH)) && has_levels(target) &&
-        stage_of(p) == IVY_STAGE_FRAGMENT && !(sampler->shadow && target == SAMPLER_2D_ARRAY)) {
-        *next++ = FLOAT_TYPE;
-        *form |= TEXTURE_BIAS;
+    if (*form & TEXTURE_FOUR_OFFSETS)
+        next[-1] = array_type(p->arena, next[-1], 4);
+    if (count > next - signature->parameters && optional_form(p, sampler, *form)) {
+        *form |= optional_form(p, sampler, *form);
+        *next++ = *form & TEXTURE_COMPONENT ? INT_TYPE : FLOAT_TYPE;
     }
-    bool is_scalar = sampler->shadow && (function->target < 0 || (*form & TEXTURE_SCALAR));
-    signature->result = vector_type(sampler->result, is_scalar ? 1 : 4);
+    bool is_scalar = sampler->shadow && !(*form & TEXTURE_GATHER) && (function->target < 0 || (*form & TEXTURE_SCALAR));
+    signature->result =
+        *form & TEXTURE_QUERY_LOD ? vector_type(TYPE_FLOAT, 2) : vector_type(sampler->result, is_scalar ? 1 : 4);
     return count == next - signature->parameters;
 }

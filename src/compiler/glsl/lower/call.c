@@ -165,6 +165,8 @@ lower_builtin(struct lowering *l, const struct expr *expr, ir_value *columns)
     uint32_t inputs = output ? output - builtin->signature - 1 : expr->index;
     struct builtin_call call = { l, l->b, builtin->op };
 
+    if (interpolates(builtin))
+        return lower_interpolation(l, expr);
     for (uint32_t i = 0; i < inputs; i++) {
         const struct expr *argument = expr->arguments[i];
         if (is_vector(argument->type))

@@ -35,19 +35,35 @@ load_uniform(struct lowering *l, const struct place *place, unsigned width)
     return ir_lanes(ir_uniform(l->b, slot, place->offset, place->reach + 1), 0, width);
 }
 
+/* An array that is indexed dynamically anywhere is numbered whole, so that no block gets two numbers. */
+static ir_value
+load_block_slot(struct lowering *l, const struct place *place, unsigned slot)
+{
+    const struct link_variable *v = place->storage.global->v;
+    bool whole = v->outer_dimensions && v->indexed_dynamically;
+    uint32_t first = whole ? (uint32_t)v->block->first : place->storage.first, keys[MAX_STAGE_BLOCKS + 1];
+    unsigned count = whole ? MIN(element_count(v->type) / element_count(member_type(v)), ARRAY_SIZE(keys)) : 1;
+
+    for (unsigned i = 0; i < count; i++)
+        keys[i] = first + i;
+
+    unsigned number = link_bind(l->linker, &l->stage->declared, TABLE_UNIFORM_BLOCKS, keys, count, NULL);
+    unsigned skipped = place->storage.first - first;
+    return ir_indexed_block(l->b, number + skipped, count - skipped, place->block_index, slot, place->offset);
+}
+
 ir_value
 load_block(struct lowering *l, const struct place *place, unsigned width)
 {
-    unsigned block = link_bind(l->linker, &l->stage->declared, TABLE_UNIFORM_BLOCKS, &place->storage.first, 1, NULL);
     unsigned slot = place->slot / 16, first = place->slot / 4 % 4;
     ir_value rows[4], value;
 
     if (place->in_rows) {
         for (unsigned i = 0; i < width; i++)
-            rows[i] = ir_lane(ir_block(l->b, block, slot + i, place->offset), first);
+            rows[i] = ir_lane(load_block_slot(l, place, slot + i), first);
         return ir_vec(l->b, rows, width);
     }
-    value = ir_lanes(ir_block(l->b, block, slot, place->offset), first, width);
+    value = ir_lanes(load_block_slot(l, place, slot), first, width);
     return place->type->base == TYPE_BOOL ? ir_alu2(l->b, IR_INE, value, ir_uint(l->b, 0)) : value;
 }
 
@@ -64,7 +80,7 @@ load_input_slot(struct lowering *l, const struct place *place, unsigned slot)
 
     bool is_colour = slot == IR_SLOT_COLOR0 || slot == IR_SLOT_COLOR1;
     unsigned mode = is_colour && !v->interpolation ? IR_SHADE_MODEL : modes[v->interpolation];
-    return ir_input(l->b, slot, mode | (v->centroid && mode != IR_FLAT ? IR_CENTROID : 0));
+    return ir_input(l->b, slot, mode | (place->location ?: v->sample ? IR_AT_SAMPLE : v->centroid ? IR_CENTROID : 0));
 }
 
 ir_value
@@ -72,6 +88,9 @@ load_input(struct lowering *l, const struct place *place, unsigned width)
 {
     const struct link_variable *v = place->storage.global->v;
 
+    if (v->storage == STORAGE_SYSTEM && v->slot == SYSTEM_SAMPLE_POSITION)
+        return ir_alu2(l->b, IR_FADD, ir_sample_offset(l->b, ir_lane(ir_system(l->b, IR_SYS_SAMPLE_ID), 0)),
+                       ir_float(l->b, 0.5f));
     if (v->storage == STORAGE_SYSTEM)
         return v->slot == SYSTEM_FRAG_COORD ? ir_frag_coord(l->b) : ir_lanes(ir_system(l->b, v->slot), 0, width);
     if (v->place == NOT_PLACED)

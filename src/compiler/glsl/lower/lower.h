@@ -16,10 +16,12 @@ struct place {
     ir_value index;
     uint32_t stride;
 
-    ir_value vertex;    /* of a geometry input */
-    ir_value component; /* known only at run time */
+    ir_value vertex;      /* of a geometry input */
+    ir_value block_index; /* in an array of uniform blocks, if it is known only at run time */
+    ir_value component;   /* known only at run time */
     uint8_t swizzle;
     uint8_t vector_width; /* of the whole vector, once components are picked; else 0 */
+    uint8_t location;     /* where to interpolate a fragment input, in place of its qualifier: IR_CENTROID and so on */
     bool in_rows;         /* a column of a row-major matrix */
 };
 
@@ -117,3 +119,4 @@ const ir_value *lower_body(struct lowering *l, struct frame *frame);
 const ir_value *lower_call(struct lowering *l, const struct expr *call);
 ir_value lower_builtin(struct lowering *l, const struct expr *call, ir_value *columns);
 ir_value lower_texture(struct lowering *l, const struct expr *call);
+ir_value lower_interpolation(struct lowering *l, const struct expr *call);

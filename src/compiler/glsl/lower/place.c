@@ -270,6 +270,16 @@ pick_part_dynamically(struct lowering *l, struct place *place, ir_value index)
     place->type = part;
 }
 
+static void
+pick_block(struct lowering *l, struct place *place, ir_value index)
+{
+    ir_value within = ir_alu2(l->b, IR_UMIN, index, ir_uint(l->b, place->type->length - 1));
+    ir_value blocks =
+        ir_alu2(l->b, IR_IMUL, within, ir_uint(l->b, blocks_in_element(place->storage.global->v, place->type)));
+
+    place->block_index = place->block_index ? ir_alu2(l->b, IR_IADD, place->block_index, blocks) : blocks;
+}
+
 /* The outermost index of a geometry input or of an array of uniform blocks is no offset. */
 static bool
 pick_outer(struct lowering *l, struct place *place, ir_value index, uint32_t constant)
@@ -280,7 +290,9 @@ pick_outer(struct lowering *l, struct place *place, ir_value index, uint32_t con
     if (holder == HELD_INPUT ? !global->is_per_vertex || place->type != global->type
                              : holder != HELD_BLOCK || !picks_block(global->v, place->type))
         return false;
-    if (holder == HELD_BLOCK)
+    if (holder == HELD_BLOCK && index)
+        pick_block(l, place, index);
+    else if (holder == HELD_BLOCK)
         place->storage.first += constant * blocks_in_element(global->v, place->type);
     else
         place->vertex = index ?: ir_uint(l->b, constant);

@@ -27,6 +27,15 @@ initialize_global(struct lowering *l, struct global *global)
     }
 }
 
+/* Any use in the source counts, whether it is reached or not. */
+static bool
+differs_by_sample(const struct link_variable *v)
+{
+    if (v->storage == STORAGE_SYSTEM)
+        return v->used && (v->slot == IR_SYS_SAMPLE_ID || v->slot == SYSTEM_SAMPLE_POSITION);
+    return v->storage == STORAGE_IN && v->sample && v->used;
+}
+
 void
 lower_stage(struct linker *k, struct link_stage *declared, struct ir_builder *b)
 {
@@ -34,8 +43,10 @@ lower_stage(struct linker *k, struct link_stage *declared, struct ir_builder *b)
     struct frame frame = { .function = stage->main->unit->main };
     struct lowering l = { b, stage->arena, k, stage, &frame };
 
-    array_foreach (global, &stage->globals)
+    array_foreach (global, &stage->globals) {
         initialize_global(&l, *global);
+        ir_builder_info(b)->per_sample |= declared->stage == IVY_STAGE_FRAGMENT && differs_by_sample((*global)->v);
+    }
     array_foreach (shader, &stage->shaders) {
         frame.shader = shader;
         lower_statements(&l, shader->unit->initializers);

@@ -91,8 +91,8 @@ split_coordinate(struct ir_builder *b, const struct type *sampler, unsigned form
 {
     unsigned count = sampler_coordinates[sampler->target];
 
-    sources[IR_TEX_COORD] = ir_lanes(given, 0, count);
-    if (sampler->shadow)
+    sources[IR_TEX_COORD] = ir_lanes(given, 0, MIN(count, ir_width(given)));
+    if (sampler->shadow && !(form & TEXTURE_QUERY_LOD) && !has_separate_reference(sampler, form))
         sources[IR_TEX_REFERENCE] = ir_lane(given, MAX(count, 2));
     if (!(form & TEXTURE_PROJECT))
         return;
@@ -106,23 +106,63 @@ split_coordinate(struct ir_builder *b, const struct type *sampler, unsigned form
 static enum ir_op
 texture_op(unsigned form)
 {
-    if (form & (TEXTURE_SIZE | TEXTURE_FETCH))
-        return form & TEXTURE_SIZE ? IR_TEX_SIZE : IR_TEX_FETCH;
-    if (form & (TEXTURE_LOD | TEXTURE_GRADIENT))
-        return form & TEXTURE_LOD ? IR_TEX_LOD : IR_TEX_GRAD;
-    return form & TEXTURE_BIAS ? IR_TEX_BIAS : IR_TEX;
+    static const struct {
+        uint16_t form;
+        uint8_t op;
+    } ops[] = {
+        { TEXTURE_SIZE | TEXTURE_QUERY_LEVELS, IR_TEX_SIZE },
+        { TEXTURE_FETCH, IR_TEX_FETCH },
+        { TEXTURE_LOD, IR_TEX_LOD },
+        { TEXTURE_GRADIENT, IR_TEX_GRAD },
+        { TEXTURE_BIAS, IR_TEX_BIAS },
+        { TEXTURE_GATHER, IR_TEX_GATHER },
+        { TEXTURE_QUERY_LOD, IR_TEX_QUERY_LOD },
+        { TEXTURE_QUERY_SAMPLES, IR_TEX_SAMPLES },
+    };
+
+    for (unsigned i = 0; i < ARRAY_SIZE(ops); i++) {
+        if (form & ops[i].form)
+            return ops[i].op;
+    }
+    return IR_TEX;
+}
+
+/* `rest` are the arguments after the coordinate and the reference. */
+static ir_value
+lower_gather(struct lowering *l, unsigned form, struct expr *const *rest, struct ir_texture texture, ir_value *sources)
+{
+    const ir_value *offsets = form & TEXTURE_OFFSET ? lower_slots(l, *rest++) : (const ir_value[]){ IR_NONE };
+    ir_value texels[4];
+
+    texture.component = form & TEXTURE_COMPONENT ? *(*rest)->value : 0;
+    sources[IR_TEX_OFFSET] = offsets[0];
+    if (!(form & TEXTURE_FOUR_OFFSETS))
+        return ir_texture(l->b, IR_TEX_GATHER, texture, sources);
+
+    /* The last texel of a gather is the one at its offset. */
+    for (unsigned i = 0; i < 4; i++) {
+        sources[IR_TEX_OFFSET] = offsets[i];
+        texels[i] = ir_lane(ir_texture(l->b, IR_TEX_GATHER, texture, sources), 3);
+    }
+    return ir_vec(l->b, texels, 4);
 }
 
 ir_value
 lower_texture(struct lowering *l, const struct expr *call)
 {
+    const struct type *sampler = call->arguments[0]->type;
     unsigned form = call->texture_form, next = 1, source = IR_TEX_LEVEL;
     unsigned offset_at = form & TEXTURE_OFFSET ? call->index - 1 - !!(form & TEXTURE_BIAS) : 0;
     ir_value sources[IR_MAX_SOURCES] = { 0 };
     struct ir_texture texture = lower_sampler(l, new_place(l, call->arguments[0]), &sources[IR_TEX_SAMPLER_INDEX]);
 
-    if (!(form & TEXTURE_SIZE))
-        split_coordinate(l->b, call->arguments[0]->type, form, lower_vector(l, call->arguments[next++]), sources);
+    if (!(form & (TEXTURE_SIZE | TEXTURE_QUERY_LEVELS | TEXTURE_QUERY_SAMPLES))) {
+        split_coordinate(l->b, sampler, form, lower_vector(l, call->arguments[next++]), sources);
+        if (has_separate_reference(sampler, form))
+            sources[IR_TEX_REFERENCE] = lower_vector(l, call->arguments[next++]);
+    }
+    if (form & TEXTURE_GATHER)
+        return lower_gather(l, form, call->arguments + next, texture, sources);
     for (; next < call->index; next++) {
         if (next != offset_at)
             sources[source++] = lower_vector(l, call->arguments[next]);
@@ -133,5 +173,6 @@ lower_texture(struct lowering *l, const struct expr *call)
         texture.offset_v = (int32_t)offset[1];
         texture.offset_r = (int32_t)offset[2];
     }
-    return ir_lanes(ir_texture(l->b, texture_op(form), texture, sources), 0, call->type->rows);
+    return ir_lanes(ir_texture(l->b, texture_op(form), texture, sources), form & TEXTURE_QUERY_LEVELS ? 3 : 0,
+                    call->type->rows);
 }

@@ -48,6 +48,17 @@ find_frag_coord(const struct translation_unit *unit)
 }
 
 static void
+check_depth_layout(const struct merged_stage *stage, const struct translation_unit *unit)
+{
+    array_foreach (global, &unit->globals) {
+        const struct variable *v = *global;
+
+        if (v->is_builtin && v->storage == STORAGE_OUT && v->slot == IR_OUT_DEPTH && v->written && !v->redeclared)
+            link_error(stage->linker, "one fragment shader gives gl_FragDepth a layout, so all that write it must");
+    }
+}
+
+static void
 merge_layouts(struct merged_stage *stage)
 {
     struct stage_layout *merged = &stage->declared.layout;
@@ -63,6 +74,8 @@ merge_layouts(struct merged_stage *stage)
         merged->blend_support |= layout->blend_support;
         merged->early_tests |= layout->early_tests;
         merged->point_mode |= layout->point_mode;
+        if (merged->depth_layout > 0)
+            check_depth_layout(stage, shader->unit);
         if (!coord)
             continue;
         if (first_coord &&

@@ -182,13 +182,42 @@ resolve(struct resolution *r, const struct name *name, struct location at)
 }
 
 static void
-check_texture_offset(struct parser *p, struct expr *call, struct location at)
+require_constant(struct parser *p, struct expr **argument, const char *what, struct location at)
 {
-    struct expr **offset = &call->arguments[call->index - 1 - !!(call->texture_form & TEXTURE_BIAS)];
+    if (!((*argument)->flags & EXPR_IS_CONSTANT))
+        error_at(p, at, "%s must be a constant expression", what);
+    *argument = constant_expr(p, (*argument)->type, evaluate_constant(p, *argument));
+}
 
-    if (!((*offset)->flags & EXPR_IS_CONSTANT))
-        error_at(p, at, "a texel offset must be a constant expression");
-    *offset = constant_expr(p, (*offset)->type, evaluate_constant(p, *offset));
+static void
+check_texture_constants(struct parser *p, struct expr *call, struct location at)
+{
+    unsigned form = call->texture_form;
+    struct expr **last = &call->arguments[call->index - 1];
+    bool may_vary = (form & (TEXTURE_GATHER | TEXTURE_FOUR_OFFSETS)) == TEXTURE_GATHER && has(p, FEATURE_GPU_SHADER5);
+
+    if (form & TEXTURE_OFFSET && !may_vary)
+        require_constant(p, last - !!(form & (TEXTURE_BIAS | TEXTURE_COMPONENT)), "a texel offset", at);
+    if (!(form & TEXTURE_COMPONENT))
+        return;
+    require_constant(p, last, "the component to gather", at);
+    if (*(*last)->value > 3)
+        error_at(p, at, "the component to gather must be 0, 1, 2 or 3");
+}
+
+/* Desktop GLSL allows a field, and from 4.40 a swizzle. */
+static void
+check_interpolant(struct parser *p, const struct expr *expr, struct location at)
+{
+    const struct variable *root = root_variable(expr);
+    bool es = p->pp.language.es;
+
+    for (; root && expr->kind != EXPR_VARIABLE; expr = expr->left) {
+        if (expr->kind == EXPR_SWIZZLE ? es || p->pp.language.version < 440 : expr->kind == EXPR_FIELD && es)
+            root = NULL;
+    }
+    if (!root || root->storage != STORAGE_IN)
+        error_at(p, at, "only an input, or an element of one, can be interpolated");
 }
 
 static void
@@ -263,6 +292,10 @@ make_call(struct parser *p, struct name *name, struct expr **arguments, uint32_t
         record_callee(p, c->function);
     } else if (kind == EXPR_BUILTIN) {
         call->builtin = c->builtin;
+        if (interpolates(c->builtin))
+            check_interpolant(p, arguments[0], at);
+        if (c->builtin->lower == build_vote)
+            call->cost = UINT8_MAX; /* only the lanes that reach it may vote */
         if (c->signature.outputs || call->type == &void_type)
             call->flags = EXPR_HAS_EFFECT;
         if ((!has(p, FEATURE_120_OR_ES) && !options()->allow_glsl_builtin_const_expression) ||
@@ -272,8 +305,7 @@ make_call(struct parser *p, struct name *name, struct expr **arguments, uint32_t
         call->texture_form = c->texture_form;
         call->flags &= ~EXPR_IS_CONSTANT;
         call->cost = UINT8_MAX;
-        if (c->texture_form & TEXTURE_OFFSET)
-            check_texture_offset(p, call, at);
+        check_texture_constants(p, call, at);
     }
     return call;
 }

@@ -113,6 +113,9 @@ qualify_varying(struct parser *p, struct variable *variable, const struct qualif
                      "what passes between stages");
     variable->interpolation = interpolation_of(q);
     variable->centroid = q->keywords & QUALIFIER(CENTROID);
+    variable->sample = q->keywords & QUALIFIER(SAMPLE);
+    if (variable->sample && (q->keywords & QUALIFIER(VARYING)))
+        error_here(p, "`sample` goes with `in` and `out`, not with `varying`");
     if (variable->interpolation && (q->keywords & QUALIFIER(VARYING)) && !has(p, FEATURE_GPU_SHADER4))
         error_here(p, "interpolation qualifiers go with `in` and `out`, not with `varying`");
     if (type_contains(type, TYPE_BOOL) || (has_integers && !has(p, FEATURE_INTEGERS)) ||
@@ -228,6 +231,18 @@ redeclare_frag_coord(struct parser *p, struct variable *old, const struct qualif
     p->unit->layout.coord_conventions = conventions;
 }
 
+/* The promise only permits early tests, and ivy does without them. */
+static void
+redeclare_frag_depth(struct parser *p, struct variable *old, const struct qualifiers *q)
+{
+    int32_t promise = q->layout & LAYOUT_DEPTH ? q->depth : 0;
+
+    allow_qualifiers(p, q, QUALIFIER(OUT) | QUALIFIER(PRECISE) | PRECISION_QUALIFIERS, LAYOUT_DEPTH, "gl_FragDepth");
+    if (old->redeclared ? promise != p->unit->layout.depth_layout : old->used)
+        error_here(p, "gl_FragDepth must be declared before its first use, and always alike");
+    p->unit->layout.depth_layout = promise;
+}
+
 /* GLSL 1.30 means the fragment shader's inputs when it lets these be declared again, but gives only their names. */
 static bool
 is_colour_attribute(const struct parser *p, const struct variable *variable)
@@ -241,6 +256,8 @@ void
 redeclare(struct parser *p, struct variable *old, const struct type *type, const struct qualifiers *q)
 {
     bool is_frag_coord = old->storage == STORAGE_SYSTEM && old->slot == SYSTEM_FRAG_COORD;
+    bool is_frag_depth = old->is_builtin && old->storage == STORAGE_OUT && old->slot == IR_OUT_DEPTH &&
+                         stage_of(p) == IVY_STAGE_FRAGMENT && has(p, FEATURE_CONSERVATIVE_DEPTH);
     enum storage_class storage = p->function ? STORAGE_LOCAL : interface_storage(p, q);
     bool is_varying = old->is_builtin && (old->storage == STORAGE_OUT) == (stage_of(p) != IVY_STAGE_FRAGMENT) &&
                       (old->storage == STORAGE_IN || old->storage == STORAGE_OUT);
@@ -254,7 +271,7 @@ redeclare(struct parser *p, struct variable *old, const struct type *type, const
         resize(p, old, type);
     else if (!same_type(type, old->type) || !old->is_builtin)
         error_here(p, "`%s` cannot be declared again", old->name->text);
-    else if (!is_frag_coord && !(is_colour && has(p, FEATURE_130))) {
+    else if (!is_frag_coord && !is_frag_depth && !(is_colour && has(p, FEATURE_130))) {
         if (!is_colour_attribute(p, old))
             refuse_unless(&p->pp, allow_glsl_builtin_variable_redeclaration, p->token.location,
                           "`%s` cannot be declared again", old->name->text);
@@ -263,6 +280,8 @@ redeclare(struct parser *p, struct variable *old, const struct type *type, const
 
     if (is_frag_coord)
         redeclare_frag_coord(p, old, q);
+    else if (is_frag_depth)
+        redeclare_frag_depth(p, old, q);
     else if (storage > STORAGE_GLOBAL)
         qualify_interface(p, old, q);
     old->redeclared = true;

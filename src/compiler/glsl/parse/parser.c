@@ -124,7 +124,7 @@ check_colour_outputs(struct parser *p)
 
     array_foreach (global, &p->unit->globals) {
         const struct variable *output = *global;
-        if (output->storage != STORAGE_OUT || !output->written || (output->is_builtin && output->slot == IR_OUT_DEPTH))
+        if (output->storage != STORAGE_OUT || !output->written || (output->is_builtin && output->slot >= IR_OUT_DEPTH))
             continue;
         if (first && (first->is_builtin != output->is_builtin ||
                       (first->is_builtin && is_array(first->type) != is_array(output->type))))

@@ -38,6 +38,7 @@ enum layout_flag {
     LAYOUT_BLEND = 1 << 8,
     LAYOUT_EARLY_TESTS = 1 << 9,
     LAYOUT_COMPONENT = 1 << 20,
+    LAYOUT_DEPTH = 1 << 30,
 };
 
 #define QUALIFIER(name) BIT(TOKEN_##name - TOKEN_LAYOUT)
@@ -54,6 +55,7 @@ struct qualifiers {
     uint32_t layout;   /* enum layout_flag: which of the rest were given */
     int32_t component;
     int32_t location, index, binding, max_vertices, packing, row_major, primitive, coord, blend, early_tests;
+    int32_t depth;
 };
 
 struct member_table {

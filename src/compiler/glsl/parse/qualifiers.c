@@ -6,12 +6,12 @@
 #include "compiler/glsl/parse/parser.h"
 
 static const char *const qualifier_names[] = {
-    "layout",  "precise", "invariant", "smooth", "flat",  "noperspective", "centroid", "const", "attribute",
-    "varying", "uniform", "in",        "out",    "inout", "lowp",          "mediump",  "highp",
+    "layout",    "precise", "invariant", "smooth", "flat", "noperspective", "centroid", "sample",  "const",
+    "attribute", "varying", "uniform",   "in",     "out",  "inout",         "lowp",     "mediump", "highp",
 };
 
 /* Before 420pack they come in this order. Two of one rank never go together. */
-static const uint8_t qualifier_ranks[] = { 0, 1, 2, 3, 3, 3, 4, 5, 6, 6, 6, 6, 6, 6, 7, 7, 7 };
+static const uint8_t qualifier_ranks[] = { 0, 1, 2, 3, 3, 3, 4, 4, 5, 6, 6, 6, 6, 6, 6, 7, 7, 7 };
 enum { RANK_CENTROID = 4, TAKES_VALUE = -1 };
 
 #define LAYOUT(name, flag, member, value, feature)                                         \
@@ -39,6 +39,10 @@ static const struct layout_word {
     LAYOUT("origin_upper_left", COORD, coord, COORD_ORIGIN_UPPER_LEFT, COORD_CONVENTIONS),
     LAYOUT("pixel_center_integer", COORD, coord, COORD_CENTER_INTEGER, COORD_CONVENTIONS),
     LAYOUT("early_fragment_tests", EARLY_TESTS, early_tests, true, 400),
+    LAYOUT("depth_any", DEPTH, depth, 0, CONSERVATIVE_DEPTH),
+    LAYOUT("depth_greater", DEPTH, depth, 1, CONSERVATIVE_DEPTH),
+    LAYOUT("depth_less", DEPTH, depth, 2, CONSERVATIVE_DEPTH),
+    LAYOUT("depth_unchanged", DEPTH, depth, 3, CONSERVATIVE_DEPTH),
     LAYOUT("points", PRIMITIVE, primitive, GL_POINTS, 150_DESKTOP),
     LAYOUT("lines", PRIMITIVE, primitive, GL_LINES, 150_DESKTOP),
     LAYOUT("lines_adjacency", PRIMITIVE, primitive, GL_LINES_ADJACENCY, 150_DESKTOP),
@@ -231,11 +235,12 @@ static int
 precision_shift(const struct type *type)
 {
     static const uint8_t es_targets[SAMPLER_TARGET_COUNT] = {
-        [SAMPLER_2D] = 1, [SAMPLER_CUBE] = 2, [SAMPLER_EXTERNAL] = 3, [SAMPLER_3D] = 4, [SAMPLER_2D_ARRAY] = 5,
+        [SAMPLER_2D] = 1, [SAMPLER_CUBE] = 2,     [SAMPLER_EXTERNAL] = 3,
+        [SAMPLER_3D] = 4, [SAMPLER_2D_ARRAY] = 5, [SAMPLER_CUBE_ARRAY] = 6,
     };
 
     if (type->base == TYPE_SAMPLER)
-        return 2 * (2 + 6 * (type->shadow ? 3 : type->result) + es_targets[type->target]);
+        return 2 * (2 + 7 * (type->shadow ? 3 : type->result) + es_targets[type->target]);
     return type->base == TYPE_FLOAT ? 0 : is_integer(type) ? 2 : -1;
 }
 

@@ -50,11 +50,12 @@ check_dynamic_index(struct parser *p, const struct expr *array, struct location 
 
     if (is_unsized(array->type))
         error_at(p, at, "an array with no size needs a constant index");
-    if (without_array(array->type)->base == TYPE_SAMPLER && has(p, FEATURE_130) && !has(p, FEATURE_400))
+    if (without_array(array->type)->base == TYPE_SAMPLER && has(p, FEATURE_130) && !has(p, FEATURE_GPU_SHADER5))
         error_at(p, at, "an array of samplers needs a constant index");
     if (!variable || is_vector(array->type))
         return;
-    if (variable->storage == STORAGE_UNIFORM && (unsigned)dimension_of(array) < outer_dimensions(variable))
+    if (variable->storage == STORAGE_UNIFORM && (unsigned)dimension_of(array) < outer_dimensions(variable) &&
+        !has(p, FEATURE_GPU_SHADER5))
         error_at(p, at, "an array of uniform blocks needs a constant index");
     if (variable->storage == STORAGE_OUT && stage_of(p) == IVY_STAGE_FRAGMENT && has(p, FEATURE_ES3))
         error_at(p, at, "an array of fragment outputs needs a constant index");

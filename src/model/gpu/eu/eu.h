@@ -10,6 +10,7 @@
 
 struct eu_cache;
 struct eu_kernel;
+struct eu_message;
 struct eu_thread;
 
 /* NULL when out of memory. Only the submitting thread uses the cache. */
@@ -44,6 +45,8 @@ struct eu_dispatch {
 
     struct pixel_backend *backend; /* fragment threads: where render target writes go */
     struct pixel_batch *pixels;
+    const struct fragment_thread *fragments; /* and who answers the pixel interpolator's messages */
+    void (*interpolate)(const struct fragment_thread *, const struct eu_message *);
 };
 
 typedef uint32_t eu_register[8];

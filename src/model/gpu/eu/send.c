@@ -82,6 +82,12 @@ eu_send(struct eu_thread *thread, const struct eu_op *op, uint32_t enables)
         eu_port_message(thread, &message);
         break;
     case ISA_SFID_GATEWAY: eu_gateway_message(thread, &message); break;
+    case ISA_SFID_INTERPOLATOR:
+        if (thread->dispatch->interpolate)
+            thread->dispatch->interpolate(thread->dispatch->fragments, &message);
+        else
+            gpu_report(thread->gpu, "E33", "only a fragment thread can ask the pixel interpolator");
+        break;
     case ISA_SFID_SPAWNER:
     case ISA_SFID_NULL: break;
     default: gpu_report(thread->gpu, "unmodelled", "messages to shared function %u", inst->sfid);

@@ -1,4 +1,5 @@
 /* Fragment dispatch: chooses a thread's width and writes its payload [SNB 2.1 §7.7]. */
+#include "model/gpu/eu/thread.h"
 #include "model/gpu/pipeline.h"
 
 enum { FIRST_LINEAR_MODE = 3, QUADS_PER_HALF = 4 };
@@ -136,23 +137,90 @@ store_quad(eu_register *to, unsigned quad, unsigned stride, quad_floats value)
     memcpy(&to[quad % QUADS_PER_HALF / 2 * stride][quad % 2 * 4], &value, sizeof value);
 }
 
+static ALWAYS_INLINE void
+store_barycentrics(const struct fragment_thread *thread, unsigned quad, bool linear, struct places places,
+                   eu_register *to)
+{
+    if (linear) {
+        store_quad(to, quad, 2, varying_at(thread, quad, VARYING_LINEAR, places));
+        store_quad(to + 1, quad, 2, varying_at(thread, quad, VARYING_LINEAR + 1, places));
+    } else {
+        quad_floats inverse_w = varying_at(thread, quad, VARYING_INVERSE_W, places);
+
+        store_quad(to, quad, 2, varying_at(thread, quad, VARYING_PERSPECTIVE, places) / inverse_w);
+        store_quad(to + 1, quad, 2, varying_at(thread, quad, VARYING_PERSPECTIVE + 1, places) / inverse_w);
+    }
+}
+
 static void
 write_barycentrics(const struct fragment_thread *thread, unsigned mode, unsigned first, unsigned end, eu_register *to)
 {
     static const enum hw_location locations[] = { HW_AT_PIXEL, HW_AT_CENTROID, HW_AT_SAMPLE };
 
-    for (unsigned quad = first; quad < end; quad++) {
-        struct places places = places_of(thread, quad, locations[mode % FIRST_LINEAR_MODE]);
+    for (unsigned quad = first; quad < end; quad++)
+        store_barycentrics(thread, quad, mode >= FIRST_LINEAR_MODE,
+                           places_of(thread, quad, locations[mode % FIRST_LINEAR_MODE]), to);
+}
 
-        if (mode >= FIRST_LINEAR_MODE) {
-            store_quad(to, quad, 2, varying_at(thread, quad, VARYING_LINEAR, places));
-            store_quad(to + 1, quad, 2, varying_at(thread, quad, VARYING_LINEAR + 1, places));
+/* The low four bits are signed sixteenths. */
+static float
+snapped_offset(uint32_t bits)
+{
+    return (float)((int32_t)(bits << 28) >> 28) / 16;
+}
+
+static struct places
+requested_places(const struct fragment_thread *thread, const struct eu_message *message, unsigned quad)
+{
+    const struct rasterizer *raster = &thread->batch->pipeline->raster;
+    unsigned type = isa_desc_get(message->descriptor, ISA_DESC_PI_TYPE);
+    unsigned x = isa_desc_get(message->descriptor, ISA_DESC_PI_X), y = isa_desc_get(message->descriptor, ISA_DESC_PI_Y);
+    struct places places = places_of(thread, quad, type == ISA_PI_AT_CENTROID ? HW_AT_CENTROID : HW_AT_PIXEL);
+
+    for (unsigned pixel = 0; pixel < 4 && type != ISA_PI_AT_CENTROID; pixel++) {
+        unsigned lane = quad % QUADS_PER_HALF * 4 + pixel;
+
+        if (type == ISA_PI_AT_SAMPLE) {
+            const int *offset = raster->offsets[y % raster->samples];
+
+            places.x[pixel] += (float)(offset[0] - raster->center) / SUBPIXELS;
+            places.y[pixel] += (float)(offset[1] - raster->center) / SUBPIXELS;
         } else {
-            quad_floats inverse_w = varying_at(thread, quad, VARYING_INVERSE_W, places);
+            bool by_lane = type == ISA_PI_AT_LANE_OFFSETS;
 
-            store_quad(to, quad, 2, varying_at(thread, quad, VARYING_PERSPECTIVE, places) / inverse_w);
-            store_quad(to + 1, quad, 2, varying_at(thread, quad, VARYING_PERSPECTIVE + 1, places) / inverse_w);
+            places.x[pixel] += snapped_offset(by_lane ? message->data[lane / 8][lane % 8] : x);
+            places.y[pixel] += snapped_offset(by_lane ? message->data[message->length / 2 + lane / 8][lane % 8] : y);
         }
+    }
+    return places;
+}
+
+/* The pixel interpolator [IVB 4.2 §4] answers with barycentrics as the payload has them. */
+static void
+answer_interpolator(const struct fragment_thread *thread, const struct eu_message *message)
+{
+    struct gpu *gpu = thread->batch->pipeline->gpu;
+    unsigned registers = 2 << isa_desc_get(message->descriptor, ISA_DESC_PI_SIMD16);
+    unsigned first = isa_desc_get(message->descriptor, ISA_DESC_PI_SLOT_GROUP) * QUADS_PER_HALF;
+    bool linear = isa_desc_get(message->descriptor, ISA_DESC_PI_LINEAR);
+    bool by_lane = isa_desc_get(message->descriptor, ISA_DESC_PI_TYPE) == ISA_PI_AT_LANE_OFFSETS;
+    eu_register answer[4];
+
+    if (message->header || message->response_length != registers || message->length != (by_lane ? registers : 1)) {
+        gpu_report(gpu, "message", "descriptor 0x%08x does not suit the pixel interpolator", message->descriptor);
+        return;
+    }
+    if (linear && !hw_unpack_clip(gpu->state.clip).linear_barycentrics)
+        gpu_report(gpu, "W55", "the interpolator is asked for linear barycentrics, which the clipper does not keep");
+
+    unsigned quads = MIN(registers, thread->pixels->count - MIN(first, thread->pixels->count));
+    for (unsigned quad = first; quad < first + quads; quad++)
+        store_barycentrics(thread, quad, linear, requested_places(thread, message, quad), answer);
+    for (unsigned i = 0; i < 2 * quads; i++) {
+        unsigned quad = i / 2, reg = quad / 2 * 2 + i % 2;
+
+        eu_store_lanes(&message->response[reg][quad % 2 * 4], load4(&answer[reg][quad % 2 * 4]),
+                       message->enables >> 4 * quad);
     }
 }
 
@@ -260,7 +328,9 @@ run_thread(const struct fragment_thread *thread, unsigned width)
     const struct fragment_batch *batch = thread->batch;
     const struct fragment_stage *stage = &batch->pipeline->fragment;
     struct worker *worker = batch->worker;
-    struct eu_dispatch dispatch = { .backend = worker->backend, .pixels = thread->pixels };
+    struct eu_dispatch dispatch = {
+        .backend = worker->backend, .pixels = thread->pixels, .fragments = thread, .interpolate = answer_interpolator
+    };
     eu_register *registers = eu_begin(worker->thread, stage->widths[width].kernel, GPU_PS);
     unsigned halves = width == 2 ? 2 : 1;
     eu_register *to = registers + 1 + halves;

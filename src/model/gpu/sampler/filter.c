@@ -1,6 +1,7 @@
 /* From coordinates to a level of detail, and the filters that span levels or several points [SNB 4.1 §2.2]. */
 #include <math.h>
 
+#include "hw/surface_format.h"
 #include "model/gpu/sampler/cube.h"
 #include "model/gpu/sampler/level.h"
 
@@ -252,7 +253,7 @@ sample_gather(const struct sample_request *request, float4 rgba[4])
     struct sample_point point;
     float4 texels[4][4];
 
-    if (request->surface->state.format == SURFACE_FORMAT_RG32_GATHER && (channel == 1 || channel == 2))
+    if (request->surface->state.format == HW_FORMAT_RG32_GATHER && (channel == 1 || channel == 2))
         channel ^= 3;
     find_point(request, &point, NULL);
     point.linear = splat_int(-1);

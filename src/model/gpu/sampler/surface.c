@@ -7,7 +7,7 @@ find_format(struct gpu *gpu, const struct hw_surface_state *state, enum gpu_path
 {
     enum ivy_format format = hw_format_from_number(state->format);
 
-    if (state->format == SURFACE_FORMAT_RG32_GATHER)
+    if (state->format == HW_FORMAT_RG32_GATHER)
         return IVY_FORMAT_R32G32_FLOAT;
     if (state->format == HW_FORMAT_RAW && path != GPU_PATH_SAMPLER && state->type == HW_SURFACE_BUFFER)
         return IVY_FORMAT_R8_UINT;

@@ -5,8 +5,6 @@
 #include "hw/packets.h"
 #include "model/gpu/sampler/codec.h"
 
-enum { SURFACE_FORMAT_RG32_GATHER = 0x97 }; /* R32G32_FLOAT_LD, whose green `gather4` finds in blue */
-
 struct surface {
     enum hw_surface_type type; /* NULL too for one that was reported */
     struct hw_surface_state state;
