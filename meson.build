@@ -79,9 +79,26 @@ install_man('docs/man/ivy-demo.1', 'docs/man/ivy-info.1', 'docs/man/ivy-run.1', 
 import('pkgconfig').generate(name: 'ivy', description: 'GLSL compiler and driver for Intel Ivy Bridge',
   libraries: ['-L${libdir}', '-livy'])
 
-if get_option('tests')
-  executable('example-triangle', 'examples/triangle.c', include_directories: includes, link_with: libivy)
+# The tests that hold on a real chip are installed for ivy-check, in the same places as in the build folder.
+check_folder = get_option('libdir') / 'ivy'
+check_programs = []
+if get_option('tests') or get_option('check')
   subdir('tests')
   subdir('igt')
+endif
+
+if get_option('check')
+  check_names = []
+  foreach program : check_programs
+    check_names += program.full_path().split(meson.project_build_root() + '/')[1]
+  endforeach
+  configure_file(input: 'src/tools/check/check.py', output: 'ivy-check', install_dir: get_option('bindir'),
+                 configuration: {'PROGRAMS': ' '.join(check_names), 'BIN_TO_PRIVATE': bin_to_private})
+  install_man('docs/man/ivy-check.1')
+  alias_target('check-programs', product + check_programs)
+endif
+
+if get_option('tests')
+  executable('example-triangle', 'examples/triangle.c', include_directories: includes, link_with: libivy)
   subdir('bench')
 endif

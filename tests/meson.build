@@ -7,17 +7,27 @@ ivy_run = tools['ivy-run']
 on_model = ['--device', 'model', '--strict']
 gl_stack = [model, egl_vendor, dri_driver, dri_copy_link]
 
+# Without the tests, these three build only what ivy-check runs.
+subdir('gl')
+subdir('legacy')
+subdir('driver')
+if not get_option('tests')
+  subdir_done()
+endif
+
 subdir('util')
 subdir('hw')
-subdir('gl')
 subdir('compiler')
 subdir('cache')
 subdir('model')
-subdir('driver')
-subdir('legacy')
 subdir('loader')
 subdir('fuzz')
 
 test('layers', python, args: files('layers_test.py'), suite: 'unit')
 test('docs', python, args: [files('docs_test.py'), meson.project_build_root()], depends: product, suite: 'gl')
 subdir('released')
+
+if get_option('check')
+  test('ivy-check', python, args: [files('check_test.py'), meson.project_build_root()], depends: product + check_programs,
+       suite: 'gl', timeout: 300)
+endif

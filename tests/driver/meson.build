@@ -1,7 +1,10 @@
 # Each program runs on both chips. Deferring batches shows a missing wait, and purging a dead buffer that is recycled.
 driver_rig = static_library('driver-rig', 'rig.c', dependencies: [driver_dep, cmocka])
 foreach name : ['blend', 'blit', 'commands', 'draw', 'sequence', 'sharing', 'transfer']
-  program = executable(name + '_test', name + '_test.c', link_with: driver_rig, dependencies: [driver_dep, cmocka])
+  needs_model = name in ['commands', 'sharing']
+  program = executable(name + '_test', name + '_test.c', link_with: driver_rig, dependencies: [driver_dep, cmocka],
+                       install: get_option('check') and not needs_model, install_dir: check_folder / 'tests/driver')
+  check_programs += needs_model ? [] : [program]
   test('driver-' + name, ivy_run, args: on_model + ['--model', 'defer=on,scanout', program], depends: model, suite: 'gl')
   test('driver-' + name + '-gt1', ivy_run, depends: model, suite: 'gl',
        args: on_model + ['--gt', '1', '--swizzle', 'on', '--model', 'purge=on,interrupt=3', program])
@@ -10,6 +13,9 @@ foreach name : ['blend', 'blit', 'commands', 'draw', 'sequence', 'sharing', 'tra
          suite: 'full', timeout: 600)
   endif
 endforeach
+if not get_option('tests')
+  subdir_done()
+endif
 
 foreach name : ['interface', 'kernel']
   program = executable(name + '_test', name + '_test.c', link_with: driver_rig, dependencies: [driver_dep, cmocka])

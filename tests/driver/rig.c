@@ -11,6 +11,13 @@ unsigned stalls, recompiles;
 static void *kept[4096];
 static unsigned kept_count;
 
+/* ivy-check runs one test at a time, which this release of cmocka can be told only by a call. */
+static __attribute__((constructor)) void
+choose_tests(void)
+{
+    cmocka_set_test_filter(getenv("CMOCKA_TEST_FILTER"));
+}
+
 static void
 count_message(void *user, enum ivy_message kind, const char *line)
 {

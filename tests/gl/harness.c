@@ -2,6 +2,14 @@
 #include "harness.h"
 
 #include <math.h>
+#include <stdlib.h>
+
+/* ivy-check runs one test at a time, which this release of cmocka can be told only by a call. */
+static __attribute__((constructor)) void
+choose_tests(void)
+{
+    cmocka_set_test_filter(getenv("CMOCKA_TEST_FILTER"));
+}
 
 EGLDisplay
 test_display(void)

@@ -6,9 +6,14 @@ gl_harness = declare_dependency(
 gl_tests = ['raster', 'sample']
 gl_tests += 'pipeline'
 foreach name : gl_tests + ['state', 'texture', 'texture_es', 'framebuffer', 'errors', 'include', 'draw', 'blend', 'hazard', 'program', 'threads', 'lifetime', 'query']
-  test('gl ' + name, ivy_run, args: on_model + [executable(name + '_test', name + '_test.c', dependencies: gl_harness)],
-       depends: gl_stack, suite: 'gl')
+  program = executable(name + '_test', name + '_test.c', dependencies: gl_harness,
+                       install: get_option('check'), install_dir: check_folder / 'tests/gl')
+  check_programs += program
+  test('gl ' + name, ivy_run, args: on_model + [program], depends: gl_stack, suite: 'gl')
 endforeach
+if not get_option('tests')
+  subdir_done()
+endif
 
 calls_table = custom_target('gl-calls', input: 'calls.py', output: 'calls.c', depend_files: gl_registry,
   command: [gl_python, '@INPUT@', gl_xml, files('../../src/gl/extensions.c'), '@OUTPUT@'])

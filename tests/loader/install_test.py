@@ -42,6 +42,8 @@ def main():
         for loader in ("dri", "egl"):
             assert b"ivy 0." in run(*ivy_run, "--loader", loader, prefix / "bin/ivy-demo", f"{loader}.png")
             assert len(set(run("pngtopnm", f"{loader}.png"))) > 200
+        run(*ivy_run, prefix / "bin/ivy-check")
+        assert Path("ivy-report.md").read_text().count("| SUCCESS |") > 200
         assert len(list(prefix.glob("share/man/man1/*"))) == len(list(prefix.glob("bin/*")))
 
         package = next(prefix.glob("**/pkgconfig/ivy.pc"))

@@ -6,6 +6,7 @@
 #include "util/macros.h"
 
 enum pci_case { PCI_CASE_IVB, PCI_CASE_NONE, PCI_CASE_HASWELL, PCI_CASE_UNBOUND, PCI_CASE_DENIED };
+enum defect { DEFECT_NONE, DEFECT_HIZ, DEFECT_SIMD16 };
 enum injected_error { INJECT_ENOMEM, INJECT_ENOSPC, INJECT_EIO, INJECT_EINVAL };
 
 /* X(field, word, default, the values by name or NULL for a number, meaning) */
@@ -32,6 +33,8 @@ enum injected_error { INJECT_ENOMEM, INJECT_ENOSPC, INJECT_EIO, INJECT_EINVAL };
     X(aperture, "aperture", 2048, NULL, "Megabytes that a batch's buffers may take before it gives ENOSPC")          \
     X(purge, "purge", 0, "off|on", "Drop the pages of every buffer marked as not needed")                            \
     X(scanout, "scanout", 0, "off|on", "Every shared buffer is on the display, which does not see the CPU's caches") \
+    X(defect, "defect", DEFECT_NONE, "none|hiz|simd16",                                                              \
+      "A faulty chip: HiZ hangs it, or it draws nothing given both SIMD widths")                                     \
     X(hang, "hang", 0, NULL, "The Nth batch hangs the GPU")                                                          \
     X(wedge, "wedge", 0, "off|on", "A hung GPU cannot be reset, so every later batch gives EIO")
 

@@ -6,6 +6,7 @@
 #include <sched.h>
 #include <unistd.h>
 
+#include "hw/packets.h"
 #include "model/kernel/counters.h"
 #include "model/kernel/forms.h"
 #include "model/kernel/kernel.h"
@@ -95,13 +96,39 @@ reconcile_mappings(const struct request *request)
 }
 
 static void
+drop_draws_of_both_widths(uint32_t *words, const uint32_t *end)
+{
+    struct hw_ps ps = { 0 };
+
+    for (; end - words >= HW_DWORDS_ps; words += MAX(hw_command_dwords(*words), 1)) {
+        if (hw_command_id(*words) == HW_ID_ps)
+            ps = hw_unpack_ps(words);
+        else if (hw_command_id(*words) == HW_ID_primitive && ps.simd8 && ps.simd16)
+            memset(words, 0, HW_DWORDS_primitive * sizeof *words); /* MI_NOOP */
+    }
+}
+
+/* False if the batch hangs. A defect stands for a chip that differs from the model, to try ivy-check on. */
+static bool
+execute(struct request *request)
+{
+    enum defect defect = model_options()->defect;
+    uint64_t hiz_clears = gpu->counters.hiz_clears;
+
+    if (defect == DEFECT_SIMD16)
+        drop_draws_of_both_widths(request->copy, request->copy + request->batch.dword_count);
+    return request->number != model_options()->hang && gpu_execute(gpu, request->context->hardware, &request->batch) &&
+           (defect != DEFECT_HIZ || gpu->counters.hiz_clears == hiz_clears);
+}
+
+static void
 run(struct request *request)
 {
     reconcile_mappings(request);
     for (size_t i = 0; i < request->patch_count; i++)
         *request->patches[i].place = request->patches[i].value;
 
-    if (request->number == model_options()->hang || !gpu_execute(gpu, request->context->hardware, &request->batch)) {
+    if (!execute(request)) {
         hung[hang_count++ % REMEMBERED_HANGS] = request->number;
         gpu->counters.hangs++;
         context_blame(request->context);

@@ -1,10 +1,12 @@
 /* ivy-demo: renders a scene through the system's EGL to a PNG, and prints each shader's statistics. */
 #include <epoxy/egl.h>
 #include <epoxy/gl.h>
+#include <errno.h>
 #include <getopt.h>
 #include <png.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "scene.h"
 
@@ -41,6 +43,20 @@ start_context(EGLDisplay display)
     return context && eglMakeCurrent(display, surface, surface, context);
 }
 
+/* Netpbm's format, which a script can read with no library. */
+static bool
+write_pam(const char *path, const unsigned char *pixels)
+{
+    FILE *file = fopen(path, "wb");
+
+    if (!file)
+        return false;
+    fprintf(file, "P7\nWIDTH %d\nHEIGHT %d\nDEPTH 4\nMAXVAL 255\nTUPLTYPE RGB_ALPHA\nENDHDR\n", width, height);
+    for (size_t row = height; row--;)
+        fwrite(pixels + row * width * 4, 4, width, file);
+    return !(ferror(file) | fclose(file));
+}
+
 static bool
 save(const char *path, unsigned char *pixels)
 {
@@ -53,8 +69,9 @@ save(const char *path, unsigned char *pixels)
         return false;
     }
     /* A negative stride, since GL's rows run upwards. */
-    if (!png_image_write_to_file(&image, path, 0, pixels, -width * 4, NULL)) {
-        fprintf(stderr, "ivy-demo: cannot write %s: %s\n", path, image.message);
+    bool is_pam = !strcmp(strrchr(path, '.') ?: "", ".pam");
+    if (is_pam ? !write_pam(path, pixels) : !png_image_write_to_file(&image, path, 0, pixels, -width * 4, NULL)) {
+        fprintf(stderr, "ivy-demo: cannot write %s: %s\n", path, is_pam ? strerror(errno) : image.message);
         return false;
     }
     printf("The picture is in %s\n", path);
