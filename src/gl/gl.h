@@ -22,6 +22,7 @@ struct gl_context_desc {
     bool lose_on_reset;
     bool keep_work_on_release; /* KHR_context_flush_control */
     struct gl_context *share;
+    void (*notice_viewport)(struct gl_context *ctx, unsigned width, unsigned height); /* may be NULL */
     void *loader; /* the loader's own, kept in ctx->desc */
 };
 

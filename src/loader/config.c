@@ -10,6 +10,7 @@ static const struct loader_config colors[] = {
     { { IVY_FORMAT_B8G8R8X8_UNORM_SRGB }, DRM_FORMAT_XRGB8888, { 8, 8, 8, 0 }, { 16, 8, 0, -1 }, .srgb = true },
     { { IVY_FORMAT_B5G6R5_UNORM }, DRM_FORMAT_RGB565, { 5, 6, 5, 0 }, { 11, 5, 0, -1 } },
     { { IVY_FORMAT_R8G8B8A8_UNORM }, DRM_FORMAT_ABGR8888, { 8, 8, 8, 8 }, { 0, 8, 16, 24 } },
+    { { IVY_FORMAT_R8G8B8X8_UNORM }, DRM_FORMAT_XBGR8888, { 8, 8, 8, 0 }, { 0, 8, 16, -1 } },
 };
 
 static const struct {
@@ -43,4 +44,22 @@ loader_config_at(unsigned index, struct loader_config *config)
     config->visual.has_accum = companions[companion].accum;
     config->visual.double_buffered = index % 2;
     return true;
+}
+
+const struct config_attribute *
+config_find_attribute(const struct config_attribute *table, size_t count, int name)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (table[i].name == name)
+            return &table[i];
+    }
+    return NULL;
+}
+
+bool
+config_wish_holds(const struct config_attribute *attribute, int value, int wish)
+{
+    const bool holds[] = { [AT_LEAST] = value >= wish, value == wish, (value & wish) == wish, true };
+
+    return wish == -1 || holds[attribute->rule];
 }

@@ -65,6 +65,13 @@ image_format_of(enum ivy_format format)
     return NULL;
 }
 
+/* The codes of such pairs differ in their first letter. */
+uint32_t
+image_opaque_fourcc(uint32_t fourcc)
+{
+    return (fourcc & 0xff) == 'A' ? (fourcc & ~0xff) | 'X' : fourcc;
+}
+
 static enum image_error
 start_image(struct image *image, uint32_t fourcc, int width, int height)
 {
@@ -130,7 +137,7 @@ image_from_gl(struct image *image, struct gl_context *ctx, GLenum target, GLuint
         return IMAGE_BAD_PARAMETER;
 
     const struct ivy_resource_desc *desc = ivy_resource_desc(source.resource);
-    *image = (struct image){ image_format_of(desc->format),
+    *image = (struct image){ image_format_of(format_linear(desc->format)),
                              minify(desc->width, source.level),
                              minify(desc->height, source.level),
                              { ivy_retain(source.resource) },

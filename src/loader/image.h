@@ -25,6 +25,9 @@ extern const uint64_t image_modifiers[IMAGE_MODIFIERS];
 const struct image_format *image_format_of_fourcc(uint32_t fourcc);
 const struct image_format *image_format_of(enum ivy_format format);
 
+/* The same format with its alpha channel unused. */
+uint32_t image_opaque_fourcc(uint32_t fourcc);
+
 /* As eglQueryDmaBufFormatsEXT and eglQueryDmaBufModifiersEXT. False for an unknown format. */
 void image_list_formats(int room, int *fourccs, int *count);
 bool image_list_modifiers(uint32_t fourcc, int room, uint64_t *modifiers, unsigned *external_only, int *count);

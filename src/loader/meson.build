@@ -1,6 +1,7 @@
 loader_dep = declare_dependency(
   sources: [gl_api[0], files('config.c', 'image.c', 'present.c', 'yuv.c')],
   dependencies: [gl_dep, libdrm],
+  compile_args: '-DIVY_VERSION_NUMBERS=' + meson.project_version().replace('.', ','),
   # A guest in other people's processes: it exports only its entry points, and its threads outlive a dlclose.
   link_args: ['-Wl,--exclude-libs,ALL', '-Wl,-z,nodelete'])
 
@@ -10,30 +11,48 @@ dri_sources = files(
   'dri/copy.c',
   'dri/drawable.c',
   'dri/fence.c',
-  'dri/image.c', 'dri/options.c',
+  'dri/image.c',
+  'dri/options.c',
   'dri/screen.c',
 )
 
 wayland_scanner = find_program('wayland-scanner')
 dmabuf_protocol = dependency('wayland-protocols').get_variable('pkgdatadir') / 'unstable' / 'linux-dmabuf' / 'linux-dmabuf-unstable-v1.xml'
 
-egl_dependencies = [
-  dependency('x11-xcb'),
-  dependency('wayland-client'),
-  dependency('wayland-egl-backend'),
-]
-egl_sources = [
+door_dependencies = [dependency('libglvnd'), dependency('glproto')]
+foreach name : ['x11-xcb', 'xcb-dri3', 'xcb-present', 'xcb-randr', 'xcb-sync', 'xcb-xfixes', 'wayland-client',
+                'wayland-egl-backend']
+  door_dependencies += dependency(name)
+endforeach
+
+door_sources = [
   files(
+    'device.c',
     'egl/config.c',
     'egl/context.c',
+    'egl/device.c',
     'egl/display.c',
     'egl/image.c',
     'egl/object.c',
+    'egl/platform.c',
     'egl/surface.c',
     'egl/sync.c',
     'egl/vendor.c',
-    'egl/wayland.c',
-    'egl/x11.c',
+    'gbm/buffer.c',
+    'gbm/device.c',
+    'glx/config.c',
+    'glx/context.c',
+    'glx/drawable.c',
+    'glx/font.c',
+    'glx/screen.c',
+    'glx/swap.c',
+    'glx/vendor.c',
+    'wsi/gbm.c',
+    'wsi/swap_chain.c',
+    'wsi/wayland.c',
+    'wsi/x11_chain.c',
+    'wsi/x11_events.c',
+    'wsi/x11_screen.c',
   ),
   custom_target('dmabuf-header', input: dmabuf_protocol, output: 'linux-dmabuf.h',
     command: [wayland_scanner, 'client-header', '@INPUT@', '@OUTPUT@']),

@@ -18,18 +18,19 @@ present_resize(struct ivy_screen *screen, const struct loader_config *config, st
 }
 
 char *
-present_read(struct gl_context *ctx, const struct loader_config *config, struct ivy_resource *buffer)
+present_read(struct gl_context *ctx, const struct loader_config *config, struct ivy_resource *buffer,
+             const struct ivy_rect *rect)
 {
     const struct ivy_resource_desc *desc = ivy_resource_desc(buffer);
-    struct ivy_box box = { 0, 0, 0, desc->width, desc->height, 1 };
+    struct ivy_box box = rect ? (struct ivy_box){ rect->x, rect->y, 0, rect->width, rect->height, 1 }
+                              : (struct ivy_box){ 0, 0, 0, desc->width, desc->height, 1 };
     struct ivy_mapping *mapping = ivy_map(ctx->pipe, buffer, 0, &box, IVY_MAP_READ);
-    size_t stride = present_x_stride(config, desc->width),
-           used = loader_config_bits(config) > 16 ? stride : 2 * desc->width;
+    size_t stride = present_x_stride(config, box.width), used = loader_config_bits(config) > 16 ? stride : 2 * box.width;
 
     if (!mapping)
         return NULL;
-    char *pixels = calloc(desc->height, stride);
-    for (size_t y = 0; pixels && y < desc->height; y++)
+    char *pixels = calloc(box.height, stride);
+    for (int y = 0; pixels && y < box.height; y++)
         memcpy(pixels + y * stride, (const char *)mapping->data + y * mapping->row_stride, used);
     ivy_unmap(ctx->pipe, mapping);
     return pixels;

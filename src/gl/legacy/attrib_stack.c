@@ -250,6 +250,34 @@ gl_PopAttrib(struct gl_context *ctx)
     free_attribs(ctx, saved);
 }
 
+/* The record changes stacks, and what named the source's own objects comes to name the destination's. */
+bool
+gl_copy_attribs(struct gl_context *to, struct gl_context *from, GLbitfield groups)
+{
+    unsigned depth = from->legacy->attrib_depth;
+
+    gl_context_pipe(from);
+    if (MAX(depth, to->legacy->attrib_depth) < ATTRIB_STACK_DEPTH)
+        gl_PushAttrib(from, groups);
+    if (from->legacy->attrib_depth == depth)
+        return false;
+
+    struct saved_attribs *saved = from->legacy->attribs[--from->legacy->attrib_depth];
+    gl_reference(from, &saved->draw, to->framebuffer.window);
+    gl_reference(from, &saved->read, to->framebuffer.window);
+    memcpy(saved->draw_buffers, from->framebuffer.window->draw_buffers, sizeof saved->draw_buffers);
+    saved->read_buffer = from->framebuffer.window->read_buffer;
+    for (unsigned i = 0; saved->units && i < GL_UNIT_COUNT * SAMPLER_TARGET_COUNT; i++) {
+        struct gl_texture **texture = &saved->units[i / SAMPLER_TARGET_COUNT].textures[i % SAMPLER_TARGET_COUNT];
+
+        if (!(*texture)->object.name || to->shared != from->shared)
+            gl_reference(from, texture, to->texture.defaults[i % SAMPLER_TARGET_COUNT]);
+    }
+    to->legacy->attribs[to->legacy->attrib_depth++] = saved;
+    gl_PopAttrib(to);
+    return true;
+}
+
 struct saved_client_attribs {
     GLbitfield groups;
     struct gl_packing pack, unpack;

@@ -162,3 +162,6 @@ void gl_legacy_fill_uniforms(struct gl_context *ctx, struct gl_executable *execu
 void gl_legacy_set_clip_planes(struct gl_context *ctx);
 void gl_legacy_draw(struct gl_context *ctx, const struct gl_draw *draw);
 void *gl_legacy_pointer(struct gl_context *ctx, GLenum pname);
+
+/* For glXCopyContext. False if memory or an attribute stack is full. */
+bool gl_copy_attribs(struct gl_context *to, struct gl_context *from, GLbitfield groups);

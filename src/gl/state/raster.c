@@ -15,6 +15,8 @@ void
 gl_Viewport(struct gl_context *ctx, GLint x, GLint y, GLsizei width, GLsizei height)
 {
     set_box(ctx, ctx->viewport.box, x, y, MIN(width, GL_VIEWPORT_LIMIT), MIN(height, GL_VIEWPORT_LIMIT));
+    if (ctx->desc.notice_viewport)
+        ctx->desc.notice_viewport(ctx, width, height);
 }
 
 void

@@ -80,6 +80,7 @@ dri_create_context(__DRIscreen *screen, int api, const __DRIconfig *config, __DR
                                     .share = share ? share->gl : NULL };
     enum gl_create_error why = GL_CREATE_NO_MEMORY;
 
+    desc.notice_viewport = screen->copy_loader ? dri_copy_notice_viewport : NULL;
     desc.major = desc.api == GL_API_ES ? 2 : 1;
     *error = desc.api && screen->pipe ? __DRI_CTX_ERROR_SUCCESS : __DRI_CTX_ERROR_BAD_API;
     for (unsigned i = 0; i < count && !*error; i++)
@@ -117,10 +118,12 @@ dri_bind_context(__DRIcontext *context, __DRIdrawable *draw, __DRIdrawable *read
 {
     if (!context || _glapi_get_dispatch_table_size() > ARRAY_SIZE(dispatch))
         return false;
-    if (draw)
-        gl_drawable_invalidate(&draw->gl);
     if (!gl_make_current(context->gl, draw ? &draw->gl : NULL, read ? &read->gl : NULL))
         return false;
+
+    /* The window may be resized before the first draw. */
+    if (draw)
+        gl_drawable_invalidate(&draw->gl);
     _glapi_set_context(context);
     _glapi_set_dispatch(dispatch);
     return true;

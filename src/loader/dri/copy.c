@@ -46,7 +46,7 @@ static void
 put_image(__DRIdrawable *drawable, struct gl_context *ctx, struct ivy_resource *buffer, int operation)
 {
     const struct ivy_resource_desc *desc = ivy_resource_desc(buffer);
-    char *pixels = drawable->loader ? present_read(ctx, &drawable->config, buffer) : NULL;
+    char *pixels = drawable->loader ? present_read(ctx, &drawable->config, buffer, NULL) : NULL;
 
     if (pixels)
         drawable->screen->copy_loader->putImage(drawable, operation, 0, 0, desc->width, desc->height, pixels,
@@ -76,4 +76,19 @@ dri_copy_swap_buffers(__DRIdrawable *drawable)
     put_image(drawable, ctx, back, __DRI_SWRAST_IMAGE_OP_SWAP);
     if (drawable->own_buffers[GL_WINDOW_FRONT])
         SWAP(drawable->own_buffers[GL_WINDOW_FRONT], drawable->own_buffers[GL_WINDOW_BACK]);
+}
+
+/* A program answers a resize with a new viewport, whenever in the frame it hears of it. */
+void
+dri_copy_notice_viewport(struct gl_context *ctx, unsigned width, unsigned height)
+{
+    __DRIdrawable *drawable = (__DRIdrawable *)ctx->framebuffer.draw_drawable;
+    int x, y, now_width = 0, now_height = 0;
+
+    if (!drawable || !drawable->loader || ctx->framebuffer.draw != ctx->framebuffer.window ||
+        ((int)width == drawable->gl.width && (int)height == drawable->gl.height))
+        return;
+    drawable->screen->copy_loader->getDrawableInfo(drawable, &x, &y, &now_width, &now_height, drawable->loader);
+    if (now_width != drawable->gl.width || now_height != drawable->gl.height)
+        gl_drawable_invalidate(&drawable->gl);
 }

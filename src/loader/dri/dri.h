@@ -63,6 +63,7 @@ bool dri_copy_get_buffers(struct gl_drawable *drawable, struct gl_context *ctx, 
                           struct ivy_resource *buffers[2]);
 void dri_copy_show_front(struct gl_drawable *drawable, struct gl_context *ctx);
 void dri_copy_fetch_front(__DRIdrawable *drawable, struct gl_context *ctx);
+void dri_copy_notice_viewport(struct gl_context *ctx, unsigned width, unsigned height);
 void dri_copy_swap_buffers(__DRIdrawable *drawable);
 
 /* image.c */

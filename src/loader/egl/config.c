@@ -2,18 +2,14 @@
 #include <stdlib.h>
 
 #include "loader/egl/egl.h"
+#include "loader/wsi/x11.h"
 
 enum { APIS = EGL_OPENGL_BIT | EGL_OPENGL_ES2_BIT | EGL_OPENGL_ES3_BIT };
 
-enum rule { AT_LEAST, EXACTLY, ALL_BITS, IGNORED };
-
-/* Table 3.4. Attributes that are the same for every configuration have their value here. */
-static const struct attribute {
-    EGLint name;
-    enum rule rule;
-    EGLint default_wish, value;
-} attributes[] = {
+/* Table 3.4. */
+static const struct config_attribute attributes[] = {
     { EGL_CONFIG_ID, EXACTLY, EGL_DONT_CARE },
+    { EGL_MATCH_NATIVE_PIXMAP, IGNORED, EGL_NONE },
     { EGL_RED_SIZE },
     { EGL_GREEN_SIZE },
     { EGL_BLUE_SIZE },
@@ -25,7 +21,7 @@ static const struct attribute {
     { EGL_STENCIL_SIZE },
     { EGL_SAMPLE_BUFFERS },
     { EGL_SAMPLES },
-    { EGL_BIND_TO_TEXTURE_RGB, EXACTLY, EGL_DONT_CARE },
+    { EGL_BIND_TO_TEXTURE_RGB, EXACTLY, EGL_DONT_CARE, EGL_TRUE },
     { EGL_BIND_TO_TEXTURE_RGBA, EXACTLY, EGL_DONT_CARE },
     { EGL_COLOR_BUFFER_TYPE, EXACTLY, EGL_RGB_BUFFER, EGL_RGB_BUFFER },
     { EGL_CONFIG_CAVEAT, EXACTLY, EGL_DONT_CARE, EGL_NONE },
@@ -33,12 +29,11 @@ static const struct attribute {
     { EGL_RENDERABLE_TYPE, ALL_BITS, 0, APIS }, /* the default is ES 1, but many ES 2 programs leave it */
     { EGL_SURFACE_TYPE, ALL_BITS, EGL_WINDOW_BIT },
     { EGL_LEVEL, EXACTLY },
-    { EGL_MATCH_NATIVE_PIXMAP, EXACTLY, EGL_NONE, EGL_NONE },
     { EGL_MAX_PBUFFER_WIDTH, IGNORED, 0, LARGEST_PBUFFER },
     { EGL_MAX_PBUFFER_HEIGHT, IGNORED, 0, LARGEST_PBUFFER },
     { EGL_MAX_PBUFFER_PIXELS, IGNORED, 0, (LARGEST_PBUFFER * LARGEST_PBUFFER) },
     { EGL_MIN_SWAP_INTERVAL, EXACTLY, EGL_DONT_CARE, 0 },
-    { EGL_MAX_SWAP_INTERVAL, EXACTLY, EGL_DONT_CARE, 1 },
+    { EGL_MAX_SWAP_INTERVAL, EXACTLY, EGL_DONT_CARE },
     { EGL_NATIVE_RENDERABLE, EXACTLY, EGL_DONT_CARE },
     { EGL_NATIVE_VISUAL_ID, IGNORED },
     { EGL_NATIVE_VISUAL_TYPE, EXACTLY, EGL_DONT_CARE },
@@ -48,7 +43,7 @@ static const struct attribute {
     { EGL_TRANSPARENT_BLUE_VALUE, IGNORED },
 };
 
-enum { WISH_ID, WISH_RED };
+enum { WISH_ID, WISH_PIXMAP, WISH_RED };
 
 static bool
 same_but_for_srgb(const struct loader_config *a, const struct loader_config *b)
@@ -57,14 +52,33 @@ same_but_for_srgb(const struct loader_config *a, const struct loader_config *b)
            a->visual.samples == b->visual.samples;
 }
 
+/* Wayland can wait only for the next frame. */
+static void
+add_config(struct egl_display *display, const struct loader_config *linear, const EGLint *visual)
+{
+    struct egl_config *config = &display->configs[display->config_count++];
+
+    *config = (struct egl_config){ *linear, .id = display->config_count, EGL_PBUFFER_BIT | EGL_SWAP_BEHAVIOR_PRESERVED_BIT,
+                                   .visual_type = EGL_NONE, egl_x11_screen(display) ? 1000 : 1 };
+    if (!visual)
+        return;
+    config->visual_id = *visual;
+    config->surface_types |= EGL_WINDOW_BIT;
+    if (egl_x11_screen(display)) {
+        config->visual_type = XCB_VISUAL_CLASS_TRUE_COLOR;
+        config->surface_types |= linear->visual.samples ? 0 : EGL_PIXMAP_BIT;
+    }
+}
+
 /* In EGL the surface, not the configuration, chooses sRGB and double buffering. */
 void
 egl_make_configs(struct egl_display *display)
 {
+    const struct egl_platform *platform = display->platform;
     struct loader_config each;
 
     display->config_count = 0;
-    for (unsigned i = 0; loader_config_at(i, &each) && display->config_count < EGL_CONFIG_LIMIT; i++) {
+    for (unsigned i = 0; loader_config_at(i, &each) && display->config_count + 2 <= EGL_CONFIG_LIMIT; i++) {
         if (each.visual.double_buffered || each.visual.has_accum)
             continue;
         for (unsigned j = 0; each.srgb && j < display->config_count; j++) {
@@ -73,11 +87,11 @@ egl_make_configs(struct egl_display *display)
         }
         if (each.srgb)
             continue;
-        struct egl_config *config = &display->configs[display->config_count++];
-        *config = (struct egl_config){ each, .id = display->config_count, EGL_PBUFFER_BIT, .visual_type = EGL_NONE };
-        if (display->platform->supports_windows && display->platform->supports_windows(display, config))
-            config->surface_types |=
-                EGL_WINDOW_BIT | (display->platform->fetch_pixmap && !each.visual.samples ? EGL_PIXMAP_BIT : 0);
+
+        EGLint visuals[2];
+        unsigned count = platform->list_visuals ? platform->list_visuals(display->connection, &each, visuals) : 0;
+        for (unsigned j = 0; j < MAX(count, 1); j++)
+            add_config(display, &each, count ? &visuals[j] : NULL);
     }
 }
 
@@ -91,18 +105,16 @@ egl_find_config(struct egl_display *display, EGLConfig handle)
     return egl_fail(EGL_BAD_CONFIG);
 }
 
-static const struct attribute *
+static const struct config_attribute *
 find_attribute(EGLint name)
 {
-    for (size_t i = 0; i < ARRAY_SIZE(attributes); i++) {
-        if (attributes[i].name == name)
-            return &attributes[i];
-    }
-    return egl_fail(EGL_BAD_ATTRIBUTE);
+    const struct config_attribute *attribute = config_find_attribute(attributes, ARRAY_SIZE(attributes), name);
+
+    return attribute ? attribute : egl_fail(EGL_BAD_ATTRIBUTE);
 }
 
 static EGLint
-value_of(const struct egl_config *egl_config, const struct attribute *attribute)
+value_of(const struct egl_config *egl_config, const struct config_attribute *attribute)
 {
     const struct loader_config *config = &egl_config->linear;
 
@@ -117,7 +129,8 @@ value_of(const struct egl_config *egl_config, const struct attribute *attribute)
     case EGL_STENCIL_SIZE: return config->stencil;
     case EGL_SAMPLE_BUFFERS: return config->visual.samples > 0;
     case EGL_SAMPLES: return config->visual.samples;
-    case EGL_BIND_TO_TEXTURE_RGB: return !config->sizes[3];
+    case EGL_MAX_SWAP_INTERVAL: return egl_config->max_swap_interval;
+    case EGL_NATIVE_RENDERABLE: return (egl_config->surface_types & EGL_PIXMAP_BIT) != 0;
     case EGL_BIND_TO_TEXTURE_RGBA: return config->sizes[3] > 0;
     case EGL_SURFACE_TYPE: return egl_config->surface_types;
     case EGL_NATIVE_VISUAL_ID: return egl_config->visual_id;
@@ -131,7 +144,7 @@ egl_GetConfigAttrib(EGLDisplay handle, EGLConfig config, EGLint name, EGLint *va
 {
     EGL_LOCKED;
     struct egl_display *display = egl_find_display(handle);
-    const struct attribute *attribute = display && egl_find_config(display, config) ? find_attribute(name) : NULL;
+    const struct config_attribute *attribute = display && egl_find_config(display, config) ? find_attribute(name) : NULL;
 
     if (!attribute)
         return EGL_FALSE;
@@ -142,17 +155,17 @@ egl_GetConfigAttrib(EGLDisplay handle, EGLConfig config, EGLint name, EGLint *va
 }
 
 static bool
-matches(const struct egl_config *config, const EGLint *wishes)
+matches(const struct egl_config *config, const EGLint *wishes, uint8_t pixmap_depth)
 {
     if (wishes[WISH_ID] != EGL_DONT_CARE)
         return config->id == wishes[WISH_ID];
     for (size_t i = 0; i < ARRAY_SIZE(attributes); i++) {
-        EGLint value = value_of(config, &attributes[i]), wish = wishes[i];
-        const bool holds[] = { [AT_LEAST] = value >= wish, value == wish, (value & wish) == wish, true };
-        if (wish != EGL_DONT_CARE && !holds[attributes[i].rule])
+        bool is_moot = attributes[i].name == EGL_NATIVE_VISUAL_TYPE && !(config->surface_types & EGL_WINDOW_BIT);
+
+        if (!is_moot && !config_wish_holds(&attributes[i], value_of(config, &attributes[i]), wishes[i]))
             return false;
     }
-    return true;
+    return !pixmap_depth || (config->surface_types & EGL_PIXMAP_BIT && x11_suits_depth(&config->linear, pixmap_depth));
 }
 
 /* Smaller sorts first: more of the colour bits that were asked for, then less of everything. */
@@ -178,13 +191,18 @@ compare(const void *a, const void *b, void *wishes)
 static EGLBoolean
 list_configs(struct egl_display *display, EGLint *wishes, EGLConfig *configs, EGLint room, EGLint *count)
 {
+    const struct x11_screen *x11 = egl_x11_screen(display);
+    bool has_pixmap = wishes && wishes[WISH_PIXMAP] != EGL_NONE;
+    uint8_t pixmap_depth = has_pixmap && x11 ? x11_geometry(x11->xcb, wishes[WISH_PIXMAP]).depth : 0;
     EGLConfig found[EGL_CONFIG_LIMIT];
 
+    if (has_pixmap && !pixmap_depth)
+        return egl_result(EGL_BAD_NATIVE_PIXMAP);
     if (!count)
         return egl_result(EGL_BAD_PARAMETER);
     *count = 0;
     for (unsigned i = 0; i < display->config_count; i++) {
-        if (!wishes || matches(&display->configs[i], wishes))
+        if (!wishes || matches(&display->configs[i], wishes, pixmap_depth))
             found[(*count)++] = &display->configs[i];
     }
     if (wishes)
@@ -205,6 +223,22 @@ egl_GetConfigs(EGLDisplay handle, EGLConfig *configs, EGLint room, EGLint *count
     return display && list_configs(display, NULL, configs, room, count);
 }
 
+static bool
+is_valid_wish(EGLint name, EGLint wish)
+{
+    if (wish == EGL_DONT_CARE)
+        return name != EGL_LEVEL && name != EGL_MATCH_NATIVE_PIXMAP;
+    switch (name) {
+    case EGL_BIND_TO_TEXTURE_RGB:
+    case EGL_BIND_TO_TEXTURE_RGBA:
+    case EGL_NATIVE_RENDERABLE: return wish == EGL_FALSE || wish == EGL_TRUE;
+    case EGL_COLOR_BUFFER_TYPE: return wish == EGL_RGB_BUFFER || wish == EGL_LUMINANCE_BUFFER;
+    case EGL_CONFIG_CAVEAT: return wish == EGL_NONE || wish == EGL_SLOW_CONFIG || wish == EGL_NON_CONFORMANT_CONFIG;
+    case EGL_TRANSPARENT_TYPE: return wish == EGL_NONE || wish == EGL_TRANSPARENT_RGB;
+    default: return true;
+    }
+}
+
 EGLBoolean
 egl_ChooseConfig(EGLDisplay handle, const EGLint *list, EGLConfig *configs, EGLint room, EGLint *count)
 {
@@ -217,9 +251,9 @@ egl_ChooseConfig(EGLDisplay handle, const EGLint *list, EGLConfig *configs, EGLi
     for (size_t i = 0; i < ARRAY_SIZE(attributes); i++)
         wishes[i] = attributes[i].default_wish;
     for (; list && list[0] != EGL_NONE; list += 2) {
-        const struct attribute *attribute = find_attribute(list[0]);
-        if (!attribute)
-            return EGL_FALSE;
+        const struct config_attribute *attribute = find_attribute(list[0]);
+        if (!attribute || !is_valid_wish(list[0], list[1]))
+            return egl_result(EGL_BAD_ATTRIBUTE);
         wishes[attribute - attributes] = list[1];
     }
     return list_configs(display, wishes, configs, room, count);

@@ -1,6 +1,7 @@
 /* Contexts, and making them current. */
 #include <stdlib.h>
 
+#include "loader/device.h"
 #include "loader/egl/egl.h"
 
 static void
@@ -21,6 +22,7 @@ read_attribute(struct gl_context_desc *desc, EGLint *profile, EGLint name, EGLin
     case EGL_CONTEXT_MINOR_VERSION: desc->minor = value; return true;
     case EGL_CONTEXT_OPENGL_PROFILE_MASK: *profile = value; return desc->api != GL_API_ES;
     case EGL_CONTEXT_OPENGL_DEBUG: desc->debug = value; return true;
+    case EGL_CONTEXT_OPENGL_NO_ERROR_KHR: desc->no_error = value; return true;
     case EGL_CONTEXT_OPENGL_FORWARD_COMPATIBLE: desc->forward_compatible = value; return desc->api != GL_API_ES;
     case EGL_CONTEXT_OPENGL_ROBUST_ACCESS:
     case EGL_CONTEXT_OPENGL_ROBUST_ACCESS_EXT: desc->robust_access = value; return true;
@@ -66,7 +68,7 @@ egl_CreateContext(EGLDisplay handle, EGLConfig config, EGLContext share, const E
     struct egl_display *display = egl_find_display(handle);
     struct egl_context *context;
     struct gl_context_desc desc;
-    enum gl_create_error why;
+    enum gl_create_error why = GL_CREATE_BAD_FLAG;
 
     if (!display || (config && !egl_find_config(display, config)) ||
         (share && !egl_find_object(handle, share, EGL_KIND_CONTEXT)) || !egl_result(describe(&desc, attributes)) ||
@@ -74,7 +76,8 @@ egl_CreateContext(EGLDisplay handle, EGLConfig config, EGLContext share, const E
         return EGL_NO_CONTEXT;
     desc.share = share ? ((struct egl_context *)share)->gl : NULL;
     desc.loader = display;
-    if (!(context->gl = gl_context_create(display->screen, &desc, &why))) {
+    desc.notice_viewport = swap_chain_notice_viewport;
+    if (!loader_no_error_is_allowed(&desc) || !(context->gl = gl_context_create(device_screen(), &desc, &why))) {
         egl_unlist(&context->object);
         return egl_fail(why == GL_CREATE_NO_MEMORY ? EGL_BAD_ALLOC : EGL_BAD_MATCH);
     }
@@ -109,10 +112,12 @@ switch_to(struct egl_context *context, struct egl_surface *draw, struct egl_surf
 
     mark_in_use(old, false);
     bool taken = context && (context->in_use || (draw && (draw->in_use || read->in_use)));
-    if (taken ||
-        !gl_make_current(context ? context->gl : NULL, draw ? &draw->drawable : NULL, read ? &read->drawable : NULL)) {
+    enum chain_status status =
+        taken ? CHAIN_TAKEN
+              : swap_chain_make_current(context ? context->gl : NULL, draw ? draw->chain : NULL, read ? read->chain : NULL);
+    if (status) {
         mark_in_use(old, true);
-        return taken ? EGL_BAD_ACCESS : EGL_BAD_ALLOC;
+        return taken ? EGL_BAD_ACCESS : status == CHAIN_GONE ? EGL_BAD_NATIVE_WINDOW : EGL_BAD_ALLOC;
     }
     if (old)
         old->draw = old->read = NULL;
@@ -190,8 +195,7 @@ egl_WaitNative(EGLint engine)
 
     if (context && context->draw && context->draw->type == EGL_PIXMAP_BIT) {
         gl_context_flush(context->gl, NULL);
-        context->draw->is_fetched = false;
-        gl_drawable_invalidate(&context->draw->drawable);
+        swap_chain_expire_front(context->draw->chain);
     }
     return egl_result(engine == EGL_CORE_NATIVE_ENGINE ? EGL_SUCCESS : EGL_BAD_PARAMETER);
 }

@@ -1,66 +1,48 @@
-/* Displays, and the one device behind them all. */
+/* Displays, which last as long as the process, as their handles must. */
+#include <search.h>
 #include <stdlib.h>
 
+#include "loader/device.h"
 #include "loader/egl/egl.h"
-#include "util/debug.h"
+#include "loader/gbm/gbm.h"
+#include "loader/wsi/x11.h"
 
-static const struct egl_platform surfaceless_platform = { EGL_PLATFORM_SURFACELESS_MESA };
-static const struct egl_platform device_platform = { EGL_PLATFORM_DEVICE_EXT };
-static const struct egl_platform *const platforms[] = { &surfaceless_platform, &device_platform, &egl_x11_platform,
-                                                        &egl_wayland_platform };
-
-/* Both last as long as the process, as display handles must. */
 static struct egl_display *displays;
-static struct ivy_screen *device;
 
-/* NULL on a machine with no Ivy Bridge, and then libglvnd asks the next vendor. */
-static struct ivy_screen *
-open_device(void)
+static EGLenum
+default_platform(void)
 {
-    const char *why;
-
-    if (!device && !(device = ivy_screen_create(-1, &why)) && debug_enabled(DEBUG_ERRORS))
-        debug_printf("ivy: no device: %s\n", why);
-    return device;
-}
-
-static const struct egl_platform *
-find_platform(EGLenum name, void *native)
-{
-    if (name == EGL_NONE)
-        return native || secure_getenv("DISPLAY") ? &egl_x11_platform : &surfaceless_platform;
-    for (size_t i = 0; i < ARRAY_SIZE(platforms); i++) {
-        if (platforms[i]->name == name)
-            return platforms[i];
-    }
-    return NULL;
+    return secure_getenv("DISPLAY") ? EGL_PLATFORM_X11_KHR : EGL_PLATFORM_SURFACELESS_MESA;
 }
 
 EGLDisplay
 egl_GetPlatformDisplay(EGLenum name, void *native, const EGLAttrib *attributes)
 {
     EGL_LOCKED;
-    const struct egl_platform *platform = find_platform(name, native);
+    const struct egl_platform *platform = egl_find_platform(name == EGL_NONE ? default_platform() : name);
     struct egl_attributes list = { .wide = attributes };
-    EGLAttrib x11_screen = -1;
+    EGLAttrib detail = -1;
 
-    if (!platform || !open_device())
-        return platform ? EGL_NO_DISPLAY : egl_fail(EGL_BAD_PARAMETER);
-    if ((platform == &surfaceless_platform && native) || (platform == &device_platform && native != device))
+    if (!platform || (name == EGL_PLATFORM_SURFACELESS_MESA && native) ||
+        (name == EGL_PLATFORM_DEVICE_EXT && native != device_screen()))
         return egl_fail(EGL_BAD_PARAMETER);
-    for (EGLAttrib attribute; egl_next_attribute(&list, &attribute, &x11_screen);) {
-        if (attribute != EGL_PLATFORM_X11_SCREEN_KHR || platform != &egl_x11_platform)
+
+    /* Another GPU's device is for the next vendor. */
+    if (name == EGL_PLATFORM_GBM_KHR && native && !gbm_is_ours(native))
+        return EGL_NO_DISPLAY;
+    for (EGLAttrib attribute; egl_next_attribute(&list, &attribute, &detail);) {
+        if (!attribute || attribute != platform->attribute)
             return egl_fail(EGL_BAD_ATTRIBUTE);
     }
 
     for (struct egl_display *each = displays; each; each = each->next) {
-        if (each->platform == platform && each->native == native && each->x11_screen == x11_screen)
+        if (each->platform == platform && each->native == native && each->detail == detail)
             return each;
     }
     struct egl_display *display = malloc(sizeof *display);
     if (!display)
         return egl_fail(EGL_BAD_ALLOC);
-    *display = (struct egl_display){ displays, platform, native, x11_screen, .screen = device };
+    *display = (struct egl_display){ displays, platform, native, detail };
     return displays = display;
 }
 
@@ -86,7 +68,7 @@ void
 egl_drop_connection(struct egl_display *display)
 {
     if (!--display->connection_users && display->connection) {
-        display->platform->disconnect(display);
+        display->platform->disconnect(display->connection);
         display->connection = NULL;
     }
 }
@@ -100,7 +82,11 @@ egl_Initialize(EGLDisplay handle, EGLint *major, EGLint *minor)
     if (!display)
         return EGL_FALSE;
     if (!display->initialized) {
-        if (!display->connection_users++ && display->platform->connect && !display->platform->connect(display)) {
+        const struct egl_platform *platform = display->platform;
+
+        if (!display->connection_users++ && platform->connect)
+            display->connection = platform->connect(display);
+        if ((platform->connect && !display->connection) || (egl_x11_screen(display) && !egl_x11_screen(display)->xcb)) {
             egl_drop_connection(display);
             return egl_result(EGL_NOT_INITIALIZED);
         }
@@ -121,12 +107,37 @@ egl_Terminate(EGLDisplay handle)
     struct egl_display *display = find_any_display(handle);
 
     if (display && display->initialized) {
-        while (display->objects)
-            egl_unlist(display->objects);
+        tdestroy(display->objects, egl_release);
+        display->objects = NULL;
         display->initialized = false;
         egl_drop_connection(display);
     }
     return display != NULL;
+}
+
+#define EXTENSIONS                                                                                                  \
+    "EGL_ANDROID_native_fence_sync EGL_EXT_buffer_age EGL_EXT_create_context_robustness "                           \
+    "EGL_EXT_image_dma_buf_import EGL_EXT_image_dma_buf_import_modifiers EGL_EXT_swap_buffers_with_damage "         \
+    "EGL_KHR_config_attribs EGL_KHR_context_flush_control EGL_KHR_create_context EGL_KHR_create_context_no_error "  \
+    "EGL_KHR_fence_sync EGL_KHR_get_all_proc_addresses EGL_KHR_gl_colorspace EGL_KHR_gl_renderbuffer_image "        \
+    "EGL_KHR_gl_texture_2D_image EGL_KHR_gl_texture_3D_image EGL_KHR_gl_texture_cubemap_image EGL_KHR_image_base "  \
+    "EGL_KHR_no_config_context EGL_KHR_surfaceless_context EGL_KHR_swap_buffers_with_damage EGL_KHR_wait_sync "     \
+    "EGL_MESA_configless_context EGL_MESA_image_dma_buf_export EGL_MESA_query_driver"
+#define WITH_PIXMAP_IMAGES " EGL_KHR_image EGL_KHR_image_pixmap"
+#define WITH_CLOCK " EGL_CHROMIUM_sync_control"
+
+static const char *
+extensions_of(const struct egl_display *display)
+{
+    const struct x11_screen *x11 = egl_x11_screen(display);
+
+    if (x11 && x11->has_present)
+        return x11->shares_buffers ? EXTENSIONS WITH_CLOCK WITH_PIXMAP_IMAGES : EXTENSIONS WITH_CLOCK;
+    switch (display->platform->name) {
+    case EGL_PLATFORM_GBM_KHR: return EXTENSIONS WITH_PIXMAP_IMAGES;
+    case EGL_PLATFORM_WAYLAND_KHR: return EXTENSIONS " EGL_EXT_present_opaque";
+    default: return EXTENSIONS;
+    }
 }
 
 const char *
@@ -143,57 +154,7 @@ egl_QueryString(EGLDisplay handle, EGLint name)
     case EGL_VENDOR: return "ivy";
     case EGL_VERSION: return "1.5 ivy " IVY_VERSION;
     case EGL_CLIENT_APIS: return "OpenGL OpenGL_ES";
-    case EGL_EXTENSIONS:
-        return "EGL_ANDROID_native_fence_sync EGL_EXT_buffer_age EGL_EXT_create_context_robustness "
-               "EGL_EXT_image_dma_buf_import EGL_EXT_image_dma_buf_import_modifiers EGL_KHR_context_flush_control "
-               "EGL_KHR_create_context EGL_KHR_fence_sync EGL_KHR_get_all_proc_addresses EGL_KHR_gl_colorspace "
-               "EGL_KHR_gl_renderbuffer_image EGL_KHR_gl_texture_2D_image EGL_KHR_gl_texture_3D_image "
-               "EGL_KHR_gl_texture_cubemap_image EGL_KHR_image_base EGL_KHR_no_config_context "
-               "EGL_KHR_surfaceless_context EGL_KHR_wait_sync EGL_MESA_configless_context";
+    case EGL_EXTENSIONS: return extensions_of(handle);
     default: return egl_fail(EGL_BAD_PARAMETER);
     }
-}
-
-EGLBoolean
-egl_QueryDevicesEXT(EGLint room, EGLDeviceEXT *devices, EGLint *count)
-{
-    EGL_LOCKED;
-
-    if (!count || (devices && room < 1))
-        return egl_result(EGL_BAD_PARAMETER);
-    *count = open_device() != NULL;
-    if (devices && device)
-        devices[0] = device;
-    return EGL_TRUE;
-}
-
-const char *
-egl_QueryDeviceStringEXT(EGLDeviceEXT handle, EGLint name)
-{
-    EGL_LOCKED;
-
-    if (!handle || handle != device)
-        return egl_fail(EGL_BAD_DEVICE_EXT);
-    return name == EGL_EXTENSIONS ? "" : egl_fail(EGL_BAD_PARAMETER);
-}
-
-EGLBoolean
-egl_QueryDeviceAttribEXT(EGLDeviceEXT handle, EGLint name, EGLAttrib *value)
-{
-    EGL_LOCKED;
-
-    return egl_result(handle && handle == device ? EGL_BAD_ATTRIBUTE : EGL_BAD_DEVICE_EXT);
-}
-
-EGLBoolean
-egl_QueryDisplayAttribEXT(EGLDisplay handle, EGLint name, EGLAttrib *value)
-{
-    EGL_LOCKED;
-
-    if (!egl_find_display(handle))
-        return EGL_FALSE;
-    if (name != EGL_DEVICE_EXT || !value)
-        return egl_result(value ? EGL_BAD_ATTRIBUTE : EGL_BAD_PARAMETER);
-    *value = (EGLAttrib)device;
-    return EGL_TRUE;
 }

@@ -4,8 +4,7 @@
  */
 #pragma once
 
-#include "loader/image.h"
-#include "loader/present.h"
+#include "loader/wsi/swap_chain.h"
 
 #define EGL_NO_PROTOTYPES
 #include <EGL/egl.h>
@@ -15,9 +14,8 @@
 
 enum egl_kind { EGL_KIND_CONTEXT, EGL_KIND_SURFACE, EGL_KIND_IMAGE, EGL_KIND_SYNC };
 
-/* A handle is the address of one of these. The display's list holds a reference, and so does each use. */
+/* A handle is the address of one of these. The display's tree holds a reference, and so does each use. */
 struct egl_object {
-    struct egl_object *next;
     struct egl_display *display;
     enum egl_kind kind;
     unsigned references;
@@ -26,21 +24,17 @@ struct egl_object {
 
 struct egl_config {
     struct loader_config linear, srgb; /* `srgb.srgb` is false if there is none */
-    EGLint id, surface_types, visual_id, visual_type;
+    EGLint id, surface_types, visual_id, visual_type, max_swap_interval;
 };
 
 struct egl_surface {
     struct egl_object object;
-    struct gl_drawable drawable;
+    struct swap_chain *chain;
     const struct egl_config *egl_config;
     struct loader_config config;
-    EGLint type, width, height, swap_interval, age;
+    EGLint type, pbuffer_width, pbuffer_height;
     EGLint texture_format, texture_target, mipmap_level, largest, mipmap_texture;
-    bool bound_to_texture, in_use;
-    bool is_fetched;             /* a pixmap's pixels are in `buffer` */
-    struct ivy_resource *buffer; /* a pbuffer's, or the back buffer of a window that is presented by copy */
-    struct ivy_fence *last_frame;
-    void *native; /* the platform's own */
+    bool opaque, bound_to_texture, in_use;
 };
 
 static inline EGLint
@@ -59,38 +53,33 @@ struct egl_context {
     struct egl_surface *draw, *read;
 };
 
+/* The hooks that a platform has no need of are NULL. */
 struct egl_platform {
     EGLenum name;
-    /* The hooks are NULL on a platform with no windows. Those that give an EGLint give an EGL error. */
-    bool (*connect)(struct egl_display *display);
-    void (*disconnect)(struct egl_display *display);
-    bool (*supports_windows)(struct egl_display *display, struct egl_config *config); /* and sets its visual */
-    EGLint (*create_window)(struct egl_surface *surface, void *native_window);
-    void (*destroy_window)(struct egl_surface *surface);
-    /* Brings the size and age up to date and gives the back buffer, without a new reference. Called unlocked. */
-    struct ivy_resource *(*back_buffer)(struct egl_surface *surface);
-    EGLint (*present)(struct egl_surface *surface, struct gl_context *ctx); /* called unlocked */
+    EGLint attribute; /* the one that eglGetPlatformDisplay takes, or 0 */
+    void *(*connect)(const struct egl_display *display);
+    void (*disconnect)(void *connection);
 
-    /* NULL on a platform with no pixmaps. A pixmap surface is a window with one buffer, shown at each flush. */
-    void (*fetch_pixmap)(struct egl_surface *surface, struct gl_context *ctx);
-    EGLint (*copy_to_pixmap)(struct egl_surface *surface, struct gl_context *ctx, struct ivy_resource *buffer,
-                             EGLNativePixmapType pixmap);
+    /* Gives how many kinds of window can show the configuration. */
+    unsigned (*list_visuals)(void *connection, const struct loader_config *config, EGLint visuals[2]);
+    enum chain_status (*create_chain)(struct egl_surface *surface, enum chain_kind kind, void *native);
 };
 
-extern const struct egl_platform egl_x11_platform, egl_wayland_platform;
+/* These give NULL if there is none. */
+const struct egl_platform *egl_find_platform(EGLenum name);
+struct x11_screen *egl_x11_screen(const struct egl_display *display);
 
-enum { EGL_CONFIG_LIMIT = 64, LARGEST_PBUFFER = 16384 };
+enum { EGL_CONFIG_LIMIT = 64 };
 
 struct egl_display {
     struct egl_display *next;
     const struct egl_platform *platform;
     void *native;
-    EGLAttrib x11_screen;
-    void *connection; /* the platform's own; kept until the last window has gone */
+    EGLAttrib detail; /* the value of the platform's attribute, or -1 */
+    void *connection; /* the platform's own; kept until the last surface has gone */
     unsigned connection_users;
-    struct ivy_screen *screen;
     bool initialized;
-    struct egl_object *objects;
+    void *objects; /* a tree of search.h's */
     unsigned config_count;
     struct egl_config configs[EGL_CONFIG_LIMIT];
 };
@@ -122,7 +111,7 @@ struct egl_display *egl_find_display(EGLDisplay handle); /* it must be initializ
 void *egl_find_object(EGLDisplay display, void *handle, enum egl_kind kind);
 const struct egl_config *egl_find_config(struct egl_display *display, EGLConfig handle);
 
-/* A zeroed object on the display's list. */
+/* A zeroed object in the display's tree. */
 void *egl_create_object(struct egl_display *display, size_t size, enum egl_kind kind,
                         void (*destroy)(struct egl_object *));
 EGLBoolean egl_destroy_object(EGLDisplay display, void *handle, enum egl_kind kind);

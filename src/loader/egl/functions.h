@@ -56,6 +56,18 @@
       QueryDmaBufFormatsEXT) \
     X(EGLBoolean, QueryDmaBufModifiersEXT, (EGLDisplay a, EGLint b, EGLint c, EGLuint64KHR *d, EGLBoolean *e, EGLint *f), \
       (a, b, c, d, e, f), Display, QueryDmaBufModifiersEXT) \
+    X(EGLBoolean, ExportDMABUFImageQueryMESA, (EGLDisplay a, EGLImage b, int *c, int *d, EGLuint64KHR *e), \
+      (a, b, c, d, e), Display, ExportDMABUFImageQueryMESA) \
+    X(EGLBoolean, ExportDMABUFImageMESA, (EGLDisplay a, EGLImage b, int *c, EGLint *d, EGLint *e), (a, b, c, d, e), \
+      Display, ExportDMABUFImageMESA) \
+    X(EGLBoolean, SwapBuffersWithDamageKHR, (EGLDisplay a, EGLSurface b, const EGLint *c, EGLint d), (a, b, c, d), \
+      Display, SwapBuffersWithDamageKHR) \
+    X(EGLBoolean, SwapBuffersWithDamageEXT, (EGLDisplay a, EGLSurface b, const EGLint *c, EGLint d), (a, b, c, d), \
+      Display, SwapBuffersWithDamageKHR) \
+    X(EGLBoolean, GetSyncValuesCHROMIUM, (EGLDisplay a, EGLSurface b, EGLuint64KHR *c, EGLuint64KHR *d, EGLuint64KHR *e), \
+      (a, b, c, d, e), Display, GetSyncValuesCHROMIUM) \
+    X(const char *, GetDisplayDriverName, (EGLDisplay a), (a), Display, GetDisplayDriverName) \
+    X(char *, GetDisplayDriverConfig, (EGLDisplay a), (a), Display, GetDisplayDriverConfig) \
     X(EGLSync, CreateSyncKHR, (EGLDisplay a, EGLenum b, const EGLint *c), (a, b, c), Display, CreateSyncKHR) \
     X(EGLBoolean, DestroySyncKHR, (EGLDisplay a, EGLSync b), (a, b), Display, DestroySync) \
     X(EGLint, ClientWaitSyncKHR, (EGLDisplay a, EGLSync b, EGLint c, EGLTime d), (a, b, c, d), Display, ClientWaitSync) \

@@ -1,4 +1,5 @@
 /* The lock, the thread's error, and the lives of the objects on a display. */
+#include <search.h>
 #include <stdlib.h>
 
 #include "loader/egl/egl.h"
@@ -40,15 +41,23 @@ egl_GetError(void)
     return error;
 }
 
+static int
+compare_addresses(const void *a, const void *b)
+{
+    return ((uintptr_t)a > (uintptr_t)b) - ((uintptr_t)a < (uintptr_t)b);
+}
+
 void *
 egl_create_object(struct egl_display *display, size_t size, enum egl_kind kind, void (*destroy)(struct egl_object *))
 {
     struct egl_object *object = calloc(1, size);
 
-    if (!object)
+    if (!object || !tsearch(object, &display->objects, compare_addresses)) {
+        free(object);
         return egl_fail(EGL_BAD_ALLOC);
-    *object = (struct egl_object){ display->objects, display, kind, 1, destroy };
-    return display->objects = object;
+    }
+    *object = (struct egl_object){ display, kind, 1, destroy };
+    return object;
 }
 
 void *
@@ -59,11 +68,8 @@ egl_find_object(EGLDisplay display_handle, void *handle, enum egl_kind kind)
 
     if (!display)
         return NULL;
-    for (struct egl_object *object = display->objects; object; object = object->next) {
-        if (object == handle && object->kind == kind)
-            return object;
-    }
-    return egl_fail(errors[kind]);
+    bool found = tfind(handle, &display->objects, compare_addresses) && ((struct egl_object *)handle)->kind == kind;
+    return found ? handle : egl_fail(errors[kind]);
 }
 
 void
@@ -78,11 +84,7 @@ egl_release(void *pointer)
 void
 egl_unlist(struct egl_object *object)
 {
-    struct egl_object **link = &object->display->objects;
-
-    while (*link != object)
-        link = &(*link)->next;
-    *link = object->next;
+    tdelete(object, &object->display->objects, compare_addresses);
     egl_release(object);
 }
 

@@ -3,60 +3,28 @@
 
 #include "gl/texture/texture.h"
 #include "loader/egl/egl.h"
+#include "loader/wsi/x11.h"
 
-static struct egl_surface *
-surface_of(struct gl_drawable *drawable)
+static EGLint
+error_of(enum chain_status status, EGLint type)
 {
-    return CONTAINER_OF(drawable, struct egl_surface, drawable);
-}
+    const EGLint errors[] = {
+        [CHAIN_OK] = EGL_SUCCESS,
+        [CHAIN_NO_MEMORY] = EGL_BAD_ALLOC,
+        [CHAIN_GONE] = type == EGL_WINDOW_BIT ? EGL_BAD_NATIVE_WINDOW : EGL_BAD_NATIVE_PIXMAP,
+        [CHAIN_MISMATCH] = EGL_BAD_MATCH,
+        [CHAIN_TAKEN] = EGL_BAD_ALLOC,
+    };
 
-/* EGL has no front buffer to draw to, so one buffer answers for both. */
-static bool
-get_buffers(struct gl_drawable *drawable, struct gl_context *ctx, unsigned wanted, struct ivy_resource *buffers[2])
-{
-    struct egl_surface *surface = surface_of(drawable);
-    struct ivy_resource *buffer =
-        surface->native ? surface->object.display->platform->back_buffer(surface) : surface->buffer;
-
-    if (buffer && surface->type == EGL_PIXMAP_BIT && !surface->is_fetched) {
-        surface->object.display->platform->fetch_pixmap(surface, ctx);
-        surface->is_fetched = true;
-    }
-    foreach_bit (i, buffer ? wanted : 0)
-        buffers[i] = ivy_retain(buffer);
-    return buffer;
-}
-
-static void
-show_front(struct gl_drawable *drawable, struct gl_context *ctx)
-{
-    struct egl_surface *surface = surface_of(drawable);
-
-    if (surface->type == EGL_PIXMAP_BIT && surface->native)
-        surface->object.display->platform->present(surface, ctx);
-}
-
-static void
-free_surface(struct gl_drawable *drawable)
-{
-    struct egl_surface *surface = surface_of(drawable);
-
-    ivy_release(surface->buffer);
-    ivy_release(surface->last_frame);
-    free(surface);
+    return errors[status];
 }
 
 static void
 destroy_surface(struct egl_object *object)
 {
-    struct egl_surface *surface = (struct egl_surface *)object;
-
-    if (surface->native) {
-        object->display->platform->destroy_window(surface);
-        surface->native = NULL;
-        egl_drop_connection(object->display);
-    }
-    gl_drawable_release(&surface->drawable);
+    swap_chain_destroy(((struct egl_surface *)object)->chain);
+    egl_drop_connection(object->display);
+    free(object);
 }
 
 static EGLint
@@ -65,12 +33,12 @@ read_attribute(struct egl_surface *surface, EGLAttrib name, EGLAttrib value)
     bool pbuffer = surface->type == EGL_PBUFFER_BIT, valid = pbuffer;
 
     switch (name) {
-    case EGL_WIDTH: surface->width = value; break;
-    case EGL_HEIGHT: surface->height = value; break;
+    case EGL_WIDTH: surface->pbuffer_width = value; break;
+    case EGL_HEIGHT: surface->pbuffer_height = value; break;
     case EGL_LARGEST_PBUFFER: surface->largest = value; break;
     case EGL_MIPMAP_TEXTURE: surface->mipmap_texture = value; break;
     case EGL_TEXTURE_FORMAT:
-        valid &= value == EGL_NO_TEXTURE || value == (surface->config.sizes[3] ? EGL_TEXTURE_RGBA : EGL_TEXTURE_RGB);
+        valid &= value == EGL_NO_TEXTURE || value == EGL_TEXTURE_RGB || (value == EGL_TEXTURE_RGBA && surface->config.sizes[3]);
         surface->texture_format = value;
         break;
     case EGL_TEXTURE_TARGET:
@@ -79,6 +47,10 @@ read_attribute(struct egl_surface *surface, EGLAttrib name, EGLAttrib value)
         break;
     case EGL_RENDER_BUFFER:
         valid = surface->type == EGL_WINDOW_BIT && (value == EGL_BACK_BUFFER || value == EGL_SINGLE_BUFFER);
+        break;
+    case EGL_PRESENT_OPAQUE_EXT:
+        valid = surface->type == EGL_WINDOW_BIT && surface->object.display->platform->name == EGL_PLATFORM_WAYLAND_KHR;
+        surface->opaque = value;
         break;
     case EGL_GL_COLORSPACE:
         if (value == EGL_GL_COLORSPACE_SRGB && !surface->egl_config->srgb.srgb)
@@ -94,31 +66,29 @@ read_attribute(struct egl_surface *surface, EGLAttrib name, EGLAttrib value)
 static EGLint
 make_pbuffer(struct egl_surface *surface)
 {
-    if (surface->width < 0 || surface->height < 0)
+    EGLint width = surface->pbuffer_width, height = surface->pbuffer_height;
+
+    if (width < 0 || height < 0)
         return EGL_BAD_PARAMETER;
     if ((surface->texture_format == EGL_NO_TEXTURE) != (surface->texture_target == EGL_NO_TEXTURE))
         return EGL_BAD_MATCH;
-    if (MAX(surface->width, surface->height) > LARGEST_PBUFFER && !surface->largest)
-        return EGL_BAD_ALLOC;
-    surface->width = MIN(surface->width, LARGEST_PBUFFER);
-    surface->height = MIN(surface->height, LARGEST_PBUFFER);
-    return present_resize(surface->object.display->screen, &surface->config, &surface->buffer, surface->width,
-                          surface->height)
-               ? EGL_SUCCESS
-               : EGL_BAD_ALLOC;
+    if (MAX(width, height) <= LARGEST_PBUFFER || surface->largest)
+        surface->chain =
+            swap_chain_for_pbuffer(&surface->config, MIN(width, LARGEST_PBUFFER), MIN(height, LARGEST_PBUFFER));
+    return surface->chain ? EGL_SUCCESS : EGL_BAD_ALLOC;
 }
 
 static EGLSurface
-create_surface(EGLDisplay handle, EGLConfig config_handle, EGLint type, void *window, struct egl_attributes attributes)
+create_surface(EGLDisplay handle, EGLConfig config_handle, EGLint type, void *native, struct egl_attributes attributes)
 {
-    static const struct gl_drawable_hooks hooks = { get_buffers, show_front, free_surface };
     EGL_LOCKED;
     struct egl_display *display = egl_find_display(handle);
-    EGLint error = EGL_SUCCESS, bad_native = type == EGL_WINDOW_BIT ? EGL_BAD_NATIVE_WINDOW : EGL_BAD_NATIVE_PIXMAP;
+    enum chain_kind kind = type == EGL_WINDOW_BIT ? CHAIN_WINDOW : CHAIN_PIXMAP;
+    EGLint error = EGL_SUCCESS;
     struct egl_surface *surface;
 
-    if (display && type != EGL_PBUFFER_BIT && !display->platform->create_window)
-        return egl_fail(bad_native);
+    if (display && type != EGL_PBUFFER_BIT && !display->platform->create_chain)
+        return egl_fail(error_of(CHAIN_GONE, type));
 
     const struct egl_config *config = display ? egl_find_config(display, config_handle) : NULL;
 
@@ -126,25 +96,23 @@ create_surface(EGLDisplay handle, EGLConfig config_handle, EGLint type, void *wi
         return egl_fail(EGL_BAD_MATCH);
     if (!config || !(surface = egl_create_object(display, sizeof *surface, EGL_KIND_SURFACE, destroy_surface)))
         return EGL_NO_SURFACE;
+    display->connection_users++;
     surface->egl_config = config;
     surface->config = config->linear;
     surface->type = type;
-    surface->swap_interval = 1;
     surface->texture_format = surface->texture_target = EGL_NO_TEXTURE;
     for (EGLAttrib name, value; error == EGL_SUCCESS && egl_next_attribute(&attributes, &name, &value);)
         error = read_attribute(surface, name, value);
     surface->config.visual.double_buffered = type == EGL_WINDOW_BIT;
-    gl_drawable_init(&surface->drawable, &surface->config.visual, &hooks);
 
     if (error == EGL_SUCCESS && type == EGL_PBUFFER_BIT)
         error = make_pbuffer(surface);
     else if (error == EGL_SUCCESS)
-        error = window ? display->platform->create_window(surface, window) : bad_native;
-    display->connection_users += surface->native != NULL;
+        error = error_of(native ? display->platform->create_chain(surface, kind, native) : CHAIN_GONE, type);
     if (error == EGL_SUCCESS)
         return surface;
     egl_unlist(&surface->object);
-    return egl_fail(error == EGL_BAD_NATIVE_WINDOW ? bad_native : error);
+    return egl_fail(error);
 }
 
 EGLSurface
@@ -153,16 +121,16 @@ egl_CreateWindowSurface(EGLDisplay display, EGLConfig config, EGLNativeWindowTyp
     return create_surface(display, config, EGL_WINDOW_BIT, (void *)window, (struct egl_attributes){ attributes });
 }
 
-/* The platform functions take an X window or pixmap by its address. */
+/* The platform functions take an X window or pixmap by its address. Xlib's may be wider, but the low half is first. */
 static EGLSurface
 create_platform_surface(EGLDisplay handle, EGLConfig config, EGLint type, void *window,
                         struct egl_attributes attributes)
 {
     EGL_LOCKED;
     struct egl_display *display = egl_find_display(handle);
-    bool by_address = display && display->platform == &egl_x11_platform && window;
+    bool by_address = display && egl_x11_screen(display) && window;
 
-    return create_surface(handle, config, type, by_address ? *(void **)window : window, attributes);
+    return create_surface(handle, config, type, by_address ? (void *)(uintptr_t) * (uint32_t *)window : window, attributes);
 }
 
 EGLSurface
@@ -235,10 +203,11 @@ query_age(EGLDisplay display, EGLSurface handle, EGLint *age)
 {
     struct egl_surface *surface = find_current_surface(display, handle);
 
-    if (!surface ||
-        !gl_drawable_update(egl_thread.context->gl, &surface->drawable, BIT(present_drawn_buffer(&surface->drawable))))
+    int found = surface ? swap_chain_age(surface->chain, egl_thread.context->gl) : 0;
+
+    if (!surface || found < 0)
         return surface && egl_result(EGL_BAD_ALLOC);
-    *age = surface->age;
+    *age = found;
     return EGL_TRUE;
 }
 
@@ -253,14 +222,18 @@ egl_QuerySurface(EGLDisplay display, EGLSurface handle, EGLint name, EGLint *val
     if (!surface || !value)
         return surface && egl_result(EGL_BAD_PARAMETER);
 
+    if (name == EGL_WIDTH || name == EGL_HEIGHT)
+        swap_chain_measure(surface->chain);
+
     bool pbuffer = surface->type == EGL_PBUFFER_BIT;
     const EGLint answers[][2] = {
-        { EGL_WIDTH, surface->width },
-        { EGL_HEIGHT, surface->height },
+        { EGL_WIDTH, surface->chain->width },
+        { EGL_HEIGHT, surface->chain->height },
         { EGL_CONFIG_ID, surface->egl_config->id },
         { EGL_GL_COLORSPACE, surface->config.srgb ? EGL_GL_COLORSPACE_SRGB : EGL_GL_COLORSPACE_LINEAR },
         { EGL_RENDER_BUFFER, egl_render_buffer(surface) },
-        { EGL_SWAP_BEHAVIOR, EGL_BUFFER_DESTROYED },
+        { EGL_SWAP_BEHAVIOR, surface->chain->preserves ? EGL_BUFFER_PRESERVED : EGL_BUFFER_DESTROYED },
+        { EGL_PRESENT_OPAQUE_EXT, surface->opaque },
         { EGL_MULTISAMPLE_RESOLVE, EGL_MULTISAMPLE_RESOLVE_DEFAULT },
         { EGL_HORIZONTAL_RESOLUTION, EGL_UNKNOWN },
         { EGL_VERTICAL_RESOLUTION, EGL_UNKNOWN },
@@ -292,9 +265,15 @@ egl_SurfaceAttrib(EGLDisplay display, EGLSurface handle, EGLint name, EGLint val
         return EGL_FALSE;
     switch (name) {
     case EGL_MIPMAP_LEVEL: surface->mipmap_level = value; return EGL_TRUE;
-    case EGL_SWAP_BEHAVIOR: return egl_result(value == EGL_BUFFER_DESTROYED ? EGL_SUCCESS : EGL_BAD_MATCH);
+    case EGL_SWAP_BEHAVIOR:
+        if (value != EGL_BUFFER_PRESERVED && value != EGL_BUFFER_DESTROYED)
+            return egl_result(EGL_BAD_PARAMETER);
+        surface->chain->preserves = value == EGL_BUFFER_PRESERVED;
+        return EGL_TRUE;
     case EGL_MULTISAMPLE_RESOLVE:
-        return egl_result(value == EGL_MULTISAMPLE_RESOLVE_DEFAULT ? EGL_SUCCESS : EGL_BAD_MATCH);
+        return egl_result(value == EGL_MULTISAMPLE_RESOLVE_DEFAULT ? EGL_SUCCESS
+                          : value == EGL_MULTISAMPLE_RESOLVE_BOX   ? EGL_BAD_MATCH
+                                                                   : EGL_BAD_PARAMETER);
     default: return egl_result(EGL_BAD_ATTRIBUTE);
     }
 }
@@ -313,9 +292,15 @@ set_tex_image(EGLDisplay display, EGLSurface handle, EGLint buffer, bool bind)
     if (bind && surface->bound_to_texture)
         return egl_result(EGL_BAD_ACCESS);
     surface->bound_to_texture = bind && ctx;
-    if (surface->bound_to_texture)
-        gl_bind_tex_image(ctx, GL_TEXTURE_2D, present_finish(ctx, &surface->drawable, GL_WINDOW_FRONT, NULL),
-                          surface->config.visual.color);
+    if (!surface->bound_to_texture)
+        return EGL_TRUE;
+
+    enum ivy_format format = surface->config.visual.color;
+    if (surface->texture_format == EGL_TEXTURE_RGB) {
+        format = image_format_of_fourcc(image_opaque_fourcc(surface->config.fourcc))->planes[0].format;
+        format = surface->config.srgb ? format_srgb(format) : format;
+    }
+    gl_bind_tex_image(ctx, GL_TEXTURE_2D, present_finish(ctx, &surface->chain->drawable, GL_WINDOW_FRONT, NULL), format);
     return EGL_TRUE;
 }
 
@@ -341,36 +326,65 @@ egl_SwapInterval(EGLDisplay display, EGLint interval)
         return EGL_FALSE;
     if (!context || !context->draw)
         return egl_result(context ? EGL_BAD_SURFACE : EGL_BAD_CONTEXT);
-    context->draw->swap_interval = interval > 0;
+    swap_chain_set_interval(context->draw->chain, CLAMP(interval, 0, context->draw->egl_config->max_swap_interval));
     return EGL_TRUE;
 }
 
 EGLBoolean
-egl_SwapBuffers(EGLDisplay display, EGLSurface handle)
+egl_SwapBuffersWithDamageKHR(EGLDisplay display, EGLSurface handle, const EGLint *rects, EGLint count)
 {
     struct egl_surface *surface = find_current_surface(display, handle);
+    struct chain_frame frame = { (const int32_t(*)[4])rects, count };
 
+    if (surface && (count < 0 || (count && !rects)))
+        return egl_result(EGL_BAD_PARAMETER);
     if (!surface || surface->type != EGL_WINDOW_BIT)
         return surface != NULL;
-    struct gl_context *ctx = egl_thread.context->gl;
-    if (!present_finish(ctx, &surface->drawable, GL_WINDOW_BACK, &surface->last_frame))
-        return egl_result(EGL_BAD_ALLOC);
-    EGLint error = surface->object.display->platform->present(surface, ctx);
-    gl_drawable_invalidate(&surface->drawable);
-    return egl_result(error);
+    return egl_result(error_of(swap_chain_swap(surface->chain, egl_thread.context->gl, &frame), EGL_WINDOW_BIT));
+}
+
+EGLBoolean
+egl_SwapBuffers(EGLDisplay display, EGLSurface surface)
+{
+    return egl_SwapBuffersWithDamageKHR(display, surface, NULL, 0);
 }
 
 EGLBoolean
 egl_CopyBuffers(EGLDisplay display, EGLSurface handle, EGLNativePixmapType pixmap)
 {
     struct egl_surface *surface = find_current_surface(display, handle);
+    struct x11_screen *x11 = surface ? egl_x11_screen(surface->object.display) : NULL;
+    struct swap_chain *target;
 
-    if (!surface || !surface->object.display->platform->copy_to_pixmap)
+    if (!x11)
         return surface && egl_result(EGL_BAD_NATIVE_PIXMAP);
 
     struct gl_context *ctx = egl_thread.context->gl;
-    struct ivy_resource *buffer = present_finish(ctx, &surface->drawable, GL_WINDOW_BACK, NULL);
+    struct ivy_resource *picture = present_finish(ctx, &surface->chain->drawable, GL_WINDOW_BACK, NULL);
+    enum chain_status status =
+        picture ? x11_create_chain(x11, &surface->config, CHAIN_PIXMAP, pixmap, false, &target) : CHAIN_NO_MEMORY;
 
-    return egl_result(buffer ? surface->object.display->platform->copy_to_pixmap(surface, ctx, buffer, pixmap)
-                             : EGL_BAD_ALLOC);
+    if (!status) {
+        status = swap_chain_overwrite(target, ctx, picture);
+        swap_chain_destroy(target);
+    }
+    return egl_result(error_of(status, EGL_PIXMAP_BIT));
+}
+
+EGLBoolean
+egl_GetSyncValuesCHROMIUM(EGLDisplay display, EGLSurface handle, EGLuint64KHR *microseconds, EGLuint64KHR *refreshes,
+                          EGLuint64KHR *swaps)
+{
+    EGL_LOCKED;
+    struct egl_surface *surface = egl_find_object(display, handle, EGL_KIND_SURFACE);
+    struct x11_time time;
+
+    if (!surface || !microseconds || !refreshes || !swaps)
+        return surface && egl_result(EGL_BAD_PARAMETER);
+    if (!egl_x11_screen(display) || !x11_wait_for_refresh(surface->chain, &(struct chain_deadline){ 0 }, &time))
+        return egl_result(EGL_BAD_SURFACE);
+    *microseconds = time.microseconds;
+    *refreshes = time.refreshes;
+    *swaps = time.swaps;
+    return EGL_TRUE;
 }

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "loader/device.h"
 #include "loader/egl/egl.h"
 
 struct egl_sync {
@@ -42,7 +43,7 @@ create_sync(EGLDisplay handle, EGLenum type, struct egl_attributes attributes, E
     sync->condition = fd < 0 ? EGL_SYNC_PRIOR_COMMANDS_COMPLETE : EGL_SYNC_NATIVE_FENCE_SIGNALED_ANDROID;
     if (fd < 0)
         gl_context_flush(egl_thread.context->gl, &sync->fence);
-    else if ((sync->fence = ivy_fence_import(display->screen, fd)))
+    else if ((sync->fence = ivy_fence_import(device_screen(), fd)))
         close(fd);
     if (sync->fence)
         return sync;

@@ -1,4 +1,6 @@
 /* The handshake with libglvnd, and the dispatch of extension functions to whichever vendor owns a display. */
+#include "loader/device.h"
+#include "loader/doors/doors.h"
 #include "loader/egl/egl.h"
 
 /* libglvnd's header would bring the system's GL types, which gl/api.h has already declared. */
@@ -104,8 +106,9 @@ get_vendor_string(int name)
 {
     return name != __EGL_VENDOR_STRING_PLATFORM_EXTENSIONS
                ? NULL
-               : "EGL_EXT_platform_device EGL_EXT_platform_wayland EGL_EXT_platform_x11 EGL_KHR_platform_wayland "
-                 "EGL_KHR_platform_x11 EGL_MESA_platform_surfaceless";
+               : "EGL_EXT_platform_device EGL_EXT_platform_wayland EGL_EXT_platform_x11 EGL_EXT_platform_xcb "
+                 "EGL_KHR_platform_gbm EGL_KHR_platform_wayland EGL_KHR_platform_x11 EGL_MESA_platform_gbm "
+                 "EGL_MESA_platform_surfaceless";
 }
 
 EGLenum
@@ -120,11 +123,13 @@ egl_BindAPI(EGLenum api)
     return egl_result(supports_api(api) ? EGL_SUCCESS : EGL_BAD_PARAMETER);
 }
 
-EXPORT EGLBoolean
-__egl_Main(uint32_t version, const __EGLapiExports *exports, __EGLvendorInfo *vendor, __EGLapiImports *imports)
+bool
+ivy_egl_door(uint32_t version, const void *exports, void *vendor, void *table)
 {
-    if (EGL_VENDOR_ABI_GET_MAJOR_VERSION(version) != EGL_VENDOR_ABI_MAJOR_VERSION)
-        return EGL_FALSE;
+    __EGLapiImports *imports = table;
+
+    if (EGL_VENDOR_ABI_GET_MAJOR_VERSION(version) != EGL_VENDOR_ABI_MAJOR_VERSION || !device_screen())
+        return false;
     glvnd = exports;
     imports->getPlatformDisplay = egl_GetPlatformDisplay;
     imports->getSupportsAPI = supports_api;
@@ -132,5 +137,5 @@ __egl_Main(uint32_t version, const __EGLapiExports *exports, __EGLvendorInfo *ve
     imports->getProcAddress = get_proc_address;
     imports->getDispatchAddress = get_dispatch_address;
     imports->setDispatchIndex = set_dispatch_index;
-    return EGL_TRUE;
+    return true;
 }
