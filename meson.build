@@ -34,6 +34,9 @@ pciaccess = dependency('pciaccess')
 epoxy = dependency('epoxy')
 libpng = dependency('libpng')
 
+# From 23.0 on, Mesa loads no driver that it did not build.
+old_mesa = dependency('dri', version: '< 23', required: false)
+
 subdir('src')
 
 # Programs and libraries are declared here so that they land at the top of the build folder.
@@ -49,12 +52,21 @@ libivy = shared_library('ivy',
 
 subdir('dri')
 
-egl_vendor = shared_library('EGL_ivy', egl_sources, dependencies: [loader_dep, egl_dependencies],
-  link_args: '-Wl,--version-script=' + meson.current_source_dir() / 'src/loader/egl/exports.map',
-  soversion: 0, install: true)
+private_dir = get_option('libdir') / 'ivy'
+door_exports = '-Wl,--version-script=' + meson.current_source_dir() / 'src/loader/doors/exports.map'
+gl_library = shared_library('ivy-gl', door_sources, dependencies: [loader_dep, door_dependencies],
+  link_args: door_exports, install: true, install_dir: private_dir)
 
-# ivy-run puts its private folder on the library path, so that any prefix works.
-install_symlink('libEGL_ivy.so.0', pointing_to: '../libEGL_ivy.so.0', install_dir: get_option('libdir') / 'ivy')
+doors = [shared_library('ivy_gbm', 'src/loader/doors/gbm.c', name_prefix: '', include_directories: includes,
+  link_with: gl_library, link_args: door_exports, install: true, install_dir: private_dir, install_rpath: '$ORIGIN')]
+foreach api : ['EGL', 'GLX']
+  doors += shared_library(api + '_ivy', 'src/loader/doors' / api.to_lower() + '.c', include_directories: includes,
+    link_with: gl_library, link_args: door_exports, soversion: 0, install: true, install_rpath: '$ORIGIN/ivy:$ORIGIN')
+
+  # ivy-run puts its private folder on the library path, so that any prefix works.
+  name = 'lib@0@_ivy.so.0'.format(api)
+  install_symlink(name, pointing_to: '..' / name, install_dir: private_dir)
+endforeach
 
 # Not in libglvnd's own folder: installing ivy changes no program's driver until the user opts in.
 vendor_file = import('fs').copyfile('src/loader/egl/ivy_egl.json', install: true,
@@ -68,7 +80,7 @@ foreach name, tool : tool_table
   endif
 endforeach
 
-product = [vendor_file, model, libivy, egl_vendor, dri_driver, dri_copy_link]
+product = [vendor_file, model, libivy] + doors + dri_driver
 foreach name, tool : tools
   product += tool
 endforeach

@@ -38,9 +38,9 @@ def share_within(a: Picture, b: Picture, tolerance: int) -> float:
 
 
 @contextlib.contextmanager
-def x_server() -> Iterator[None]:
+def x_server(size: str = "800x600") -> Iterator[None]:
     """Xvfb is started outside ivy-run, so that the server itself keeps its own driver."""
-    with subprocess.Popen(["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", "800x600x24"],
+    with subprocess.Popen(["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", f"{size}x24"],
                           stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
         assert server.stdout
         os.environ["DISPLAY"] = ":" + server.stdout.readline().strip()

@@ -5,7 +5,7 @@ shared_data = get_option('shared-data')
 # test(NAME, ivy_run, args: on_model + [PROGRAM], depends: gl_stack, suite: 'gl')
 ivy_run = tools['ivy-run']
 on_model = ['--device', 'model', '--strict']
-gl_stack = [model, egl_vendor, dri_driver, dri_copy_link]
+gl_stack = [model] + doors + dri_driver
 
 # Without the tests, these three build only what ivy-check runs.
 subdir('gl')

@@ -25,7 +25,8 @@ present_read(struct gl_context *ctx, const struct loader_config *config, struct 
     struct ivy_box box = rect ? (struct ivy_box){ rect->x, rect->y, 0, rect->width, rect->height, 1 }
                               : (struct ivy_box){ 0, 0, 0, desc->width, desc->height, 1 };
     struct ivy_mapping *mapping = ivy_map(ctx->pipe, buffer, 0, &box, IVY_MAP_READ);
-    size_t stride = present_x_stride(config, box.width), used = loader_config_bits(config) > 16 ? stride : 2 * box.width;
+    size_t stride = present_x_stride(config, box.width),
+           used = loader_config_bits(config) > 16 ? stride : 2 * box.width;
 
     if (!mapping)
         return NULL;

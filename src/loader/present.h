@@ -15,7 +15,8 @@ present_x_stride(const struct loader_config *config, uint32_t width)
 }
 
 /* The pixels of a rectangle, or with NULL of the whole buffer, at that stride and from malloc. NULL on failure. */
-char *present_read(struct gl_context *ctx, const struct loader_config *config, struct ivy_resource *buffer, const struct ivy_rect *rect);
+char *present_read(struct gl_context *ctx, const struct loader_config *config, struct ivy_resource *buffer,
+                   const struct ivy_rect *rect);
 
 /* Finishes a buffer for another process, and submits. Keeps the CPU at most one frame ahead of the GPU if
  * `last_frame` is not NULL. Gives the buffer, without a new reference, or NULL. */

@@ -9,54 +9,18 @@ import contextlib
 import math
 import os
 import re
-import signal
 import subprocess
 import sys
 import tempfile
-import time
+from collections import Counter
 from pathlib import Path
 
 sys.dont_write_bytecode = True
-sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "bench"))
-import traces  # noqa: E402
+from desktop import (BUILD, EXACT_LLVMPIPE, HAS_DRI, IVY, SERVERS, eventually, keep, on_ivy, output,  # noqa: E402
+                     running, traces, weston_picture, weston_server, window_picture)
 
-BUILD = Path(sys.argv[1]).resolve()
-IVY = [BUILD / "ivy-run", "--device", "model", "--strict"]
-# By default llvmpipe computes mediump in 16 bits, which changes noise functions, and approximates levels of detail.
-EXACT_LLVMPIPE = [*traces.LLVMPIPE, "GALLIUM_OVERRIDE_CPU_CAPS=sse4.1",
-                  "GALLIVM_PERF=no_quad_lod,no_rho_approx,no_aos_sampling"]
-
-
-def output(*command, **options):
-    done = subprocess.run(command, capture_output=True, text=True, errors="replace", **options)
-    assert done.returncode == 0, f"{command}\n{done.stdout[-2000:]}{done.stderr[-2000:]}"
-    return done.stdout
-
-
-@contextlib.contextmanager
-def running(*command, **options):
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, start_new_session=True, **options) as process:
-        try:
-            yield process
-            assert process.returncode is not None or process.poll() is None, f"{command} ended early"
-        finally:
-            with contextlib.suppress(ProcessLookupError):
-                os.killpg(process.pid, signal.SIGKILL)
-
-
-def eventually(what, attempt, seconds=120):
-    deadline = time.monotonic() + seconds
-    while not (result := attempt()):
-        assert time.monotonic() < deadline, f"never saw {what}"
-        time.sleep(0.2)
-    return result
-
-
-def keep(name, picture):
-    folder = BUILD / "screenshots"
-    folder.mkdir(exist_ok=True)
-    pnm = f"P6 {picture.width} {picture.height} 255\n".encode() + picture.rgb
-    (folder / f"{name}.png").write_bytes(subprocess.check_output(["pnmtopng", "-quiet"], input=pnm))
+SDL_PROGRAM = [sys.executable, Path(__file__).with_name("sdl_program.py")]
+os.environ["WAFFLE_GBM_DEVICE"] = "/dev/dri/renderD128"
 
 
 def blobs(picture):
@@ -82,43 +46,36 @@ def find_window():
     return found.stdout.split()[-1:]
 
 
-def window_picture(window):
-    dump = subprocess.check_output(["xwd", "-silent", *(["-root"] if window == "root" else ["-id", window])])
-    pnm = subprocess.check_output(["xwdtopnm", "-quiet"], input=dump)
-    return traces.read_pictures(subprocess.check_output(["pamdepth", "255"], input=pnm))[0]
+def shared_buffers(process):
+    """The model's dma-bufs that a process has open."""
+    found = set()
+    for descriptor in Path(f"/proc/{process}/fd").iterdir():
+        with contextlib.suppress(FileNotFoundError):
+            if "dma-buf" in os.readlink(descriptor):
+                found.add(descriptor.stat().st_ino)
+    return found
 
 
-def gears_at_sizes(sizes, command, accept):
-    with running(*command):
+def assert_no_copy(server, program):
+    if server == "xwayland":
+        pid = output("pgrep", "--newest", "--full", f"^Xwayland {os.environ['DISPLAY']} ")
+        assert shared_buffers(program.pid) & shared_buffers(int(pid)), "the frames do not go through DRI3"
+
+
+def pictures_at_sizes(sizes, command, accept, server="xvfb"):
+    with running(*command) as program:
         window = eventually("a window", find_window)[0]
         for size in sizes:
             output("xdotool", "windowsize", "--sync", window, *map(str, size))
-            eventually(f"the gears at {size}", lambda: accept(size, window_picture(window)), 30)
+            eventually(f"the picture at {size}", lambda: accept(size, window_picture(window)), 60)
+        assert_no_copy(server, program)
     eventually("the window close", lambda: not find_window())
 
 
-@contextlib.contextmanager
-def xwayland():
-    """An X server that offers DRI3: Xwayland under cage, both drawing with ivy. cage will not run as root."""
-    as_user = ["setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"] if os.geteuid() == 0 else []
-    with tempfile.TemporaryDirectory() as folder:
-        output("cp", "--archive", BUILD / "ivy-run", BUILD / "libivy-model.so", BUILD / "dri", folder)
-        if as_user:
-            output("chown", "--recursive", "65534", folder)
-        display = Path(folder, "display")
-        with running(*as_user, "env", f"XDG_RUNTIME_DIR={folder}", "IVY_CACHE=0", "WLR_BACKENDS=headless",
-                     "WLR_LIBINPUT_NO_DEVICES=1", "WLR_RENDERER=gles2", f"{folder}/ivy-run", *IVY[1:], "cage", "--",
-                     "sh", "-c", f"xhost +si:localuser:#{os.geteuid()}; echo $DISPLAY > display; exec sleep 1000",
-                     cwd=folder):
-            eventually("the compositor", lambda: display.exists() and display.read_text())
-            os.environ["DISPLAY"] = display.read_text().strip()
-            assert "Using DRI3" in output(*IVY, "sh", "-c", "LIBGL_DEBUG=verbose glxinfo -B 2>&1")
-            yield
-
-
-def gears(program, loader):
-    """The loader `dri3` is Mesa's, on a server with DRI3. There cage enlarges the window to its own 16:9."""
-    sizes = [(640, 360)] if loader == "dri3" else [(300, 300), (480, 360)]
+def three_colors(name, loader, server):
+    """Gears, or SDL's bars through GLX or EGL. cage gives a window its own 16:9."""
+    program = {"sdl-glx": SDL_PROGRAM, "sdl-egl": ["env", "SDL_VIDEO_X11_FORCE_EGL=1", *SDL_PROGRAM]}.get(name, [name])
+    sizes = [(640, 360)] if server == "xwayland" else [(300, 300), (480, 360)]
     reference = {}
 
     def settle(size, picture):
@@ -126,85 +83,116 @@ def gears(program, loader):
         return alike(before, reference[size])
 
     def check(size, picture):
-        keep(f"{program}-{loader}-{size[0]}", picture)
+        keep(f"{name}-{loader}-{server}-{size[0]}", picture)
         return alike(blobs(picture), reference[size])
 
+    os.environ["SDL_VIDEODRIVER"] = "x11"
     with traces.x_server():
-        gears_at_sizes(sizes, [*traces.LLVMPIPE, program], settle)
-    with xwayland() if loader == "dri3" else traces.x_server():
-        gears_at_sizes(sizes, [*IVY, "--loader", loader[:3], program], check)
+        pictures_at_sizes(sizes, [*traces.LLVMPIPE, *program], settle)
+    with SERVERS[server](), on_ivy(loader) as prefix:
+        pictures_at_sizes(sizes, [*prefix, *program], check, server)
 
 
-def info():
-    with traces.x_server():
-        glx = output(*IVY, "glxinfo")
-        assert re.search(r"core profile version string: 3\.3.*ivy", glx) and "direct rendering: Yes" in glx, glx
-        for loader in ("dri", "egl"):
-            assert re.search(r"GL_VERSION: OpenGL ES 3\.0.*ivy", output(*IVY, "--loader", loader, "es2_info"))
+def info(loader, server):
+    with SERVERS[server](), on_ivy(loader) as prefix:
+        glx = output(*prefix, "glxinfo")
+        assert re.search(r"core profile version string: [34]\..*ivy", glx) and "direct rendering: Yes" in glx, glx
+        assert re.search(r"GL_VERSION: OpenGL ES 3\..*ivy", output(*prefix, "es2_info"))
+
+
+def windows(server, *test):
+    """Runs a test program through ivy's own doors."""
+    with on_ivy("egl") as prefix:
+        with SERVERS[server]() if server in SERVERS else weston_server(prefix, renderer=server):
+            subprocess.run([*prefix, *test], check=True)
+
+
+def default_config_through_mesa(test):
+    with weston_server(IVY), on_ivy("dri") as prefix:
+        subprocess.run([*prefix, test, "a_default_request_draws"], check=True)
+
+
+def assert_mesa_serves(*prefix):
+    assert "llvmpipe" in output(*prefix, "xvfb-run", "-a", "glxinfo", "-B")
+    printed = subprocess.run([*prefix, "eglinfo"], capture_output=True, text=True).stdout
+    assert "EGL vendor string: Mesa" in printed and "ivy" not in printed, printed
 
 
 def declines():
-    """With no Ivy Bridge, the vendor after ivy's answers."""
-    vendors = f"{BUILD}/ivy_egl.json:/usr/share/glvnd/egl_vendor.d/50_mesa.json"
-    probe = ["env", "-u", "LIBGL_DRIVERS_PATH", "-u", "GALLIUM_DRIVER",
-             "-u", "MESA_LOADER_DRIVER_OVERRIDE", "LIBGL_ALWAYS_SOFTWARE=1",
-             f"__EGL_VENDOR_LIBRARY_FILENAMES={vendors}", "wflinfo", "-p", "surfaceless_egl", "-a", "gles2"]
-    for chip, expected in (("ivb", "ivy"), ("none", "llvmpipe"), ("haswell", "llvmpipe")):
-        assert expected in output(*IVY, "--loader", "egl", "--model", f"pci={chip}", *probe), chip
+    """With the variables set and no Ivy Bridge, programs and the X server get Mesa."""
+    doors = [IVY[0], "--loader", "egl", "--model", "quiet,execute=off"]
+    assert_mesa_serves(*doors, "env", "-u", "LD_PRELOAD")
+    for chip, platform, expected in (("ivb", "gbm", "ivy"), ("none", "surfaceless_egl", "llvmpipe"),
+                                     ("haswell", "surfaceless_egl", "HSW"), ("haswell", "gbm", "HSW")):
+        assert expected in output(*doors, "--model", f"pci={chip}", "wflinfo", "-p", platform, "-a", "gles2"), chip
+
+
+def x_server_lives():
+    """Under the variables of Mesa's loader it opens ivy too, with or without the chip."""
+    variables = ["env", f"LIBGL_DRIVERS_PATH={BUILD}/dri", "MESA_LOADER_DRIVER_OVERRIDE=ivy"]
+    assert "ivy" in output(*variables, "xvfb-run", "-a", *IVY, "glxinfo", "-B")
+    assert "ivy" in output(*IVY, "xvfb-run", "-a", "glxinfo", "-B")
+
+
+def opts_in():
+    with tempfile.TemporaryDirectory() as home:
+        os.environ.update(HOME=home, XDG_CONFIG_HOME=f"{home}/a b")
+        session = ["sh", "-c", '. ~/.xsessionrc; exec "$@"', "sh"]
+        Path(home, ".xsessionrc").write_text("export MINE=kept")
+        for _ in range(2):
+            output(IVY[0], "--opt-in")
+        assert Path(home, ".xsessionrc").read_text().count("opt-in") == 1
+        assert_mesa_serves(*session)
+        with traces.x_server():
+            for platform in ("glx", "x11_egl", "gbm"):
+                on_model = ["env", f"LD_PRELOAD={BUILD}/libivy-model.so"]
+                assert "ivy" in output(*session, *on_model, "wflinfo", "-p", platform, "-a", "gl")
+        output(IVY[0], "--opt-out")
+        variables = output(*session, "env")
+        assert "MINE=kept" in variables and "GBM_BACKEND" not in variables
 
 
 def demo():
     pictures = {}
     with tempfile.TemporaryDirectory() as folder:
-        for name, prefix in (("llvmpipe", traces.LLVMPIPE), ("dri", IVY), ("egl", [*IVY, "--loader", "egl"])):
+        for name, prefix in (("llvmpipe", traces.LLVMPIPE), ("auto", IVY), ("egl", [*IVY, "--loader", "egl"])):
             printed = output(*prefix, BUILD / "ivy-demo", f"{folder}/a b.png")
             assert name == "llvmpipe" or printed.count("VS vec4 shader") == 2, printed
             pictures[name] = traces.read_pictures(subprocess.check_output(["pngtopnm", f"{folder}/a b.png"]))[0]
-    keep("demo", pictures["dri"])
-    assert pictures["dri"] == pictures["egl"]
-    assert (share := traces.share_within(pictures["dri"], pictures["llvmpipe"], 12)) > 0.98, share
+    keep("demo", pictures["auto"])
+    assert pictures["auto"] == pictures["egl"]
+    assert (share := traces.share_within(pictures["auto"], pictures["llvmpipe"], 12)) > 0.98, share
 
 
 def exports():
-    for library, expected in (("dri/ivy_dri.so", r"__driDriverGetExtensions_(ivy|swrast)"),
-                              ("libEGL_ivy.so.0", "__egl_Main"), ("libivy.so.0", r"ivy_\w+")):
+    libraries = {"libEGL_ivy.so.0": "__egl_Main", "libGLX_ivy.so.0": "__glx_Main", "ivy_gbm.so": "gbmint_get_backend",
+                 "libivy-gl.so": r"ivy_(egl|glx|gbm)_door", "libivy.so.0": r"ivy_\w+"}
+    if HAS_DRI:
+        libraries["dri/ivy_dri.so"] = r"__driDriverGetExtensions_(ivy|swrast)"
+    for library, expected in libraries.items():
         names = output("nm", "--dynamic", "--defined-only", "--format=just-symbols", BUILD / library).split()
         assert names and all(re.fullmatch(expected, name) for name in names), names
         used = output("nm", "--dynamic", "--undefined-only", "--format=just-symbols", BUILD / library)
         assert not re.search(r"^(_?exit|abort)@", used, re.MULTILINE), used
 
 
-def weston_picture(folder):
-    output("weston-screenshooter", cwd=folder)
-    shot = next(Path(folder).glob("wayland-screenshot*.png"))
-    picture = traces.read_pictures(subprocess.check_output(["pngtopnm", shot]))[0]
-    shot.unlink()
-    return picture
-
-
-def weston(client, loader):
-    """The desktop is black and the clients draw the only saturated colours."""
+def weston(client, loader, renderer="gl"):
+    """The desktop is black and the clients draw the only saturated colours. Without GL, weston takes no dma-bufs."""
     def drawn():
         picture = weston_picture(folder)
-        keep(f"weston-{client}-{loader}", picture)
+        keep(f"weston-{client}-{loader}-{renderer}", picture)
         return len(found := blobs(picture)) == 3 and all(share > 0.005 for share, _, _ in found)
 
     arguments = ["--size", "320x240", "--benchmark", "pulsar:duration=600"] if "glmark2" in client else []
-    with tempfile.TemporaryDirectory() as folder, open(f"{folder}/protocol", "w+") as protocol:
-        os.environ.update(XDG_RUNTIME_DIR=folder, WAYLAND_DISPLAY="ivy")
-        Path(folder, "weston.ini").write_text("[shell]\nbackground-color=0xff000000\npanel-position=none\n"
-                                              "startup-animation=none\n")
-        with running(*IVY, "weston", "--backend=headless-backend.so", "--use-gl", "--width=400", "--height=320",
-                     "--socket=ivy", "--debug", f"--config={folder}/weston.ini", f"--log={folder}/log"):
-            eventually("the compositor", Path(folder, "ivy").exists)
-            with running("env", "WAYLAND_DEBUG=client", *IVY, "--loader", loader, client, *arguments, stderr=protocol):
-                eventually("three frames", lambda: Path(protocol.name).read_text().count(".attach(wl_buffer") > 2)
-                eventually("the client's picture", drawn)
-        assert re.search("GL version: .*ivy", Path(folder, "log").read_text())
-        requests = Path(protocol.name).read_text()
-    dmabufs = set(re.findall(r"create_immed\(new id (wl_buffer@\d+)", requests))
-    attached = set(re.findall(r"\.attach\((wl_buffer@\d+)", requests))
-    assert attached and attached <= dmabufs, "the client fell back to shared memory"
+    with on_ivy(loader) as prefix, weston_server(prefix, renderer=renderer) as folder:
+        protocol = Path(folder, "protocol")
+        with running("env", "WAYLAND_DEBUG=client", *prefix, client, *arguments, stderr=protocol.open("w")):
+            eventually("three frames", lambda: protocol.read_text().count(".attach(wl_buffer") > 2)
+            eventually("the client's picture", drawn)
+        requests = protocol.read_text()
+    dmabufs = set(re.findall(r"create_immed\(new id (wl_buffer.\d+)", requests))
+    attached = set(re.findall(r"\.attach\((wl_buffer.\d+)", requests))
+    assert attached and (attached <= dmabufs) == (renderer == "gl"), "the client's frames went the wrong way"
 
 
 def assert_replay_matches(name, trace, *options):
@@ -220,12 +208,22 @@ def assert_replay_matches(name, trace, *options):
     return theirs[richest]
 
 
+def validate(prefix, program):
+    report = output(*prefix, program, "--validate")
+    verdicts = [len(traces.glmark2_scenes(report, verdict)) for verdict in ("Success", "Failure", "Unknown")]
+    assert "ivy" in report and verdicts == [27, 0, 6], report
+    return report
+
+
+def glmark2_validates(server):
+    with SERVERS[server](), on_ivy("egl") as prefix:
+        validate(prefix, "glmark2")
+
+
 def glmark2(program):
+    """The scenes that it cannot validate itself are replayed."""
     with traces.x_server(), tempfile.TemporaryDirectory() as folder:
-        report = output(*IVY, program, "--validate")
-        verdicts = [len(traces.glmark2_scenes(report, verdict)) for verdict in ("Success", "Failure", "Unknown")]
-        assert "ivy" in report and verdicts == [27, 0, 6], report
-        for scene in traces.glmark2_scenes(report, "Unknown"):
+        for scene in traces.glmark2_scenes(validate(IVY, program), "Unknown"):
             trace = Path(folder, "scene.trace")
             command = traces.glmark2(program, scene)
             if scene.startswith("ideas"):  # its first frames are black
@@ -265,6 +263,55 @@ def game(name):
         swaps = re.findall(r"^(\d+) glXSwapBuffers", output("apitrace", "dump", "--grep=glXSwapBuffers", trace), re.M)
         reference = assert_replay_matches(name, trace, f"--snapshot={swaps[-3]}").rgb
         assert reference.count(MENU_BLUE) < len(reference) / 30, "that frame is a menu"
+
+
+def color_shares(picture):
+    colors = Counter(zip(*(picture.rgb[channel::3].translate(bytes(i // 64 for i in range(256))) for channel in range(3))))
+    return Counter({color: count / picture.width / picture.height for color, count in colors.items()})
+
+
+def neverball(server):
+    """The game itself, at its title screen. The camera flies by the clock, so only the menu's lettering stays in place;
+    the rest must have the colours that llvmpipe showed at some moment."""
+    def pictures(prefix, server, enough):
+        seen = []
+
+        def watch():
+            picture = window_picture(window)
+            if len(set(picture.rgb)) > 200 and picture not in seen:
+                seen.append(picture)
+            return enough(seen)
+
+        with running(*prefix, "/usr/games/neverball", stderr=subprocess.DEVNULL) as program:
+            window = eventually("a window", find_window)[0]
+            eventually("the title screen", watch, 400)
+            assert_no_copy(server, program)
+        return seen
+
+    def lettering(picture):
+        pixels = zip(*(picture.rgb[channel::3] for channel in range(3)))
+        return {i: pixel for i, pixel in enumerate(pixels) if pixel[0] == 255 and pixel[2] < 200}
+
+    def matches(seen):
+        if not seen:
+            return False
+        keep(f"neverball-{server}", seen[-1])
+        ours, shares = lettering(seen[-1]), color_shares(seen[-1])
+        same = sum(i in ours and math.dist(ours[i], pixel) < 8 for i, pixel in menu)
+        return same > 0.95 * len(menu) and any((shares & color_shares(each)).total() > 0.85 for each in reference)
+
+    with tempfile.TemporaryDirectory() as home:
+        os.environ.update(HOME=home, SDL_AUDIODRIVER="dummy", SDL_VIDEODRIVER="x11")
+        # cage fills its screen with the window.
+        width, height = (1280, 720) if server == "xwayland" else (640, 480)
+        Path(home, ".neverball").mkdir()
+        Path(home, ".neverball/neverballrc").write_text(f"width {width}\nheight {height}\n")
+        with traces.x_server(f"{width}x{height}"):
+            reference = pictures(traces.LLVMPIPE, "xvfb", lambda seen: len(seen) > 15)[5:]
+        menu = set.intersection(*(set(lettering(each).items()) for each in reference))
+        assert len(menu) > 1000, "llvmpipe shows no menu"
+        with SERVERS[server](), on_ivy("egl") as prefix:
+            pictures(prefix, server, matches)
 
 
 if __name__ == "__main__":

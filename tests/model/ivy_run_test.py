@@ -59,14 +59,9 @@ class IvyRun(unittest.TestCase):
     def test_says_once_that_it_chose_the_model(self):
         self.assertEqual(run("--strict", IVY_RUN, "true").stderr.count("software model"), 1)
 
-    def test_says_once_what_the_egl_vendor_cannot_do(self):
-        vendor = ["--device", "model", "--loader", "egl"]
-        self.assertEqual(run(*vendor, IVY_RUN, *vendor, "true").stderr.count("GBM"), 1)
-
     def test_takes_the_egl_vendor_when_mesa_cannot_load_ivy(self):
         (self.folder / "libEGL_mesa.so.0").symlink_to(IVY_RUN.parent / "libivy-model.so")
         done = run("--device", "model", "printenv", "__EGL_VENDOR_LIBRARY_FILENAMES", LD_LIBRARY_PATH=str(self.folder))
-        self.assertIn("only EGL programs work", done.stderr)
         self.assertIn("ivy_egl.json", done.stdout)
         self.assertEqual(run("--loader", "dri", "true", LD_LIBRARY_PATH=str(self.folder)).returncode, 125)
 

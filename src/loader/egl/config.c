@@ -58,8 +58,9 @@ add_config(struct egl_display *display, const struct loader_config *linear, cons
 {
     struct egl_config *config = &display->configs[display->config_count++];
 
-    *config = (struct egl_config){ *linear, .id = display->config_count, EGL_PBUFFER_BIT | EGL_SWAP_BEHAVIOR_PRESERVED_BIT,
-                                   .visual_type = EGL_NONE, egl_x11_screen(display) ? 1000 : 1 };
+    *config =
+        (struct egl_config){ *linear, .id = display->config_count, EGL_PBUFFER_BIT | EGL_SWAP_BEHAVIOR_PRESERVED_BIT,
+                             .visual_type = EGL_NONE, egl_x11_screen(display) ? 1000 : 1 };
     if (!visual)
         return;
     config->visual_id = *visual;
@@ -144,7 +145,8 @@ egl_GetConfigAttrib(EGLDisplay handle, EGLConfig config, EGLint name, EGLint *va
 {
     EGL_LOCKED;
     struct egl_display *display = egl_find_display(handle);
-    const struct config_attribute *attribute = display && egl_find_config(display, config) ? find_attribute(name) : NULL;
+    const struct config_attribute *attribute =
+        display && egl_find_config(display, config) ? find_attribute(name) : NULL;
 
     if (!attribute)
         return EGL_FALSE;

@@ -112,9 +112,9 @@ switch_to(struct egl_context *context, struct egl_surface *draw, struct egl_surf
 
     mark_in_use(old, false);
     bool taken = context && (context->in_use || (draw && (draw->in_use || read->in_use)));
-    enum chain_status status =
-        taken ? CHAIN_TAKEN
-              : swap_chain_make_current(context ? context->gl : NULL, draw ? draw->chain : NULL, read ? read->chain : NULL);
+    enum chain_status status = taken ? CHAIN_TAKEN
+                                     : swap_chain_make_current(context ? context->gl : NULL, draw ? draw->chain : NULL,
+                                                               read ? read->chain : NULL);
     if (status) {
         mark_in_use(old, true);
         return taken ? EGL_BAD_ACCESS : status == CHAIN_GONE ? EGL_BAD_NATIVE_WINDOW : EGL_BAD_ALLOC;

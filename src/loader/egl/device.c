@@ -69,9 +69,10 @@ egl_GetDisplayDriverConfig(EGLDisplay display)
 #define DEFAULT_bool(value) "\"" value "\""
 #define DEFAULT_int(value) "\"" value "\""
 #define DEFAULT_option_text(value) value
-#define X(type, name, initial)                                                               \
-    "<option name=\"" #name "\" type=\"" TYPE_##type "\" default=" DEFAULT_##type(#initial) ">" \
-    "<description lang=\"en\" text=\"" #name "\"/></option>\n"
+#define X(type, name, initial)                       \
+    "<option name=\"" #name "\" type=\"" TYPE_##type \
+        "\" default=" DEFAULT_##type(#initial) ">"   \
+                                               "<description lang=\"en\" text=\"" #name "\"/></option>\n"
     static const char description[] = "<?xml version=\"1.0\" standalone=\"yes\"?>\n<driinfo><section>\n"
                                       "<description lang=\"en\" text=\"Application workarounds\"/>\n" SHADER_OPTIONS(X)
                                           CONTEXT_OPTIONS(X) "</section></driinfo>\n";

@@ -13,11 +13,21 @@ struct egl_image {
 };
 
 /* The attributes of a plane. EGL has names for a fourth, which no format of ours has. */
-enum { PLANE_FD, PLANE_OFFSET, PLANE_PITCH, PLANE_MODIFIER_LOW, PLANE_MODIFIER_HIGH, PLANE_ATTRIBUTES, NAMED_PLANES = 4 };
+enum {
+    PLANE_FD,
+    PLANE_OFFSET,
+    PLANE_PITCH,
+    PLANE_MODIFIER_LOW,
+    PLANE_MODIFIER_HIGH,
+    PLANE_ATTRIBUTES,
+    NAMED_PLANES = 4
+};
 
-#define PLANE(n)                                                                                              \
-    { EGL_DMA_BUF_PLANE##n##_FD_EXT, EGL_DMA_BUF_PLANE##n##_OFFSET_EXT, EGL_DMA_BUF_PLANE##n##_PITCH_EXT, \
-      EGL_DMA_BUF_PLANE##n##_MODIFIER_LO_EXT, EGL_DMA_BUF_PLANE##n##_MODIFIER_HI_EXT }
+#define PLANE(n)                                                                                            \
+    {                                                                                                       \
+        EGL_DMA_BUF_PLANE##n##_FD_EXT, EGL_DMA_BUF_PLANE##n##_OFFSET_EXT, EGL_DMA_BUF_PLANE##n##_PITCH_EXT, \
+            EGL_DMA_BUF_PLANE##n##_MODIFIER_LO_EXT, EGL_DMA_BUF_PLANE##n##_MODIFIER_HI_EXT                  \
+    }
 static const EGLint plane_attributes[NAMED_PLANES][PLANE_ATTRIBUTES] = { PLANE(0), PLANE(1), PLANE(2), PLANE(3) };
 
 struct request {
@@ -94,15 +104,15 @@ import_dmabufs(struct image *image, const struct request *request)
 
         if (!has_modifier && request->planes[i].given != BIT_MASK(PLANE_MODIFIER_LOW))
             return EGL_BAD_PARAMETER;
-        buffers[i] = (struct ivy_shared_layout){
-            values[PLANE_FD], values[PLANE_OFFSET], values[PLANE_PITCH],
-            .modifier = has_modifier ? (uint64_t)values[PLANE_MODIFIER_HIGH] << 32 | values[PLANE_MODIFIER_LOW]
-                                     : DRM_FORMAT_MOD_INVALID
-        };
+        buffers[i] =
+            (struct ivy_shared_layout){ values[PLANE_FD], values[PLANE_OFFSET], values[PLANE_PITCH],
+                                        .modifier = has_modifier ? (uint64_t)values[PLANE_MODIFIER_HIGH] << 32 |
+                                                                       values[PLANE_MODIFIER_LOW]
+                                                                 : DRM_FORMAT_MOD_INVALID };
     }
 
-    enum image_error error =
-        image_import(image, device_screen(), request->fourcc, request->width, request->height, buffers, format->buffers);
+    enum image_error error = image_import(image, device_screen(), request->fourcc, request->width, request->height,
+                                          buffers, format->buffers);
     image->standard = request->standard;
     image->full_range = request->range == EGL_YUV_FULL_RANGE_EXT;
     return image_errors[error];

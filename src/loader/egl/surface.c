@@ -38,7 +38,8 @@ read_attribute(struct egl_surface *surface, EGLAttrib name, EGLAttrib value)
     case EGL_LARGEST_PBUFFER: surface->largest = value; break;
     case EGL_MIPMAP_TEXTURE: surface->mipmap_texture = value; break;
     case EGL_TEXTURE_FORMAT:
-        valid &= value == EGL_NO_TEXTURE || value == EGL_TEXTURE_RGB || (value == EGL_TEXTURE_RGBA && surface->config.sizes[3]);
+        valid &= value == EGL_NO_TEXTURE || value == EGL_TEXTURE_RGB ||
+                 (value == EGL_TEXTURE_RGBA && surface->config.sizes[3]);
         surface->texture_format = value;
         break;
     case EGL_TEXTURE_TARGET:
@@ -130,7 +131,8 @@ create_platform_surface(EGLDisplay handle, EGLConfig config, EGLint type, void *
     struct egl_display *display = egl_find_display(handle);
     bool by_address = display && egl_x11_screen(display) && window;
 
-    return create_surface(handle, config, type, by_address ? (void *)(uintptr_t) * (uint32_t *)window : window, attributes);
+    return create_surface(handle, config, type, by_address ? (void *)(uintptr_t) * (uint32_t *)window : window,
+                          attributes);
 }
 
 EGLSurface
@@ -300,7 +302,8 @@ set_tex_image(EGLDisplay display, EGLSurface handle, EGLint buffer, bool bind)
         format = image_format_of_fourcc(image_opaque_fourcc(surface->config.fourcc))->planes[0].format;
         format = surface->config.srgb ? format_srgb(format) : format;
     }
-    gl_bind_tex_image(ctx, GL_TEXTURE_2D, present_finish(ctx, &surface->chain->drawable, GL_WINDOW_FRONT, NULL), format);
+    gl_bind_tex_image(ctx, GL_TEXTURE_2D, present_finish(ctx, &surface->chain->drawable, GL_WINDOW_FRONT, NULL),
+                      format);
     return EGL_TRUE;
 }
 

@@ -94,7 +94,11 @@ wrap(struct gbm_device *device, struct image *image, enum image_error error)
         destroy(&buffer->bo);
         return gbm_fail(ENOMEM);
     }
-    buffer->bo = (struct gbm_bo){ device, image->width, image->height, buffer->planes[0].stride, image->format->fourcc,
+    buffer->bo = (struct gbm_bo){ device,
+                                  image->width,
+                                  image->height,
+                                  buffer->planes[0].stride,
+                                  image->format->fourcc,
                                   { buffer->planes[0].handle } };
     return &buffer->bo;
 }
@@ -127,18 +131,24 @@ import(struct gbm_device *device, uint32_t type, void *source, uint32_t usage)
     struct image image;
 
     if (type == GBM_IMPORT_FD)
-        full = (struct gbm_import_fd_modifier){ plain->width, plain->height, plain->fourcc, 1, { plain->fd },
-                                                { plain->stride }, .modifier = DRM_FORMAT_MOD_INVALID };
+        full = (struct gbm_import_fd_modifier){ plain->width,
+                                                plain->height,
+                                                plain->fourcc,
+                                                1,
+                                                { plain->fd },
+                                                { plain->stride },
+                                                .modifier = DRM_FORMAT_MOD_INVALID };
     else if (type == GBM_IMPORT_FD_MODIFIER)
         full = *(const struct gbm_import_fd_modifier *)source;
     else
         return gbm_fail(ENOSYS);
     for (unsigned i = 0; i < IMAGE_PLANES; i++)
-        layouts[i] = (struct ivy_shared_layout){ full.fds[i], full.offsets[i], full.strides[i], .modifier = full.modifier };
+        layouts[i] =
+            (struct ivy_shared_layout){ full.fds[i], full.offsets[i], full.strides[i], .modifier = full.modifier };
 
-    struct gbm_bo *bo =
-        wrap(device, &image,
-             image_import(&image, device_screen(), gbm_fourcc(full.fourcc), full.width, full.height, layouts, full.count));
+    struct gbm_bo *bo = wrap(
+        device, &image,
+        image_import(&image, device_screen(), gbm_fourcc(full.fourcc), full.width, full.height, layouts, full.count));
     if (bo && usage & GBM_USE_SCANOUT && device->bo_modifier(bo) == I915_FORMAT_MOD_Y_TILED) {
         destroy(bo);
         return gbm_fail(EINVAL);
@@ -161,7 +171,8 @@ map(struct gbm_bo *bo, uint32_t x, uint32_t y, uint32_t width, uint32_t height, 
     if ((uint64_t)x + width > bo->width || (uint64_t)y + height > bo->height || !width || !height)
         return gbm_fail(EINVAL);
 
-    uint32_t access = (transfer & GBM_TRANSFER_READ ? IVY_MAP_READ : 0) | (transfer & GBM_TRANSFER_WRITE ? IVY_MAP_WRITE : 0);
+    uint32_t access =
+        (transfer & GBM_TRANSFER_READ ? IVY_MAP_READ : 0) | (transfer & GBM_TRANSFER_WRITE ? IVY_MAP_WRITE : 0);
     struct gl_context *ctx = device_borrow_context();
     if (!ctx)
         return gbm_fail(ENOMEM);
@@ -218,7 +229,8 @@ find_plane(struct gbm_bo *bo, int plane)
 static union gbm_handle
 plane_handle(struct gbm_bo *bo, int plane)
 {
-    return find_plane(bo, plane) ? (union gbm_handle){ find_plane(bo, plane)->handle } : (union gbm_handle){ .failure = -1 };
+    return find_plane(bo, plane) ? (union gbm_handle){ find_plane(bo, plane)->handle }
+                                 : (union gbm_handle){ .failure = -1 };
 }
 
 static int

@@ -255,8 +255,12 @@ rank(GLXFBConfig glx, const int *wishes)
     for (int i = 0; i < 4; i++)
         lacking -= wishes[WISH_RED + i] > 0 ? config->sizes[i] : 0;
 
-    const uint8_t keys[] = { glx->translucent * 2 + config->visual.has_accum, lacking, loader_config_bits(config),
-                             config->visual.double_buffered * 16 + config->visual.samples, depth, config->stencil };
+    const uint8_t keys[] = { glx->translucent * 2 + config->visual.has_accum,
+                             lacking,
+                             loader_config_bits(config),
+                             config->visual.double_buffered * 16 + config->visual.samples,
+                             depth,
+                             config->stencil };
     uint64_t rank = 0;
     for (size_t i = 0; i < ARRAY_SIZE(keys); i++)
         rank = rank << 8 | keys[i];

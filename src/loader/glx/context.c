@@ -96,7 +96,7 @@ free_context(GLXContext context)
 static GLXContext
 create_context(Display *display, GLXFBConfig config, GLXContext share, const int *list, int opcode)
 {
-    struct request request = { .desc.major = 1, GLX_CONTEXT_CORE_PROFILE_BIT_ARB, .render_type = GLX_RGBA_TYPE };
+    struct request request = { { .major = 1 }, GLX_CONTEXT_CORE_PROFILE_BIT_ARB, .render_type = GLX_RGBA_TYPE };
     GLXContext context = calloc(1, sizeof *context);
     int error = context ? Success : BadAlloc;
 
@@ -159,11 +159,11 @@ glx_CopyContext(Display *display, GLXContext from, GLXContext to, unsigned long 
 {
     bool is_ours = to && glx_glvnd->vendorFromContext(to) == glx_vendor;
     GLX_LOCKED;
-    int error = !is_ours                                                           ? GLX_ERROR(BadContext)
-                : to->is_current || (from->is_current && from != glx_current)      ? BadAccess
+    int error = !is_ours                                                             ? GLX_ERROR(BadContext)
+                : to->is_current || (from->is_current && from != glx_current)        ? BadAccess
                 : to->screen != from->screen || !to->gl->legacy || !from->gl->legacy ? BadMatch
-                : !gl_copy_attribs(to->gl, from->gl, groups)                       ? BadAlloc
-                                                                                   : Success;
+                : !gl_copy_attribs(to->gl, from->gl, groups)                         ? BadAlloc
+                                                                                     : Success;
 
     if (error)
         glx_error(display, X_GLXCopyContext, error, None);

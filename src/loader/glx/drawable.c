@@ -38,8 +38,8 @@ void
 glx_drop_dead_windows(Display *display)
 {
     for (struct glx_drawable **link = &drawables, *each; (each = *link);) {
-        if (each->config->screen->display == display && is_plain_window(each) && each->chain->drawable.references == 1 &&
-            !swap_chain_measure(each->chain)) {
+        if (each->config->screen->display == display && is_plain_window(each) &&
+            each->chain->drawable.references == 1 && !swap_chain_measure(each->chain)) {
             glx_glvnd->removeVendorDrawableMapping(display, each->id);
             drop(link);
         } else {
@@ -73,7 +73,10 @@ add(Display *display, struct glx_drawable made, enum chain_status status, int go
     if (!drawable || glx_glvnd->addVendorDrawableMapping(display, made.id, glx_vendor)) {
         swap_chain_destroy(made.chain);
         free(drawable);
-        glx_error(display, request, status == CHAIN_GONE ? gone : status == CHAIN_MISMATCH ? BadMatch : BadAlloc,
+        glx_error(display, request,
+                  status == CHAIN_GONE       ? gone
+                  : status == CHAIN_MISMATCH ? BadMatch
+                                             : BadAlloc,
                   made.native);
         return NULL;
     }
@@ -123,7 +126,8 @@ glx_find_drawable(Display *display, GLXDrawable id, int config_id, int request)
     }
 
     /* A window that was only asked about has guessed its configuration, and the first context knows better. */
-    if (*link && is_plain_window(known) && config_id && config_id != known->config->id && !known->chain->drawable.fetched) {
+    if (*link && is_plain_window(known) && config_id && config_id != known->config->id &&
+        !known->chain->drawable.fetched) {
         int interval = known->chain->interval;
 
         drop(link);
@@ -151,8 +155,9 @@ glx_retain_chain(Display *display, GLXDrawable id, int request)
 static struct glx_drawable
 start_drawable(GLXFBConfig config, Drawable native)
 {
-    return (struct glx_drawable){ .id = xcb_generate_id(config->screen->x11->xcb), native, config,
-                                  .texture_format = GLX_TEXTURE_FORMAT_NONE_EXT };
+    return (struct glx_drawable){
+        .id = xcb_generate_id(config->screen->x11->xcb), native, config, .texture_format = GLX_TEXTURE_FORMAT_NONE_EXT
+    };
 }
 
 static GLXDrawable
@@ -375,10 +380,9 @@ glx_BindTexImageEXT(Display *display, GLXDrawable id, int buffer, const int *lis
     uint32_t fourcc = pixmap->config->config.fourcc;
     if (pixmap->texture_format == GLX_TEXTURE_FORMAT_RGB_EXT)
         fourcc = image_opaque_fourcc(fourcc);
-    gl_bind_tex_image(glx_current->gl,
-                      pixmap->texture_target == GLX_TEXTURE_RECTANGLE_EXT ? GL_TEXTURE_RECTANGLE : GL_TEXTURE_2D,
-                      swap_chain_fetch_front(pixmap->chain, glx_current->gl),
-                      image_format_of_fourcc(fourcc)->planes[0].format);
+    gl_bind_tex_image(
+        glx_current->gl, pixmap->texture_target == GLX_TEXTURE_RECTANGLE_EXT ? GL_TEXTURE_RECTANGLE : GL_TEXTURE_2D,
+        swap_chain_fetch_front(pixmap->chain, glx_current->gl), image_format_of_fourcc(fourcc)->planes[0].format);
 }
 
 /* The texture keeps the pixels, since compositors go on drawing a window that they have released. */

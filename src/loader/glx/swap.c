@@ -37,7 +37,8 @@ swap(Display *display, GLXDrawable drawable, const struct chain_deadline *deadli
 
     swap_chain_release(chain);
     if (status == CHAIN_GONE)
-        glx_error(display, X_GLXSwapBuffers, is_current ? GLX_ERROR(BadCurrentDrawable) : GLX_ERROR(BadWindow), drawable);
+        glx_error(display, X_GLXSwapBuffers, is_current ? GLX_ERROR(BadCurrentDrawable) : GLX_ERROR(BadWindow),
+                  drawable);
     return status ? -1 : number;
 }
 
@@ -151,8 +152,9 @@ glx_SwapBuffersMscOML(Display *display, GLXDrawable drawable, int64_t refresh, i
 {
     struct chain_deadline deadline = { refresh, divisor, remainder };
 
-    return is_deadline(refresh, divisor, remainder) ? swap(display, drawable, refresh || divisor ? &deadline : NULL, NULL)
-                                                    : -1;
+    return is_deadline(refresh, divisor, remainder)
+               ? swap(display, drawable, refresh || divisor ? &deadline : NULL, NULL)
+               : -1;
 }
 
 Bool

@@ -58,7 +58,14 @@ copy(struct gl_context *ctx, struct ivy_resource *to, struct ivy_resource *from,
 
     ivy_blit(ctx->pipe, &(struct ivy_blit){ { from, format_linear(ivy_resource_desc(from)->format) },
                                             { to, format_linear(ivy_resource_desc(to)->format) },
-                                            rect.x, rect.y, right, bottom, rect.x, rect.y, right, bottom,
+                                            rect.x,
+                                            rect.y,
+                                            right,
+                                            bottom,
+                                            rect.x,
+                                            rect.y,
+                                            right,
+                                            bottom,
                                             IVY_ASPECT_COLOR });
 }
 

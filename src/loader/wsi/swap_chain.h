@@ -36,8 +36,8 @@ struct chain_deadline {
 };
 
 struct chain_frame {
-    const int32_t (*damage)[4]; /* x, y, width and height, from the lower left */
-    size_t damage_count;        /* 0 means everything */
+    const int32_t (*damage)[4];            /* x, y, width and height, from the lower left */
+    size_t damage_count;                   /* 0 means everything */
     const struct chain_deadline *deadline; /* NULL goes by the swap interval */
 };
 
@@ -74,8 +74,8 @@ struct swap_chain {
     const struct chain_backend *backend;
     struct loader_config config;
     enum chain_kind kind;
-    bool offers_front; /* GLX's own front buffer; under EGL the back one answers to both names */
-    bool preserves;    /* a frame starts as a copy of the last */
+    bool offers_front;   /* GLX's own front buffer; under EGL the back one answers to both names */
+    bool preserves;      /* a frame starts as a copy of the last */
     atomic_int interval; /* refreshes from swap to swap; negative lets a late one tear */
 
     pthread_mutex_t lock;

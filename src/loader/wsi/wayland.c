@@ -209,7 +209,8 @@ create_dmabuf_buffer(struct wayland_chain *chain, struct chain_buffer *buffer)
     struct zwp_linux_buffer_params_v1 *params = zwp_linux_dmabuf_v1_create_params(chain->dmabuf);
     if (params) {
         zwp_linux_buffer_params_v1_add(params, layout.fd, 0, layout.offset, layout.stride, modifier >> 32, modifier);
-        made = zwp_linux_buffer_params_v1_create_immed(params, chain->chain.width, chain->chain.height, chain->fourcc, 0);
+        made =
+            zwp_linux_buffer_params_v1_create_immed(params, chain->chain.width, chain->chain.height, chain->fourcc, 0);
         zwp_linux_buffer_params_v1_destroy(params);
     }
     close(layout.fd);
@@ -334,7 +335,8 @@ present(struct swap_chain *base, struct gl_context *ctx, struct chain_buffer *bu
     bool apart = wl_surface_get_version(chain->surface) >= WL_SURFACE_OFFSET_SINCE_VERSION;
     if (apart && (window->dx || window->dy))
         wl_surface_offset(chain->surface, window->dx, window->dy);
-    wl_surface_attach(chain->surface, (struct wl_buffer *)buffer->handle, apart ? 0 : window->dx, apart ? 0 : window->dy);
+    wl_surface_attach(chain->surface, (struct wl_buffer *)buffer->handle, apart ? 0 : window->dx,
+                      apart ? 0 : window->dy);
     send_damage(chain, buffer, frame);
     wl_surface_commit(chain->surface);
     buffer->busy = true;

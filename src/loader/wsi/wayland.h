@@ -1,4 +1,5 @@
-/* Wayland windows. Their buffers reach the compositor as dma-bufs, or where it takes none, by a copy to shared memory. */
+/* Wayland windows. Their buffers reach the compositor as dma-bufs, or where it takes none, by a copy to shared memory.
+ */
 #pragma once
 
 #include "loader/wsi/swap_chain.h"

@@ -111,10 +111,10 @@ put_image(struct x11_chain *chain, struct gl_context *ctx, struct chain_buffer *
         return CHAIN_NO_MEMORY;
     for (size_t y = 0, rows; y < (size_t)rect.height && arrived; y += rows) {
         rows = CLAMP(room / stride, 1, rect.height - y);
-        arrived = x11_succeeded(chain->xcb, xcb_put_image_checked(chain->xcb, XCB_IMAGE_FORMAT_Z_PIXMAP,
-                                                                  chain->drawable, chain->gc, rect.width, rows, rect.x,
-                                                                  rect.y + y, 0, chain->depth, rows * stride,
-                                                                  (const uint8_t *)pixels + y * stride));
+        arrived = x11_succeeded(chain->xcb,
+                                xcb_put_image_checked(chain->xcb, XCB_IMAGE_FORMAT_Z_PIXMAP, chain->drawable, chain->gc,
+                                                      rect.width, rows, rect.x, rect.y + y, 0, chain->depth,
+                                                      rows * stride, (const uint8_t *)pixels + y * stride));
     }
     free(pixels);
     return arrived ? CHAIN_OK : CHAIN_GONE;

@@ -108,9 +108,9 @@ x11_wait_for_refresh(struct swap_chain *base, const struct chain_deadline *deadl
     if (!chain)
         return false;
     chain->asked = ++serials;
-    x11_ignore_error(chain->xcb, xcb_present_notify_msc_checked(chain->xcb, chain->drawable, chain->asked,
-                                                                deadline->refresh, deadline->divisor,
-                                                                deadline->divisor ? deadline->remainder : 0));
+    x11_ignore_error(chain->xcb,
+                     xcb_present_notify_msc_checked(chain->xcb, chain->drawable, chain->asked, deadline->refresh,
+                                                    deadline->divisor, deadline->divisor ? deadline->remainder : 0));
     while (chain->answered != chain->asked) {
         if (!x11_wait_for_event(chain))
             return false;

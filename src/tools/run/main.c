@@ -1,30 +1,30 @@
 /* ivy-run: sets the environment in which a program and its children draw with ivy, then becomes the program. */
 #include <errno.h>
 #include <getopt.h>
-#include <stdarg.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "model/kernel/counters.h"
 #include "model/kernel/options.h"
+#include "tools/run/run.h"
 #include "tools/run/system.h"
-
-/* As env(1) has them, so that they stand apart from the command's own. */
-enum { EXIT_REFUSED = 125, EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127 };
 
 struct choices {
     const char *device, *driver, *loader, *counters, *forms;
     const char *model; /* words for IVY_MODEL, each after a comma */
+    bool opts_in;
 };
 
 static const char usage[] =
     "Usage: ivy-run [OPTION]... COMMAND [ARGUMENT]...\n"
-    "Runs a GL program, and its children, on ivy. It never falls back to a software driver.\n"
+    "Runs a GL program, and its children, on ivy. By default it never falls back to a software driver.\n"
     "\n"
     "  --device auto|hardware|model  auto takes a real Ivy Bridge, else the model\n"
     "  --driver ivy|crocus           crocus is Mesa's driver for the same chip\n"
-    "  --loader auto|dri|egl         Mesa's loader, or ivy's libglvnd vendor, which has no GLX or GBM;\n"
-    "                                auto takes the first if the installed Mesa can load ivy\n"
+    "  --loader auto|dri|egl         Mesa's loader, or ivy's own EGL, GLX and GBM; auto takes the first if\n"
+    "                                the installed Mesa can load ivy. With egl, Mesa takes over from ivy\n"
+    "                                where a program finds no Ivy Bridge\n"
+    "  --opt-in, --opt-out           make ivy your desktop's driver from the next login on, or stop that\n"
     "  --help, --version\n"
     "\n"
     "These need the model:\n"
@@ -35,34 +35,6 @@ static const char usage[] =
     "  --swizzle on|off              bit-6 swizzling of tiled surfaces\n"
     "  --model WORD[=VALUE],...      any of the model's options, which are also read from IVY_MODEL:\n"
     "\n";
-
-static _Noreturn PRINTF_LIKE(2, 3) void fail(int status, const char *format, ...)
-{
-    va_list args;
-
-    va_start(args, format);
-    fputs("ivy-run: ", stderr);
-    vfprintf(stderr, format, args);
-    fputc('\n', stderr);
-    va_end(args);
-    exit(status);
-}
-
-static const char *
-join(const char *first, const char *separator, const char *second)
-{
-    char *text;
-
-    if (asprintf(&text, "%s%s%s", first, separator, second) < 0)
-        fail(EXIT_REFUSED, "out of memory");
-    return text;
-}
-
-static bool
-is(const char *value, const char *word)
-{
-    return !strcmp(value, word);
-}
 
 static const char *
 one_of(const char *option, const char *value, const char *words)
@@ -81,6 +53,7 @@ parse_arguments(int argc, char **argv)
         { "forms", required_argument, NULL, 'f' },  { "strict", no_argument, NULL, 's' },
         { "gt", required_argument, NULL, 'g' },     { "swizzle", required_argument, NULL, 'z' },
         { "model", required_argument, NULL, 'm' },  { "help", no_argument, NULL, 'h' },
+        { "opt-in", no_argument, NULL, 'i' },       { "opt-out", no_argument, NULL, 'o' },
         { "version", no_argument, NULL, 'v' },      { 0 },
     };
     struct choices choices = { .device = "auto", .driver = "ivy", .loader = "auto", .model = "" };
@@ -96,6 +69,8 @@ parse_arguments(int argc, char **argv)
         case 'g': choices.model = join(choices.model, ",gt=", one_of("gt", optarg, "1|2")); break;
         case 'z': choices.model = join(choices.model, ",swizzle=", one_of("swizzle", optarg, "on|off")); break;
         case 'm': choices.model = join(choices.model, ",", optarg); break;
+        case 'i': choices.opts_in = true; break;
+        case 'o': opt_out(); exit(EXIT_SUCCESS);
         case 'v': puts("ivy-run " IVY_VERSION); exit(EXIT_SUCCESS);
         case 'h':
             fputs(usage, stdout);
@@ -104,30 +79,11 @@ parse_arguments(int argc, char **argv)
         default: fail(EXIT_REFUSED, "see ivy-run --help");
         }
     }
-    if (optind == argc)
+    if (choices.opts_in && optind < argc)
+        fail(EXIT_REFUSED, "--opt-in takes no command");
+    if (!choices.opts_in && optind == argc)
         fail(EXIT_REFUSED, "no command was given; see ivy-run --help");
     return choices;
-}
-
-static const char *
-require_file(const char *folder, const char *name, const char *remedy)
-{
-    const char *path = join(folder, "/", name);
-
-    if (access(path, R_OK))
-        fail(EXIT_REFUSED, "%s: %s; %s", path, strerror(errno), remedy);
-    return path;
-}
-
-static void
-add_to_list(const char *variable, const char *item)
-{
-    const char *old = getenv(variable);
-
-    if (!old || !*old)
-        setenv(variable, item, true);
-    else if (!strstr(join(":", old, ":"), join(":", item, ":")))
-        setenv(variable, join(old, ":", item), true);
 }
 
 static void
@@ -168,10 +124,14 @@ use_model(const struct choices *choices, const char *folder)
         fail(EXIT_REFUSED, "the model cannot use \"%.*s\"; see ivy-run --help", (int)strcspn(bad, ","), bad);
     setenv("IVY_MODEL", words + (*words == ','), true);
 
-    /* LD_PRELOAD splits at spaces, and LD_LIBRARY_PATH does not. */
-    if (strchr(folder, ' '))
+    /* LD_PRELOAD splits at spaces, and cannot choose by a program's width. LD_LIBRARY_PATH does better. */
+    const char *narrow = system_32_bit_folder(folder);
+    bool by_name = narrow || strchr(folder, ' ');
+    if (by_name)
         add_to_list("LD_LIBRARY_PATH", folder);
-    add_to_list("LD_PRELOAD", strchr(folder, ' ') ? "libivy-model.so" : join(folder, "/", "libivy-model.so"));
+    if (narrow)
+        add_to_list("LD_LIBRARY_PATH", narrow);
+    add_to_list("LD_PRELOAD", by_name ? "libivy-model.so" : join(folder, "/", "libivy-model.so"));
     if (choices->counters)
         start_counters(choices->counters);
     if (choices->forms)
@@ -200,51 +160,6 @@ choose_device(const struct choices *choices, const char *folder)
     use_model(choices, folder);
 }
 
-/* An ivy-run above this one has said it, if it chose the vendor too. */
-static void
-name_vendor_limit(const char *limit)
-{
-    const char *vendors = getenv("__EGL_VENDOR_LIBRARY_FILENAMES");
-
-    if (!vendors || !strstr(vendors, "ivy_egl.json"))
-        fprintf(stderr, "ivy-run: %s\n", limit);
-}
-
-static void
-choose_driver(const struct choices *choices, const char *folder)
-{
-    bool crocus = is(choices->driver, "crocus"), vendor = is(choices->loader, "egl");
-
-    if (crocus && vendor)
-        fail(EXIT_REFUSED, "--loader egl is ivy's own, so it cannot load crocus");
-    if (!crocus && !system_loads_outside_drivers()) {
-        if (is(choices->loader, "dri"))
-            fail(EXIT_REFUSED, "--loader dri needs Mesa's EGL, older than 23.0; try --loader egl");
-        name_vendor_limit("this system's Mesa cannot load ivy, so only EGL programs work, and not on GBM");
-        vendor = true;
-    } else if (vendor) {
-        name_vendor_limit("ivy's EGL vendor has no GBM platform, and GLX programs still go through Mesa's loader");
-    }
-
-    /* The loader sees one driver alone, whichever way a program reaches it. */
-    if (crocus)
-        require_file(folder, "crocus/crocus_dri.so", "install Mesa's DRI drivers");
-    setenv("LIBGL_DRIVERS_PATH", join(folder, "/", crocus ? "crocus" : "dri"), true);
-    setenv("MESA_LOADER_DRIVER_OVERRIDE", choices->driver, true);
-    /* A newer Mesa has its software drivers built in and ignores the path, but gives up on a name it lacks. */
-    setenv("GALLIUM_DRIVER", "none", true);
-    unsetenv("GBM_DRIVERS_PATH");
-    unsetenv("GBM_ALWAYS_SOFTWARE");
-    unsetenv("LIBGL_ALWAYS_SOFTWARE");
-    unsetenv("LIBGL_ALWAYS_INDIRECT");
-    unsetenv("__EGL_VENDOR_LIBRARY_FILENAMES");
-    setenv("__GLX_VENDOR_LIBRARY_NAME", "mesa", true);
-    if (vendor) {
-        setenv("__EGL_VENDOR_LIBRARY_FILENAMES", require_file(folder, "ivy_egl.json", "build ivy again"), true);
-        add_to_list("LD_LIBRARY_PATH", folder);
-    }
-}
-
 int
 main(int argc, char **argv)
 {
@@ -255,7 +170,11 @@ main(int argc, char **argv)
         fail(EXIT_REFUSED, "libivy-model.so is neither beside this program nor in " BIN_TO_PRIVATE " from it");
     if (strchr(folder, ':'))
         fail(EXIT_REFUSED, "%s has a colon in its name, which the loader's search paths cannot hold", folder);
-    choose_driver(&choices, folder);
+    if (choices.opts_in) {
+        opt_in(folder);
+        return EXIT_SUCCESS;
+    }
+    choose_driver(choices.driver, choices.loader, folder);
     choose_device(&choices, folder);
     execvp(argv[optind], argv + optind);
     fail(errno == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN, "%s: %s", argv[optind], strerror(errno));

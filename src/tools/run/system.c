@@ -85,3 +85,17 @@ system_private_folder(void)
     }
     return NULL;
 }
+
+char *
+system_32_bit_folder(const char *private_folder)
+{
+    static const char *const places[] = { "i386", "../../i386-linux-gnu/ivy", "../../lib32/ivy" };
+    char path[PATH_MAX];
+
+    for (size_t i = 0; i < ARRAY_SIZE(places); i++) {
+        if (snprintf(path, sizeof path, "%s/%s/libivy-gl.so", private_folder, places[i]) < sizeof path &&
+            !access(path, F_OK))
+            return realpath(dirname(path), NULL);
+    }
+    return NULL;
+}

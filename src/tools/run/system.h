@@ -11,3 +11,6 @@ bool system_loads_outside_drivers(void);
 
 /* The folder with the model, dri/ and the EGL vendor file: the build folder, or the installed one. NULL if neither. */
 char *system_private_folder(void);
+
+/* The same for 32-bit programs: i386/ in a build folder, or beside the installed one. NULL if neither. */
+char *system_32_bit_folder(const char *private_folder);
