@@ -58,7 +58,7 @@ init_state(struct gl_context *ctx)
 static bool
 offers_version(enum gl_api api, unsigned major, unsigned minor)
 {
-    static const uint8_t desktop_minors[] = { [1] = 6, 2, 4, 7 }, es_minors[] = { [2] = 1, 3, 0 };
+    static const uint8_t desktop_minors[] = { [1] = 6, 2, 4, 7 }, es_minors[] = { [1] = 2, 1, 3, 0 };
 
     return major <= 4 && minor < (api == GL_API_ES ? es_minors : desktop_minors)[major] &&
            10 * major + minor <= gl_api_version(api);
@@ -79,6 +79,8 @@ check_desc(const struct ivy_screen *screen, const struct gl_context_desc *desc)
 static enum gl_api
 api_for(const struct gl_context_desc *desc)
 {
+    if (desc->api == GL_API_ES && desc->major == 1)
+        return GL_API_ES1;
     if (desc->api != GL_API_ES && versions()->always_compatibility)
         return GL_API_COMPAT;
     return desc->forward_compatible ? GL_API_CORE : desc->api;
@@ -95,7 +97,8 @@ gl_context_create(struct ivy_screen *screen, const struct gl_context_desc *desc,
 
     ctx->desc = *desc;
     ctx->desc.forward_compatible |= desc->api != GL_API_ES && versions()->always_forward_compatible;
-    ctx->gate = ctx->api = api_for(&ctx->desc);
+    ctx->gate = ctx->offered_api = api_for(&ctx->desc);
+    ctx->api = ctx->offered_api == GL_API_ES1 ? GL_API_COMPAT : ctx->offered_api;
     ctx->version = gl_api_version(ctx->api);
     ctx->desc.share = NULL;
     ctx->screen = screen;

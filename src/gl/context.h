@@ -67,7 +67,8 @@ struct gl_context {
     uint32_t dirty;
     uint32_t entry; /* the call in progress, which errors name */
     enum gl_api api;
-    unsigned version; /* times ten */
+    enum gl_api offered_api; /* whose functions and extensions it has: `api`, or GL_API_ES1 */
+    unsigned version;        /* times ten */
     struct ivy_context *pipe;
     struct ivy_screen *screen;
     struct gl_shared *shared;
@@ -147,6 +148,19 @@ static inline bool
 gl_has_es(const struct gl_context *ctx, unsigned version)
 {
     return ctx->api != GL_API_ES || ctx->version >= version;
+}
+
+/* For tables of texture formats and targets: OpenGL ES 1.1 has some that otherwise only ES 2.0 has. */
+static inline unsigned
+gl_texture_apis(const struct gl_context *ctx)
+{
+    return ctx->api | (ctx->offered_api == GL_API_ES1 ? GL_API_ES : 0);
+}
+
+static inline bool
+gl_has_point_size_array(const struct gl_context *ctx)
+{
+    return ctx->offered_api == GL_API_ES1 && ctx->vertex.array->enabled & BIT(ATTRIBUTE_ES1_POINT_SIZE);
 }
 
 /* Raises an error. The message, which need not name the function, goes to the debug output. Gives false. */

@@ -14,7 +14,7 @@ gl_offered(struct gl_context *ctx, unsigned entry, uint32_t mask)
     if (!ctx)
         return false;
     ctx->entry = entry;
-    if (mask & ctx->api)
+    if (mask & ctx->offered_api)
         return gl_error(ctx, GL_INVALID_OPERATION, "not part of this kind of context");
     return true;
 }

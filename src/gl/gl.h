@@ -13,6 +13,8 @@ enum gl_api {
     GL_API_ES = 1 << 2,
     GL_API_DESKTOP = GL_API_COMPAT | GL_API_CORE,
     GL_API_ALL = GL_API_DESKTOP | GL_API_ES,
+    /* Loaders ask for it as GL_API_ES of version 1. It is a compatibility context with other functions and strings. */
+    GL_API_ES1 = 1 << 7,
 };
 
 struct gl_context_desc {

@@ -29,7 +29,7 @@ struct description {
 unsigned
 gl_api_version(enum gl_api api)
 {
-    return api == GL_API_ES ? versions()->es : versions()->gl;
+    return api == GL_API_ES1 ? 11 : api == GL_API_ES ? versions()->es : versions()->gl;
 }
 
 /* Oldest first: old programs copy the start of the list into a small buffer. */
@@ -93,7 +93,10 @@ describe(struct description *description, enum gl_api api)
     size_t length = 0;
 
     snprintf(description->version, sizeof description->version, "%s%u.%u%s " DRIVER,
-             api == GL_API_ES ? "OpenGL ES " : "", version / 10, version % 10, profile);
+             api == GL_API_ES1  ? "OpenGL ES-CM "
+             : api == GL_API_ES ? "OpenGL ES "
+                                : "",
+             version / 10, version % 10, profile);
     snprintf(description->language, sizeof description->language, "%s%u.%02u",
              api == GL_API_ES ? "OpenGL ES GLSL ES " : "", language / 100, language % 100);
     list_offered(description, api);
@@ -110,7 +113,7 @@ description_of(enum gl_api api)
 {
     static struct description descriptions[4];
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-    struct description *description = &descriptions[log2_floor(api)];
+    struct description *description = &descriptions[MIN(log2_floor(api), 3)];
 
     pthread_mutex_lock(&lock);
     if (!description->made)
@@ -133,9 +136,9 @@ string_for(struct gl_context *ctx, GLenum name)
     case GL_VENDOR: return *options()->force_gl_vendor ? options()->force_gl_vendor : "Intel";
     case GL_RENDERER:
         return *options()->force_gl_renderer ? options()->force_gl_renderer : ivy_screen_info(ctx->screen)->name;
-    case GL_VERSION: return description_of(ctx->api)->version;
-    case GL_SHADING_LANGUAGE_VERSION: return description_of(ctx->api)->language;
-    case GL_EXTENSIONS: return ctx->api == GL_API_CORE ? NULL : description_of(ctx->api)->list;
+    case GL_VERSION: return description_of(ctx->offered_api)->version;
+    case GL_SHADING_LANGUAGE_VERSION: return description_of(ctx->offered_api)->language;
+    case GL_EXTENSIONS: return ctx->api == GL_API_CORE ? NULL : description_of(ctx->offered_api)->list;
     default: return NULL;
     }
 }
@@ -153,7 +156,7 @@ gl_GetString(struct gl_context *ctx, GLenum name)
 const GLubyte *
 gl_GetStringi(struct gl_context *ctx, GLenum name, GLuint index)
 {
-    const struct description *description = description_of(ctx->api);
+    const struct description *description = description_of(ctx->offered_api);
 
     if (name != GL_EXTENSIONS)
         gl_bad_enum(ctx, "name", name);

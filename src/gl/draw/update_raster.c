@@ -155,12 +155,13 @@ describe_lines(const struct gl_line_state *line, struct ivy_rasterizer_desc *des
 }
 
 static void
-describe_points(const struct gl_point_state *point, bool fixed_function, struct ivy_rasterizer_desc *desc)
+describe_points(const struct gl_point_state *point, bool fixed_function, bool size_array,
+                struct ivy_rasterizer_desc *desc)
 {
     bool attenuated = point->attenuation[0] != 1 || point->attenuation[1] != 0 || point->attenuation[2] != 0;
 
     desc->point_size = CLAMP(point->size, MAX(point->min_size, 1), MIN(point->max_size, GL_POINT_SIZE_LIMIT));
-    desc->program_point_size = fixed_function ? attenuated : point->program_size;
+    desc->program_point_size = fixed_function ? attenuated || size_array : point->program_size;
 
     desc->smooth_points = point->smooth && !point->sprite && !desc->multisample;
     desc->sprite_coords = point->sprite ? point->coord_replace : 0;
@@ -189,7 +190,7 @@ gl_update_rasterizer(struct gl_context *ctx)
     desc.clamp_fragment_colors = gl_clamps(ctx, ctx->color.clamp_fragment) && !ctx->target.clamps_colors;
     describe_polygons(&ctx->polygon, &desc);
     describe_lines(&ctx->line, &desc);
-    describe_points(&ctx->point, fixed_function, &desc);
+    describe_points(&ctx->point, fixed_function, gl_has_point_size_array(ctx), &desc);
 
     struct ivy_rasterizer_state *state =
         gl_cached_state(ctx, &ctx->bound->rasterizers, &desc, sizeof desc, create_rasterizer);

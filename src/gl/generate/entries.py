@@ -14,14 +14,14 @@ from pathlib import Path
 from registry import Command, Registry, write_if_changed
 
 DEFINITION = re.compile(r"^gl_(save_)?([A-Z]\w+)\(struct gl_context \*", re.MULTILINE)
-EXTENSION_ROW = re.compile(r'\{ "(GL_\w+)", ([A-Z_ |]+), \d{4} \}')
-API_SETS = {"COMPAT": {"COMPAT"}, "CORE": {"CORE"}, "ES": {"ES"}, "DESKTOP": {"COMPAT", "CORE"},
+EXTENSION_ROW = re.compile(r'\{ "(GL_\w+)", ([A-Z1_ |]+), \d{4} \}')
+API_SETS = {"COMPAT": {"COMPAT"}, "CORE": {"CORE"}, "ES": {"ES"}, "ES1": {"ES1"}, "DESKTOP": {"COMPAT", "CORE"},
             "ALL": {"COMPAT", "CORE", "ES"}}
 
 # OpenGL 3.3 compatibility, section 2.6.3.
 INSIDE_BEGIN = re.compile(r"((Vertex|Color|SecondaryColor|Normal|(Multi)?TexCoord|VertexAttribI?|EvalCoord|EvalPoint)"
-                          r"P?[1-4]\w*|(Index|FogCoord|Material)(ub|[sifd])v?|FogCoordhv?NV|VertexAttribs[1-4]hvNV|EdgeFlagv?|ArrayElement|CallLists?|End|"
-                          r"PrimitiveRestartNV)$")
+                          r"P?[1-4]\w*|(Index|FogCoord|Material)(ub|[sifd])v?|FogCoordhv?NV|VertexAttribs[1-4]hvNV|"
+                          r"EdgeFlagv?|ArrayElement|CallLists?|End|PrimitiveRestartNV)$")
 # Frequent calls that do no arithmetic, and so skip the test of the floating-point mode. A draw guards its own.
 MOVES_ONLY_BITS = re.compile(r"(Multi)?Draw(Arrays|(Range)?Elements)|(Program)?Uniform|Bind(Buffer|Vertex|Sampler)|"
                              r"BindTexture|UseProgram|ActiveTexture|Enable|Disable|\w+Pointer$|(Named)?BufferSubData|"
@@ -40,7 +40,7 @@ def offered_extensions(path: Path) -> dict[str, set[str]]:
 
 
 def gate_mask(name: str, apis: set[str], listable: bool) -> str:
-    bits = [f"GL_API_{api}" for api in sorted(API_SETS["ALL"] - apis)]
+    bits = [f"GL_API_{api}" for api in sorted((API_SETS["ALL"] | {"ES1"}) - apis)]
     if not INSIDE_BEGIN.match(name):
         bits += ["GL_GATE_INSIDE_BEGIN"] + ["GL_GATE_VERTICES_PENDING"] * (name != "Begin")
     bits += ["GL_GATE_COMPILING"] * listable + ["GL_GATE_LOST"] * (name not in WHILE_LOST)

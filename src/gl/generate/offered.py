@@ -10,7 +10,7 @@ from pathlib import Path
 from entries import offered_extensions
 from registry import VERSIONS
 
-COLUMNS = {"COMPAT": "Compatibility", "CORE": "Core", "ES": "ES"}
+COLUMNS = {"COMPAT": "Compatibility", "CORE": "Core", "ES": "ES", "ES1": "ES 1"}
 TABLE = re.compile(r"^\| Offered \|.*\n(\|.*\n)*", re.MULTILINE)
 
 
@@ -19,8 +19,8 @@ def table(extensions: dict[str, set[str]]) -> str:
     for name in sorted(extensions, key=str.lower):
         groups[tuple("yes" if api in extensions[name] else "" for api in COLUMNS)].append(name.removeprefix("GL_"))
 
-    rows = [("Offered", *COLUMNS.values()), ("---",) * 4,
-            ("Version", *(str(VERSIONS["gles2" if api == "ES" else "gl"]) for api in COLUMNS))]
+    rows = [("Offered", *COLUMNS.values()), ("---",) * 5,
+            ("Version", *(str(VERSIONS[{"ES": "gles2", "ES1": "gles1"}.get(api, "gl")]) for api in COLUMNS))]
     rows += [(", ".join(groups[marks]), *marks) for marks in sorted(groups, reverse=True)]
     return "".join(f"| {' | '.join(row)} |\n" for row in rows)
 

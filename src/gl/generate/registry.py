@@ -6,7 +6,8 @@ from pathlib import Path
 
 # The newest version that each kind of context offers.
 NEWEST = dict(re.findall(r"#define NEWEST_(\w+) (\d+)", (Path(__file__).parents[2] / "util/versions.h").read_text()))
-VERSIONS = {"gl": int(NEWEST["GL"]) / 10, "gles2": int(NEWEST["ES"]) / 10}
+VERSIONS = {"gl": int(NEWEST["GL"]) / 10, "gles2": int(NEWEST["ES"]) / 10, "gles1": 1.1}
+APIS = {"gl": {"COMPAT", "CORE"}, "gles2": {"ES"}, "gles1": {"ES1"}}
 
 # Names that the registry keeps apart over details of object sharing or wire protocol.
 EXTRA_ALIASES = {
@@ -58,7 +59,7 @@ class Command:
     result: str
     parameters: list[Parameter]
     alias: str  # the name of the command that this one stands for; its own if none
-    apis: set[str] = field(default_factory=set)  # of "COMPAT", "CORE", "ES": where the version requires it
+    apis: set[str] = field(default_factory=set)  # of "COMPAT", "CORE", "ES", "ES1": where the version requires it
     later_apis: set[str] = field(default_factory=set)  # where a newer version does, which a user may force
 
     def declarations(self) -> list[str]:
@@ -93,16 +94,19 @@ class Registry:
     def __init__(self, path: Path) -> None:
         self.root = ElementTree.parse(path).getroot()
         self.commands = {each.name: each for each in map(read_command, self.root.findall("commands/command"))}
+        for command in self.commands.values():
+            if (plain := command.name.removesuffix("OES")) in self.commands and command.alias == command.name:
+                command.alias = self.commands[plain].alias
         for feature in self.root.findall("feature"):
             if float(feature.attrib["number"]) <= VERSIONS.get(feature.attrib["api"], 0):
                 self.apply_feature(feature)
             elif feature.attrib["api"] in VERSIONS:
                 for name in (name for group in feature.findall("require") for name in command_names(group)):
-                    self.commands[name].later_apis |= {"ES"} if feature.get("api") == "gles2" else {"COMPAT", "CORE"}
+                    self.commands[name].later_apis |= APIS[feature.attrib["api"]]
 
     def apply_feature(self, feature: ElementTree.Element) -> None:
         for group in feature:
-            apis = {"ES"} if feature.get("api") == "gles2" else {"COMPAT", "CORE"}
+            apis = APIS[feature.attrib["api"]]
             if group.get("profile") == "compatibility":
                 apis = {"COMPAT"}
             for name in command_names(group):
@@ -117,7 +121,7 @@ class Registry:
             for group in extension.findall("require"):
                 apis = set(offered.get(extension.attrib["name"], ()))
                 if "api" in group.attrib:
-                    apis &= {"gl": {"COMPAT", "CORE"}, "gles2": {"ES"}}.get(group.attrib["api"], set())
+                    apis &= APIS.get(group.attrib["api"], set())
                 if group.get("profile") == "compatibility":
                     apis &= {"COMPAT"}
                 for name in command_names(group):

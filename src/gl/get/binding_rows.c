@@ -69,13 +69,16 @@ static const struct {
         GL_##name##_ARRAY_BUFFER_BINDING, GL_##name##_ARRAY_POINTER } },
     CLIENT_ARRAYS(X)
 #undef X
+        { ATTRIBUTE_ES1_POINT_SIZE,
+          { GL_POINT_SIZE_ARRAY_OES, 0, GL_POINT_SIZE_ARRAY_TYPE_OES, GL_POINT_SIZE_ARRAY_STRIDE_OES,
+            GL_POINT_SIZE_ARRAY_BUFFER_BINDING_OES, GL_POINT_SIZE_ARRAY_POINTER_OES } },
 };
 
 /* The attribute that a name is about, or -1. */
 static int
 find_client_array(const struct gl_context *ctx, GLenum pname, enum array_property *property)
 {
-    for (unsigned i = 0; pname && i < ARRAY_SIZE(client_arrays); i++) {
+    for (unsigned i = 0; pname && i < ARRAY_SIZE(client_arrays) - (ctx->offered_api != GL_API_ES1); i++) {
         unsigned attribute = client_arrays[i].attribute;
         for (*property = 0; *property < PROPERTIES; ++*property) {
             if (client_arrays[i].pnames[*property] == pname)
@@ -113,6 +116,8 @@ set_client_array(struct gl_context *ctx, GLenum pname, bool on)
         gl_enable_array(ctx, attribute, on);
     else
         gl_bad_enum(ctx, "array", pname);
+    if (pname == GL_POINT_SIZE_ARRAY_OES)
+        ctx->dirty |= GL_DIRTY_FIXED_FUNCTION | GL_DIRTY_RASTERIZER;
 }
 
 void
@@ -224,6 +229,10 @@ const struct gl_state_row gl_binding_rows[] = {
     CLIENT(GL_INDEX_ARRAY_TYPE),
     CLIENT(GL_TEXTURE_COORD_ARRAY_SIZE),
     CLIENT(GL_TEXTURE_COORD_ARRAY_TYPE),
+    GL_ROW_SWITCH_FUNCTIONS(GL_POINT_SIZE_ARRAY_OES, GL_API_ES1, get_client_array, set_client_array),
+    GL_ROW_FUNCTION(GL_POINT_SIZE_ARRAY_TYPE_OES, GL_API_ES1, INT, 1, get_client_array),
+    GL_ROW_FUNCTION(GL_POINT_SIZE_ARRAY_STRIDE_OES, GL_API_ES1, INT, 1, get_client_array),
+    GL_ROW_FUNCTION(GL_POINT_SIZE_ARRAY_BUFFER_BINDING_OES, GL_API_ES1, INT, 1, get_client_array),
     /* EXT_vertex_array's counts of static elements: ivy takes none to be static. */
     GL_ROW_CONSTANT(GL_VERTEX_ARRAY_COUNT_EXT, GL_API_COMPAT, 0),
     GL_ROW_CONSTANT(GL_NORMAL_ARRAY_COUNT_EXT, GL_API_COMPAT, 0),

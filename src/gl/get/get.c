@@ -63,11 +63,11 @@ search(const struct row_index *index, enum gl_api api, GLenum pname, bool indexe
 static const struct gl_state_row *
 find_row(struct gl_context *ctx, GLenum pname, bool indexed, void **member)
 {
-    const struct gl_state_row *row = search(&context_index, ctx->api, pname, indexed);
+    const struct gl_state_row *row = search(&context_index, ctx->api | ctx->offered_api, pname, indexed);
     char *base = row ? (char *)ctx : (char *)ctx->legacy;
 
     if (!row && ctx->legacy)
-        row = search(&legacy_index, ctx->api, pname, indexed);
+        row = search(&legacy_index, ctx->api | ctx->offered_api, pname, indexed);
     if (row && (row->source == GL_FROM_MEMBER || row->source == GL_FROM_OBJECT))
         *member = base + row->value;
     return row;

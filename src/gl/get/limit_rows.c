@@ -32,7 +32,7 @@ describe(const struct gl_context *ctx, GLenum pname)
     switch (pname) {
     case GL_MAJOR_VERSION: return gl_api_version(ctx->api) / 10;
     case GL_MINOR_VERSION: return gl_api_version(ctx->api) % 10;
-    case GL_NUM_EXTENSIONS: return gl_extension_count(ctx->api);
+    case GL_NUM_EXTENSIONS: return gl_extension_count(ctx->offered_api);
     case GL_CONTEXT_FLAGS:
         return (desc->forward_compatible ? GL_CONTEXT_FLAG_FORWARD_COMPATIBLE_BIT : 0) |
                (desc->debug ? GL_CONTEXT_FLAG_DEBUG_BIT : 0) |

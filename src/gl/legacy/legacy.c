@@ -31,7 +31,7 @@ init_lighting(struct legacy_lighting *lighting)
 }
 
 static void
-init_unit(struct legacy_unit *unit)
+init_unit(struct legacy_unit *unit, GLenum texgen)
 {
     unit->mode = GL_MODULATE;
     unit->rgb = unit->alpha =
@@ -42,7 +42,7 @@ init_unit(struct legacy_unit *unit)
     unit->rgb.operands[0] = unit->rgb.operands[1] = GL_SRC_COLOR;
     unit->rgb.operands[3] = GL_ONE_MINUS_SRC_COLOR;
     for (int i = 0; i < 4; i++) {
-        unit->texgen[i].mode = GL_EYE_LINEAR;
+        unit->texgen[i].mode = texgen;
         unit->texgen[i].object_plane[i] = unit->texgen[i].eye_plane[i] = i < 2;
     }
 }
@@ -79,10 +79,10 @@ gl_legacy_init(struct gl_context *ctx)
     legacy->raster =
         (struct legacy_raster){ true, .window[3] = 1, .index = 1, .color = { 1, 1, 1, 1 }, .secondary[3] = 1 };
     for (unsigned i = 0; i < LEGACY_UNITS; i++) {
-        init_unit(&legacy->units[i]);
+        init_unit(&legacy->units[i], ctx->offered_api == GL_API_ES1 ? GL_REFLECTION_MAP : GL_EYE_LINEAR);
         copy4(legacy->raster.texcoords[i], black);
     }
-    init_unit(&legacy->idle_unit);
+    init_unit(&legacy->idle_unit, GL_EYE_LINEAR);
     legacy->evaluation = (struct legacy_evaluation){ .segments1 = 1, { 1, 1 }, { 0, 1 }, { 0, 1, 0, 1 } };
     for (unsigned i = 0; i < MAP_KINDS; i++)
         legacy->maps[0][i] = legacy->maps[1][i] = (struct evaluator_map){ { 1, 1 }, { 0, 1, 0, 1 } };

@@ -21,6 +21,8 @@ gl_sources += files(
   'rows.c',
   'texture_unit.c',
   'vertex_store.c',
+  'es1/draw_texture.c',
+  'es1/fixed_point.c',
   'fixed/fragment_shader.c',
   'fixed/pixel_shader.c',
   'fixed/uniforms.c',
@@ -41,4 +43,8 @@ gl_legacy_variants = custom_target('gl-legacy-variants',
   input: '../generate/legacy_variants.py', output: 'variants.c', depend_files: gl_registry,
   command: [gl_python, '@INPUT@', gl_xml, '@OUTPUT@'])
 
-gl_sources += [gl_recorders, gl_legacy_variants]
+gl_fixed_point = custom_target('gl-fixed-point',
+  input: '../generate/fixed_point.py', output: 'fixed_point.c', depend_files: gl_registry,
+  command: [gl_python, '@INPUT@', gl_xml, '@OUTPUT@'])
+
+gl_sources += [gl_recorders, gl_legacy_variants, gl_fixed_point]

@@ -19,8 +19,8 @@ is_color(GLenum pname)
 unsigned
 legacy_parameter_count(GLenum pname)
 {
-    if (is_color(pname) ||
-        ENUM_IN(pname, GL_POSITION, GL_OBJECT_PLANE, GL_EYE_PLANE, GL_TEXTURE_SWIZZLE_RGBA, GL_COLOR))
+    if (is_color(pname) || ENUM_IN(pname, GL_POSITION, GL_OBJECT_PLANE, GL_EYE_PLANE, GL_TEXTURE_SWIZZLE_RGBA,
+                                   GL_TEXTURE_CROP_RECT_OES, GL_COLOR))
         return 4;
     return ENUM_IN(pname, GL_SPOT_DIRECTION, GL_COLOR_INDEXES, GL_POINT_DISTANCE_ATTENUATION) ? 3 : 1;
 }

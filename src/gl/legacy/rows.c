@@ -60,20 +60,26 @@ get_fog_color(struct gl_context *ctx, GLenum pname, GLuint index, struct gl_valu
     legacy_give_color(ctx, value, ctx->legacy->fog.color);
 }
 
+static unsigned
+texgen_bits(GLenum pname)
+{
+    return pname == GL_TEXTURE_GEN_STR_OES ? BIT_MASK(3) : BIT(pname - GL_TEXTURE_GEN_S);
+}
+
 static void
 get_texgen(struct gl_context *ctx, GLenum pname, GLuint index, struct gl_value *value)
 {
     const struct legacy_unit *unit = legacy_active_unit(ctx);
 
     value->count = unit != NULL;
-    value->b[0] = unit && unit->generated & BIT(pname - GL_TEXTURE_GEN_S);
+    value->b[0] = unit && unit->generated & texgen_bits(pname);
 }
 
 static void
 set_texgen(struct gl_context *ctx, GLenum pname, bool on)
 {
     struct legacy_unit *unit = legacy_active_unit(ctx);
-    unsigned bit = BIT(pname - GL_TEXTURE_GEN_S);
+    unsigned bit = texgen_bits(pname);
 
     if (unit)
         legacy_set_mode(ctx, unit->generated, on ? unit->generated | bit : unit->generated & ~bit);
@@ -135,6 +141,7 @@ const struct gl_state_row gl_legacy_rows[] = {
     MEMBER(GL_FOG_INDEX, fog.index),
 
     TEXGEN(GL_TEXTURE_GEN_S), TEXGEN(GL_TEXTURE_GEN_T), TEXGEN(GL_TEXTURE_GEN_R), TEXGEN(GL_TEXTURE_GEN_Q),
+    GL_ROW_SWITCH_FUNCTIONS(GL_TEXTURE_GEN_STR_OES, GL_API_ES1, get_texgen, set_texgen),
 
     CURRENT(GL_CURRENT_COLOR, COLOR, 4),
     CURRENT(GL_CURRENT_SECONDARY_COLOR, COLOR, 4),

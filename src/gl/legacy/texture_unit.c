@@ -177,9 +177,21 @@ find_texgen(struct gl_context *ctx, GLenum coord, GLenum pname)
     return NULL;
 }
 
+static bool
+is_all_three(const struct gl_context *ctx, GLenum coord)
+{
+    return coord == GL_TEXTURE_GEN_STR_OES && ctx->offered_api == GL_API_ES1;
+}
+
 void
 gl_TexGenfv(struct gl_context *ctx, GLenum coord, GLenum pname, const GLfloat *params)
 {
+    if (is_all_three(ctx, coord)) {
+        for (GLenum each = GL_S; each <= GL_R; each++)
+            gl_TexGenfv(ctx, each, pname, params);
+        return;
+    }
+
     struct legacy_texgen *texgen = find_texgen(ctx, coord, pname);
     GLenum mode = legacy_enum(params[0]);
 
@@ -202,7 +214,7 @@ gl_TexGenfv(struct gl_context *ctx, GLenum coord, GLenum pname, const GLfloat *p
 void
 legacy_GetTexGen(struct gl_context *ctx, GLenum coord, GLenum pname, struct gl_value *value)
 {
-    const struct legacy_texgen *texgen = find_texgen(ctx, coord, pname);
+    const struct legacy_texgen *texgen = find_texgen(ctx, is_all_three(ctx, coord) ? GL_S : coord, pname);
 
     if (texgen && pname == GL_TEXTURE_GEN_MODE)
         legacy_give_int(value, texgen->mode);

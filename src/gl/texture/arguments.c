@@ -35,7 +35,7 @@ gl_find_level(struct gl_context *ctx, GLenum target, GLint level, unsigned dimen
 const struct gl_format *
 gl_texture_format(const struct gl_context *ctx, GLenum internal_format)
 {
-    const struct gl_format *format = gl_find_format(ctx->api, internal_format);
+    const struct gl_format *format = gl_find_format(gl_texture_apis(ctx), internal_format);
 
     return format && format->base != GL_STENCIL_INDEX ? format : NULL;
 }

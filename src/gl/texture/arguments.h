@@ -46,3 +46,7 @@ bool gl_check_box(struct gl_context *ctx, const struct gl_level *where, const st
 
 /* Turns such a box into the pipe's, and makes the pixels (may be NULL) follow. False if it holds no texels. */
 bool gl_to_pipe_box(const struct gl_level *where, struct ivy_box *box, struct gl_pixels *pixels);
+
+/* palette.c: glCompressedTexImage2D for a paletted format. */
+void gl_define_paletted(struct gl_context *ctx, GLenum target, GLint level, GLenum format, GLsizei width,
+                        GLsizei height, GLint border, GLsizei size, const uint8_t *data);

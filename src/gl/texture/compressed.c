@@ -12,11 +12,14 @@ struct client_blocks {
 static const struct gl_format *
 compressed_format(struct gl_context *ctx, GLenum name)
 {
-    const struct gl_format *format = gl_find_format(ctx->api, name);
+    const struct gl_format *format = gl_find_format(gl_texture_apis(ctx), name);
 
     if (format && format_is_compressed(format->ideal))
         return format;
-    gl_bad_enum(ctx, "compressed format", name);
+    if (gl_is_paletted(ctx, name))
+        gl_error(ctx, GL_INVALID_OPERATION, "a paletted image can only be replaced whole");
+    else
+        gl_bad_enum(ctx, "compressed format", name);
     return NULL;
 }
 
@@ -97,8 +100,11 @@ void
 gl_CompressedTexImage2D(struct gl_context *ctx, GLenum target, GLint level, GLenum format, GLsizei width,
                         GLsizei height, GLint border, GLsizei size, const void *data)
 {
-    define_image(ctx, target, level, (struct gl_extent){ width, height, 1 }, border,
-                 (struct client_blocks){ 2, format, size, data });
+    if (gl_is_paletted(ctx, format))
+        gl_define_paletted(ctx, target, level, format, width, height, border, size, data);
+    else
+        define_image(ctx, target, level, (struct gl_extent){ width, height, 1 }, border,
+                     (struct client_blocks){ 2, format, size, data });
 }
 
 void

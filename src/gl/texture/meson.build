@@ -7,6 +7,7 @@ gl_sources += files(
   'internal_format.c',
   'invalidate.c',
   'mipmap.c',
+  'palette.c',
   'parameters.c',
   'query.c',
   'readback.c',

@@ -53,6 +53,7 @@ static const struct parameter parameters[] = {
     ROW(TEXTURE_SWIZZLE_RGBA, DESKTOP, CHOICE, swizzle, 4, swizzles),
     ROW(DEPTH_TEXTURE_MODE, COMPAT, CHOICE, depth_mode, 1, CHOICES(GL_RED, GL_LUMINANCE, GL_INTENSITY, GL_ALPHA)),
     ROW(TEXTURE_PRIORITY, COMPAT, FRACTION, priority, 1),
+    ROW(TEXTURE_CROP_RECT_OES, ES1, NUMBER, crop, 4),
     ROW(GENERATE_MIPMAP, COMPAT, SWITCH, generate_mipmap, 1),
 };
 
@@ -79,7 +80,8 @@ static const struct parameter *
 find_parameter(struct gl_context *ctx, struct owner owner, GLenum pname)
 {
     for (const struct parameter *each = parameters; each < parameters + ARRAY_SIZE(parameters); each++) {
-        if (each->pname == pname && each->apis & ctx->api && (owner.texture || is_sampler_state(each)))
+        if (each->pname == pname && each->apis & (ctx->api | ctx->offered_api) &&
+            (owner.texture || is_sampler_state(each)))
             return each;
     }
     gl_bad_enum(ctx, "pname", pname);

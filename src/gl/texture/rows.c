@@ -34,10 +34,12 @@ get_compressed_formats(struct gl_context *ctx, GLenum pname, GLuint index, struc
     unsigned count = 0;
 
     for (const struct gl_format *format = gl_formats; format->name; format++) {
-        if (format->flags & ctx->api && format_is_compressed(format->ideal) &&
+        if (format->flags & gl_texture_apis(ctx) && format_is_compressed(format->ideal) &&
             (format->flags & GL_FORMAT_LISTED || ctx->api == GL_API_ES))
             value->i[count++] = format->name;
     }
+    for (GLenum name = GL_PALETTE4_RGB8_OES; gl_is_paletted(ctx, name); name++)
+        value->i[count++] = (GLint)name;
     if (pname == GL_NUM_COMPRESSED_TEXTURE_FORMATS)
         value->i[0] = count;
     else
@@ -92,12 +94,13 @@ const struct gl_state_row gl_texture_rows[] = {
     BINDING(BUFFER, GL_API_DESKTOP),
     BINDING(2D_MULTISAMPLE, GL_API_DESKTOP),
     BINDING(2D_MULTISAMPLE_ARRAY, GL_API_DESKTOP),
-    BINDING(EXTERNAL_OES, GL_API_ES),
+    BINDING(EXTERNAL_OES, GL_API_ES | GL_API_ES1),
     ENABLE(1D),
     ENABLE(2D),
     ENABLE(3D),
     ENABLE(CUBE_MAP),
     ENABLE(RECTANGLE),
+    GL_ROW_SWITCH_FUNCTIONS(GL_TEXTURE_EXTERNAL_OES, GL_API_ES1, get_enabled, set_enabled),
     GL_ROW_SWITCH(GL_TEXTURE_CUBE_MAP_SEAMLESS, GL_API_DESKTOP, texture.seamless, GL_DIRTY_TEXTURES),
     GL_ROW_FUNCTION(GL_ACTIVE_TEXTURE, GL_API_ALL, INT, 1, get_unit_state),
     GL_ROW_FUNCTION(GL_SAMPLER_BINDING, GL_API_ALL, INT, 1, get_unit_state),

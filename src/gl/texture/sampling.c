@@ -80,7 +80,8 @@ gl_unlock_textures(struct gl_context *ctx, bool locked)
 bool
 gl_fixed_function_texture(struct gl_context *ctx, unsigned index, struct gl_fixed_texture *result)
 {
-    static const uint8_t by_priority[] = { SAMPLER_CUBE, SAMPLER_3D, SAMPLER_RECT, SAMPLER_2D, SAMPLER_1D };
+    static const uint8_t by_priority[] = { SAMPLER_EXTERNAL, SAMPLER_CUBE, SAMPLER_3D,
+                                           SAMPLER_RECT,     SAMPLER_2D,   SAMPLER_1D };
     const struct gl_texture_unit *unit = &ctx->texture.units[index];
     bool found = false, locked = unit->enabled && gl_lock_textures(ctx);
 

@@ -31,7 +31,7 @@ gl_parse_target(const struct gl_context *ctx, GLenum name, struct gl_target_use 
         bool is_proxy = gl_targets[target].proxy == name && ctx->api != GL_API_ES;
         if (gl_targets[target].name == name || is_proxy) {
             *use = (struct gl_target_use){ target, .is_proxy = is_proxy };
-            return gl_targets[target].apis & ctx->api;
+            return gl_targets[target].apis & gl_texture_apis(ctx);
         }
     }
     return false;

@@ -33,7 +33,7 @@ struct gl_texture_params {
     struct gl_sampler_params sampler;
     GLint base_level, max_level;
     GLenum swizzle[4], depth_mode;
-    GLfloat priority;
+    GLfloat priority, crop[4];
     GLint generate_mipmap;
 };
 
@@ -170,3 +170,11 @@ void gl_unlock_textures(struct gl_context *ctx, bool locked);
 
 bool gl_texture_init(struct gl_context *ctx);
 void gl_texture_finish(struct gl_context *ctx);
+
+enum { GL_PALETTED_FORMATS = GL_PALETTE8_RGB5_A1_OES - GL_PALETTE4_RGB8_OES + 1 };
+
+static inline bool
+gl_is_paletted(const struct gl_context *ctx, GLenum format)
+{
+    return ctx->offered_api == GL_API_ES1 && format - GL_PALETTE4_RGB8_OES < GL_PALETTED_FORMATS;
+}

@@ -12,7 +12,7 @@ static const struct gl_format *
 es_format(struct gl_context *ctx, GLenum internal_format, const struct client_image *client)
 {
     const struct gl_format *format = gl_es_effective_format(internal_format, client->format, client->type);
-    const struct gl_format *named = gl_find_format(ctx->api, internal_format);
+    const struct gl_format *named = gl_find_format(gl_texture_apis(ctx), internal_format);
     bool known = gl_es_knows_format(client->format) && gl_es_knows_type(client->type);
 
     if (format)

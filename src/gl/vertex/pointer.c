@@ -103,6 +103,8 @@ check_format(struct gl_context *ctx, struct array_rules rules, GLint size, GLenu
 {
     bool es = ctx->api == GL_API_ES;
 
+    if (ctx->offered_api == GL_API_ES1)
+        rules.types |= TYPE(BYTE) | TYPE(FIXED);
     if (!(type_bit(type) & rules.types & ~(es ? TYPE(DOUBLE) | SMALL_FLOATS : OES_HALF)))
         return gl_bad_enum(ctx, "type", type);
     if (size == GL_BGRA && rules.bgra && !es)
@@ -267,6 +269,13 @@ void
 gl_FogCoordPointer(struct gl_context *ctx, GLenum type, GLsizei stride, const void *pointer)
 {
     set_pointer(ctx, ATTRIBUTE_FOG, (struct array_rules){ FLOATS, 1, 1 }, 1, type, false, stride, pointer);
+}
+
+void
+gl_PointSizePointerOES(struct gl_context *ctx, GLenum type, GLsizei stride, const void *pointer)
+{
+    set_pointer(ctx, ATTRIBUTE_ES1_POINT_SIZE, (struct array_rules){ TYPE(FLOAT), 1, 1 }, 1, type, false, stride,
+                pointer);
 }
 
 void

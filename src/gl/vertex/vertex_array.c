@@ -130,6 +130,8 @@ gl_BindVertexArray(struct gl_context *ctx, GLuint name)
     if (array) {
         gl_reference(ctx, &ctx->vertex.array, array);
         ctx->dirty |= GL_DIRTY_VERTEX_LAYOUT;
+        if (unlikely(ctx->offered_api == GL_API_ES1)) /* it may have point sizes */
+            ctx->dirty |= GL_DIRTY_FIXED_FUNCTION | GL_DIRTY_RASTERIZER;
     }
 }
 

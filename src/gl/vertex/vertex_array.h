@@ -7,6 +7,9 @@
 enum { GL_STRIDE_LIMIT = 2048, GL_RELATIVE_OFFSET_LIMIT = 2047 };
 
 /* How an attribute's elements look. */
+/* OpenGL ES 1.1 has no generic attributes, so its array of point sizes takes the place of one. */
+#define ATTRIBUTE_ES1_POINT_SIZE (ATTRIBUTE_GENERIC0 + 1)
+
 struct gl_array {
     GLint size; /* 1 to 4, or GL_BGRA */
     GLenum type;

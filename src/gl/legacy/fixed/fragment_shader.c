@@ -13,6 +13,7 @@ static const struct target_syntax {
     [SAMPLER_3D] = { "3D", "textureProj(S, C)" },
     [SAMPLER_RECT] = { "2DRect", "texture2DRectProj(S, C)", "shadow2DRectProj(S, C)" },
     [SAMPLER_2D] = { "2D", "textureProj(S, C)", "shadow2DProj(S, C)" },
+    [SAMPLER_EXTERNAL] = { "ExternalOES", "textureProj(S, C)" },
     [SAMPLER_1D] = { "1D", "textureProj(S, C)", "shadow1DProj(S, C)" },
 };
 
@@ -167,7 +168,9 @@ write_fog(struct text *out, GLenum mode)
 void
 fixed_write_shading(struct text *out, const struct fixed_fragment_key *key)
 {
-    text_printf(out, "#version 130\n#extension GL_ARB_texture_rectangle : require\n#define LIMIT(x) %s\n",
+    text_printf(out,
+                "#version 130\n#extension GL_ARB_texture_rectangle : require\n"
+                "#extension GL_IVY_external_sampler : require\n#define LIMIT(x) %s\n",
                 key->clamp ? "clamp(x, 0.0, 1.0)" : "(x)");
     foreach_bit (i, key->enabled)
         text_printf(out, "uniform sampler%s%s ivy_texture%u;\n", targets[key->units[i].target].type,

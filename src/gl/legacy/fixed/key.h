@@ -8,7 +8,7 @@
 /* Keys are compared as bytes, so they are zeroed first, and state that has no effect stays zero. */
 struct fixed_vertex_key {
     bool lit, two_side, local_viewer, separate_specular;
-    bool normalize, rescale_normal, clip_vertex, attenuate_points;
+    bool normalize, rescale_normal, clip_vertex, attenuate_points, point_size_array;
     uint16_t fog_source;                           /* GL_FOG_COORD, or a distance mode */
     uint8_t lights, positional, spots, attenuated; /* a bit for each light */
     uint16_t tracked, arrays;                      /* material properties from the colour, and from attributes */

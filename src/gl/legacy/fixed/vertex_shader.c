@@ -36,7 +36,8 @@ fixed_vertex_key(const struct gl_context *ctx, unsigned texcoords, struct fixed_
         lighting_key(legacy, key);
     key->fog_source = legacy->fog.coordinate_source == GL_FOG_COORD ? GL_FOG_COORD : legacy->fog.distance_mode;
     key->clip_vertex = ctx->clip.planes_enabled;
-    key->attenuate_points = k[0] != 1 || k[1] != 0 || k[2] != 0;
+    key->point_size_array = gl_has_point_size_array(ctx);
+    key->attenuate_points = key->point_size_array || k[0] != 1 || k[1] != 0 || k[2] != 0;
     key->texcoords = texcoords;
     key->texture_matrices = legacy->texture_matrices & texcoords;
     foreach_bit (unit, texcoords) {
@@ -163,6 +164,11 @@ fixed_write_vertex_shader(struct text *out, const struct fixed_vertex_key *key)
         text_printf(out, "layout(location = %u) in vec4 ivy_material%u;\n", MATERIAL_ATTRIBUTE0 + (unsigned)i,
                     (unsigned)i);
 
+    if (key->point_size_array)
+        text_printf(out, "layout(location = %d) in float ivy_point_size;\n", ATTRIBUTE_ES1_POINT_SIZE);
+    else
+        text_puts(out, "#define ivy_point_size gl_Point.size\n");
+
     /* Both helpers are defined at zero, where normalize() and pow() are not. */
     text_puts(out, "#define unit(v) ((v) * inversesqrt(max(dot(v, v), 1e-30)))\n"
                    "#define power(x, y) pow(max(x, 1e-37), y)\n"
@@ -192,7 +198,7 @@ fixed_write_vertex_shader(struct text *out, const struct fixed_vertex_key *key)
         text_puts(
             out,
             "    float away = length(eye.xyz);\n"
-            "    gl_PointSize = clamp(gl_Point.size * inversesqrt(gl_Point.distanceConstantAttenuation +\n"
+            "    gl_PointSize = clamp(ivy_point_size * inversesqrt(gl_Point.distanceConstantAttenuation +\n"
             "        away * (gl_Point.distanceLinearAttenuation + away * gl_Point.distanceQuadraticAttenuation)),\n"
             "        gl_Point.sizeMin, gl_Point.sizeMax);\n");
     text_puts(out, "}\n");

@@ -114,9 +114,10 @@ pixel_pass_end(struct pixel_pass *pass)
 }
 
 static void
-point_array(struct gl_vertex_array *array, enum vertex_attribute attribute, GLint size, const float *first)
+point_array(struct gl_vertex_array *array, enum vertex_attribute attribute, GLint size, const float *first,
+            GLsizei stride)
 {
-    gl_point_own_array(array, attribute, size, GL_FLOAT, sizeof(struct pixel_vertex), NULL, (uintptr_t)first);
+    gl_point_own_array(array, attribute, size, GL_FLOAT, stride, NULL, (uintptr_t)first);
 }
 
 void
@@ -127,11 +128,23 @@ pixel_pass_flush(struct pixel_pass *pass)
     if (!pass->vertex_count)
         return;
     array->enabled = 0;
-    point_array(array, ATTRIBUTE_POSITION, 3, pass->vertices->position);
-    point_array(array, ATTRIBUTE_NORMAL, 3, pass->vertices->texel);
-    point_array(array, ATTRIBUTE_COLOR0, 4, pass->vertices->color);
+    point_array(array, ATTRIBUTE_POSITION, 3, pass->vertices->position, sizeof *pass->vertices);
+    point_array(array, ATTRIBUTE_NORMAL, 3, pass->vertices->texel, sizeof *pass->vertices);
+    point_array(array, ATTRIBUTE_COLOR0, 4, pass->vertices->color, sizeof *pass->vertices);
     gl_draw_from(pass->ctx, array, &(struct gl_draw){ GL_QUADS, 0, (GLsizei)pass->vertex_count, .instances = 1 });
     pass->vertex_count = 0;
+}
+
+void
+pixel_pass_draw_textured(struct pixel_pass *pass, const struct pixel_corner corners[4])
+{
+    struct gl_vertex_array *array = pass->ctx->legacy->own_array;
+
+    array->enabled = 0;
+    point_array(array, ATTRIBUTE_POSITION, 3, corners->position, sizeof *corners);
+    for (unsigned unit = 0; unit < LEGACY_UNITS; unit++)
+        point_array(array, ATTRIBUTE_TEXCOORD0 + unit, 2, corners->texcoords[unit], sizeof *corners);
+    gl_draw_from(pass->ctx, array, &(struct gl_draw){ GL_TRIANGLE_STRIP, 0, 4, .instances = 1 });
 }
 
 /* Along one axis, the sides of a quad: in clip space, and in the image. */

@@ -16,6 +16,10 @@ struct pixel_vertex {
     float color[4];
 };
 
+struct pixel_corner {
+    float position[3], texcoords[LEGACY_UNITS][2];
+};
+
 /* Quads that wait to be drawn, and the application's state, which has been set aside meanwhile. */
 struct pixel_pass {
     struct gl_context *ctx;
@@ -47,6 +51,9 @@ void pixel_pass_add(struct pixel_pass *pass, const struct pixel_placement *place
 
 /* Draws what has been added. Needed only before changing state. */
 void pixel_pass_flush(struct pixel_pass *pass);
+
+/* Draws a strip of two triangles at once, in the current colour. */
+void pixel_pass_draw_textured(struct pixel_pass *pass, const struct pixel_corner corners[4]);
 
 /* A vertex with the depth and colour of the raster position. */
 struct pixel_vertex pixel_raster_vertex(const struct gl_context *ctx);
