@@ -22,11 +22,13 @@ extern "C" {
 
 #define IVY_MAX_COLOR_TARGETS 8
 #define IVY_MAX_SAMPLERS 16
-#define IVY_MAX_UNIFORM_BLOCKS 36
+#define IVY_MAX_UNIFORM_BLOCKS 84
 #define IVY_MAX_VERTEX_ELEMENTS 32
 #define IVY_MAX_VERTEX_BUFFERS 32
 #define IVY_MAX_CAPTURE_BUFFERS 4
 #define IVY_MAX_CLIP_PLANES 8
+#define IVY_MAX_VIEWPORTS 16
+#define IVY_MAX_PATCH_VERTICES 32
 
 struct ivy_screen;
 struct ivy_context;
@@ -395,6 +397,11 @@ IVY_API void ivy_set_vertex_buffer(struct ivy_context *, uint32_t index, const s
 IVY_API void ivy_set_framebuffer(struct ivy_context *, const struct ivy_framebuffer *);
 IVY_API void ivy_set_viewport(struct ivy_context *, const struct ivy_viewport *);
 IVY_API void ivy_set_scissor(struct ivy_context *, const struct ivy_rect *);
+
+/* A primitive uses the pair that gl_ViewportIndex names. The two functions above set the first. */
+IVY_API void ivy_set_viewports(struct ivy_context *, uint32_t first, uint32_t count, const struct ivy_viewport *);
+IVY_API void ivy_set_scissors(struct ivy_context *, uint32_t first, uint32_t count, const struct ivy_rect *);
+
 IVY_API void ivy_set_blend_color(struct ivy_context *, const float color[4]);
 IVY_API void ivy_set_alpha_reference(struct ivy_context *, float reference);
 IVY_API void ivy_set_stencil_reference(struct ivy_context *, uint8_t front, uint8_t back);
@@ -403,6 +410,10 @@ IVY_API void ivy_set_polygon_stipple(struct ivy_context *, const uint32_t rows[3
 
 /* Applied to gl_ClipVertex if the program writes it, else to gl_Position. */
 IVY_API void ivy_set_clip_planes(struct ivy_context *, const float planes[IVY_MAX_CLIP_PLANES][4]);
+
+/* The vertices in each of IVY_PATCHES, at first 3; and the levels, at first 1, where a program has no control stage. */
+IVY_API void ivy_set_patch_vertices(struct ivy_context *, uint32_t count);
+IVY_API void ivy_set_default_levels(struct ivy_context *, const float outer[4], const float inner[2]);
 
 /* --- Drawing --- */
 
@@ -422,6 +433,7 @@ enum ivy_primitive {
     IVY_LINE_STRIP_ADJACENCY,
     IVY_TRIANGLES_ADJACENCY,
     IVY_TRIANGLE_STRIP_ADJACENCY,
+    IVY_PATCHES, /* for a pipeline that tessellates, which takes nothing else; never restarted */
 };
 
 struct ivy_draw {
@@ -435,10 +447,24 @@ struct ivy_draw {
     uint8_t index_size;           /* 1, 2 or 4 */
     bool restart;
     uint32_t restart_index;
-    uint32_t reserved[3];
+    uint32_t draw_id; /* gl_DrawID */
+    uint32_t reserved[2];
 };
 
 IVY_API void ivy_draw(struct ivy_context *, const struct ivy_draw *);
+
+/* Each command is 32-bit words: count, instance count, first, base vertex (only with indices) and first instance.
+ * All of them lie within the buffer, at multiples of four bytes. */
+struct ivy_indirect {
+    struct ivy_resource *commands;
+    uint32_t offset, stride, count;
+    struct ivy_resource *count_buffer; /* may be NULL; a word in it lowers `count` */
+    uint32_t count_offset;
+    uint32_t reserved[4];
+};
+
+/* Draws each command, with the primitive and the indices of the draw that is given. */
+IVY_API void ivy_draw_indirect(struct ivy_context *, const struct ivy_draw *, const struct ivy_indirect *);
 
 /* Clears the bound framebuffer, all its layers. Bound state plays no part. */
 struct ivy_clear {
@@ -528,8 +554,9 @@ IVY_API struct ivy_capture *ivy_capture_create(struct ivy_context *, const struc
 /* While one is bound, draws append what the program captures. Unbinding pauses it. */
 IVY_API void ivy_bind_capture(struct ivy_context *, struct ivy_capture *);
 
-/* The vertices written so far. May wait for the GPU. */
+/* The vertices written so far, from stream 0 or another. May wait for the GPU. */
 IVY_API uint32_t ivy_capture_vertices(struct ivy_context *, struct ivy_capture *);
+IVY_API uint32_t ivy_capture_stream_vertices(struct ivy_context *, struct ivy_capture *, uint32_t stream);
 
 /* --- Queries --- */
 

@@ -17,9 +17,9 @@ enum {
     MAX_DRAW_BUFFERS = 8,
     MAX_DUAL_SOURCE_DRAW_BUFFERS = 1,
     MAX_STAGE_SAMPLERS = 16,
-    MAX_COMBINED_SAMPLERS = 48,
-    MAX_STAGE_BLOCKS = 12,
-    MAX_COMBINED_BLOCKS = 36,
+    MAX_COMBINED_SAMPLERS = 96,
+    MAX_STAGE_BLOCKS = 14,
+    MAX_COMBINED_BLOCKS = 84,
     MAX_BLOCK_BYTES = 65536,
     MAX_STAGE_IMAGES = 8,
     MAX_STAGE_STORAGE_BLOCKS = 12,
@@ -36,6 +36,12 @@ enum {
     MAX_SUBROUTINES = 256,
     MAX_SUBROUTINE_LOCATIONS = 1024,
     MAX_PATCH_VERTICES = 32,
+    MAX_PATCH_COMPONENTS = 120,
+    MAX_TESS_CONTROL_TOTAL_OUTPUT_COMPONENTS = 4096,
+    MAX_TESS_LEVEL = 64,
+    MAX_GEOMETRY_INVOCATIONS = 32,
+    MAX_VERTEX_STREAMS = 4,
+    MAX_VIEWPORTS = 16,
     MAX_UNIFORM_COMPONENTS = 16384,
     MAX_VARYING_COMPONENTS = 128,
     MAX_GEOMETRY_INPUT_COMPONENTS = 64,
@@ -207,6 +213,7 @@ struct program_capture {
     struct capture_output *outputs;
     uint32_t output_count;
     uint32_t strides[MAX_CAPTURE_BUFFERS]; /* in words; 0 for an unused buffer */
+    uint8_t streams[MAX_CAPTURE_BUFFERS];  /* that feeds each */
     bool separate;
 };
 

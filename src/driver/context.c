@@ -49,6 +49,8 @@ ivy_context_create(struct ivy_screen *screen)
     context->color_calc.alpha_is_float = true;
     context->only_simd16 = debug_enabled(DEBUG_NO8);
     ivy_set_framebuffer(context, &(struct ivy_framebuffer){ 0 });
+    ivy_set_patch_vertices(context, 3);
+    ivy_set_default_levels(context, (float[]){ 1, 1, 1, 1 }, (float[]){ 1, 1 });
     context->spare = bo_create(&screen->winsys, BO_PAGE, "workarounds");
     if (context->spare && create_defaults(context))
         return context;

@@ -75,11 +75,23 @@ struct kernel_heap {
     } places[2048];
 };
 
+enum { URB_STAGES = 4 };
+
+/* In units of 64 bytes, for the stages in the order of a draw; 0 for one that is off. */
+struct urb_entries {
+    uint16_t sizes[URB_STAGES];
+};
+
+/* What a vertex shader fetches about its draw. */
+struct draw_parameters {
+    uint32_t first_vertex, first_instance, id, indexed;
+};
+
 /* How the current batch has set the hardware up. It is zeroed with each new one, since a hang may come between. */
 struct hardware_state {
-    bool has_data_cache, gs_enabled;
+    bool has_data_cache, gs_enabled, tessellates;
     uint32_t samples;
-    uint32_t vs_entry_size, gs_entry_size;
+    struct urb_entries urb;
 };
 
 enum { DEPTH_PACKET_DWORDS = HW_DWORDS_depth_buffer + 2 * HW_DWORDS_hiz_buffer + HW_DWORDS_clear_params };
@@ -90,6 +102,10 @@ struct sent_state {
     bool drawn;         /* since the batch began */
     bool texels_cached; /* a draw has come since the sampler's cache was invalidated */
     bool vs_stalled;    /* W9's command has been sent since the last draw */
+    bool counts_draws;  /* the predicate follows an indirect draw's count */
+    bool has_parameters;
+    struct draw_parameters parameters;
+    uint8_t viewports;
     uint8_t commands_without_stall;
     uint32_t barriers; /* one more than the number of them so far */
     uint32_t zeros;    /* offsets in the state buffer, or 0 */
@@ -108,7 +124,7 @@ struct ivy_context {
     uint64_t dirty;
     uint64_t storage_epoch;
     uint32_t status;               /* enum ivy_status */
-    uint32_t reordered_primitives; /* a bit for each whose vertices the chip would deliver in the wrong order */
+    uint32_t reordered_primitives; /* a bit for each that the chip would misorder, or the pipeline not take */
     struct ivy_screen *screen;
     uint32_t id, batch_number;
 
@@ -136,12 +152,16 @@ struct ivy_context {
     struct ivy_vertex_buffer vertex_buffers[IVY_MAX_VERTEX_BUFFERS];
     uint32_t fetched_buffers;  /* those that the vertex elements name */
     uint32_t skipped_vertices; /* the buffers were sent as starting at this vertex */
+    bool reads_draw_parameters;
+    bool indices_are_made_up; /* by draw_rewritten(), for a draw that had none */
+    uint8_t draw_id_buffer;   /* a vertex buffer that the elements leave free */
+    uint8_t patch_size;       /* 0 unless the pipeline tessellates */
     struct ivy_framebuffer framebuffer;
     struct color_target targets[IVY_MAX_COLOR_TARGETS];
     uint8_t bound_targets, unclamped_targets; /* a bit for each; the second have values outside [0, 1] */
     uint16_t narrow_signed_targets;           /* as struct lowering_key has them */
-    struct ivy_viewport viewport;
-    struct ivy_rect scissor;
+    struct ivy_viewport viewports[IVY_MAX_VIEWPORTS];
+    struct ivy_rect scissors[IVY_MAX_VIEWPORTS];
     struct hw_color_calc_state color_calc;
     uint32_t sample_mask, sample_pass_mask;
     uint32_t stipple[32];
@@ -263,6 +283,12 @@ void set_system_values(struct ivy_context *, unsigned first, unsigned count, con
 
 enum hw_topology primitive_topology(enum ivy_primitive);
 enum primitive_class primitive_class(enum ivy_primitive);
+
+/* Whether draw_rewritten() must take the draw; if not, *restart says whether the chip is to restart it. */
+bool needs_rewriting(const struct ivy_context *, const struct ivy_draw *, bool *restart);
+
+/* Sends all that precedes a draw's 3DPRIMITIVE, and leaves room for that. False if the draw is to be dropped. */
+bool prepare_draw(struct ivy_context *, const struct ivy_draw *, bool restart);
 
 /* --- emit/indices.c --- */
 

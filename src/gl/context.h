@@ -98,6 +98,7 @@ struct gl_context {
     struct gl_multisample_state multisample;
     struct gl_viewport_state viewport;
     struct gl_scissor_state scissor;
+    struct gl_patch_state patch;
     struct gl_hint_state hints;
     bool rasterizer_discard, has_viewport;
 

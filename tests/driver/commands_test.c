@@ -7,16 +7,22 @@
 static const char green[] = "out vec4 c; void main() { c = vec4(0, 1, 0, 1); }";
 
 static const uint32_t *
-last_command(enum hw_layout_id id)
+command_before(enum hw_layout_id id, const uint32_t *end)
 {
     const uint32_t *found = NULL;
 
-    for (const uint32_t *at = context->batch.commands.map; at < context->batch.next; at += hw_command_dwords(*at)) {
+    for (const uint32_t *at = context->batch.commands.map; at < end; at += hw_command_dwords(*at)) {
         if (hw_command_id(*at) == id)
             found = at;
     }
     assert_non_null(found);
     return found;
+}
+
+static const uint32_t *
+last_command(enum hw_layout_id id)
+{
+    return command_before(id, context->batch.next);
 }
 
 static struct hw_ps
@@ -64,7 +70,9 @@ no_vertex_buffer_starts_before_its_memory(void **state)
     ivy_set_vertex_buffer(context, 0, &(struct ivy_vertex_buffer){ vertices, -FIRST * STRIDE, STRIDE });
     ivy_draw(context, &(struct ivy_draw){ IVY_TRIANGLES, FIRST, 3, 1 });
 
-    struct hw_vertex_buffer sent = hw_unpack_vertex_buffer(last_command(HW_ID_vertex_buffers) + 1);
+    /* The last packet gives the shader its first vertex. */
+    struct hw_vertex_buffer sent =
+        hw_unpack_vertex_buffer(command_before(HW_ID_vertex_buffers, last_command(HW_ID_vertex_buffers)) + 1);
     assert_int_equal(sent.address, vertices->bo->address);
     assert_pixel(target, 0, 0, FIRST + 2, 0, 0, 1);
     ivy_draw(context, &(struct ivy_draw){ IVY_TRIANGLES, 0, 3, 1, 0, -1, indices, 0, 4 });

@@ -34,6 +34,8 @@ gen7_likely_key(const struct ir_shader *shader, const struct gen7_kernel *previo
     struct gen7_key key = { .previous_outputs =
                                 previous && gen7_needs_previous_outputs(shader) ? previous->outputs : 0 };
 
+    if (shader->stage == IVY_STAGE_TESS_CONTROL)
+        key.patch_vertices = shader->info.patch.vertices ? shader->info.patch.vertices : 3;
     if (shader->stage == IVY_STAGE_FRAGMENT) {
         key.color_targets = MAX(last_bit(shader->info.outputs_written & BIT_MASK(IR_OUT_SECOND_COLOR)), 1);
         key.dual_source = shader->info.outputs_written & BIT(IR_OUT_SECOND_COLOR);

@@ -82,8 +82,9 @@ static struct isa_operand
 source(const struct emitter *e, const struct mir_operand *operand, bool align16)
 {
     static const uint8_t regions[][3] = {
-        [MIR_LANES] = { 8, 8, 1 },  [MIR_SCALAR] = { 0, 1, 0 },       [MIR_HALF] = { 0, 4, 1 },
-        [MIR_WORDS] = { 16, 8, 2 }, [MIR_PACKED_WORDS] = { 8, 8, 1 }, [MIR_SUBSPANS] = { 2, 4, 0 },
+        [MIR_LANES] = { 8, 8, 1 },     [MIR_SCALAR] = { 0, 1, 0 },       [MIR_HALF] = { 0, 4, 1 },
+        [MIR_WORDS] = { 16, 8, 2 },    [MIR_PACKED_WORDS] = { 8, 8, 1 }, [MIR_SUBSPANS] = { 2, 4, 0 },
+        [MIR_EACH_HALF] = { 4, 1, 0 },
     };
 
     switch (operand->file) {
@@ -261,6 +262,22 @@ emit_first_active(struct emitter *e, const struct mir_instr *instr)
     put_scalar(e, ISA_MOV, dst, lane, none);
     if (simd32)
         put_scalar(e, ISA_MOV, upper_dst, dst, none);
+}
+
+/* A lane that is switched off may hold any offset, which is therefore wrapped. */
+static void
+emit_gather(struct emitter *e, const struct mir_instr *instr)
+{
+    struct isa_inst inst = translate(e, instr);
+
+    put_scalar(e, ISA_AND, address_register(ISA_UW), inst.src[1],
+               isa_imm(ISA_UW, instr->src[0].count * ISA_GRF_SIZE - 4));
+    inst.opcode = ISA_MOV;
+    inst.src[0] = (struct isa_operand){
+        ISA_GRF, ISA_UD, 0, 0, 0, 1, 0, .indirect = true, .offset = inst.src[0].nr * ISA_GRF_SIZE
+    };
+    inst.src[1] = (struct isa_operand){ 0 };
+    put(e, &inst);
 }
 
 static unsigned
@@ -499,6 +516,8 @@ emit_instruction(struct emitter *e, const struct mir_instr *instr)
         emit_send(e, instr);
     else if (instr->op == MIR_MULTIPLY)
         emit_multiply(e, instr);
+    else if (instr->op == MIR_GATHER)
+        emit_gather(e, instr);
     else if (instr->op == MIR_FIRST_ACTIVE)
         emit_first_active(e, instr);
     else if (instr->op == ISA_WAIT)

@@ -3,11 +3,6 @@
 
 #include "compiler/ir/access.h"
 
-/* Pushed system values that the back end asks for by itself, beside those that the IR names. */
-enum {
-    GEN7_SYS_FIRST_VERTEX = IR_SYS_COUNT - 1, /* x: what to add to the chip's zero-based vertex id */
-};
-
 enum { GEN7_NONE = 0xff, GEN7_MAX_ATTRIBUTES = 32 };
 
 /* The state that the code depends on. It has no padding, so it can be hashed and compared as bytes. */
@@ -22,11 +17,12 @@ struct gen7_key {
     bool no_scratch;           /* a blit's or a clear's: IVY_DEBUG=spill leaves it alone */
     bool robust;               /* every access to a buffer or an image is tested against its size */
     uint8_t group_threads;     /* the most that a work group may have; 0 for GT2's */
-    uint8_t unused[4];
+    uint8_t patch_vertices;    /* that a control shader is given */
+    uint8_t unused[3];
 };
 
-/* Where each varying lies in a vertex's URB entry, in units of 16 bytes. Point size and layer are in the header,
- * at 0; a back colour follows its front colour. */
+/* Where each varying lies in a vertex's URB entry, in units of 16 bytes. Point size, layer and viewport are in
+ * the header, at 0; a back colour follows its front colour. */
 struct gen7_vue_map {
     uint8_t position[IR_SLOT_COUNT]; /* GEN7_NONE if absent */
     uint8_t length;
@@ -36,7 +32,7 @@ struct gen7_statistics {
     uint32_t instructions, loops, cycles, spills, fills, sends;
 };
 
-/* A vertex or geometry shader has the first alone. */
+/* The stages before the rasterizer have the first alone. */
 enum gen7_width { GEN7_VEC4, GEN7_SIMD8 = GEN7_VEC4, GEN7_SIMD16, GEN7_WIDTHS };
 
 struct gen7_entry {
@@ -57,7 +53,7 @@ enum gen7_barycentric {
 };
 
 /* Values of 3DSTATE_GS's Dispatch Mode. */
-enum gen7_gs_dispatch { GEN7_GS_SINGLE = 0, GEN7_GS_DUAL_OBJECT = 2 };
+enum gen7_gs_dispatch { GEN7_GS_SINGLE, GEN7_GS_DUAL_INSTANCE, GEN7_GS_DUAL_OBJECT };
 
 struct gen7_constant_copy {
     uint32_t to, from : 31, is_system : 1, count;
@@ -104,7 +100,7 @@ struct gen7_kernel {
     struct gen7_bindings bindings;
     uint32_t scratch_size; /* bytes for each thread: 0, or a power of two from 1 KB; in compute, any whole KB */
 
-    /* Vertex and geometry shaders. */
+    /* The stages before the rasterizer. */
     uint64_t outputs; /* the slots that are written; the next stage's previous_outputs */
     struct gen7_vue_map vue;
     uint32_t urb_read_length; /* in pairs of slots, from offset 0 */
@@ -113,11 +109,18 @@ struct gen7_kernel {
     struct {
         uint32_t attributes; /* the elements: these of enum vertex_attribute, lowest first */
         bool ids;            /* then one more, with the vertex id in z and the instance id in w */
+        bool first_vertex;   /* and IR_SYS_FIRST_VERTEX in x and y */
+        bool draw;           /* then one with IR_SYS_DRAW */
     } vertex;
 
     struct {
+        uint8_t threads; /* for each patch */
+    } control;
+
+    struct {
         uint8_t dispatch;            /* enum gen7_gs_dispatch */
-        uint8_t control_header_size; /* in units of 32 bytes; it holds cut bits */
+        uint8_t control_header_size; /* in units of 32 bytes */
+        bool stream_ids;             /* that header holds the vertices' streams, rather than cut bits */
         uint8_t vertex_size;         /* of an output vertex, in units of 16 bytes; always even */
         bool primitive_id;           /* Include Primitive ID */
     } geometry;
@@ -143,7 +146,7 @@ struct gen7_kernel {
     } compute;
 };
 
-/* True for a geometry shader, and for a fragment shader with more than 16 inputs. */
+/* True for control and geometry shaders, and for a fragment shader with more than 16 inputs. */
 bool gen7_needs_previous_outputs(const struct ir_shader *shader);
 
 /* The key that a link compiles. `previous` is the kernel of the stage before, or NULL. */
@@ -160,6 +163,13 @@ void gen7_fill_constants(const struct gen7_constants *constants, const uint32_t 
                          uint32_t *block);
 
 struct gen7_vue_map gen7_map_vue(uint64_t outputs);
+
+/* The channel of the VUE's header that holds a slot, or 0. */
+static inline unsigned
+gen7_header_channel(unsigned slot)
+{
+    return slot == IR_SLOT_LAYER ? 1 : slot == IR_SLOT_VIEWPORT ? 2 : slot == IR_SLOT_POINT_SIZE ? 3 : 0;
+}
 
 /* Bytes for this build alone. Reading advances *data, and gives NULL if the bytes or memory run out. */
 void gen7_serialize(const struct gen7_kernel *kernel, struct text *out);

@@ -13,6 +13,7 @@ const uint8_t mir_op_properties[128] = {
     [MIR_GAP] = MIR_IS_CONTROL | MIR_IS_PSEUDO,
     [MIR_UNDEFINED] = MIR_IS_PSEUDO,
     [MIR_MULTIPLY] = MIR_IS_PSEUDO,
+    [MIR_GATHER] = MIR_IS_PSEUDO,
     [MIR_FIRST_ACTIVE] = MIR_IS_PSEUDO,
     [ISA_DP4] = MIR_IS_DOT,
     [ISA_DPH] = MIR_IS_DOT,

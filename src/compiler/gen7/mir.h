@@ -42,6 +42,7 @@ enum mir_region {
     MIR_WORDS,        /* the low or high word of each lane */
     MIR_PACKED_WORDS, /* a word for each lane, in one register */
     MIR_SUBSPANS,     /* every other word, four times each */
+    MIR_EACH_HALF,    /* one channel of each vertex, for an instruction of two lanes */
 };
 
 struct mir_operand {
@@ -64,6 +65,7 @@ enum mir_op {
     MIR_UNDEFINED,    /* starts a life without a value */
     MIR_MULTIPLY,     /* 32 by 32 bits in vec4 code, through the accumulator */
     MIR_FIRST_ACTIVE, /* copies the first active lane to a scalar; overwrites its flag */
+    MIR_GATHER,       /* the dword at a byte offset in a run of payload registers, whose length is a power of two */
 };
 
 enum mir_op_property {
@@ -252,6 +254,14 @@ static inline struct mir_operand
 mir_dword(struct mir_operand operand, unsigned n)
 {
     return mir_view(operand, MIR_SCALAR, ISA_UD, 4 * n);
+}
+
+/* The scalar that a vec4 operand has for each vertex, side by side. */
+static inline struct mir_operand
+mir_each_half(struct mir_operand scalar)
+{
+    return mir_view(scalar, scalar.region == MIR_HALF ? MIR_SCALAR : MIR_EACH_HALF, scalar.type,
+                    scalar.byte + 4 * (scalar.swizzle & 3));
 }
 
 /* A flag's sixteen bits as an operand. Its instruction names the flag too. */

@@ -268,6 +268,8 @@ select_instructions(struct mir_program *program, const struct ir_shader *ir, con
 {
     static const struct select_stage *const stages[IVY_STAGES] = {
         [IVY_STAGE_VERTEX] = &select_vertex_stage,
+        [IVY_STAGE_TESS_CONTROL] = &select_control_stage,
+        [IVY_STAGE_TESS_EVALUATION] = &select_evaluation_stage,
         [IVY_STAGE_GEOMETRY] = &select_geometry_stage,
         [IVY_STAGE_FRAGMENT] = &select_fragment_stage,
         [IVY_STAGE_COMPUTE] = &select_compute_stage,

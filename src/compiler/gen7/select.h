@@ -9,7 +9,7 @@
 #include "compiler/ir/passes.h"
 #include "compiler/ir/strictness.h"
 
-enum { SELECT_DISCARD_FLAG = 3, SELECT_CACHED_LINES = 16 };
+enum { SELECT_DISCARD_FLAG = 3, SELECT_CACHED_LINES = 16, SELECT_CACHED_HEADERS = 6 };
 
 struct select_value {
     struct mir_operand places[4]; /* of each component; vec4 code has them all in the first, with a swizzle */
@@ -43,6 +43,18 @@ struct select_array {
     constant_term *table; /* its contents, if they never change */
     bool changes, placed;
     uint32_t base; /* a slot of the pulled constants, or a dword of scratch */
+};
+
+/* What varies in the address of a patch's slot. Either value may be IR_NONE. */
+struct select_patch_index {
+    ir_value vertex, offset;
+    bool is_input; /* of the control stage, so the vertex has an entry of its own */
+};
+
+struct select_patch_header {
+    struct select_patch_index index;
+    struct mir_operand header;
+    uint32_t valid_until;
 };
 
 struct select_scope {
@@ -87,9 +99,17 @@ struct selector {
     struct {
         struct gen7_vue_map inputs;
         bool branches; /* some emit or cut is inside control flow, so registers count them */
-        struct mir_operand vertex_count, cut_bits[2];
-        uint32_t known_count, known_cuts[8];
+        struct mir_operand vertex_count, control_bits[4];
+        uint32_t known_count, known_bits[16];
     } geometry;
+
+    struct {
+        struct ir_patch layout;
+        struct gen7_vue_map inputs;
+        struct mir_operand invocation;
+        struct select_patch_header headers[SELECT_CACHED_HEADERS];
+        uint32_t next_header;
+    } patch;
 };
 
 /* Fills the program, and all that the kernel says but its code. */
@@ -157,13 +177,24 @@ void select_place_response(struct selector *s, struct mir_operand response);
 struct mir_operand select_sample(struct selector *s, struct mir_operand payload, enum isa_sampler_type type,
                                  unsigned surface, unsigned sampler);
 
-/* select_fragment.c and select_vertex.c: what differs between stages. */
+/* select_vertex.c: what the stages that write vertices share. The last writes those VUE positions from `first` on that
+ * fit one message, and gives its payload with the header still to write. */
+enum { SELECT_SLOTS_PER_MESSAGE = 14 };
+void select_map_outputs(struct selector *s);
+void select_write_vertex(struct selector *s);
+void select_urb_header(struct selector *s, struct mir_operand header, bool may_push);
+void select_send_to_urb(struct selector *s, struct mir_operand payload, uint32_t descriptor, bool ends_thread);
+struct select_condition select_compare_below(struct selector *s, struct mir_operand value, uint32_t limit);
+struct mir_operand select_gather_outputs(struct selector *s, unsigned first);
+
+/* select_vertex.c, select_patch.c, select_geometry.c and select_fragment.c: what differs between stages. */
 struct select_stage {
     void (*begin)(struct selector *s);
     void (*instruction)(struct selector *s, const struct ir_instr *instr);
     void (*end)(struct selector *s);
 };
 
+extern const struct select_stage select_control_stage, select_evaluation_stage;
 extern const struct select_stage select_vertex_stage, select_geometry_stage, select_fragment_stage;
 
 /* select_access.c */
@@ -230,7 +261,7 @@ select_emit_unmasked(struct selector *s, unsigned op, unsigned lanes, struct mir
     struct mir_instr *instr = mir_append(s->program, op, dst, a, b);
 
     instr->lanes = lanes;
-    instr->partial = lanes == 1;
+    instr->partial = lanes < 8;
     instr->line = s->line;
     return instr;
 }

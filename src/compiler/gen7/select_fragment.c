@@ -9,7 +9,7 @@ enum {
 bool
 gen7_needs_previous_outputs(const struct ir_shader *shader)
 {
-    return shader->stage == IVY_STAGE_GEOMETRY ||
+    return BIT(shader->stage) & (TCS | GS) ||
            (shader->stage == IVY_STAGE_FRAGMENT && count_bits(shader->info.inputs_read) > ROUTED_ATTRIBUTES);
 }
 
@@ -37,7 +37,7 @@ assign_in_place(struct selector *s, uint64_t inputs)
     s->kernel->fragment.read_offset = first / 2;
     foreach_bit (slot, inputs) {
         unsigned attribute = vue.position[slot] - first / 2 * 2;
-        if (vue.position[slot] != GEN7_NONE && attribute < GEN7_MAX_ATTRIBUTES) {
+        if (vue.position[slot] != GEN7_NONE && attribute < GEN7_MAX_ATTRIBUTES) { /* layer and viewport share one */
             assign_attribute(s, slot, attribute);
             inputs &= ~BIT64(slot);
         }

@@ -39,12 +39,13 @@ select_interpolation(struct selector *s, const struct ir_instr *instr)
     if (!is_coefficient)
         s->values[s->index].producer = s->program->instrs.count + 1;
     foreach_bit (component, instr->read_mask) {
+        unsigned channel = gen7_header_channel(instr->io.slot) ?: component;
         struct mir_operand planes =
-            mir_payload(MIR_AREA_INPUTS, 2 * s->fragment.attributes[instr->io.slot] + component / 2);
+            mir_payload(MIR_AREA_INPUTS, 2 * s->fragment.attributes[instr->io.slot] + channel / 2);
 
         s->values[s->index].places[component] = is_coefficient
-                                                    ? mir_dword(planes, component % 2 * 4 + coefficient)
-                                                    : interpolate(s, mir_dword(planes, component % 2 * 4), barycentric);
+                                                    ? mir_dword(planes, channel % 2 * 4 + coefficient)
+                                                    : interpolate(s, mir_dword(planes, channel % 2 * 4), barycentric);
     }
 }
 

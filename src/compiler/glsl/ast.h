@@ -28,7 +28,7 @@ struct variable {
 
     bool is_builtin : 1, is_const : 1, read_only : 1;
     bool centroid : 1, sample : 1, patch : 1, invariant : 1, precise : 1, row_major : 1;
-    bool outer_array : 1; /* its first index picks a geometry input's vertex, or one of an array of blocks */
+    bool outer_array : 1; /* its first index picks a vertex, or one of an array of blocks */
     bool initialized : 1, redeclared : 1, hidden : 1;
     bool used : 1, written : 1, indexed_dynamically : 1;
 };
@@ -41,8 +41,8 @@ struct block {
     uint32_t length;          /* if it is an array; 0 while unknown */
     uint8_t inner_dimensions; /* of an array of arrays of blocks, after the first */
     int32_t binding;
-    uint8_t storage, packing;
-    bool is_array;
+    uint8_t storage, packing, stream;
+    bool is_array, patch;
     struct block *next;
 };
 

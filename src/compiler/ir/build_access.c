@@ -38,10 +38,31 @@ ir_vertex_input(struct ir_builder *b, unsigned slot, ir_value vertex)
     return value;
 }
 
+static ir_value
+delivered(struct ir_builder *b, enum ir_system_value which)
+{
+    return ir_emit(b, &(struct ir_instr){ .op = IR_SYSTEM, .width = 4, .io.slot = which });
+}
+
 ir_value
 ir_system(struct ir_builder *b, enum ir_system_value which)
 {
-    return ir_emit(b, &(struct ir_instr){ .op = IR_SYSTEM, .width = 4, .io.slot = which });
+    const struct ir_info *info = &b->shader.info;
+
+    if (which == IR_SYS_BASE_VERTEX)
+        return ir_splat(
+            ir_alu2(b, IR_AND, ir_lane(delivered(b, IR_SYS_FIRST_VERTEX), 0), ir_lane(delivered(b, IR_SYS_DRAW), 1)), 0,
+            4);
+    if (which == IR_SYS_BASE_INSTANCE)
+        return ir_splat(delivered(b, IR_SYS_FIRST_VERTEX), 1, 4);
+    if (which == IR_SYS_TESS_COORD && info->patch.domain != IR_DOMAIN_TRIANGLES)
+        return ir_insert(b, delivered(b, which), ir_uint(b, 0), 2);
+    if (which == IR_SYS_PATCH_VERTICES && b->shader.stage == IVY_STAGE_TESS_EVALUATION && info->patch.vertices)
+        return ir_splat(ir_uint(b, info->patch.vertices), 0, 4);
+    if (which == IR_SYS_INVOCATION_ID &&
+        (b->shader.stage == IVY_STAGE_GEOMETRY ? info->invocations <= 1 : info->patch.vertices == 1))
+        return ir_splat(ir_uint(b, 0), 0, 4);
+    return delivered(b, which);
 }
 
 ir_value
@@ -215,10 +236,10 @@ ir_flush_outputs(struct ir_builder *b)
 }
 
 void
-ir_emit_vertex(struct ir_builder *b)
+ir_emit_vertex(struct ir_builder *b, unsigned stream)
 {
     ir_flush_outputs(b);
-    ir_emit(b, &(struct ir_instr){ .op = IR_EMIT });
+    ir_emit(b, &(struct ir_instr){ .op = IR_EMIT, .stream = stream });
 }
 
 void

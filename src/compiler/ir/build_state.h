@@ -137,3 +137,6 @@ uint8_t ir_derive_flags(const struct ir_shader *shader, const struct ir_instr *i
 
 /* ir_validate, with the place apart from the complaint. */
 const char *ir_find_fault(struct arena *scratch, const struct ir_shader *shader, uint32_t *index);
+
+/* Folds a constant offset into the slot. */
+ir_value ir_emit_patch_access(struct ir_builder *b, struct ir_instr instr);

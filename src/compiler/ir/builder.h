@@ -121,9 +121,21 @@ void ir_write_output(struct ir_builder *b, unsigned slot, unsigned first_compone
 ir_value ir_read_output(struct ir_builder *b, unsigned slot);
 unsigned ir_output_mask(const struct ir_builder *b, unsigned slot); /* the components written so far */
 void ir_drop_output(struct ir_builder *b, unsigned slot);
-void ir_emit_vertex(struct ir_builder *b);
+void ir_emit_vertex(struct ir_builder *b, unsigned stream);
 void ir_end_primitive(struct ir_builder *b);
 void ir_discard(struct ir_builder *b, ir_value condition); /* IR_NONE for always; it is no jump */
+
+/* The tessellation stages' inputs and the control stage's outputs are memory, and may be indexed. */
+struct ir_patch_place {
+    unsigned slot;
+    ir_value vertex; /* IR_NONE for a slot of the whole patch */
+    ir_value offset; /* may be IR_NONE; else it is clamped to `range` slots */
+    unsigned range;
+};
+
+ir_value ir_patch_input(struct ir_builder *b, struct ir_patch_place place);
+ir_value ir_load_output(struct ir_builder *b, struct ir_patch_place place);
+void ir_store_output(struct ir_builder *b, struct ir_patch_place place, ir_value value, unsigned mask);
 
 /* Variables start undefined, and end with the branch, block or loop that they were made in.
  * A global one lasts for the whole shader, wherever it is made. */

@@ -304,10 +304,14 @@ copy_other(struct ir_edit *edit, uint32_t index, const struct ir_instr *instr)
         copy.src[1] = ir_resolve(edit->b, stored_value(edit, instr->src[1], instr->array.mask));
     } else {
         for (unsigned s = 0; s < ir_ops[instr->op].sources; s++)
-            copy.src[s] = ir_edit_value(edit, instr->src[s]);
+            copy.src[s] = instr->op == IR_STORE_OUTPUT && s == IR_PATCH_VALUE
+                              ? stored_value(edit, instr->src[s], instr->patch.mask)
+                              : ir_edit_value(edit, instr->src[s]);
     }
 
-    ir_value value = ir_op_has(instr->op, IR_IS_PURE) ? ir_copy_load(edit->b, &copy) : ir_emit(edit->b, &copy);
+    ir_value value = ir_op_has(instr->op, IR_ACCESSES_PATCH) ? ir_emit_patch_access(edit->b, copy)
+                     : ir_op_has(instr->op, IR_IS_PURE)      ? ir_copy_load(edit->b, &copy)
+                                                             : ir_emit(edit->b, &copy);
 
     if (value)
         ir_edit_define(edit, index, BIT_MASK(instr->width), value);

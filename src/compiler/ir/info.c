@@ -38,6 +38,25 @@ note_texture(struct ir_info *info, const struct ir_instr *instr)
     info->gather_surfaces |= texture.gather_surface ? samplers : 0;
 }
 
+static void
+note_patch_input(struct ir_info *info, const struct ir_instr *instr)
+{
+    foreach_bit (slot, instr->src[IR_PATCH_VERTEX] ? ir_patch_slots(instr) : 0) {
+        info->inputs_read |= BIT64(slot);
+        info->input_masks[slot] |= instr->read_mask;
+    }
+}
+
+void
+ir_add_patch_slots(const struct ir_shader *shader, struct ir_patch *patch)
+{
+    for (const struct ir_instr *instr = shader->instrs; instr < shader->instrs + shader->count; instr++) {
+        if (ir_op_has(instr->op, IR_ACCESSES_PATCH) &&
+            (instr->op != IR_PATCH_INPUT || shader->stage == IVY_STAGE_TESS_EVALUATION))
+            *(instr->src[IR_PATCH_VERTEX] ? &patch->vertex_slots : &patch->slots) |= ir_patch_slots(instr);
+    }
+}
+
 void
 ir_derive_info(struct ir_shader *shader)
 {
@@ -50,6 +69,8 @@ ir_derive_info(struct ir_shader *shader)
             continue;
         switch (instr->op) {
         case IR_INPUT: note_input(info, instr); break;
+        case IR_PATCH_INPUT: note_patch_input(info, instr); break;
+        case IR_EMIT: info->streams |= BIT(instr->stream); break;
         case IR_SYSTEM: info->system_values |= BIT64(instr->io.slot); break;
         case IR_UNIFORM: info->indexes_uniforms |= instr->src[0] != IR_NONE; break;
         case IR_BLOCK: info->blocks_used |= BIT_MASK(instr->block.more + 1) << instr->block.index; break;

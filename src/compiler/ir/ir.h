@@ -115,7 +115,7 @@ enum ir_varying_slot {
     IR_SLOT_POINT_SIZE, /* scalars are in x */
     IR_SLOT_LAYER,
     IR_SLOT_PRIMITIVE_ID,
-    IR_SLOT_CLIP_DISTANCE0, /* distances 0 to 3 */
+    IR_SLOT_CLIP_DISTANCE0, /* distances 0 to 3; cull distance n is distance 7 - n */
     IR_SLOT_CLIP_DISTANCE1,
     IR_SLOT_CLIP_VERTEX,
     IR_SLOT_EDGE_FLAG,
@@ -125,7 +125,11 @@ enum ir_varying_slot {
     IR_SLOT_BACK_COLOR1,
     IR_SLOT_FOG,
     IR_SLOT_POINT_COORD, /* only a fragment input */
+    IR_SLOT_VIEWPORT,
     IR_SLOT_TEXCOORD0 = 16,
+    IR_SLOT_TESS_OUTER = 24, /* of a patch, and never of a vertex */
+    IR_SLOT_TESS_INNER,
+    IR_SLOT_BOUNDING_BOX, /* two slots, which nothing reads */
     IR_SLOT_GENERIC0 = 32,
     IR_SLOT_COUNT = 64,
 };
@@ -151,7 +155,7 @@ enum ir_interpolation {
 enum ir_system_value {
     IR_SYS_VERTEX_ID,
     IR_SYS_INSTANCE_ID,
-    IR_SYS_PRIMITIVE_ID, /* geometry shaders; a fragment shader reads the slot */
+    IR_SYS_PRIMITIVE_ID, /* a fragment shader reads the slot instead */
     IR_SYS_FRONT_FACING,
     IR_SYS_PIXEL, /* floats: whole column and row in memory, source depth, source W; see ir_frag_coord */
 
@@ -169,19 +173,48 @@ enum ir_system_value {
      * barycentrics over w and of 1 over w. */
     IR_SYS_PERSPECTIVE_WEIGHTS,
     IR_SYS_LINEAR_WEIGHTS = IR_SYS_PERSPECTIVE_WEIGHTS + 3, /* likewise, with w taken as 1 */
-    IR_SYS_PAYLOAD_END = 56,
-    IR_SYS_COUNT = 64,
-    IR_SYS_FIRST_PUSHED = IR_SYS_FLIP,
-};
+    IR_SYS_INVOCATION_ID = 48,
+    IR_SYS_TESS_COORD,   /* z only of triangles */
+    IR_SYS_FIRST_VERTEX, /* x: the draw's first or base vertex; y: its first instance */
+    IR_SYS_DRAW,         /* x: its number in a multiple draw; y: true if it has indices */
 
-/* Samplers and blocks are numbered below this. Dead code takes numbers too, so it is more than the chip has. */
-enum { IR_MAX_BINDINGS = 32 };
+    /* These are pushed too. */
+    IR_SYS_PATCH_VERTICES = 56, /* that the draw gives each patch */
+    IR_SYS_OUTER_LEVELS,        /* for a program with no control stage */
+    IR_SYS_INNER_LEVELS,
+    IR_SYS_COUNT = 64,
+
+    /* No instruction has these: ir_system() works them out. */
+    IR_SYS_BASE_VERTEX = 128,
+    IR_SYS_BASE_INSTANCE,
+};
 
 static inline bool
 ir_system_is_pushed(unsigned value)
 {
-    return value >= IR_SYS_FIRST_PUSHED && (value < IR_SYS_SAMPLE_ID || value >= IR_SYS_PAYLOAD_END);
+    return (value >= IR_SYS_FLIP && value < IR_SYS_SAMPLE_ID) || value >= IR_SYS_PATCH_VERTICES;
 }
+
+enum ir_patch_source {
+    IR_PATCH_OFFSET, /* if present, added to .patch.slot; it is below .patch.range */
+    IR_PATCH_VERTEX, /* absent for a slot of the whole patch; may be out of range in a load */
+    IR_PATCH_VALUE,  /* four components, of which those in .patch.mask are stored */
+};
+
+enum { IR_MAX_PATCH_VERTICES = 32, IR_STREAMS = 4 };
+enum ir_domain { IR_DOMAIN_TRIANGLES, IR_DOMAIN_QUADS, IR_DOMAIN_ISOLINES };
+enum ir_spacing { IR_SPACING_EQUAL, IR_SPACING_ODD, IR_SPACING_EVEN };
+
+/* What the two tessellation stages of a program agree on. */
+struct ir_patch {
+    uint64_t slots, vertex_slots; /* that take room in it, besides those that the shader itself uses */
+    uint8_t vertices;             /* that the control stage makes; 0 for as many as the draw gives */
+    uint8_t domain, spacing;
+    bool clockwise, points;
+};
+
+/* Samplers and blocks are numbered below this. Dead code takes numbers too, so it is more than the chip has. */
+enum { IR_MAX_BINDINGS = 32 };
 
 enum ir_texture_source {
     IR_TEX_COORD, /* with the layer last; a cube's is normalized */
@@ -262,8 +295,11 @@ struct ir_instr {
         } array;
         struct ir_access access;
         uint32_t spaces; /* enum ir_space */
+        struct {
+            uint8_t slot, mask, range;
+        } patch;
         struct ir_texture texture;
-        uint32_t partner, ordinal;
+        uint32_t partner, ordinal, stream;
         uint32_t contracts; /* of a sum: how many of its sources, from the first, were written as products in it */
     };
 };
@@ -284,9 +320,13 @@ struct ir_info {
     bool early_tests;
     bool per_sample;                              /* a fragment shader that runs for each sample */
     bool origin_upper_left, pixel_center_integer; /* set them before ir_frag_coord, which applies them */
-    uint8_t input_vertices;                       /* this and the rest: geometry shaders */
+    uint8_t input_vertices;                       /* this and the next four: geometry shaders */
     uint16_t input_primitive, output_primitive;   /* GL_POINTS and so on */
     uint16_t max_vertices;
+    uint8_t invocations; /* 0 means 1 */
+    uint8_t cull_distances;
+    uint64_t indexed_outputs; /* the next stage indexes these slots, so each takes room even if it is not written */
+    struct ir_patch patch;
 
     /* Derived from the instructions. */
     uint64_t inputs_read, outputs_written, flat_inputs, shade_model_inputs, system_values; /* a bit for each slot */
@@ -295,6 +335,7 @@ struct ir_info {
     uint32_t loops, max_depth;
     uint16_t bindings_used[IR_TABLES], bindings_written[IR_TABLES];
     bool reads_descriptors;
+    uint8_t streams;    /* a bit for each that gets vertices */
     bool writes_memory; /* buffers or images */
     bool discards, ends_primitives, indexes_uniforms;
 };
@@ -338,6 +379,16 @@ ir_source_count(const struct ir_instr *instr)
 {
     return instr->op == IR_PHI ? instr->phi.count : ir_ops[instr->op].sources;
 }
+
+/* The slots that an access to a patch may reach. */
+static inline uint64_t
+ir_patch_slots(const struct ir_instr *access)
+{
+    return (BIT64(access->patch.range) - 1) << access->patch.slot;
+}
+
+/* Adds the slots that a shader uses of the patch between the tessellation stages. */
+void ir_add_patch_slots(const struct ir_shader *shader, struct ir_patch *patch);
 
 /* Every arena given to the IR and the optimizer must have `on_failure` set. */
 struct ir_shader *ir_clone(struct arena *arena, const struct ir_shader *shader);

@@ -43,7 +43,7 @@ lower_instruction(struct ir_edit *edit, uint32_t index, const struct ir_handler 
         hold_output(edit, instr);
     } else if (instr->op == IR_EMIT) {
         lowering->outputs(edit->b, lowering->data);
-        ir_emit_vertex(edit->b);
+        ir_emit_vertex(edit->b, instr->stream);
         foreach_bit (slot, edit->b->output_slots)
             ir_drop_output(edit->b, slot);
     } else {

@@ -3,6 +3,7 @@ compiler_sources += files(
   'build_compound.c',
   'build_flow.c',
   'build_memory.c',
+  'build_patch.c',
   'build_samples.c',
   'builder.c',
   'edit.c',

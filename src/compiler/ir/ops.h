@@ -16,10 +16,11 @@ enum ir_space {
     IR_SPACE_COVERAGE = 1 << 2, /* which pixels may have effects */
     IR_SPACE_BUFFERS = 1 << 3,  /* storage buffers and atomic counters */
     IR_SPACE_IMAGES = 1 << 4,
-    IR_SPACE_SHARED = 1 << 5, /* the work group's memory */
+    IR_SPACE_SHARED = 1 << 5,       /* the work group's memory */
+    IR_SPACE_PATCH_INPUTS = 1 << 6, /* only the machine IR, in which a control shader frees them */
 };
 
-enum { IR_SPACES = 6, IR_ALL_SPACES = (1 << IR_SPACES) - 1 };
+enum { IR_SPACES = 7, IR_ALL_SPACES = (1 << IR_SPACES) - 1 };
 
 /* Passes ask for these, and never for an operation's place in the table. */
 enum ir_op_property {
@@ -46,6 +47,7 @@ enum ir_op_property {
     IR_IS_FREE = 1 << 15, /* usually no instruction of its own: a modifier, a name, or a part of the payload */
     IR_IS_TEXTURE = 1 << 16,
     IR_IS_INDEXED = 1 << 17,     /* its first source, if any, is an index, and a constant one is much cheaper */
+    IR_ACCESSES_PATCH = 1 << 28, /* has .patch, and sources at enum ir_patch_source */
     IR_IS_ATOMIC = 1 << 18,      /* has both an effect and a result */
     IR_IS_ACCESS = 1 << 19,      /* to a buffer, an image or shared memory: see access.h */
     IR_SHOWS_LAST_BIT = 1 << 24, /* a source's last bit can change the whole result: see strictness.h */
@@ -68,6 +70,7 @@ enum ir_type { IR_TYPE_ANY, IR_TYPE_FLOAT, IR_TYPE_INT, IR_TYPE_UINT, IR_TYPE_BO
 #define IR_P_STORE(space) (IR_IS_ACCESS | IR_READS(IR_SPACE_COVERAGE) | IR_WRITES(IR_SPACE_##space))
 #define IR_P_ATOMIC(space) (IR_P_LOAD(space) | IR_P_STORE(space) | IR_IS_ATOMIC)
 #define IR_P_TEX IR_IS_TEXTURE
+#define IR_P_PATCH (IR_ACCESSES_PATCH | IR_IS_INDEXED)
 
 /* X(NAME, text, sources, source type, result type, properties); the sources are called a, b and c. */
 /* clang-format off */
@@ -178,8 +181,13 @@ enum ir_type { IR_TYPE_ANY, IR_TYPE_FLOAT, IR_TYPE_INT, IR_TYPE_UINT, IR_TYPE_BO
     X(TEX_QUERY_LOD, "tex_query_lod", 5, FLOAT, FLOAT, IR_P_TEX | IR_READS_QUAD) /* the level, and the lod */ \
     X(TEX_SAMPLES, "tex_samples", 5, INT, INT, IR_P_TEX) /* in x; no coordinate */ \
     \
+    /* The tessellation stages' inputs, and the control stage's outputs, which all its invocations share. */ \
+    X(PATCH_INPUT, "patch_input", 2, UINT, ANY, IR_P_PATCH) \
+    X(LOAD_OUTPUT, "load_output", 2, UINT, ANY, IR_P_PATCH | IR_READS(IR_SPACE_OUTPUTS)) \
+    X(STORE_OUTPUT, "store_output", 3, ANY, ANY, IR_P_PATCH | IR_WRITES(IR_SPACE_OUTPUTS)) \
+    \
     X(OUTPUT, "output", 1, ANY, ANY, IR_WRITES(IR_SPACE_OUTPUTS)) /* the .io.mask components of a, which has four */ \
-    X(EMIT, "emit", 0, ANY, ANY, IR_WRITES(IR_SPACE_OUTPUTS)) \
+    X(EMIT, "emit", 0, ANY, ANY, IR_WRITES(IR_SPACE_OUTPUTS)) /* to .stream */ \
     X(END_PRIMITIVE, "end_primitive", 0, ANY, ANY, IR_WRITES(IR_SPACE_OUTPUTS)) \
     /* If a is true. The pixel has no more effects, but runs on as a helper; see IR_DISCARD_PATIENCE. */ \
     X(DISCARD, "discard", 1, BOOL, ANY, IR_WRITES(IR_SPACE_COVERAGE)) \

@@ -39,11 +39,19 @@ const struct ir_attribute ir_attributes[] = {
     { "r", IR_TEX, IR_IS_TEXTURE, 22, 4, true },
     { "component", IR_TEX_GATHER, 0, 26, 2 },
     { "gather_surface", IR_TEX_GATHER, 0, 28, 1 },
+    { "slot", IR_PATCH_INPUT, IR_ACCESSES_PATCH, 0, 6 },
+    { "mask", IR_STORE_OUTPUT, 0, 8, 4 },
+    { "range", IR_PATCH_INPUT, IR_ACCESSES_PATCH, 16, 6 },
+    { "stream", IR_EMIT, 0, 0, 2 },
     { "slot", IR_OUTPUT, 0, 0, 6 },
     { "mask", IR_OUTPUT, 0, 8, 4 },
     { NULL },
 };
 
+#define PATCH_SETTING(field, limit)                                                                        \
+    {                                                                                                      \
+        "patch_" #field, offsetof(struct ir_info, patch.field), sizeof((struct ir_patch *)0)->field, limit \
+    }
 #define SETTING(field, limit)                                                              \
     {                                                                                      \
 #field, offsetof(struct ir_info, field), sizeof((struct ir_info *)0)->field, limit \
@@ -66,6 +74,16 @@ const struct ir_setting ir_settings[] = {
     SETTING(input_primitive, UINT16_MAX),
     SETTING(output_primitive, UINT16_MAX),
     SETTING(max_vertices, 256),
+    SETTING(invocations, 32),
+    SETTING(cull_distances, 8),
+    SETTING(indexed_outputs, UINT64_MAX),
+    PATCH_SETTING(slots, UINT64_MAX),
+    PATCH_SETTING(vertex_slots, UINT64_MAX),
+    PATCH_SETTING(vertices, IR_MAX_PATCH_VERTICES),
+    PATCH_SETTING(domain, IR_DOMAIN_ISOLINES),
+    PATCH_SETTING(spacing, IR_SPACING_EVEN),
+    PATCH_SETTING(clockwise, 1),
+    PATCH_SETTING(points, 1),
     { NULL },
 };
 

@@ -81,6 +81,11 @@ mark_sources_of_other(struct sweep *s, const struct ir_instr *instr, uint32_t in
             mark_lanes(s, instr->src[lane], 1, status);
         return;
     case IR_OUTPUT: mark_lanes(s, instr->src[0], instr->io.mask, status); return;
+    case IR_STORE_OUTPUT:
+        mark(s, ir_index(instr->src[IR_PATCH_OFFSET]), ir_components_read(instr->src[IR_PATCH_OFFSET]) | status);
+        mark(s, ir_index(instr->src[IR_PATCH_VERTEX]), ir_components_read(instr->src[IR_PATCH_VERTEX]) | status);
+        mark_lanes(s, instr->src[IR_PATCH_VALUE], instr->patch.mask, status);
+        return;
     case IR_STORE:
         mark_lanes(s, instr->src[0], 1, status);
         mark_lanes(s, instr->src[1], lanes, status);
@@ -139,9 +144,9 @@ mark_effect(struct sweep *s, uint32_t index)
 
     if (instr->op == IR_STORE)
         add_to_list(s, &s->first_store[instr->array.index], index);
-    else if (instr->op != IR_OUTPUT)
+    else if (instr->op != IR_OUTPUT && instr->op != IR_STORE_OUTPUT)
         s->marks[index] = NEEDED | BIT_MASK(instr->width);
-    else if (instr->io.mask)
+    else if (instr->io.mask) /* .patch begins as .io does */
         s->marks[index] = NEEDED | strictness_of_output(&s->b->shader, instr->io.slot);
 }
 

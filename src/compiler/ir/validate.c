@@ -147,6 +147,8 @@ source_width(const struct checker *c, const struct ir_instr *instr, unsigned s)
             return s == IR_ACCESS_INDEX ? -1 : instr->access.atomic == IR_ATOMIC_COMPARE_EXCHANGE ? 1 : ABSENT;
         return s == IR_ACCESS_ADDRESS ? !ir_accesses_image(instr->op) : ir_op_has(instr->op, IR_IS_ATOMIC);
     }
+    if (ir_op_has(instr->op, IR_ACCESSES_PATCH))
+        return s == IR_PATCH_VALUE ? 4 : -1;
     switch (instr->op) {
     case IR_VEC: return s < instr->width ? 1 : ABSENT;
     case IR_DESCRIPTOR:
@@ -182,6 +184,21 @@ check_memory(const struct ir_shader *shader, const struct ir_instr *instr)
 }
 
 static const char *
+check_patch_access(const struct ir_shader *shader, const struct ir_instr *instr)
+{
+    bool control = shader->stage == IVY_STAGE_TESS_CONTROL, is_input = instr->op == IR_PATCH_INPUT;
+    uint64_t levels = BIT64(IR_SLOT_TESS_OUTER) | BIT64(IR_SLOT_TESS_INNER);
+
+    REQUIRE(control || (is_input && shader->stage == IVY_STAGE_TESS_EVALUATION), "it needs a tessellation stage");
+    REQUIRE(instr->patch.range && instr->patch.slot + instr->patch.range <= IR_SLOT_COUNT, "no such slots");
+    REQUIRE(instr->src[IR_PATCH_VERTEX] || !control || !is_input, "a control shader's inputs belong to vertices");
+    REQUIRE(!(ir_patch_slots(instr) & levels) || (!instr->src[IR_PATCH_VERTEX] && instr->patch.range == 1),
+            "levels cannot be indexed");
+    REQUIRE(instr->op != IR_STORE_OUTPUT || instr->patch.mask, "it stores nothing");
+    return NULL;
+}
+
+static const char *
 check_access(struct checker *c, const struct ir_instr *instr)
 {
     const struct ir_shader *shader = c->shader;
@@ -193,6 +210,10 @@ check_access(struct checker *c, const struct ir_instr *instr)
     REQUIRE(BIT(shader->stage) & (TCS | CS) || instr->op != IR_BARRIER, "it needs a work group or a patch");
     if (ir_op_has(instr->op, IR_IS_ACCESS))
         return check_memory(shader, instr);
+    REQUIRE(instr->op != IR_INPUT || !(BIT(shader->stage) & (TCS | TES)), "its inputs are patches");
+    REQUIRE(instr->op != IR_OUTPUT || shader->stage != IVY_STAGE_TESS_CONTROL, "its outputs are a patch");
+    if (ir_op_has(instr->op, IR_ACCESSES_PATCH))
+        return check_patch_access(shader, instr);
     if (instr->op == IR_LOAD || instr->op == IR_STORE) {
         REQUIRE(instr->array.index < shader->array_count, "no such array");
 

@@ -66,6 +66,17 @@ find_part(const struct link_stage *stage, const char *name, struct captured *c)
     return false;
 }
 
+/* gl_SkipComponents1 to 4 and gl_NextBuffer are no outputs, but shape the buffers. */
+static bool
+is_gap(const struct linker *k, const char *name, struct captured *c)
+{
+    static const char skip[] = "gl_SkipComponents";
+    const char *count = strncmp(name, skip, sizeof skip - 1) ? "" : name + sizeof skip - 1;
+
+    *c = (struct captured){ .skipped = count[0] >= '1' && count[0] <= '4' && !count[1] ? count[0] - '0' : 0 };
+    return !k->program->es && !k->options->capture_separately && (c->skipped || !strcmp(name, "gl_NextBuffer"));
+}
+
 void
 find_captured(struct linker *k)
 {
@@ -74,13 +85,16 @@ find_captured(struct linker *k)
 
     if (count && (!stage || stage->declared->stage == IVY_STAGE_TESS_CONTROL))
         link_error(k, "varyings are captured, but the program has no stage whose vertices can be");
-    if (count > (k->options->capture_separately ? MAX_CAPTURE_BUFFERS : MAX_CAPTURE_INTERLEAVED_COMPONENTS))
+    if (count > (k->options->capture_separately ? MAX_CAPTURE_BUFFERS
+                                                : MAX_CAPTURE_BUFFERS * (MAX_CAPTURE_INTERLEAVED_COMPONENTS + 1)))
         link_error(k, "too many varyings are captured");
     k->captured = arena_array(k->arena, struct captured, count);
     for (uint32_t i = 0; i < count; i++) {
         const char *name = k->options->captured[i];
         struct captured *c = &k->captured[i];
 
+        if (is_gap(k, name, c))
+            continue;
         if (!find_part(stage->declared, name, c))
             link_error(k, "`%s` cannot be captured: it is no output of the %s shader", name, stage_name(stage));
         for (const struct captured *other = k->captured; other < c; other++) {
@@ -120,36 +134,57 @@ list_buffers(struct linker *k)
     }
 }
 
+static void
+capture_output(struct linker *k, const struct captured *c, unsigned buffer)
+{
+    struct program_capture *capture = &k->program->capture;
+    const struct type *element = without_array(c->type);
+
+    for (uint32_t i = 0; i < capture->output_count; i++) {
+        if (capture->outputs[i].buffer == buffer && capture->streams[buffer] != c->output->stream)
+            link_error(k, "`%s` shares a transform feedback buffer with another stream", c->output->name);
+    }
+    capture->streams[buffer] = c->output->stream;
+    for (uint32_t n = 0; n < c->type->slots * element->rows; n++)
+        capture_component(capture, slot_component(c->output, c->slot + n / element->rows) + n % element->rows, buffer);
+}
+
 /* Gives the slots that are captured. */
 uint64_t
 describe_capture(struct linker *k)
 {
     struct program_capture *capture = &k->program->capture;
+    unsigned limit =
+        k->options->capture_separately ? MAX_CAPTURE_SEPARATE_COMPONENTS : MAX_CAPTURE_INTERLEAVED_COMPONENTS;
     uint64_t slots = 0;
 
     capture->separate = k->options->capture_separately;
     if (!k->options->captured_count)
         return 0;
-    capture->outputs = arena_array(&k->program->arena, struct capture_output, MAX_CAPTURE_INTERLEAVED_COMPONENTS);
+    capture->outputs = arena_array(&k->program->arena, struct capture_output, MAX_CAPTURE_BUFFERS * limit);
 
-    for (uint32_t i = 0; i < k->options->captured_count; i++) {
+    for (uint32_t i = 0, buffer = 0; i < k->options->captured_count; i++) {
         const struct captured *c = &k->captured[i];
-        const struct type *element = without_array(c->type);
-        unsigned buffer = capture->separate ? i : 0;
-        unsigned limit = capture->separate ? MAX_CAPTURE_SEPARATE_COMPONENTS : MAX_CAPTURE_INTERLEAVED_COMPONENTS;
 
-        if (capture->strides[buffer] + component_count(c->type) > limit)
+        if (buffer == MAX_CAPTURE_BUFFERS)
+            link_error(k, "there are only %d transform feedback buffers", MAX_CAPTURE_BUFFERS);
+        if (capture->strides[buffer] + (c->output ? component_count(c->type) : c->skipped) > limit)
             link_error(k, "a transform feedback buffer is limited to %u components", limit);
 
         struct program_resource *varying = add_resource(k, RESOURCE_CAPTURED_VARYING, k->options->captured[i], c->type);
-        varying->block = buffer;
-        varying->offset = 4 * capture->strides[buffer];
-        for (uint32_t n = 0; n < c->type->slots * element->rows; n++) {
-            uint32_t component = slot_component(c->output, c->slot + n / element->rows) + n % element->rows;
-            capture_component(capture, component, buffer);
-            slots |= BIT64(component / 4);
+        if (c->output) {
+            varying->block = buffer;
+            varying->offset = 4 * capture->strides[buffer];
+            capture_output(k, c, buffer);
+        } else {
+            varying->array_size = c->skipped;
+            varying->offset = -1;
+            capture->strides[buffer] += c->skipped;
         }
+        buffer += capture->separate || (!c->output && !c->skipped);
     }
     list_buffers(k);
+    for (uint32_t i = 0; i < capture->output_count; i++)
+        slots |= BIT64(capture->outputs[i].slot);
     return slots;
 }

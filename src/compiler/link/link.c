@@ -64,6 +64,7 @@ static void
 place_builtins(struct link_stage *stage)
 {
     static const uint8_t consecutive[MAX_CLIP_DISTANCES] = { 0, 1, 2, 3, 4, 5, 6, 7 };
+    static const uint8_t downwards[MAX_CLIP_DISTANCES] = { 7, 6, 5, 4, 3, 2, 1, 0 };
 
     array_foreach (item, &stage->variables) {
         struct link_variable *v = *item;
@@ -72,8 +73,16 @@ place_builtins(struct link_stage *stage)
         if (!v->is_builtin || (v->storage != STORAGE_IN && v->storage != STORAGE_OUT))
             continue;
         v->place = 4 * v->slot;
-        if (is_varying && v->slot == IR_SLOT_CLIP_DISTANCE0)
+        if (!is_varying)
+            continue;
+        if (v->slot == IR_SLOT_CLIP_DISTANCE0 || v->slot == IR_SLOT_TESS_OUTER || v->slot == IR_SLOT_TESS_INNER)
             v->packed = consecutive;
+
+        /* Cull distances count down from the last, so that neither kind need know how many the other has. */
+        if (v->slot == IR_SLOT_CLIP_DISTANCE1) {
+            v->place = 4 * IR_SLOT_CLIP_DISTANCE0;
+            v->packed = downwards;
+        }
     }
 }
 
@@ -133,6 +142,27 @@ primitive_vertex_count(int32_t gl_primitive)
     }
 }
 
+/* Either stage may be in another program, which a later link then joins to this one. */
+static struct ir_patch
+describe_patch(const struct linker *k)
+{
+    const struct link_stage *control = k->stages[IVY_STAGE_TESS_CONTROL].declared;
+    const struct link_stage *evaluation = k->stages[IVY_STAGE_TESS_EVALUATION].declared;
+    struct stage_layout layout = evaluation ? evaluation->layout : NO_STAGE_LAYOUT;
+
+    return (struct ir_patch){
+        .vertices = control ? control->layout.patch_vertices : 0,
+        .domain = layout.input_primitive == GL_QUADS      ? IR_DOMAIN_QUADS
+                  : layout.input_primitive == GL_ISOLINES ? IR_DOMAIN_ISOLINES
+                                                          : IR_DOMAIN_TRIANGLES,
+        .spacing = layout.spacing == GL_FRACTIONAL_ODD    ? IR_SPACING_ODD
+                   : layout.spacing == GL_FRACTIONAL_EVEN ? IR_SPACING_EVEN
+                                                          : IR_SPACING_EQUAL,
+        .clockwise = layout.winding == GL_CW,
+        .points = layout.point_mode,
+    };
+}
+
 static void
 describe_layout(struct linker *k, const struct link_stage *stage, struct ir_info *info)
 {
@@ -143,7 +173,10 @@ describe_layout(struct linker *k, const struct link_stage *stage, struct ir_info
     info->early_tests = layout->early_tests;
     info->origin_upper_left = layout->coord_conventions & COORD_ORIGIN_UPPER_LEFT;
     info->pixel_center_integer = layout->coord_conventions & COORD_CENTER_INTEGER;
+    if (BIT(stage->stage) & (TCS | TES))
+        info->patch = describe_patch(k);
     if (stage->stage == IVY_STAGE_GEOMETRY) {
+        info->invocations = MAX(layout->invocations, 0);
         info->input_vertices = primitive_vertex_count(layout->input_primitive);
         k->program->geometry.input = info->input_primitive = layout->input_primitive;
         k->program->geometry.output = info->output_primitive = layout->output_primitive;
@@ -167,17 +200,24 @@ describe_outputs(const struct link_stage *stage, struct ir_info *info)
             info->broadcast_color |= v->slot == IR_OUT_COLOR0 && !is_array(v->type);
         else if (v->slot == IR_SLOT_CLIP_DISTANCE0)
             info->clip_distances = v->type->length;
+        else if (v->slot == IR_SLOT_CLIP_DISTANCE1)
+            info->cull_distances = v->type->length;
     }
 }
+
+enum { DISTANCE_SLOTS = BIT(IR_SLOT_CLIP_DISTANCE0) | BIT(IR_SLOT_CLIP_DISTANCE1) };
 
 static void
 check_vertex_outputs(struct linker *k, const struct linked_stage *stage)
 {
     const struct link_stage *declared = stage->declared;
-    uint64_t written = 0, components = 0;
+    uint64_t written = 0, components = 0, distances = 0;
 
     array_foreach (item, &declared->variables) {
         const struct link_variable *v = *item;
+        if (v->storage == STORAGE_OUT && v->is_builtin && BIT64(v->slot) & DISTANCE_SLOTS &&
+            (v->written || v->type->length > 1))
+            distances += v->type->length;
         if (v->storage != STORAGE_OUT || !v->written)
             continue;
         written |= v->is_builtin ? BIT64(v->slot) : 0;
@@ -185,8 +225,11 @@ check_vertex_outputs(struct linker *k, const struct linked_stage *stage)
     }
     if (!(written & BIT64(IR_SLOT_POSITION)) && !declared->es && k->program->version < 140)
         link_error(k, "the vertex shader does not write gl_Position");
-    if ((written & BIT64(IR_SLOT_CLIP_VERTEX)) && (written & BIT64(IR_SLOT_CLIP_DISTANCE0)))
-        link_error(k, "the %s shader writes both gl_ClipVertex and gl_ClipDistance", stage_name(stage));
+    if ((written & BIT64(IR_SLOT_CLIP_VERTEX)) && (written & DISTANCE_SLOTS))
+        link_error(k, "the %s shader writes both gl_ClipVertex and gl_ClipDistance or gl_CullDistance",
+                   stage_name(stage));
+    if (distances > MAX_CLIP_DISTANCES)
+        link_error(k, "clip and cull distances are limited to %d together", MAX_CLIP_DISTANCES);
     /* Applications often leave the built-in outputs out of their sums, so only their own count. */
     if (declared->stage == IVY_STAGE_GEOMETRY &&
         components * declared->layout.max_vertices > MAX_GEOMETRY_TOTAL_OUTPUT_COMPONENTS)

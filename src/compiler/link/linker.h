@@ -27,9 +27,9 @@ struct constant_table {
 };
 
 struct captured {
-    struct link_variable *output;
+    struct link_variable *output; /* NULL for a gap of `skipped` components or, with none, the end of a buffer */
     const struct type *type;
-    uint32_t slot;
+    uint32_t slot, skipped;
 };
 
 struct linker {

@@ -115,3 +115,7 @@ void opt_show(struct arena *arena, const struct ir_shader *shader, const char *w
 /* The passes without which a round that breaks this shader leaves it valid. */
 uint32_t opt_find_culprits(opt_round_runner *run, struct ir_builder *b, const struct ir_shader *shader,
                            const struct opt_round *round, uint32_t passes);
+
+/* patch.c. The first gives true if it changed a mask; the second takes a tessellation stage as the consumer. */
+bool opt_trim_patch_outputs(struct ir_shader *control, const struct ir_shader *evaluation);
+void opt_lay_out_patch(struct ir_shader *producer, struct ir_shader *consumer);

@@ -142,9 +142,11 @@ opt_link(struct arena *arena, struct ir_shader *const stages[IVY_STAGES], uint64
     trim_all_outputs(&o, chain, count, pinned);
     for (unsigned i = 0; i < count; i++) {
         packings[i].moves = false;
-        if (chain[i + 1] && passes & BIT(IR_PASS_VARYINGS))
+        if (chain[i + 1] && BIT(chain[i + 1]->stage) & (GS | FS) && passes & BIT(IR_PASS_VARYINGS))
             opt_choose_packing(&packings[i], chain[i], chain[i + 1], pinned[i]);
         run_late_round(&o, chain[i], i ? &packings[i - 1] : NULL, &packings[i]);
+        if (i && BIT(chain[i]->stage) & (TCS | TES))
+            opt_lay_out_patch(chain[i - 1], chain[i]);
     }
 }
 

@@ -5,7 +5,7 @@
 
 enum { LARGEST_FORWARDED_EXPRESSION = 32, NOWHERE = 0 };
 
-#define SLOTS_FOR_RASTERIZER (BIT_MASK(IR_SLOT_COLOR0) & ~BIT(IR_SLOT_PRIMITIVE_ID))
+#define SLOTS_FOR_RASTERIZER ((BIT_MASK(IR_SLOT_COLOR0) & ~BIT(IR_SLOT_PRIMITIVE_ID)) | BIT(IR_SLOT_VIEWPORT))
 
 static unsigned
 components_needed(const struct ir_shader *consumer, unsigned slot, uint64_t captured)
@@ -28,6 +28,8 @@ opt_trim_outputs(struct ir_shader *producer, const struct ir_shader *consumer, u
 {
     bool trimmed = false;
 
+    if (producer->stage == IVY_STAGE_TESS_CONTROL)
+        return consumer && opt_trim_patch_outputs(producer, consumer);
     for (struct ir_instr *instr = producer->instrs; instr < producer->instrs + producer->count; instr++) {
         if (instr->op != IR_OUTPUT)
             continue;

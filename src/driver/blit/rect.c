@@ -37,7 +37,9 @@ emit_corners(struct ivy_context *context, const struct rect *rect)
 static void
 emit_geometry(struct ivy_context *context, const struct rect *rect, enum hw_raster_mode raster_mode)
 {
-    emit_urb(context, 1, 0);
+    emit_urb(context, (struct urb_entries){ { 1 } });
+    if (context->hardware.tessellates)
+        switch_tessellation_off(context);
     emit_push_constants(context, IVY_STAGE_VERTEX, NULL, 0);
     before_vs_state(context);
     EMIT(context, vs);

@@ -19,6 +19,7 @@ static const struct primitive_info {
     [IVY_LINE_STRIP_ADJACENCY] = { HW_LINE_STRIP_ADJACENCY, CLASS_LINES, true },
     [IVY_TRIANGLES_ADJACENCY] = { HW_TRIANGLES_ADJACENCY, CLASS_TRIANGLES, true },
     [IVY_TRIANGLE_STRIP_ADJACENCY] = { HW_TRIANGLE_STRIP_ADJACENCY, CLASS_TRIANGLES, true },
+    [IVY_PATCHES] = { HW_PATCHES, CLASS_TRIANGLES, false },
 };
 
 enum hw_topology
@@ -96,7 +97,8 @@ update_state(struct ivy_context *context)
     if (dirty & (DIRTY_FRAMEBUFFER | DIRTY_BLEND | DIRTY_DEPTH_STENCIL | DIRTY_COLOR_CALC | DIRTY_SAMPLE_MASK |
                  IN_FRAGMENT(DIRTY_KERNEL)))
         emit_output_state(context, dirty);
-    if (dirty & DIRTY_CAPTURE || (context->capture && dirty & IN_ALL_STAGES(DIRTY_KERNEL)))
+    if (dirty & DIRTY_CAPTURE ||
+        (dirty & IN_ALL_STAGES(DIRTY_KERNEL) && (context->capture || context->pipeline->has_streams)))
         emit_capture(context);
     if (dirty & DIRTY_PREDICATE)
         emit_predicate(context);
@@ -123,20 +125,14 @@ note_indices(struct ivy_context *context, const struct ivy_draw *draw, bool rest
     context->dirty |= DIRTY_INDICES;
 }
 
-static ALWAYS_INLINE void
-send_draw(struct ivy_context *context, const struct ivy_draw *draw, bool restart)
+static ALWAYS_INLINE bool
+bring_up_to_date(struct ivy_context *context, const struct ivy_draw *draw, bool restart)
 {
     const struct primitive_info *primitive = &primitives[draw->primitive];
-    uint32_t first_index = draw->first, first_vertex = draw->first;
     uint64_t epoch = atomic_load_explicit(&context->screen->storage_epoch, memory_order_relaxed);
 
-    if (draw->indices) {
+    if (draw->indices)
         note_indices(context, draw, restart);
-        first_index += draw->index_offset >> draw->index_size / 2;
-        first_vertex = draw->base_vertex;
-    }
-    if (first_vertex != context->system[GEN7_SYS_FIRST_VERTEX][0])
-        set_system_values(context, GEN7_SYS_FIRST_VERTEX, 1, (uint32_t[4]){ first_vertex });
     if (primitive->class != context->primitive_class) {
         context->primitive_class = primitive->class;
         context->dirty |= DIRTY_PRIMITIVE | (context->rasterizer->desc.smooth_points ? IN_ALL_STAGES(DIRTY_KEY) : 0);
@@ -147,14 +143,33 @@ send_draw(struct ivy_context *context, const struct ivy_draw *draw, bool restart
     }
     if (unlikely(context->batch.next >= context->batch.limit))
         flush_batch(context);
-    if (context->dirty && !update_state(context))
-        return;
+    return !context->dirty || update_state(context);
+}
 
-    uint32_t start = first_vertex - context->skipped_vertices;
+bool
+prepare_draw(struct ivy_context *context, const struct ivy_draw *draw, bool restart)
+{
+    if (!batch_has_room(&context->batch))
+        flush_batch(context);
+    return bring_up_to_date(context, draw, restart);
+}
+
+static ALWAYS_INLINE void
+send_draw(struct ivy_context *context, const struct ivy_draw *draw, bool restart)
+{
+    if (unlikely(context->reads_draw_parameters) && !batch_has_room(&context->batch))
+        flush_batch(context);
+    if (!bring_up_to_date(context, draw, restart))
+        return;
+    if (unlikely(context->reads_draw_parameters))
+        emit_draw_parameters(context, draw, NULL, 0);
+
+    uint32_t first_index = draw->first + (draw->index_offset >> draw->index_size / 2);
+    uint32_t start = (draw->indices ? (uint32_t)draw->base_vertex : draw->first) - context->skipped_vertices;
     EMIT(context, primitive, .predicated = context->condition != NULL, .indexed = draw->indices != NULL,
-         .topology = primitive->topology, .count = draw->count, .first = draw->indices ? first_index : start,
-         .instance_count = draw->instance_count, .first_instance = draw->first_instance,
-         .base_vertex = draw->indices ? start : 0);
+         .topology = primitives[draw->primitive].topology + context->patch_size, .count = draw->count,
+         .first = draw->indices ? first_index : start, .instance_count = draw->instance_count,
+         .first_instance = draw->first_instance, .base_vertex = draw->indices ? start : 0);
     after_primitive(context);
 }
 
@@ -189,20 +204,33 @@ send_blended_draw(struct ivy_context *context, const struct ivy_draw *draw, bool
     ivy_release(capture);
 }
 
+static ALWAYS_INLINE bool
+is_beyond_chip(const struct ivy_context *context, const struct ivy_draw *draw, bool *restart)
+{
+    if (draw->restart && draw->indices && draw->primitive != IVY_PATCHES) {
+        uint32_t largest = BIT_MASK(8 * draw->index_size);
+
+        *restart = draw->restart_index <= largest;
+        if (*restart && (draw->restart_index != largest || !primitives[draw->primitive].cuts))
+            return true;
+    }
+    return context->reordered_primitives & BIT(draw->primitive);
+}
+
+bool
+needs_rewriting(const struct ivy_context *context, const struct ivy_draw *draw, bool *restart)
+{
+    return is_beyond_chip(context, draw, restart);
+}
+
 void
 ivy_draw(struct ivy_context *context, const struct ivy_draw *draw)
 {
-    bool restart = false, rewritten = context->reordered_primitives & BIT(draw->primitive);
+    bool restart = false;
 
     if (unlikely(!draw->count || !draw->instance_count))
         return;
-    if (draw->restart && draw->indices) {
-        uint32_t largest = BIT_MASK(8 * draw->index_size);
-
-        restart = draw->restart_index <= largest;
-        rewritten |= restart && (draw->restart_index != largest || !primitives[draw->primitive].cuts);
-    }
-    if (unlikely(rewritten))
+    if (unlikely(is_beyond_chip(context, draw, &restart)))
         draw_rewritten(context, draw);
     else if (unlikely(context->blend->advanced))
         send_blended_draw(context, draw, restart);

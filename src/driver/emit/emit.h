@@ -57,9 +57,6 @@ void emit_batch_start(struct ivy_context *);
 void emit_batch_end(struct ivy_context *);
 void emit_data_cache(struct ivy_context *);
 
-/* Entry sizes are in units of 64 bytes; 0 for no geometry stage. */
-void emit_urb(struct ivy_context *, uint32_t vs_entry_size, uint32_t gs_entry_size);
-
 /* Call it before each 3DSTATE_GS. */
 void before_gs_state(struct ivy_context *, bool enable);
 
@@ -67,6 +64,12 @@ uint64_t sample_pattern(uint32_t samples);
 void emit_multisample(struct ivy_context *, uint32_t samples);
 void emit_register_load(struct ivy_context *, uint32_t reg, struct bo *, uint32_t offset);
 void emit_register_store(struct ivy_context *, uint32_t reg, struct bo *, uint32_t offset);
+
+/* --- emit/urb.c --- */
+
+struct urb_entries urb_entries_needed(const struct ivy_context *);
+bool urb_has_room(const struct ivy_context *);
+void emit_urb(struct ivy_context *, struct urb_entries);
 
 /* --- emit/targets.c --- */
 
@@ -89,6 +92,8 @@ struct hw_ps fragment_kernel_state(const struct ivy_context *, const struct gen7
 /* Pushes `registers` of constants from a block in the state buffer, which may be NULL if there are none. */
 void emit_push_constants(struct ivy_context *, enum ivy_stage, const uint32_t *block, uint32_t registers);
 
+void switch_tessellation_off(struct ivy_context *);
+
 /* Gets the memory that emit_stages() needs. */
 bool prepare_stages(struct ivy_context *, uint64_t dirty);
 void emit_stages(struct ivy_context *, uint64_t dirty);
@@ -96,6 +101,10 @@ void emit_stages(struct ivy_context *, uint64_t dirty);
 /* --- emit/vertices.c, emit/raster.c, state/capture.c, state/query.c --- */
 
 void emit_vertex_fetch(struct ivy_context *, uint64_t dirty);
+
+/* With `commands`, the first vertex and instance are two words at that offset in it. */
+void emit_draw_parameters(struct ivy_context *, const struct ivy_draw *, struct bo *commands, uint32_t offset);
+
 void emit_raster_state(struct ivy_context *, uint64_t dirty);
 /* Whether the draw gives only smooth points. Each is drawn a pixel wider, for its fading rim. */
 bool smooths_points(const struct ivy_context *);

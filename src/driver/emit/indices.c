@@ -92,10 +92,15 @@ note_vertex_order(struct ivy_context *context)
 {
     bool first = context->rasterizer->desc.provoke_first;
 
-    if (context->pipeline && context->pipeline->last_vertex_stage == IVY_STAGE_GEOMETRY)
+    if (context->patch_size) {
+        context->reordered_primitives = ~BIT(IVY_PATCHES);
+        return;
+    }
+    if (context->present_stages & GS)
         context->reordered_primitives = first ? 0 : BIT(IVY_TRIANGLE_STRIP) | BIT(IVY_TRIANGLE_STRIP_ADJACENCY);
     else
         context->reordered_primitives = first && context->capture ? BIT(IVY_TRIANGLE_FAN) : 0;
+    context->reordered_primitives |= BIT(IVY_PATCHES);
 }
 
 static enum ivy_primitive
@@ -127,9 +132,11 @@ draw_as_one(struct ivy_context *context, const struct ivy_draw *draw, struct run
         else
             out = from == IVY_TRIANGLE_STRIP ? list_strip(out, &run) : list_adjacent_strip(out, &run);
     }
+    context->indices_are_made_up = !draw->indices;
     ivy_draw(context, &(struct ivy_draw){ to, 0, out - start, draw->instance_count, draw->first_instance,
                                           draw->indices ? draw->base_vertex : (int32_t)draw->first, range.resource,
-                                          range.offset, sizeof *start, true, cut });
+                                          range.offset, sizeof *start, true, cut, draw->draw_id });
+    context->indices_are_made_up = false;
 }
 
 static uint32_t
@@ -166,6 +173,11 @@ draw_each_run(struct ivy_context *context, const struct ivy_draw *draw, struct r
 void
 draw_rewritten(struct ivy_context *context, const struct ivy_draw *draw)
 {
+    if (context->patch_size || draw->primitive == IVY_PATCHES) {
+        report_error(context, "a draw is left out, since patches and tessellation stages need each other"); /* W44 */
+        return;
+    }
+
     struct ivy_resource *buffer = ivy_retain(draw->indices);
     struct run run = { .index_size = draw->index_size, .count = UINT32_MAX };
     uint32_t total = draw->count;

@@ -6,11 +6,11 @@
 /* --- Viewport and scissor --- */
 
 static struct hw_scissor
-choose_scissor(const struct ivy_context *context)
+choose_scissor(const struct ivy_context *context, unsigned index)
 {
-    const struct ivy_viewport *view = &context->viewport;
+    const struct ivy_viewport *view = &context->viewports[index];
     const struct ivy_framebuffer *framebuffer = &context->framebuffer;
-    const struct ivy_rect *user = &context->scissor;
+    const struct ivy_rect *user = &context->scissors[index];
 
     /* The guardband lets pixels outside the viewport through, so it is always part of the scissor. */
     int64_t x0 = CLAMP(floorf(view->x), 0, framebuffer->width),
@@ -42,14 +42,11 @@ choose_guardband(float scale, float offset, uint32_t size, float *min, float *ma
     *max = middle + reach;
 }
 
-static void
-emit_viewport(struct ivy_context *context)
+static struct hw_viewport
+choose_transform(const struct ivy_context *context, unsigned index)
 {
-    const struct ivy_viewport *view = &context->viewport;
+    const struct ivy_viewport *view = &context->viewports[index];
     const struct ivy_framebuffer *framebuffer = &context->framebuffer;
-    struct batch *batch = &context->batch;
-    bool clamp = context->rasterizer->desc.depth_clamp;
-    struct hw_scissor scissor = choose_scissor(context);
     struct hw_viewport state = {
         .scale_x = view->width / 2,
         .scale_y = view->height / 2,
@@ -71,16 +68,32 @@ emit_viewport(struct ivy_context *context)
     }
     choose_guardband(state.scale_x, state.offset_x, framebuffer->width, &state.guard_min_x, &state.guard_max_x);
     choose_guardband(state.scale_y, state.offset_y, framebuffer->height, &state.guard_min_y, &state.guard_max_y);
+    return state;
+}
 
-    uint32_t *viewport_words = batch_state(batch, HW_DWORDS_viewport * 4, 64);
-    uint32_t *scissor_words = batch_state(batch, HW_DWORDS_scissor * 4, 32);
-    hw_pack_viewport(viewport_words, &state);
-    hw_pack_scissor(scissor_words, &scissor);
-    EMIT(context, viewport_pointer, .offset = batch_state_offset(batch, viewport_words));
-    EMIT(context, scissor_pointer, .offset = batch_state_offset(batch, scissor_words));
-    EMIT(context, depth_range_pointer,
-         .offset = EMIT_STATE(context, depth_range, 32, .min = clamp ? MIN(view->near_depth, view->far_depth) : 0,
-                              .max = clamp ? MAX(view->near_depth, view->far_depth) : 1));
+static void
+emit_viewports(struct ivy_context *context)
+{
+    struct batch *batch = &context->batch;
+    unsigned count = context->sent.viewports = context->pipeline->viewports;
+    uint32_t *transforms = batch_state(batch, count * HW_DWORDS_viewport * 4, 64);
+    uint32_t *scissors = batch_state(batch, count * HW_DWORDS_scissor * 4, 32);
+    uint32_t *ranges = batch_state(batch, count * HW_DWORDS_depth_range * 4, 32);
+    bool clamp = context->rasterizer->desc.depth_clamp;
+
+    EMIT(context, viewport_pointer, .offset = batch_state_offset(batch, transforms));
+    EMIT(context, scissor_pointer, .offset = batch_state_offset(batch, scissors));
+    EMIT(context, depth_range_pointer, .offset = batch_state_offset(batch, ranges));
+    for (unsigned i = 0; i < count; i++) {
+        const struct ivy_viewport *view = &context->viewports[i];
+        struct hw_viewport transform = choose_transform(context, i);
+        struct hw_scissor scissor = choose_scissor(context, i);
+
+        transforms = hw_pack_viewport(transforms, &transform);
+        scissors = hw_pack_scissor(scissors, &scissor);
+        ranges = HW_PACK(depth_range, ranges, .min = clamp ? MIN(view->near_depth, view->far_depth) : 0,
+                         .max = clamp ? MAX(view->near_depth, view->far_depth) : 1);
+    }
 }
 
 /* --- Varyings --- */
@@ -88,9 +101,8 @@ emit_viewport(struct ivy_context *context)
 static enum primitive_class
 rasterized_class(const struct ivy_context *context)
 {
-    if (context->pipeline->last_vertex_stage == IVY_STAGE_GEOMETRY)
-        return primitive_class(context->pipeline->program->geometry.output);
-    return context->primitive_class;
+    return context->present_stages & (TES | GS) ? primitive_class(context->pipeline->output_primitive)
+                                                : context->primitive_class;
 }
 
 bool
@@ -200,7 +212,8 @@ emit_clip_and_setup(struct ivy_context *context, const struct gen7_kernel *fragm
     const struct ivy_rasterizer_state *state = context->rasterizer;
     enum ivy_stage last = context->pipeline->last_vertex_stage;
     uint64_t outputs = last_vertex_kernel(context)->outputs;
-    unsigned distances = context->pipeline->stages[last].program->ir->info.clip_distances;
+    const struct ir_info *info = &context->pipeline->stages[last].program->ir->info;
+    unsigned distances = info->clip_distances, culled = (uint8_t)(0xff00 >> info->cull_distances);
 
     /* The chip judges winding with y downward, as a flipped framebuffer has it. */
     bool front_ccw = state->desc.front_clockwise ^ context->framebuffer.flip_y ^ state->desc.clip_y_down;
@@ -210,7 +223,8 @@ emit_clip_and_setup(struct ivy_context *context, const struct gen7_kernel *fragm
     /* A wide point or line may show although its centre lies outside, so only triangles are rejected early. */
     EMIT_MERGED(context, clip, state->clip, .front_ccw = front_ccw, .statistics = !context->repeats_draw,
                 .test_xy = rasterized_class(context) == CLASS_TRIANGLES,
-                .clip_distances = state->desc.clip_planes & written & (distances ? BIT_MASK(distances) : 0xff),
+                .clip_distances = state->desc.clip_planes & written & (distances ? BIT_MASK(distances) : ~culled),
+                .cull_distances = culled & written, .max_viewport = context->pipeline->viewports - 1,
                 .linear_barycentrics = fragment && fragment->fragment.barycentrics >= BIT(GEN7_LINEAR_PIXEL),
                 .force_layer_0 = context->framebuffer.layers <= 1);
     EMIT_MERGED(context, sf, state->sf, .depth_format = depth_format(&context->framebuffer.depth) /* W30 */,
@@ -261,8 +275,8 @@ emit_raster_state(struct ivy_context *context, uint64_t dirty)
     const struct ivy_rasterizer_desc *desc = &context->rasterizer->desc;
     const struct gen7_kernel *fragment = stage_kernel(context, IVY_STAGE_FRAGMENT);
 
-    if (dirty & (DIRTY_VIEWPORT | DIRTY_FRAMEBUFFER))
-        emit_viewport(context);
+    if (dirty & (DIRTY_VIEWPORT | DIRTY_FRAMEBUFFER) || context->sent.viewports < context->pipeline->viewports)
+        emit_viewports(context);
     if (dirty & (DIRTY_RASTERIZER | DIRTY_FRAMEBUFFER | DIRTY_PRIMITIVE | IN_ALL_STAGES(DIRTY_KERNEL))) {
         emit_clip_and_setup(context, fragment);
         emit_varyings(context, fragment);

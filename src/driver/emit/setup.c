@@ -1,4 +1,4 @@
-/* The state that seldom changes: the ends of a batch, the URB and the sample pattern. */
+/* The state that seldom changes: the ends of a batch and the sample pattern. */
 #include "driver/emit/emit.h"
 
 enum {
@@ -72,17 +72,15 @@ set_up_hardware(struct ivy_context *context)
     emit_l3_partition(context, &plain_l3);
 
     /* No stage pushes more than 2 KB, so one split serves every program. */
-    EMIT(context, push_alloc_vs, .offset_kb = 0, .size_kb = 6);
-    EMIT(context, push_alloc_hs, .offset_kb = 6);
-    EMIT(context, push_alloc_ds, .offset_kb = 6);
-    EMIT(context, push_alloc_gs, .offset_kb = 6, .size_kb = 2);
-    EMIT(context, push_alloc_ps, .offset_kb = 8, .size_kb = 8);
+    EMIT(context, push_alloc_vs, .offset_kb = 0, .size_kb = 4);
+    EMIT(context, push_alloc_hs, .offset_kb = 4, .size_kb = 2);
+    EMIT(context, push_alloc_ds, .offset_kb = 6, .size_kb = 2);
+    EMIT(context, push_alloc_gs, .offset_kb = 8, .size_kb = 2);
+    EMIT(context, push_alloc_ps, .offset_kb = 10, .size_kb = 6);
     sync_pipe(context, 0); /* W13 */
 
     EMIT(context, sip);
-    EMIT(context, hs);
-    EMIT(context, te);
-    EMIT(context, ds);
+    switch_tessellation_off(context);
     EMIT(context, aa_line);
     EMIT(context, vf_statistics, .enable = true);
 }
@@ -125,41 +123,6 @@ emit_batch_end(struct ivy_context *context)
 {
     pipe_control(context, HW_PC_CS_STALL);
     pipe_control(context, HW_PC_CS_STALL | HW_PC_POINTERS_DISABLE);
-}
-
-static uint32_t
-urb_entries(uint32_t chunks, uint32_t entry_size, uint32_t most)
-{
-    uint32_t entries = MIN(chunks * 8192 / (entry_size * 64), most);
-
-    return entry_size < 9 ? entries & ~7u : entries; /* W16 */
-}
-
-/* Entries larger than needed only cost some parallelism, which is less than the stall of changing them. */
-void
-emit_urb(struct ivy_context *context, uint32_t vs_entry_size, uint32_t gs_entry_size)
-{
-    const struct hw_device *device = context->screen->winsys.device;
-    struct hardware_state *hardware = &context->hardware;
-
-    if (vs_entry_size <= hardware->vs_entry_size && gs_entry_size == hardware->gs_entry_size)
-        return;
-    hardware->vs_entry_size = vs_entry_size = MAX(vs_entry_size, 2);
-    hardware->gs_entry_size = gs_entry_size;
-
-    /* In chunks of 8 KB. Half is enough for the fewest entries of either stage, unless they are the largest. */
-    uint32_t first = HW_PUSH_CONSTANT_KB / 8, chunks = device->urb_kb / 8 - first;
-    uint32_t gs_chunks =
-        gs_entry_size ? MAX(chunks / 2, DIV_ROUND_UP(HW_MIN_GS_ENTRIES * gs_entry_size * 64, 8192)) : 0;
-    uint32_t vs_chunks = chunks - gs_chunks;
-
-    before_vs_state(context);
-    EMIT(context, urb_vs, .start_8k = first, .entry_size_64b = vs_entry_size,
-         .entries = urb_entries(vs_chunks, vs_entry_size, device->max_vs_entries));
-    EMIT(context, urb_hs, .start_8k = first);
-    EMIT(context, urb_ds, .start_8k = first);
-    EMIT(context, urb_gs, .start_8k = gs_chunks ? first + vs_chunks : first, .entry_size_64b = gs_entry_size,
-         .entries = gs_chunks ? urb_entries(gs_chunks, gs_entry_size, device->max_gs_entries) : 0);
 }
 
 /* W23 */

@@ -3,17 +3,22 @@
 
 enum { MOST_WORDS_IN_BATCH = 1024 }; /* a larger block of constants is built in a stream buffer */
 
+typedef uint32_t *emit_function(struct ivy_context *, const struct gen7_kernel *);
+static emit_function emit_vs, emit_hs, emit_ds, emit_gs, emit_ps;
+
+/* Each stage's packets. */
 static const struct {
-    uint32_t constants, binding_table, samplers;
-} headers[IVY_STAGES] = {
+    uint32_t constants, binding_table, samplers; /* first dwords */
+    emit_function *emit_kernel;                  /* gives the packet */
+} headers[DRAW_STAGES] = {
 #define HEADERS(stage)                                                                       \
     {                                                                                        \
         HW_HEADER(constant_##stage, HW_DWORDS_constant_vs), HW_HEADER_binding_table_##stage, \
-            HW_HEADER_samplers_##stage                                                       \
+            HW_HEADER_samplers_##stage, emit_##stage                                         \
     }
-    HEADERS(vs),
-    HEADERS(gs),
-    HEADERS(ps),
+    [IVY_STAGE_VERTEX] = HEADERS(vs),          [IVY_STAGE_TESS_CONTROL] = HEADERS(hs),
+    [IVY_STAGE_TESS_EVALUATION] = HEADERS(ds), [IVY_STAGE_GEOMETRY] = HEADERS(gs),
+    [IVY_STAGE_FRAGMENT] = HEADERS(ps),
 };
 
 static uint32_t
@@ -75,6 +80,10 @@ reserve_scratch(struct ivy_context *context, enum ivy_stage which, const struct 
 bool
 prepare_stages(struct ivy_context *context, uint64_t dirty)
 {
+    if (unlikely(context->patch_size) && dirty & IN_ALL_STAGES(DIRTY_KERNEL) && !urb_has_room(context)) {
+        report_error(context, "a draw is left out, since its stages pass more data than the chip's URB holds");
+        return out_of_memory(context);
+    }
     foreach_bit (which, dirty_stages(dirty, DIRTY_CONSTANTS) & context->present_stages) {
         const struct gen7_kernel *kernel = stage_kernel(context, which);
 
@@ -249,6 +258,61 @@ emit_vs(struct ivy_context *context, const struct gen7_kernel *kernel)
 }
 
 static uint32_t *
+emit_hs(struct ivy_context *context, const struct gen7_kernel *kernel)
+{
+    const struct gen7_entry *entry = &kernel->entries[GEN7_VEC4];
+
+    return EMIT(context, hs, THREAD_FIELDS(kernel),
+                .kernel = context->stages[IVY_STAGE_TESS_CONTROL].kernel_offset + entry->offset,
+                .instances = kernel->control.threads, .include_handles = true, .grf_start = entry->start_register,
+                .max_threads = thread_limit(context, IVY_STAGE_TESS_CONTROL), .statistics = true, .enable = true);
+}
+
+/* The chip's domain is upside down, so its clockwise is OpenGL's anticlockwise. */
+static void
+emit_tessellator(struct ivy_context *context, const struct ir_patch *patch)
+{
+    static const uint8_t domains[] = { [IR_DOMAIN_TRIANGLES] = HW_DOMAIN_TRIANGLE,
+                                       [IR_DOMAIN_QUADS] = HW_DOMAIN_QUAD,
+                                       [IR_DOMAIN_ISOLINES] = HW_DOMAIN_ISOLINES };
+    static const uint8_t spacings[] = {
+        [IR_SPACING_EQUAL] = HW_SPACING_EQUAL, [IR_SPACING_ODD] = HW_SPACING_ODD, [IR_SPACING_EVEN] = HW_SPACING_EVEN
+    };
+    enum hw_tess_output output = patch->points                         ? HW_TESS_POINTS
+                                 : patch->domain == IR_DOMAIN_ISOLINES ? HW_TESS_LINES
+                                 : patch->clockwise                    ? HW_TESS_ANTICLOCKWISE
+                                                                       : HW_TESS_CLOCKWISE;
+
+    EMIT(context, te, .domain = domains[patch->domain], .spacing = spacings[patch->spacing], .output = output,
+         .max_odd_level = 63, .max_level = 64, .enable = true);
+    context->hardware.tessellates = true;
+}
+
+static uint32_t *
+emit_ds(struct ivy_context *context, const struct gen7_kernel *kernel)
+{
+    const struct ir_patch *patch = &context->pipeline->program->stages[IVY_STAGE_TESS_EVALUATION].ir->info.patch;
+    const struct gen7_entry *entry = &kernel->entries[GEN7_VEC4];
+
+    emit_tessellator(context, patch);
+    return EMIT(context, ds, THREAD_FIELDS(kernel),
+                .kernel = context->stages[IVY_STAGE_TESS_EVALUATION].kernel_offset + entry->offset,
+                .grf_start = entry->start_register, .read_length = kernel->urb_read_length,
+                .compute_w = patch->domain == IR_DOMAIN_TRIANGLES,
+                .max_threads = thread_limit(context, IVY_STAGE_TESS_EVALUATION), .statistics = true, .enable = true);
+}
+
+/* W44 */
+void
+switch_tessellation_off(struct ivy_context *context)
+{
+    EMIT(context, hs);
+    EMIT(context, te);
+    EMIT(context, ds);
+    context->hardware.tessellates = false;
+}
+
+static uint32_t *
 emit_gs(struct ivy_context *context, const struct gen7_kernel *kernel)
 {
     before_gs_state(context, kernel);
@@ -256,15 +320,16 @@ emit_gs(struct ivy_context *context, const struct gen7_kernel *kernel)
         return EMIT(context, gs);
 
     const struct gen7_entry *entry = &kernel->entries[GEN7_VEC4];
-    return EMIT(context, gs, THREAD_FIELDS(kernel),
-                .kernel = context->stages[IVY_STAGE_GEOMETRY].kernel_offset + entry->offset,
-                .vertex_slots = kernel->geometry.vertex_size,
-                .topology = primitive_topology(context->pipeline->program->geometry.output),
-                .read_length = kernel->urb_read_length, .grf_start = entry->start_register,
-                .max_threads = thread_limit(context, IVY_STAGE_GEOMETRY),
-                .control_size_32b = kernel->geometry.control_header_size, .dispatch_mode = kernel->geometry.dispatch,
-                .statistics = true, .include_primitive_id = kernel->geometry.primitive_id, .reorder_trailing = true,
-                .enable = true);
+    return EMIT(
+        context, gs, THREAD_FIELDS(kernel), .kernel = context->stages[IVY_STAGE_GEOMETRY].kernel_offset + entry->offset,
+        .vertex_slots = kernel->geometry.vertex_size,
+        .topology = primitive_topology(context->pipeline->program->geometry.output),
+        .read_length = kernel->urb_read_length, .grf_start = entry->start_register,
+        .max_threads = thread_limit(context, IVY_STAGE_GEOMETRY),
+        .control_size_32b = kernel->geometry.control_header_size, .dispatch_mode = kernel->geometry.dispatch,
+        .control_is_stream_id = kernel->geometry.stream_ids,
+        .instances = context->pipeline->program->stages[IVY_STAGE_GEOMETRY].ir->info.invocations, .statistics = true,
+        .include_primitive_id = kernel->geometry.primitive_id, .reorder_trailing = true, .enable = true);
 }
 
 struct hw_ps
@@ -307,34 +372,30 @@ emit_ps(struct ivy_context *context, const struct gen7_kernel *kernel)
 static void
 emit_kernel(struct ivy_context *context, enum ivy_stage which, const struct gen7_kernel *kernel)
 {
-    enum { SCRATCH_DWORD = 3 };
     bool spills = kernel && kernel->scratch_size;
 
     if (spills)
         emit_data_cache(context);
 
-    uint32_t *words = which == IVY_STAGE_VERTEX     ? emit_vs(context, kernel)
-                      : which == IVY_STAGE_GEOMETRY ? emit_gs(context, kernel)
-                                                    : emit_ps(context, kernel);
+    uint32_t *words = headers[which].emit_kernel(context, kernel);
     if (spills) {
-        words[SCRATCH_DWORD] = log2_floor(context->stages[which].scratch_size >> 10);
-        relocate(context, &words[SCRATCH_DWORD], context->stages[which].scratch, true);
+        uint32_t *scratch = &words[which == IVY_STAGE_TESS_CONTROL ? 4 : 3];
+
+        *scratch = log2_floor(context->stages[which].scratch_size >> 10);
+        relocate(context, scratch, context->stages[which].scratch, true);
     }
 }
 
 void
 emit_stages(struct ivy_context *context, uint64_t dirty)
 {
-    if (dirty & (DIRTY_KERNEL << IVY_STAGE_VERTEX | DIRTY_KERNEL << IVY_STAGE_GEOMETRY)) {
-        const struct gen7_kernel *vertex = stage_kernel(context, IVY_STAGE_VERTEX);
-        const struct gen7_kernel *geometry = stage_kernel(context, IVY_STAGE_GEOMETRY);
-        unsigned elements = count_bits(vertex->vertex.attributes) + vertex->vertex.ids + 1; /* with an edge flag */
-
-        emit_urb(context, MAX(vertex->urb_entry_size, DIV_ROUND_UP(elements, 4)),
-                 geometry ? geometry->urb_entry_size : 0);
+    if (dirty & DIRTY_KERNEL * VERTEX_STAGES) {
+        emit_urb(context, urb_entries_needed(context));
+        if (unlikely(context->hardware.tessellates) && !context->patch_size)
+            switch_tessellation_off(context);
     }
     foreach_bit (which, dirty_stages(dirty, DIRTY_CONSTANTS | DIRTY_BINDINGS | DIRTY_SAMPLERS | DIRTY_KERNEL) &
-                            (VS | GS | FS)) {
+                            (context->present_stages | GS | FS)) {
         const struct gen7_kernel *kernel = stage_kernel(context, which);
         uint64_t changed = dirty >> which;
 

@@ -1,8 +1,12 @@
 /* Vertex fetch: elements, vertex buffers and the index buffer. */
 #include "driver/emit/emit.h"
+#include "hw/surface_format.h"
 
 /* Three small integers are fetched as four, and an element that crosses the end reads as zero. */
 enum { FETCH_OVERREAD = 2 };
+
+/* The chip has one more vertex buffer than programs may bind. */
+enum { FIRST_VERTEX_BUFFER = IVY_MAX_VERTEX_BUFFERS };
 
 static bool
 draws_edge_flags(const struct ivy_context *context)
@@ -21,6 +25,17 @@ append_element(struct ivy_context *context, uint32_t *next, const uint32_t *elem
     return mempcpy(next, element, HW_DWORDS_vertex_element * 4);
 }
 
+/* Two words of a buffer, and the ids that the chip counts. */
+static uint32_t *
+append_parameters(uint32_t *next, unsigned buffer, bool fetches)
+{
+    enum hw_component source = fetches ? HW_STORE_SOURCE : HW_STORE_0;
+
+    return HW_PACK(vertex_element, next, .valid = true, .buffer = fetches ? buffer : 0,
+                   .format = fetches ? hw_formats[IVY_FORMAT_R32G32_UINT].number : 0, .x = source, .y = source,
+                   .z = HW_STORE_VERTEX_ID, .w = HW_STORE_INSTANCE_ID);
+}
+
 static void
 emit_elements(struct ivy_context *context)
 {
@@ -30,11 +45,21 @@ emit_elements(struct ivy_context *context)
     context->fetched_buffers = 0;
     foreach_bit (attribute, kernel->vertex.attributes)
         next = append_element(context, next, context->layout->elements[attribute]);
-    if (kernel->vertex.ids || !kernel->vertex.attributes /* W25 */)
-        next = HW_PACK(vertex_element, next, .valid = true, .x = HW_STORE_0, .y = HW_STORE_0, .z = HW_STORE_VERTEX_ID,
-                       .w = HW_STORE_INSTANCE_ID);
+    if (kernel->vertex.ids || (!kernel->vertex.attributes && !kernel->vertex.draw) /* W25 */)
+        next = append_parameters(next, FIRST_VERTEX_BUFFER, kernel->vertex.first_vertex);
+
+    uint32_t *draw_element = next;
+    next += kernel->vertex.draw ? HW_DWORDS_vertex_element : 0;
     if (unlikely(draws_edge_flags(context)))
         next = append_element(context, next, context->layout->edge_flag);
+
+    /* Some attributes are ones that no shader can read, so a buffer is always free. */
+    if (unlikely(kernel->vertex.draw)) {
+        context->draw_id_buffer = __builtin_ctz(~context->fetched_buffers);
+        append_parameters(draw_element, context->draw_id_buffer, true);
+    }
+    context->reads_draw_parameters = kernel->vertex.first_vertex || kernel->vertex.draw;
+    context->sent.has_parameters = false;
     *header = HW_HEADER(vertex_elements, next - header);
     context->batch.next = next;
 }
@@ -79,6 +104,43 @@ emit_buffers(struct ivy_context *context)
         relocate(context, &words[2], buffer->resource->bo, false);
     }
     *header = HW_HEADER(vertex_buffers, context->batch.next - header);
+}
+
+static void
+emit_parameter_buffer(struct ivy_context *context, unsigned index, struct bo *bo, uint32_t offset)
+{
+    *emit_dwords(context, 1) = HW_HEADER(vertex_buffers, 1 + HW_DWORDS_vertex_buffer);
+
+    uint32_t *words = EMIT(context, vertex_buffer, .index = index, .mocs = HW_MOCS_L3, .set_address = true,
+                           .address = offset, .last_byte = offset + 2 * sizeof(uint32_t) - 1);
+    relocate(context, &words[1], bo, false);
+    relocate(context, &words[2], bo, false);
+}
+
+/* They are fetched rather than pushed, since new constants would cost a stall, and an indirect draw's are in a buffer.
+ */
+void
+emit_draw_parameters(struct ivy_context *context, const struct ivy_draw *draw, struct bo *commands, uint32_t offset)
+{
+    const struct gen7_kernel *kernel = stage_kernel(context, IVY_STAGE_VERTEX);
+    struct draw_parameters parameters = { draw->indices ? (uint32_t)draw->base_vertex : draw->first,
+                                          draw->first_instance, draw->draw_id,
+                                          draw->indices && !context->indices_are_made_up ? ~0u : 0 };
+    struct batch *batch = &context->batch;
+
+    if (!commands && context->sent.has_parameters && !memcmp(&context->sent.parameters, &parameters, sizeof parameters))
+        return;
+    context->sent.has_parameters = !commands;
+    context->sent.parameters = parameters;
+
+    uint32_t at =
+        batch_state_offset(batch, memcpy(batch_state(batch, sizeof parameters, 16), &parameters, sizeof parameters));
+    if (kernel->vertex.first_vertex)
+        emit_parameter_buffer(context, FIRST_VERTEX_BUFFER, commands ? commands : batch->state.bo,
+                              commands ? offset : at);
+    if (kernel->vertex.draw)
+        emit_parameter_buffer(context, context->draw_id_buffer, batch->state.bo,
+                              at + offsetof(struct draw_parameters, id));
 }
 
 /* Draws fold their offset into the first index, so that this holds for the whole buffer. */

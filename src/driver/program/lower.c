@@ -307,9 +307,11 @@ likely_lowering(const struct ivy_program *program, enum ivy_stage which)
     const struct program_stage *stage = &program->stages[which];
     struct lowering_key key = { 0 };
 
+    if (!stage->ir) /* the default control shader */
+        return key;
     foreach_bit (slot, find_wide_shadows(stage))
         key.tweaks[slot] = TWEAK_SHADOW | tweak_from_swizzle(luminance);
-    if (which == (program->stages[IVY_STAGE_GEOMETRY].ir ? IVY_STAGE_GEOMETRY : IVY_STAGE_VERTEX))
+    if (BIT(which) & VERTEX_STAGES && stage_after(program->stage_mask & VERTEX_STAGES, which) < 0)
         key.clamp_colors = stage->ir->info.outputs_written >> IR_SLOT_COLOR0 & BIT_MASK(4);
     return key;
 }

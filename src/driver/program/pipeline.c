@@ -101,7 +101,32 @@ finish_pipeline(void *object)
             free(variant);
         }
     }
+    arena_free(&pipeline->default_control_arena);
     ivy_program_release(pipeline->program);
+}
+
+/* NULL if there is none. */
+static const struct program_stage *
+stage_to_run(const struct ivy_pipeline *pipeline, enum ivy_stage which)
+{
+    if (which == IVY_STAGE_TESS_CONTROL && pipeline->default_control.ir)
+        return &pipeline->default_control;
+    return pipeline->program->stages[which].ir ? &pipeline->program->stages[which] : NULL;
+}
+
+/* Each stage before the rasterizer in turn, so that what the last says remains. */
+static void
+note_vertex_stage(struct ivy_pipeline *pipeline, const struct ir_shader *shader)
+{
+    const struct ir_info *info = &shader->info;
+
+    pipeline->last_vertex_stage = shader->stage;
+    pipeline->viewports = info->outputs_written & BIT(IR_SLOT_VIEWPORT) ? IVY_MAX_VIEWPORTS : 1;
+    pipeline->has_streams = info->streams > 1;
+    pipeline->output_primitive = shader->stage == IVY_STAGE_GEOMETRY        ? info->output_primitive
+                                 : info->patch.points                       ? IVY_POINTS
+                                 : info->patch.domain == IR_DOMAIN_ISOLINES ? IVY_LINES
+                                                                            : IVY_TRIANGLES;
 }
 
 struct ivy_pipeline *
@@ -116,17 +141,25 @@ ivy_pipeline_create(struct ivy_screen *screen, struct ivy_program *program, cons
     pipeline->screen = screen;
     pipeline->program = ivy_program_retain(program);
     pthread_mutex_init(&pipeline->lock, NULL);
+    if ((program->stage_mask & (TCS | TES)) == TES) {
+        pipeline->default_control.ir =
+            build_default_control(&pipeline->default_control_arena, program->stages[IVY_STAGE_TESS_EVALUATION].ir);
+        if (!pipeline->default_control.ir) {
+            ivy_release(pipeline);
+            return NULL;
+        }
+    }
 
     foreach_stage_in_order (which) {
         struct pipeline_stage *stage = &pipeline->stages[which];
         const char *error;
 
-        if (!program->stages[which].ir)
+        stage->program = stage_to_run(pipeline, which);
+        if (!stage->program)
             continue;
-        stage->program = &program->stages[which];
         pipeline->present_stages |= BIT(which);
         if (BIT(which) & VERTEX_STAGES)
-            pipeline->last_vertex_stage = which;
+            note_vertex_stage(pipeline, stage->program->ir);
         classify_samplers(stage);
         guess_key(pipeline, which, previous);
 

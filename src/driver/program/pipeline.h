@@ -67,7 +67,12 @@ struct ivy_pipeline {
     struct pipeline_stage stages[IVY_STAGES];
     uint8_t present_stages; /* a bit for each */
     enum ivy_stage last_vertex_stage;
-    bool writes_colors;   /* that stage writes gl_FrontColor or its kin */
+    enum ivy_primitive output_primitive; /* of that stage, unless it is the vertex stage */
+    uint8_t viewports;                   /* that it may choose among */
+    bool has_streams;                    /* it emits to others than the first */
+    bool writes_colors;                  /* that stage writes gl_FrontColor or its kin */
+    struct program_stage default_control;
+    struct arena default_control_arena;
     pthread_mutex_t lock; /* held while a variant is compiled, so that no two contexts compile the same */
 };
 
@@ -100,6 +105,9 @@ blend_sampler(const struct program_stage *stage)
 {
     return stage->sampler_count;
 }
+
+/* default_control.c: NULL when memory runs out. */
+struct ir_shader *build_default_control(struct arena *, const struct ir_shader *evaluation);
 
 struct ir_builder;
 

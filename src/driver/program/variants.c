@@ -34,7 +34,9 @@ add_vertex_outputs(const struct ivy_context *context, const struct ir_info *info
 
     key->clamp_colors = context->pipeline->writes_colors && rasterizer->clamp_vertex_colors;
     key->smooth_points = smooths_points(context) && info->outputs_written & BIT(IR_SLOT_POINT_SIZE);
-    key->clip_planes = info->clip_distances ? 0 : last_bit(rasterizer->clip_planes);
+    key->clip_planes = info->clip_distances ? 0
+                                            : MIN(last_bit(rasterizer->clip_planes),
+                                                  MAX_CLIP_DISTANCES - (unsigned)info->cull_distances);
 }
 
 static void
@@ -105,6 +107,8 @@ make_key(struct ivy_context *context, enum ivy_stage which, struct variant_key *
         foreach_bit (attribute, context->layout->fixed & pipeline->program->attributes_read)
             key->lowering.attribute_fixes[attribute] = context->layout->fixes[attribute];
     }
+    if (which == IVY_STAGE_TESS_CONTROL)
+        key->gen7.patch_vertices = context->patch_size;
     if (which == pipeline->last_vertex_stage)
         add_vertex_outputs(context, &stage->program->ir->info, &key->lowering);
     else if (which == IVY_STAGE_FRAGMENT)
@@ -136,6 +140,7 @@ report_recompile(struct ivy_context *context, enum ivy_stage which, const struct
         CAUSE(gen7.dual_source, "dual-source blending"),
         CAUSE(gen7.alpha_to_all, "a test of alpha with several targets"),
         CAUSE(gen7.previous_outputs, "the outputs of the stage before"),
+        CAUSE(gen7.patch_vertices, "the size of its patches"),
         CAUSE(gen7, "multisampling"),
     };
     const char *likely = (const char *)&context->pipeline->stages[which].likely;
@@ -175,7 +180,7 @@ select_variant(struct ivy_context *context, enum ivy_stage which)
 bool
 select_variants(struct ivy_context *context)
 {
-    if (!context->pipeline || !context->pipeline->stages[IVY_STAGE_VERTEX].program)
+    if (!(context->present_stages & VS) || (context->present_stages & (TCS | TES)) == TCS)
         return false;
     for (unsigned place = 0; place < DRAW_STAGES; place++) {
         enum ivy_stage which = stage_order[place];

@@ -6,6 +6,8 @@ ivy_bind_pipeline(struct ivy_context *context, struct ivy_pipeline *pipeline)
 {
     if (pipeline == context->pipeline)
         return;
+    if (unlikely(context->present_stages & GS) && context->pipeline->has_streams)
+        context->dirty |= DIRTY_CAPTURE;
     foreach_bit (stage, context->present_stages) {
         if (context->stages[stage].variant)
             context->dirty |= (DIRTY_KERNEL | DIRTY_CONSTANTS) << stage;
@@ -13,6 +15,7 @@ ivy_bind_pipeline(struct ivy_context *context, struct ivy_pipeline *pipeline)
     }
     ASSIGN(context->pipeline, pipeline);
     context->present_stages = pipeline ? pipeline->present_stages : 0;
+    context->patch_size = context->present_stages & TES ? context->system[IR_SYS_PATCH_VERTICES][0] : 0;
     note_vertex_order(context);
     context->dirty |= IN_ALL_STAGES(DIRTY_KEY);
 }
@@ -236,15 +239,44 @@ ivy_set_framebuffer(struct ivy_context *context, const struct ivy_framebuffer *f
 void
 ivy_set_viewport(struct ivy_context *context, const struct ivy_viewport *viewport)
 {
-    context->viewport = *viewport;
+    ivy_set_viewports(context, 0, 1, viewport);
+}
+
+void
+ivy_set_viewports(struct ivy_context *context, uint32_t first, uint32_t count, const struct ivy_viewport *viewports)
+{
+    memcpy(context->viewports + first, viewports, count * sizeof *viewports);
     context->dirty |= DIRTY_VIEWPORT;
 }
 
 void
 ivy_set_scissor(struct ivy_context *context, const struct ivy_rect *scissor)
 {
-    context->scissor = *scissor;
+    ivy_set_scissors(context, 0, 1, scissor);
+}
+
+void
+ivy_set_scissors(struct ivy_context *context, uint32_t first, uint32_t count, const struct ivy_rect *scissors)
+{
+    memcpy(context->scissors + first, scissors, count * sizeof *scissors);
     context->dirty |= DIRTY_VIEWPORT;
+}
+
+void
+ivy_set_patch_vertices(struct ivy_context *context, uint32_t count)
+{
+    set_system_values(context, IR_SYS_PATCH_VERTICES, 1, (uint32_t[4]){ count });
+    if (context->patch_size && context->patch_size != count) {
+        context->patch_size = count;
+        context->dirty |= DIRTY_KEY << IVY_STAGE_TESS_CONTROL;
+    }
+}
+
+void
+ivy_set_default_levels(struct ivy_context *context, const float outer[4], const float inner[2])
+{
+    set_system_values(context, IR_SYS_OUTER_LEVELS, 1, outer);
+    set_system_values(context, IR_SYS_INNER_LEVELS, 1, (float[4]){ inner[0], inner[1] });
 }
 
 void

@@ -6,7 +6,9 @@ struct ivy_capture {
     struct ivy_buffer_range ranges[IVY_MAX_CAPTURE_BUFFERS];
     struct bo *positions;
     bool started, in_registers;
-    uint32_t counted_buffer, counted_stride; /* one that the last program wrote to, and its bytes for each vertex */
+    struct counted_buffer {
+        uint32_t index, stride;
+    } counted[IR_STREAMS]; /* for each stream, one that the last program wrote to, and its bytes for each vertex */
 };
 
 static void
@@ -90,54 +92,114 @@ ivy_bind_capture(struct ivy_context *context, struct ivy_capture *capture)
 }
 
 uint32_t
-ivy_capture_vertices(struct ivy_context *context, struct ivy_capture *capture)
+ivy_capture_stream_vertices(struct ivy_context *context, struct ivy_capture *capture, uint32_t stream)
 {
-    if (!capture->counted_stride)
+    struct counted_buffer counted = capture->counted[stream];
+
+    if (!counted.stride)
         return 0;
     if (capture == context->capture)
         suspend_capture(context);
     wait_for(context, capture->positions, false, "to count captured vertices");
-    return ((const uint32_t *)capture->positions->map)[capture->counted_buffer] / capture->counted_stride;
+    return ((const uint32_t *)capture->positions->map)[counted.index] / counted.stride;
+}
+
+uint32_t
+ivy_capture_vertices(struct ivy_context *context, struct ivy_capture *capture)
+{
+    return ivy_capture_stream_vertices(context, capture, 0);
+}
+
+/* 3DSTATE_SO_DECL_LIST while it is written. Each of its entries has a declaration for each stream. */
+struct declarations {
+    uint32_t *words;
+    uint32_t counts[IR_STREAMS];
+    uint32_t buffers; /* four bits for each stream */
+};
+
+static void
+declare(struct ivy_context *context, struct declarations *list, unsigned stream, struct hw_so_decl declaration)
+{
+    uint32_t *entry = list->words + HW_DWORDS_so_decl_list + 2 * list->counts[stream]++, bits;
+
+    if (entry == context->batch.next)
+        memset(emit_dwords(context, 2), 0, 2 * sizeof *entry);
+    hw_pack_so_decl(&bits, &declaration);
+    entry[stream / 2] |= bits << stream % 2 * 16;
+    list->buffers |= BIT(declaration.buffer) << 4 * stream;
 }
 
 static void
-append_declaration(struct ivy_context *context, struct hw_so_decl declaration)
+end_declarations(struct ivy_context *context, const struct declarations *list)
 {
-    uint32_t *entry = emit_dwords(context, 2);
-
-    hw_pack_so_decl(entry, &declaration);
-    entry[1] = 0;
+    HW_PACK(so_decl_list, list->words, .buffers = list->buffers & 0xf, .other_buffers = list->buffers >> 4,
+            .entries = list->counts[0],
+            .other_entries = list->counts[1] | list->counts[2] << 8 | list->counts[3] << 16);
+    list->words[0] = HW_HEADER(so_decl_list, context->batch.next - list->words);
 }
 
 static void
 emit_declarations(struct ivy_context *context, const struct program_capture *plan, unsigned buffers)
 {
     const struct gen7_vue_map *vue = &last_vertex_kernel(context)->vue;
-    uint32_t *words = emit_dwords(context, HW_DWORDS_so_decl_list), filled[IVY_MAX_CAPTURE_BUFFERS] = { 0 };
+    struct declarations list = { emit_dwords(context, HW_DWORDS_so_decl_list) };
+    uint32_t filled[IVY_MAX_CAPTURE_BUFFERS] = { 0 };
 
     for (const struct capture_output *output = plan->outputs; output < plan->outputs + plan->output_count; output++) {
-        /* Point size and layer share the header. */
-        unsigned component = output->slot == IR_SLOT_POINT_SIZE ? 3
-                             : output->slot == IR_SLOT_LAYER    ? 1
-                                                                : output->component;
+        unsigned component = gen7_header_channel(output->slot) ?: output->component,
+                 stream = plan->streams[output->buffer];
         bool written = vue->position[output->slot] != GEN7_NONE;
 
         if (!(buffers & BIT(output->buffer)))
             continue;
         for (uint32_t *at = &filled[output->buffer], gap; *at < output->offset; *at += gap) {
             gap = MIN(output->offset - *at, 4);
-            append_declaration(
-                context, (struct hw_so_decl){ .buffer = output->buffer, .hole = true, .components = BIT_MASK(gap) });
+            declare(context, &list, stream,
+                    (struct hw_so_decl){ .buffer = output->buffer, .hole = true, .components = BIT_MASK(gap) });
         }
-        append_declaration(context, (struct hw_so_decl){ .buffer = output->buffer,
-                                                         .slot = written ? vue->position[output->slot] : 0,
-                                                         .components = BIT_MASK(output->count) << component });
+        declare(context, &list, stream,
+                (struct hw_so_decl){ .buffer = output->buffer,
+                                     .slot = written ? vue->position[output->slot] : 0,
+                                     .components = BIT_MASK(output->count) << component });
         filled[output->buffer] += output->count;
     }
 
-    unsigned dwords = context->batch.next - words;
-    HW_PACK(so_decl_list, words, .buffers = buffers, .entries = (dwords - HW_DWORDS_so_decl_list) / 2);
-    words[0] = HW_HEADER(so_decl_list, dwords);
+    /* A buffer that gets nothing but gaps still fills up. */
+    foreach_bit (buffer, buffers) {
+        if (!filled[buffer])
+            declare(context, &list, plan->streams[buffer],
+                    (struct hw_so_decl){ .buffer = buffer, .hole = true, .components = 1 });
+    }
+    end_declarations(context, &list);
+}
+
+static void
+enable_stream_output(struct ivy_context *context, unsigned buffers)
+{
+    unsigned pairs = DIV_ROUND_UP(last_vertex_kernel(context)->vue.length, 2);
+
+    EMIT(context, streamout, .enable = true, .reorder_trailing = !context->rasterizer->desc.provoke_first,
+         .statistics = true, .buffers = buffers, .read_length = pairs, .other_streams = (pairs - 1) * 0x10101);
+}
+
+/* Only stream output tells streams apart and counts them, and it may hang with no buffer (W59). So while nothing is
+ * captured, each stream gets one that is too small for a vertex. */
+static void
+emit_full_buffers(struct ivy_context *context)
+{
+    for (unsigned i = 0; i < IR_STREAMS; i++) {
+        uint32_t *words = EMIT(context, so_buffer, .index = i, .mocs = HW_MOCS_L3, .stride = 8, .end = 4);
+
+        relocate(context, &words[2], context->spare, true);
+        relocate(context, &words[3], context->spare, true);
+        EMIT(context, load_register, .reg = HW_REG_SO_WRITE_OFFSET + 4 * i, .value = 0);
+    }
+
+    struct declarations list = { emit_dwords(context, HW_DWORDS_so_decl_list) };
+    for (unsigned i = 0; i < IR_STREAMS; i++)
+        declare(context, &list, i, (struct hw_so_decl){ .buffer = i, .components = 3 });
+    end_declarations(context, &list);
+    enable_stream_output(context, BIT_MASK(IR_STREAMS));
 }
 
 void
@@ -147,7 +209,7 @@ emit_capture(struct ivy_context *context)
     struct ivy_capture *capture = context->capture;
     unsigned buffers = 0;
 
-    for (unsigned i = 0; capture && plan->output_count && i < IVY_MAX_CAPTURE_BUFFERS; i++) {
+    for (unsigned i = 0; capture && i < IVY_MAX_CAPTURE_BUFFERS; i++) {
         const struct ivy_buffer_range *range = &capture->ranges[i];
 
         if (!range->resource || !plan->strides[i])
@@ -158,9 +220,12 @@ emit_capture(struct ivy_context *context)
         relocate(context, &words[2], range->resource->bo, true);
         relocate(context, &words[3], range->resource->bo, true);
         note_written(range->resource, range->offset + range->size);
-        capture->counted_buffer = i;
-        capture->counted_stride = plan->strides[i] * 4;
+        capture->counted[plan->streams[i]] = (struct counted_buffer){ i, plan->strides[i] * 4 };
         buffers |= BIT(i);
+    }
+    if (!capture && context->pipeline->has_streams) {
+        emit_full_buffers(context);
+        return;
     }
     if (!buffers) {
         EMIT(context, streamout);
@@ -169,9 +234,7 @@ emit_capture(struct ivy_context *context)
     if (!capture->in_registers)
         load_positions(context, capture);
     emit_declarations(context, plan, buffers);
-    EMIT(context, streamout, .enable = true, .reorder_trailing = !context->rasterizer->desc.provoke_first,
-         .statistics = true, .buffers = buffers,
-         .read_length = DIV_ROUND_UP(last_vertex_kernel(context)->vue.length, 2));
+    enable_stream_output(context, buffers);
 }
 
 void

@@ -3,12 +3,6 @@
 #include "gl/draw/feedback.h"
 #include "gl/framebuffer/framebuffer.h"
 
-static unsigned
-index_size(GLenum type)
-{
-    return 1 << (type - GL_UNSIGNED_BYTE) / 2;
-}
-
 static ALWAYS_INLINE bool
 check_draw(struct gl_context *ctx, const struct gl_draw *draw)
 {
@@ -16,7 +10,7 @@ check_draw(struct gl_context *ctx, const struct gl_draw *draw)
 
     if (unlikely((draw->first | draw->count | draw->instances) < 0))
         return gl_error(ctx, GL_INVALID_VALUE, "negative first vertex or count");
-    if (unlikely(draw->mode > GL_TRIANGLE_FAN) && !(draw->mode < 32 && gl_api_modes(ctx->api) & BIT(draw->mode)))
+    if (unlikely(draw->mode > GL_TRIANGLE_FAN) && !(draw->mode < 32 && gl_api_modes(ctx) & BIT(draw->mode)))
         return gl_bad_enum(ctx, "mode", draw->mode);
     if (type && type != GL_UNSIGNED_BYTE && type != GL_UNSIGNED_SHORT && type != GL_UNSIGNED_INT)
         return gl_bad_enum(ctx, "type", type);
@@ -42,7 +36,7 @@ prepare(struct gl_context *ctx, struct gl_vertex_array *array, GLenum mode)
     if (ctx->dirty && !gl_update_state(ctx))
         return false;
     if (unlikely(!(bound->drawable_modes & BIT(mode))))
-        return gl_error(ctx, GL_INVALID_OPERATION, "the geometry shader or transform feedback takes another mode");
+        return gl_error(ctx, GL_INVALID_OPERATION, "the program or transform feedback takes another mode");
     return true;
 }
 
@@ -55,7 +49,7 @@ gl_prepare_draw(struct gl_context *ctx, GLenum mode)
 bool
 gl_restart_index(const struct gl_context *ctx, GLenum index_type, uint32_t *index)
 {
-    uint32_t largest = BIT_MASK(8 * index_size(index_type));
+    uint32_t largest = BIT_MASK(8 * gl_index_size(index_type));
 
     *index = ctx->vertex.restart_fixed_index ? largest : ctx->vertex.restart_index;
     return ctx->vertex.restart_fixed_index || (ctx->vertex.restart && *index <= largest);
@@ -120,13 +114,14 @@ submit_indexed(struct gl_context *ctx, const struct gl_draw *draw, struct ivy_dr
 static ALWAYS_INLINE void
 submit(struct gl_context *ctx, const struct gl_draw *draw, bool may_restart)
 {
-    struct ivy_draw pipe_draw = { draw->mode, draw->first, draw->count, draw->instances };
+    struct ivy_draw pipe_draw = { draw->mode,      draw->first,         draw->count,
+                                  draw->instances, draw->base_instance, .draw_id = draw->id };
 
     if (unlikely(!draw->count || !draw->instances))
         return;
     if (draw->index_type) {
         pipe_draw.base_vertex = draw->base_vertex;
-        pipe_draw.index_size = index_size(draw->index_type);
+        pipe_draw.index_size = gl_index_size(draw->index_type);
         pipe_draw.restart = may_restart && gl_restart_index(ctx, draw->index_type, &pipe_draw.restart_index);
         submit_indexed(ctx, draw, &pipe_draw);
     } else if (likely(!ctx->bound->uploads) || gl_upload_arrays(ctx, draw, &pipe_draw)) {
@@ -157,24 +152,44 @@ draw_application_arrays(struct gl_context *ctx, const struct gl_draw *draw)
 }
 
 void
+gl_draw_application_arrays(struct gl_context *ctx, const struct gl_draw *draw)
+{
+    draw_application_arrays(ctx, draw);
+}
+
+bool
+gl_prepare_application_arrays(struct gl_context *ctx, GLenum mode)
+{
+    return prepare(ctx, ctx->vertex.array, mode);
+}
+
+void
 gl_DrawArrays(struct gl_context *ctx, GLenum mode, GLint first, GLsizei count)
 {
     draw_application_arrays(ctx, &(struct gl_draw){ mode, first, count, 1 });
 }
 
 /* OpenGL 3.3 compatibility, section 5.5.1. */
-static bool
-check_not_listed(struct gl_context *ctx)
+bool
+gl_check_not_listed(struct gl_context *ctx)
 {
     return !(ctx->gate & GL_GATE_COMPILING) ||
-           gl_error(ctx, GL_INVALID_OPERATION, "a display list cannot hold an instanced draw");
+           gl_error(ctx, GL_INVALID_OPERATION, "a display list cannot hold an instanced or indirect draw");
+}
+
+void
+gl_DrawArraysInstancedBaseInstance(struct gl_context *ctx, GLenum mode, GLint first, GLsizei count, GLsizei instances,
+                                   GLuint base_instance)
+{
+    if (gl_check_not_listed(ctx))
+        draw_application_arrays(ctx,
+                                &(struct gl_draw){ mode, first, count, instances, .base_instance = base_instance });
 }
 
 void
 gl_DrawArraysInstanced(struct gl_context *ctx, GLenum mode, GLint first, GLsizei count, GLsizei instances)
 {
-    if (check_not_listed(ctx))
-        draw_application_arrays(ctx, &(struct gl_draw){ mode, first, count, instances });
+    gl_DrawArraysInstancedBaseInstance(ctx, mode, first, count, instances, 0);
 }
 
 static void
@@ -187,11 +202,26 @@ draw_elements(struct gl_context *ctx, const struct gl_draw *draw)
 }
 
 void
+gl_DrawElementsInstancedBaseVertexBaseInstance(struct gl_context *ctx, GLenum mode, GLsizei count, GLenum type,
+                                               const void *indices, GLsizei instances, GLint base_vertex,
+                                               GLuint base_instance)
+{
+    if (gl_check_not_listed(ctx))
+        draw_elements(ctx, &(struct gl_draw){ mode, 0, count, instances, type, indices, base_vertex, base_instance });
+}
+
+void
+gl_DrawElementsInstancedBaseInstance(struct gl_context *ctx, GLenum mode, GLsizei count, GLenum type,
+                                     const void *indices, GLsizei instances, GLuint base_instance)
+{
+    gl_DrawElementsInstancedBaseVertexBaseInstance(ctx, mode, count, type, indices, instances, 0, base_instance);
+}
+
+void
 gl_DrawElementsInstancedBaseVertex(struct gl_context *ctx, GLenum mode, GLsizei count, GLenum type, const void *indices,
                                    GLsizei instances, GLint base_vertex)
 {
-    if (check_not_listed(ctx))
-        draw_elements(ctx, &(struct gl_draw){ mode, 0, count, instances, type, indices, base_vertex });
+    gl_DrawElementsInstancedBaseVertexBaseInstance(ctx, mode, count, type, indices, instances, base_vertex, 0);
 }
 
 void
@@ -248,7 +278,7 @@ gl_MultiDrawArrays(struct gl_context *ctx, GLenum mode, const GLint *firsts, con
     if (!check_multi_draw(ctx, mode, 0, counts, draws))
         return;
     for (GLsizei i = 0; i < draws; i++)
-        gl_DrawArrays(ctx, mode, firsts[i], counts[i]);
+        gl_draw_application_arrays(ctx, &(struct gl_draw){ mode, firsts[i], counts[i], 1, .id = i });
 }
 
 void
@@ -258,7 +288,8 @@ gl_MultiDrawElementsBaseVertex(struct gl_context *ctx, GLenum mode, const GLsize
     if (!check_multi_draw(ctx, mode, type, counts, draws))
         return;
     for (GLsizei i = 0; i < draws; i++)
-        gl_DrawElementsBaseVertex(ctx, mode, counts[i], type, indices[i], base_vertices ? base_vertices[i] : 0);
+        draw_elements(ctx, &(struct gl_draw){ mode, 0, counts[i], 1, type, indices[i],
+                                              base_vertices ? base_vertices[i] : 0, .id = i });
 }
 
 void

@@ -10,7 +10,21 @@ struct gl_draw {
     GLenum index_type;   /* 0 for none */
     const void *indices; /* an offset if the vertex array has an element buffer */
     GLint base_vertex;
+    GLuint base_instance, id; /* the second is gl_DrawID */
 };
+
+static inline unsigned
+gl_index_size(GLenum type)
+{
+    return 1 << (type - GL_UNSIGNED_BYTE) / 2;
+}
+
+/* A whole draw from the bound vertex array, and its part that raises errors and gives the driver all state. */
+void gl_draw_application_arrays(struct gl_context *ctx, const struct gl_draw *draw);
+bool gl_prepare_application_arrays(struct gl_context *ctx, GLenum mode);
+
+/* Raises an error while a display list is being compiled. */
+bool gl_check_not_listed(struct gl_context *ctx);
 
 /* Raises the errors of a draw in this mode and gives the driver all state but the vertices. For glBegin. */
 bool gl_prepare_draw(struct gl_context *ctx, GLenum mode);

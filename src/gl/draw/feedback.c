@@ -1,4 +1,4 @@
-/* Transform feedback objects, and the primitive modes that they and geometry shaders allow. */
+/* Transform feedback objects, and the primitive modes that they and the later vertex stages allow. */
 #include "gl/draw/feedback.h"
 
 #include "gl/program/pipeline.h"
@@ -13,10 +13,10 @@ enum {
 };
 
 uint32_t
-gl_api_modes(enum gl_api api)
+gl_api_modes(const struct gl_context *ctx)
 {
-    return POINT_MODES | LINE_MODES | TRIANGLE_MODES | (api == GL_API_COMPAT ? POLYGON_MODES : 0) |
-           (api != GL_API_ES ? LINE_ADJACENCY_MODES | TRIANGLE_ADJACENCY_MODES : 0);
+    return POINT_MODES | LINE_MODES | TRIANGLE_MODES | (ctx->api == GL_API_COMPAT ? POLYGON_MODES : 0) |
+           (gl_has_es(ctx, 31) ? LINE_ADJACENCY_MODES | TRIANGLE_ADJACENCY_MODES | BIT(GL_PATCHES) : 0);
 }
 
 static uint32_t
@@ -31,8 +31,9 @@ family_of(GLenum mode)
     return POINT_MODES;
 }
 
-uint32_t
-gl_drawable_modes(const struct gl_context *ctx, const struct ivy_program *program)
+/* What a draw may give the stage after the tessellator, or the vertex shader. */
+static uint32_t
+modes_taken(const struct gl_context *ctx, const struct ivy_program *program)
 {
     bool capturing = gl_is_capturing(ctx);
     GLenum captured = ctx->feedback.bound->mode;
@@ -60,6 +61,20 @@ captured_vertices(GLenum mode, uint64_t count)
     case GL_TRIANGLES: return count - count % 3;
     default: return count < 3 ? 0 : 3 * (count - 2);
     }
+}
+
+uint32_t
+gl_drawable_modes(const struct gl_context *ctx, const struct ivy_program *program)
+{
+    const struct stage_layout *layout = &program->stages[IVY_STAGE_TESS_EVALUATION].layout;
+    uint32_t taken = modes_taken(ctx, program);
+
+    if (likely(!(program->stage_mask & (TCS | TES))))
+        return taken & ~BIT(GL_PATCHES);
+
+    GLenum made = layout->point_mode ? GL_POINTS : layout->input_primitive == GL_ISOLINES ? GL_LINES : GL_TRIANGLES;
+    bool complete = program->stage_mask & TES && (program->stage_mask & TCS || ctx->api != GL_API_ES);
+    return complete && taken & BIT(made) ? BIT(GL_PATCHES) : 0;
 }
 
 bool
@@ -259,14 +274,37 @@ gl_DeleteTransformFeedbacks(struct gl_context *ctx, GLsizei count, const GLuint 
 }
 
 void
-gl_DrawTransformFeedback(struct gl_context *ctx, GLenum mode, GLuint name)
+gl_DrawTransformFeedbackStreamInstanced(struct gl_context *ctx, GLenum mode, GLuint name, GLuint stream,
+                                        GLsizei instances)
 {
     const struct gl_feedback *feedback = name ? gl_lookup(&ctx->feedback.names, name) : ctx->feedback.unnamed;
 
     if (!feedback)
         gl_error(ctx, GL_INVALID_VALUE, "%u names no transform feedback object", name);
+    else if (stream >= MAX_VERTEX_STREAMS)
+        gl_error(ctx, GL_INVALID_VALUE, "there are only %d streams", MAX_VERTEX_STREAMS);
     else if (!feedback->finished_capture)
         gl_error(ctx, GL_INVALID_OPERATION, "transform feedback object %u has never ended", name);
     else
-        gl_DrawArrays(ctx, mode, 0, ivy_capture_vertices(ctx->pipe, feedback->finished_capture));
+        gl_draw_application_arrays(
+            ctx, &(struct gl_draw){ mode, 0, ivy_capture_stream_vertices(ctx->pipe, feedback->finished_capture, stream),
+                                    instances });
+}
+
+void
+gl_DrawTransformFeedbackStream(struct gl_context *ctx, GLenum mode, GLuint name, GLuint stream)
+{
+    gl_DrawTransformFeedbackStreamInstanced(ctx, mode, name, stream, 1);
+}
+
+void
+gl_DrawTransformFeedbackInstanced(struct gl_context *ctx, GLenum mode, GLuint name, GLsizei instances)
+{
+    gl_DrawTransformFeedbackStreamInstanced(ctx, mode, name, 0, instances);
+}
+
+void
+gl_DrawTransformFeedback(struct gl_context *ctx, GLenum mode, GLuint name)
+{
+    gl_DrawTransformFeedbackStreamInstanced(ctx, mode, name, 0, 1);
 }

@@ -22,5 +22,5 @@ void gl_feedback_finish(struct gl_context *ctx);
 bool gl_feedback_admit(struct gl_context *ctx, const struct gl_draw *draw);
 
 /* Sets of primitive modes, a bit for each. */
-uint32_t gl_api_modes(enum gl_api api);
+uint32_t gl_api_modes(const struct gl_context *ctx);
 uint32_t gl_drawable_modes(const struct gl_context *ctx, const struct ivy_program *program);

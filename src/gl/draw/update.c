@@ -103,8 +103,8 @@ choose_words(struct gl_context *ctx, const struct gl_executable *executable)
 void
 gl_fill_builtin_uniforms(struct gl_context *ctx, struct gl_executable *executable, uint32_t *words)
 {
-    const GLfloat *range = ctx->viewport.depth_range;
-    const GLfloat values[] = { range[0], range[1], range[1] - range[0] };
+    const struct ivy_viewport *view = ctx->viewport.views;
+    const GLfloat values[] = { view->near_depth, view->far_depth, view->far_depth - view->near_depth };
 
     for (unsigned i = 0; i < ARRAY_SIZE(values); i++) {
         if (executable->depth_range_offsets[i] != GL_INVALID_INDEX)

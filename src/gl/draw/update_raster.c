@@ -201,11 +201,14 @@ gl_update_rasterizer(struct gl_context *ctx)
 void
 gl_update_viewport(struct gl_context *ctx)
 {
-    const GLint *view = ctx->viewport.box, *scissor = ctx->scissor.box;
-    const GLfloat *depth = ctx->viewport.depth_range;
+    static const struct ivy_rect everything = { 0, 0, INT32_MAX, INT32_MAX };
 
-    ivy_set_viewport(ctx->pipe, &(struct ivy_viewport){ view[0], view[1], view[2], view[3], depth[0], depth[1] });
-    ivy_set_scissor(ctx->pipe, &(struct ivy_rect){ scissor[0], scissor[1], scissor[2], scissor[3] });
+    ivy_set_viewports(ctx->pipe, 0, MAX_VIEWPORTS, ctx->viewport.views);
+    if (!ctx->scissor.enabled)
+        return;
+    ivy_set_scissors(ctx->pipe, 0, MAX_VIEWPORTS, ctx->scissor.boxes);
+    foreach_bit (i, ctx->scissor.enabled ^ BIT_MASK(MAX_VIEWPORTS))
+        ivy_set_scissors(ctx->pipe, i, 1, &everything);
 }
 
 static uint32_t

@@ -57,11 +57,11 @@ gl_ClearAccum(struct gl_context *ctx, GLfloat red, GLfloat green, GLfloat blue, 
 struct ivy_rect
 gl_scissor_rect(const struct gl_context *ctx)
 {
-    const GLint *box = ctx->scissor.box;
+    const struct ivy_rect *box = ctx->scissor.boxes;
 
-    if (!ctx->scissor.enabled)
+    if (!(ctx->scissor.enabled & 1))
         return (struct ivy_rect){ 0, 0, INT32_MAX, INT32_MAX };
-    return (struct ivy_rect){ box[0], box[1], box[2], box[3] };
+    return (struct ivy_rect){ box->x, box->y, box->width, box->height };
 }
 
 static void

@@ -23,6 +23,7 @@ LISTABLE = re.compile(
     r"(Fog|Light|LightModel|Material|TexEnv|TexGen|(Point|Tex|Sampler)ParameterI?)u?[fid]v?|PrimitiveRestartNV|"
     r"ProvokingVertex|(RasterPos[234]|WindowPos[23]|Rect)[sifd]v?|ReadBuffer|(Rotate|Scale|Translate)[fd]|"
     r"Sample(Coverage|Maski)|Scissor|ShadeModel|Stencil(Func|Mask|Op)(Separate)?|TextureBarrier|UseProgram|Viewport|"
+    r"PatchParameter(i|fv)|DrawTransformFeedback\w+|(Viewport|Scissor|DepthRange)Indexed|ViewportIndexedf|"
     r"ActiveStencilFaceEXT|StencilFuncSeparateATI|WindowPos4[sifd]v?MESA|"
     r"(Program)?Uniform([1-4](f|i|ui)v?|Matrix[234x]+fv)|Uniform(BlockBinding|Subroutinesuiv)|"
     r"UseProgramStages|WaitSync")

@@ -170,6 +170,20 @@ gl_GetFloatv(struct gl_context *ctx, GLenum pname, GLfloat *out)
 }
 
 void
+gl_GetFloati_v(struct gl_context *ctx, GLenum pname, GLuint index, GLfloat *out)
+{
+    struct gl_value value;
+    gl_value_to_floats(fetch_indexed(ctx, pname, index, &value), out);
+}
+
+void
+gl_GetDoublei_v(struct gl_context *ctx, GLenum pname, GLuint index, GLdouble *out)
+{
+    struct gl_value value;
+    gl_value_to_doubles(fetch_indexed(ctx, pname, index, &value), out);
+}
+
+void
 gl_GetDoublev(struct gl_context *ctx, GLenum pname, GLdouble *out)
 {
     struct gl_value value;
@@ -227,33 +241,44 @@ gl_IsEnabled(struct gl_context *ctx, GLenum cap)
     return value.count && value.b[0];
 }
 
-/* Blending is the only indexed capability before OpenGL 4.1. */
-static uint8_t
-blend_bit(struct gl_context *ctx, GLenum cap, GLuint index)
+/* Blending and the scissor test are the only indexed capabilities. 0 after an error. */
+static unsigned
+index_bit(struct gl_context *ctx, GLenum cap, GLuint index)
 {
-    if (cap != GL_BLEND)
+    if (cap != GL_BLEND && (cap != GL_SCISSOR_TEST || !gl_has_es(ctx, 31)))
         return gl_bad_enum(ctx, "capability", cap);
-    if (index >= MAX_DRAW_BUFFERS)
-        return gl_error(ctx, GL_INVALID_VALUE, "there is no draw buffer %u", index);
+    if (index >= (cap == GL_BLEND ? MAX_DRAW_BUFFERS : MAX_VIEWPORTS))
+        return gl_error(ctx, GL_INVALID_VALUE, "%s has no index %u", gl_enum_name(cap), index);
     return BIT(index);
+}
+
+static void
+set_indexed(struct gl_context *ctx, GLenum cap, GLuint index, bool on)
+{
+    unsigned bit = index_bit(ctx, cap, index);
+
+    if (cap == GL_SCISSOR_TEST) {
+        gl_enable_scissors(ctx, bit, on);
+        return;
+    }
+    ctx->color.blend_enabled = on ? ctx->color.blend_enabled | bit : ctx->color.blend_enabled & ~bit;
+    ctx->dirty |= GL_DIRTY_BLEND;
 }
 
 void
 gl_Enablei(struct gl_context *ctx, GLenum cap, GLuint index)
 {
-    ctx->color.blend_enabled |= blend_bit(ctx, cap, index);
-    ctx->dirty |= GL_DIRTY_BLEND;
+    set_indexed(ctx, cap, index, true);
 }
 
 void
 gl_Disablei(struct gl_context *ctx, GLenum cap, GLuint index)
 {
-    ctx->color.blend_enabled &= ~blend_bit(ctx, cap, index);
-    ctx->dirty |= GL_DIRTY_BLEND;
+    set_indexed(ctx, cap, index, false);
 }
 
 GLboolean
 gl_IsEnabledi(struct gl_context *ctx, GLenum cap, GLuint index)
 {
-    return (ctx->color.blend_enabled & blend_bit(ctx, cap, index)) != 0;
+    return ((cap == GL_BLEND ? ctx->color.blend_enabled : ctx->scissor.enabled) & index_bit(ctx, cap, index)) != 0;
 }

@@ -82,6 +82,27 @@ get_sample_mask(struct gl_context *ctx, GLenum pname, GLuint index, struct gl_va
 
 #define BLEND(name, member) GL_ROW_INDEXED(GL_BLEND_##name, GL_API_ALL, color.blends, .member)
 #define CLIP_PLANE(n) GL_ROW_SWITCH_FUNCTIONS(GL_CLIP_DISTANCE##n, GL_API_DESKTOP, get_clip_plane, set_clip_plane)
+static void
+get_viewport(struct gl_context *ctx, GLenum pname, GLuint index, struct gl_value *value)
+{
+    const struct ivy_viewport *view = &ctx->viewport.views[index];
+
+    switch (pname) {
+    case GL_VIEWPORT:
+        memcpy(value->f, (GLfloat[]){ view->x, view->y, view->width, view->height }, sizeof(GLfloat[4]));
+        break;
+    case GL_DEPTH_RANGE: memcpy(value->f, (GLfloat[]){ view->near_depth, view->far_depth }, sizeof(GLfloat[2])); break;
+    case GL_SCISSOR_BOX: memcpy(value->i, &ctx->scissor.boxes[index], sizeof(GLint[4])); break;
+    default: value->b[0] = ctx->scissor.enabled >> index & 1;
+    }
+}
+
+static void
+set_scissor_test(struct gl_context *ctx, GLenum pname, bool on)
+{
+    gl_enable_scissors(ctx, BIT_MASK(MAX_VIEWPORTS), on);
+}
+
 #define STENCIL(name) GL_ROW_FUNCTION(name, GL_API_ALL, UINT, 1, get_stencil)
 
 enum { DIRTY_SAMPLES = GL_DIRTY_RASTERIZER | GL_DIRTY_BLEND | GL_DIRTY_REFERENCES };
@@ -178,10 +199,18 @@ const struct gl_state_row gl_core_rows[] = {
     { GL_SAMPLE_MASK_VALUE, GL_API_ALL, GL_FROM_FUNCTION, GL_VALUE_UINT, 1, .indices = 1, .only_indexed = true,
       .get = get_sample_mask },
 
-    GL_ROW_MEMBER(GL_VIEWPORT, GL_API_ALL, viewport.box),
-    GL_ROW_COLOR(GL_DEPTH_RANGE, GL_API_ALL, viewport.depth_range),
-    GL_ROW_SWITCH(GL_SCISSOR_TEST, GL_API_ALL, scissor.enabled, GL_DIRTY_RASTERIZER),
-    GL_ROW_MEMBER(GL_SCISSOR_BOX, GL_API_ALL, scissor.box),
+    { GL_VIEWPORT, GL_API_ALL, GL_FROM_FUNCTION, GL_VALUE_FLOAT, 4, .indices = MAX_VIEWPORTS, .get = get_viewport },
+    GL_ROW_FUNCTION(GL_DEPTH_RANGE, GL_API_ALL, COLOR, 2, get_viewport),
+    /* With an index, Mesa rounds these to integers rather than scaling them, and piglit expects that. */
+    { GL_DEPTH_RANGE, GL_API_DESKTOP, GL_FROM_FUNCTION, GL_VALUE_FLOAT, 2, .indices = MAX_VIEWPORTS,
+      .only_indexed = true, .get = get_viewport },
+    { GL_SCISSOR_BOX, GL_API_ALL, GL_FROM_FUNCTION, GL_VALUE_INT, 4, .indices = MAX_VIEWPORTS, .get = get_viewport },
+    { GL_SCISSOR_TEST, GL_API_ALL, GL_FROM_FUNCTION, GL_VALUE_BOOL, 1, .is_switch = true, .indices = MAX_VIEWPORTS,
+      .get = get_viewport, .set = set_scissor_test },
+
+    GL_ROW_MEMBER(GL_PATCH_VERTICES, GL_API_DESKTOP, patch.vertices),
+    GL_ROW_MEMBER(GL_PATCH_DEFAULT_OUTER_LEVEL, GL_API_DESKTOP, patch.outer_levels),
+    GL_ROW_MEMBER(GL_PATCH_DEFAULT_INNER_LEVEL, GL_API_DESKTOP, patch.inner_levels),
 
     GL_ROW_MEMBER(GL_PERSPECTIVE_CORRECTION_HINT, GL_API_COMPAT, hints.perspective_correction),
     GL_ROW_MEMBER(GL_POINT_SMOOTH_HINT, GL_API_COMPAT, hints.point_smooth),

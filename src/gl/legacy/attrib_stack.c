@@ -78,7 +78,7 @@ static const struct piece pieces[] = {
     CORE(GL_ENABLE_BIT, stencil.test, GL_DIRTY_DEPTH_STENCIL),
 
     CORE(GL_ENABLE_BIT, texture.seamless, GL_DIRTY_TEXTURES),
-    RASTER_SWITCH(scissor.enabled),
+    CORE(GL_ENABLE_BIT, scissor.enabled, GL_DIRTY_VIEWPORT | GL_DIRTY_RASTERIZER),
     CORE(GL_ENABLE_BIT, clip.planes_enabled, GL_DIRTY_RASTERIZER | FIXED),
     RASTER_SWITCH(clip.depth_clamp),
     RASTER_SWITCH(polygon.cull),

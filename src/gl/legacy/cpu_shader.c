@@ -67,7 +67,7 @@ cpu_vertex_shade(struct gl_context *ctx, const float *const inputs[STORE_SLOTS],
         return;
 
     const struct ir_info *info = &executable->program->stages[IVY_STAGE_VERTEX].ir->info;
-    if (info->samplers_used || info->blocks_used || gl_executable_has(executable, IVY_STAGE_GEOMETRY)) {
+    if (info->samplers_used || info->blocks_used || executable->stages & (TES | GS)) {
         gl_slow_path(ctx, "the raster position, selection and feedback use fixed function in place of a program with "
                           "vertex textures, vertex uniform blocks or a geometry shader");
         return;

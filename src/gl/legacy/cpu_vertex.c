@@ -177,15 +177,11 @@ cpu_vertex_visible(const struct gl_context *ctx, const struct cpu_vertex *vertex
 void
 cpu_vertex_window(const struct gl_context *ctx, const struct cpu_vertex *vertex, float window[4])
 {
-    const float *range = ctx->viewport.depth_range, w = vertex->clip[3] ? vertex->clip[3] : 1;
-    const GLint *box = ctx->viewport.box;
+    const struct ivy_viewport *view = ctx->viewport.views;
+    float w = vertex->clip[3] ? vertex->clip[3] : 1;
 
-    for (int i = 0; i < 2; i++)
-        window[i] = vertex->clip[i] / (i && ctx->clip.origin == GL_UPPER_LEFT ? -w : w) * (box[2 + i] / 2.0f) +
-                    (box[i] + box[2 + i] / 2.0f);
-    window[2] =
-        range[0] +
-        (range[1] - range[0]) *
-            CLAMP(ctx->clip.depth_mode == GL_ZERO_TO_ONE ? vertex->clip[2] / w : vertex->clip[2] / w / 2 + 0.5f, 0, 1);
+    window[0] = vertex->clip[0] / w * (view->width / 2) + (view->x + view->width / 2);
+    window[1] = vertex->clip[1] / w * (view->height / 2) + (view->y + view->height / 2);
+    window[2] = view->near_depth + (view->far_depth - view->near_depth) * CLAMP(vertex->clip[2] / w / 2 + 0.5f, 0, 1);
     window[3] = vertex->clip[3];
 }

@@ -27,7 +27,7 @@ gl_Begin(struct gl_context *ctx, GLenum mode)
 {
     struct vertex_store *batch = &ctx->legacy->batch;
 
-    if (mode > GL_TRIANGLE_STRIP_ADJACENCY) {
+    if (mode > GL_PATCHES) {
         gl_bad_enum(ctx, "mode", mode);
         return;
     }

@@ -17,7 +17,7 @@ save_draw(struct gl_context *ctx, struct gl_draw draw)
 {
     bool good_type = !draw.index_type || ENUM_IN(draw.index_type, GL_UNSIGNED_BYTE, GL_UNSIGNED_SHORT, GL_UNSIGNED_INT);
 
-    if (draw.mode > GL_TRIANGLE_STRIP_ADJACENCY || draw.count < 0 || draw.first < 0 || !good_type)
+    if (draw.mode > GL_PATCHES || draw.count < 0 || draw.first < 0 || !good_type)
         list_record(ctx, run_checked_draw, &draw, sizeof draw, NULL, 0);
     else if (draw.count)
         legacy_expand_draw(ctx, &draw, &list_draw_sink);
@@ -65,7 +65,7 @@ multi_draw_is_valid(struct gl_context *ctx, GLenum mode, const GLsizei *counts, 
     for (GLsizei i = 0; i < draws; i++)
         least = MIN(least, counts[i]);
     save_draw(ctx, (struct gl_draw){ mode, 0, least, .instances = 1 });
-    return !least && mode <= GL_TRIANGLE_STRIP_ADJACENCY;
+    return !least && mode <= GL_PATCHES;
 }
 
 void

@@ -40,7 +40,7 @@ find_end(const struct display_list *list, size_t start, const struct known_value
         const struct list_attrib *attrib = (const struct list_attrib *)(command + 1);
 
         if (command->run == list_run_begin && !inside &&
-            ((const struct list_begin *)(command + 1))->mode <= GL_TRIANGLE_STRIP_ADJACENCY) {
+            ((const struct list_begin *)(command + 1))->mode <= GL_PATCHES) {
             inside = true;
         } else if (command->run == list_run_end && inside) {
             inside = false;

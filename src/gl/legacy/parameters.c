@@ -20,8 +20,10 @@ unsigned
 legacy_parameter_count(GLenum pname)
 {
     if (is_color(pname) || ENUM_IN(pname, GL_POSITION, GL_OBJECT_PLANE, GL_EYE_PLANE, GL_TEXTURE_SWIZZLE_RGBA,
-                                   GL_TEXTURE_CROP_RECT_OES, GL_COLOR))
+                                   GL_TEXTURE_CROP_RECT_OES, GL_COLOR, GL_PATCH_DEFAULT_OUTER_LEVEL))
         return 4;
+    if (pname == GL_PATCH_DEFAULT_INNER_LEVEL)
+        return 2;
     return ENUM_IN(pname, GL_SPOT_DIRECTION, GL_COLOR_INDEXES, GL_POINT_DISTANCE_ATTENUATION) ? 3 : 1;
 }
 

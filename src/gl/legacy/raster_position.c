@@ -39,7 +39,7 @@ gl_RasterPos4f(struct gl_context *ctx, GLfloat x, GLfloat y, GLfloat z, GLfloat 
 void
 gl_WindowPos4fMESA(struct gl_context *ctx, GLfloat x, GLfloat y, GLfloat z, GLfloat w)
 {
-    const float *range = ctx->viewport.depth_range;
+    const float range[] = { ctx->viewport.views->near_depth, ctx->viewport.views->far_depth };
     struct cpu_vertex vertex = { 0 };
 
     copy4(ctx->legacy->raster.window, (float[]){ x, y, range[0] + CLAMP(z, 0, 1) * (range[1] - range[0]), w });

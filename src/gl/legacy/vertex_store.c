@@ -41,7 +41,7 @@ vertex_store_begin(struct vertex_store *store, GLenum mode)
 void
 vertex_store_end(struct vertex_store *store, bool merge)
 {
-    static const uint8_t independent_size[GL_TRIANGLE_STRIP_ADJACENCY + 1] = {
+    static const uint8_t independent_size[GL_PATCHES + 1] = {
         [GL_POINTS] = 1, [GL_LINES] = 2, [GL_TRIANGLES] = 3, [GL_QUADS] = 4
     };
 

@@ -238,6 +238,18 @@ copy_strings(struct gl_context *ctx, const GLchar *const *strings, unsigned coun
     return copies;
 }
 
+static bool
+gaps_fit(const GLchar *const *varyings, GLsizei count, GLenum mode)
+{
+    unsigned buffers = 1, skips = 0;
+
+    for (GLsizei i = 0; i < count; i++) {
+        buffers += !strcmp(varyings[i], "gl_NextBuffer");
+        skips += !strncmp(varyings[i], "gl_SkipComponents", strlen("gl_SkipComponents"));
+    }
+    return mode == GL_INTERLEAVED_ATTRIBS ? buffers <= MAX_CAPTURE_BUFFERS : buffers == 1 && !skips;
+}
+
 void
 gl_TransformFeedbackVaryings(struct gl_context *ctx, GLuint name, GLsizei count, const GLchar *const *varyings,
                              GLenum mode)
@@ -248,6 +260,9 @@ gl_TransformFeedbackVaryings(struct gl_context *ctx, GLuint name, GLsizei count,
         gl_bad_enum(ctx, "mode", mode);
     else if (count < 0 || (mode == GL_SEPARATE_ATTRIBS && count > MAX_CAPTURE_BUFFERS))
         gl_error(ctx, GL_INVALID_VALUE, "cannot capture %d varyings", count);
+    else if (ctx->api != GL_API_ES && !gaps_fit(varyings, count, mode))
+        gl_error(ctx, GL_INVALID_OPERATION,
+                 "gl_NextBuffer and gl_SkipComponents need interleaving, in at most %d buffers", MAX_CAPTURE_BUFFERS);
     else
         program = find_without_waiting(ctx, name);
 

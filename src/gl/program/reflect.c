@@ -104,17 +104,49 @@ get_total(struct gl_context *ctx, const struct gl_program *program, GLenum pname
         *out = gl_largest_property(program, total->kind, total->property);
 }
 
-static void
-get_geometry(struct gl_context *ctx, const struct ivy_program *linked, GLenum pname, GLint *out)
+/* The stage whose layout a question is about, or -1; and the answer. */
+static int
+layout_answer(const struct ivy_program *linked, GLenum pname, GLint *answer)
 {
-    if (ctx->api == GL_API_ES)
+    const struct stage_layout *geometry = &linked->stages[IVY_STAGE_GEOMETRY].layout;
+    const struct stage_layout *evaluation = &linked->stages[IVY_STAGE_TESS_EVALUATION].layout;
+    const struct {
+        GLenum pname;
+        enum ivy_stage stage;
+        GLint given, otherwise;
+    } rows[] = {
+        { GL_GEOMETRY_VERTICES_OUT, IVY_STAGE_GEOMETRY, geometry->max_vertices },
+        { GL_GEOMETRY_INPUT_TYPE, IVY_STAGE_GEOMETRY, geometry->input_primitive },
+        { GL_GEOMETRY_OUTPUT_TYPE, IVY_STAGE_GEOMETRY, geometry->output_primitive },
+        { GL_GEOMETRY_SHADER_INVOCATIONS, IVY_STAGE_GEOMETRY, geometry->invocations, 1 },
+        { GL_TESS_CONTROL_OUTPUT_VERTICES, IVY_STAGE_TESS_CONTROL,
+          linked->stages[IVY_STAGE_TESS_CONTROL].layout.patch_vertices },
+        { GL_TESS_GEN_MODE, IVY_STAGE_TESS_EVALUATION, evaluation->input_primitive },
+        { GL_TESS_GEN_SPACING, IVY_STAGE_TESS_EVALUATION, evaluation->spacing, GL_EQUAL },
+        { GL_TESS_GEN_VERTEX_ORDER, IVY_STAGE_TESS_EVALUATION, evaluation->winding, GL_CCW },
+        { GL_TESS_GEN_POINT_MODE, IVY_STAGE_TESS_EVALUATION, evaluation->point_mode },
+    };
+
+    for (unsigned i = 0; i < ARRAY_SIZE(rows); i++) {
+        *answer = rows[i].given < 0 ? rows[i].otherwise : rows[i].given;
+        if (rows[i].pname == pname)
+            return rows[i].stage;
+    }
+    return -1;
+}
+
+static void
+get_layout(struct gl_context *ctx, const struct ivy_program *linked, GLenum pname, GLint *out)
+{
+    GLint answer;
+    int stage = layout_answer(linked, pname, &answer);
+
+    if (stage < 0 || !(gl_offered_stages(ctx) & BIT(stage)))
         gl_bad_enum(ctx, "pname", pname);
-    else if (!linked->stages[IVY_STAGE_GEOMETRY].ir)
-        gl_error(ctx, GL_INVALID_OPERATION, "the program has no linked geometry shader");
+    else if (!linked->stages[stage].ir)
+        gl_error(ctx, GL_INVALID_OPERATION, "the program has no linked %s shader", stage_names[stage]);
     else
-        *out = pname == GL_GEOMETRY_VERTICES_OUT ? linked->geometry.max_vertices
-               : pname == GL_GEOMETRY_INPUT_TYPE ? linked->geometry.input
-                                                 : linked->geometry.output;
+        *out = answer;
 }
 
 static void
@@ -136,7 +168,9 @@ get_program(struct gl_context *ctx, const struct gl_program *program, GLenum pna
         break;
     case GL_GEOMETRY_VERTICES_OUT:
     case GL_GEOMETRY_INPUT_TYPE:
-    case GL_GEOMETRY_OUTPUT_TYPE: get_geometry(ctx, linked, pname, out); break;
+    case GL_GEOMETRY_OUTPUT_TYPE:
+    case GL_GEOMETRY_SHADER_INVOCATIONS:
+    case GL_TESS_CONTROL_OUTPUT_VERTICES ... GL_TESS_GEN_POINT_MODE: get_layout(ctx, linked, pname, out); break;
     case GL_PROGRAM_SEPARABLE: *out = program->separable; break;
     case GL_PROGRAM_BINARY_RETRIEVABLE_HINT: *out = program->binary_hint; break;
     case GL_PROGRAM_BINARY_LENGTH: *out = program->executable ? gl_binary_size(ctx, program->executable) : 0; break;

@@ -36,7 +36,8 @@ gl_state_init(struct gl_context *ctx)
     };
     ctx->shading = (struct gl_shading_state){ GL_SMOOTH, GL_LAST_VERTEX_CONVENTION, compat ? GL_TRUE : GL_FALSE };
     ctx->multisample = (struct gl_multisample_state){ .enabled = true, .coverage_value = 1, .mask = UINT32_MAX };
-    ctx->viewport.depth_range[1] = 1;
+    gl_DepthRange(ctx, 0, 1);
+    ctx->patch = (struct gl_patch_state){ 3, { 1, 1, 1, 1 }, { 1, 1 }, { -1, -1, -1, 1, 1, 1, 1, 1 } };
     ctx->hints = (struct gl_hint_state){ GL_DONT_CARE, GL_DONT_CARE, GL_DONT_CARE, GL_DONT_CARE,
                                          GL_DONT_CARE, GL_DONT_CARE, GL_DONT_CARE, GL_DONT_CARE };
 }

@@ -1,53 +1,5 @@
-/* Setting the state of the viewport and of rasterization, and hints. */
+/* Setting the state of rasterization, and hints. */
 #include "gl/context.h"
-
-static bool
-set_box(struct gl_context *ctx, GLint box[4], GLint x, GLint y, GLsizei width, GLsizei height)
-{
-    if (width < 0 || height < 0)
-        return gl_error(ctx, GL_INVALID_VALUE, "negative width or height");
-    memcpy(box, (GLint[]){ x, y, width, height }, 4 * sizeof *box);
-    ctx->dirty |= GL_DIRTY_VIEWPORT;
-    return true;
-}
-
-void
-gl_Viewport(struct gl_context *ctx, GLint x, GLint y, GLsizei width, GLsizei height)
-{
-    set_box(ctx, ctx->viewport.box, x, y, MIN(width, GL_VIEWPORT_LIMIT), MIN(height, GL_VIEWPORT_LIMIT));
-    if (ctx->desc.notice_viewport)
-        ctx->desc.notice_viewport(ctx, width, height);
-}
-
-void
-gl_Scissor(struct gl_context *ctx, GLint x, GLint y, GLsizei width, GLsizei height)
-{
-    set_box(ctx, ctx->scissor.box, x, y, width, height);
-}
-
-void
-gl_offer_viewport(struct gl_context *ctx, unsigned width, unsigned height)
-{
-    if (ctx->has_viewport || !width || !height)
-        return;
-    ctx->has_viewport = true;
-    gl_Viewport(ctx, 0, 0, width, height);
-    gl_Scissor(ctx, 0, 0, width, height);
-}
-
-void
-gl_DepthRange(struct gl_context *ctx, GLdouble near, GLdouble far)
-{
-    ctx->viewport.depth_range[0] = CLAMP(near, 0, 1);
-    ctx->viewport.depth_range[1] = CLAMP(far, 0, 1);
-    ctx->dirty |= GL_DIRTY_VIEWPORT;
-}
-
-void
-gl_DepthRangef(struct gl_context *ctx, GLfloat near, GLfloat far)
-{
-    gl_DepthRange(ctx, near, far);
-}
 
 static void
 set_choice(struct gl_context *ctx, GLenum *state, GLenum value, bool valid)

@@ -4,8 +4,9 @@
 
 #include "compiler/program.h"
 #include "gl/api.h"
+#include "ivy/pipe.h"
 
-enum { GL_VIEWPORT_LIMIT = 16384, GL_POINT_SIZE_LIMIT = 255, GL_LINE_WIDTH_LIMIT = 7 };
+enum { GL_VIEWPORT_LIMIT = 16384, GL_VIEWPORT_BOUND = 32768, GL_POINT_SIZE_LIMIT = 255, GL_LINE_WIDTH_LIMIT = 7 };
 
 /* GL_DIRTY_BLEND, but for what is marked. */
 struct gl_color_state {
@@ -80,14 +81,18 @@ struct gl_multisample_state {
 
 /* GL_DIRTY_VIEWPORT */
 struct gl_viewport_state {
-    GLint box[4];
-    GLfloat depth_range[2];
+    struct ivy_viewport views[MAX_VIEWPORTS];
 };
 
-/* GL_DIRTY_VIEWPORT; `enabled` is GL_DIRTY_RASTERIZER. */
+/* GL_DIRTY_VIEWPORT; `enabled` is also GL_DIRTY_RASTERIZER. */
 struct gl_scissor_state {
-    bool enabled;
-    GLint box[4];
+    uint16_t enabled; /* a bit for each box */
+    struct ivy_rect boxes[MAX_VIEWPORTS];
+};
+
+struct gl_patch_state {
+    GLint vertices;
+    GLfloat outer_levels[4], inner_levels[2], bounding_box[8];
 };
 
 struct gl_hint_state {
@@ -105,6 +110,8 @@ int gl_stencil_op(GLenum op);
 
 struct gl_context;
 bool gl_check_comparison(struct gl_context *ctx, GLenum func);
+
+void gl_enable_scissors(struct gl_context *ctx, unsigned which, bool on);
 
 /* Sets the viewport and scissor box, if this is the context's first drawable. */
 void gl_offer_viewport(struct gl_context *ctx, unsigned width, unsigned height);

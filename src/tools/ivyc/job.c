@@ -91,7 +91,7 @@ link_sources(struct run *r)
     bool ok = true;
 
     if (!r->sources.shaders.count)
-        return fail(r, "no [vertex shader], [geometry shader] or [fragment shader] section");
+        return fail(r, "no section such as [vertex shader]");
     array_reserve(&r->arena, &r->shaders, r->sources.shaders.count);
     array_foreach (source, &r->sources.shaders) {
         struct ivy_compile_options options = { source->stage, r->options->profile < 0 ? r->sources.profile

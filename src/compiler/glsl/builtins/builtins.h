@@ -24,6 +24,8 @@ enum builtin_class {
     BUILTIN_PER_VERTEX, /* an output that is also a member of gl_in */
     BUILTIN_SYSTEM,
     BUILTIN_GL_IN,
+    BUILTIN_GL_OUT,
+    BUILTIN_PATCH, /* an output of the control stage, and an input of the next */
 };
 
 enum { UNSIZED = 255, MAX_BUILTIN_LENGTH = 8 /* of gl_TexCoord and gl_ClipDistance */ };

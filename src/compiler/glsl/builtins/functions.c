@@ -182,6 +182,9 @@ const struct builtin_function builtin_functions[] = {
     IN_STAGE("noise4", "4F", DESKTOP, build_noise, 4, ALL_STAGES),
     IN_STAGE("EmitVertex", "v", ALWAYS, build_emit_vertex, 0, GS),
     IN_STAGE("EndPrimitive", "v", ALWAYS, build_end_primitive, 0, GS),
+    IN_STAGE("EmitStreamVertex", "vi", STREAMS, build_emit_vertex, 0, GS),
+    IN_STAGE("EndStreamPrimitive", "vi", STREAMS, build_end_primitive, 0, GS),
+    IN_STAGE("barrier", "v", ALWAYS, build_barrier, 0, TCS),
 };
 
 const unsigned builtin_function_count = ARRAY_SIZE(builtin_functions);

@@ -1,6 +1,9 @@
 /* Geometric, matrix and geometry-shader functions: GLSL 3.30, sections 8.4, 8.5 and 8.10. */
+#include <GL/gl.h>
+
 #include "compiler/glsl/builtins/math.h"
 #include "compiler/glsl/lower/lower.h"
+#include "compiler/ir/access.h"
 
 #define DOT(x, y) dot_product(c->b, x, y)
 
@@ -158,17 +161,37 @@ build_inverse(struct builtin_call *c)
     return IR_NONE;
 }
 
+static unsigned
+named_stream(struct builtin_call *c)
+{
+    uint32_t stream[4] = { 0 };
+
+    if (c->count && (!ir_as_const(c->b, c->in[0], stream) || *stream >= MAX_VERTEX_STREAMS))
+        link_error(c->lowering->linker, "a stream must be a constant from 0 to %d", MAX_VERTEX_STREAMS - 1);
+    if (*stream && ir_builder_info(c->b)->output_primitive != GL_POINTS)
+        link_error(c->lowering->linker, "only points can go to streams other than 0");
+    return *stream;
+}
+
+ir_value
+build_barrier(struct builtin_call *c)
+{
+    ir_barrier(c->b);
+    return IR_NONE;
+}
+
 ir_value
 build_emit_vertex(struct builtin_call *c)
 {
     write_outputs(c->lowering);
-    ir_emit_vertex(c->b);
+    ir_emit_vertex(c->b, named_stream(c));
     return IR_NONE;
 }
 
 ir_value
 build_end_primitive(struct builtin_call *c)
 {
-    ir_end_primitive(c->b);
+    if (!named_stream(c))
+        ir_end_primitive(c->b);
     return IR_NONE;
 }

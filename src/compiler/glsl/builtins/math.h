@@ -22,7 +22,7 @@
     X(exp) X(log) X(isign) X(ceil) X(mod) X(modf) X(clamp) X(select) X(step) X(smoothstep) X(isnan) X(isinf) X(fma) \
     X(swapped) X(same) X(of_three) X(mid3) X(derivative) X(fwidth) X(noise) X(length) X(distance) X(dot) X(cross) \
     X(normalize) X(faceforward) X(reflect) X(refract) X(matrix_multiply) X(outer_product) X(transpose) \
-    X(determinant) X(inverse) X(emit_vertex) X(end_primitive) X(pack_unorm) X(pack_snorm) X(pack_half) \
+    X(determinant) X(inverse) X(emit_vertex) X(end_primitive) X(barrier) X(pack_unorm) X(pack_snorm) X(pack_half) \
     X(unpack_unorm) X(unpack_snorm) X(unpack_half) X(frexp) X(ldexp) X(add_carry) X(subtract_borrow) \
     X(multiply_extended) X(bitfield_extract) X(bitfield_insert) X(find_msb) X(vote)
 // clang-format on

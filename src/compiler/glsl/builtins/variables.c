@@ -49,6 +49,11 @@ STRUCTURE(fog, "gl_FogParameters", 16, FIELD(color, 4, 0, 0), FIELD(density, 1, 
         "gl_" name, type, BUILTIN_##class, FEATURE_##feature, stages, length, value \
     }
 #define LIMIT(name, feature, value) ROW(name, INT_TYPE, CONSTANT, feature, ALL_STAGES, 0, value)
+#define TESSELLATION_LIMITS(stage)                                                       \
+    LIMIT("MaxTess" stage "InputComponents", TESSELLATION, MAX_VARYING_COMPONENTS),      \
+        LIMIT("MaxTess" stage "OutputComponents", TESSELLATION, MAX_VARYING_COMPONENTS), \
+        LIMIT("MaxTess" stage "TextureImageUnits", TESSELLATION, MAX_STAGE_SAMPLERS),    \
+        LIMIT("MaxTess" stage "UniformComponents", TESSELLATION, MAX_UNIFORM_COMPONENTS)
 #define TYPE(name, type, feature) ROW(name, &(type), TYPE, feature, ALL_STAGES, 0, 0)
 #define STATE(name, type, length) ROW(name, type, UNIFORM, COMPATIBILITY, ALL_STAGES, length, 0)
 #define MATRICES(name, length)                                                                                   \
@@ -59,14 +64,18 @@ STRUCTURE(fog, "gl_FogParameters", 16, FIELD(color, 4, 0, 0), FIELD(density, 1, 
 #define ATTRIBUTE(name, size, slot) ROW(name, VEC(size), IN, COMPATIBILITY, VS, 0, slot)
 #define TEXCOORD(n) ATTRIBUTE("MultiTexCoord" #n, 4, ATTRIBUTE_TEXCOORD0 + (n))
 #define PER_VERTEX(name, size, feature, length, slot) \
-    ROW(name, VEC(size), PER_VERTEX, feature, VS | GS, length, IR_SLOT_##slot)
+    ROW(name, VEC(size), PER_VERTEX, feature, VERTEX_STAGES, length, IR_SLOT_##slot)
 #define FRAGMENT_IN(name, size, feature, length, slot) ROW(name, VEC(size), IN, feature, FS, length, IR_SLOT_##slot)
 
 const struct builtin_variable builtin_variables[] = {
     PER_VERTEX("Position", 4, ALWAYS, 0, POSITION),
-    PER_VERTEX("PointSize", 1, ALWAYS, 0, POINT_SIZE),
-    PER_VERTEX("ClipDistance", 1, 130_DESKTOP, UNSIZED, CLIP_DISTANCE0),
-    FRAGMENT_IN("ClipDistance", 1, 130_DESKTOP, UNSIZED, CLIP_DISTANCE0),
+    ROW("PointSize", VEC(1), PER_VERTEX, ALWAYS, VS, 0, IR_SLOT_POINT_SIZE),
+    ROW("PointSize", VEC(1), PER_VERTEX, TESSELLATION_POINT_SIZE, TCS | TES, 0, IR_SLOT_POINT_SIZE),
+    ROW("PointSize", VEC(1), PER_VERTEX, GEOMETRY_POINT_SIZE, GS, 0, IR_SLOT_POINT_SIZE),
+    PER_VERTEX("ClipDistance", 1, CLIP_DISTANCE, UNSIZED, CLIP_DISTANCE0),
+    FRAGMENT_IN("ClipDistance", 1, CLIP_DISTANCE, UNSIZED, CLIP_DISTANCE0),
+    PER_VERTEX("CullDistance", 1, CULL_DISTANCE, UNSIZED, CLIP_DISTANCE1),
+    FRAGMENT_IN("CullDistance", 1, CULL_DISTANCE, UNSIZED, CLIP_DISTANCE1),
     PER_VERTEX("ClipVertex", 4, COMPATIBILITY, 0, CLIP_VERTEX),
     PER_VERTEX("FrontColor", 4, COMPATIBILITY, 0, COLOR0),
     PER_VERTEX("BackColor", 4, COMPATIBILITY, 0, BACK_COLOR0),
@@ -96,10 +105,32 @@ const struct builtin_variable builtin_variables[] = {
     ROW("InstanceID", INT_TYPE, SYSTEM, INSTANCE_ID, VS, 0, IR_SYS_INSTANCE_ID),
     ROW("InstanceIDEXT", INT_TYPE, SYSTEM, DRAW_INSTANCED_EXT, VS, 0, IR_SYS_INSTANCE_ID),
     ROW("InstanceIDARB", INT_TYPE, SYSTEM, DRAW_INSTANCED_ARB, VS, 0, IR_SYS_INSTANCE_ID),
+    ROW("BaseVertex", INT_TYPE, SYSTEM, DRAW_PARAMETERS, VS, 0, IR_SYS_BASE_VERTEX),
+    ROW("BaseVertexARB", INT_TYPE, SYSTEM, DRAW_PARAMETERS_ARB, VS, 0, IR_SYS_BASE_VERTEX),
+    ROW("BaseInstance", INT_TYPE, SYSTEM, DRAW_PARAMETERS, VS, 0, IR_SYS_BASE_INSTANCE),
+    ROW("BaseInstanceARB", INT_TYPE, SYSTEM, DRAW_PARAMETERS_ARB, VS, 0, IR_SYS_BASE_INSTANCE),
+    ROW("DrawID", INT_TYPE, SYSTEM, DRAW_PARAMETERS, VS, 0, IR_SYS_DRAW),
+    ROW("DrawIDARB", INT_TYPE, SYSTEM, DRAW_PARAMETERS_ARB, VS, 0, IR_SYS_DRAW),
 
-    ROW("in", NULL, GL_IN, ALWAYS, GS, 0, 0),
+    ROW("in", NULL, GL_IN, ALWAYS, TCS | TES | GS, 0, 0),
+    ROW("out", NULL, GL_OUT, ALWAYS, TCS, 0, 0),
+    ROW("PatchVerticesIn", INT_TYPE, SYSTEM, ALWAYS, TCS | TES, 0, IR_SYS_PATCH_VERTICES),
+    ROW("TessCoord", VEC(3), SYSTEM, ALWAYS, TES, 0, IR_SYS_TESS_COORD),
+    ROW("TessLevelOuter", VEC(1), PATCH, ALWAYS, TCS | TES, 4, IR_SLOT_TESS_OUTER),
+    ROW("TessLevelInner", VEC(1), PATCH, ALWAYS, TCS | TES, 2, IR_SLOT_TESS_INNER),
+    ROW("BoundingBox", VEC(4), PATCH, BOUNDING_BOX, TCS, 2, IR_SLOT_BOUNDING_BOX),
+    ROW("BoundingBoxEXT", VEC(4), PATCH, BOUNDING_BOX_EXT, TCS, 2, IR_SLOT_BOUNDING_BOX),
+    ROW("BoundingBoxOES", VEC(4), PATCH, BOUNDING_BOX_OES, TCS, 2, IR_SLOT_BOUNDING_BOX),
+    ROW("InvocationID", INT_TYPE, SYSTEM, ALWAYS, TCS, 0, IR_SYS_INVOCATION_ID),
+    ROW("InvocationID", INT_TYPE, SYSTEM, INVOCATIONS, GS, 0, IR_SYS_INVOCATION_ID),
     ROW("PrimitiveIDIn", INT_TYPE, SYSTEM, ALWAYS, GS, 0, IR_SYS_PRIMITIVE_ID),
     ROW("Layer", INT_TYPE, OUT, ALWAYS, GS, 0, IR_SLOT_LAYER),
+    ROW("Layer", INT_TYPE, OUT, VERTEX_LAYER, VS | TES, 0, IR_SLOT_LAYER),
+    ROW("Layer", INT_TYPE, IN, FRAGMENT_LAYER, FS, 0, IR_SLOT_LAYER),
+    ROW("ViewportIndex", INT_TYPE, OUT, VIEWPORT_ARRAY, GS, 0, IR_SLOT_VIEWPORT),
+    ROW("ViewportIndex", INT_TYPE, OUT, VERTEX_VIEWPORT, VS | TES, 0, IR_SLOT_VIEWPORT),
+    ROW("ViewportIndex", INT_TYPE, IN, FRAGMENT_VIEWPORT, FS, 0, IR_SLOT_VIEWPORT),
+    ROW("PrimitiveID", INT_TYPE, SYSTEM, ALWAYS, TCS | TES, 0, IR_SYS_PRIMITIVE_ID),
     ROW("PrimitiveID", INT_TYPE, OUT, ALWAYS, GS, 0, IR_SLOT_PRIMITIVE_ID),
     ROW("PrimitiveID", INT_TYPE, IN, PRIMITIVE_ID, FS, 0, IR_SLOT_PRIMITIVE_ID),
 
@@ -173,16 +204,25 @@ const struct builtin_variable builtin_variables[] = {
     LIMIT("MinProgramTexelOffset", 130, MIN_TEXEL_OFFSET),
     LIMIT("MaxProgramTexelOffset", 130, MAX_TEXEL_OFFSET),
     LIMIT("MaxSamples", SAMPLES_LIMIT, MAX_SAMPLES),
-    LIMIT("MaxClipDistances", 130_DESKTOP, MAX_CLIP_DISTANCES),
+    LIMIT("MaxClipDistances", CLIP_DISTANCE, MAX_CLIP_DISTANCES),
+    LIMIT("MaxCullDistances", CULL_DISTANCE, MAX_CLIP_DISTANCES),
+    LIMIT("MaxCombinedClipAndCullDistances", CULL_DISTANCE, MAX_CLIP_DISTANCES),
+    LIMIT("MaxViewports", VIEWPORT_ARRAY, MAX_VIEWPORTS),
+    LIMIT("MaxPatchVertices", TESSELLATION, MAX_PATCH_VERTICES),
+    LIMIT("MaxTessGenLevel", TESSELLATION, MAX_TESS_LEVEL),
+    LIMIT("MaxTessPatchComponents", TESSELLATION, MAX_PATCH_COMPONENTS),
+    LIMIT("MaxTessControlTotalOutputComponents", TESSELLATION, MAX_TESS_CONTROL_TOTAL_OUTPUT_COMPONENTS),
+    TESSELLATION_LIMITS("Control"),
+    TESSELLATION_LIMITS("Evaluation"),
     LIMIT("MaxVaryingComponents", 130_DESKTOP, MAX_VARYING_COMPONENTS),
     LIMIT("MaxVertexOutputComponents", 150_DESKTOP, MAX_VARYING_COMPONENTS),
-    LIMIT("MaxGeometryInputComponents", 150_DESKTOP, MAX_GEOMETRY_INPUT_COMPONENTS),
-    LIMIT("MaxGeometryOutputComponents", 150_DESKTOP, MAX_VARYING_COMPONENTS),
+    LIMIT("MaxGeometryInputComponents", GEOMETRY, MAX_GEOMETRY_INPUT_COMPONENTS),
+    LIMIT("MaxGeometryOutputComponents", GEOMETRY, MAX_VARYING_COMPONENTS),
     LIMIT("MaxFragmentInputComponents", 150_DESKTOP, MAX_VARYING_COMPONENTS),
-    LIMIT("MaxGeometryTextureImageUnits", 150_DESKTOP, MAX_STAGE_SAMPLERS),
-    LIMIT("MaxGeometryOutputVertices", 150_DESKTOP, MAX_GEOMETRY_OUTPUT_VERTICES),
-    LIMIT("MaxGeometryTotalOutputComponents", 150_DESKTOP, MAX_GEOMETRY_TOTAL_OUTPUT_COMPONENTS),
-    LIMIT("MaxGeometryUniformComponents", 150_DESKTOP, MAX_UNIFORM_COMPONENTS),
+    LIMIT("MaxGeometryTextureImageUnits", GEOMETRY, MAX_STAGE_SAMPLERS),
+    LIMIT("MaxGeometryOutputVertices", GEOMETRY, MAX_GEOMETRY_OUTPUT_VERTICES),
+    LIMIT("MaxGeometryTotalOutputComponents", GEOMETRY, MAX_GEOMETRY_TOTAL_OUTPUT_COMPONENTS),
+    LIMIT("MaxGeometryUniformComponents", GEOMETRY, MAX_UNIFORM_COMPONENTS),
     LIMIT("MaxGeometryVaryingComponents", 150_DESKTOP, MAX_VARYING_COMPONENTS),
 };
 
@@ -207,8 +247,9 @@ const struct builtin_variable *
 find_per_vertex(struct parser *p, const struct name *name)
 {
     const struct builtin_variable *row = find_row(p, name);
+    bool may_be_member = row && (row->feature == FEATURE_VERTEX_LAYER || row->feature == FEATURE_VERTEX_VIEWPORT);
 
-    return row && row->class == BUILTIN_PER_VERTEX ? row : NULL;
+    return may_be_member || (row && row->class == BUILTIN_PER_VERTEX) ? row : NULL;
 }
 
 struct variable *
@@ -217,13 +258,16 @@ new_builtin(struct parser *p, struct name *name, const struct builtin_variable *
     static const uint8_t storages[] = {
         [BUILTIN_CONSTANT] = STORAGE_GLOBAL, [BUILTIN_UNIFORM] = STORAGE_UNIFORM, [BUILTIN_IN] = STORAGE_IN,
         [BUILTIN_OUT] = STORAGE_OUT,         [BUILTIN_PER_VERTEX] = STORAGE_OUT,  [BUILTIN_SYSTEM] = STORAGE_SYSTEM,
+        [BUILTIN_PATCH] = STORAGE_OUT,
     };
     const struct type *type = row->type;
 
     if (row->length)
         type = array_type(p->arena, type, row->length == UNSIZED ? 0 : row->length);
 
-    struct variable *variable = new_variable(p, name, type, in_gl_in ? STORAGE_IN : storages[row->class]);
+    bool is_input = in_gl_in || (row->class == BUILTIN_PATCH && stage_of(p) == IVY_STAGE_TESS_EVALUATION);
+    struct variable *variable = new_variable(p, name, type, is_input ? STORAGE_IN : storages[row->class]);
+    variable->patch = row->class == BUILTIN_PATCH;
     variable->is_builtin = true;
     variable->slot = row->value;
     if (row->class == BUILTIN_CONSTANT) {
@@ -243,17 +287,18 @@ intern_string(struct parser *p, const char *text)
     return intern(&p->pp, padded, stpncpy(padded, text, 64) - padded);
 }
 
+/* gl_in or gl_out */
 static struct block *
-new_gl_in(struct parser *p, struct name *name)
+new_vertex_array(struct parser *p, struct name *name, enum storage_class storage)
 {
     struct block *block = arena_new(p->arena, struct block);
     ARRAY(struct variable *) members = { 0 };
 
     for (const struct builtin_variable *row = builtin_variables; row < builtin_variables + builtin_variable_count;
          row++) {
-        if (row->class != BUILTIN_PER_VERTEX || !has(p, row->feature))
+        if (row->class != BUILTIN_PER_VERTEX || !(row->stages & BIT(stage_of(p))) || !has(p, row->feature))
             continue;
-        struct variable *member = new_builtin(p, intern_string(p, row->name), row, true);
+        struct variable *member = new_builtin(p, intern_string(p, row->name), row, storage == STORAGE_IN);
         member->type = array_type(p->arena, member->type, 0);
         member->outer_array = true;
         member->block = block;
@@ -265,9 +310,9 @@ new_gl_in(struct parser *p, struct name *name)
                              members.items,
                              members.count,
                              .binding = -1,
-                             .storage = STORAGE_IN,
+                             .storage = storage,
                              .is_array = true };
-    size_geometry_inputs(p, members.items, members.count);
+    size_vertex_arrays(p, members.items, members.count);
     return block;
 }
 
@@ -276,14 +321,16 @@ declare_builtin(struct parser *p, struct name *name)
 {
     const struct builtin_variable *row = find_row(p, name);
 
-    if (!row || (row->class == BUILTIN_PER_VERTEX && p->redeclared_outputs))
+    if (!row ||
+        (row->class == BUILTIN_PER_VERTEX && (p->redeclared_outputs || stage_traits[stage_of(p)].arrayed_outputs)))
         return NULL;
 
     struct symbol *symbol = name->symbol = arena_new(&p->pp.scratch, struct symbol);
     if (row->class == BUILTIN_TYPE)
         *symbol = (struct symbol){ SYMBOL_TYPE, .type = row->type };
-    else if (row->class == BUILTIN_GL_IN)
-        *symbol = (struct symbol){ SYMBOL_BLOCK, .block = new_gl_in(p, name) };
+    else if (row->class == BUILTIN_GL_IN || row->class == BUILTIN_GL_OUT)
+        *symbol = (struct symbol){ SYMBOL_BLOCK, .block = new_vertex_array(
+                                                     p, name, row->class == BUILTIN_GL_IN ? STORAGE_IN : STORAGE_OUT) };
     else
         *symbol = (struct symbol){ SYMBOL_VARIABLE, .variable = new_builtin(p, name, row, false) };
     return symbol;

@@ -14,6 +14,8 @@ global_storage(struct lowering *l, struct global *global)
         return global->storage = (struct storage){ HELD_BLOCK, .first = v->block->first, .global = global };
     if (v->storage == STORAGE_UNIFORM)
         return global->storage = (struct storage){ HELD_UNIFORM, .first = v->place, .global = global };
+    if (is_in_patch(l, v))
+        return global->storage = (struct storage){ HELD_PATCH, .global = global };
     if (v->storage == STORAGE_IN || v->storage == STORAGE_SYSTEM)
         return global->storage = (struct storage){ HELD_INPUT, .global = global };
     if (v->initializer && !v->written)
@@ -128,7 +130,7 @@ write_output(struct lowering *l, struct global *output)
 static bool
 is_to_be_written(const struct lowering *l, const struct link_variable *v)
 {
-    return v->storage == STORAGE_OUT && v->place != NOT_PLACED &&
+    return v->storage == STORAGE_OUT && v->place != NOT_PLACED && !is_in_patch(l, v) &&
            (v->is_live || (v->written && (v->stages || lowered_stage(l) == IVY_STAGE_GEOMETRY)));
 }
 

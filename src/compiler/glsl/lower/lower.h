@@ -16,7 +16,7 @@ struct place {
     ir_value index;
     uint32_t stride;
 
-    ir_value vertex;      /* of a geometry input */
+    ir_value vertex;      /* of an array of vertices */
     ir_value block_index; /* in an array of uniform blocks, if it is known only at run time */
     ir_value component;   /* known only at run time */
     uint8_t swizzle;
@@ -76,6 +76,12 @@ lowered_stage(const struct lowering *l)
     return l->stage->declared.stage;
 }
 
+static inline bool
+is_in_patch(const struct lowering *l, const struct link_variable *v)
+{
+    return BIT(lowered_stage(l)) & (v->storage == STORAGE_IN ? TCS | TES : v->storage == STORAGE_OUT ? TCS : 0);
+}
+
 static inline ir_value *
 new_slots(struct lowering *l, uint32_t count)
 {
@@ -111,6 +117,10 @@ ir_value load_uniform(struct lowering *l, const struct place *place, unsigned wi
 ir_value load_block(struct lowering *l, const struct place *place, unsigned width);
 ir_value load_input(struct lowering *l, const struct place *place, unsigned width);
 void write_outputs(struct lowering *l);
+
+/* patch.c */
+ir_value load_patch(struct lowering *l, const struct place *place, unsigned width);
+void store_patch(struct lowering *l, const struct place *place, ir_value value);
 
 /* statement.c, call.c, texture.c */
 void lower_statements(struct lowering *l, const struct stmt *list);

@@ -71,6 +71,7 @@ load_whole_vector(struct lowering *l, const struct place *place, unsigned width)
     case HELD_ARRAY: return ir_lanes(ir_load(l->b, storage->first, array_index(l, place)), 0, width);
     case HELD_UNIFORM: return load_uniform(l, place, width);
     case HELD_BLOCK: return load_block(l, place, width);
+    case HELD_PATCH: return load_patch(l, place, width);
     default: return load_input(l, place, width);
     }
 }
@@ -104,6 +105,10 @@ store_vector(struct lowering *l, const struct place *place, ir_value value)
 {
     bool is_swizzled = place->vector_width && !place->component;
 
+    if (place->storage.holder == HELD_PATCH) {
+        store_patch(l, place, value);
+        return;
+    }
     if (place->component)
         value = ir_insert_dynamic(l->b, load_whole_vector(l, place, place->vector_width), value, place->component);
     if (place->storage.holder == HELD_ARRAY) {
@@ -113,6 +118,14 @@ store_vector(struct lowering *l, const struct place *place, ir_value value)
     ir_variable variable = item(&place->storage, place->slot);
     ir_write(l->b, variable,
              is_swizzled ? ir_insert(l->b, ir_read_variable(l->b, variable), value, place->swizzle) : value);
+}
+
+static bool
+awaits_vertex(const struct place *place)
+{
+    unsigned holder = place->storage.holder;
+
+    return (holder == HELD_INPUT || holder == HELD_PATCH) && place->storage.global->is_per_vertex && !place->vertex;
 }
 
 static bool
@@ -135,7 +148,7 @@ load_parts(struct lowering *l, const struct place *place, ir_value *values, stru
     }
     for (uint32_t i = 0; i < part_count(place->type); i++) {
         struct place part = *place;
-        if (place->storage.holder == HELD_INPUT && place->storage.global->is_per_vertex && !place->vertex) {
+        if (awaits_vertex(place)) {
             part.type = part.type->element;
             part.vertex = ir_uint(l->b, i);
         } else {
@@ -233,14 +246,14 @@ pick_component_dynamically(struct lowering *l, struct place *place, ir_value ind
     place->component = index;
 }
 
-/* Only arrays, uniforms and blocks take an offset at run time, so anything else is first copied to one. */
+/* Only arrays, uniforms, blocks and patches take an offset at run time, so anything else is first copied to one. */
 static void
 make_addressable(struct lowering *l, struct place *place)
 {
     enum { LARGEST_COPIED_CONSTANT = 4 };
     unsigned holder = place->storage.holder;
 
-    if (holder == HELD_ARRAY || holder == HELD_UNIFORM ||
+    if (holder == HELD_ARRAY || holder == HELD_UNIFORM || holder == HELD_PATCH ||
         (holder == HELD_BLOCK && !(place->storage.global->v->row_major && is_matrix(place->type))))
         return;
     if (holder == HELD_CONSTANT && place->type->slots > LARGEST_COPIED_CONSTANT) {
@@ -280,15 +293,14 @@ pick_block(struct lowering *l, struct place *place, ir_value index)
     place->block_index = place->block_index ? ir_alu2(l->b, IR_IADD, place->block_index, blocks) : blocks;
 }
 
-/* The outermost index of a geometry input or of an array of uniform blocks is no offset. */
+/* The outermost index of an array of vertices or of uniform blocks is no offset. */
 static bool
 pick_outer(struct lowering *l, struct place *place, ir_value index, uint32_t constant)
 {
     unsigned holder = place->storage.holder;
     const struct global *global = place->storage.global;
 
-    if (holder == HELD_INPUT ? !global->is_per_vertex || place->type != global->type
-                             : holder != HELD_BLOCK || !picks_block(global->v, place->type))
+    if (!awaits_vertex(place) && (holder != HELD_BLOCK || !picks_block(global->v, place->type)))
         return false;
     if (holder == HELD_BLOCK && index)
         pick_block(l, place, index);

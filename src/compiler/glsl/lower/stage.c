@@ -22,7 +22,7 @@ initialize_global(struct lowering *l, struct global *global)
         struct place initial = { global->type, { HELD_CONSTANT, .bits = v->initializer } };
         store_slots(l, &(struct place){ global->type, global_storage(l, global) }, load_slots(l, &initial));
     } else if ((v->storage == STORAGE_GLOBAL || v->storage == STORAGE_OUT) && !v->initializer &&
-               (v->used || v->is_live) && global->type->slots <= MAX_TYPE_SLOTS) {
+               (v->used || v->is_live) && !is_in_patch(l, v) && global->type->slots <= MAX_TYPE_SLOTS) {
         store_zeros(l, &(struct place){ global->type, global_storage(l, global) });
     }
 }

@@ -148,7 +148,7 @@ add_shader(struct merged_stage *stage, struct merged_shader *shader)
     for (uint32_t i = 0; i < unit->globals.count; i++) {
         const struct variable *variable = unit->globals.items[i];
 
-        /* The predefined gl_in is no declaration of the shader's. */
+        /* The predefined gl_in and gl_out are no declarations of the shader's. */
         if (variable->block && !variables[i]->block)
             describe_block(stage->arena, variable->block, variables);
         if (!variable->hidden)
@@ -163,7 +163,8 @@ check_per_vertex(const struct merged_stage *stage, const struct translation_unit
     array_foreach (block, &stage->declared.blocks) {
         for (uint32_t i = 0; (*block)->members[0]->is_builtin && i < unit->globals.count; i++) {
             const struct variable *v = unit->globals.items[i];
-            bool is_member = v->is_builtin && !v->patch && v->slot != IR_SLOT_LAYER && v->slot != IR_SLOT_PRIMITIVE_ID;
+            bool is_member = v->is_builtin && !v->patch && v->slot != IR_SLOT_LAYER && v->slot != IR_SLOT_VIEWPORT &&
+                             v->slot != IR_SLOT_PRIMITIVE_ID;
             if (is_member && v->used && v->storage == (*block)->storage && !v->redeclared)
                 link_error(stage->linker, "gl_PerVertex must be declared alike in each %s shader that uses it",
                            name_of_stage(stage));

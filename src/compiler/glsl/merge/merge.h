@@ -13,7 +13,8 @@ enum holder {
     HELD_BLOCK,     /* `global`, in the program's block `first` */
     HELD_INPUT,     /* `global` */
     HELD_ALIAS,     /* a parameter that stands for `place` */
-    HELD_VARIABLES, /* an ir_variable for each slot; this and the next can be written */
+    HELD_VARIABLES, /* an ir_variable for each slot; this and the rest can be written */
+    HELD_PATCH,     /* `global`, an input or output of a tessellation stage that is memory */
     HELD_ARRAY,     /* IR array `first`, of `width` components */
 };
 

@@ -20,7 +20,8 @@ check_block_qualifiers(struct parser *p, const struct block *block, const struct
         allow_qualifiers(p, q, QUALIFIER(UNIFORM), LAYOUT_PACKING | LAYOUT_MATRIX | LAYOUT_BINDING, "a uniform block");
     } else {
         require(p, FEATURE_IO_BLOCKS, "a block of inputs or outputs");
-        allow_qualifiers(p, q, QUALIFIER(IN) | QUALIFIER(OUT), LAYOUT_LOCATION, "a block of inputs or outputs");
+        allow_qualifiers(p, q, QUALIFIER(IN) | QUALIFIER(OUT) | QUALIFIER(PATCH),
+                         LAYOUT_LOCATION | stream_layout(p, block->storage), "a block of inputs or outputs");
         if (stage_of(p) == (block->storage == STORAGE_IN ? IVY_STAGE_VERTEX : IVY_STAGE_FRAGMENT))
             error_here(p, "vertex inputs and fragment outputs cannot be in blocks");
     }
@@ -81,12 +82,15 @@ parse_members(struct parser *p, struct block *block, bool row_major, member_list
 
         declare_member(p, block, name, members->count);
         member->block = block;
+        member->patch = block->patch;
         member->precision = resolve_precision(p, &q, base);
         member->row_major = q.layout & LAYOUT_MATRIX ? q.row_major : row_major;
         if (block->storage == STORAGE_UNIFORM)
             allow_qualifiers(p, &q, QUALIFIER(UNIFORM) | PRECISION_QUALIFIERS, LAYOUT_MATRIX, "a block's member");
         else
             qualify_interface(p, member, &q);
+        if (members->count && member->patch != members->items[0]->patch)
+            error_here(p, "a block's members must all be `patch`, or none");
         array_push(p->arena, members, member);
     } while (accept_token(p, TOKEN_COMMA));
     expect(p, TOKEN_SEMICOLON);
@@ -103,13 +107,13 @@ bind_builtin(struct parser *p, struct name *name, struct symbol symbol)
 static void
 redeclare_per_vertex(struct parser *p, struct block *block, uint32_t first_member)
 {
-    bool is_input = block->storage == STORAGE_IN;
+    bool is_input = block->storage == STORAGE_IN, is_arrayed = holds_vertices(p, block->storage, false);
 
-    if (is_input && (stage_of(p) != IVY_STAGE_GEOMETRY || !block->instance || strcmp(block->instance->text, "gl_in")))
-        error_here(p, "gl_PerVertex is an input only as a geometry shader's gl_in[]");
+    if (is_arrayed ? strcmp(block->instance->text, is_input ? "gl_in" : "gl_out") : is_input)
+        error_here(p, "gl_PerVertex is an input only as gl_in[], and a control shader's output only as gl_out[]");
     if (block->inner_dimensions)
         error_here(p, "gl_PerVertex is no array of arrays");
-    if (!is_input && block->instance)
+    if (!is_arrayed && block->instance)
         error_here(p, "the output gl_PerVertex has no instance name");
     for (uint32_t i = 0; i < first_member; i++) {
         struct variable *old = p->unit->globals.items[i];
@@ -120,9 +124,9 @@ redeclare_per_vertex(struct parser *p, struct block *block, uint32_t first_membe
         old->hidden = true;
     }
     p->redeclared_outputs |= !is_input;
-    if (is_input)
+    if (is_arrayed)
         bind_builtin(p, block->instance, (struct symbol){ SYMBOL_BLOCK, .block = block });
-    for (uint32_t i = 0; !is_input && i < block->member_count; i++)
+    for (uint32_t i = 0; !is_arrayed && i < block->member_count; i++)
         bind_builtin(p, block->members[i]->name, (struct symbol){ SYMBOL_VARIABLE, .variable = block->members[i] });
 }
 
@@ -136,7 +140,7 @@ in_each_block(struct parser *p, const struct type *shape, const struct type *mem
 static void
 parse_instance(struct parser *p, struct block *block)
 {
-    bool per_vertex_input = block->storage == STORAGE_IN && stage_of(p) == IVY_STAGE_GEOMETRY;
+    bool is_arrayed = holds_vertices(p, block->storage, block->members[0]->patch && !is_per_vertex(block));
     const struct type *shape = INT_TYPE;
 
     if (p->token.kind == TOKEN_IDENTIFIER) {
@@ -148,8 +152,9 @@ parse_instance(struct parser *p, struct block *block)
     block->is_array = is_array(shape);
     block->length = shape->length;
     block->inner_dimensions = MAX(shape->nesting, 1) - 1;
-    if (per_vertex_input && !block->is_array)
-        error_here(p, "a geometry shader's input block must be an array");
+    if (is_arrayed && !block->is_array)
+        error_here(p, "a %s shader's %s block must be an array", stage_names[stage_of(p)],
+                   block->storage == STORAGE_IN ? "input" : "output");
     if (block->is_array && !block->length && block->storage == STORAGE_UNIFORM)
         error_here(p, "an array of uniform blocks needs a size");
     if (block->binding >= 0 && (int64_t)block->binding + element_count(shape) > MAX_COMBINED_BLOCKS)
@@ -176,6 +181,8 @@ parse_block(struct parser *p, const struct qualifiers *q)
     block->packing = q->layout & LAYOUT_PACKING ? q->packing : p->uniform_defaults.packing;
     block->binding = q->layout & LAYOUT_BINDING ? q->binding : -1;
     check_block_qualifiers(p, block, q);
+    block->stream = stream_of(p, q, p->default_stream);
+    block->patch = is_patch(p, q, block->storage);
     if (++p->block_count > MAX_BLOCK_DECLARATIONS)
         error_at(p, at, "a shader is limited to %d blocks", MAX_BLOCK_DECLARATIONS);
     advance(p);
@@ -195,8 +202,7 @@ parse_block(struct parser *p, const struct qualifiers *q)
         declare_symbol(p, block->instance, SYMBOL_BLOCK, at)->block = block;
     for (uint32_t i = 0; !block->instance && !is_per_vertex(block) && i < members.count; i++)
         declare_symbol(p, members.items[i]->name, SYMBOL_VARIABLE, at)->variable = members.items[i];
-    if (block->storage == STORAGE_IN && stage_of(p) == IVY_STAGE_GEOMETRY)
-        size_geometry_inputs(p, members.items, members.count);
+    size_vertex_arrays(p, members.items, members.count);
 
     block->name->names_block = true;
     struct block **last = &p->unit->blocks;

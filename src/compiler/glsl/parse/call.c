@@ -296,6 +296,7 @@ make_call(struct parser *p, struct name *name, struct expr **arguments, uint32_t
             check_interpolant(p, arguments[0], at);
         if (c->builtin->lower == build_vote)
             call->cost = UINT8_MAX; /* only the lanes that reach it may vote */
+        check_stage_call(p, call, at);
         if (c->signature.outputs || call->type == &void_type)
             call->flags = EXPR_HAS_EFFECT;
         if ((!has(p, FEATURE_120_OR_ES) && !options()->allow_glsl_builtin_const_expression) ||

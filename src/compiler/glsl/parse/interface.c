@@ -103,14 +103,34 @@ check_invariant(struct parser *p, const struct variable *variable)
         error_here(p, "`%s` does not pass between stages, so it cannot be invariant", variable->name->text);
 }
 
+uint32_t
+stream_layout(const struct parser *p, enum storage_class storage)
+{
+    return stage_of(p) == IVY_STAGE_GEOMETRY && storage == STORAGE_OUT ? LAYOUT_STREAM : 0;
+}
+
+bool
+is_patch(struct parser *p, const struct qualifiers *q, enum storage_class storage)
+{
+    if (q->keywords & QUALIFIER(PATCH) &&
+        stage_of(p) != (storage == STORAGE_OUT ? IVY_STAGE_TESS_CONTROL : IVY_STAGE_TESS_EVALUATION))
+        error_here(p, "`patch` applies only to what passes between the tessellation stages");
+    return q->keywords & QUALIFIER(PATCH);
+}
+
 static void
 qualify_varying(struct parser *p, struct variable *variable, const struct qualifiers *q)
 {
     const struct type *type = variable->type;
     bool has_integers = type->contains & (BIT(TYPE_INT) | BIT(TYPE_UINT));
 
-    allow_qualifiers(p, q, ~(QUALIFIER(CONST) | QUALIFIER(UNIFORM)), LAYOUT_LOCATION | LAYOUT_COMPONENT,
+    allow_qualifiers(p, q, ~(QUALIFIER(CONST) | QUALIFIER(UNIFORM)),
+                     LAYOUT_LOCATION | LAYOUT_COMPONENT | stream_layout(p, variable->storage),
                      "what passes between stages");
+    variable->stream = stream_of(p, q, variable->block ? variable->block->stream : p->default_stream);
+    variable->patch |= is_patch(p, q, variable->storage);
+    if (variable->block && variable->stream != variable->block->stream)
+        error_here(p, "a member's stream must be its block's");
     variable->interpolation = interpolation_of(q);
     variable->centroid = q->keywords & QUALIFIER(CENTROID);
     variable->sample = q->keywords & QUALIFIER(SAMPLE);
@@ -124,35 +144,6 @@ qualify_varying(struct parser *p, struct variable *variable, const struct qualif
         refuse_type(p, variable, "what passes between stages");
     if (has_integers && variable->interpolation != INTERPOLATE_FLAT && stage_of(p) == IVY_STAGE_FRAGMENT)
         error_here(p, "`%s` holds integers, so it must be flat", variable->name->text);
-}
-
-static void
-size_geometry_input(struct parser *p, struct variable *variable, uint32_t vertices)
-{
-    if (variable->type->length && variable->type->length != vertices)
-        error_here(p, "`%s` has %u vertices, but the other inputs have %u", variable->name->text,
-                   variable->type->length, vertices);
-    if (!variable->type->length)
-        variable->type = sized_array(p, variable->type->element, vertices);
-    if (variable->block)
-        variable->block->length = vertices;
-    if (variable->used_vertices > vertices)
-        error_here(p, "`%s` is indexed past its %u vertices", variable->name->text, vertices);
-}
-
-/* The input primitive sizes every input. Until it is known, those with a size must agree. */
-void
-size_geometry_inputs(struct parser *p, struct variable *const *variables, uint32_t count)
-{
-    uint32_t from_layout = primitive_vertex_count(p->unit->layout.input_primitive);
-
-    for (uint32_t i = 0; i < count; i++) {
-        struct variable *variable = variables[i];
-        if (variable->storage != STORAGE_IN || !variable->outer_array || (!from_layout && !variable->type->length))
-            continue;
-        p->input_vertices = from_layout ?: p->input_vertices ?: variable->type->length;
-        size_geometry_input(p, variable, p->input_vertices);
-    }
 }
 
 void
@@ -172,11 +163,12 @@ qualify_interface(struct parser *p, struct variable *variable, const struct qual
     take_location(p, variable, q);
     if ((variable->invariant = q->keywords & QUALIFIER(INVARIANT)))
         check_invariant(p, variable);
-    if (is_input && stage_of(p) == IVY_STAGE_GEOMETRY && !variable->block) {
+    if (holds_vertices(p, variable->storage, variable->patch) && !variable->block) {
         if (!is_array(variable->type))
-            error_here(p, "`%s`: a geometry shader's input must be an array", variable->name->text);
+            error_here(p, "`%s`: a %s shader's %s must be an array", variable->name->text, stage_names[stage_of(p)],
+                       is_input ? "input" : "output");
         variable->outer_array = true;
-        size_geometry_inputs(p, &variable, 1);
+        size_vertex_arrays(p, &variable, 1);
     }
 }
 

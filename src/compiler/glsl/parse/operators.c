@@ -210,11 +210,13 @@ repeats_component(const struct expr *swizzle)
 void
 mark_written(struct parser *p, const struct expr *target, struct location at)
 {
+    const struct expr *first_index = NULL;
     unsigned elements = UINT8_MAX;
 
     for (; target->kind >= EXPR_FIELD && target->kind <= EXPR_SWIZZLE; target = target->left) {
         bool is_element = target->kind == EXPR_INDEX && target->right->kind == EXPR_CONSTANT;
         elements = is_element ? BIT(*target->right->value % 8) : UINT8_MAX;
+        first_index = target->kind == EXPR_INDEX ? target->right : NULL;
         if (target->kind == EXPR_SWIZZLE && repeats_component(target))
             error_at(p, at, "a swizzle that is written cannot repeat a component");
     }
@@ -222,6 +224,7 @@ mark_written(struct parser *p, const struct expr *target, struct location at)
         error_at(p, at, "only a variable that is not constant can be written");
     if (target->variable->read_only)
         error_at(p, at, "`%s` cannot be written", target->variable->name->text);
+    check_vertex_write(p, target->variable, first_index, at);
     target->variable->written = true;
     target->variable->written_elements |= elements;
 }

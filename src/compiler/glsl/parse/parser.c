@@ -154,6 +154,7 @@ parse_translation_unit(struct parser *p, const char *source, size_t length)
     if (!has(p, stage_feature(stage_of(p))))
         missing_feature(p, stage_feature(stage_of(p)),
                         arena_printf(&p->pp.scratch, "the %s stage", stage_names[stage_of(p)]));
+    check_barriers(p);
     if (stage_of(p) == IVY_STAGE_FRAGMENT)
         check_colour_outputs(p);
     p->unit->language = p->pp.language;

@@ -38,6 +38,12 @@ enum layout_flag {
     LAYOUT_BLEND = 1 << 8,
     LAYOUT_EARLY_TESTS = 1 << 9,
     LAYOUT_COMPONENT = 1 << 20,
+    LAYOUT_POINT_MODE = 1 << 25,
+    LAYOUT_INVOCATIONS = 1 << 26,
+    LAYOUT_STREAM = 1 << 27,
+    LAYOUT_VERTICES = 1 << 28,
+    LAYOUT_SPACING = 1 << 29,
+    LAYOUT_WINDING = 1 << 24,
     LAYOUT_DEPTH = 1 << 30,
 };
 
@@ -56,6 +62,7 @@ struct qualifiers {
     int32_t component;
     int32_t location, index, binding, max_vertices, packing, row_major, primitive, coord, blend, early_tests;
     int32_t depth;
+    int32_t invocations, stream, vertices, spacing, winding, point_mode;
 };
 
 struct member_table {
@@ -83,7 +90,8 @@ struct parser {
     struct stmt **next_initializer;
 
     struct qualifiers uniform_defaults;
-    uint32_t input_vertices; /* that a geometry shader's inputs have, once one has a size */
+    uint32_t vertices[2]; /* that the arrays of inputs and of outputs have, once one has a size */
+    unsigned default_stream, barrier_count;
     bool redeclared_outputs; /* gl_PerVertex */
     struct constant_evaluator *evaluator;
 };
@@ -184,9 +192,20 @@ struct expr *parse_condition(struct parser *p, struct stmt **declaration);
 /* interface.c */
 enum storage_class interface_storage(struct parser *p, const struct qualifiers *q);
 void qualify_interface(struct parser *p, struct variable *variable, const struct qualifiers *q);
+uint32_t stream_layout(const struct parser *p, enum storage_class storage);
+bool is_patch(struct parser *p, const struct qualifiers *q, enum storage_class storage);
 void qualify_existing(struct parser *p, const struct qualifiers *q);
 void redeclare(struct parser *p, struct variable *old, const struct type *type, const struct qualifiers *q);
-void size_geometry_inputs(struct parser *p, struct variable *const *variables, uint32_t count);
+
+/* stage_layout.c */
+void declare_vertex_layout(struct parser *p, const struct qualifiers *q);
+bool holds_vertices(const struct parser *p, enum storage_class storage, bool patch);
+void size_vertex_arrays(struct parser *p, struct variable *const *variables, uint32_t count);
+void check_vertex_write(struct parser *p, const struct variable *variable, const struct expr *index,
+                        struct location at);
+unsigned stream_of(struct parser *p, const struct qualifiers *q, unsigned otherwise);
+void check_stage_call(struct parser *p, const struct expr *call, struct location at);
+void check_barriers(struct parser *p);
 
 /* locations.c */
 void take_location(struct parser *p, struct variable *variable, const struct qualifiers *q);

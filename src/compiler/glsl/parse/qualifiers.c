@@ -6,12 +6,12 @@
 #include "compiler/glsl/parse/parser.h"
 
 static const char *const qualifier_names[] = {
-    "layout",    "precise", "invariant", "smooth", "flat", "noperspective", "centroid", "sample",  "const",
+    "layout",    "precise", "invariant", "smooth", "flat", "noperspective", "centroid", "sample",  "patch", "const",
     "attribute", "varying", "uniform",   "in",     "out",  "inout",         "lowp",     "mediump", "highp",
 };
 
 /* Before 420pack they come in this order. Two of one rank never go together. */
-static const uint8_t qualifier_ranks[] = { 0, 1, 2, 3, 3, 3, 4, 4, 5, 6, 6, 6, 6, 6, 6, 7, 7, 7 };
+static const uint8_t qualifier_ranks[] = { 0, 1, 2, 3, 3, 3, 4, 4, 4, 5, 6, 6, 6, 6, 6, 6, 7, 7, 7 };
 enum { RANK_CENTROID = 4, TAKES_VALUE = -1 };
 
 #define LAYOUT(name, flag, member, value, feature)                                         \
@@ -30,7 +30,7 @@ static const struct layout_word {
     LAYOUT("component", COMPONENT, component, TAKES_VALUE, ENHANCED_LAYOUTS),
     LAYOUT("index", INDEX, index, TAKES_VALUE, DUAL_SOURCE),
     LAYOUT("binding", BINDING, binding, TAKES_VALUE, 420PACK_OR_ES31),
-    LAYOUT("max_vertices", MAX_VERTICES, max_vertices, TAKES_VALUE, 150_DESKTOP),
+    LAYOUT("max_vertices", MAX_VERTICES, max_vertices, TAKES_VALUE, GEOMETRY),
     LAYOUT("shared", PACKING, packing, PACKING_SHARED, UNIFORM_BLOCKS),
     LAYOUT("packed", PACKING, packing, PACKING_PACKED, UNIFORM_BLOCKS),
     LAYOUT("std140", PACKING, packing, PACKING_STD140, UNIFORM_BLOCKS),
@@ -43,13 +43,24 @@ static const struct layout_word {
     LAYOUT("depth_greater", DEPTH, depth, 1, CONSERVATIVE_DEPTH),
     LAYOUT("depth_less", DEPTH, depth, 2, CONSERVATIVE_DEPTH),
     LAYOUT("depth_unchanged", DEPTH, depth, 3, CONSERVATIVE_DEPTH),
-    LAYOUT("points", PRIMITIVE, primitive, GL_POINTS, 150_DESKTOP),
-    LAYOUT("lines", PRIMITIVE, primitive, GL_LINES, 150_DESKTOP),
-    LAYOUT("lines_adjacency", PRIMITIVE, primitive, GL_LINES_ADJACENCY, 150_DESKTOP),
-    LAYOUT("line_strip", PRIMITIVE, primitive, GL_LINE_STRIP, 150_DESKTOP),
-    LAYOUT("triangles", PRIMITIVE, primitive, GL_TRIANGLES, 150_DESKTOP),
-    LAYOUT("triangles_adjacency", PRIMITIVE, primitive, GL_TRIANGLES_ADJACENCY, 150_DESKTOP),
-    LAYOUT("triangle_strip", PRIMITIVE, primitive, GL_TRIANGLE_STRIP, 150_DESKTOP),
+    LAYOUT("points", PRIMITIVE, primitive, GL_POINTS, GEOMETRY),
+    LAYOUT("lines", PRIMITIVE, primitive, GL_LINES, GEOMETRY),
+    LAYOUT("lines_adjacency", PRIMITIVE, primitive, GL_LINES_ADJACENCY, GEOMETRY),
+    LAYOUT("line_strip", PRIMITIVE, primitive, GL_LINE_STRIP, GEOMETRY),
+    LAYOUT("triangles", PRIMITIVE, primitive, GL_TRIANGLES, IO_BLOCKS),
+    LAYOUT("triangles_adjacency", PRIMITIVE, primitive, GL_TRIANGLES_ADJACENCY, GEOMETRY),
+    LAYOUT("triangle_strip", PRIMITIVE, primitive, GL_TRIANGLE_STRIP, GEOMETRY),
+    LAYOUT("invocations", INVOCATIONS, invocations, TAKES_VALUE, INVOCATIONS),
+    LAYOUT("stream", STREAM, stream, TAKES_VALUE, STREAMS),
+    LAYOUT("vertices", VERTICES, vertices, TAKES_VALUE, TESSELLATION),
+    LAYOUT("quads", PRIMITIVE, primitive, GL_QUADS, TESSELLATION),
+    LAYOUT("isolines", PRIMITIVE, primitive, GL_ISOLINES, TESSELLATION),
+    LAYOUT("equal_spacing", SPACING, spacing, GL_EQUAL, TESSELLATION),
+    LAYOUT("fractional_odd_spacing", SPACING, spacing, GL_FRACTIONAL_ODD, TESSELLATION),
+    LAYOUT("fractional_even_spacing", SPACING, spacing, GL_FRACTIONAL_EVEN, TESSELLATION),
+    LAYOUT("cw", WINDING, winding, GL_CW, TESSELLATION),
+    LAYOUT("ccw", WINDING, winding, GL_CCW, TESSELLATION),
+    LAYOUT("point_mode", POINT_MODE, point_mode, true, TESSELLATION),
     /* In the order of enum ivy_advanced_blend. */
     LAYOUT("blend_support_all_equations", BLEND, blend, 0xfffe, ADVANCED_BLEND),
     BLEND("multiply", 1),
@@ -169,42 +180,6 @@ allow_qualifiers(struct parser *p, const struct qualifiers *q, uint32_t keywords
     }
 }
 
-static void
-set_once(struct parser *p, int32_t *setting, int32_t value, const char *what)
-{
-    if (*setting >= 0 && *setting != value)
-        error_here(p, "%s contradicts an earlier layout", what);
-    *setting = value;
-}
-
-static void
-declare_geometry_layout(struct parser *p, const struct qualifiers *q)
-{
-    struct stage_layout *layout = &p->unit->layout;
-
-    if (q->keywords & QUALIFIER(IN)) {
-        allow_qualifiers(p, q, QUALIFIER(IN), LAYOUT_PRIMITIVE, "a geometry shader's inputs");
-        if (!q->layout || !primitive_vertex_count(q->primitive))
-            error_here(p, "the input primitive must be points, lines or triangles, with or without adjacency");
-        bool is_new = layout->input_primitive < 0;
-        set_once(p, &layout->input_primitive, q->primitive, "the input primitive");
-        if (is_new)
-            size_geometry_inputs(p, p->unit->globals.items, p->unit->globals.count);
-        return;
-    }
-    allow_qualifiers(p, q, QUALIFIER(OUT), LAYOUT_PRIMITIVE | LAYOUT_MAX_VERTICES, "a geometry shader's outputs");
-    if (q->layout & LAYOUT_PRIMITIVE) {
-        if (primitive_vertex_count(q->primitive) > 1)
-            error_here(p, "the output primitive must be points, line_strip or triangle_strip");
-        set_once(p, &layout->output_primitive, q->primitive, "the output primitive");
-    }
-    if (q->layout & LAYOUT_MAX_VERTICES) {
-        if (q->max_vertices > MAX_GEOMETRY_OUTPUT_VERTICES)
-            error_here(p, "max_vertices is limited to %d", MAX_GEOMETRY_OUTPUT_VERTICES);
-        set_once(p, &layout->max_vertices, q->max_vertices, "max_vertices");
-    }
-}
-
 /* `layout(...) uniform;`, `in;` or `out;` */
 void
 declare_defaults(struct parser *p, const struct qualifiers *q)
@@ -217,8 +192,8 @@ declare_defaults(struct parser *p, const struct qualifiers *q)
             p->uniform_defaults.packing = q->packing;
         if (q->layout & LAYOUT_MATRIX)
             p->uniform_defaults.row_major = q->row_major;
-    } else if (stage_of(p) == IVY_STAGE_GEOMETRY) {
-        declare_geometry_layout(p, q);
+    } else if (stage_traits[stage_of(p)].arrayed_inputs) {
+        declare_vertex_layout(p, q);
     } else if (stage_of(p) == IVY_STAGE_VERTEX) {
         allow_qualifiers(p, q, 0, 0, "a whole vertex shader");
     } else if (q->keywords & QUALIFIER(IN)) {

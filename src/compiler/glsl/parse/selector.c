@@ -47,8 +47,10 @@ static void
 check_dynamic_index(struct parser *p, const struct expr *array, struct location at)
 {
     struct variable *variable = root_variable(array);
+    bool awaits_vertices = array->kind == EXPR_VARIABLE && variable->storage == STORAGE_OUT &&
+                           holds_vertices(p, STORAGE_OUT, variable->patch);
 
-    if (is_unsized(array->type))
+    if (is_unsized(array->type) && !awaits_vertices)
         error_at(p, at, "an array with no size needs a constant index");
     if (without_array(array->type)->base == TYPE_SAMPLER && has(p, FEATURE_130) && !has(p, FEATURE_GPU_SHADER5))
         error_at(p, at, "an array of samplers needs a constant index");

@@ -35,6 +35,7 @@ static const struct {
     KEYWORD("mediump", MEDIUMP, 130_OR_ES, 120),
     KEYWORD("noperspective", NOPERSPECTIVE, NOPERSPECTIVE, ES3),
     KEYWORD("out", OUT, ALWAYS, NEVER),
+    KEYWORD("patch", PATCH, TESSELLATION, ES3),
     KEYWORD("precise", PRECISE, GPU_SHADER5, NEVER),
     KEYWORD("precision", PRECISION, 130_OR_ES, 120),
     KEYWORD("return", RETURN, ALWAYS, NEVER),
@@ -65,7 +66,6 @@ static const struct {
                    "iimage2DArray uimage1DArray uimage2DArray imageBuffer iimageBuffer uimageBuffer" },
     { FEATURE_130_DESKTOP, "row_major image1DShadow image2DShadow image1DArrayShadow image2DArrayShadow" },
     { FEATURE_ES3, "coherent restrict readonly writeonly resource atomic_uint" },
-    { FEATURE_400_OR_ES3, "patch" },
     { FEATURE_400, "dmat2 dmat3 dmat4 dmat2x2 dmat2x3 dmat2x4 dmat3x2 dmat3x3 dmat3x4 dmat4x2 dmat4x3 dmat4x4" },
 };
 

@@ -15,7 +15,7 @@ crop(const struct gl_texture *texture, unsigned corner, float coordinate[2])
 void
 gl_DrawTexfOES(struct gl_context *ctx, GLfloat x, GLfloat y, GLfloat z, GLfloat width, GLfloat height)
 {
-    const float *range = ctx->viewport.depth_range;
+    const struct ivy_viewport *view = ctx->viewport.views;
     struct pixel_corner corners[4];
     struct pixel_pass pass;
     struct gl_frame frame;
@@ -27,9 +27,11 @@ gl_DrawTexfOES(struct gl_context *ctx, GLfloat x, GLfloat y, GLfloat z, GLfloat 
     if (!gl_get_frame(ctx, GL_FOR_DRAWING, &frame))
         return;
     for (unsigned i = 0; i < 4; i++) {
-        corners[i] = (struct pixel_corner){ { 2 * (i & 1 ? x + width : x) / (float)frame.width - 1,
-                                              2 * (i & 2 ? y + height : y) / (float)frame.height - 1,
-                                              2 * (range[0] + CLAMP(z, 0, 1) * (range[1] - range[0])) - 1 } };
+        corners[i] = (struct pixel_corner){
+            { 2 * (i & 1 ? x + width : x) / (float)frame.width - 1,
+              2 * (i & 2 ? y + height : y) / (float)frame.height - 1,
+              2 * (view->near_depth + CLAMP(z, 0, 1) * (view->far_depth - view->near_depth)) - 1 }
+        };
         for (unsigned unit = 0; unit < LEGACY_UNITS; unit++)
             crop(ctx->texture.units[unit].textures[SAMPLER_2D], i, corners[i].texcoords[unit]);
     }

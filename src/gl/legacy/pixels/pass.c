@@ -77,7 +77,7 @@ pixel_pass_begin(struct pixel_pass *pass, struct gl_context *ctx, const struct g
     pass->polygon = (struct gl_polygon_state){ .front_face = GL_CCW, .modes = { GL_FILL, GL_FILL } };
     pass->shading = (struct gl_shading_state){ GL_FLAT, GL_LAST_VERTEX_CONVENTION, GL_FALSE };
     pass->clip = (struct gl_clip_state){ .depth_clamp = true };
-    pass->viewport = (struct gl_viewport_state){ { 0, 0, frame->width, frame->height }, { 0, 1 } };
+    pass->viewport = (struct gl_viewport_state){ { { 0, 0, frame->width, frame->height, 0, 1 } } };
     pass->color = ctx->color;
     pass->depth = ctx->depth;
     pass->stencil = ctx->stencil;
