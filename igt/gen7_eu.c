@@ -7,15 +7,6 @@
 
 #include "lib/lanes.h"
 
-#define ACC(type) ((struct isa_operand){ ISA_ARF, type, ISA_ARF_ACC, 0, 8, 8, 1 })
-#define WORDS(nr, half) ((struct isa_operand){ ISA_GRF, ISA_UW, nr, 2 * (half), 16, 8, 2 })
-#define INT(value) isa_imm(ISA_D, value)
-#define TEST(how, a, b)                                                                                  \
-    OP(CMP, 8, .condition = ISA_COND_##how, .thread_control = ISA_THREAD_SWITCH, .dst = isa_null(ISA_D), \
-       .src = { a, b })
-#define ADD_TO(nr, value) OP(ADD, 8, .dst = D(nr), .src = { D(nr), INT(value) })
-#define WHEN .predicate = ISA_PRED_NORMAL
-
 static void
 conversions(void)
 {

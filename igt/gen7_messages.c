@@ -278,8 +278,41 @@ target_depth(void)
     check_equal(draw.target.buffer.map[1], 0);
 }
 
-SUBTESTS({ "sample-filters", sample_filters }, { "sample-derivatives", sample_derivatives },
-         { "sample-bias", sample_bias }, { "sample-gradients", sample_gradients }, { "sample-shadow", sample_shadow },
+/* The first of two writes has no header, and so goes to target 0. */
+static void
+target_pair(void)
+{
+    struct kernel kernel = CODE(MOV(F(124), IMM_F(1)),
+                                SEND(RENDER_CACHE, 8, isa_null(ISA_UW), 124,
+                                     isa_desc_lengths(4, 0, false) | isa_desc_rt_write(0, ISA_RT_SIMD8, false)),
+                                COPY(118, 0), COPY(119, 1), SET_DWORD(118, 2, 1), MOV(F(120), IMM_F(2)));
+    struct draw draw = { &kernel, .writes_texture = true, .target = view_create(IVY_FORMAT_R32_FLOAT, 2, 2),
+                         .texture = view_create(IVY_FORMAT_R32_FLOAT, 2, 2) };
+
+    finish_with(&kernel, SEND(RENDER_CACHE, 8, isa_null(ISA_UW), 118,
+                              isa_desc_lengths(6, 0, true) | isa_desc_rt_write(1, ISA_RT_SIMD8, true)));
+    render(&draw);
+    check_equal(draw.target.buffer.map[1], float_bits(1));
+    check_equal(draw.texture.buffer.map[1], float_bits(2));
+}
+
+/* The descriptor is a sum in the address register, and the missing v counts as 0. */
+static void
+sample_indirect(void)
+{
+    struct isa_operand address = { ISA_ARF, ISA_UD, ISA_ARF_ADDRESS, .hstride = 1 };
+    struct isa_inst send = SAMPLE(SAMPLE_L, 2, 2, false);
+    struct isa_inst sum = OP(ADD, 1, .no_mask = true, .dst = address,
+                             .src = { isa_scalar(4, 0, ISA_UD), isa_imm(ISA_UD, send.src[1].imm - 1) });
+
+    send.src[1] = (struct isa_operand){ ISA_ARF, ISA_UD, ISA_ARF_ADDRESS, .width = 1 };
+    TRY(CODE(sum, send), { {}, FLOATS(0.125f, 0.375f, 0.625f, 0.875f), INTS(1) }, RED(0, 1, 2, 3),
+        .draw = textured(HW_FILTER_NEAREST));
+}
+
+SUBTESTS({ "target-pair", target_pair }, { "sample-indirect", sample_indirect }, { "sample-filters", sample_filters },
+         { "sample-derivatives", sample_derivatives }, { "sample-bias", sample_bias },
+         { "sample-gradients", sample_gradients }, { "sample-shadow", sample_shadow },
          { "sample-shadow-level", sample_shadow_level }, { "sample-offset", sample_offset },
          { "sample-gather", sample_gather }, { "sample-load", sample_load },
          { "sample-multisampled", sample_multisampled }, { "sample-size", sample_size },

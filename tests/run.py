@@ -10,6 +10,7 @@ from collections import Counter
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
+FORMS = "piglit.forms"
 SANITIZERS = {"UBSAN_OPTIONS": "halt_on_error=1:print_stacktrace=1"}
 
 
@@ -40,7 +41,7 @@ def run_suites(folder, suites):
 
 
 def run_piglit(folder, driver, arguments, loader="dri"):
-    options = ["--strict", "--loader", loader] if driver == "ivy" else []
+    options = ["--strict", "--loader", loader, "--forms", folder / FORMS] if driver == "ivy" else []
     done = subprocess.run([folder / "ivy-run", "--device", "model", "--driver", driver, *options, sys.executable,
                            HERE / "piglit/run.py", "--driver", driver, "--commands", folder / "piglit-commands.tsv",
                            *arguments], stdout=subprocess.PIPE, text=True)
@@ -50,6 +51,13 @@ def run_piglit(folder, driver, arguments, loader="dri"):
         return Counter(failed=1)
     expected, known, unexpected = map(int, figures.groups())
     return Counter(passed=expected - known, skipped=known, failed=unexpected)
+
+
+def run_census(folder, shaders):
+    """Judges the forms of the piglit runs before it, and those of the shaders."""
+    done = subprocess.run([sys.executable, "-B", HERE / "hw/forms.py", "--build", folder, "--forms", folder / FORMS,
+                           "--shaders", shaders])
+    return Counter(failed=1) if done.returncode else Counter(passed=1)
 
 
 def main():
@@ -64,6 +72,7 @@ def main():
 
     totals = run_suites(args.optimized, ["unit", "gl", "full"] if args.full else ["unit", "gl"])
     totals += run_suites(args.sanitized, ["unit"])
+    (args.optimized / FORMS).unlink(missing_ok=True)
     if args.full and args.data:
         glsl, gl33, legacy = (Path(args.data, "piglit", f"{name}.txt") for name in ("glsl", "gl33", "legacy"))
         totals += run_piglit(args.optimized, "ivy", [glsl, gl33, legacy])
@@ -74,6 +83,8 @@ def main():
             print("Without --data, only the short piglit lists run.")
         totals += run_piglit(args.optimized, "ivy", [HERE / "piglit/ivy.txt"])
         totals += run_piglit(args.optimized, "crocus", [HERE / "piglit/crocus.txt"])
+    if args.full:
+        totals += run_census(args.optimized, Path(args.data, "shader-db/shaders") if args.data else HERE / "hw")
 
     skipped = f", {totals['skipped']} skipped" if totals["skipped"] else ""
     print(f"{totals['passed']} passed, {totals['failed']} failed{skipped}")

@@ -29,7 +29,7 @@ void *gem_map(uint32_t handle, uint32_t size, unsigned kind);
 void gem_wait(struct buffer buffer);
 uint32_t gem_context_create(void);
 
-enum { BATCH_BUFFERS = 16, BATCH_RELOCATIONS = 32 };
+enum { BATCH_BUFFERS = 32, BATCH_RELOCATIONS = 64 };
 
 /* Commands, and the state and kernels that they point to. A zeroed one with a context and flags is ready for
  * batch_begin. */

@@ -58,8 +58,7 @@ view_create(enum ivy_format format, unsigned width, unsigned height)
 #define INVALIDATIONS \
     (HW_PC_TEXTURE_INVALIDATE | HW_PC_CONSTANT_INVALIDATE | HW_PC_STATE_INVALIDATE | HW_PC_INSTRUCTION_INVALIDATE)
 
-/* A PIPE_CONTROL that writes to a buffer of its own. */
-static void
+void
 synchronize(struct batch *batch, struct buffer spare, uint32_t flags)
 {
     EMIT(batch, pipe_control, .flags = flags | HW_PC_WRITE_IMMEDIATE);
@@ -108,7 +107,7 @@ add_tables(struct batch *batch, const struct draw *draw)
     struct hw_sampler_state sampler = draw->sampler;
 
     if (draw->texture.buffer.handle)
-        table[1] = add_surface(batch, &draw->texture, false);
+        table[1] = add_surface(batch, &draw->texture, draw->writes_texture);
     sampler.border = batch_state(batch, draw->border, sizeof draw->border);
 
     uint32_t surfaces = batch_state(batch, table, sizeof table);
@@ -121,28 +120,39 @@ add_kernel(struct batch *batch, const struct kernel *kernel)
     return kernel ? batch_state(batch, kernel->code, kernel->size * 8) : 0;
 }
 
+void
+render_geometry_kernel(struct batch *batch, const struct draw *draw)
+{
+    EMIT(batch, gs, .enable = !!draw->geometry, .kernel = add_kernel(batch, draw->geometry), .grf_start = 1,
+         .read_length = 2, .vertex_slots = 4, .topology = HW_TRIANGLE_STRIP, .dispatch_mode = GS_DUAL_OBJECT);
+}
+
+void
+render_urb(struct batch *batch, const struct draw *draw)
+{
+    EMIT(batch, urb_vs, .start_8k = MAX(draw->urb_start_8k, 2), .entry_size_64b = 1, .entries = HW_MIN_VS_ENTRIES);
+    EMIT(batch, urb_hs, .start_8k = 2);
+    EMIT(batch, urb_ds, .start_8k = 2);
+    EMIT(batch, urb_gs, .start_8k = 3, .entry_size_64b = 4, .entries = draw->geometry ? 8 : 0);
+}
+
 static void
 emit_geometry(struct batch *batch, const struct draw *draw, struct tables tables, struct buffer spare)
 {
-
     EMIT(batch, push_alloc_vs, .size_kb = 0);
     EMIT(batch, push_alloc_hs, .size_kb = 0);
     EMIT(batch, push_alloc_ds, .size_kb = 0);
     EMIT(batch, push_alloc_gs, .size_kb = 0);
     EMIT(batch, push_alloc_ps, .size_kb = HW_PUSH_CONSTANT_KB);
     synchronize(batch, spare, HW_PC_CS_STALL); /* W13, W23 */
-    EMIT(batch, gs, .enable = !!draw->geometry, .kernel = add_kernel(batch, draw->geometry), .grf_start = 1,
-         .read_length = 2, .vertex_slots = 4, .topology = HW_TRIANGLE_STRIP, .dispatch_mode = GS_DUAL_OBJECT);
+    render_geometry_kernel(batch, draw);
     synchronize(batch, spare, HW_PC_DEPTH_STALL); /* W9 */
-    EMIT(batch, urb_vs, .start_8k = MAX(draw->urb_start_8k, 2), .entry_size_64b = 1, .entries = HW_MIN_VS_ENTRIES);
+    render_urb(batch, draw);
     EMIT(batch, constant_vs, .length0 = 0);
     EMIT(batch, binding_table_vs, .offset = tables.surfaces);
     EMIT(batch, samplers_vs, .offset = tables.samplers);
     EMIT(batch, vs, .enable = !!draw->vertex, .kernel = add_kernel(batch, draw->vertex), .grf_start = 1,
          .read_length = 1, .max_threads = gem_device->max_geometry_threads);
-    EMIT(batch, urb_hs, .start_8k = 2);
-    EMIT(batch, urb_ds, .start_8k = 2);
-    EMIT(batch, urb_gs, .start_8k = 3, .entry_size_64b = 4, .entries = draw->geometry ? 8 : 0);
     EMIT(batch, constant_hs, .length0 = 0);
     EMIT(batch, constant_ds, .length0 = 0);
     EMIT(batch, constant_gs, .length0 = 0);
@@ -220,9 +230,18 @@ emit_fragments(struct batch *batch, const struct draw *draw, struct tables table
     EMIT(batch, wm, .dispatch = 1, .kills = draw->kills, .computed_depth = draw->computes_depth,
          .barycentrics = draw->interpolates ? HW_BARY_PIXEL : 0);
     EMIT(batch, ps, .kernel = add_kernel(batch, draw->fragment), .dual_source = draw->dual_source,
-         .max_threads = gem_device->max_ps_threads, .push_constants = constants > 0, .attributes = draw->interpolates,
-         .simd8 = !draw->simd16, .simd16 = draw->simd16, .grf_start = 2 + draw->interpolates * (draw->simd16 ? 4 : 2));
+         .fast_clear = draw->fast_clear, .resolve = draw->resolve, .max_threads = gem_device->max_ps_threads,
+         .push_constants = constants > 0, .attributes = draw->interpolates, .simd8 = !draw->simd16,
+         .simd16 = draw->simd16, .grf_start = 2 + draw->interpolates * (draw->simd16 ? 4 : 2));
     batch_relocate(batch, batch->next - 5, gem_create(gem_device->max_ps_threads * SCRATCH_BYTES_PER_THREAD), true);
+}
+
+void
+render_again(struct batch *batch, const struct draw *draw, unsigned width, unsigned height)
+{
+    emit_fragments(batch, draw, add_tables(batch, draw));
+    EMIT(batch, drawing_rectangle, .max_x = width - 1, .max_y = height - 1);
+    EMIT(batch, primitive, .topology = draw->geometry ? HW_TRIANGLES : HW_RECTANGLES, .count = 3, .instance_count = 1);
 }
 
 void
@@ -235,9 +254,7 @@ render_emit(struct batch *batch, const struct draw *draw)
     emit_geometry(batch, draw, tables, spare);
     emit_vertices(batch, draw);
     emit_depth(batch, draw);
-    emit_fragments(batch, draw, tables);
-    EMIT(batch, drawing_rectangle, .max_x = draw->target.state.width - 1, .max_y = draw->target.state.height - 1);
-    EMIT(batch, primitive, .topology = draw->geometry ? HW_TRIANGLES : HW_RECTANGLES, .count = 3, .instance_count = 1);
+    render_again(batch, draw, draw->target.state.width, draw->target.state.height);
 }
 
 void

@@ -45,7 +45,8 @@ struct draw {
     const struct kernel *fragment, *vertex; /* the second may be NULL; it finds position and attribute in g1 and g2 */
     const struct kernel
         *geometry; /* or NULL; it makes a strip of a triangle, whose vertices take four registers each from g1 */
-    bool simd16, interpolates, kills, dual_source, computes_depth;
+    bool simd16, interpolates, kills, dual_source, computes_depth, fast_clear, resolve;
+    bool writes_texture; /* as a second target */
     const void *constants;
     unsigned constant_registers;
     struct view target, texture; /* surfaces 0 and 1, of every stage */
@@ -59,6 +60,12 @@ struct draw {
 
 /* Every packet that the draw needs, with every rule of the command stream kept. */
 void render_emit(struct batch *batch, const struct draw *draw);
+/* Parts of that, with no flush. The last sends the fragment stage anew and draws the target's upper left corner. */
+void render_geometry_kernel(struct batch *batch, const struct draw *draw);
+void render_urb(struct batch *batch, const struct draw *draw);
+void render_again(struct batch *batch, const struct draw *draw, unsigned width, unsigned height);
+/* A PIPE_CONTROL that also writes to `spare`. */
+void synchronize(struct batch *batch, struct buffer spare, uint32_t flags);
 /* Draws on a new context, and waits. */
 void render(const struct draw *draw);
 

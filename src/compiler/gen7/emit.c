@@ -298,7 +298,8 @@ put_send(struct emitter *e, const struct mir_instr *instr, struct isa_inst *send
         put_scalar(e, ISA_ADD, address_register(ISA_UD), source(e, &instr->src[1], false), send->src[1]);
         send->src[1] = address_register(ISA_UD);
     }
-    send->dst.type = send->align16 ? ISA_F : ISA_UW;
+    /* The type has a part in the channel enables [IVB 4.3 §6.56], so it is crocus's for each kind of message. */
+    send->dst.type = send->align16 ? ISA_F : send->sfid == ISA_SFID_CONSTANT_CACHE ? ISA_UD : ISA_UW;
     e->statistics->sends++;
     put(e, send);
 }

@@ -1,0 +1,84 @@
+"""What ivy may emit though crocus does not, and on whose word.
+
+Each row is one freedom. In the forms that `applies_to` matches, `pattern` is replaced, in ivy's forms and crocus's
+alike, and ivy's must then be among crocus's. A row with no pattern allows its forms outright.
+`source` is a section of Ivy Bridge's volume 4 part 3 unless it names another volume. `subtest` asks a real chip.
+
+Add a row only for what you have read. Where the manuals are silent, change ivy.
+"""
+from collections import namedtuple
+
+Class = namedtuple("Class", "name source subtest applies_to pattern replacement", defaults=(".+", ""))
+
+FLOAT_OPS = r"mov|sel|add|mul|mad|dp[234h]|pln|rnd[deuz]|math\.(?!int)\w+"
+LOGIC_OPS = r"and|or|xor|not"
+ALU_OPS = rf"{FLOAT_OPS}|{LOGIC_OPS}|cmp|frc|lrp|mach|sh[lr]|asr|math\.\w+|bf\w+|fb[hl]|cbit|f\d\dto\d\d"
+SAMPLER = r"send .* unit=sampler "
+INVALIDATION = r"(state|constant|vf|texture|instruction|scoreboard-stall)\b"
+
+
+def ops(names):
+    return rf"({names}) "
+
+
+def switch(names, *flushes):
+    return rf"switch ({names})\S* before=(idle|" + "".join(rf"(?=\S*\b{flush}[, ])" for flush in flushes) + ")"
+
+
+INSTRUCTIONS = [
+    Class("source modifiers", "§5.6, §6.41", "gen7_forms@modifiers",
+          ops(rf"{FLOAT_OPS}|cmp|frc|lrp"), r"(src\d=)[-|]+", r"\1"),
+    Class("saturation of floats", "§5.6", "gen7_forms@saturation",
+          ops(FLOAT_OPS) + r".*dst=\S+:F ", r" sat"),
+    Class("predicates", "§3.4, §5.6", "gen7_forms@predicates",
+          ops(rf"{ALU_OPS}|if|while|break|halt"), r" pred=[-+](\.\w+h)?"),
+    Class("any of the four flags", "§3.3.3.6, §5.2.4.2", "gen7_forms@flag-registers", "", r" flag=other"),
+    Class("conditions", "§3.6, §5.6", "gen7_forms@conditions",
+          ops(r"cmp|sel|add|mul|mad|dp[234h]") + rf"|({LOGIC_OPS}) .*cond=equality", r" cond=(equality|order)"),
+    Class("swizzles and write masks", "§3.3.7", "gen7_forms@swizzles",
+          ops(ALU_OPS) + r"(?!.*:DF)", r"(?<!acc<4>)\.(swizzle|mask)"),
+    Class("dependency control", "§3.7", "gen7_eu@dependency-chain", ops(ALU_OPS), r" nodd(clr|chk)"),
+    Class("one lane of integers, in a register, a flag or the address", "§3.3.3.4, §3.3.3.6", "gen7_forms@scalars",
+          ops(rf"mov|add|mul|fbl|sh[lr]|{LOGIC_OPS}") + r"\(1\) align1 nomask( \w+=(imm|[gfa]<[01,]+>):U?[DW])+$"),
+    Class("packed, scalar and immediate dwords", "§3.3.9", "gen7_forms@operands", ops(ALU_OPS),
+          r"(src\d=[-|]*)(g<8,8,1>|g<0,1,0>|g<[04]>\+?|imm)(?=:(F|D|UD)\b)|(src\d=)imm(?=:VF)", r"\1\4dwords"),
+    Class("signed and unsigned dwords", "§3.3.8, §6.28, §6.41.9", "gen7_forms@signedness",
+          ops(rf"mov|sel|add|mul|cmp|sh[lr]|asr|fbh|math\.int\w+|{LOGIC_OPS}"), r":UD\b", ":D"),
+    Class("NoMask", "§3.4, §5.2.3", "gen7_forms@no-mask", ops(rf"mov|add|sh[lr]|{LOGIC_OPS}"), r" nomask"),
+    Class("eight or sixteen lanes, in either half", "§3.3.9, §5.2.3", "gen7_forms@halves",
+          ops(ALU_OPS) + r"(?!.*(:DF|acc))", r"\((16|8)\) (align16?)( group=8)?", r"(8) \2"),
+    Class("jumps and padding", "§6.34, §6.44", "gen7_forms@jumps", r"nop$|jmpi \(1\) align1 nomask .*src1=imm:D$"),
+]
+
+MESSAGES = [
+    Class("any type of dword for a response", "§6.56", "gen7_draw@vertex-texture",
+          r"send \(8\) align16 ", r"(dst=\S+):U?D ", r"\1:F "),
+    Class("a sampler's header and last parameters are optional", "SNB 4.1 §2.12.1.3", "gen7_messages@sample-indirect",
+          SAMPLER, r"( group=8)?( dst=.*?)( header)? mlen=([1-9]|1[01]) ", r"\2 "),
+    Class("a descriptor in the address register", "§6.56", "gen7_messages@sample-indirect", SAMPLER + "indirect$"),
+    Class("interleaved URB writes of any number of slot pairs", "IVB 4.2 §2.4.3.2", "gen7_draw@geometry-kernel",
+          r"send .* unit=urb .*type=0 interleave ", r"mlen=([3579]|1[135]) "),
+    Class("scratch by dword-scattered messages", "SNB 4.1 §3.9.2, §3.9.7", "gen7_messages@scratch-scattered",
+          r"send .* unit=data type=(3|11) control=[23] stateless header "),
+    Class("a target's header and extra planes are optional", "SNB 4.1 §3.9.9.3", "gen7_messages@target-pair",
+          r"sendc .* unit=render .*type=12 ", r"( header)? mlen=\d+"),
+]
+
+COMMANDS = [
+    Class("any topology with any kind of draw", "SNB 2.1 §2.5.1", "gen7_switches@topologies",
+          r"3DPRIMITIVE topology=\d+ \w", r" topology=\d+"),
+    Class("any caches in one PIPE_CONTROL, within W1 to W8", "SNB 2.1 §1.7.3.3, §1.7.4", "gen7_switches@pipe-controls",
+          r"PIPE_CONTROL ", rf"(?<==)({INVALIDATION},?)+|,{INVALIDATION}|(?<==)(\w+-flush,)+(?=write,cs-stall)"),
+    Class("fast clears and resolves after the flush of W32 alone", "IVB 2.1, as Mesa quotes it",
+          "gen7_switches@fast-clear", switch("fast-clear|resolve", "rt-flush", "write", "cs-stall")),
+    Class("the URB and the geometry stage after the stalls of W9 and W23 alone", "IVB 2.1, as Mesa quotes it",
+          "gen7_switches@urb-and-geometry",
+          switch("urb", "depth-stall", "write") + "|" + switch("geometry", "cs-stall")),
+    Class("L3 within a batch, after the flushes of W22", "Mesa's sequence", "gen7_switches@l3-partition",
+          switch("l3", "dc-flush", "texture", "constant", "state", "instruction", "cs-stall")),
+    Class("stream output is pipelined state", "IVB 1.1 §5.2.3", "gen7_switches@stream-output", switch("stream-output")),
+    Class("the offsets of all four stream buffers", "IVB 1.3 §1.1.15.15", "gen7_switches@stream-offsets",
+          r"MI_(LOAD|STORE)_REGISTER_\w+ register=0x528[48c]$"),
+]
+
+CLASSES = INSTRUCTIONS + MESSAGES + COMMANDS
