@@ -231,7 +231,7 @@ no_mask(void)
         { INTS(1, 2, 3, 4), INTS(8, 2, 4, 4) }, { INTS(9, 2, 7, 4), INTS(9, 4, 7, 8) });
 }
 
-/* One lane at a time, with a flag for a source and for a destination. */
+/* One lane with a flag for a source and for a destination; then two lanes, and a scalar found by its address. */
 static void
 scalars(void)
 {
@@ -244,6 +244,16 @@ scalars(void)
              ONE(MOV, to_word, flag), MOV(UD(125), word), ONE(FBL, to_word, flag), MOV(UD(126), word),
              ONE(MUL, to_word, word, isa_imm(ISA_UW, 257)), MOV(UD(127), word)),
         .out = { INTS(0, 0, 1, 1), INTS(12, 12, 12, 12), INTS(2, 2, 2, 2), INTS(514, 514, 514, 514) });
+
+    struct isa_operand address = { ISA_ARF, ISA_UW, ISA_ARF_ADDRESS, .hstride = 1 };
+    struct isa_operand addressed = { ISA_GRF, ISA_UD, .width = 1, .indirect = true };
+    struct isa_operand to_pair = { ISA_GRF, ISA_UD, 124, 4, .hstride = 1 },
+                       every_other = { ISA_GRF, ISA_UD, 2, 0, 2, 1, 0 };
+
+    TRY(CODE(OP(MUL, 2, .no_mask = true, .dst = to_pair, .src = { every_other, isa_imm(ISA_UW, 3) }),
+             ONE(MOV, address, isa_imm(ISA_UW, 2 * ISA_GRF_SIZE + 12)),
+             OP(MOV, 8, .no_mask = true, .dst = UD(125), .src = { addressed })),
+        { INTS(1, 2, 3, 4) }, { INTS(0, 3, 9, 0), INTS(4, 4, 4, 4) });
 }
 
 /* Forward, back and forward again. The distance is from the next instruction, in units of 8 bytes. */

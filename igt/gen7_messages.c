@@ -115,6 +115,36 @@ sample_gather(void)
         .draw = textured(HW_FILTER_LINEAR));
 }
 
+/* The order is u, v and an offset for each, which wraps as a coordinate does. */
+static void
+sample_gather_offsets(void)
+{
+    TRY(CODE(COPY(10, 0), SET_DWORD(10, 2, 0), COPY(11, 2), COPY(12, 2), COPY(13, 3), COPY(14, 4),
+             SAMPLE(SAMPLE_GATHER4_PO, 10, 5, true)),
+        { FLOATS(0.5f, 0.5f, 0.5f, 0.5f), INTS(0, 1, -1, -30), INTS(0, 0, 1, -1) },
+        { FLOATS(21, 22, 30, 13), FLOATS(22, 23, 31, 10), FLOATS(12, 13, 21, 0), FLOATS(11, 12, 20, 3) },
+        .draw = textured(HW_FILTER_LINEAR));
+}
+
+/* The reference comes first. */
+static void
+sample_gather_shadow(void)
+{
+    TRY(CODE(COPY(10, 0), SET_DWORD(10, 2, 0), COPY(11, 2), COPY(12, 3), COPY(13, 3),
+             SAMPLE(SAMPLE_GATHER4_C, 10, 4, true)),
+        { FLOATS(0, 11.5f, 21.5f, 30), FLOATS(0.5f, 0.5f, 0.5f, 0.5f) },
+        { FLOATS(1, 1, 0, 0), FLOATS(1, 1, 1, 0), FLOATS(1, 1, 0, 0), FLOATS(1, 0, 0, 0) },
+        .draw = textured(HW_FILTER_NEAREST));
+}
+
+/* Steps of eight texels ask for level 3. The answer has the level that would be read, and then that. */
+static void
+sample_level_of_detail(void)
+{
+    TRY(CODE(SAMPLE(SAMPLE_LOD, 2, 2, false), MOV(F(126), IMM_F(0)), MOV(F(127), IMM_F(0))),
+        { FLOATS(0, 2, 0, 2), FLOATS(0, 0, 2, 2) }, { ONES, FLOATS(3, 3, 3, 3) }, 0.05f, textured(HW_FILTER_NEAREST));
+}
+
 /* The order is u, level, v. */
 static void
 sample_load(void)
@@ -123,15 +153,25 @@ sample_load(void)
         RED(23, 100, 0, 0), .draw = textured(HW_FILTER_NEAREST));
 }
 
-/* Four planes of 4x4 floats, 10 * plane + x, in the first column of a Y tile, where no swizzle applies. The MCS says
- * that pixel 0 has one colour, pixel 1 four in order, pixel 2 four in reverse, and that pixel 3 is cleared. */
+/* A plane of 4x4 for each sample, 16 dwords apart in the first column of a Y tile, where no swizzle applies. */
+static struct view
+four_samples(enum ivy_format format)
+{
+    struct view view = view_create(format, 4, 4);
+
+    view.state.tiled = view.state.y_major = view.state.compact_layers = 1;
+    view.state.samples_log2 = 2;
+    return view;
+}
+
+/* Texels are 10 * plane + x. The MCS says that pixel 0 has one colour, pixel 1 four in order, pixel 2 four in reverse,
+ * and that pixel 3 is cleared. */
 static void
 sample_multisampled(void)
 {
-    struct view view = view_create(IVY_FORMAT_R32_FLOAT, 4, 4);
+    struct view view = four_samples(IVY_FORMAT_R32_FLOAT);
 
-    view.state.tiled = view.state.y_major = view.state.compact_layers = view.state.mcs = 1;
-    view.state.samples_log2 = 2;
+    view.state.mcs = 1;
     view.state.clear_color = 0xf;
     view.mcs = gem_create(4096);
     view.mcs.map[0] = 0xff1be400;
@@ -150,6 +190,14 @@ sample_size(void)
 {
     TRY(CODE(SAMPLE(SAMPLE_RESINFO, 2, 1, false), MOV(D(126), isa_imm(ISA_D, 0))), { INTS(0, 1, 0, 1) },
         { INTS(4, 2, 4, 2), INTS(4, 2, 4, 2), {}, INTS(2, 2, 2, 2) }, .draw = textured(HW_FILTER_NEAREST));
+}
+
+static void
+sample_count(void)
+{
+    TRY(CODE(COPY(10, 0), SET_DWORD(10, 2, 0), SAMPLE(SAMPLE_INFO, 10, 1, true), MOV(D(125), INT(0)),
+             MOV(D(126), INT(0)), MOV(D(127), INT(0))),
+        .out = { INTS(4, 4, 4, 4) }, .draw = { .texture = four_samples(IVY_FORMAT_R32_FLOAT) });
 }
 
 static void
@@ -296,6 +344,38 @@ target_pair(void)
     check_equal(draw.texture.buffer.map[1], float_bits(2));
 }
 
+/* A word for each lane comes before the colour. */
+static void
+target_sample_mask(void)
+{
+    struct kernel kernel = CODE(
+        OP(MOV, 16, .no_mask = true, .dst = isa_grf(123, ISA_UW), .src = { isa_imm(ISA_UW, 6) }), MOV(D(124), INT(7)));
+    struct draw draw = { &kernel, .writes_sample_mask = true, .target = four_samples(IVY_FORMAT_R32_UINT) };
+
+    finish_with(&kernel, SEND(RENDER_CACHE, 8, isa_null(ISA_UW), 123,
+                              isa_desc_lengths(5, 0, false) | isa_desc_rt_write(0, ISA_RT_SIMD8, true)));
+    render(&draw);
+    for (unsigned i = 0; i < 64; i++)
+        check_equal(draw.target.buffer.map[i], 6 & BIT(i / 16) ? 7 : 0);
+}
+
+/* A thread's two subspans are successive samples, from the pair that bits 7:6 of g0.0 name. */
+static void
+target_per_sample(void)
+{
+    struct kernel kernel =
+        CODE(OP(SHR, 8, .dst = UD(10), .src = { isa_scalar(0, 0, ISA_UD), isa_imm(ISA_UD, 5) }),
+             OP(AND, 8, .dst = UD(10), .src = { UD(10), isa_imm(ISA_UD, 6) }),
+             OP(MOV, 8, .no_mask = true, .dst = isa_grf(11, ISA_UW), .src = { isa_imm(ISA_V, 0x11110000) }),
+             OP(ADD, 8, .dst = UD(124), .src = { UD(10), isa_grf(11, ISA_UW) }));
+    struct draw draw = { &kernel, .per_sample = true, .target = four_samples(IVY_FORMAT_R32_UINT) };
+
+    kernel_end(&kernel, 8);
+    render(&draw);
+    for (unsigned i = 0; i < 64; i++)
+        check_equal(draw.target.buffer.map[i], i / 16);
+}
+
 /* The descriptor is a sum in the address register, and the missing v counts as 0. */
 static void
 sample_indirect(void)
@@ -310,13 +390,15 @@ sample_indirect(void)
         .draw = textured(HW_FILTER_NEAREST));
 }
 
-SUBTESTS({ "target-pair", target_pair }, { "sample-indirect", sample_indirect }, { "sample-filters", sample_filters },
-         { "sample-derivatives", sample_derivatives }, { "sample-bias", sample_bias },
-         { "sample-gradients", sample_gradients }, { "sample-shadow", sample_shadow },
+SUBTESTS({ "sample-filters", sample_filters }, { "sample-derivatives", sample_derivatives },
+         { "sample-bias", sample_bias }, { "sample-gradients", sample_gradients }, { "sample-shadow", sample_shadow },
          { "sample-shadow-level", sample_shadow_level }, { "sample-offset", sample_offset },
-         { "sample-gather", sample_gather }, { "sample-load", sample_load },
+         { "sample-gather", sample_gather }, { "sample-gather-offsets", sample_gather_offsets },
+         { "sample-gather-shadow", sample_gather_shadow }, { "sample-level-of-detail", sample_level_of_detail },
+         { "sample-count", sample_count }, { "sample-load", sample_load },
          { "sample-multisampled", sample_multisampled }, { "sample-size", sample_size },
-         { "constant-block-read", constant_block_read }, { "scratch", scratch },
+         { "sample-indirect", sample_indirect }, { "constant-block-read", constant_block_read }, { "scratch", scratch },
          { "scratch-scattered", scratch_scattered }, { "target-discard", target_discard },
          { "target-replicated", target_replicated }, { "target-dual-source", target_dual_source },
-         { "target-depth", target_depth })
+         { "target-depth", target_depth }, { "target-pair", target_pair }, { "target-sample-mask", target_sample_mask },
+         { "target-per-sample", target_per_sample })

@@ -120,6 +120,12 @@ add_kernel(struct batch *batch, const struct kernel *kernel)
     return kernel ? batch_state(batch, kernel->code, kernel->size * 8) : 0;
 }
 
+static enum hw_raster_mode
+raster_mode(const struct draw *draw)
+{
+    return draw->target.state.samples_log2 ? HW_RASTER_ON_PATTERN : HW_RASTER_OFF_PIXEL;
+}
+
 void
 render_geometry_kernel(struct batch *batch, const struct draw *draw)
 {
@@ -161,7 +167,7 @@ emit_geometry(struct batch *batch, const struct draw *draw, struct tables tables
     EMIT(batch, ds, .enable = 0);
     EMIT(batch, streamout, .enable = 0);
     EMIT(batch, clip, .no_divide = 1);
-    EMIT(batch, sf, .depth_format = HW_DEPTH_32F, .cull = HW_CULL_NONE);
+    EMIT(batch, sf, .depth_format = HW_DEPTH_32F, .cull = HW_CULL_NONE, .raster_mode = raster_mode(draw));
     EMIT(batch, sbe, .attribute_count = draw->interpolates, .read_length = 1, .read_offset = 1);
 }
 
@@ -201,8 +207,8 @@ emit_depth(struct batch *batch, const struct draw *draw)
     EMIT(batch, pipe_control, .flags = HW_PC_DEPTH_STALL); /* W10, W42 */
     EMIT(batch, pipe_control, .flags = HW_PC_DEPTH_FLUSH | HW_PC_CS_STALL);
     EMIT(batch, pipe_control, .flags = HW_PC_DEPTH_STALL);
-    EMIT(batch, multisample, .samples_log2 = 0);
-    EMIT(batch, sample_mask, .mask = 1);
+    EMIT(batch, multisample, .samples_log2 = size->samples_log2, .positions_0_3 = size->samples_log2 ? 0xae2ae662 : 0);
+    EMIT(batch, sample_mask, .mask = BIT_MASK(1 << size->samples_log2));
     EMIT(batch, depth_buffer, .type = present ? HW_SURFACE_2D : HW_SURFACE_NULL, .format = HW_DEPTH_32F,
          .depth_write = present, .pitch = present * ALIGN_UP(size->width * 4, 128), .width = size->width,
          .height = size->height);
@@ -227,12 +233,13 @@ emit_fragments(struct batch *batch, const struct draw *draw, struct tables table
     EMIT(batch, color_calc_pointer, .offset = STATE(batch, color_calc_state, color_calc), .must_be_one = 1);
     EMIT(batch, constant_ps, .length0 = constants,
          .buffer0 = constants ? batch_state(batch, draw->constants, constants * ISA_GRF_SIZE) : 0);
-    EMIT(batch, wm, .dispatch = 1, .kills = draw->kills, .computed_depth = draw->computes_depth,
+    EMIT(batch, wm, .dispatch = 1, .kills = draw->kills || draw->writes_sample_mask, .raster_mode = raster_mode(draw),
+         .per_pixel = draw->target.state.samples_log2 && !draw->per_sample, .computed_depth = draw->computes_depth,
          .barycentrics = draw->interpolates ? HW_BARY_PIXEL : 0);
     EMIT(batch, ps, .kernel = add_kernel(batch, draw->fragment), .dual_source = draw->dual_source,
-         .fast_clear = draw->fast_clear, .resolve = draw->resolve, .max_threads = gem_device->max_ps_threads,
-         .push_constants = constants > 0, .attributes = draw->interpolates, .simd8 = !draw->simd16,
-         .simd16 = draw->simd16, .grf_start = 2 + draw->interpolates * (draw->simd16 ? 4 : 2));
+         .fast_clear = draw->fast_clear, .omask = draw->writes_sample_mask, .resolve = draw->resolve,
+         .max_threads = gem_device->max_ps_threads, .push_constants = constants > 0, .attributes = draw->interpolates,
+         .simd8 = !draw->simd16, .simd16 = draw->simd16, .grf_start = 2 + draw->interpolates * (draw->simd16 ? 4 : 2));
     batch_relocate(batch, batch->next - 5, gem_create(gem_device->max_ps_threads * SCRATCH_BYTES_PER_THREAD), true);
 }
 

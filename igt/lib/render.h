@@ -46,7 +46,8 @@ struct draw {
     const struct kernel
         *geometry; /* or NULL; it makes a strip of a triangle, whose vertices take four registers each from g1 */
     bool simd16, interpolates, kills, dual_source, computes_depth, fast_clear, resolve;
-    bool writes_texture; /* as a second target */
+    bool per_sample, writes_sample_mask; /* for a target of four samples */
+    bool writes_texture;                 /* as a second target */
     const void *constants;
     unsigned constant_registers;
     struct view target, texture; /* surfaces 0 and 1, of every stage */
