@@ -43,6 +43,7 @@ struct ivy_pipeline;
 struct ivy_capture;
 struct ivy_query;
 struct ivy_fence;
+struct ivy_watch;
 
 /* These take any counted object of this header, or NULL. */
 IVY_API void *ivy_retain(void *object);
@@ -127,6 +128,11 @@ IVY_API struct ivy_resource *ivy_resource_import(struct ivy_screen *, const stru
                                                  const struct ivy_shared_layout *);
 /* The caller gets a new file descriptor. */
 IVY_API bool ivy_resource_export(struct ivy_resource *, struct ivy_shared_layout *);
+
+/* A counted object, for one thread at a time, that tells whether a shared resource may have new pixels since it was
+ * last asked, whoever wrote them. The first answer is yes. Each reads the whole resource, and waits for nothing. */
+IVY_API struct ivy_watch *ivy_watch_create(struct ivy_resource *);
+IVY_API bool ivy_watch_changed(struct ivy_watch *);
 
 /* --- Views and samplers --- */
 

@@ -30,6 +30,7 @@ driver_sources += files(
   'resource/resource.c',
   'resource/stream.c',
   'resource/transfer.c',
+  'resource/watch.c',
   'state/bind.c',
   'state/capture.c',
   'state/query.c',

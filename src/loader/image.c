@@ -10,6 +10,8 @@ enum { LARGEST_IMAGE = 16384 };
 #define RGB(fourcc, format) { DRM_FORMAT_##fourcc, 1, { { IVY_FORMAT_##format } } }
 #define TWO_PLANES(fourcc, x, y, uv) \
     { DRM_FORMAT_##fourcc, 2, { { IVY_FORMAT_R8_UNORM }, { IVY_FORMAT_R8G8_UNORM, 1, x, y } }, "p0.r, p1." uv }
+#define DEEP(fourcc) \
+    { DRM_FORMAT_##fourcc, 2, { { IVY_FORMAT_R16_UNORM }, { IVY_FORMAT_R16G16_UNORM, 1, 1, 1 } }, "p0.r, p1.rg" }
 #define THREE_PLANES(fourcc, x, y, uv) \
     { DRM_FORMAT_##fourcc, 3, { { IVY_FORMAT_R8_UNORM }, { IVY_FORMAT_R8_UNORM, 1, x, y }, \
                                 { IVY_FORMAT_R8_UNORM, 2, x, y } }, "p0.r, " uv }
@@ -34,12 +36,16 @@ static const struct image_format image_formats[] = {
     TWO_PLANES(NV12, 1, 1, "rg"),
     TWO_PLANES(NV21, 1, 1, "gr"),
     TWO_PLANES(NV16, 1, 0, "rg"),
+    DEEP(P010),
+    DEEP(P012),
+    DEEP(P016),
     THREE_PLANES(YUV420, 1, 1, "p1.r, p2.r"),
     THREE_PLANES(YVU420, 1, 1, "p2.r, p1.r"),
     THREE_PLANES(YUV422, 1, 0, "p1.r, p2.r"),
     THREE_PLANES(YUV444, 0, 0, "p1.r, p2.r"),
     PACKED(YUYV, "p0.r, p1.ga"),
     PACKED(UYVY, "p0.g, p1.rb"),
+    { DRM_FORMAT_XYUV8888, 1, { { IVY_FORMAT_R8G8B8A8_UNORM } }, "p0.bgr" },
 };
 
 const uint64_t image_modifiers[IMAGE_MODIFIERS] = { DRM_FORMAT_MOD_LINEAR, I915_FORMAT_MOD_X_TILED,

@@ -21,15 +21,17 @@ dmabuf_protocol = dependency('wayland-protocols').get_variable('pkgdatadir') / '
 
 door_dependencies = [dependency('libglvnd'), dependency('glproto')]
 foreach name : ['x11-xcb', 'xcb-dri3', 'xcb-present', 'xcb-randr', 'xcb-sync', 'xcb-xfixes', 'wayland-client',
-                'wayland-egl-backend']
+                'wayland-egl-backend', 'wayland-server']
   door_dependencies += dependency(name)
 endforeach
 
 door_sources = [
   files(
     'device.c',
+    'egl/compositor.c',
     'egl/config.c',
     'egl/context.c',
+    'egl/debug.c',
     'egl/device.c',
     'egl/display.c',
     'egl/image.c',

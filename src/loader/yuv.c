@@ -1,5 +1,6 @@
 /* Converts a YUV image to RGB on the GPU, so that an external texture needs no shader variant.
- * OES_EGL_image_external promises new contents only after glBindTexture, which is when GL asks again. */
+ * OES_EGL_image_external promises new contents only after glBindTexture, which is when GL asks again. It is
+ * converted anew only if its planes have changed. */
 #include <stdlib.h>
 
 #include "loader/image.h"
@@ -9,6 +10,8 @@ struct picture {
     struct gl_image_source source;
     struct image image;
     struct ivy_resource *rgb;
+    struct ivy_watch *watches[IMAGE_PLANES];
+    bool is_converted;
 };
 
 /* One for each GL context, since a video player makes a new image for every frame. */
@@ -27,23 +30,31 @@ static const char vertex_source[] = "#version 130\nout vec2 at;\n"
                                     "    gl_Position = vec4(at * 2.0 - 1.0, 0.0, 1.0);\n"
                                     "}\n";
 
+static bool
+is_deep(const struct image *image)
+{
+    return image->format->planes[0].format == IVY_FORMAT_R16_UNORM;
+}
+
 static struct ivy_program *
 link_conversion(const struct image *image)
 {
     /* The weights of red and blue in luma. */
     static const char *const weights[] = { "0.299, 0.114", "0.2126, 0.0722", "0.2627, 0.0593" };
+    /* To the units of eight bits. Deeper samples lie in the high bits of sixteen. */
+    const char *scale = is_deep(image) ? "(65535.0 / 256.0)" : "255.0";
     struct text source = { 0 };
 
     text_printf(&source,
                 "#version 130\nin vec2 at;\nuniform sampler2D s0, s1, s2;\n"
                 "void main() {\n"
                 "    vec4 p0 = texture(s0, at), p1 = texture(s1, at), p2 = texture(s2, at);\n"
-                "    vec3 yuv = (vec3(%s) * 255.0 - vec3(%d, 128, 128)) / vec3(%d, vec2(%d));\n"
+                "    vec3 yuv = (vec3(%s) * %s - vec3(%d, 128, 128)) / %s;\n"
                 "    vec2 k = vec2(%s), rb = yuv.x + 2.0 * (1.0 - k) * yuv.zy;\n"
                 "    gl_FragColor = vec4(rb.x, (yuv.x - dot(k, rb)) / (1.0 - k.x - k.y), rb.y, 1.0);\n"
                 "}\n",
-                image->format->yuv, image->full_range ? 0 : 16, image->full_range ? 255 : 219,
-                image->full_range ? 255 : 224, weights[image->standard]);
+                image->format->yuv, scale, image->full_range ? 0 : 16,
+                image->full_range ? scale : "vec3(219, 224, 224)", weights[image->standard]);
     struct ivy_shader *shaders[] = {
         ivy_shader_compile(vertex_source, strlen(vertex_source), &(struct ivy_compile_options){ IVY_STAGE_VERTEX }),
         ivy_shader_compile(text_string(&source), source.length, &(struct ivy_compile_options){ IVY_STAGE_FRAGMENT }),
@@ -122,13 +133,27 @@ bind_planes(struct ivy_context *pipe, struct ivy_screen *screen, const struct im
     return ok;
 }
 
+static bool
+has_changed(struct picture *picture)
+{
+    bool changed = !picture->is_converted;
+
+    for (unsigned i = 0; i < picture->image.format->buffers; i++)
+        changed |= !picture->watches[i] || ivy_watch_changed(picture->watches[i]);
+    return changed;
+}
+
 static void
 convert(struct gl_context *ctx, struct gl_image_source *source)
 {
-    const struct picture *picture = (struct picture *)source;
+    struct picture *picture = (struct picture *)source;
     uint32_t width = picture->image.width, height = picture->image.height;
-    struct ivy_context *pipe = pipe_for(ctx, &picture->image);
 
+    if (!has_changed(picture))
+        return;
+    picture->is_converted = false;
+
+    struct ivy_context *pipe = pipe_for(ctx, &picture->image);
     if (!pipe || !bind_planes(pipe, ctx->screen, &picture->image)) {
         gl_out_of_memory(ctx);
         return;
@@ -141,7 +166,10 @@ convert(struct gl_context *ctx, struct gl_image_source *source)
     ivy_set_viewport(pipe, &(struct ivy_viewport){ 0, 0, width, height, 0, 1 });
     ivy_draw(pipe, &(struct ivy_draw){ IVY_TRIANGLES, .count = 3, .instance_count = 1 });
     ivy_flush(pipe, NULL);
-    if (ivy_context_status(pipe, false) & IVY_OUT_OF_MEMORY)
+
+    uint32_t status = ivy_context_status(pipe, false);
+    picture->is_converted = !status;
+    if (status & IVY_OUT_OF_MEMORY)
         gl_out_of_memory(ctx);
 }
 
@@ -150,6 +178,8 @@ destroy_picture(struct gl_context *ctx, struct gl_object *object)
 {
     struct picture *picture = (struct picture *)object;
 
+    for (unsigned i = 0; i < IMAGE_PLANES; i++)
+        ivy_release(picture->watches[i]);
     ivy_release(picture->rgb);
     image_finish(&picture->image);
 }
@@ -157,8 +187,9 @@ destroy_picture(struct gl_context *ctx, struct gl_object *object)
 bool
 yuv_for_gl(const struct image *image, struct gl_context *ctx, struct gl_egl_image *out)
 {
-    struct ivy_resource_desc desc = { IVY_TARGET_2D, IVY_FORMAT_R8G8B8A8_UNORM, image->width, image->height,
-                                      .usage = IVY_USE_SAMPLE | IVY_USE_RENDER };
+    struct ivy_resource_desc desc = { IVY_TARGET_2D,
+                                      is_deep(image) ? IVY_FORMAT_R10G10B10A2_UNORM : IVY_FORMAT_R8G8B8A8_UNORM,
+                                      image->width, image->height, .usage = IVY_USE_SAMPLE | IVY_USE_RENDER };
     struct picture *picture = gl_object_create(ctx, sizeof *picture, 0, destroy_picture);
 
     if (!picture || !(picture->rgb = ivy_context_create_resource(ctx->pipe, &desc))) {
@@ -167,6 +198,8 @@ yuv_for_gl(const struct image *image, struct gl_context *ctx, struct gl_egl_imag
     }
     picture->source.refresh = convert;
     image_copy(&picture->image, image);
+    for (unsigned i = 0; i < image->format->buffers; i++)
+        picture->watches[i] = ivy_watch_create(image->planes[i]);
     convert(ctx, &picture->source);
     *out = (struct gl_egl_image){ picture->rgb, .external_only = true, .source = &picture->source };
     return true;

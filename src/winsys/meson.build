@@ -1,1 +1,1 @@
-winsys_sources += files('batch.c', 'buffer.c', 'device.c', 'sync.c')
+winsys_sources += files('batch.c', 'buffer.c', 'device.c', 'dmabuf.c', 'sync.c')

@@ -98,6 +98,10 @@ bool bo_wait(struct bo *); /* false if the kernel would not */
 int bo_export(struct bo *, enum hw_tiling, uint32_t pitch);
 struct bo *bo_import(struct winsys *, int fd, enum hw_tiling *kernel_tiling);
 
+/* Bracket the CPU's reading of a mapped dma-buf. False, with no wait, if a device is still writing to it. */
+bool dmabuf_begin_read(int fd);
+void dmabuf_end_read(int fd);
+
 /* --- Fences, which are the kernel's sync objects; 0 is none --- */
 
 uint32_t sync_create(const struct winsys *);

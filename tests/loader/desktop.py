@@ -82,6 +82,18 @@ def on_ivy(loader, ivy_run=IVY):
 
 
 @contextlib.contextmanager
+def last_words():
+    """A file for a talkative server, whose end is printed if the test fails."""
+    with tempfile.TemporaryFile("w+", errors="replace") as log:
+        try:
+            yield log
+        except Exception:
+            log.seek(0)
+            print(log.read()[-3000:], file=sys.stderr)
+            raise
+
+
+@contextlib.contextmanager
 def xwayland(driver="ivy"):
     """An X server that offers DRI3: Xwayland under cage, both on the model. cage will not run as root."""
     as_user = ["setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"] if os.geteuid() == 0 else []
@@ -92,17 +104,15 @@ def xwayland(driver="ivy"):
             output("chown", "--recursive", "--no-dereference", "65534", folder)
         display, ivy_run = Path(folder, "display"), [f"{folder}/ivy-run", *IVY[1:]]
         crocus = contextlib.nullcontext([*ivy_run[:-1], "--driver", "crocus"])
-        with on_ivy("egl", ivy_run) if driver == "ivy" else crocus as prefix, running(
+        script = f"xhost +si:localuser:#{os.geteuid()}; echo $DISPLAY > display; exec sleep 100000"
+        with on_ivy("egl", ivy_run) if driver == "ivy" else crocus as prefix, last_words() as log, running(
                 *as_user, "env", f"XDG_RUNTIME_DIR={folder}", f"HOME={folder}", "IVY_CACHE=0", "WLR_BACKENDS=headless",
-                "WLR_LIBINPUT_NO_DEVICES=1", "WLR_RENDERER=gles2", *prefix, "cage", "--", "sh", "-c",
-                f"xhost +si:localuser:#{os.geteuid()}; echo $DISPLAY > display; exec sleep 100000", cwd=folder):
+                "WLR_LIBINPUT_NO_DEVICES=1", "WLR_RENDERER=gles2", *prefix, "cage", "--", "sh", "-c", script,
+                cwd=folder, stderr=log):
             eventually("the compositor", lambda: display.exists() and display.read_text())
             os.environ["DISPLAY"] = display.read_text().strip()
             assert "DRI3" in output("xdpyinfo"), "Xwayland does not draw with the GPU"
             yield
-
-
-SERVERS = {"xvfb": traces.x_server, "xwayland": xwayland}
 
 
 @contextlib.contextmanager
@@ -118,3 +128,16 @@ def weston_server(prefix, width=400, height=320, renderer="gl"):
             eventually("the compositor", Path(folder, "ivy").exists)
             yield folder
         assert renderer != "gl" or re.search("GL version: .*ivy", Path(folder, "log").read_text())
+
+
+@contextlib.contextmanager
+def rootful():
+    """Xwayland as one window of weston's. Before 23.1 it finds the GPU only through the driver's wl_drm."""
+    with on_ivy("egl") as prefix, weston_server(prefix) as folder, open(f"{folder}/display", "w+") as number:
+        with running(*prefix, "Xwayland", "-noreset", "-displayfd", str(number.fileno()), pass_fds=[number.fileno()]):
+            os.environ["DISPLAY"] = ":" + eventually("Xwayland", Path(number.name).read_text).strip()
+            assert "DRI3" in output("xdpyinfo"), "Xwayland does not draw with the GPU"
+            yield
+
+
+SERVERS = {"xvfb": traces.x_server, "xwayland": xwayland, "rootful": rootful}

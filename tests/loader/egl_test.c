@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+#include <xf86drm.h>
 
 static const char pass_through[] = "attribute vec4 position; varying vec2 at;"
                                    "void main() { gl_Position = position; at = position.xy * 0.5 + 0.5; }";
@@ -97,7 +98,7 @@ gbm(void)
     return device;
 }
 
-/* For NV12, the chroma lies below the luma in the same buffer. */
+/* With two planes, the chroma lies below the luma in the same buffer. */
 static EGLImage
 import(struct gbm_bo *bo, uint32_t fourcc, EGLint height)
 {
@@ -108,7 +109,7 @@ import(struct gbm_bo *bo, uint32_t fourcc, EGLint height)
         EGL_WIDTH, gbm_bo_get_width(bo), EGL_HEIGHT, height, EGL_LINUX_DRM_FOURCC_EXT, fourcc,
         EGL_DMA_BUF_PLANE0_FD_EXT, fd, EGL_DMA_BUF_PLANE0_OFFSET_EXT, 0, EGL_DMA_BUF_PLANE0_PITCH_EXT, stride,
         EGL_DMA_BUF_PLANE0_MODIFIER_LO_EXT, modifier, EGL_DMA_BUF_PLANE0_MODIFIER_HI_EXT, modifier >> 32,
-        fourcc == DRM_FORMAT_NV12 ? EGL_DMA_BUF_PLANE1_FD_EXT : EGL_NONE, fd,
+        fourcc != gbm_bo_get_format(bo) ? EGL_DMA_BUF_PLANE1_FD_EXT : EGL_NONE, fd,
         EGL_DMA_BUF_PLANE1_OFFSET_EXT, stride * height, EGL_DMA_BUF_PLANE1_PITCH_EXT, stride,
         EGL_DMA_BUF_PLANE1_MODIFIER_LO_EXT, modifier, EGL_DMA_BUF_PLANE1_MODIFIER_HI_EXT, modifier >> 32, EGL_NONE,
     };
@@ -150,6 +151,129 @@ planar_yuv_is_sampled_as_rgb_and_follows_its_buffer(void **state)
     assert_pixel(8, 8, 0, 0, 1, 1);
     eglDestroyImageKHR(test_display(), image);
     gbm_bo_destroy(bo);
+}
+
+/* programs_test.py counts the draws. */
+static void
+an_unchanged_yuv_image_is_bound_again_and_again(void **state)
+{
+    struct gbm_bo *bo = gbm_bo_create(gbm(), 64, 96, GBM_FORMAT_R8, GBM_BO_USE_LINEAR);
+
+    fill_nv12(bo, 81, 90, 240);
+    draw_texture(GL_TEXTURE_EXTERNAL_OES, import(bo, DRM_FORMAT_NV12, 64));
+    for (int i = 0; i < 50; i++) {
+        glBindTexture(GL_TEXTURE_EXTERNAL_OES, test_integer(GL_TEXTURE_BINDING_EXTERNAL_OES));
+        glFinish();
+    }
+    assert_pixel(8, 8, 1, 0, 0, 1);
+}
+
+static void
+ten_bit_video_is_sampled_as_rgb(void **state)
+{
+    struct gbm_bo *bo = gbm_bo_create(gbm(), 64, 96, GBM_FORMAT_R16, GBM_BO_USE_LINEAR);
+    void *handle = NULL;
+    uint32_t stride;
+    uint16_t *words = gbm_bo_map(bo, 0, 0, 64, 96, GBM_BO_TRANSFER_WRITE, &stride, &handle);
+
+    /* Half way from black, 64, to white, 940, with a quarter of the range of Cr. */
+    for (size_t i = 0; i < 96 * 64; i++)
+        words[i / 64 * stride / 2 + i % 64] = (i < 64 * 64 ? 502 : i % 2 ? 512 + 224 : 512) << 6;
+    gbm_bo_unmap(bo, handle);
+    draw_texture(GL_TEXTURE_EXTERNAL_OES, import(bo, DRM_FORMAT_P010, 64));
+    assert_pixel(8, 8, 0.5f + 1.402f / 4, 0.5f - 0.714f / 4, 0.5f, 1);
+}
+
+static void
+a_texture_leaves_as_a_dma_buf(void **state)
+{
+    struct gbm_import_fd_modifier_data buffer = { 128, 128 };
+    GLuint texture, framebuffer;
+    void *handle = NULL;
+    uint32_t stride;
+
+    glGenTextures(1, &texture);
+    glBindTexture(GL_TEXTURE_2D, texture);
+    glTexStorage2D(GL_TEXTURE_2D, 1, GL_RGBA8, 128, 128);
+    EGLImage image =
+        eglCreateImageKHR(test_display(), eglGetCurrentContext(), EGL_GL_TEXTURE_2D, (void *)(uintptr_t)texture, NULL);
+    assert_true(eglExportDMABUFImageQueryMESA(test_display(), image, (int *)&buffer.format, (int *)&buffer.num_fds,
+                                              &buffer.modifier));
+    assert_true(eglExportDMABUFImageMESA(test_display(), image, buffer.fds, buffer.strides, buffer.offsets));
+    assert_int_equal(buffer.format, DRM_FORMAT_ABGR8888);
+
+    /* As a recorder goes on drawing to what it has exported. */
+    glGenFramebuffers(1, &framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture, 0);
+    glClearColor(1, 0, 0, 1);
+    glClear(GL_COLOR_BUFFER_BIT);
+    glFlush();
+
+    struct gbm_bo *bo = gbm_bo_import(gbm(), GBM_BO_IMPORT_FD_MODIFIER, &buffer, 0);
+    assert_non_null(bo);
+    assert_int_equal(*(uint32_t *)gbm_bo_map(bo, 100, 100, 1, 1, GBM_BO_TRANSFER_READ, &stride, &handle), 0xff0000ff);
+    gbm_bo_unmap(bo, handle);
+    gbm_bo_destroy(bo);
+    close(buffer.fds[0]);
+}
+
+static bool
+is_handle(uint32_t handle)
+{
+    int fd;
+
+    return !drmPrimeHandleToFD(gbm_device_get_fd(gbm()), handle, DRM_CLOEXEC, &fd) && !close(fd);
+}
+
+static void
+a_gem_handle_lasts_as_long_as_any_buffer_that_has_it(void **state)
+{
+    struct gbm_bo *first = gbm_bo_create(gbm(), 64, 64, GBM_FORMAT_XRGB8888, GBM_BO_USE_SCANOUT);
+    struct gbm_import_fd_data same = { gbm_bo_get_fd(first), 64, 64, gbm_bo_get_stride(first), GBM_FORMAT_XRGB8888 };
+    struct gbm_bo *second = gbm_bo_import(gbm(), GBM_BO_IMPORT_FD, &same, GBM_BO_USE_SCANOUT);
+    uint32_t handle = gbm_bo_get_handle(second).u32;
+
+    assert_int_equal(gbm_bo_get_handle(first).u32, handle);
+    gbm_bo_destroy(first);
+    assert_true(is_handle(handle));
+    gbm_bo_destroy(second);
+    assert_false(is_handle(handle));
+
+    same.height = 4096;
+    assert_null(gbm_bo_import(gbm(), GBM_BO_IMPORT_FD, &same, 0));
+    close(same.fd);
+}
+
+static void
+the_device_names_its_nodes(void **state)
+{
+    EGLAttrib device;
+
+    assert_true(eglQueryDisplayAttribEXT(test_display(), EGL_DEVICE_EXT, &device));
+    assert_string_equal(eglQueryDeviceStringEXT((EGLDeviceEXT)device, EGL_DRM_DEVICE_FILE_EXT), "/dev/dri/card0");
+    assert_non_null(
+        strstr(eglQueryDeviceStringEXT((EGLDeviceEXT)device, EGL_EXTENSIONS), "EGL_EXT_device_drm_render_node"));
+}
+
+static void
+on_error(EGLenum error, const char *command, EGLint type, EGLLabelKHR thread, EGLLabelKHR object, const char *message)
+{
+    assert_int_equal(error, EGL_BAD_ATTRIBUTE);
+    assert_string_equal(command, "eglQueryContext");
+    ++*(int *)object;
+}
+
+static void
+an_error_is_told_with_its_command_and_label(void **state)
+{
+    int told = 0;
+
+    eglDebugMessageControlKHR(on_error, NULL);
+    eglLabelObjectKHR(test_display(), EGL_OBJECT_CONTEXT_KHR, eglGetCurrentContext(), &told);
+    assert_false(eglQueryContext(test_display(), eglGetCurrentContext(), EGL_WIDTH, &(EGLint){ 0 }));
+    eglDebugMessageControlKHR(NULL, NULL);
+    assert_int_equal(told, 1);
 }
 
 static EGLConfig
@@ -223,10 +347,16 @@ main(int argc, char **argv)
         GL_TEST(a_fence_travels_as_a_sync_file, es),
         GL_TEST(an_image_outlives_its_texture_and_context, es),
         GL_TEST(planar_yuv_is_sampled_as_rgb_and_follows_its_buffer, es),
+        GL_TEST(an_unchanged_yuv_image_is_bound_again_and_again, es),
+        GL_TEST(ten_bit_video_is_sampled_as_rgb, es),
+        GL_TEST(a_texture_leaves_as_a_dma_buf, es),
+        GL_TEST(a_gem_handle_lasts_as_long_as_any_buffer_that_has_it, es),
+        GL_TEST(the_device_names_its_nodes, es),
+        GL_TEST(an_error_is_told_with_its_command_and_label, es),
         GL_TEST(a_gbm_client_exports_what_it_rendered_in_each_layout, es),
     };
 
     if (argc > 1)
-        cmocka_set_skip_filter(argv[1]);
+        cmocka_set_test_filter(argv[1]);
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

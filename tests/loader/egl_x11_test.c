@@ -197,7 +197,8 @@ a_bad_window_is_an_error(void **state)
         assert_fails(eglSwapBuffers(display, surface), EGL_BAD_NATIVE_WINDOW);
     }
     assert_gl_error(GL_NO_ERROR);
-    assert_fails(eglMakeCurrent(display, surface, surface, eglGetCurrentContext()), EGL_BAD_NATIVE_WINDOW);
+    assert_fails(eglMakeCurrent(display, surface, surface, eglCreateContext(display, config, NULL, NULL)),
+                 EGL_BAD_NATIVE_WINDOW);
 }
 
 static void
@@ -231,10 +232,27 @@ a_broken_connection_is_an_error(void **state)
     }
 }
 
+/* Mesa's loader backs a pbuffer with a pixmap, which Xwayland cannot always share. */
+static void
+a_small_pbuffer_leaves_a_working_context(void **state)
+{
+    EGLint count = 0;
+
+    assert_non_null(x11 = XOpenDisplay(NULL));
+    assert_true(eglInitialize(display = eglGetDisplay(x11), NULL, NULL) && eglBindAPI(EGL_OPENGL_API));
+    eglChooseConfig(display, (EGLint[]){ EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_RED_SIZE, 8, EGL_NONE }, &config, 1,
+                    &count);
+    enter(eglCreatePbufferSurface(display, config, (EGLint[]){ EGL_WIDTH, 1, EGL_HEIGHT, 1, EGL_NONE }));
+    assert_non_null(glGetString(GL_VERSION));
+    clear_to(GREEN);
+    assert_pixel(0, 0, 0, 1, 0, 1);
+    assert_gl_error(GL_NO_ERROR);
+}
+
 #define X11_TEST(function) cmocka_unit_test_setup_teardown(function, set_up, tear_down)
 
 int
-main(void)
+main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
         X11_TEST(gl_and_the_server_take_turns),
@@ -246,7 +264,10 @@ main(void)
         X11_TEST(a_bad_window_is_an_error),
         X11_TEST(a_closed_display_is_an_error),
         X11_TEST(a_broken_connection_is_an_error),
+        cmocka_unit_test(a_small_pbuffer_leaves_a_working_context),
     };
 
+    if (argc > 1)
+        cmocka_set_test_filter(argv[1]);
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

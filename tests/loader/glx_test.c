@@ -278,7 +278,7 @@ egl_and_glx_take_turns_in_a_thread(void **state)
 #define GLX_TEST(function) cmocka_unit_test_setup_teardown(function, set_up, tear_down)
 
 int
-main(void)
+main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
         GLX_TEST(a_resize_takes_effect_in_the_frame_that_hears_of_it),
@@ -295,5 +295,7 @@ main(void)
         GLX_TEST(egl_and_glx_take_turns_in_a_thread),
     };
 
+    if (argc > 1)
+        cmocka_set_test_filter(argv[1]);
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

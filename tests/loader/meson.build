@@ -29,21 +29,28 @@ foreach suite, cases : {'gl': quick, 'full': long}
   endforeach
 endforeach
 
-# Test programs with their libraries and servers: two X servers, or weston with each renderer.
-window_tests = {
-  'glx': [[dependency('x11')], ['xvfb', 'xwayland']],
-  'egl_x11': [[dependency('x11'), dependency('xcb')], ['xvfb', 'xwayland']],
-  'wayland': [[dependency('wayland-egl')], ['gl', 'pixman']],
-}
-foreach name, row : window_tests
-  program = executable(name + '_test', name + '_test.c', dependencies: [gl_harness, row[0]])
-  foreach server : row[1]
-    test('loader @0@ @1@'.format(name, server), python, args: programs_test + ['windows', server, program],
-         depends: product, suite: server == 'xwayland' ? 'full' : 'gl', timeout: 120)
-  endforeach
-  if name == 'wayland' and 'dri' in loaders
-    test('loader wayland dri', python, args: programs_test + ['default_config_through_mesa', program], depends: product,
-         suite: 'gl')
+test('loader yuv', python, args: programs_test + ['yuv_is_converted_once', egl_test], depends: product, suite: 'gl')
+
+x11 = [dependency('x11'), dependency('xcb')]
+glx_test = executable('glx_test', 'glx_test.c', dependencies: [gl_harness, x11])
+egl_x11_test = executable('egl_x11_test', 'egl_x11_test.c', dependencies: [gl_harness, x11])
+wayland_test = executable('wayland_test', 'wayland_test.c', dependencies: [gl_harness, dependency('wayland-egl')])
+
+# The suite, the loader, an X server or weston's renderer, the program, and which of its tests.
+foreach row : [
+  ['gl', 'egl', 'xvfb', glx_test, '*'],
+  ['gl', 'egl', 'xvfb', egl_x11_test, '*'],
+  ['gl', 'egl', 'gl', wayland_test, '*'],
+  ['gl', 'egl', 'pixman', wayland_test, '*'],
+  ['gl', 'dri', 'gl', wayland_test, 'a_default_request*'],
+  ['full', 'egl', 'xwayland', glx_test, '*'],
+  ['full', 'egl', 'xwayland', egl_x11_test, '*'],
+  ['full', 'egl', 'rootful', glx_test, '*'],
+  ['full', 'dri', 'rootful', egl_x11_test, 'a_small_pbuffer*'],
+]
+  if row[1] in loaders
+    test(' '.join(['loader', row[3].name(), row[1], row[2]]), python, depends: product, suite: row[0], timeout: 120,
+         args: programs_test + ['windows', row[1], row[2], row[3], row[4]])
   endif
 endforeach
 

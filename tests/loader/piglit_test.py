@@ -32,7 +32,7 @@ os.environ.update(PIGLIT_SOURCE_DIR=f"/usr/lib/{sysconfig.get_config_var('MULTIA
 def result_of(prefix, name, command):
     variables = re.findall(r"vblank_mode=\d", name) + ["PIGLIT_PLATFORM=x11_egl"] * ("dma_buf" in name)
     try:
-        done = subprocess.run([*prefix, "env", *variables, *command.split()], cwd="/tmp", timeout=300,
+        done = subprocess.run([*prefix, "env", *variables, *command.split()], cwd="/tmp", timeout=120,
                               capture_output=True, text=True, errors="replace")
     except subprocess.TimeoutExpired:
         return "timeout"

@@ -6,6 +6,7 @@ usage: programs_test.py BUILD_FOLDER CASE [ARGUMENT]...
 Screenshots stay in BUILD_FOLDER/screenshots.
 """
 import contextlib
+import json
 import math
 import os
 import re
@@ -100,16 +101,16 @@ def info(loader, server):
         assert re.search(r"GL_VERSION: OpenGL ES 3\..*ivy", output(*prefix, "es2_info"))
 
 
-def windows(server, *test):
-    """Runs a test program through ivy's own doors."""
-    with on_ivy("egl") as prefix:
-        with SERVERS[server]() if server in SERVERS else weston_server(prefix, renderer=server):
-            subprocess.run([*prefix, *test], check=True)
+def windows(loader, server, *test):
+    """Runs a test program on an X server, or on weston with that renderer."""
+    with on_ivy(loader) as prefix, SERVERS[server]() if server in SERVERS else weston_server(prefix, renderer=server):
+        subprocess.run([*prefix, *test], check=True)
 
 
-def default_config_through_mesa(test):
-    with weston_server(IVY), on_ivy("dri") as prefix:
-        subprocess.run([*prefix, test, "a_default_request_draws"], check=True)
+def yuv_is_converted_once(test):
+    with tempfile.NamedTemporaryFile("r") as counters:
+        output(*IVY, "--loader", "egl", "--counters", counters.name, test, "an_unchanged_yuv*")
+        assert 2 <= (draws := json.load(counters)["draws"]) < 50, f"{draws} draws for 50 binds"
 
 
 def assert_mesa_serves(*prefix):

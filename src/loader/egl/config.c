@@ -4,7 +4,7 @@
 #include "loader/egl/egl.h"
 #include "loader/wsi/x11.h"
 
-enum { APIS = EGL_OPENGL_BIT | EGL_OPENGL_ES2_BIT | EGL_OPENGL_ES3_BIT };
+enum { APIS = EGL_OPENGL_BIT | EGL_OPENGL_ES_BIT | EGL_OPENGL_ES2_BIT | EGL_OPENGL_ES3_BIT };
 
 /* Table 3.4. */
 static const struct config_attribute attributes[] = {
@@ -26,7 +26,7 @@ static const struct config_attribute attributes[] = {
     { EGL_COLOR_BUFFER_TYPE, EXACTLY, EGL_RGB_BUFFER, EGL_RGB_BUFFER },
     { EGL_CONFIG_CAVEAT, EXACTLY, EGL_DONT_CARE, EGL_NONE },
     { EGL_CONFORMANT, ALL_BITS, 0, APIS },
-    { EGL_RENDERABLE_TYPE, ALL_BITS, 0, APIS }, /* the default is ES 1, but many ES 2 programs leave it */
+    { EGL_RENDERABLE_TYPE, ALL_BITS, EGL_OPENGL_ES_BIT, APIS },
     { EGL_SURFACE_TYPE, ALL_BITS, EGL_WINDOW_BIT },
     { EGL_LEVEL, EXACTLY },
     { EGL_MAX_PBUFFER_WIDTH, IGNORED, 0, LARGEST_PBUFFER },

@@ -46,12 +46,14 @@ egl_GetPlatformDisplay(EGLenum name, void *native, const EGLAttrib *attributes)
     return displays = display;
 }
 
-static struct egl_display *
-find_any_display(EGLDisplay handle)
+struct egl_display *
+egl_find_any_display(EGLDisplay handle)
 {
     for (struct egl_display *each = displays; each; each = each->next) {
-        if (each == handle)
+        if (each == handle) {
+            egl_thread.object_label = each->label;
             return each;
+        }
     }
     return egl_fail(EGL_BAD_DISPLAY);
 }
@@ -59,7 +61,7 @@ find_any_display(EGLDisplay handle)
 struct egl_display *
 egl_find_display(EGLDisplay handle)
 {
-    struct egl_display *display = find_any_display(handle);
+    struct egl_display *display = egl_find_any_display(handle);
 
     return !display || display->initialized ? display : egl_fail(EGL_NOT_INITIALIZED);
 }
@@ -77,7 +79,7 @@ EGLBoolean
 egl_Initialize(EGLDisplay handle, EGLint *major, EGLint *minor)
 {
     EGL_LOCKED;
-    struct egl_display *display = find_any_display(handle);
+    struct egl_display *display = egl_find_any_display(handle);
 
     if (!display)
         return EGL_FALSE;
@@ -104,9 +106,10 @@ EGLBoolean
 egl_Terminate(EGLDisplay handle)
 {
     EGL_LOCKED;
-    struct egl_display *display = find_any_display(handle);
+    struct egl_display *display = egl_find_any_display(handle);
 
     if (display && display->initialized) {
+        egl_unbind_compositor(display);
         tdestroy(display->objects, egl_release);
         display->objects = NULL;
         display->initialized = false;
@@ -122,7 +125,7 @@ egl_Terminate(EGLDisplay handle)
     "EGL_KHR_fence_sync EGL_KHR_get_all_proc_addresses EGL_KHR_gl_colorspace EGL_KHR_gl_renderbuffer_image "       \
     "EGL_KHR_gl_texture_2D_image EGL_KHR_gl_texture_3D_image EGL_KHR_gl_texture_cubemap_image EGL_KHR_image_base " \
     "EGL_KHR_no_config_context EGL_KHR_surfaceless_context EGL_KHR_swap_buffers_with_damage EGL_KHR_wait_sync "    \
-    "EGL_MESA_configless_context EGL_MESA_image_dma_buf_export EGL_MESA_query_driver"
+    "EGL_MESA_configless_context EGL_MESA_image_dma_buf_export EGL_MESA_query_driver EGL_WL_bind_wayland_display"
 #define WITH_PIXMAP_IMAGES " EGL_KHR_image EGL_KHR_image_pixmap"
 #define WITH_CLOCK " EGL_CHROMIUM_sync_control"
 

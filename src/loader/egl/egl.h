@@ -20,6 +20,7 @@ struct egl_object {
     enum egl_kind kind;
     unsigned references;
     void (*destroy)(struct egl_object *object);
+    EGLLabelKHR label;
 };
 
 struct egl_config {
@@ -79,6 +80,8 @@ struct egl_display {
     void *connection; /* the platform's own; kept until the last surface has gone */
     unsigned connection_users;
     bool initialized;
+    EGLLabelKHR label;
+    struct egl_compositor *compositor;
     void *objects; /* a tree of search.h's */
     unsigned config_count;
     struct egl_config configs[EGL_CONFIG_LIMIT];
@@ -87,6 +90,10 @@ struct egl_display {
 struct egl_thread {
     EGLint error;
     struct egl_context *context;
+
+    /* For EGL_KHR_debug: the call in progress, and what it is about. */
+    const char *command;
+    EGLLabelKHR label, object_label;
 };
 
 extern __thread struct egl_thread egl_thread;
@@ -106,7 +113,11 @@ egl_fail(EGLint error)
 int egl_lock(void);
 void egl_unlock(const int *held);
 
+/* NULL if it is not one of the display's. */
+struct egl_object *egl_listed_object(struct egl_display *display, void *handle);
+
 /* These give NULL after recording the error. */
+struct egl_display *egl_find_any_display(EGLDisplay handle);
 struct egl_display *egl_find_display(EGLDisplay handle); /* it must be initialized */
 void *egl_find_object(EGLDisplay display, void *handle, enum egl_kind kind);
 const struct egl_config *egl_find_config(struct egl_display *display, EGLConfig handle);
@@ -121,6 +132,11 @@ void egl_drop_connection(struct egl_display *display);
 
 void egl_make_configs(struct egl_display *display);
 bool egl_find_image(struct gl_context *ctx, void *handle, struct gl_egl_image *out);
+
+void egl_unbind_compositor(struct egl_display *display);
+
+/* NULL unless the buffer came through wl_drm. */
+const struct image *egl_wayland_buffer_image(struct wl_resource *buffer);
 
 /* The API that the thread has bound, which libglvnd keeps. */
 EGLenum egl_bound_api(void);

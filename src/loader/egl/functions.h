@@ -3,45 +3,51 @@
 
 // clang-format off
 #define EGL_CORE_FUNCTIONS(X) \
-    X(EGLBoolean, Initialize, (EGLDisplay, EGLint *, EGLint *)) \
-    X(EGLBoolean, Terminate, (EGLDisplay)) \
-    X(const char *, QueryString, (EGLDisplay, EGLint)) \
-    X(EGLint, GetError, (void)) \
-    X(EGLBoolean, BindAPI, (EGLenum)) \
-    X(EGLBoolean, ReleaseThread, (void)) \
-    X(EGLBoolean, QueryDevicesEXT, (EGLint, EGLDeviceEXT *, EGLint *)) \
-    X(EGLBoolean, QueryDisplayAttribEXT, (EGLDisplay, EGLint, EGLAttrib *)) \
-    X(EGLBoolean, GetConfigs, (EGLDisplay, EGLConfig *, EGLint, EGLint *)) \
-    X(EGLBoolean, ChooseConfig, (EGLDisplay, const EGLint *, EGLConfig *, EGLint, EGLint *)) \
-    X(EGLBoolean, GetConfigAttrib, (EGLDisplay, EGLConfig, EGLint, EGLint *)) \
-    X(EGLContext, CreateContext, (EGLDisplay, EGLConfig, EGLContext, const EGLint *)) \
-    X(EGLBoolean, DestroyContext, (EGLDisplay, EGLContext)) \
-    X(EGLBoolean, MakeCurrent, (EGLDisplay, EGLSurface, EGLSurface, EGLContext)) \
-    X(EGLBoolean, QueryContext, (EGLDisplay, EGLContext, EGLint, EGLint *)) \
-    X(EGLBoolean, WaitClient, (void)) \
-    X(EGLBoolean, WaitGL, (void)) \
-    X(EGLBoolean, WaitNative, (EGLint)) \
-    X(EGLSurface, CreateWindowSurface, (EGLDisplay, EGLConfig, EGLNativeWindowType, const EGLint *)) \
-    X(EGLSurface, CreatePlatformWindowSurface, (EGLDisplay, EGLConfig, void *, const EGLAttrib *)) \
-    X(EGLSurface, CreatePixmapSurface, (EGLDisplay, EGLConfig, EGLNativePixmapType, const EGLint *)) \
-    X(EGLSurface, CreatePlatformPixmapSurface, (EGLDisplay, EGLConfig, void *, const EGLAttrib *)) \
-    X(EGLSurface, CreatePbufferSurface, (EGLDisplay, EGLConfig, const EGLint *)) \
-    X(EGLSurface, CreatePbufferFromClientBuffer, (EGLDisplay, EGLenum, EGLClientBuffer, EGLConfig, const EGLint *)) \
-    X(EGLBoolean, DestroySurface, (EGLDisplay, EGLSurface)) \
-    X(EGLBoolean, QuerySurface, (EGLDisplay, EGLSurface, EGLint, EGLint *)) \
-    X(EGLBoolean, SurfaceAttrib, (EGLDisplay, EGLSurface, EGLint, EGLint)) \
-    X(EGLBoolean, BindTexImage, (EGLDisplay, EGLSurface, EGLint)) \
-    X(EGLBoolean, ReleaseTexImage, (EGLDisplay, EGLSurface, EGLint)) \
-    X(EGLBoolean, SwapBuffers, (EGLDisplay, EGLSurface)) \
-    X(EGLBoolean, SwapInterval, (EGLDisplay, EGLint)) \
-    X(EGLBoolean, CopyBuffers, (EGLDisplay, EGLSurface, EGLNativePixmapType)) \
-    X(EGLImage, CreateImage, (EGLDisplay, EGLContext, EGLenum, EGLClientBuffer, const EGLAttrib *)) \
-    X(EGLBoolean, DestroyImage, (EGLDisplay, EGLImage)) \
-    X(EGLSync, CreateSync, (EGLDisplay, EGLenum, const EGLAttrib *)) \
-    X(EGLBoolean, DestroySync, (EGLDisplay, EGLSync)) \
-    X(EGLint, ClientWaitSync, (EGLDisplay, EGLSync, EGLint, EGLTime)) \
-    X(EGLBoolean, WaitSync, (EGLDisplay, EGLSync, EGLint)) \
-    X(EGLBoolean, GetSyncAttrib, (EGLDisplay, EGLSync, EGLint, EGLAttrib *))
+    X(EGLBoolean, Initialize, (EGLDisplay a, EGLint *b, EGLint *c), (a, b, c)) \
+    X(EGLBoolean, Terminate, (EGLDisplay a), (a)) \
+    X(const char *, QueryString, (EGLDisplay a, EGLint b), (a, b)) \
+    X(EGLint, GetError, (void), ()) \
+    X(EGLint, DebugMessageControlKHR, (EGLDEBUGPROCKHR a, const EGLAttrib *b), (a, b)) \
+    X(EGLint, LabelObjectKHR, (EGLDisplay a, EGLenum b, EGLObjectKHR c, EGLLabelKHR d), (a, b, c, d)) \
+    X(EGLBoolean, BindAPI, (EGLenum a), (a)) \
+    X(EGLBoolean, ReleaseThread, (void), ()) \
+    X(EGLBoolean, QueryDevicesEXT, (EGLint a, EGLDeviceEXT *b, EGLint *c), (a, b, c)) \
+    X(EGLBoolean, QueryDisplayAttribEXT, (EGLDisplay a, EGLint b, EGLAttrib *c), (a, b, c)) \
+    X(EGLBoolean, GetConfigs, (EGLDisplay a, EGLConfig *b, EGLint c, EGLint *d), (a, b, c, d)) \
+    X(EGLBoolean, ChooseConfig, (EGLDisplay a, const EGLint *b, EGLConfig *c, EGLint d, EGLint *e), (a, b, c, d, e)) \
+    X(EGLBoolean, GetConfigAttrib, (EGLDisplay a, EGLConfig b, EGLint c, EGLint *d), (a, b, c, d)) \
+    X(EGLContext, CreateContext, (EGLDisplay a, EGLConfig b, EGLContext c, const EGLint *d), (a, b, c, d)) \
+    X(EGLBoolean, DestroyContext, (EGLDisplay a, EGLContext b), (a, b)) \
+    X(EGLBoolean, MakeCurrent, (EGLDisplay a, EGLSurface b, EGLSurface c, EGLContext d), (a, b, c, d)) \
+    X(EGLBoolean, QueryContext, (EGLDisplay a, EGLContext b, EGLint c, EGLint *d), (a, b, c, d)) \
+    X(EGLBoolean, WaitClient, (void), ()) \
+    X(EGLBoolean, WaitGL, (void), ()) \
+    X(EGLBoolean, WaitNative, (EGLint a), (a)) \
+    X(EGLSurface, CreateWindowSurface, (EGLDisplay a, EGLConfig b, EGLNativeWindowType c, const EGLint *d), \
+      (a, b, c, d)) \
+    X(EGLSurface, CreatePlatformWindowSurface, (EGLDisplay a, EGLConfig b, void *c, const EGLAttrib *d), (a, b, c, d)) \
+    X(EGLSurface, CreatePixmapSurface, (EGLDisplay a, EGLConfig b, EGLNativePixmapType c, const EGLint *d), \
+      (a, b, c, d)) \
+    X(EGLSurface, CreatePlatformPixmapSurface, (EGLDisplay a, EGLConfig b, void *c, const EGLAttrib *d), (a, b, c, d)) \
+    X(EGLSurface, CreatePbufferSurface, (EGLDisplay a, EGLConfig b, const EGLint *c), (a, b, c)) \
+    X(EGLSurface, CreatePbufferFromClientBuffer, (EGLDisplay a, EGLenum b, EGLClientBuffer c, EGLConfig d, const EGLint *e), \
+      (a, b, c, d, e)) \
+    X(EGLBoolean, DestroySurface, (EGLDisplay a, EGLSurface b), (a, b)) \
+    X(EGLBoolean, QuerySurface, (EGLDisplay a, EGLSurface b, EGLint c, EGLint *d), (a, b, c, d)) \
+    X(EGLBoolean, SurfaceAttrib, (EGLDisplay a, EGLSurface b, EGLint c, EGLint d), (a, b, c, d)) \
+    X(EGLBoolean, BindTexImage, (EGLDisplay a, EGLSurface b, EGLint c), (a, b, c)) \
+    X(EGLBoolean, ReleaseTexImage, (EGLDisplay a, EGLSurface b, EGLint c), (a, b, c)) \
+    X(EGLBoolean, SwapBuffers, (EGLDisplay a, EGLSurface b), (a, b)) \
+    X(EGLBoolean, SwapInterval, (EGLDisplay a, EGLint b), (a, b)) \
+    X(EGLBoolean, CopyBuffers, (EGLDisplay a, EGLSurface b, EGLNativePixmapType c), (a, b, c)) \
+    X(EGLImage, CreateImage, (EGLDisplay a, EGLContext b, EGLenum c, EGLClientBuffer d, const EGLAttrib *e), \
+      (a, b, c, d, e)) \
+    X(EGLBoolean, DestroyImage, (EGLDisplay a, EGLImage b), (a, b)) \
+    X(EGLSync, CreateSync, (EGLDisplay a, EGLenum b, const EGLAttrib *c), (a, b, c)) \
+    X(EGLBoolean, DestroySync, (EGLDisplay a, EGLSync b), (a, b)) \
+    X(EGLint, ClientWaitSync, (EGLDisplay a, EGLSync b, EGLint c, EGLTime d), (a, b, c, d)) \
+    X(EGLBoolean, WaitSync, (EGLDisplay a, EGLSync b, EGLint c), (a, b, c)) \
+    X(EGLBoolean, GetSyncAttrib, (EGLDisplay a, EGLSync b, EGLint c, EGLAttrib *d), (a, b, c, d))
 
 /* X(result, name, parameters, arguments, what the first argument is, implementation) */
 #define EGL_EXTENSION_FUNCTIONS(X) \
@@ -68,6 +74,11 @@
       (a, b, c, d, e), Display, GetSyncValuesCHROMIUM) \
     X(const char *, GetDisplayDriverName, (EGLDisplay a), (a), Display, GetDisplayDriverName) \
     X(char *, GetDisplayDriverConfig, (EGLDisplay a), (a), Display, GetDisplayDriverConfig) \
+    X(EGLBoolean, BindWaylandDisplayWL, (EGLDisplay a, struct wl_display *b), (a, b), Display, BindWaylandDisplayWL) \
+    X(EGLBoolean, UnbindWaylandDisplayWL, (EGLDisplay a, struct wl_display *b), (a, b), Display, \
+      UnbindWaylandDisplayWL) \
+    X(EGLBoolean, QueryWaylandBufferWL, (EGLDisplay a, struct wl_resource *b, EGLint c, EGLint *d), (a, b, c, d), \
+      Display, QueryWaylandBufferWL) \
     X(EGLSync, CreateSyncKHR, (EGLDisplay a, EGLenum b, const EGLint *c), (a, b, c), Display, CreateSyncKHR) \
     X(EGLBoolean, DestroySyncKHR, (EGLDisplay a, EGLSync b), (a, b), Display, DestroySync) \
     X(EGLint, ClientWaitSyncKHR, (EGLDisplay a, EGLSync b, EGLint c, EGLTime d), (a, b, c, d), Display, ClientWaitSync) \
@@ -79,7 +90,7 @@
     X(EGLBoolean, QueryDeviceAttribEXT, (EGLDeviceEXT a, EGLint b, EGLAttrib *c), (a, b, c), Device, QueryDeviceAttribEXT)
 // clang-format on
 
-#define X(result, name, parameters) result egl_##name parameters;
+#define X(result, name, parameters, arguments) result egl_##name parameters;
 EGL_CORE_FUNCTIONS(X)
 #undef X
 

@@ -71,6 +71,7 @@ read_attribute(struct request *request, EGLAttrib name, EGLAttrib value)
     case EGL_HEIGHT: request->height = value; return EGL_SUCCESS;
     case EGL_LINUX_DRM_FOURCC_EXT: request->fourcc = value; return EGL_SUCCESS;
     case EGL_IMAGE_PRESERVED: return EGL_SUCCESS;
+    case EGL_WAYLAND_PLANE_WL: return value ? EGL_BAD_PARAMETER : EGL_SUCCESS;
     case EGL_YUV_COLOR_SPACE_HINT_EXT:
         request->standard = value - EGL_ITU_REC601_EXT;
         return check_hint(value, EGL_ITU_REC601_EXT, EGL_ITU_REC2020_EXT);
@@ -148,6 +149,10 @@ make_image(struct image *image, struct egl_display *display, struct egl_context 
     if (gl_target && buffer)
         return image_errors[image_from_gl(image, context->gl, gl_target, (uintptr_t)buffer, request->level,
                                           request->layer)];
+    if (target == EGL_WAYLAND_BUFFER_WL && egl_wayland_buffer_image(buffer)) {
+        image_copy(image, egl_wayland_buffer_image(buffer));
+        return EGL_SUCCESS;
+    }
     /* glamor passes its context, though the extension asks for none. */
     if (target == EGL_NATIVE_PIXMAP_KHR)
         return import_pixmap(image, display, buffer);

@@ -1,9 +1,8 @@
-/* The lock, the thread's error, and the lives of the objects on a display. */
+/* The lock, and the lives of the objects on a display. */
 #include <search.h>
 #include <stdlib.h>
 
 #include "loader/egl/egl.h"
-#include "util/debug.h"
 
 __thread struct egl_thread egl_thread = { EGL_SUCCESS };
 
@@ -21,24 +20,6 @@ void
 egl_unlock(const int *held)
 {
     pthread_mutex_unlock(&lock);
-}
-
-EGLBoolean
-egl_result(EGLint error)
-{
-    if (error != EGL_SUCCESS && debug_enabled(DEBUG_ERRORS))
-        debug_printf("ivy: EGL error 0x%x\n", error);
-    egl_thread.error = error;
-    return error == EGL_SUCCESS;
-}
-
-EGLint
-egl_GetError(void)
-{
-    EGLint error = egl_thread.error;
-
-    egl_thread.error = EGL_SUCCESS;
-    return error;
 }
 
 static int
@@ -60,6 +41,12 @@ egl_create_object(struct egl_display *display, size_t size, enum egl_kind kind, 
     return object;
 }
 
+struct egl_object *
+egl_listed_object(struct egl_display *display, void *handle)
+{
+    return tfind(handle, &display->objects, compare_addresses) ? handle : NULL;
+}
+
 void *
 egl_find_object(EGLDisplay display_handle, void *handle, enum egl_kind kind)
 {
@@ -68,8 +55,12 @@ egl_find_object(EGLDisplay display_handle, void *handle, enum egl_kind kind)
 
     if (!display)
         return NULL;
-    bool found = tfind(handle, &display->objects, compare_addresses) && ((struct egl_object *)handle)->kind == kind;
-    return found ? handle : egl_fail(errors[kind]);
+
+    struct egl_object *object = egl_listed_object(display, handle);
+    if (!object || object->kind != kind)
+        return egl_fail(errors[kind]);
+    egl_thread.object_label = object->label;
+    return object;
 }
 
 void

@@ -45,16 +45,32 @@ enum { BAD_Display = EGL_BAD_DISPLAY, BAD_Device = EGL_BAD_DEVICE_EXT };
 EGL_EXTENSION_FUNCTIONS(X)
 #undef X
 
+/* Every call first notes its name, which an error is told with. */
+#define ENTRY(result, name, parameters, arguments, implementation) \
+    static result enter_##name parameters                          \
+    {                                                              \
+        egl_thread.command = "egl" #name;                          \
+        egl_thread.object_label = NULL;                            \
+        return egl_##implementation arguments;                     \
+    }
+#define X(result, name, parameters, arguments, owner, implementation) \
+    ENTRY(result, name, parameters, arguments, implementation)
+EGL_EXTENSION_FUNCTIONS(X)
+#undef X
+#define X(result, name, parameters, arguments) ENTRY(result, name, parameters, arguments, name)
+EGL_CORE_FUNCTIONS(X)
+#undef X
+ENTRY(EGLDisplay, GetPlatformDisplay, (EGLenum a, void *b, const EGLAttrib *c), (a, b, c), GetPlatformDisplay)
+
 /* Extension functions come first, so that a row's number is its index above. */
 static const struct function {
     const char *name;
     void *implementation, *dispatch;
 } functions[] = {
-#define X(result, name, parameters, arguments, owner, implementation) \
-    { "egl" #name, egl_##implementation, dispatch_##name },
+#define X(result, name, ...) { "egl" #name, enter_##name, dispatch_##name },
     EGL_EXTENSION_FUNCTIONS(X)
 #undef X
-#define X(result, name, parameters) { "egl" #name, egl_##name },
+#define X(result, name, ...) { "egl" #name, enter_##name },
         EGL_CORE_FUNCTIONS(X)
 #undef X
 };
@@ -131,7 +147,7 @@ ivy_egl_door(uint32_t version, const void *exports, void *vendor, void *table)
     if (EGL_VENDOR_ABI_GET_MAJOR_VERSION(version) != EGL_VENDOR_ABI_MAJOR_VERSION || !device_screen())
         return false;
     glvnd = exports;
-    imports->getPlatformDisplay = egl_GetPlatformDisplay;
+    imports->getPlatformDisplay = enter_GetPlatformDisplay;
     imports->getSupportsAPI = supports_api;
     imports->getVendorString = get_vendor_string;
     imports->getProcAddress = get_proc_address;

@@ -165,7 +165,7 @@ glx_QueryCurrentRendererIntegerMESA(int name, unsigned *value)
         { GLX_RENDERER_PREFERRED_PROFILE_MESA, 1, { GLX_CONTEXT_CORE_PROFILE_BIT_ARB } },
         { GLX_RENDERER_OPENGL_CORE_PROFILE_VERSION_MESA, 2, { desktop / 10, desktop % 10 } },
         { GLX_RENDERER_OPENGL_COMPATIBILITY_PROFILE_VERSION_MESA, 2, { desktop / 10, desktop % 10 } },
-        { GLX_RENDERER_OPENGL_ES_PROFILE_VERSION_MESA, 2 },
+        { GLX_RENDERER_OPENGL_ES_PROFILE_VERSION_MESA, 2, { 1, 1 } },
         { GLX_RENDERER_OPENGL_ES2_PROFILE_VERSION_MESA, 2, { es / 10, es % 10 } },
     };
 
