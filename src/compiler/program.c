@@ -229,7 +229,7 @@ ivy_program_uniform(const struct ivy_program *program, const char *name)
     uint32_t element = 0;
     const struct program_resource *uniform = program_find_resource(program, RESOURCE_UNIFORM, name, &element);
 
-    return uniform && resource_has_words(uniform) ? (int)(uniform->offset + 4 * uniform->columns * element) : -1;
+    return uniform && resource_has_words(uniform) ? (int)(uniform->offset + 4 * resource_slots(uniform) * element) : -1;
 }
 
 int

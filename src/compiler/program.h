@@ -77,6 +77,7 @@ enum value_kind {
     VALUE_INT,
     VALUE_UINT,
     VALUE_BOOL,
+    VALUE_DOUBLE,
     VALUE_SAMPLER,
     VALUE_IMAGE,
     VALUE_COUNTER,
@@ -140,7 +141,7 @@ struct program_resource {
     uint8_t component, index;
     int16_t counter_buffer; /* or -1 */
     int32_t location;       /* or -1; of a subroutine, its index */
-    uint32_t offset;        /* in a buffer in bytes; else in words, with 4 * columns of them to an element */
+    uint32_t offset;        /* in a buffer in bytes; else in words, with 4 * resource_slots() to an element */
     uint32_t array_stride, matrix_stride, top_level_size, top_level_stride;
     uint32_t first_compatible, compatible_count; /* of a subroutine uniform, in `compatible_subroutines` */
 
@@ -153,6 +154,13 @@ struct resource_list {
     struct program_resource *items;
     uint32_t count;
 };
+
+/* The slots of four words that one element takes. A column of three or four doubles takes two. */
+static inline unsigned
+resource_slots(const struct program_resource *variable)
+{
+    return variable->columns * (variable->kind == VALUE_DOUBLE && variable->rows > 2 ? 2 : 1);
+}
 
 /* Whether a uniform's value is among the program's uniform words. */
 static inline bool
@@ -238,7 +246,10 @@ struct ivy_program {
     uint32_t uniform_words;
 
     uint32_t attributes_read; /* a bit for each enum vertex_attribute that the optimized code reads */
-    uint32_t blend_support;   /* a bit for each enum ivy_advanced_blend named in layout(blend_support_...) */
+    /* The z and w of a dvec3 or dvec4 are read as an attribute that the program has no other use for. */
+    uint32_t upper_halves;
+    uint8_t lower_half_of[ATTRIBUTE_COUNT];
+    uint32_t blend_support; /* a bit for each enum ivy_advanced_blend named in layout(blend_support_...) */
     bool writes_second_source;
     struct {
         uint32_t input, output; /* GL_POINTS, GL_TRIANGLES_ADJACENCY and so on */

@@ -74,6 +74,8 @@ merge_ranges(struct arena *arena, mir_ranges *from, mir_ranges *into)
 static bool
 layouts_agree(const struct mir_unit *guest, const struct mir_unit *host)
 {
+    if (guest->layout == MIR_DOUBLES || host->layout == MIR_DOUBLES)
+        return false;
     if (guest->layout == MIR_HALVED)
         return host->layout == MIR_HALVED && host->count == guest->count;
     return guest->layout == MIR_ANY_LAYOUT || host->layout != MIR_HALVED;

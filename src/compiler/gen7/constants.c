@@ -148,6 +148,19 @@ constants_push_run(struct constant_layout *layout, const constant_term *terms, u
     return word;
 }
 
+bool
+constants_push_pair(struct constant_layout *layout, const constant_term terms[2], uint32_t *word)
+{
+    for (*word = 0; *word + 1 < layout->pushed.count; *word += 2) {
+        if (!memcmp(&layout->pushed.items[*word], terms, 2 * sizeof *terms))
+            return true;
+    }
+    if (ALIGN_UP(layout->pushed.count, 2) >= 8 * layout->budget)
+        return false;
+    *word = constants_push_run(layout, terms, 2, 2);
+    return true;
+}
+
 uint32_t
 constants_pull_uniforms(struct constant_layout *layout, uint32_t slot, uint32_t count)
 {

@@ -84,7 +84,7 @@ source(const struct emitter *e, const struct mir_operand *operand, bool align16)
     static const uint8_t regions[][3] = {
         [MIR_LANES] = { 8, 8, 1 },     [MIR_SCALAR] = { 0, 1, 0 },       [MIR_HALF] = { 0, 4, 1 },
         [MIR_WORDS] = { 16, 8, 2 },    [MIR_PACKED_WORDS] = { 8, 8, 1 }, [MIR_SUBSPANS] = { 2, 4, 0 },
-        [MIR_EACH_HALF] = { 4, 1, 0 },
+        [MIR_EACH_HALF] = { 4, 1, 0 }, [MIR_EVEN_LANES] = { 2, 2, 0 },
     };
 
     switch (operand->file) {
@@ -196,6 +196,85 @@ emit_alu(struct emitter *e, const struct mir_instr *instr)
             step_to_second_half(e, &instr->src[i], &inst.src[i], inst.opcode == ISA_PLN);
     }
     put(e, &inst);
+}
+
+/* Four lanes of an operand of scalar code: a register of doubles, or half a register of dwords. */
+static struct isa_operand
+quad_of(const struct emitter *e, const struct mir_operand *operand, struct isa_operand whole, unsigned quad)
+{
+    if (whole.file != ISA_GRF || operand->region == MIR_SCALAR)
+        return whole;
+    if (operand->count == 2) {
+        whole.nr += quad;
+        return whole;
+    }
+    if (quad >= 2)
+        step_to_second_half(e, operand, &whole, false);
+    whole.subnr += quad % 2 * ISA_GRF_SIZE / 2;
+    return whole;
+}
+
+static struct isa_operand
+with_region(struct isa_operand operand, unsigned vstride, unsigned width, unsigned hstride)
+{
+    operand.vstride = vstride;
+    operand.width = width;
+    operand.hstride = hstride;
+    return operand;
+}
+
+/* Regions count dwords, so a scalar double is two, and a dword that is converted is read twice (E19). */
+static void
+emit_doubles(struct emitter *e, const struct mir_instr *instr)
+{
+    const struct isa_inst whole = translate(e, instr);
+
+    for (unsigned quad = 0; quad < e->lanes / 4; quad++) {
+        struct isa_inst inst = whole;
+
+        inst.exec_size = 8;
+        inst.dst = quad_of(e, &instr->dst, whole.dst, quad);
+        for (unsigned i = 0; i < isa_source_count(&inst); i++) {
+            bool is_scalar = instr->src[i].region == MIR_SCALAR, is_double = instr->src[i].type == ISA_DF;
+
+            inst.src[i] = quad_of(e, &instr->src[i], whole.src[i], quad);
+            if (is_scalar == is_double)
+                inst.src[i] = is_scalar ? with_region(inst.src[i], 0, 2, 1) : with_region(inst.src[i], 1, 2, 0);
+        }
+        put(e, &inst);
+    }
+}
+
+static void
+emit_interleave(struct emitter *e, const struct mir_instr *instr)
+{
+    for (unsigned word = 0; word < 2; word++) {
+        for (unsigned quad = 0; quad < e->lanes / 4; quad++) {
+            const struct mir_operand *from = &instr->src[word];
+            struct isa_operand dst = quad_of(e, &instr->dst, destination(e, instr), quad);
+            struct isa_operand src = quad_of(e, from, source(e, from, false), quad);
+
+            dst.subnr = 4 * word;
+            dst.hstride = 2;
+            put(e, &(struct isa_inst){ ISA_MOV, 4, .no_mask = true, .dst = dst,
+                                       .src = { from->region == MIR_SCALAR ? src : with_region(src, 4, 4, 1) } });
+        }
+    }
+}
+
+static void
+emit_deinterleave(struct emitter *e, const struct mir_instr *instr)
+{
+    struct isa_inst inst = translate(e, instr);
+
+    inst.opcode = ISA_MOV;
+    inst.exec_size = 8;
+    inst.src[0] = with_region(inst.src[0], 8, 4, 2);
+    for (; inst.group < e->lanes; inst.group += 8) {
+        put(e, &inst);
+        step_to_second_half(e, &instr->dst, &inst.dst, false);
+        inst.src[0].nr += 2;
+    }
 }
 
 /* The accumulator keeps the low half of the product that mach completes (E6). */
@@ -523,6 +602,12 @@ emit_instruction(struct emitter *e, const struct mir_instr *instr)
         emit_first_active(e, instr);
     else if (instr->op == ISA_WAIT)
         emit_wait(e);
+    else if (instr->op == MIR_INTERLEAVE)
+        emit_interleave(e, instr);
+    else if (instr->op == MIR_DEINTERLEAVE)
+        emit_deinterleave(e, instr);
+    else if (mir_runs_by_quads(e->program, instr))
+        emit_doubles(e, instr);
     else if (instr->op != MIR_UNDEFINED)
         emit_alu(e, instr);
 }

@@ -55,7 +55,8 @@ note_reads(struct mir_intervals *result, const struct mir_program *program, uint
 {
     const struct mir_instr *instr = &program->instrs.items[index];
     bool simd16 = result->width == GEN7_SIMD16;
-    bool all_outlast = (simd16 && mir_touches_halves(program, instr)) || instr->op == MIR_FIRST_ACTIVE;
+    bool all_outlast = (simd16 && mir_touches_halves(program, instr)) || instr->op == MIR_FIRST_ACTIVE ||
+                       instr->op == MIR_DEINTERLEAVE || mir_runs_by_quads(program, instr);
 
     for (const struct mir_operand *source = instr->src; source < instr->src + 3; source++) {
         mir_foreach_unit (unit, source) {
@@ -69,7 +70,7 @@ note_reads(struct mir_intervals *result, const struct mir_program *program, uint
         if (source->file == MIR_PAYLOAD) {
             unsigned area = source->index >> 8, first = starts[area] + (source->index & 0xff);
             for (unsigned i = 0; i < (unsigned)source->count << (simd16 && mir_area_is_wide(area)); i++)
-                result->payload_ends[first + i] = index + (simd16 || instr->lanes == 16);
+                result->payload_ends[first + i] = index + (simd16 || all_outlast || instr->lanes == 16);
         }
     }
 }

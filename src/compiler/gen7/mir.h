@@ -43,6 +43,7 @@ enum mir_region {
     MIR_PACKED_WORDS, /* a word for each lane, in one register */
     MIR_SUBSPANS,     /* every other word, four times each */
     MIR_EACH_HALF,    /* one channel of each vertex, for an instruction of two lanes */
+    MIR_EVEN_LANES,   /* each twice, to be converted to a double */
 };
 
 struct mir_operand {
@@ -66,6 +67,8 @@ enum mir_op {
     MIR_MULTIPLY,     /* 32 by 32 bits in vec4 code, through the accumulator */
     MIR_FIRST_ACTIVE, /* copies the first active lane to a scalar; overwrites its flag */
     MIR_GATHER,       /* the dword at a byte offset in a run of payload registers, whose length is a power of two */
+    MIR_INTERLEAVE,   /* makes doubles of the low words and the high words */
+    MIR_DEINTERLEAVE, /* takes one word of each double */
 };
 
 enum mir_op_property {
@@ -113,6 +116,7 @@ enum mir_layout {
     MIR_ANY_LAYOUT, /* one unit that only arithmetic touches */
     MIR_PAIRED,     /* each unit in two neighbouring registers */
     MIR_HALVED,     /* lanes 0 to 7 of every unit, then lanes 8 to 15: for a message that has no SIMD16 form */
+    MIR_DOUBLES,    /* written without the mask, so never merged or copied; in scalar code, two dwords to a lane */
 };
 
 struct mir_unit {
@@ -331,6 +335,14 @@ static inline bool
 mir_is_halved(const struct mir_program *program, const struct mir_operand *operand)
 {
     return operand->file == MIR_UNIT && program->units.items[operand->index].layout == MIR_HALVED;
+}
+
+/* True for an instruction of scalar code that runs four lanes at a time. */
+static inline bool
+mir_runs_by_quads(const struct mir_program *program, const struct mir_instr *instr)
+{
+    return instr->op == MIR_INTERLEAVE ||
+           (!program->vec4 && (instr->dst.type == ISA_DF || instr->src[0].type == ISA_DF));
 }
 
 /* True if the layout of an operand makes SIMD16 run the instruction as two. */

@@ -210,6 +210,8 @@ select_instruction(struct selector *s, const struct select_stage *stage, const s
             select_arithmetic(s, instr);
         else if (ir_op_has(instr->op, IR_IS_CONTROL))
             select_control(s, instr);
+        else if (ir_op_has(instr->op, IR_IS_DOUBLE))
+            select_double(s, instr);
         else if (ir_op_has(instr->op, IR_IS_TEXTURE))
             select_texture(s, instr);
         else if (ir_op_has(instr->op, IR_IS_ACCESS))

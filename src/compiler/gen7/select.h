@@ -144,6 +144,9 @@ void select_arithmetic(struct selector *s, const struct ir_instr *instr);
 struct mir_instr *select_choice(struct selector *s, struct mir_operand dst, unsigned mask, ir_value condition,
                                 struct mir_operand a, struct mir_operand b);
 
+/* select_double.c */
+void select_double(struct selector *s, const struct ir_instr *instr);
+
 /* select_flags.c */
 bool select_defer_boolean(struct selector *s, const struct ir_instr *instr);
 void select_boolean_register(struct selector *s, uint32_t index);

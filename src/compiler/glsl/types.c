@@ -18,6 +18,11 @@ enum { GL_SAMPLER_EXTERNAL = 0x8d66 };
 #define NAMED_MATRICES(c)                                                                                   \
     NAMED("mat" #c, matrix_types[(c)-2][(c)-2], ALWAYS), NAMED("mat" #c "x2", matrix_types[(c)-2][0], 120), \
         NAMED("mat" #c "x3", matrix_types[(c)-2][1], 120), NAMED("mat" #c "x4", matrix_types[(c)-2][2], 120)
+#define NAMED_DOUBLE_MATRICES(c)                                       \
+    NAMED("dmat" #c, double_matrix_types[(c)-2][(c)-2], DOUBLES),      \
+        NAMED("dmat" #c "x2", double_matrix_types[(c)-2][0], DOUBLES), \
+        NAMED("dmat" #c "x3", double_matrix_types[(c)-2][1], DOUBLES), \
+        NAMED("dmat" #c "x4", double_matrix_types[(c)-2][2], DOUBLES)
 #define SAMPLER(text, shape, kind, compares, gl, feature, reserved)                                      \
     {                                                                                                    \
         text,                                                                                            \
@@ -45,6 +50,13 @@ const struct named_type named_types[] = {
     NAMED_MATRICES(2),
     NAMED_MATRICES(3),
     NAMED_MATRICES(4),
+    { "double", &vector_types[TYPE_DOUBLE][0], FEATURE_DOUBLES, FEATURE_130_OR_ES },
+    { "dvec2", &vector_types[TYPE_DOUBLE][1], FEATURE_DOUBLES, FEATURE_ALWAYS },
+    { "dvec3", &vector_types[TYPE_DOUBLE][2], FEATURE_DOUBLES, FEATURE_ALWAYS },
+    { "dvec4", &vector_types[TYPE_DOUBLE][3], FEATURE_DOUBLES, FEATURE_ALWAYS },
+    NAMED_DOUBLE_MATRICES(2),
+    NAMED_DOUBLE_MATRICES(3),
+    NAMED_DOUBLE_MATRICES(4),
     SAMPLERS("1D", 1D, 1D, DESKTOP, ALWAYS, INTEGER_SAMPLER_1D, ES3),
     SAMPLERS("2D", 2D, 2D, ALWAYS, NEVER, INTEGERS, NEVER),
     SAMPLERS("3D", 3D, 3D, SAMPLER_3D, ALWAYS, INTEGERS, NEVER),

@@ -1,5 +1,6 @@
 /* The builder's loads, stores and outputs. */
 #include "compiler/ir/build_state.h"
+#include "compiler/ir/double.h"
 #include "compiler/ir/lower.h"
 #include "compiler/program.h"
 
@@ -138,6 +139,8 @@ ir_copy_load(struct ir_builder *b, const struct ir_instr *instr)
     if (instr->op == IR_BLOCK)
         return ir_indexed_block(b, instr->block.index, instr->block.more + 1, instr->src[1], instr->block.slot,
                                 instr->src[0]);
+    if (ir_op_has(instr->op, IR_IS_DOUBLE))
+        return ir_double_op(b, instr->op, instr->src[0], instr->src[1], instr->src[2]);
     for (unsigned s = 0; s < ir_ops[instr->op].sources; s++)
         copy.src[s] = ir_resolve(b, copy.src[s]);
     if (copy.src[IR_TEX_SAMPLER_INDEX] && ir_as_const(b, copy.src[IR_TEX_SAMPLER_INDEX], known)) {

@@ -104,6 +104,8 @@ compute(struct machine *m, uint32_t index, unsigned lane, vector in[IR_MAX_SOURC
     default:
         if (ir_op_has(instr->op, IR_IS_TEXTURE)) {
             environment->texture(instr, in, out, environment->data);
+        } else if (ir_op_has(instr->op, IR_IS_DOUBLE)) {
+            ir_fold_double(instr->op, in[0], in[1], in[2], out);
         } else if (ir_op_has(instr->op, IR_REDUCES)) {
             out[0] = ir_fold_reduction(instr->op, ir_width(instr->src[0]), in[0], in[1]);
         } else {

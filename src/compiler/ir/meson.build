@@ -1,6 +1,7 @@
 compiler_sources += files(
   'build_access.c',
   'build_compound.c',
+  'build_double.c',
   'build_flow.c',
   'build_memory.c',
   'build_patch.c',
@@ -9,6 +10,7 @@ compiler_sources += files(
   'edit.c',
   'edit_flow.c',
   'fold.c',
+  'fold_double.c',
   'info.c',
   'interpret.c',
   'lower.c',

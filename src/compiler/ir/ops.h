@@ -51,12 +51,19 @@ enum ir_op_property {
     IR_IS_ATOMIC = 1 << 18,      /* has both an effect and a result */
     IR_IS_ACCESS = 1 << 19,      /* to a buffer, an image or shared memory: see access.h */
     IR_SHOWS_LAST_BIT = 1 << 24, /* a source's last bit can change the whole result: see strictness.h */
+    IR_IS_DOUBLE = 1 << 25,      /* takes or gives one double: see double.h */
 };
 
 #define IR_READS(spaces) ((uint64_t)(spaces) << 32)
 #define IR_WRITES(spaces) ((uint64_t)(spaces) << 40)
 
-enum ir_type { IR_TYPE_ANY, IR_TYPE_FLOAT, IR_TYPE_INT, IR_TYPE_UINT, IR_TYPE_BOOL };
+enum ir_type { IR_TYPE_ANY, IR_TYPE_FLOAT, IR_TYPE_INT, IR_TYPE_UINT, IR_TYPE_BOOL, IR_TYPE_DOUBLE };
+
+static inline unsigned
+ir_type_words(enum ir_type type)
+{
+    return type == IR_TYPE_DOUBLE ? 2 : 1;
+}
 
 #define IR_P_ALU (IR_IS_ALU | IR_IS_ARITHMETIC)
 #define IR_P_MODIFIER (IR_P_ALU | IR_IS_FREE)
@@ -154,6 +161,22 @@ enum ir_type { IR_TYPE_ANY, IR_TYPE_FLOAT, IR_TYPE_INT, IR_TYPE_UINT, IR_TYPE_BO
     X(B2F, "b2f", 1, BOOL, FLOAT, IR_P_ALU)            /* a & 1.0; an integer 0 or 1 is ineg */ \
     X(F2HALF, "f2half", 1, FLOAT, UINT, IR_P_ALU)      /* the upper 16 bits are zero */ \
     X(HALF2F, "half2f", 1, UINT, FLOAT, IR_P_ALU)      /* the upper 16 bits are ignored */ \
+    \
+    X(DADD, "dadd", 2, DOUBLE, DOUBLE, IR_IS_DOUBLE | IR_COMMUTES) \
+    X(DMUL, "dmul", 2, DOUBLE, DOUBLE, IR_IS_DOUBLE | IR_COMMUTES) \
+    X(DMAD, "dmad", 3, DOUBLE, DOUBLE, IR_IS_DOUBLE | IR_COMMUTES) /* a * b + c, fused */ \
+    X(DMIN, "dmin", 2, DOUBLE, DOUBLE, IR_IS_DOUBLE | IR_COMMUTES) \
+    X(DMAX, "dmax", 2, DOUBLE, DOUBLE, IR_IS_DOUBLE | IR_COMMUTES) \
+    X(DLT, "dlt", 2, DOUBLE, BOOL, IR_IS_DOUBLE) \
+    X(DGE, "dge", 2, DOUBLE, BOOL, IR_IS_DOUBLE) \
+    X(DEQ, "deq", 2, DOUBLE, BOOL, IR_IS_DOUBLE | IR_COMMUTES) \
+    X(DNE, "dne", 2, DOUBLE, BOOL, IR_IS_DOUBLE | IR_COMMUTES) \
+    X(D2F, "d2f", 1, DOUBLE, FLOAT, IR_IS_DOUBLE)      /* towards zero [IVB 4.3 §2.4.5] */ \
+    X(D2I, "d2i", 1, DOUBLE, INT, IR_IS_DOUBLE | IR_SHOWS_LAST_BIT) \
+    X(D2U, "d2u", 1, DOUBLE, UINT, IR_IS_DOUBLE | IR_SHOWS_LAST_BIT) \
+    X(F2D, "f2d", 1, FLOAT, DOUBLE, IR_IS_DOUBLE) \
+    X(I2D, "i2d", 1, INT, DOUBLE, IR_IS_DOUBLE) \
+    X(U2D, "u2d", 1, UINT, DOUBLE, IR_IS_DOUBLE) \
     \
     X(DDX, "ddx", 1, FLOAT, FLOAT, IR_IS_ALU | IR_READS_QUAD) /* right minus left */ \
     X(DDY, "ddy", 1, FLOAT, FLOAT, IR_IS_ALU | IR_READS_QUAD) /* the later row in memory minus the earlier */ \
@@ -257,6 +280,9 @@ uint32_t ir_fold(enum ir_op op, uint32_t a, uint32_t b, uint32_t c);
 
 /* The same for constants in a shader. GLSL leaves a power of a negative number open, and programs count on libm's. */
 uint32_t ir_fold_constant(enum ir_op op, uint32_t a, uint32_t b, uint32_t c);
+
+/* An operation marked IR_IS_DOUBLE, on the words of its sources. */
+void ir_fold_double(enum ir_op op, const uint32_t *a, const uint32_t *b, const uint32_t *c, uint32_t *result);
 
 /* An operation that reduces `width` components. */
 uint32_t ir_fold_reduction(enum ir_op op, unsigned width, const uint32_t *a, const uint32_t *b);

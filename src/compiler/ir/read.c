@@ -242,6 +242,8 @@ read_operands(struct reader *r, struct ir_instr *instr)
         instr->width = 1;
     else if (ir_op_has(instr->op, IR_IS_ALU))
         instr->width = ir_width(instr->src[0]);
+    else if (ir_op_has(instr->op, IR_IS_DOUBLE))
+        instr->width = ir_type_words(ir_ops[instr->op].result_type);
     else if (instr->op == IR_LOAD)
         instr->width = instr->array.index < r->arrays.count ? r->arrays.items[instr->array.index].width : 1;
     else if (ir_op_has_result(instr->op))

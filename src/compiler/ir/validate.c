@@ -149,6 +149,8 @@ source_width(const struct checker *c, const struct ir_instr *instr, unsigned s)
     }
     if (ir_op_has(instr->op, IR_ACCESSES_PATCH))
         return s == IR_PATCH_VALUE ? 4 : -1;
+    if (ir_op_has(instr->op, IR_IS_DOUBLE))
+        return (int)ir_type_words(ir_ops[instr->op].source_type);
     switch (instr->op) {
     case IR_VEC: return s < instr->width ? 1 : ABSENT;
     case IR_DESCRIPTOR:

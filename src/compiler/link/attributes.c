@@ -21,7 +21,8 @@ empty_map(const struct linker *k, enum storage_class storage)
         return (struct location_map){ "fragment outputs", { MAX_DRAW_BUFFERS, MAX_DUAL_SOURCE_DRAW_BUFFERS } };
     return (struct location_map){ "vertex inputs",
                                   { MAX_GENERIC_ATTRIBUTES },
-                                  .may_alias = !k->program->es || k->program->version < 300 };
+                                  .may_alias = !k->program->es || k->program->version < 300,
+                                  .of_attributes = true };
 }
 
 static bool
@@ -83,7 +84,8 @@ take_given_locations(struct linker *k, struct linked_stage *stage, enum storage_
         if (v->location < 0)
             continue;
         occupy_location(k, &map, v);
-        v->place = 4 * (v->index > 0 ? IR_OUT_SECOND_COLOR : v->location) + MAX(v->component, 0);
+        if (!has_long_vectors(without_array(v->type)))
+            v->place = 4 * (v->index > 0 ? IR_OUT_SECOND_COLOR : v->location) + MAX(v->component, 0);
     }
 }
 
@@ -113,7 +115,7 @@ taken_locations(const struct link_stage *stage, enum storage_class storage)
         const struct link_variable *v = *item;
 
         if (is_users(v, storage) && v->location >= 0 && v->index <= 0 && (v->used || storage == STORAGE_OUT))
-            taken |= BIT_MASK(v->type->slots) << v->location;
+            taken |= BIT_MASK(attribute_locations(v->type)) << v->location;
         else if (storage == STORAGE_IN && v->storage == storage && v->is_builtin && v->slot == ATTRIBUTE_POSITION)
             taken |= v->used; /* generic attribute 0 is gl_Vertex */
     }
@@ -150,18 +152,48 @@ take_free_locations(struct linker *k, const struct link_stage *stage, enum stora
                          : v->type->slots > 1 ? REACHED_LONG
                                               : REACHED_SINGLE))
                 continue;
-            v->location = take_free_location(&taken, v->type->slots,
+            v->location = take_free_location(&taken, attribute_locations(v->type),
                                              storage == STORAGE_IN ? MAX_GENERIC_ATTRIBUTES : MAX_DRAW_BUFFERS);
             if (turn == UNREACHED)
                 continue;
             if (v->location < 0)
                 no_room(k, v);
+            if (has_long_vectors(without_array(v->type)))
+                continue;
             for (uint32_t i = 0; i < v->type->slots; i++)
                 locations[v->place / 4 + i] = v->location + i;
             v->place = 4 * v->location;
         }
     }
     return taken;
+}
+
+/* A dvec3 or dvec4 has one location, and counts as two against the limit (OpenGL 4.6, section 11.1.1). So there is
+ * always a generic attribute to spare for its upper half. */
+static void
+place_long_vectors(struct linker *k, const struct link_stage *stage, uint8_t locations[IR_SLOT_COUNT])
+{
+    uint32_t taken = 0;
+
+    array_foreach (item, &stage->variables) {
+        if (is_users(*item, STORAGE_IN) && (*item)->stages)
+            taken |= BIT_MASK(attribute_locations((*item)->type)) << (*item)->location;
+    }
+    array_foreach (item, &stage->variables) {
+        const struct link_variable *v = *item;
+
+        if (!is_users(v, STORAGE_IN) || !v->stages || !has_long_vectors(without_array(v->type)))
+            continue;
+        for (uint32_t i = 0; i < attribute_locations(v->type); i++) {
+            int32_t spare = take_free_location(&taken, 1, MAX_GENERIC_ATTRIBUTES);
+
+            if (spare < 0)
+                no_room(k, v);
+            locations[v->place / 4 + 2 * i] = k->program->lower_half_of[spare] = v->location + i;
+            locations[v->place / 4 + 2 * i + 1] = spare;
+            k->program->upper_halves |= BIT(spare);
+        }
+    }
 }
 
 void
@@ -171,6 +203,7 @@ settle_attributes(struct linker *k, struct linked_stage *stage)
     uint8_t locations[IR_SLOT_COUNT];
 
     take_free_locations(k, stage->declared, STORAGE_IN, locations);
+    place_long_vectors(k, stage->declared, locations);
     if (!(ir->info.inputs_read >> FIRST_PROVISIONAL_SLOT))
         return;
     for (struct ir_instr *instr = ir->instrs; instr < ir->instrs + ir->count; instr++) {

@@ -145,8 +145,11 @@ capture_output(struct linker *k, const struct captured *c, unsigned buffer)
             link_error(k, "`%s` shares a transform feedback buffer with another stream", c->output->name);
     }
     capture->streams[buffer] = c->output->stream;
-    for (uint32_t n = 0; n < c->type->slots * element->rows; n++)
-        capture_component(capture, slot_component(c->output, c->slot + n / element->rows) + n % element->rows, buffer);
+    for (uint32_t n = 0, words = element->rows * component_words(element); n < component_count(c->type); n++) {
+        uint32_t slot = c->slot + n / words * DIV_ROUND_UP(words, 4) + n % words / 4;
+
+        capture_component(capture, slot_component(c->output, slot) + n % words % 4, buffer);
+    }
 }
 
 /* Gives the slots that are captured. */

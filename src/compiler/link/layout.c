@@ -3,9 +3,9 @@
 #include "compiler/link/types.h"
 
 static uint32_t
-vector_alignment(unsigned components)
+vector_alignment(const struct type *type, unsigned components)
 {
-    return 4 * (components == 3 ? 4 : MAX(components, 1));
+    return 4 * component_words(type) * (components == 3 ? 4 : MAX(components, 1));
 }
 
 uint32_t
@@ -13,8 +13,8 @@ block_alignment(const struct type *type, unsigned layout)
 {
     const struct type *element = without_array(type);
     uint32_t alignment = element->base == TYPE_STRUCT                     ? element->block_alignments[layout]
-                         : is_matrix(element) && layout & BLOCK_ROW_MAJOR ? vector_alignment(element->columns)
-                                                                          : vector_alignment(element->rows);
+                         : is_matrix(element) && layout & BLOCK_ROW_MAJOR ? vector_alignment(element, element->columns)
+                                                                          : vector_alignment(element, element->rows);
 
     return (is_aggregate(type) || is_matrix(type)) && !(layout & BLOCK_STD430) ? MAX(alignment, 16) : alignment;
 }
@@ -43,7 +43,7 @@ block_size(const struct type *type, unsigned layout)
     if (is_matrix(type))
         return block_part_offset(type, layout & BLOCK_ROW_MAJOR ? type->rows : type->columns, layout);
     if (type->base != TYPE_STRUCT)
-        return 4 * MAX(type->rows, 1);
+        return 4 * component_words(type) * MAX(type->rows, 1);
 
     const struct field *last = &type->fields[type->length - 1];
     uint32_t end = capped_count((uint64_t)last->block_offsets[layout] + block_size(last->type, layout));

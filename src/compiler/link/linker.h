@@ -95,9 +95,11 @@ struct location_map {
     const char *what;
     unsigned limits[2];
     bool may_alias;
+    bool of_attributes; /* where even a dvec4 takes one location */
     struct link_variable *owners[2][MOST_LOCATIONS][4];
 };
 
+uint32_t attribute_locations(const struct type *type);
 void occupy_location(struct linker *k, struct location_map *map, struct link_variable *v);
 
 /* attributes.c */

@@ -38,20 +38,29 @@ block_locations(const struct link_block *block)
     return count;
 }
 
+uint32_t
+attribute_locations(const struct type *type)
+{
+    return type->slots >> has_long_vectors(without_array(type));
+}
+
 void
 occupy_location(struct linker *k, struct location_map *map, struct link_variable *v)
 {
     const struct type *type = member_type(v);
     unsigned set = v->index > 0 || v->patch, limit = map->limits[set];
     uint64_t stride = v->outer_dimensions ? block_locations(v->block) : 0, elements = v->type->slots / type->slots;
-    uint8_t widths[MOST_LOCATIONS];
+    uint8_t widths[2 * MOST_LOCATIONS];
+    uint32_t count = map->of_attributes ? attribute_locations(type) : type->slots;
 
-    if ((uint32_t)v->location + (elements - 1) * stride + type->slots > limit)
+    if ((uint32_t)v->location + (elements - 1) * stride + count > limit)
         link_error(k, "`%s` does not fit in the %u locations for %s", v->name, limit, map->what);
     slot_widths(type, widths);
     for (uint32_t element = 0; element < elements; element++) {
-        for (uint32_t i = 0; i < type->slots; i++) {
-            unsigned mask = type_contains(type, TYPE_STRUCT) ? 0xf : BIT_MASK(widths[i]) << MAX(v->component, 0);
+        for (uint32_t i = 0; i < count; i++) {
+            unsigned mask = type_contains(type, TYPE_STRUCT) || count < type->slots
+                                ? 0xf
+                                : BIT_MASK(widths[i]) << MAX(v->component, 0);
             occupy_components(k, map, map->owners[set][v->location + element * stride + i], v, mask & 0xf);
         }
     }

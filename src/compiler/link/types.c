@@ -4,9 +4,9 @@
 #include <GL/gl.h>
 #include <GL/glext.h>
 
-#define NUMERIC(text, kind, c, r, gl)                              \
-    {                                                              \
-        text, kind, r, c, BIT(kind), .slots = (c), .gl_type = (gl) \
+#define NUMERIC(text, kind, c, r, gl)                                                                           \
+    {                                                                                                           \
+        text, kind, r, c, BIT(kind), .slots = (c) * ((kind) == TYPE_DOUBLE && (r) > 2 ? 2 : 1), .gl_type = (gl) \
     }
 #define VECTORS(scalar, prefix, kind, gl)                                                                \
     {                                                                                                    \
@@ -14,20 +14,26 @@
             NUMERIC(prefix "vec3", kind, 1, 3, gl##_VEC3), NUMERIC(prefix "vec4", kind, 1, 4, gl##_VEC4) \
     }
 #define MATRIX(size, c, r) NUMERIC("mat" #size, TYPE_FLOAT, c, r, GL_FLOAT_MAT##size)
+#define DOUBLE_MATRIX(size, c, r) NUMERIC("dmat" #size, TYPE_DOUBLE, c, r, GL_DOUBLE_MAT##size)
 
 const struct type void_type = { "void", TYPE_VOID };
 
-const struct type vector_types[4][4] = {
-    VECTORS("float", "", TYPE_FLOAT, GL_FLOAT),
-    VECTORS("int", "i", TYPE_INT, GL_INT),
-    VECTORS("uint", "u", TYPE_UINT, GL_UNSIGNED_INT),
-    VECTORS("bool", "b", TYPE_BOOL, GL_BOOL),
+const struct type vector_types[TYPE_DOUBLE + 1][4] = {
+    VECTORS("float", "", TYPE_FLOAT, GL_FLOAT),       VECTORS("int", "i", TYPE_INT, GL_INT),
+    VECTORS("uint", "u", TYPE_UINT, GL_UNSIGNED_INT), VECTORS("bool", "b", TYPE_BOOL, GL_BOOL),
+    VECTORS("double", "d", TYPE_DOUBLE, GL_DOUBLE),
 };
 
 const struct type matrix_types[3][3] = {
     { MATRIX(2, 2, 2), MATRIX(2x3, 2, 3), MATRIX(2x4, 2, 4) },
     { MATRIX(3x2, 3, 2), MATRIX(3, 3, 3), MATRIX(3x4, 3, 4) },
     { MATRIX(4x2, 4, 2), MATRIX(4x3, 4, 3), MATRIX(4, 4, 4) },
+};
+
+const struct type double_matrix_types[3][3] = {
+    { DOUBLE_MATRIX(2, 2, 2), DOUBLE_MATRIX(2x3, 2, 3), DOUBLE_MATRIX(2x4, 2, 4) },
+    { DOUBLE_MATRIX(3x2, 3, 2), DOUBLE_MATRIX(3, 3, 3), DOUBLE_MATRIX(3x4, 3, 4) },
+    { DOUBLE_MATRIX(4x2, 4, 2), DOUBLE_MATRIX(4x3, 4, 3), DOUBLE_MATRIX(4, 4, 4) },
 };
 
 const struct type *
@@ -124,7 +130,10 @@ void
 slot_widths(const struct type *type, uint8_t *widths)
 {
     if (!is_aggregate(type)) {
-        memset(widths, MAX(type->rows, 1), type->slots);
+        unsigned words = MAX(type->rows, 1) * component_words(type);
+
+        for (uint32_t i = 0; i < type->slots; i++)
+            widths[i] = words <= 4 ? words : i % 2 ? words - 4 : 4;
         return;
     }
     for (uint32_t i = 0; i < type->length; widths += part_type(type, i++)->slots)
@@ -134,7 +143,7 @@ slot_widths(const struct type *type, uint8_t *widths)
 uint32_t
 component_count(const struct type *type)
 {
-    uint64_t count = (uint64_t)type->rows * type->columns;
+    uint64_t count = (uint64_t)type->rows * type->columns * component_words(type);
 
     if (is_array(type))
         return capped_count((uint64_t)type->length * component_count(type->element));

@@ -1,8 +1,8 @@
 /* The types that every front end describes its interface in. Numeric ones are static, so equal ones are the same
  * pointer.
  *
- * A value of any type is a row of slots, one for each scalar, vector, matrix column and opaque value. Constants and
- * default-block uniforms give each slot four words.
+ * A value of any type is a row of slots, one for each scalar, vector, matrix column and opaque value, but two
+ * for a vector of three or four doubles. Constants and default-block uniforms give each slot four words.
  */
 #pragma once
 
@@ -13,6 +13,7 @@ enum base_type {
     TYPE_INT = VALUE_INT,
     TYPE_UINT = VALUE_UINT,
     TYPE_BOOL = VALUE_BOOL,
+    TYPE_DOUBLE = VALUE_DOUBLE,
     TYPE_SAMPLER = VALUE_SAMPLER,
     TYPE_IMAGE = VALUE_IMAGE,
     TYPE_COUNTER = VALUE_COUNTER,
@@ -58,7 +59,7 @@ struct type {
     };
 };
 
-extern const struct type void_type, vector_types[4][4], matrix_types[3][3];
+extern const struct type void_type, vector_types[TYPE_DOUBLE + 1][4], matrix_types[3][3], double_matrix_types[3][3];
 
 static inline const struct type *
 vector_type(enum base_type base, unsigned rows)
@@ -69,7 +70,9 @@ vector_type(enum base_type base, unsigned rows)
 static inline const struct type *
 numeric_type(enum base_type base, unsigned columns, unsigned rows)
 {
-    return columns > 1 ? &matrix_types[columns - 2][rows - 2] : vector_type(base, rows);
+    if (columns == 1)
+        return vector_type(base, rows);
+    return &(base == TYPE_DOUBLE ? double_matrix_types : matrix_types)[columns - 2][rows - 2];
 }
 
 #define FLOAT_TYPE (&vector_types[TYPE_FLOAT][0])
@@ -99,6 +102,32 @@ static inline bool
 is_integer(const struct type *type)
 {
     return type->base == TYPE_INT || type->base == TYPE_UINT;
+}
+
+static inline bool
+is_double(const struct type *type)
+{
+    return type->base == TYPE_DOUBLE;
+}
+
+/* Whether arithmetic applies to it. */
+static inline bool
+is_numeric(const struct type *type)
+{
+    return type->base <= TYPE_UINT || is_double(type);
+}
+
+static inline unsigned
+component_words(const struct type *type)
+{
+    return is_double(type) ? 2 : 1;
+}
+
+/* True for a dvec3 or dvec4, and for a matrix of such columns. */
+static inline bool
+has_long_vectors(const struct type *type)
+{
+    return is_double(type) && type->rows > 2;
 }
 
 static inline bool
@@ -179,7 +208,7 @@ same_type(const struct type *a, const struct type *b)
 bool types_match(const struct type *a, const struct type *b);
 bool field_precisions_match(const struct type *a, const struct type *b); /* of types that match */
 
-/* Fills one byte for each slot with its number of components. */
+/* Fills one byte for each slot with its number of words. In both of these, a double counts as two components. */
 void slot_widths(const struct type *type, uint8_t *widths);
 uint32_t component_count(const struct type *type);
 

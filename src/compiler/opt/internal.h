@@ -81,6 +81,8 @@ opt_cost(const struct ir_edit *edit, const struct ir_instr *instr)
 
     if (instr->flags & IR_FROM_UNIFORMS || ir_op_has(op, IR_IS_FREE))
         return 0;
+    if (ir_op_has(op, IR_IS_DOUBLE) && edit->scalarize)
+        return 4;
     if (!ir_op_has(op, IR_IS_ALU) || !edit->scalarize)
         return 1;
     return ir_op_has(op, IR_REDUCES) ? ir_width(instr->src[0]) : count_bits(instr->read_mask);

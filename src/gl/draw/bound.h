@@ -29,6 +29,7 @@ struct gl_bound {
     struct gl_vertex_array *array; /* may be NULL; not counted: whoever changes it sets GL_DIRTY_VERTEX_LAYOUT */
     uint32_t attributes;           /* those that are fetched */
     uint32_t constants;            /* those of them that take their current value */
+    uint32_t upper_halves;         /* and those that are the second half of a dvec3 or dvec4 */
     uint32_t uploads;              /* a bit for each source that every draw must copy */
     unsigned source_count;
     uint8_t sources[ATTRIBUTE_COUNT]; /* the attribute whose array each is */

@@ -181,9 +181,10 @@ update_raster_state(struct gl_context *ctx)
 static bool
 update_vertex_state(struct gl_context *ctx)
 {
-    uint32_t attributes = gl_fetched_attributes(ctx);
+    uint32_t attributes = gl_fetched_attributes(ctx), upper_halves = ctx->bound->executable->program->upper_halves;
 
-    if (attributes != ctx->bound->attributes) {
+    if (attributes != ctx->bound->attributes || upper_halves || ctx->bound->upper_halves) {
+        ctx->bound->upper_halves = upper_halves;
         ctx->bound->attributes = attributes;
         ctx->dirty |= GL_DIRTY_VERTEX_LAYOUT;
     }

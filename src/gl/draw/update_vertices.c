@@ -30,6 +30,18 @@ source_of(const struct gl_vertex_array *array, unsigned attribute)
     return array->enabled & BIT(attribute) && (binding->buffer || binding->in_client_memory) ? (int)attribute : -1;
 }
 
+/* Doubles that the shader takes as they are pass as words, two to an element. */
+static struct ivy_vertex_element
+element_of(const struct gl_array *array, bool upper_half, unsigned buffer)
+{
+    if (!array->doubles)
+        return (struct ivy_vertex_element){ array->format, .buffer = buffer };
+
+    unsigned first = upper_half && array->size > 2 ? 2 : 0;
+    return (struct ivy_vertex_element){ array->size - first > 1 ? IVY_FORMAT_R32G32B32A32_UINT : IVY_FORMAT_R32G32_UINT,
+                                        first * sizeof(GLdouble), buffer };
+}
+
 static void *
 create_layout(struct ivy_screen *screen, const void *desc)
 {
@@ -43,6 +55,7 @@ gl_update_vertex_layout(struct gl_context *ctx)
                                                  [VALUE_INT] = IVY_FORMAT_R32G32B32A32_SINT,
                                                  [VALUE_UINT] = IVY_FORMAT_R32G32B32A32_UINT };
     struct gl_bound *bound = ctx->bound;
+    const struct ivy_program *program = bound->executable->program;
     struct ivy_vertex_layout_desc desc = { .used = bound->attributes };
 
     if (ctx->api == GL_API_CORE && bound->array == ctx->vertex.default_array)
@@ -50,10 +63,10 @@ gl_update_vertex_layout(struct gl_context *ctx)
 
     bound->source_count = bound->constants = 0;
     foreach_bit (i, desc.used) {
-        int source = source_of(bound->array, i);
+        bool upper_half = program->upper_halves & BIT(i);
+        int source = source_of(bound->array, upper_half ? program->lower_half_of[i] : i);
         if (source >= 0) {
-            desc.elements[i] =
-                (struct ivy_vertex_element){ bound->array->arrays[source].format, .buffer = bound->source_count };
+            desc.elements[i] = element_of(&bound->array->arrays[source], upper_half, bound->source_count);
             bound->sources[bound->source_count++] = source;
         } else {
             bound->constants |= BIT(i);
@@ -62,8 +75,9 @@ gl_update_vertex_layout(struct gl_context *ctx)
 
     unsigned offset = 0;
     foreach_bit (i, bound->constants) {
-        desc.elements[i] =
-            (struct ivy_vertex_element){ constant_formats[ctx->vertex.current[i].kind], offset, bound->source_count };
+        enum value_kind kind = program->upper_halves & BIT(i) ? VALUE_UINT : ctx->vertex.current[i].kind;
+
+        desc.elements[i] = (struct ivy_vertex_element){ constant_formats[kind], offset, bound->source_count };
         offset += sizeof(union ivy_color);
     }
 
@@ -75,13 +89,15 @@ gl_update_vertex_layout(struct gl_context *ctx)
 static bool
 upload_constants(struct gl_context *ctx)
 {
+    const struct ivy_program *program = ctx->bound->executable->program;
     struct ivy_buffer_range range;
     union ivy_color *values = ivy_stream(ctx->pipe, count_bits(ctx->bound->constants) * sizeof *values, &range);
 
     if (!values)
         return gl_out_of_memory(ctx);
     foreach_bit (i, ctx->bound->constants)
-        *values++ = ctx->vertex.current[i].value;
+        *values++ = program->upper_halves & BIT(i) ? ctx->vertex.upper_halves[program->lower_half_of[i]]
+                                                   : ctx->vertex.current[i].value;
     ivy_set_vertex_buffer(ctx->pipe, ctx->bound->source_count,
                           &(struct ivy_vertex_buffer){ range.resource, range.offset });
     return true;

@@ -29,10 +29,9 @@ MOVES_ONLY_BITS = re.compile(r"(Multi)?Draw(Arrays|(Range)?Elements)|(Program)?U
                              r"Depth(Func|Mask)|Stencil|ColorMask|CullFace|FrontFace|MatrixMode|Begin$|GetError")
 # KHR_robustness: what still answers after a reset.
 WHILE_LOST = {"GetError", "GetGraphicsResetStatus", "GetSynciv", "GetQueryObjectuiv"}
-# Offered extensions have these only beside NV_viewport_array, ARB_imaging, EXT_vertex_weighting or doubles.
+# Offered extensions have these only beside NV_viewport_array, ARB_imaging or EXT_vertex_weighting.
 CONDITIONAL = re.compile(r"DepthRange\w+NV|"
-                         r"Getn(ColorTable|ConvolutionFilter|Histogram|Minmax|SeparableFilter)ARB|VertexWeight|"
-                         r"ProgramUniform\w*dv?$")
+                         r"Getn(ColorTable|ConvolutionFilter|Histogram|Minmax|SeparableFilter)ARB|VertexWeight")
 
 
 def offered_extensions(path: Path) -> dict[str, set[str]]:

@@ -25,7 +25,7 @@ LISTABLE = re.compile(
     r"Sample(Coverage|Maski)|Scissor|ShadeModel|Stencil(Func|Mask|Op)(Separate)?|TextureBarrier|UseProgram|Viewport|"
     r"PatchParameter(i|fv)|DrawTransformFeedback\w+|(Viewport|Scissor|DepthRange)Indexed|ViewportIndexedf|"
     r"ActiveStencilFaceEXT|StencilFuncSeparateATI|WindowPos4[sifd]v?MESA|"
-    r"(Program)?Uniform([1-4](f|i|ui)v?|Matrix[234x]+fv)|Uniform(BlockBinding|Subroutinesuiv)|"
+    r"(Program)?Uniform([1-4](f|i|ui|d)v?|Matrix[234x]+[fd]v)|VertexAttribL[1-4]dv?|Uniform(BlockBinding|Subroutinesuiv)|"
     r"UseProgramStages|WaitSync")
 RECORDED_BY_HAND = re.compile(r"Begin|End|ArrayElement|CallLists|Map[12][fd]|"
                               r"(Multi)?Draw(Arrays|(Range)?Elements(BaseVertex)?)")

@@ -25,6 +25,8 @@ ATTRIBUTE = re.compile(rf"({'|'.join(FAMILIES)})([IP]?)([1-4]?)(N?)(u?[bsi]|[fdh
 ATTRIBUTE_RUN = re.compile(r"VertexAttribs([1-4])hvNV")
 UNIFORM = re.compile(r"(?:Program)?Uniform([1-4])(f|i|ui)(v?)")
 UNIFORM_MATRIX = re.compile(r"(?:Program)?UniformMatrix([2-4])x?([2-4]?)fv")
+UNIFORM_DOUBLES = re.compile(r"(?:Program)?Uniform(?:Matrix([2-4]))?x?([1-4]?)d(v?)")
+ATTRIBUTE_DOUBLES = re.compile(r"VertexAttribL([1-4])d(v?)")
 UNIFORM_TYPES = {"f": ("GLfloat", "VALUE_FLOAT"), "i": ("GLint", "VALUE_INT"), "ui": ("GLuint", "VALUE_UINT")}
 BITS = {"b": 8, "s": 16, "i": 32}
 
@@ -58,6 +60,19 @@ def attribute_body(command: Command, match: re.Match[str]) -> str:
             f"&(struct gl_attrib_value){{ {{ .{member} = {{ {components} }} }}, VALUE_{kind} }});")
 
 
+def doubles_body(command: Command) -> str | None:
+    names, named = command.arguments(), command.name.startswith("Program")
+    if match := ATTRIBUTE_DOUBLES.fullmatch(command.name):
+        values = "v" if match[2] else f"(GLdouble[]){{ {', '.join(names[1:])} }}"
+        return f"gl_attrib_doubles(ctx, index, {match[1]}, {values});"
+    if match := UNIFORM_DOUBLES.fullmatch(command.name):
+        setter = "program_uniform_doubles(ctx, program" if named else "uniform_doubles(ctx, ctx->uniform_executable"
+        shape = f"{match[1]}, {match[2] or match[1]}, transpose" if match[1] else f"1, {match[2]}, false"
+        data = "count, value" if match[3] else f"1, (GLdouble[]){{ {', '.join(names[1 + named:])} }}"
+        return f"gl_set_{setter}, location, {shape}, {data});"
+    return None
+
+
 def body(command: Command) -> str | None:
     if match := ATTRIBUTE.fullmatch(command.name):
         return attribute_body(command, match)
@@ -71,7 +86,7 @@ def body(command: Command) -> str | None:
         return f"{setter}(ctx, {target}, {kind}, {match[1]}, {data});"
     if match := UNIFORM_MATRIX.fullmatch(command.name):
         return f"{setter}_matrix(ctx, {target}, {match[1]}, {match[2] or match[1]}, transpose, count, value);"
-    return None
+    return doubles_body(command)
 
 
 def generate(registry: Registry) -> list[str]:

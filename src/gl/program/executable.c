@@ -44,7 +44,7 @@ list_locations(struct gl_context *ctx, struct gl_executable *executable)
         executable->has_builtin_uniforms |= uniform->builtin;
         for (unsigned n = 0, count = program->location_count ? location_count(uniform) : 0; n < count; n++)
             locations[uniform->location + n] =
-                (struct gl_location){ uniform, .offset = uniform->offset + n * 4 * uniform->columns, count - n };
+                (struct gl_location){ uniform, .offset = uniform->offset + n * 4 * resource_slots(uniform), count - n };
     }
     return true;
 }

@@ -104,6 +104,10 @@ void gl_set_uniform(struct gl_context *ctx, GLint location, enum value_kind kind
                     const void *values);
 void gl_set_uniform_matrix(struct gl_context *ctx, GLint location, unsigned columns, unsigned rows, bool transpose,
                            GLsizei count, const GLfloat *values);
+void gl_set_uniform_doubles(struct gl_context *ctx, struct gl_executable *executable, GLint location, unsigned columns,
+                            unsigned rows, bool transpose, GLsizei count, const GLdouble *values);
+void gl_set_program_uniform_doubles(struct gl_context *ctx, GLuint program, GLint location, unsigned columns,
+                                    unsigned rows, bool transpose, GLsizei count, const GLdouble *values);
 void gl_set_program_uniform(struct gl_context *ctx, GLuint program, GLint location, enum value_kind kind, unsigned rows,
                             GLsizei count, const void *values);
 void gl_set_program_uniform_matrix(struct gl_context *ctx, GLuint program, GLint location, unsigned columns,

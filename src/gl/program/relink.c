@@ -141,7 +141,7 @@ plan_copies(struct gl_executable *executable, const struct gl_executable *part, 
 
         if (to)
             add_copy(executable, executable->words + to->offset, part->words + from->offset,
-                     sizeof *part->words * 4 * to->columns * MAX(MIN(from->array_size, to->array_size), 1));
+                     sizeof *part->words * 4 * resource_slots(to) * MAX(MIN(from->array_size, to->array_size), 1));
     }
     plan_bindings(executable, part, part_program, RESOURCE_UNIFORM_BLOCK);
     plan_bindings(executable, part, part_program, RESOURCE_STORAGE_BLOCK);

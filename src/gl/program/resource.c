@@ -139,7 +139,9 @@ gl_resource_location(const struct gl_program *program, enum resource_kind kind, 
 
     if (!resource || resource->location < 0)
         return -1;
-    return resource->location + element * (BIT(kind) & INPUTS_AND_OUTPUTS ? resource->columns : 1);
+    if (kind == RESOURCE_INPUT && resource->stages & VS)
+        return resource->location + element * resource->columns;
+    return resource->location + element * (BIT(kind) & INPUTS_AND_OUTPUTS ? resource_slots(resource) : 1);
 }
 
 static GLint

@@ -92,7 +92,7 @@ set_matrices(struct gl_context *ctx, struct gl_executable *executable, GLint loc
 
     if (!found)
         return;
-    if (found->uniform->rows != rows || found->uniform->columns != columns) {
+    if (found->uniform->rows != rows || found->uniform->columns != columns || found->uniform->kind != VALUE_FLOAT) {
         wrong_type(ctx, found->uniform);
         return;
     }
@@ -109,6 +109,40 @@ set_matrices(struct gl_context *ctx, struct gl_executable *executable, GLint loc
                 words[row] = float_bits(values[transpose ? row * columns + column : column * rows + row]);
         }
     }
+}
+
+void
+gl_set_uniform_doubles(struct gl_context *ctx, struct gl_executable *executable, GLint location, unsigned columns,
+                       unsigned rows, bool transpose, GLsizei count, const GLdouble *values)
+{
+    const struct gl_location *found = find_location(ctx, executable, location, &count);
+
+    if (!found)
+        return;
+    if (found->uniform->rows != rows || found->uniform->columns != columns || found->uniform->kind != VALUE_DOUBLE) {
+        wrong_type(ctx, found->uniform);
+        return;
+    }
+
+    uint32_t *words = executable->words + found->offset;
+    ctx->dirty |= GL_DIRTY_UNIFORMS;
+    for (; count > 0; count--, values += columns * rows) {
+        for (unsigned column = 0; column < columns; column++, words += ALIGN_UP(2 * rows, 4)) {
+            for (unsigned row = 0; row < rows; row++)
+                memcpy(&words[2 * row], &values[transpose ? row * columns + column : column * rows + row],
+                       sizeof *values);
+        }
+    }
+}
+
+void
+gl_set_program_uniform_doubles(struct gl_context *ctx, GLuint program, GLint location, unsigned columns, unsigned rows,
+                               bool transpose, GLsizei count, const GLdouble *values)
+{
+    struct gl_executable *executable = gl_find_linked(ctx, program);
+
+    if (executable)
+        gl_set_uniform_doubles(ctx, executable, location, columns, rows, transpose, count, values);
 }
 
 void
@@ -166,6 +200,12 @@ get_uniform(struct gl_context *ctx, GLuint name, GLint location, GLsizei room)
         return value;
     }
     value.count = uniform->rows * uniform->columns;
+    if (uniform->kind == VALUE_DOUBLE) {
+        value.type = GL_VALUE_DOUBLE;
+        for (unsigned column = 0; column < uniform->columns; column++, words += ALIGN_UP(2 * uniform->rows, 4))
+            memcpy(&value.d[column * uniform->rows], words, uniform->rows * sizeof *value.d);
+        return value;
+    }
     value.type = uniform->kind == VALUE_FLOAT  ? GL_VALUE_FLOAT
                  : uniform->kind == VALUE_UINT ? GL_VALUE_INT64 /* so that it is clamped as a GLint */
                                                : GL_VALUE_INT;
@@ -215,6 +255,12 @@ void
 gl_GetUniformfv(struct gl_context *ctx, GLuint name, GLint location, GLfloat *out)
 {
     gl_GetnUniformfv(ctx, name, location, INT32_MAX, out);
+}
+
+void
+gl_GetUniformdv(struct gl_context *ctx, GLuint name, GLint location, GLdouble *out)
+{
+    gl_GetnUniformdvARB(ctx, name, location, INT32_MAX, out);
 }
 
 void

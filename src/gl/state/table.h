@@ -20,6 +20,7 @@ enum gl_value_type {
     GL_VALUE_UINT, /* enumerants and masks: glGetIntegerv gives the bits, the others the number */
     GL_VALUE_INT64,
     GL_VALUE_FLOAT,
+    GL_VALUE_DOUBLE,
     GL_VALUE_COLOR, /* floats whose [-1, 1] maps to the whole range when read as integers */
 };
 
@@ -31,6 +32,7 @@ struct gl_value {
         GLint i[64];
         GLint64 i64[4];
         GLfloat f[16];
+        GLdouble d[16];
     };
 };
 

@@ -11,6 +11,7 @@ as_double(const struct gl_value *value, unsigned i)
     case GL_VALUE_INT: return value->i[i];
     case GL_VALUE_UINT: return (GLuint)value->i[i];
     case GL_VALUE_INT64: return value->i64[i];
+    case GL_VALUE_DOUBLE: return value->d[i];
     default: return value->f[i];
     }
 }

@@ -23,6 +23,20 @@ gl_attrib(struct gl_context *ctx, int attribute, const struct gl_attrib_value *v
         gl_set_current_attrib(ctx, attribute, value);
 }
 
+void
+gl_attrib_doubles(struct gl_context *ctx, GLuint index, unsigned size, const GLdouble *values)
+{
+    GLdouble all[4] = { 0, 0, 0, 1 };
+    struct gl_attrib_value lower = { .kind = VALUE_UINT };
+
+    if (!gl_check_attrib_index(ctx, index))
+        return;
+    memcpy(all, values, size * sizeof *values);
+    memcpy(&lower.value, all, sizeof lower.value);
+    memcpy(&ctx->vertex.upper_halves[index], all + 2, sizeof lower.value);
+    gl_set_current_attrib(ctx, ATTRIBUTE_GENERIC0 + index, &lower);
+}
+
 float
 gl_signed_fraction(const struct gl_context *ctx, int32_t value, unsigned bits)
 {

@@ -231,8 +231,16 @@ get_attrib(struct gl_context *ctx, GLuint index, GLenum pname, enum gl_value_typ
     } else {
         value = (struct gl_value){ type, 4 };
         memcpy(value.i, &ctx->vertex.current[index].value, sizeof(union ivy_color));
+        memcpy(&value.d[2], &ctx->vertex.upper_halves[index], sizeof(union ivy_color));
     }
     return value;
+}
+
+void
+gl_GetVertexAttribLdv(struct gl_context *ctx, GLuint index, GLenum pname, GLdouble *out)
+{
+    struct gl_value value = get_attrib(ctx, index, pname, GL_VALUE_DOUBLE);
+    gl_value_to_doubles(&value, out);
 }
 
 void

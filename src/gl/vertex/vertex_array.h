@@ -66,7 +66,8 @@ struct gl_vertex_state {
     struct gl_vertex_array *array, *default_array; /* never NULL */
     struct gl_names names;
     struct gl_attrib_value current[ATTRIBUTE_COUNT];
-    GLuint client_texture; /* glClientActiveTexture, from 0 */
+    union ivy_color upper_halves[MAX_GENERIC_ATTRIBUTES]; /* z and w, where the current value is x and y as doubles */
+    GLuint client_texture;                                /* glClientActiveTexture, from 0 */
     bool restart, restart_fixed_index;
     GLuint restart_index;
     GLint lock_first, lock_count; /* EXT_compiled_vertex_array: a hint that nothing uses */
@@ -116,6 +117,7 @@ bool gl_check_attrib_index(struct gl_context *ctx, GLuint index);
 /* Where the generated variants of glColor, glVertexAttrib and their kin end, with the components that they lack
  * at their defaults. An attribute of -1 does nothing. */
 void gl_attrib(struct gl_context *ctx, int attribute, const struct gl_attrib_value *value);
+void gl_attrib_doubles(struct gl_context *ctx, GLuint index, unsigned size, const GLdouble *values);
 void gl_attrib_packed(struct gl_context *ctx, int attribute, unsigned size, GLenum type, bool normalized, GLuint word);
 
 /* Equation 2.2, which OpenGL 4.2 changed so that 0 stays 0. */

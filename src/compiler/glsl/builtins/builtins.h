@@ -44,11 +44,13 @@ struct builtin_variable {
  *     f i u b    scalars          2 3 4    vec2, vec3, vec4          v    void
  *     M          any matrix, all of one type          Q    a square one          T    M transposed
  *     C R        vectors of any size from 2           O    their outer product
+ *     d          a double         w        uvec2
  * `>` marks the next parameter as out, and a leading `+` asks for vectors of at least two components. */
 struct builtin_function {
     const char *name, *signature;
     uint8_t feature;
-    uint8_t op; /* enum ir_op: a parameter of `lower`, or else the whole function; ftransform has neither */
+    uint8_t op; /* enum ir_op: a parameter of `lower`, or else the whole function; ftransform and those of doubles alone
+                   have neither */
     ir_value (*lower)(struct builtin_call *call);
     uint8_t stages; /* 0 for all */
 };
@@ -116,7 +118,8 @@ struct variable *new_builtin(struct parser *p, struct name *name, const struct b
 
 /* The overload that the arguments' sizes point to; their base types are for the caller to check. */
 enum base_type signature_base(char letter);
-bool builtin_signature(const struct builtin_function *builtin, struct expr *const *arguments, uint32_t count,
-                       struct signature *signature);
+bool takes_doubles(const struct builtin_function *builtin); /* wherever it takes floats */
+bool builtin_signature(const struct builtin_function *builtin, enum base_type floats, struct expr *const *arguments,
+                       uint32_t count, struct signature *signature);
 bool texture_signature(const struct parser *p, const struct texture_function *function, struct expr *const *arguments,
                        uint32_t count, struct signature *signature, uint32_t *form);

@@ -121,6 +121,8 @@ const struct builtin_function builtin_functions[] = {
     BODY("unpackHalf2x16", "2u", PACK_2X16, unpack_half, 0),
     BODY("unpackUnorm4x8", "4u", PACK_4X8, unpack_unorm, 4),
     BODY("unpackSnorm4x8", "4u", PACK_4X8, unpack_snorm, 4),
+    { "packDouble2x32", "dw", FEATURE_DOUBLES },
+    { "unpackDouble2x32", "wd", FEATURE_DOUBLES },
 
     SIMPLE(length, "fF", ALWAYS),
     SIMPLE(distance, "fFF", ALWAYS),
@@ -203,6 +205,7 @@ signature_base(char letter)
 /* The sizes that the generic letters stand for; 0 until an argument decides. */
 struct sizes {
     unsigned rows, columns;
+    enum base_type floats; /* what the letters for floats stand for */
 };
 
 static bool
@@ -217,7 +220,7 @@ learn_sizes(struct sizes *sizes, char letter, const struct type *given)
     case 'R': sizes->columns = given->rows; return given->rows > 1;
     case 'M':
     case 'Q':
-        *sizes = sizes->rows ? *sizes : (struct sizes){ given->rows, given->columns };
+        *sizes = sizes->rows ? *sizes : (struct sizes){ given->rows, given->columns, sizes->floats };
         return is_matrix(given) && (letter == 'M' || given->rows == given->columns);
     default: return true;
     }
@@ -228,23 +231,27 @@ letter_type(const struct sizes *sizes, char letter)
 {
     switch (letter) {
     case 'v': return &void_type;
-    case '2' ... '4': return vector_type(TYPE_FLOAT, letter - '0');
+    case 'd': return vector_type(TYPE_DOUBLE, 1);
+    case 'w': return vector_type(TYPE_UINT, 2);
+    case '2' ... '4': return vector_type(sizes->floats, letter - '0');
     case 'M':
     case 'Q':
-    case 'O': return numeric_type(TYPE_FLOAT, sizes->columns, sizes->rows);
-    case 'T': return numeric_type(TYPE_FLOAT, sizes->rows, sizes->columns);
-    case 'R': return vector_type(TYPE_FLOAT, sizes->columns);
-    default: return vector_type(signature_base(letter), letter >= 'a' ? 1 : sizes->rows);
+    case 'O': return numeric_type(sizes->floats, sizes->columns, sizes->rows);
+    case 'T': return numeric_type(sizes->floats, sizes->rows, sizes->columns);
+    case 'R': return vector_type(sizes->floats, sizes->columns);
+    default:
+        return vector_type(signature_base(letter) == TYPE_FLOAT ? sizes->floats : signature_base(letter),
+                           letter >= 'a' ? 1 : sizes->rows);
     }
 }
 
 bool
-builtin_signature(const struct builtin_function *builtin, struct expr *const *arguments, uint32_t count,
-                  struct signature *signature)
+builtin_signature(const struct builtin_function *builtin, enum base_type floats, struct expr *const *arguments,
+                  uint32_t count, struct signature *signature)
 {
     bool needs_vectors = *builtin->signature == '+';
     const char *result = builtin->signature + needs_vectors;
-    struct sizes sizes = { 0 };
+    struct sizes sizes = { .floats = floats };
     uint32_t i = 0;
 
     signature->outputs = 0;

@@ -1,6 +1,6 @@
 /* Inlines calls of the shader's own functions, and passes arguments to the built-in ones. */
 #include "compiler/glsl/builtins/builtins.h"
-#include "compiler/glsl/lower/lower.h"
+#include "compiler/glsl/lower/double.h"
 
 /* The callee cannot see its caller's locals, so only a later argument could change one before the call ends. */
 static bool
@@ -47,8 +47,7 @@ pass_argument(struct lowering *l, const struct frame *callee, const struct expr 
 static void
 store_converted(struct lowering *l, const struct place *target, ir_value value, enum base_type base)
 {
-    value = convert_base(l->b, value, base, target->type->base);
-    store_slots(l, target, &value);
+    store_slots(l, target, convert_slots(l, &value, vector_type(base, ir_width(value)), target->type->base));
 }
 
 static NOINLINE void
@@ -56,10 +55,9 @@ pass_back(struct lowering *l, const struct place *target, const struct variable 
 {
     const ir_value *values = load_slots(l, &(struct place){ parameter->type, local });
 
-    if (is_vector(parameter->type))
-        store_converted(l, target, *values, parameter->type->base);
-    else
-        store_slots(l, target, values);
+    if (parameter->type->base != target->type->base)
+        values = convert_slots(l, values, parameter->type, target->type->base);
+    store_slots(l, target, values);
 }
 
 static struct frame *
@@ -165,6 +163,8 @@ lower_builtin(struct lowering *l, const struct expr *expr, ir_value *columns)
     uint32_t inputs = output ? output - builtin->signature - 1 : expr->index;
     struct builtin_call call = { l, l->b, builtin->op };
 
+    if (inputs && is_double(expr->arguments[0]->type))
+        return *lower_double_builtin(l, expr);
     if (interpolates(builtin))
         return lower_interpolation(l, expr);
     for (uint32_t i = 0; i < inputs; i++) {

@@ -1,5 +1,5 @@
 /* Lowers expressions. Scalars and vectors take a path of their own, which allocates nothing. */
-#include "compiler/glsl/lower/lower.h"
+#include "compiler/glsl/lower/double.h"
 
 /* Operands up to this cost are computed whether or not they are needed, which saves a branch. */
 enum { MAX_SPECULATED_COST = 12 };
@@ -53,7 +53,7 @@ lower_short_circuit(struct lowering *l, const struct expr *expr, ir_value left)
 static bool
 is_vector_operator(const struct expr *expr)
 {
-    return expr->kind == EXPR_BINARY && is_vector(expr->left->type) && is_vector(expr->right->type);
+    return expr->kind == EXPR_BINARY && is_one_value(expr->left->type) && is_one_value(expr->right->type);
 }
 
 static ir_value
@@ -220,8 +220,8 @@ lower_vector_node(struct lowering *l, const struct expr *expr)
     case EXPR_BINARY: return is_vector_operator(expr) ? lower_vector_chain(l, expr) : *lower_chain(l, expr);
     case EXPR_ASSIGN:
     case EXPR_POSTFIX:
-        return is_vector(expr->right->type) && !is_precise(expr->left) ? assign_vector(l, expr)
-                                                                       : *assign_slots(l, expr);
+        return is_one_value(expr->right->type) && !is_precise(expr->left) ? assign_vector(l, expr)
+                                                                          : *assign_slots(l, expr);
     case EXPR_CONVERT: return convert_base(l->b, lower_vector(l, expr->left), expr->left->type->base, expr->type->base);
     case EXPR_CONDITIONAL: return *lower_conditional(l, expr);
     case EXPR_CONSTRUCT: lower_constructor(l, expr, &value); return value;
@@ -252,7 +252,8 @@ static const ir_value *
 lower_aggregate(struct lowering *l, const struct expr *expr)
 {
     switch (expr->kind) {
-    case EXPR_CONSTANT ... EXPR_INDEX: return load_slots_expr(l, expr);
+    case EXPR_CONSTANT ... EXPR_SWIZZLE: return load_slots_expr(l, expr);
+    case EXPR_CONVERT: return convert_slots(l, lower_slots(l, expr->left), expr->left->type, expr->type->base);
     case EXPR_BINARY: return lower_chain(l, expr);
     case EXPR_ASSIGN:
     case EXPR_POSTFIX:
@@ -262,6 +263,9 @@ lower_aggregate(struct lowering *l, const struct expr *expr)
     case EXPR_BLOCK: return expr->element ? lower_slots(l, expr->element) : NULL;
     default: break;
     }
+    if (is_double(expr->type) && expr->kind != EXPR_CONSTRUCT)
+        return expr->kind == EXPR_BUILTIN ? lower_double_builtin(l, expr) : lower_double_unary(l, expr);
+
     ir_value *result = new_slots(l, expr->type->slots);
     if (expr->kind == EXPR_CONSTRUCT) {
         lower_constructor(l, expr, result);
@@ -278,7 +282,7 @@ lower_aggregate(struct lowering *l, const struct expr *expr)
 const ir_value *
 lower_slots(struct lowering *l, const struct expr *expr)
 {
-    if (is_vector(expr->type)) {
+    if (is_one_value(expr->type)) {
         ir_value *result = arena_alloc(l->arena, sizeof *result);
         *result = lower_vector(l, expr);
         return result;

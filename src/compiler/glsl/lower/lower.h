@@ -23,6 +23,7 @@ struct place {
     uint8_t vector_width; /* of the whole vector, once components are picked; else 0 */
     uint8_t location;     /* where to interpolate a fragment input, in place of its qualifier: IR_CENTROID and so on */
     bool in_rows;         /* a column of a row-major matrix */
+    uint8_t row_stride;   /* in bytes, if that column is of doubles; else 0 */
 };
 
 /* An inlined call. */
@@ -80,6 +81,22 @@ static inline bool
 is_in_patch(const struct lowering *l, const struct link_variable *v)
 {
     return BIT(lowered_stage(l)) & (v->storage == STORAGE_IN ? TCS | TES : v->storage == STORAGE_OUT ? TCS : 0);
+}
+
+/* True for a scalar or vector that lower_vector() can give. */
+static inline bool
+is_one_value(const struct type *type)
+{
+    return is_vector(type) && !is_double(type);
+}
+
+/* Of linear algebra, not of components. */
+static inline bool
+is_matrix_product(const struct expr *expr)
+{
+    const struct type *left = expr->left->type, *right = expr->right->type;
+
+    return expr->op == TOKEN_STAR && !is_scalar(left) && !is_scalar(right) && (is_matrix(left) || is_matrix(right));
 }
 
 static inline ir_value *

@@ -1,5 +1,5 @@
 /* Binary operators and constructors, on operands of any shape. */
-#include "compiler/glsl/lower/lower.h"
+#include "compiler/glsl/lower/double.h"
 
 /* For float, int, uint and bool. `>` and `<=` swap their operands. */
 static const uint8_t binary_ops[TOKEN_ASSIGN][4] = {
@@ -71,14 +71,15 @@ dot_product(struct ir_builder *b, ir_value x, ir_value y)
 }
 
 static ir_value
-compare_parts(struct ir_builder *b, enum token_kind op, const struct type *type, const ir_value *x, const ir_value *y)
+compare_parts(struct lowering *l, enum token_kind op, const struct type *type, const ir_value *x, const ir_value *y)
 {
+    struct ir_builder *b = l->b;
     ir_value result = IR_NONE;
 
     if (is_vector(type))
-        return apply_operator(b, op, type->base, *x, *y);
+        return is_double(type) ? compare_doubles(l, op, type, x, y) : apply_operator(b, op, type->base, *x, *y);
     for (uint32_t i = 0, slot = 0; i < part_count(type); slot += part_type(type, i++)->slots) {
-        ir_value part = compare_parts(b, op, part_type(type, i), x + slot, y + slot);
+        ir_value part = compare_parts(l, op, part_type(type, i), x + slot, y + slot);
         result = i ? ir_alu2(b, op == TOKEN_EQUAL ? IR_AND : IR_OR, result, part) : part;
     }
     return result;
@@ -98,15 +99,16 @@ const ir_value *
 lower_operator(struct lowering *l, const struct expr *expr, const ir_value *x, const ir_value *y)
 {
     const struct type *left = expr->left->type, *right = expr->right->type;
-    bool is_product =
-        expr->op == TOKEN_STAR && !is_scalar(left) && !is_scalar(right) && (is_matrix(left) || is_matrix(right));
+    bool is_product = is_matrix_product(expr), is_equality = expr->op == TOKEN_EQUAL || expr->op == TOKEN_NOT_EQUAL;
 
     if (expr->op == TOKEN_COMMA)
         return y;
+    if (is_double(left) && !is_equality)
+        return lower_double_operator(l, expr, x, y);
 
     ir_value *result = new_slots(l, expr->type->slots);
-    if (expr->op == TOKEN_EQUAL || expr->op == TOKEN_NOT_EQUAL) {
-        *result = compare_parts(l->b, expr->op, left, x, y);
+    if (is_equality) {
+        *result = compare_parts(l, expr->op, left, x, y);
     } else if (is_product && is_vector(left)) {
         *result = vector_times_matrix(l->b, *x, y, right->columns);
     } else {
@@ -179,6 +181,8 @@ lower_constructor(struct lowering *l, const struct expr *expr, ir_value *result)
     if (!type->rows) {
         for (uint32_t i = 0; i < expr->index; result += expr->arguments[i++]->type->slots)
             memcpy(result, lower_slots(l, expr->arguments[i]), expr->arguments[i]->type->slots * sizeof *result);
+    } else if (has_doubles(expr)) {
+        memcpy(result, lower_double_constructor(l, expr), type->slots * sizeof *result);
     } else if (expr->index == 1 && is_scalar(first)) {
         ir_value value = convert_base(l->b, lower_vector(l, expr->arguments[0]), first->base, type->base);
         if (is_vector(type))

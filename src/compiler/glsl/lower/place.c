@@ -1,5 +1,5 @@
 /* Follows indices, fields and swizzles to a part of a variable, and reads or writes it. */
-#include "compiler/glsl/lower/lower.h"
+#include "compiler/glsl/lower/double.h"
 
 static uint32_t
 item(const struct storage *storage, uint32_t slot)
@@ -19,7 +19,7 @@ new_storage(struct lowering *l, const struct type *type, bool indexed_dynamicall
 {
     ir_variable (*make)(struct ir_builder *, unsigned) = is_global ? ir_new_global : ir_new_variable;
 
-    if (is_vector(type))
+    if (is_one_value(type))
         return (struct storage){ HELD_VARIABLES, .first = make(l->b, type->rows) };
     if (type->slots > MAX_TYPE_SLOTS)
         link_error(l->linker, "a variable is limited to %d vectors", MAX_TYPE_SLOTS);
@@ -48,7 +48,9 @@ pick_part(struct place *place, uint32_t index)
     }
     const struct link_variable *member = place->storage.global->v;
     place->in_rows = member->row_major && is_matrix(type);
-    place->slot += place->in_rows ? 4 * index : block_part_offset(type, index, member_layout(member));
+    place->row_stride = place->in_rows && is_double(type) ? block_stride(type, member_layout(member)) : 0;
+    place->slot +=
+        place->in_rows ? 4 * component_words(type) * index : block_part_offset(type, index, member_layout(member));
 }
 
 static ir_value
@@ -131,7 +133,7 @@ awaits_vertex(const struct place *place)
 static bool
 is_one_slot(const struct type *type)
 {
-    return !is_aggregate(type) && !is_matrix(type);
+    return !is_aggregate(type) && !is_matrix(type) && !is_double(type);
 }
 
 /* With a `copy`, each value is also stored there, and that moves on a slot. */
@@ -144,6 +146,12 @@ load_parts(struct lowering *l, const struct place *place, ir_value *values, stru
             store_vector(l, copy, *values);
             copy->slot++;
         }
+        return;
+    }
+    if (is_vector(place->type)) {
+        memcpy(values, load_doubles(l, place), place->type->slots * sizeof *values);
+        for (uint32_t i = 0; copy && i < place->type->slots; i++, copy->slot++)
+            store_vector(l, copy, values[i]);
         return;
     }
     for (uint32_t i = 0; i < part_count(place->type); i++) {
@@ -185,6 +193,10 @@ store_slots(struct lowering *l, const struct place *place, const ir_value *value
         store_vector(l, place, *values);
         return;
     }
+    if (is_vector(place->type)) {
+        store_doubles(l, place, values);
+        return;
+    }
     struct place part = *place;
     spend(l, place->type->slots);
     for (uint32_t i = 0; i < place->type->slots; i++, part.slot++)
@@ -213,7 +225,7 @@ store_zeros(struct lowering *l, const struct place *place)
 {
     enum { LARGEST_CLEARED_WITHOUT_LOOP = 64 };
 
-    if (is_vector(place->type)) {
+    if (is_one_value(place->type)) {
         store_vector(l, place, ir_splat(ir_uint(l->b, 0), 0, place->type->rows));
     } else if (place->storage.holder == HELD_ARRAY && place->type->slots > LARGEST_CLEARED_WITHOUT_LOOP) {
         clear_array(l, place);

@@ -7,7 +7,7 @@ struct candidate {
     const struct builtin_function *builtin;
     uint32_t texture_form;
     struct signature signature; /* unless it is the shader's own */
-    uint64_t converted;         /* a bit for each argument that needs a conversion, modulo 64 */
+    bool converted;             /* some argument needs a conversion */
 };
 
 struct resolution {
@@ -38,7 +38,7 @@ consider(struct resolution *r)
 {
     struct candidate *c = &r->exact;
 
-    c->converted = 0;
+    c->converted = false;
     for (uint32_t i = 0; i < r->count; i++) {
         const struct type *given = r->arguments[i]->type, *wanted = parameter_type(c, i);
         unsigned direction = parameter_direction(c, i);
@@ -48,7 +48,7 @@ consider(struct resolution *r)
         if (((direction & PASS_IN) && !converts_to(r->p, given, wanted)) ||
             ((direction & PASS_OUT) && !converts_to(r->p, wanted, given)))
             return false;
-        c->converted |= BIT64(i % 64);
+        c->converted = true;
     }
     if (c->converted)
         array_push(&r->p->pp.scratch, &r->inexact, *c);
@@ -83,8 +83,13 @@ consider_builtins(struct resolution *r, const struct word *word)
     if (word->kind != WORD_FUNCTION)
         return false;
     const struct builtin_function *first = &builtin_functions[word->index];
+    bool doubles = false;
+
+    for (uint32_t i = 0; i < r->count; i++)
+        doubles |= is_double(r->arguments[i]->type) && takes_doubles(first);
     for (c->builtin = first; is_overload(c->builtin, first); c->builtin++) {
-        if (is_available(r->p, c->builtin) && builtin_signature(c->builtin, r->arguments, r->count, &c->signature) &&
+        if ((doubles || is_available(r->p, c->builtin)) &&
+            builtin_signature(c->builtin, doubles ? TYPE_DOUBLE : TYPE_FLOAT, r->arguments, r->count, &c->signature) &&
             consider(r))
             return true;
     }
@@ -121,19 +126,46 @@ same_parameter_types(const struct resolution *r, const struct candidate *a, cons
     return true;
 }
 
-/* The one candidate whose conversions every other candidate needs too; NULL if there is none. */
+/* GLSL 4.00, section 6.1: no conversion is best, then float to double; and an integer would rather be a float than a
+ * double. Other pairs have no order. */
+static bool
+converts_better(const struct resolution *r, const struct candidate *a, const struct candidate *b, uint32_t i)
+{
+    const struct type *given = r->arguments[i]->type, *x = parameter_type(a, i), *y = parameter_type(b, i);
+
+    if (same_type(given, x) || same_type(given, y))
+        return !same_type(given, y);
+    if (parameter_direction(a, i) & PASS_OUT)
+        return is_double(given) && x->base == TYPE_FLOAT && y->base != TYPE_FLOAT;
+    return x->base == TYPE_FLOAT && is_double(y);
+}
+
+static bool
+is_better(const struct resolution *r, const struct candidate *a, const struct candidate *b)
+{
+    bool better = false;
+
+    for (uint32_t i = 0; i < r->count; i++) {
+        if (converts_better(r, b, a, i))
+            return false;
+        better |= converts_better(r, a, b, i);
+    }
+    return better;
+}
+
+/* The one candidate that is better than every other; NULL if there is none. */
 static const struct candidate *
 best_inexact(const struct resolution *r)
 {
     const struct candidate *best = r->inexact.items;
 
     array_foreach (c, &r->inexact) {
-        if (count_bits(c->converted) < count_bits(best->converted))
+        if (is_better(r, c, best))
             best = c;
     }
     array_foreach (c, &r->inexact) {
         bool ranks = has(r->p, FEATURE_UINT_CONVERSION) || !c->function;
-        bool is_worse = c->converted != best->converted && !(best->converted & ~c->converted);
+        bool is_worse = is_better(r, best, c);
         /* Built-ins list their float overloads first, and those win over the uint ones. */
         bool yields = !c->function && (!best->function || same_parameter_types(r, best, c));
         if (c != best && !(ranks && is_worse) && !yields)
@@ -279,7 +311,7 @@ make_call(struct parser *p, struct name *name, struct expr **arguments, uint32_t
     const struct candidate *c = resolve(&r, name, at);
     pass_arguments(&r, c, at);
 
-    if (!c->function && c->builtin && !c->builtin->lower && !c->builtin->op)
+    if (!c->function && c->builtin && !c->builtin->lower && !c->builtin->op && !count)
         return make_binary(p, TOKEN_STAR, builtin_expr(p, "gl_ModelViewProjectionMatrix"), builtin_expr(p, "gl_Vertex"),
                            at);
 

@@ -21,7 +21,11 @@ parse_number(struct parser *p)
     if (number.too_large)
         (has(p, FEATURE_130) ? source_error : source_warning)(&p->pp, p->token.location,
                                                               "this integer does not fit in 32 bits");
+    if (number.is_double)
+        require(p, FEATURE_DOUBLES, "a double");
     advance(p);
+    if (number.is_double)
+        return double_expr(p, number.precise_value);
     return scalar_expr(p, number.is_float ? TYPE_FLOAT : number.is_unsigned ? TYPE_UINT : TYPE_INT, number.bits);
 }
 

@@ -59,7 +59,8 @@ qualify_attribute(struct parser *p, struct variable *variable, const struct qual
     allow_qualifiers(p, q, QUALIFIER(IN) | QUALIFIER(ATTRIBUTE) | QUALIFIER(PRECISE) | PRECISION_QUALIFIERS,
                      q->keywords & QUALIFIER(IN) || p->pp.language.es ? LAYOUT_LOCATION | LAYOUT_COMPONENT : 0,
                      "this vertex shader input");
-    if (element->base > TYPE_UINT || (is_integer(element) && !has(p, FEATURE_120) && !has(p, FEATURE_INTEGERS)) ||
+    if (!is_numeric(element) || (is_double(element) && !has(p, FEATURE_DOUBLE_ATTRIBUTES)) ||
+        (is_integer(element) && !has(p, FEATURE_120) && !has(p, FEATURE_INTEGERS)) ||
         (is_array(variable->type) && !has(p, FEATURE_150_DESKTOP)))
         refuse_type(p, variable, "a vertex shader's input");
 }
@@ -142,8 +143,9 @@ qualify_varying(struct parser *p, struct variable *variable, const struct qualif
         (type_contains(type, TYPE_STRUCT) && (!has(p, FEATURE_150) || (q->keywords & QUALIFIER(VARYING)))) ||
         (p->pp.language.es && !variable->block && BIT(stage_of(p)) & (VS | FS) && nests_aggregates(type)))
         refuse_type(p, variable, "what passes between stages");
-    if (has_integers && variable->interpolation != INTERPOLATE_FLAT && stage_of(p) == IVY_STAGE_FRAGMENT)
-        error_here(p, "`%s` holds integers, so it must be flat", variable->name->text);
+    if ((has_integers || type_contains(type, TYPE_DOUBLE)) && variable->interpolation != INTERPOLATE_FLAT &&
+        stage_of(p) == IVY_STAGE_FRAGMENT)
+        error_here(p, "`%s` holds integers or doubles, so it must be flat", variable->name->text);
 }
 
 void

@@ -22,7 +22,7 @@ take_component(struct parser *p, struct variable *variable, const struct qualifi
         error_here(p, "`%s` has a component, but no location", variable->name->text);
     if (!is_vector(element))
         error_here(p, "`%s`: only scalars, vectors and arrays of them have a component", variable->name->text);
-    if (q->component > 4 - element->rows)
+    if (q->component > 4 - (int)component_count(element) || q->component % component_words(element))
         error_here(p, "`%s` does not fit in its location from component %d", variable->name->text, q->component);
     variable->component = q->component;
 }

@@ -1,5 +1,6 @@
 /* Makes expression nodes, and checks the operands of operators and assignments. */
 #include "compiler/glsl/parse/parser.h"
+#include "util/double_bits.h"
 
 static void
 inherit(struct expr *expr, const struct expr *operand)
@@ -52,6 +53,15 @@ scalar_expr(struct parser *p, enum base_type base, uint32_t bits)
 }
 
 struct expr *
+double_expr(struct parser *p, double value)
+{
+    uint32_t *words = arena_array(p->arena, uint32_t, 4);
+
+    double_words(value, words);
+    return constant_expr(p, vector_type(TYPE_DOUBLE, 1), words);
+}
+
+struct expr *
 variable_expr(struct parser *p, struct variable *variable)
 {
     variable->used = true;
@@ -68,6 +78,8 @@ variable_expr(struct parser *p, struct variable *variable)
 static bool
 base_converts(const struct parser *p, enum base_type from, enum base_type to)
 {
+    if (to == TYPE_DOUBLE)
+        return from <= TYPE_UINT;
     if (to == TYPE_FLOAT)
         return (from == TYPE_INT || from == TYPE_UINT) && has(p, FEATURE_CONVERSIONS);
     return from == TYPE_INT && to == TYPE_UINT && has(p, FEATURE_UINT_CONVERSION) && has(p, FEATURE_CONVERSIONS);
@@ -82,9 +94,9 @@ converts_to(const struct parser *p, const struct type *from, const struct type *
 static struct expr *
 change_base(struct parser *p, struct expr *expr, enum base_type base)
 {
-    if (expr->kind == EXPR_CONSTANT && expr->type == INT_TYPE)
+    if (expr->kind == EXPR_CONSTANT && expr->type == INT_TYPE && base != TYPE_DOUBLE)
         return scalar_expr(p, base, base == TYPE_FLOAT ? float_bits((int32_t)*expr->value) : *expr->value);
-    return new_expr(p, EXPR_CONVERT, vector_type(base, expr->type->rows), expr, NULL);
+    return new_expr(p, EXPR_CONVERT, numeric_type(base, expr->type->columns, expr->type->rows), expr, NULL);
 }
 
 struct expr *
@@ -117,9 +129,9 @@ make_unary(struct parser *p, enum token_kind op, struct expr *operand, struct lo
 
     if (op == TOKEN_TILDE)
         require(p, FEATURE_INTEGERS, "`~`");
-    if (op == TOKEN_NOT ? type != BOOL_TYPE : op == TOKEN_TILDE ? !is_integer(type) : type->base > TYPE_UINT)
+    if (op == TOKEN_NOT ? type != BOOL_TYPE : op == TOKEN_TILDE ? !is_integer(type) : !is_numeric(type))
         error_at(p, at, "`%s` does not apply to %s", punctuator_spellings[op], TYPE_NAME(p, type));
-    if (op == TOKEN_MINUS && operand->kind == EXPR_CONSTANT && is_scalar(type))
+    if (op == TOKEN_MINUS && operand->kind == EXPR_CONSTANT && is_scalar(type) && !is_double(type))
         return scalar_expr(p, type->base, type == FLOAT_TYPE ? *operand->value ^ BIT(31) : -*operand->value);
 
     struct expr *expr = new_expr(p, EXPR_UNARY, type, operand, NULL);
@@ -131,7 +143,7 @@ make_unary(struct parser *p, enum token_kind op, struct expr *operand, struct lo
 static const struct type *
 componentwise_type(const struct type *a, const struct type *b)
 {
-    if (a->base != b->base || a->base > TYPE_UINT)
+    if (a->base != b->base || !is_numeric(a))
         return NULL;
     return a == b || is_scalar(b) ? a : is_scalar(a) ? b : NULL;
 }
@@ -142,8 +154,8 @@ product_type(const struct type *a, const struct type *b)
     if (a->base != b->base || is_scalar(a) || is_scalar(b) || (!is_matrix(a) && !is_matrix(b)))
         return componentwise_type(a, b);
     if (is_vector(a))
-        return a->rows == b->rows ? vector_type(TYPE_FLOAT, b->columns) : NULL;
-    return a->columns == b->rows ? numeric_type(TYPE_FLOAT, b->columns, a->rows) : NULL;
+        return a->rows == b->rows ? vector_type(a->base, b->columns) : NULL;
+    return a->columns == b->rows ? numeric_type(a->base, b->columns, a->rows) : NULL;
 }
 
 /* Whether values of a type can be assigned, compared and chosen between. */
@@ -262,10 +274,11 @@ make_increment(struct parser *p, enum token_kind op, struct expr *target, bool p
 {
     enum base_type base = target->type->base;
 
-    if (base > TYPE_UINT)
+    if (!is_numeric(target->type))
         error_at(p, at, "`%s` does not apply to %s", punctuator_spellings[op], TYPE_NAME(p, target->type));
 
-    struct expr *one = scalar_expr(p, base, base == TYPE_FLOAT ? float_bits(1) : 1);
+    struct expr *one =
+        base == TYPE_DOUBLE ? double_expr(p, 1) : scalar_expr(p, base, base == TYPE_FLOAT ? float_bits(1) : 1);
     struct expr *expr = make_assignment(p, op == TOKEN_INCREMENT ? TOKEN_PLUS : TOKEN_MINUS, target, one, at);
     if (postfix)
         expr->kind = EXPR_POSTFIX;

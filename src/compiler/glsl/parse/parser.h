@@ -241,6 +241,7 @@ struct expr *new_expr(struct parser *p, enum expr_kind kind, const struct type *
 struct expr *new_list_expr(struct parser *p, enum expr_kind kind, const struct type *type, struct expr **arguments,
                            uint32_t count);
 struct expr *constant_expr(struct parser *p, const struct type *type, const uint32_t *value);
+struct expr *double_expr(struct parser *p, double value);
 struct expr *scalar_expr(struct parser *p, enum base_type base, uint32_t bits);
 struct expr *variable_expr(struct parser *p, struct variable *variable);
 bool converts_to(const struct parser *p, const struct type *from, const struct type *to);

@@ -1,5 +1,7 @@
 /* Reads integer and floating-point literals, whatever the process's locale is. */
 #include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
 
 #include "compiler/glsl/preprocess/preprocessor.h"
 
@@ -40,11 +42,29 @@ scale_by_ten(double value, int exponent)
     return exponent < 0 ? value / power : value * power;
 }
 
+/* strtod rounds correctly. It gets the digits without their point, which is all that a locale would change. */
+static double
+read_double(const char *text, const char *end, int exponent)
+{
+    char digits[MAX_TOKEN_LENGTH + 16], *next = digits;
+
+    for (const char *point = NULL; text < end; text++) {
+        exponent -= point != NULL;
+        if (*text == '.')
+            point = text;
+        else
+            *next++ = *text;
+    }
+    snprintf(next, digits + sizeof digits - next, "e%d", exponent);
+    return strtod(digits, NULL);
+}
+
 static const char *
 read_float(const char *text, const char *end, struct number *number)
 {
+    const char *start = text;
     uint64_t digits = 0;
-    int exponent = 0;
+    int exponent = 0, written_exponent = 0;
     bool fraction = false;
 
     for (; text < end && (digit_value(*text) < 10 || (*text == '.' && !fraction)); text++) {
@@ -57,15 +77,23 @@ read_float(const char *text, const char *end, struct number *number)
             exponent += !fraction;
         }
     }
+
+    const char *digits_end = text;
+
     if (end - text > 1 && (*text | 0x20) == 'e') {
         const char *digit = text + 1 + (text[1] == '-' || text[1] == '+');
         int sign = text[1] == '-' ? -1 : 1, power = 0;
         for (; digit < end && digit_value(*digit) < 10; text = ++digit)
             power = MIN(power * 10 + (int)digit_value(*digit), 100000000);
-        exponent += sign * power;
+        written_exponent = sign * power;
     }
     number->is_float = true;
-    number->bits = float_bits((float)scale_by_ten((double)digits, exponent));
+    number->bits = float_bits((float)scale_by_ten((double)digits, exponent + written_exponent));
+    if (end - text == 2 && (!memcmp(text, "lf", 2) || !memcmp(text, "LF", 2))) {
+        number->is_double = true;
+        number->precise_value = read_double(start, digits_end, written_exponent);
+        return end;
+    }
     number->has_suffix = text < end && (*text | 0x20) == 'f';
     return text + number->has_suffix;
 }

@@ -96,7 +96,8 @@ const char *token_spelling(struct preprocessor *pp, const struct token *token);
 /* number.c */
 struct number {
     uint32_t bits;
-    bool is_float, is_unsigned, has_suffix, too_large;
+    double precise_value; /* if it has the suffix of a double */
+    bool is_float, is_double, is_unsigned, has_suffix, too_large;
 };
 struct number read_number(struct preprocessor *pp, const struct token *token);
 

@@ -57,16 +57,15 @@ static const struct {
     const char *words;
 } reserved_words[] = {
     { FEATURE_ALWAYS, "asm class union enum typedef template this goto inline noinline volatile public static extern "
-                      "external interface long short half fixed input output hvec2 hvec3 hvec4 dvec2 "
-                      "dvec3 dvec4 fvec2 fvec3 fvec4 sampler3DRect sizeof cast namespace using" },
+                      "external interface long short half fixed input output hvec2 hvec3 hvec4 "
+                      "fvec2 fvec3 fvec4 sampler3DRect sizeof cast namespace using" },
     { FEATURE_BEFORE_ES3, "packed" },
-    { FEATURE_130_OR_ES, "superp double" },
+    { FEATURE_130_OR_ES, "superp" },
     { FEATURE_130, "common partition active filter image1D image2D image3D imageCube iimage1D iimage2D iimage3D "
                    "iimageCube uimage1D uimage2D uimage3D uimageCube image1DArray image2DArray iimage1DArray "
                    "iimage2DArray uimage1DArray uimage2DArray imageBuffer iimageBuffer uimageBuffer" },
     { FEATURE_130_DESKTOP, "row_major image1DShadow image2DShadow image1DArrayShadow image2DArrayShadow" },
     { FEATURE_ES3, "coherent restrict readonly writeonly resource atomic_uint" },
-    { FEATURE_400, "dmat2 dmat3 dmat4 dmat2x2 dmat2x3 dmat2x4 dmat3x2 dmat3x3 dmat3x4 dmat4x2 dmat4x3 dmat4x4" },
 };
 
 static const struct {

@@ -3,7 +3,6 @@
  * Execution sizes, regions and swizzles count dwords, so double n is made of lanes 2n and 2n + 1, and a narrower
  * operand uses only the even lanes. Masks and flags count doubles (E19). Denormals are flushed, as dispatch sets cr0.
  */
-#include <float.h>
 #include <math.h>
 
 #include "model/gpu/eu/thread.h"
@@ -45,13 +44,6 @@ read_lane(const struct eu_thread *thread, const struct isa_inst *inst, const str
     return bits;
 }
 
-/* A conversion keeps a denormal, which the host would take for zero. */
-static double
-widen(uint32_t bits)
-{
-    return bits & 0x7f800000 ? (double)bits_float(bits) : (bits & 0x7fffff) * (bits >> 31 ? -0x1p-149 : 0x1p-149);
-}
-
 static double
 read_source(const struct eu_thread *thread, const struct isa_inst *inst, const struct isa_operand *src, unsigned n)
 {
@@ -61,7 +53,7 @@ read_source(const struct eu_thread *thread, const struct isa_inst *inst, const s
     switch (src->type) {
     case ISA_DF: value = bits_double((uint64_t)read_lane(thread, inst, src, 2 * n + 1) << 32 | low); break;
     case ISA_F:
-    case ISA_VF: value = widen(low); break;
+    case ISA_VF: value = widen_float_bits(low); break;
     case ISA_D: value = (int32_t)low; break;
     case ISA_W: value = (int16_t)low; break;
     case ISA_UW: value = (uint16_t)low; break;
@@ -99,23 +91,12 @@ compute(const struct isa_inst *inst, const double in[3], bool predicate)
     }
 }
 
-/* Towards zero, so a finite double never becomes infinite. */
-static uint32_t
-narrow(double value)
-{
-    uint32_t nearest = float_bits((float)value);
-
-    if (fabs(value) < (double)FLT_MIN)
-        return (nearest & 0x80000000) | (uint32_t)(fabs(value) * 0x1p149);
-    return nearest - (fabs((double)bits_float(nearest)) > fabs(value));
-}
-
 static uint64_t
 to_destination(const struct isa_inst *inst, double value)
 {
     if (isa_type_is_float(inst->dst.type)) {
         value = inst->saturate ? CLAMP(value, 0.0, 1.0) : value;
-        return inst->dst.type == ISA_DF ? double_bits(value) : narrow(value);
+        return inst->dst.type == ISA_DF ? double_bits(value) : narrow_to_float_bits(value);
     }
 
     bool is_signed = isa_type_is_signed(inst->dst.type);
