@@ -182,13 +182,15 @@ struct stage_layout {
     int32_t patch_vertices, spacing, winding;
     int32_t local_size[3];
     int32_t depth_layout;
+    int32_t capture_strides[MAX_CAPTURE_BUFFERS]; /* in bytes */
 
     uint32_t blend_support;
     uint8_t coord_conventions;
     bool early_tests, point_mode;
+    bool declares_capture; /* so the varyings that the application names are ignored */
 };
 
-#define NO_STAGE_LAYOUT ((struct stage_layout){ -1, -1, -1, -1, -1, -1, -1, { -1, -1, -1 }, -1 })
+#define NO_STAGE_LAYOUT ((struct stage_layout){ -1, -1, -1, -1, -1, -1, -1, { -1, -1, -1 }, -1, { -1, -1, -1, -1 } })
 
 /* Sampler or image number n in a stage's IR. */
 struct program_sampler {

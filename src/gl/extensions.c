@@ -37,6 +37,7 @@ const struct gl_extension gl_extensions[] = {
     { "GL_ARB_draw_elements_base_vertex", GL_API_DESKTOP, 2009 },
     { "GL_ARB_draw_indirect", GL_API_DESKTOP, 2010 },
     { "GL_ARB_draw_instanced", GL_API_DESKTOP, 2008 },
+    { "GL_ARB_enhanced_layouts", GL_API_DESKTOP, 2013 },
     { "GL_ARB_ES2_compatibility", GL_API_DESKTOP, 2009 },
     { "GL_ARB_ES3_compatibility", GL_API_DESKTOP, 2012 },
     { "GL_ARB_explicit_attrib_location", GL_API_DESKTOP, 2009 },

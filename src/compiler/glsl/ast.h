@@ -21,7 +21,7 @@ struct variable {
     uint32_t used_length, used_vertices;
     uint32_t whole_uses;                                 /* those that pick no element by a constant index */
     int32_t location, component, index, binding, offset; /* -1 unless given */
-    uint8_t storage, interpolation, precision, stream;
+    uint8_t storage, interpolation, precision, stream, capture_buffer;
     uint8_t written_elements; /* of the first eight: gl_TexCoord and gl_FragData leave the rest out */
     uint8_t direction;        /* of a parameter */
     uint8_t slot;             /* of a built-in: an attribute, varying slot, fragment output or system value */
@@ -38,7 +38,8 @@ struct block {
     struct name *name, *instance;
     struct variable **members;
     uint32_t member_count;
-    uint32_t length;          /* if it is an array; 0 while unknown */
+    uint32_t length; /* if it is an array; 0 while unknown */
+    uint8_t capture_buffer;
     uint8_t inner_dimensions; /* of an array of arrays of blocks, after the first */
     int32_t binding;
     uint8_t storage, packing, stream;

@@ -32,6 +32,7 @@ compiler_sources += files(
   'parse/interface.c',
   'parse/locations.c',
   'parse/members.c',
+  'parse/offsets.c',
   'parse/operators.c',
   'parse/parser.c',
   'parse/qualifiers.c',

@@ -77,48 +77,77 @@ is_gap(const struct linker *k, const char *name, struct captured *c)
     return !k->program->es && !k->options->capture_separately && (c->skipped || !strcmp(name, "gl_NextBuffer"));
 }
 
+static void
+find_named(struct linker *k, const char *name, struct captured *c)
+{
+    if (is_gap(k, name, c))
+        return;
+    if (!find_part(k->last_vertex_stage->declared, name, c))
+        link_error(k, "`%s` cannot be captured: it is no output of the %s shader", name,
+                   stage_name(k->last_vertex_stage));
+    array_foreach (other, &k->captured) {
+        if (other->output == c->output && other->slot < c->slot + c->type->slots &&
+            c->slot < other->slot + other->type->slots)
+            link_error(k, "`%s` is captured twice", name);
+    }
+}
+
+/* They lie end to end. */
+static void
+find_named_capture(struct linker *k)
+{
+    const struct ivy_link_options *options = k->options;
+    uint32_t *strides = k->program->capture.strides;
+    unsigned limit = options->capture_separately ? MAX_CAPTURE_SEPARATE_COMPONENTS : MAX_CAPTURE_INTERLEAVED_COMPONENTS;
+
+    for (uint32_t i = 0, buffer = 0; i < options->captured_count; i++) {
+        struct captured c;
+
+        if (buffer == MAX_CAPTURE_BUFFERS)
+            link_error(k, "there are only %d transform feedback buffers", MAX_CAPTURE_BUFFERS);
+        find_named(k, options->captured[i], &c);
+        c.name = options->captured[i];
+        c.buffer = buffer;
+        c.offset = 4 * strides[buffer];
+        if ((strides[buffer] += c.output ? component_count(c.type) : c.skipped) > limit)
+            link_error(k, "a transform feedback buffer is limited to %u components", limit);
+        array_push(k->arena, &k->captured, c);
+        buffer += options->capture_separately || (!c.output && !c.skipped);
+    }
+}
+
 void
 find_captured(struct linker *k)
 {
-    const struct linked_stage *stage = k->last_vertex_stage;
-    uint32_t count = k->options->captured_count;
+    const struct link_stage *stage = k->last_vertex_stage ? k->last_vertex_stage->declared : NULL;
+    bool can_capture = stage && stage->stage != IVY_STAGE_TESS_CONTROL;
 
-    if (count && (!stage || stage->declared->stage == IVY_STAGE_TESS_CONTROL))
+    k->program->capture.separate = k->options->capture_separately;
+    if (k->options->captured_count && !can_capture)
         link_error(k, "varyings are captured, but the program has no stage whose vertices can be");
-    if (count > (k->options->capture_separately ? MAX_CAPTURE_BUFFERS
-                                                : MAX_CAPTURE_BUFFERS * (MAX_CAPTURE_INTERLEAVED_COMPONENTS + 1)))
-        link_error(k, "too many varyings are captured");
-    k->captured = arena_array(k->arena, struct captured, count);
-    for (uint32_t i = 0; i < count; i++) {
-        const char *name = k->options->captured[i];
-        struct captured *c = &k->captured[i];
-
-        if (is_gap(k, name, c))
-            continue;
-        if (!find_part(stage->declared, name, c))
-            link_error(k, "`%s` cannot be captured: it is no output of the %s shader", name, stage_name(stage));
-        for (const struct captured *other = k->captured; other < c; other++) {
-            if (other->output == c->output && other->slot < c->slot + c->type->slots &&
-                c->slot < other->slot + other->type->slots)
-                link_error(k, "`%s` is captured twice", name);
-        }
-        c->output->is_live = true;
+    if (can_capture && stage->layout.declares_capture)
+        find_declared_capture(k, stage);
+    else
+        find_named_capture(k);
+    array_foreach (c, &k->captured) {
+        if (c->output)
+            c->output->is_live = true;
     }
 }
 
 /* Joins the component to the last output if it follows on from that. */
 static void
-capture_component(struct program_capture *capture, uint32_t component, unsigned buffer)
+capture_component(struct program_capture *capture, uint32_t component, unsigned buffer, uint32_t word)
 {
     struct capture_output *next = &capture->outputs[capture->output_count];
 
     if (capture->output_count && component % 4 && next[-1].buffer == buffer &&
-        4u * next[-1].slot + next[-1].component + next[-1].count == component)
+        4u * next[-1].slot + next[-1].component + next[-1].count == component &&
+        next[-1].offset + next[-1].count == word)
         next[-1].count++;
     else
         capture->outputs[capture->output_count++] =
-            (struct capture_output){ component / 4, component % 4, 1, buffer, capture->strides[buffer] };
-    capture->strides[buffer]++;
+            (struct capture_output){ component / 4, component % 4, 1, buffer, word };
 }
 
 static void
@@ -135,8 +164,9 @@ list_buffers(struct linker *k)
 }
 
 static void
-capture_output(struct linker *k, const struct captured *c, unsigned buffer)
+capture_output(struct linker *k, const struct captured *c)
 {
+    unsigned buffer = c->buffer;
     struct program_capture *capture = &k->program->capture;
     const struct type *element = without_array(c->type);
 
@@ -148,7 +178,7 @@ capture_output(struct linker *k, const struct captured *c, unsigned buffer)
     for (uint32_t n = 0, words = element->rows * component_words(element); n < component_count(c->type); n++) {
         uint32_t slot = c->slot + n / words * DIV_ROUND_UP(words, 4) + n % words / 4;
 
-        capture_component(capture, slot_component(c->output, slot) + n % words % 4, buffer);
+        capture_component(capture, slot_component(c->output, slot) + n % words % 4, buffer, c->offset / 4 + n);
     }
 }
 
@@ -157,34 +187,23 @@ uint64_t
 describe_capture(struct linker *k)
 {
     struct program_capture *capture = &k->program->capture;
-    unsigned limit =
-        k->options->capture_separately ? MAX_CAPTURE_SEPARATE_COMPONENTS : MAX_CAPTURE_INTERLEAVED_COMPONENTS;
     uint64_t slots = 0;
 
-    capture->separate = k->options->capture_separately;
-    if (!k->options->captured_count)
+    if (!k->captured.count)
         return 0;
-    capture->outputs = arena_array(&k->program->arena, struct capture_output, MAX_CAPTURE_BUFFERS * limit);
+    capture->outputs = arena_array(&k->program->arena, struct capture_output,
+                                   MAX_CAPTURE_BUFFERS * MAX_CAPTURE_INTERLEAVED_COMPONENTS);
+    array_foreach (c, &k->captured) {
+        struct program_resource *varying = add_resource(k, RESOURCE_CAPTURED_VARYING, c->name, c->type);
 
-    for (uint32_t i = 0, buffer = 0; i < k->options->captured_count; i++) {
-        const struct captured *c = &k->captured[i];
-
-        if (buffer == MAX_CAPTURE_BUFFERS)
-            link_error(k, "there are only %d transform feedback buffers", MAX_CAPTURE_BUFFERS);
-        if (capture->strides[buffer] + (c->output ? component_count(c->type) : c->skipped) > limit)
-            link_error(k, "a transform feedback buffer is limited to %u components", limit);
-
-        struct program_resource *varying = add_resource(k, RESOURCE_CAPTURED_VARYING, k->options->captured[i], c->type);
         if (c->output) {
-            varying->block = buffer;
-            varying->offset = 4 * capture->strides[buffer];
-            capture_output(k, c, buffer);
+            varying->block = c->buffer;
+            varying->offset = c->offset;
+            capture_output(k, c);
         } else {
             varying->array_size = c->skipped;
             varying->offset = -1;
-            capture->strides[buffer] += c->skipped;
         }
-        buffer += capture->separate || (!c->output && !c->skipped);
     }
     list_buffers(k);
     for (uint32_t i = 0; i < capture->output_count; i++)

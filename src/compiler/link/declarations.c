@@ -58,6 +58,8 @@ link_merge_variable(struct linker *k, struct link_variable *merged, const struct
     merge_number(k, v->name, &merged->index, v->index, "indices");
     merge_number(k, v->name, &merged->binding, v->binding, "bindings");
     merge_number(k, v->name, &merged->offset, v->offset, "offsets");
+    if (merged->capture_buffer != v->capture_buffer && v->storage == STORAGE_OUT && !v->is_builtin)
+        link_error(k, "`%s` is declared with different transform feedback buffers", v->name);
     merged->type = type;
     merged->initializer = merged->initializer ?: v->initializer;
     merged->interpolation = merged->interpolation ?: v->interpolation;

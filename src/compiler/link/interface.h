@@ -43,6 +43,7 @@ struct link_variable {
     int32_t location, component, index, binding, offset; /* or NOT_GIVEN */
     uint32_t used_length; /* one more than the largest constant index; it sizes a uniform array that has no size */
     uint8_t storage, interpolation, precision, stream;
+    uint8_t capture_buffer;   /* of an output that has an `offset` */
     uint8_t slot;             /* of a built-in: an attribute, varying slot, fragment output or system value */
     uint8_t vertices;         /* how many the stage sees at once, or 0 if it is not one for each vertex */
     uint8_t outer_dimensions; /* the first so many of its type's: `blocks[i].member` is `member[i]` */

@@ -50,3 +50,24 @@ block_size(const struct type *type, unsigned layout)
     uint32_t alignment = block_alignment(type, layout);
     return ALIGN_UP(end, alignment);
 }
+
+/* Transform feedback packs tighter than either: only doubles are aligned. */
+uint32_t
+capture_alignment(const struct type *type)
+{
+    return type_contains(type, TYPE_DOUBLE) ? 8 : 4;
+}
+
+uint32_t
+capture_size(const struct type *type)
+{
+    uint64_t size = 0;
+
+    if (is_array(type))
+        return capped_count((uint64_t)type->length * capture_size(type->element));
+    if (type->base != TYPE_STRUCT)
+        return 4 * component_count(type);
+    for (uint32_t i = 0; i < type->length; i++)
+        size = ALIGN_UP(size, capture_alignment(type->fields[i].type)) + capture_size(type->fields[i].type);
+    return capped_count(ALIGN_UP(size, capture_alignment(type)));
+}

@@ -30,6 +30,8 @@ struct captured {
     struct link_variable *output; /* NULL for a gap of `skipped` components or, with none, the end of a buffer */
     const struct type *type;
     uint32_t slot, skipped;
+    const char *name;
+    uint32_t buffer, offset; /* in bytes */
 };
 
 struct linker {
@@ -49,7 +51,7 @@ struct linker {
     block_list blocks;
     ARRAY(struct constant_table) tables;
     uint32_t uniform_slots;
-    struct captured *captured;
+    ARRAY(struct captured) captured;
 
     ARRAY(struct program_resource) resources[RESOURCE_KINDS];
     ARRAY(uint8_t) compatible_subroutines;
@@ -108,7 +110,8 @@ void place_provisionally(struct linker *k, struct linked_stage *stage, struct li
 void settle_attributes(struct linker *k, struct linked_stage *stage);
 void settle_fragment_outputs(struct linker *k, struct linked_stage *stage, struct ir_builder *b);
 
-/* capture.c */
+/* capture.c, capture_layout.c */
+void find_declared_capture(struct linker *k, const struct link_stage *stage);
 void find_captured(struct linker *k);
 uint64_t describe_capture(struct linker *k);
 

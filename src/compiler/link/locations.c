@@ -20,7 +20,7 @@ occupy_components(struct linker *k, const struct location_map *map, struct link_
 
         if (other && (mask & BIT(i)) && !map->may_alias)
             link_error(k, "`%s` overlaps other %s", v->name, map->what);
-        if (other && !(mask & BIT(i)) && (v->component > 0 || other->component > 0) && !may_share_location(v, other))
+        if (other && !map->may_alias && !may_share_location(v, other))
             link_error(k, "`%s` and `%s` share a location, but differ in type or interpolation", other->name, v->name);
     }
     foreach_bit (i, mask)

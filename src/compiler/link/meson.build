@@ -3,6 +3,7 @@ compiler_sources += files(
   'bindings.c',
   'blocks.c',
   'capture.c',
+  'capture_layout.c',
   'counters.c',
   'declarations.c',
   'layout.c',

@@ -219,6 +219,9 @@ uint32_t block_size(const struct type *type, unsigned layout);
 uint32_t block_stride(const struct type *type, unsigned layout); /* of an array, or of a matrix's rows or columns */
 uint32_t block_part_offset(const struct type *type, uint32_t index, unsigned layout);
 
+uint32_t capture_alignment(const struct type *type);
+uint32_t capture_size(const struct type *type);
+
 static inline uint32_t
 capped_count(uint64_t count)
 {

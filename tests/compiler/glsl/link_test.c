@@ -35,6 +35,20 @@ static const struct row dead_code[] = {
     END_OF_ROWS,
 };
 
+#define LAYOUTS SSO "#extension GL_ARB_enhanced_layouts : require\n"
+
+static const struct row enhanced_layouts[] = {
+    { LINKS, { VERT(LAYOUTS "layout(location = 1 + 1) out vec3 a; layout(location = 2, component = 3) out float b;" MAIN("")) } },
+    { "differ in type",
+      { VERT(LAYOUTS "layout(location = 2) out vec3 a; layout(location = 2, component = 3) out int b;" MAIN("")) } },
+    { "multiple of 16", { VERT(LAYOUTS "layout(std140) uniform B { layout(offset = 8) vec4 a; };") } },
+    { "different offsets", { VERT(LAYOUTS "layout(std140) uniform B { float a, b; };" MAIN("")),
+                             FRAG(LAYOUTS "layout(std140, align = 8) uniform B { float a, b; };" MAIN("")) } },
+    { "overlaps", { VERT(LAYOUTS "layout(xfb_offset = 0) out vec2 a; layout(xfb_offset = 4) out vec2 b;" MAIN("")) } },
+    { "xfb_stride", { VERT(LAYOUTS "layout(xfb_stride = 8) out; layout(xfb_offset = 4) out vec2 a;" MAIN("")) } },
+    END_OF_ROWS,
+};
+
 static const struct row subroutines[] = {
     { "no subroutine has the type", { VERT(SUBROUTINES MAIN("u();")) } },
     { "recursive", { VERT(SUBROUTINES "subroutine(T) void f() { u(); }" MAIN("u();")) } },
@@ -215,12 +229,27 @@ captured_varyings_lie_end_to_end(void **state)
     ivy_program_release(program);
 }
 
+static void
+a_source_lays_out_its_own_capture(void **state)
+{
+    struct ivy_program *program =
+        must_link(VERT(LAYOUTS "layout(xfb_buffer = 1, xfb_offset = 8) out B { float a; vec2 b; } b[2];"
+                               "layout(xfb_stride = 32, xfb_offset = 4) out float c; out float ignored;" MAIN("")),
+                  NULL, &(struct ivy_link_options){ .captured = (const char *[]){ "ignored" }, .captured_count = 1 });
+
+    assert_memory_equal(program->capture.strides, ((uint32_t[]){ 8, 5, 5, 0 }), sizeof program->capture.strides);
+    assert_int_equal(program->resources[RESOURCE_CAPTURED_VARYING].count, 5);
+    assert_int_equal(program_find_resource(program, RESOURCE_CAPTURED_VARYING, "B[1].b", NULL)->offset, 12);
+    ivy_program_release(program);
+}
+
 int
 main(void)
 {
     const struct CMUnitTest tests[] = {
         ROWS(within_a_stage),
         ROWS(dead_code),
+        ROWS(enhanced_layouts),
         ROWS(subroutines),
         ROWS(between_stages),
         cmocka_unit_test(blocks_are_laid_out_as_std140),
@@ -229,6 +258,7 @@ main(void)
         cmocka_unit_test(locations_come_from_the_source_then_the_application),
         cmocka_unit_test(only_live_samplers_have_numbers),
         cmocka_unit_test(reached_outputs_get_the_first_locations),
+        cmocka_unit_test(a_source_lays_out_its_own_capture),
         cmocka_unit_test(captured_varyings_lie_end_to_end),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -204,6 +204,8 @@ const struct builtin_variable builtin_variables[] = {
     LIMIT("MinProgramTexelOffset", 130, MIN_TEXEL_OFFSET),
     LIMIT("MaxProgramTexelOffset", 130, MAX_TEXEL_OFFSET),
     LIMIT("MaxSamples", SAMPLES_LIMIT, MAX_SAMPLES),
+    LIMIT("MaxTransformFeedbackBuffers", ENHANCED_LAYOUTS, MAX_CAPTURE_BUFFERS),
+    LIMIT("MaxTransformFeedbackInterleavedComponents", ENHANCED_LAYOUTS, MAX_CAPTURE_INTERLEAVED_COMPONENTS),
     LIMIT("MaxClipDistances", CLIP_DISTANCE, MAX_CLIP_DISTANCES),
     LIMIT("MaxCullDistances", CULL_DISTANCE, MAX_CLIP_DISTANCES),
     LIMIT("MaxCombinedClipAndCullDistances", CULL_DISTANCE, MAX_CLIP_DISTANCES),

@@ -20,6 +20,7 @@ describe_variable(struct arena *arena, const struct variable *from)
         .interpolation = from->interpolation,
         .precision = from->precision,
         .stream = from->stream,
+        .capture_buffer = from->capture_buffer,
         .slot = from->slot,
         .outer_dimensions = outer_dimensions(from),
         .is_builtin = from->is_builtin,

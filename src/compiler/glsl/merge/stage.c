@@ -19,6 +19,10 @@ static const struct setting {
     { offsetof(struct stage_layout, local_size[1]), "local size" },
     { offsetof(struct stage_layout, local_size[2]), "local size" },
     { offsetof(struct stage_layout, depth_layout), "layout of gl_FragDepth" },
+    { offsetof(struct stage_layout, capture_strides[0]), "xfb_stride" },
+    { offsetof(struct stage_layout, capture_strides[1]), "xfb_stride" },
+    { offsetof(struct stage_layout, capture_strides[2]), "xfb_stride" },
+    { offsetof(struct stage_layout, capture_strides[3]), "xfb_stride" },
 };
 
 static void
@@ -73,6 +77,7 @@ merge_layouts(struct merged_stage *stage)
 
         merged->blend_support |= layout->blend_support;
         merged->early_tests |= layout->early_tests;
+        merged->declares_capture |= layout->declares_capture;
         merged->point_mode |= layout->point_mode;
         if (merged->depth_layout > 0)
             check_depth_layout(stage, shader->unit);

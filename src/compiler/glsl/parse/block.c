@@ -17,11 +17,14 @@ check_block_qualifiers(struct parser *p, const struct block *block, const struct
         error_here(p, "a local variable cannot be uniform, in or out");
     if (block->storage == STORAGE_UNIFORM) {
         require(p, FEATURE_UNIFORM_BLOCKS, "a uniform block");
-        allow_qualifiers(p, q, QUALIFIER(UNIFORM), LAYOUT_PACKING | LAYOUT_MATRIX | LAYOUT_BINDING, "a uniform block");
+        allow_qualifiers(p, q, QUALIFIER(UNIFORM), LAYOUT_PACKING | LAYOUT_MATRIX | LAYOUT_BINDING | LAYOUT_ALIGN,
+                         "a uniform block");
+        check_placement(p, block, q);
     } else {
         require(p, FEATURE_IO_BLOCKS, "a block of inputs or outputs");
         allow_qualifiers(p, q, QUALIFIER(IN) | QUALIFIER(OUT) | QUALIFIER(PATCH),
-                         LAYOUT_LOCATION | stream_layout(p, block->storage), "a block of inputs or outputs");
+                         LAYOUT_LOCATION | stream_layout(p, block->storage) | capture_layout(p, block->storage),
+                         "a block of inputs or outputs");
         if (stage_of(p) == (block->storage == STORAGE_IN ? IVY_STAGE_VERTEX : IVY_STAGE_FRAGMENT))
             error_here(p, "vertex inputs and fragment outputs cannot be in blocks");
     }
@@ -64,7 +67,8 @@ new_member(struct parser *p, struct block *block, struct name *name, const struc
 }
 
 static void
-parse_members(struct parser *p, struct block *block, bool row_major, member_list *members)
+parse_members(struct parser *p, struct block *block, const struct qualifiers *of_block, bool row_major,
+              member_list *members)
 {
     struct qualifiers q;
 
@@ -85,10 +89,13 @@ parse_members(struct parser *p, struct block *block, bool row_major, member_list
         member->patch = block->patch;
         member->precision = resolve_precision(p, &q, base);
         member->row_major = q.layout & LAYOUT_MATRIX ? q.row_major : row_major;
-        if (block->storage == STORAGE_UNIFORM)
-            allow_qualifiers(p, &q, QUALIFIER(UNIFORM) | PRECISION_QUALIFIERS, LAYOUT_MATRIX, "a block's member");
-        else
+        if (block->storage == STORAGE_UNIFORM) {
+            allow_qualifiers(p, &q, QUALIFIER(UNIFORM) | PRECISION_QUALIFIERS,
+                             LAYOUT_MATRIX | LAYOUT_OFFSET | LAYOUT_ALIGN, "a block's member");
+            place_member(p, member, members->count ? array_last(members) : NULL, &q, of_block);
+        } else {
             qualify_interface(p, member, &q);
+        }
         if (members->count && member->patch != members->items[0]->patch)
             error_here(p, "a block's members must all be `patch`, or none");
         array_push(p->arena, members, member);
@@ -182,17 +189,19 @@ parse_block(struct parser *p, const struct qualifiers *q)
     block->binding = q->layout & LAYOUT_BINDING ? q->binding : -1;
     check_block_qualifiers(p, block, q);
     block->stream = stream_of(p, q, p->default_stream);
+    block->capture_buffer = capture_buffer_of(p, q, block->storage, p->default_capture_buffer);
     block->patch = is_patch(p, q, block->storage);
     if (++p->block_count > MAX_BLOCK_DECLARATIONS)
         error_at(p, at, "a shader is limited to %d blocks", MAX_BLOCK_DECLARATIONS);
     advance(p);
     do
-        parse_members(p, block, row_major && block->storage == STORAGE_UNIFORM, &members);
+        parse_members(p, block, q, row_major && block->storage == STORAGE_UNIFORM, &members);
     while (!accept_token(p, TOKEN_RIGHT_BRACE));
     block->members = members.items;
     block->member_count = members.count;
-    number_members(p, block, q);
+    capture_members(p, block, q);
     parse_instance(p, block);
+    number_members(p, block, q);
 
     if (is_per_vertex(block))
         redeclare_per_vertex(p, block, first_member);

@@ -126,12 +126,14 @@ qualify_varying(struct parser *p, struct variable *variable, const struct qualif
     bool has_integers = type->contains & (BIT(TYPE_INT) | BIT(TYPE_UINT));
 
     allow_qualifiers(p, q, ~(QUALIFIER(CONST) | QUALIFIER(UNIFORM)),
-                     LAYOUT_LOCATION | LAYOUT_COMPONENT | stream_layout(p, variable->storage),
+                     LAYOUT_LOCATION | LAYOUT_COMPONENT | stream_layout(p, variable->storage) |
+                         capture_layout(p, variable->storage),
                      "what passes between stages");
     variable->stream = stream_of(p, q, variable->block ? variable->block->stream : p->default_stream);
     variable->patch |= is_patch(p, q, variable->storage);
     if (variable->block && variable->stream != variable->block->stream)
         error_here(p, "a member's stream must be its block's");
+    take_capture(p, variable, q);
     variable->interpolation = interpolation_of(q);
     variable->centroid = q->keywords & QUALIFIER(CENTROID);
     variable->sample = q->keywords & QUALIFIER(SAMPLE);

@@ -47,12 +47,24 @@ take_location(struct parser *p, struct variable *variable, const struct qualifie
     variable->location = q->location;
 }
 
+static const struct type *
+type_in_block(const struct variable *member)
+{
+    const struct type *type = member->type;
+
+    for (unsigned i = outer_dimensions(member); i; i--)
+        type = type->element;
+    return type;
+}
+
 /* Each member of a block of inputs or outputs follows the one before, unless it has a location of its own. */
 void
 number_members(struct parser *p, const struct block *block, const struct qualifiers *q)
 {
     bool is_placed = q->layout & LAYOUT_LOCATION;
     uint32_t next = is_placed ? q->location : 0;
+    bool is_repeated =
+        block->is_array + block->inner_dimensions > holds_vertices(p, block->storage, block->members[0]->patch);
 
     if (is_placed)
         require(p, FEATURE_VARYING_LOCATION, "a block's location");
@@ -61,10 +73,12 @@ number_members(struct parser *p, const struct block *block, const struct qualifi
 
         if (!is_placed && (member->location < 0) != (block->members[0]->location < 0))
             error_here(p, "block %s has no location, so all its members need one, or none", block->name->text);
+        if (is_repeated && member->location >= 0)
+            error_here(p, "the members of an array of blocks cannot have locations of their own");
         if (is_placed && member->location < 0)
             member->location = next;
         if (member->component >= 0 && member->location < 0)
             error_here(p, "`%s` has a component, but no location", member->name->text);
-        next = capped_count((uint64_t)MAX(member->location, 0) + member->type->slots);
+        next = capped_count((uint64_t)MAX(member->location, 0) + type_in_block(member)->slots);
     }
 }

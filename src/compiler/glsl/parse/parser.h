@@ -37,7 +37,11 @@ enum layout_flag {
     LAYOUT_COORD = 1 << 7,
     LAYOUT_BLEND = 1 << 8,
     LAYOUT_EARLY_TESTS = 1 << 9,
+    LAYOUT_OFFSET = 1 << 19,
     LAYOUT_COMPONENT = 1 << 20,
+    LAYOUT_ALIGN = 1 << 21,
+    LAYOUT_CAPTURE_BUFFER = 1 << 22,
+    LAYOUT_CAPTURE_OFFSET = 1 << 23,
     LAYOUT_POINT_MODE = 1 << 25,
     LAYOUT_INVOCATIONS = 1 << 26,
     LAYOUT_STREAM = 1 << 27,
@@ -45,6 +49,8 @@ enum layout_flag {
     LAYOUT_SPACING = 1 << 29,
     LAYOUT_WINDING = 1 << 24,
     LAYOUT_DEPTH = 1 << 30,
+    LAYOUT_CAPTURE_STRIDE = 1u << 31,
+    LAYOUT_CAPTURE = LAYOUT_CAPTURE_BUFFER | LAYOUT_CAPTURE_OFFSET | LAYOUT_CAPTURE_STRIDE,
 };
 
 #define QUALIFIER(name) BIT(TOKEN_##name - TOKEN_LAYOUT)
@@ -59,7 +65,7 @@ enum {
 struct qualifiers {
     uint32_t keywords; /* QUALIFIER() bits */
     uint32_t layout;   /* enum layout_flag: which of the rest were given */
-    int32_t component;
+    int32_t component, offset, align, capture_buffer, capture_offset, capture_stride;
     int32_t location, index, binding, max_vertices, packing, row_major, primitive, coord, blend, early_tests;
     int32_t depth;
     int32_t invocations, stream, vertices, spacing, winding, point_mode;
@@ -89,6 +95,7 @@ struct parser {
     unsigned return_count;
     struct stmt **next_initializer;
 
+    uint32_t default_capture_buffer;
     struct qualifiers uniform_defaults;
     uint32_t vertices[2]; /* that the arrays of inputs and of outputs have, once one has a size */
     unsigned default_stream, barrier_count;
@@ -210,6 +217,17 @@ void check_barriers(struct parser *p);
 /* locations.c */
 void take_location(struct parser *p, struct variable *variable, const struct qualifiers *q);
 void number_members(struct parser *p, const struct block *block, const struct qualifiers *q);
+
+/* offsets.c */
+void check_placement(struct parser *p, const struct block *block, const struct qualifiers *q);
+void place_member(struct parser *p, struct variable *member, const struct variable *before, const struct qualifiers *q,
+                  const struct qualifiers *of_block);
+uint32_t capture_layout(const struct parser *p, enum storage_class storage);
+void set_capture_stride(struct parser *p, uint32_t buffer, int32_t stride);
+uint32_t capture_buffer_of(struct parser *p, const struct qualifiers *q, enum storage_class storage,
+                           uint32_t otherwise);
+void take_capture(struct parser *p, struct variable *variable, const struct qualifiers *q);
+void capture_members(struct parser *p, const struct block *block, const struct qualifiers *q);
 
 /* subroutine.c: from the keyword on */
 void parse_subroutine(struct parser *p, struct qualifiers *q);

@@ -28,6 +28,11 @@ static const struct layout_word {
 } layout_words[] = {
     LAYOUT("location", LOCATION, location, TAKES_VALUE, LAYOUT),
     LAYOUT("component", COMPONENT, component, TAKES_VALUE, ENHANCED_LAYOUTS),
+    LAYOUT("offset", OFFSET, offset, TAKES_VALUE, LAYOUT),
+    LAYOUT("align", ALIGN, align, TAKES_VALUE, ENHANCED_LAYOUTS),
+    LAYOUT("xfb_buffer", CAPTURE_BUFFER, capture_buffer, TAKES_VALUE, ENHANCED_LAYOUTS),
+    LAYOUT("xfb_offset", CAPTURE_OFFSET, capture_offset, TAKES_VALUE, ENHANCED_LAYOUTS),
+    LAYOUT("xfb_stride", CAPTURE_STRIDE, capture_stride, TAKES_VALUE, ENHANCED_LAYOUTS),
     LAYOUT("index", INDEX, index, TAKES_VALUE, DUAL_SOURCE),
     LAYOUT("binding", BINDING, binding, TAKES_VALUE, 420PACK_OR_ES31),
     LAYOUT("max_vertices", MAX_VERTICES, max_vertices, TAKES_VALUE, GEOMETRY),
@@ -99,11 +104,11 @@ next_layout_word(struct parser *p)
     error_here(p, "unknown layout qualifier `%s`", name);
 }
 
-static int32_t
-parse_layout_value(struct parser *p, const char *name)
+static struct expr *
+parse_literal(struct parser *p, const char *name)
 {
-    expect(p, TOKEN_ASSIGN);
     unsigned parentheses = 0;
+
     while (accept_token(p, TOKEN_LEFT_PAREN))
         parentheses++;
     bool is_literal = p->token.kind == TOKEN_NUMBER;
@@ -112,6 +117,14 @@ parse_layout_value(struct parser *p, const char *name)
         expect(p, TOKEN_RIGHT_PAREN);
     if (!is_literal || expr->kind != EXPR_CONSTANT)
         error_here(p, "%s must be an integer literal", name);
+    return expr;
+}
+
+static int32_t
+parse_layout_value(struct parser *p, const char *name)
+{
+    expect(p, TOKEN_ASSIGN);
+    struct expr *expr = has(p, FEATURE_ENHANCED_LAYOUTS) ? parse_conditional(p) : parse_literal(p, name);
     int32_t value = constant_integer(p, expr, name);
     if (value < 0)
         error_here(p, "%s cannot be negative", name);
@@ -129,8 +142,11 @@ parse_layout(struct parser *p, struct qualifiers *q)
         int32_t value = word->value == TAKES_VALUE ? parse_layout_value(p, word->name) : word->value;
 
         if (word->flag == LAYOUT_PRIMITIVE && (q->layout & word->flag) &&
-            (*member != value || !has(p, FEATURE_420PACK_OR_ES31)))
+            (*member != value || !(has(p, FEATURE_420PACK_OR_ES31) || has(p, FEATURE_ENHANCED_LAYOUTS))))
             error_here(p, "a layout names only one kind of primitive");
+        if (word->value == TAKES_VALUE && (q->layout & word->flag) && !p->pp.language.es && !has(p, FEATURE_420PACK) &&
+            !has(p, FEATURE_ENHANCED_LAYOUTS))
+            error_here(p, "a layout gives `%s` only once", word->name);
         if ((word->flag & (LAYOUT_COORD | LAYOUT_BLEND) & q->layout))
             value |= *member;
         *member = value;
@@ -186,7 +202,14 @@ declare_defaults(struct parser *p, const struct qualifiers *q)
 {
     if (p->function || !q->layout || !(q->keywords & INTERFACE_QUALIFIERS))
         expected(p, "a type");
-    if (q->keywords & QUALIFIER(UNIFORM)) {
+    if (q->keywords & QUALIFIER(OUT) && q->layout & capture_layout(p, STORAGE_OUT) & ~LAYOUT_CAPTURE_OFFSET) {
+        struct qualifiers rest = *q;
+
+        p->default_capture_buffer = capture_buffer_of(p, q, STORAGE_OUT, p->default_capture_buffer);
+        rest.layout &= ~(LAYOUT_CAPTURE_BUFFER | LAYOUT_CAPTURE_STRIDE);
+        if (rest.layout)
+            declare_defaults(p, &rest);
+    } else if (q->keywords & QUALIFIER(UNIFORM)) {
         allow_qualifiers(p, q, QUALIFIER(UNIFORM), LAYOUT_PACKING | LAYOUT_MATRIX, "all uniform blocks");
         if (q->layout & LAYOUT_PACKING)
             p->uniform_defaults.packing = q->packing;
