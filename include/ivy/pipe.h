@@ -72,6 +72,7 @@ enum ivy_usage {
     IVY_USE_SCANOUT = 1 << 4,
     IVY_USE_LINEAR = 1 << 5,
     IVY_USE_TEXEL_BUFFER = 1 << 6,
+    IVY_USE_OTHER_FORMATS = 1 << 7, /* a multisampled one may be seen in any format of its size */
 };
 
 /* Every vertex format is supported, by emulation where need be. `samples` is 1, 4 or 8; 0 means 1. */
@@ -90,6 +91,7 @@ enum ivy_target {
     IVY_TARGET_CUBE, /* six layers */
     IVY_TARGET_1D_ARRAY,
     IVY_TARGET_2D_ARRAY,
+    IVY_TARGET_CUBE_ARRAY, /* six layers for each cube */
 };
 
 /* A packed depth-stencil format is one resource, and maps as that format, however the chip stores it. */
@@ -140,12 +142,14 @@ enum ivy_swizzle { IVY_SWIZZLE_R, IVY_SWIZZLE_G, IVY_SWIZZLE_B, IVY_SWIZZLE_A, I
 
 /* Depth reads as (d, 0, 0, 1), and so does the result of a comparison, before the swizzle. */
 struct ivy_view_desc {
-    enum ivy_format format; /* the resource's, or one of the same size */
+    enum ivy_format format; /* the resource's, one of the same size, or S8_UINT for its stencil */
     uint32_t first_level, levels;
     uint32_t offset, size; /* of a buffer, in bytes */
     bool swizzled;
     uint8_t swizzle[4];
-    uint32_t reserved[4];
+    uint32_t first_layer, layers; /* 0 layers means all, and the resource's own target; a 3D view has all slices */
+    enum ivy_target target;
+    uint32_t reserved[1];
 };
 
 enum ivy_compare { IVY_NEVER, IVY_LESS, IVY_EQUAL, IVY_LEQUAL, IVY_GREATER, IVY_NOTEQUAL, IVY_GEQUAL, IVY_ALWAYS };
@@ -480,7 +484,8 @@ struct ivy_clear {
     uint8_t stencil_mask, stencil;
     float depth;
     const struct ivy_rect *rect; /* NULL for everything */
-    uint32_t reserved[2];
+    uint32_t unconditional;      /* if not 0, ivy_render_condition() does not apply */
+    uint32_t reserved[1];
 };
 
 IVY_API void ivy_clear(struct ivy_context *, const struct ivy_clear *);

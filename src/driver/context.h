@@ -52,7 +52,7 @@ struct stage_state {
     uint32_t kernel_offset;
     struct ivy_view *views[IVY_MAX_SAMPLERS];
     struct ivy_sampler *samplers[IVY_MAX_SAMPLERS];
-    uint16_t tweaked; /* the slots whose view or sampler has a tweak */
+    uint16_t fixed_up; /* the slots whose view or sampler has a fixup */
 
     struct bo *scratch;
     uint32_t scratch_size;          /* of each thread's share of it */
@@ -301,6 +301,8 @@ void draw_rewritten(struct ivy_context *, const struct ivy_draw *);
 void copy_buffer_on_gpu(struct ivy_context *, struct ivy_resource *to, uint32_t to_offset, struct ivy_resource *from,
                         uint32_t from_offset, uint32_t size);
 
+void refresh_stencil_copy(struct ivy_context *, struct ivy_resource *copy);
+
 /* The surfaces give the first layers, so the box's z is not read. */
 void copy_texture(struct ivy_context *, struct ivy_surface to, int32_t x, int32_t y, struct ivy_surface from,
                   const struct ivy_box *);
@@ -362,6 +364,9 @@ void before_plain_write(struct ivy_context *, struct ivy_resource *);
 
 /* Call it before begin_operation() of anything that tests or writes depth. */
 void prepare_depth(struct ivy_context *, const struct ivy_surface *);
+
+/* Likewise for colour. */
+void prepare_color(struct ivy_context *, const struct ivy_surface *);
 
 static inline bool
 has_hiz(const struct ivy_surface *surface)

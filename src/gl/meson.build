@@ -35,6 +35,7 @@ gl_sources += files(
   'draw/draw.c',
   'draw/feedback.c',
   'draw/indirect.c',
+  'draw/feedback_buffers.c',
   'draw/multimode.c',
   'draw/state_cache.c',
   'draw/update.c',

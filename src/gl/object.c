@@ -105,6 +105,20 @@ gl_find_named(struct gl_context *ctx, struct gl_names *names, GLuint name, const
     return object;
 }
 
+void *
+gl_find_or_create(struct gl_context *ctx, struct gl_names *names, GLuint name,
+                  void *(*create)(struct gl_context *ctx, GLuint name))
+{
+    void *object = gl_lookup(names, name);
+
+    if (likely(object))
+        return object;
+    if (ctx->api != GL_API_CORE || gl_name_in_use(names, name))
+        return gl_insert(ctx, names, create(ctx, name));
+    gl_error(ctx, GL_INVALID_OPERATION, "the name %u was never generated", name);
+    return NULL;
+}
+
 bool
 gl_check_count(struct gl_context *ctx, GLsizei count)
 {

@@ -92,6 +92,11 @@ gl_name_in_use(struct gl_names *names, GLuint name)
 /* The object that a call names directly, or NULL after raising GL_INVALID_OPERATION. `kind` is for the message. */
 void *gl_find_named(struct gl_context *ctx, struct gl_names *names, GLuint name, const char *kind);
 
+/* The object for glBind*, made on first use; only a core context insists on a generated name. NULL after raising an
+ * error. */
+void *gl_find_or_create(struct gl_context *ctx, struct gl_names *names, GLuint name,
+                        void *(*create)(struct gl_context *ctx, GLuint name));
+
 /* Raises GL_INVALID_VALUE if it is negative. */
 bool gl_check_count(struct gl_context *ctx, GLsizei count);
 

@@ -23,20 +23,22 @@ enum format_type {
 
 enum format_compression { FORMAT_PLAIN, FORMAT_BC1, FORMAT_BC2, FORMAT_BC3, FORMAT_BC4, FORMAT_ETC2, FORMAT_EAC };
 
+enum { FORMAT_MOST_BLOCK_TEXELS = 12 * 12 };
+
 /* A swizzle names a stored channel, 0 to 3, or one of these. */
 enum { FORMAT_ZERO = 4, FORMAT_ONE = 5 };
 
 struct format_desc {
-    const char *name;                 /* without IVY_FORMAT_ */
-    uint8_t bytes;                    /* of a pixel, or of a compressed block */
-    uint8_t block_size;               /* pixels along each side of a block: 1, or 4 when compressed */
-    uint8_t type;                     /* enum format_type */
-    uint8_t compression;              /* enum format_compression */
-    uint8_t channels;                 /* stored, padding included */
-    uint8_t bits[4];                  /* of each stored channel */
-    uint8_t shift[4];                 /* its lowest bit */
-    uint8_t swizzle[4];               /* the sources of red, green, blue and alpha */
-    uint8_t depth_bits, stencil_bits; /* stencil lies just above depth */
+    const char *name;                  /* without IVY_FORMAT_ */
+    uint8_t bytes;                     /* of a pixel, or of a compressed block */
+    uint8_t block_width, block_height; /* 1 unless compressed */
+    uint8_t type;                      /* enum format_type */
+    uint8_t compression;               /* enum format_compression */
+    uint8_t channels;                  /* stored, padding included */
+    uint8_t bits[4];                   /* of each stored channel */
+    uint8_t shift[4];                  /* its lowest bit */
+    uint8_t swizzle[4];                /* the sources of red, green, blue and alpha */
+    uint8_t depth_bits, stencil_bits;  /* stencil lies just above depth */
     bool srgb;
 };
 
@@ -92,11 +94,17 @@ format_component_bits(enum ivy_format format, unsigned component)
     return desc->swizzle[component] < 4 ? desc->bits[desc->swizzle[component]] : 0;
 }
 
-/* The blocks that cover a width or a height. */
+/* The blocks that cover a width. The chip's own formats have square blocks, so for them a height too. */
 static inline uint32_t
 format_blocks(enum ivy_format format, uint32_t pixels)
 {
-    return format_is_compressed(format) ? (pixels + 3) / 4 : pixels;
+    return format_is_compressed(format) ? DIV_ROUND_UP(pixels, format_table[format].block_width) : pixels;
+}
+
+static inline uint32_t
+format_block_rows(enum ivy_format format, uint32_t height)
+{
+    return DIV_ROUND_UP(height, format_table[format].block_height);
 }
 
 static inline size_t
@@ -129,6 +137,6 @@ void format_unpack_stencil(const struct format_desc *desc, uint8_t *stencil, con
 void format_pack_stencil(const struct format_desc *desc, void *pixels, const uint8_t *stencil, unsigned count);
 
 /* Compressed blocks as floats, in rows from the lowest address. sRGB is decoded and encoded. Only BC formats encode. */
-void format_decode_block(const struct format_desc *desc, float rgba[16][4], const void *block);
+void format_decode_block(const struct format_desc *desc, float (*rgba)[4], const void *block);
 void format_decode_texel(const struct format_desc *desc, float rgba[4], const void *block, unsigned x, unsigned y);
-void format_encode_block(const struct format_desc *desc, void *block, const float rgba[16][4]);
+void format_encode_block(const struct format_desc *desc, void *block, const float (*rgba)[4]);

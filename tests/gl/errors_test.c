@@ -112,7 +112,7 @@ transform_feedback(void **state)
     assert_raises(GL_INVALID_OPERATION, glBeginTransformFeedback(GL_POINTS));
     glBindBufferBase(GL_TRANSFORM_FEEDBACK_BUFFER, 0, test_buffer(GL_TRANSFORM_FEEDBACK_BUFFER, 64, NULL));
     glBeginTransformFeedback(GL_LINES);
-    assert_raises(GL_INVALID_OPERATION, glDrawArrays(GL_LINE_STRIP, 0, 2));
+    assert_raises(GL_INVALID_OPERATION, glDrawArrays(GL_POINTS, 0, 2));
     assert_raises(GL_INVALID_OPERATION, glDrawElements(GL_LINES, 2, GL_UNSIGNED_BYTE, "\0"));
     assert_raises(GL_INVALID_OPERATION, glUseProgram(0));
     glPauseTransformFeedback();

@@ -3,7 +3,7 @@ gl_harness = declare_dependency(
   link_with: static_library('gl-harness', 'harness.c', dependencies: [cmocka, epoxy]),
   include_directories: include_directories('.'), dependencies: [cmocka, epoxy, libm, threads])
 
-gl_tests = ['raster', 'sample']
+gl_tests = ['view', 'direct', 'raster', 'sample']
 gl_tests += 'pipeline'
 foreach name : gl_tests + ['state', 'texture', 'texture_es', 'framebuffer', 'errors', 'include', 'draw', 'blend', 'hazard', 'program', 'threads', 'lifetime', 'query']
   program = executable(name + '_test', name + '_test.c', dependencies: gl_harness,

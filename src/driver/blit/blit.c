@@ -187,6 +187,7 @@ move_color(struct ivy_context *context, struct rect rect, const struct ivy_surfa
     if (!read || !written)
         return;
     resolve(context, source);
+    prepare_color(context, to);
     layer.layers = 1;
     rect.target = target_image(&layer, written);
     rect.source = source_image(source, read, from->level);
@@ -222,7 +223,7 @@ blit_swizzle(const struct ivy_blit *blit)
         if (padded && swizzle[c] == IVY_SWIZZLE_A)
             swizzle[c] = IVY_SWIZZLE_1;
     }
-    return tweak_from_swizzle(swizzle);
+    return fixup_from_swizzle(swizzle);
 }
 
 static void
@@ -308,6 +309,26 @@ copy_texture(struct ivy_context *context, struct ivy_surface to, int32_t to_x, i
             move_flat(context, (struct rect){ 0 }, &to, &from, x, y);
         }
     }
+}
+
+void
+refresh_stencil_copy(struct ivy_context *context, struct ivy_resource *copy)
+{
+    const struct ivy_resource_desc *desc = &copy->desc;
+
+    if (atomic_exchange(&copy->aux.state, AUX_AGREES) != AUX_PENDING)
+        return;
+    claim(context, copy->copied_stencil);
+    for (uint32_t level = 0; level < desc->levels; level++) {
+        for (uint32_t layer = 0; layer < desc->depth; layer++)
+            move_flat(context, (struct rect){ 0 }, &(struct ivy_surface){ copy, 0, level, layer },
+                      &(struct ivy_surface){ copy->copied_stencil, 0, level, layer },
+                      shifted_span(0, 0, minify(desc->width, level)), shifted_span(0, 0, minify(desc->height, level)));
+    }
+
+    /* Other contexts will take it to be up to date. */
+    if (copy->copied_stencil->user != context || copy->user != context)
+        flush_batch(context);
 }
 
 /* Filtering treats all channels alike, so luminance and its kin can pass for red and green. */

@@ -36,6 +36,7 @@ clear_color(struct ivy_context *context, struct rect rect, const struct ivy_surf
     if (!rect.unwritten_channels && covers(&rect, surface) && fast_clear_color(context, surface, color))
         return;
 
+    prepare_color(context, surface);
     rect.uniforms.color = *color;
     if (!format_has_alpha(format))
         rect.uniforms.color.u[3] = format_is_integer(format) ? 1 : float_bits(1);
@@ -72,6 +73,7 @@ clear_depth_stencil(struct ivy_context *context, struct rect rect, const struct 
         depth = (struct ivy_surface){ 0 };
     prepare_depth(context, &depth);
 
+    note_stencil_written(stencil.resource);
     rect.depth_value = clear->depth;
     rect.stencil_value = clear->stencil;
     rect.stencil_mask = clear->stencil_mask;
@@ -98,7 +100,7 @@ ivy_clear(struct ivy_context *context, const struct ivy_clear *clear)
         .x1 = x1,
         .y1 = framebuffer->flip_y ? framebuffer->height - y0 : y1,
         .samples = framebuffer->samples,
-        .conditional = context->condition != NULL,
+        .conditional = context->condition && !clear->unconditional,
     };
 
     if (x0 >= x1 || y0 >= y1)

@@ -69,6 +69,10 @@ draw_resolve(struct ivy_context *context, struct ivy_resource *resource)
 void
 reconcile(struct ivy_context *context, struct ivy_resource *resource, enum aux_state state)
 {
+    if (resource->copied_stencil) {
+        refresh_stencil_copy(context, resource);
+        return;
+    }
     pthread_mutex_lock(&context->screen->storage_lock);
     if (resource->aux.state == state && draw_resolve(context, resource)) {
         if (resource->aux.private_to != open_batch(context))
@@ -83,8 +87,24 @@ void
 before_plain_write(struct ivy_context *context, struct ivy_resource *resource)
 {
     resolve(context, resource);
+    note_stencil_written(stencil_of(resource));
     if (resource->aux.bo && format_has_depth(resource->desc.format))
         set_state(resource, AUX_STALE);
+}
+
+/* What is pending in an MCS is a colour, whose bits depend on the format. */
+static bool
+reinterprets(const struct ivy_surface *surface)
+{
+    return surface->format && format_for_rendering(format_linear(surface->format)) !=
+                                  format_for_rendering(format_linear(surface->resource->desc.format));
+}
+
+void
+prepare_color(struct ivy_context *context, const struct ivy_surface *surface)
+{
+    if (surface->resource->aux.state == AUX_PENDING && reinterprets(surface))
+        resolve(context, surface->resource);
 }
 
 void
@@ -157,6 +177,10 @@ fast_clear_color(struct ivy_context *context, const struct ivy_surface *surface,
     struct ivy_resource *resource = surface->resource;
     const struct hw_shape *shape = &resource->layout.shape;
     int bits = format_is_integer(resource->desc.format) ? -1 : clear_bits(surface_format(surface), color);
+
+    /* Only zeros are the same bits in every format, and cleared samples are never resolved. */
+    if (reinterprets(surface) || (bits && shape->samples > 1 && resource->desc.usage & IVY_USE_OTHER_FORMATS))
+        return false;
 
     /* The colour is the whole resource's, so other layers must not be left cleared to another. */
     if (bits < 0 || debug_enabled(DEBUG_NOFASTCLEAR) ||

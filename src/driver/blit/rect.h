@@ -30,7 +30,7 @@ struct rect_addressing {
 
 /* Describes a fragment shader. It has no padding, and is compared as bytes. */
 struct rect_key {
-    uint16_t swizzle; /* a tweak (texture.h) */
+    uint16_t swizzle; /* a fixup (texture.h) */
     uint8_t read;     /* enum rect_read */
     uint8_t samples;  /* for READ_MEAN */
     struct rect_addressing source, target;

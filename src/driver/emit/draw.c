@@ -48,8 +48,11 @@ resolve_inputs(struct ivy_context *context, uint64_t dirty)
     }
     if (unlikely(context->blend->advanced) && context->targets[0].image.resource)
         resolve(context, context->targets[0].image.resource);
-    if (dirty & DIRTY_FRAMEBUFFER)
+    if (dirty & DIRTY_FRAMEBUFFER) {
+        foreach_bit (i, context->bound_targets)
+            prepare_color(context, &context->framebuffer.colors[i]);
         prepare_depth(context, &context->framebuffer.depth);
+    }
 }
 
 static bool

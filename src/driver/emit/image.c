@@ -6,9 +6,10 @@
 enum { MAX_BUFFER_ELEMENTS = 1 << 27 };
 
 static const uint8_t surface_types[] = {
-    [IVY_TARGET_BUFFER] = HW_SURFACE_BUFFER, [IVY_TARGET_1D] = HW_SURFACE_1D,     [IVY_TARGET_2D] = HW_SURFACE_2D,
-    [IVY_TARGET_3D] = HW_SURFACE_3D,         [IVY_TARGET_CUBE] = HW_SURFACE_CUBE, [IVY_TARGET_1D_ARRAY] = HW_SURFACE_1D,
-    [IVY_TARGET_2D_ARRAY] = HW_SURFACE_2D,
+    [IVY_TARGET_BUFFER] = HW_SURFACE_BUFFER, [IVY_TARGET_1D] = HW_SURFACE_1D,
+    [IVY_TARGET_2D] = HW_SURFACE_2D,         [IVY_TARGET_3D] = HW_SURFACE_3D,
+    [IVY_TARGET_CUBE] = HW_SURFACE_CUBE,     [IVY_TARGET_1D_ARRAY] = HW_SURFACE_1D,
+    [IVY_TARGET_2D_ARRAY] = HW_SURFACE_2D,   [IVY_TARGET_CUBE_ARRAY] = HW_SURFACE_CUBE,
 };
 
 static struct image
@@ -47,17 +48,20 @@ whole_surface(const struct ivy_resource *resource)
 }
 
 struct image
-texture_image(struct ivy_resource *resource, enum ivy_format format, uint32_t first_level, uint32_t levels)
+texture_image(struct ivy_resource *resource, enum ivy_format format, const struct ivy_view_desc *part)
 {
     struct hw_surface_state state = whole_surface(resource);
 
-    state.type = surface_types[resource->desc.target];
-    if (state.type == HW_SURFACE_CUBE) {
-        state.depth = 1;
-        state.cube_faces = BIT_MASK(6);
+    state.type = surface_types[part->target];
+    if (resource->desc.samples > 1) {
+        state.depth = part->first_layer + part->layers;
+    } else if (state.type != HW_SURFACE_3D) {
+        state.first_layer = part->first_layer;
+        state.depth = state.type == HW_SURFACE_CUBE ? MAX(part->layers / 6, 1) : part->layers;
     }
-    state.min_level = first_level;
-    state.mip_count = levels - 1;
+    state.cube_faces = state.type == HW_SURFACE_CUBE ? BIT_MASK(6) : 0;
+    state.min_level = part->first_level;
+    state.mip_count = part->levels - 1;
     return pack_image(resource, format, &state);
 }
 

@@ -10,11 +10,15 @@ struct image {
 };
 
 /* Each format here is one that the chip has. */
-struct image texture_image(struct ivy_resource *, enum ivy_format, uint32_t first_level, uint32_t levels);
+
 struct image buffer_image(struct ivy_resource *, enum ivy_format, uint32_t offset, uint32_t size);
 /* The same texture of two 32-bit channels, in the only format in which gather4 reads it rightly. */
 struct image gather_image(struct image);
 struct image null_image(uint32_t width, uint32_t height, uint32_t layers);
+
+/* The levels and layers of a description that lies within the resource. The sampler cannot start a multisampled
+ * surface past layer 0, so there the shader adds the first layer. */
+struct image texture_image(struct ivy_resource *, enum ivy_format, const struct ivy_view_desc *);
 
 /* Some layers of a level, to draw to. */
 struct image target_image(const struct ivy_surface *, enum ivy_format);

@@ -140,7 +140,7 @@ emit_missing_texture(struct ivy_context *context, const struct program_sampler *
     static const uint8_t targets[SAMPLER_TARGET_COUNT] = {
         [SAMPLER_1D] = IVY_TARGET_1D,       [SAMPLER_2D] = IVY_TARGET_2D,       [SAMPLER_3D] = IVY_TARGET_3D,
         [SAMPLER_CUBE] = IVY_TARGET_CUBE,   [SAMPLER_RECT] = IVY_TARGET_2D,     [SAMPLER_1D_ARRAY] = IVY_TARGET_1D,
-        [SAMPLER_2D_ARRAY] = IVY_TARGET_2D, [SAMPLER_EXTERNAL] = IVY_TARGET_2D,
+        [SAMPLER_2D_ARRAY] = IVY_TARGET_2D, [SAMPLER_EXTERNAL] = IVY_TARGET_2D, [SAMPLER_CUBE_ARRAY] = IVY_TARGET_CUBE,
     };
 
     if (targets[sampler->target] != IVY_TARGET_BUFFER)

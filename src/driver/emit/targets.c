@@ -169,6 +169,8 @@ note_writes(struct ivy_context *context)
         before_access(context, framebuffer->depth.resource->bo, THROUGH_DEPTH_CACHE, tests->writes_depth);
     if (has_hiz(&framebuffer->depth) && tests->writes_depth)
         framebuffer->depth.resource->aux.state = AUX_PENDING;
+    if (tests->writes_stencil)
+        note_stencil_written(framebuffer->stencil.resource);
     if (framebuffer->stencil.resource)
         before_access(context, framebuffer->stencil.resource->bo, THROUGH_DEPTH_CACHE, tests->writes_stencil);
     if (context->capture)

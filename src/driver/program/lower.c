@@ -37,27 +37,27 @@ clamp_coordinate(struct ir_builder *b, const struct ir_instr *instr, unsigned ax
 }
 
 ir_value
-build_swizzle(struct ir_builder *b, ir_value texel, uint16_t tweak, bool integer)
+build_swizzle(struct ir_builder *b, ir_value texel, uint16_t fixup, bool integer)
 {
     ir_value choices[] = { ir_lane(texel, 0), ir_lane(texel, 1), ir_lane(texel, 2),
                            ir_lane(texel, 3), ir_uint(b, 0),     integer ? ir_uint(b, 1) : ir_float(b, 1) };
     ir_value channels[4];
 
-    if (tweak & TWEAK_SHADOW) {
+    if (fixup & FIXUP_SHADOW) {
         choices[IVY_SWIZZLE_G] = choices[IVY_SWIZZLE_B] = choices[IVY_SWIZZLE_0];
         choices[IVY_SWIZZLE_A] = choices[IVY_SWIZZLE_1];
     }
     for (unsigned c = 0; c < 4; c++)
-        channels[c] = choices[tweak_channel(tweak, c)];
+        channels[c] = choices[fixup_channel(fixup, c)];
     return ir_vec(b, channels, 4);
 }
 
 /* A swizzle picks the channel to gather. Two-channel formats of 64 bits need a surface of their own, which has green in
  * blue's place and takes its missing alpha for a float. */
 static ir_value
-lower_gather(struct ir_builder *b, struct ir_instr gather, uint16_t tweak, bool rg32, bool integer)
+lower_gather(struct ir_builder *b, struct ir_instr gather, uint16_t fixup, bool rg32, bool integer)
 {
-    unsigned channel = tweak_channel(tweak, gather.texture.component);
+    unsigned channel = fixup_channel(fixup, gather.texture.component);
 
     if (gather.src[IR_TEX_REFERENCE])
         return ir_copy_load(b, &gather);
@@ -70,19 +70,41 @@ lower_gather(struct ir_builder *b, struct ir_instr gather, uint16_t tweak, bool 
     return ir_copy_load(b, &gather);
 }
 
+/* A view of a multisampled array that starts past layer 0: the surface has the layers before it too. */
 static ir_value
-tweak_texture(struct ir_builder *b, struct ir_instr instr, const struct lowering *lowering)
+skip_layers(struct ir_builder *b, struct ir_instr *instr, unsigned skipped)
+{
+    if (instr->op == IR_TEX_SIZE) {
+        ir_value size = ir_copy_load(b, instr);
+
+        return ir_insert(b, size, ir_isub(b, ir_lane(size, 2), ir_uint(b, skipped)), 2);
+    }
+
+    ir_value coordinate = instr->src[IR_TEX_COORD];
+    ir_value layer = instr->texture.target == SAMPLER_2D_MS ? ir_uint(b, 0) : ir_lane(coordinate, 2);
+    ir_value parts[] = { ir_lanes(coordinate, 0, 2), ir_alu2(b, IR_IADD, layer, ir_uint(b, skipped)) };
+
+    instr->src[IR_TEX_COORD] = ir_vec(b, parts, 2);
+    instr->texture.target = SAMPLER_2D_MS_ARRAY;
+    return ir_copy_load(b, instr);
+}
+
+static ir_value
+fix_up_texture(struct ir_builder *b, struct ir_instr instr, const struct lowering *lowering)
 {
     unsigned slot = instr.texture.sampler;
-    uint16_t tweak = lowering->key->tweaks[slot];
-    unsigned clamped_axes = tweak >> TWEAK_CLAMP_SHIFT & 7;
+    uint16_t fixup = lowering->key->fixups[slot];
+    unsigned clamped_axes = fixup >> FIXUP_CLAMP_SHIFT & 7;
     bool integer = lowering->stage->samplers[slot].kind != VALUE_FLOAT;
+    unsigned skipped = lowering->key->skipped_layers[slot];
 
+    if (instr.op == IR_TEX_SIZE)
+        return skip_layers(b, &instr, skipped);
     if (clamped_axes && instr.op != IR_TEX_FETCH)
         instr.src[IR_TEX_COORD] = clamp_coordinate(b, &instr, clamped_axes);
     if (instr.op == IR_TEX_GATHER)
-        return lower_gather(b, instr, tweak, lowering->key->gathered_rg32 & BIT(slot), integer);
-    return build_swizzle(b, ir_copy_load(b, &instr), tweak, integer);
+        return lower_gather(b, instr, fixup, lowering->key->gathered_rg32 & BIT(slot), integer);
+    return build_swizzle(b, skipped ? skip_layers(b, &instr, skipped) : ir_copy_load(b, &instr), fixup, integer);
 }
 
 static bool
@@ -91,7 +113,8 @@ samplers_differ(const struct lowering_key *key, struct ir_texture texture)
     bool differ = key->mixed_mcs && (texture.target == SAMPLER_2D_MS || texture.target == SAMPLER_2D_MS_ARRAY);
 
     for (unsigned slot = texture.sampler + 1; slot < texture.sampler + texture.sampler_count; slot++)
-        differ |= key->tweaks[slot] != key->tweaks[slot - 1] ||
+        differ |= key->fixups[slot] != key->fixups[slot - 1] ||
+                  key->skipped_layers[slot] != key->skipped_layers[slot - 1] ||
                   (key->gathered_rg32 >> slot ^ key->gathered_rg32 >> (slot - 1)) & 1;
     return differ;
 }
@@ -103,15 +126,16 @@ lower_texture(struct ir_builder *b, const struct ir_instr *instr, const struct l
     ir_value index = instr->src[IR_TEX_SAMPLER_INDEX], result = IR_NONE;
     struct ir_instr one = *instr;
 
-    if (instr->op == IR_TEX_SIZE || instr->op == IR_TEX_SAMPLES || instr->op == IR_TEX_QUERY_LOD)
+    if ((instr->op == IR_TEX_SIZE && instr->texture.target != SAMPLER_2D_MS_ARRAY) || instr->op == IR_TEX_SAMPLES ||
+        instr->op == IR_TEX_QUERY_LOD)
         return IR_NONE;
     if (!index || !samplers_differ(lowering->key, instr->texture))
-        return tweak_texture(b, *instr, lowering);
+        return fix_up_texture(b, *instr, lowering);
 
     one.src[IR_TEX_SAMPLER_INDEX] = IR_NONE;
     one.texture.sampler_count = 1;
     for (unsigned i = 0; i < instr->texture.sampler_count; i++, one.texture.sampler++) {
-        ir_value texel = tweak_texture(b, one, lowering);
+        ir_value texel = fix_up_texture(b, one, lowering);
 
         result = i ? ir_alu3(b, IR_SELECT, ir_alu2(b, IR_IEQ, index, ir_uint(b, i)), texel, result) : texel;
     }
@@ -310,7 +334,7 @@ likely_lowering(const struct ivy_program *program, enum ivy_stage which)
     if (!stage->ir) /* the default control shader */
         return key;
     foreach_bit (slot, find_wide_shadows(stage))
-        key.tweaks[slot] = TWEAK_SHADOW | tweak_from_swizzle(luminance);
+        key.fixups[slot] = FIXUP_SHADOW | fixup_from_swizzle(luminance);
     if (BIT(which) & VERTEX_STAGES && stage_after(program->stage_mask & VERTEX_STAGES, which) < 0)
         key.clamp_colors = stage->ir->info.outputs_written >> IR_SLOT_COLOR0 & BIT_MASK(4);
     return key;

@@ -21,7 +21,8 @@ enum shading_rate {
 struct variant_key {
     struct gen7_key gen7;
     struct lowering_key {
-        uint16_t tweaks[MAX_STAGE_SAMPLERS];      /* see texture.h */
+        uint16_t fixups[MAX_STAGE_SAMPLERS]; /* see texture.h */
+        uint16_t skipped_layers[MAX_STAGE_SAMPLERS];
         uint8_t attribute_fixes[ATTRIBUTE_COUNT]; /* enum attribute_fix, by enum vertex_attribute */
         uint8_t clip_planes;                      /* how many distances to compute from user planes */
         bool clamp_colors;
@@ -114,5 +115,5 @@ struct ir_builder;
 /* advanced_blend.c: both colours and the result are premultiplied by alpha. */
 ir_value build_advanced_blend(struct ir_builder *, enum ivy_advanced_blend, ir_value source, ir_value destination);
 
-/* lower.c: applies the swizzle of a tweak. */
-ir_value build_swizzle(struct ir_builder *, ir_value texel, uint16_t tweak, bool integer);
+/* lower.c: applies the swizzle of a fixup. */
+ir_value build_swizzle(struct ir_builder *, ir_value texel, uint16_t fixup, bool integer);

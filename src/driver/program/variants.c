@@ -5,17 +5,18 @@
 static void
 add_textures(const struct stage_state *state, const struct pipeline_stage *stage, struct variant_key *key)
 {
-    foreach_bit (slot, (state->tweaked & stage->samplers) | stage->wide_shadows) {
+    foreach_bit (slot, (state->fixed_up & stage->samplers) | stage->wide_shadows) {
         const struct ivy_view *view = state->views[slot];
-        uint16_t tweak = view && state->samplers[slot] ? state->samplers[slot]->tweak : 0;
+        uint16_t fixup = view && state->samplers[slot] ? state->samplers[slot]->fixup : 0;
 
         if (!view)
             continue;
         if (!(stage->shadows & BIT(slot)))
-            tweak |= view->tweak;
-        else if (stage->wide_shadows & BIT(slot) || tweak_channel(view->shadow_tweak, 0) != IVY_SWIZZLE_R)
-            tweak |= view->shadow_tweak | TWEAK_SHADOW;
-        key->lowering.tweaks[slot] = tweak;
+            fixup |= view->fixup;
+        else if (stage->wide_shadows & BIT(slot) || fixup_channel(view->shadow_fixup, 0) != IVY_SWIZZLE_R)
+            fixup |= view->shadow_fixup | FIXUP_SHADOW;
+        key->lowering.fixups[slot] = fixup;
+        key->lowering.skipped_layers[slot] = view->skipped_layers;
     }
     foreach_bit (slot, stage->multisampled) {
         if (state->views[slot])
@@ -23,7 +24,7 @@ add_textures(const struct stage_state *state, const struct pipeline_stage *stage
                 (key->gen7.mcs_samplers & ~BIT(slot)) | uses_mcs(state->views[slot]->image.resource) << slot;
     }
     key->lowering.mixed_mcs = key->gen7.mcs_samplers && key->gen7.mcs_samplers != stage->multisampled;
-    foreach_bit (slot, stage->gathered & state->tweaked)
+    foreach_bit (slot, stage->gathered & state->fixed_up)
         key->lowering.gathered_rg32 |= state->views[slot]->rg32 << slot;
 }
 
@@ -126,7 +127,8 @@ report_recompile(struct ivy_context *context, enum ivy_stage which, const struct
         uint8_t offset, size;
         const char *text;
     } causes[] = {
-        CAUSE(lowering.tweaks, "a texture's swizzle or clamping"),
+        CAUSE(lowering.fixups, "a texture's swizzle or clamping"),
+        CAUSE(lowering.skipped_layers, "a view of a multisampled array"),
         CAUSE(lowering.attribute_fixes, "a fixed-point or packed vertex format"),
         CAUSE(lowering.clip_planes, "user clip planes"),
         CAUSE(lowering.advanced_blend, "an advanced blend equation"),

@@ -17,6 +17,7 @@ finish_resource(void *object)
     bo_release(resource->bo);
     bo_release(resource->aux.bo);
     ivy_release(resource->stencil);
+    ivy_release(resource->sampled_copy);
 }
 
 static struct hw_shape
@@ -30,13 +31,13 @@ choose_shape(const struct ivy_resource_desc *desc, enum hw_tiling tiling)
         .levels = desc->levels,
         .samples = desc->samples,
         .block_bytes = format->depth_bits ? (format->depth_bits == 16 ? 2 : 4) : format->bytes,
-        .block_width = format->block_size,
-        .block_height = format->block_size,
+        .block_width = format->block_width,
+        .block_height = format->block_height,
         .align_x = format->depth_bits == 16 ? 8 : 4,
         .align_y = 4,
         .is_3d = desc->target == IVY_TARGET_3D,
         .compact_layers = format_is_color(desc->format) && desc->levels == 1,
-        .interleaved = !format_is_color(desc->format),
+        .interleaved = !format_is_color(desc->format) || desc->usage & USE_STENCIL_COPY,
         .tiling = tiling,
     };
 
@@ -94,7 +95,7 @@ padded_size(const struct ivy_resource *resource)
 {
     struct hw_layout layout = resource->layout;
 
-    layout.total.y += resource->desc.target == IVY_TARGET_CUBE ? 2 : 0;
+    layout.total.y += resource->desc.depth >= 6 ? 2 : 0; /* it may be sampled as a cube */
     return hw_layout_bytes(&layout) + (layout.shape.tiling == HW_TILING_LINEAR ? OVERREAD_BYTES : 0);
 }
 
@@ -139,7 +140,7 @@ allocate_texture(struct ivy_resource *resource, unsigned owner)
         return resource->stencil;
     }
     /* An MCS corrupts signed integers when a channel is left unwritten. */
-    if (desc.samples > 1 && format_is_color(desc.format) && format_desc(desc.format)->type != FORMAT_SINT)
+    if (desc.samples > 1 && !resource->layout.shape.interleaved && format_desc(desc.format)->type != FORMAT_SINT)
         return add_aux_buffer(resource);
     return true;
 }
@@ -177,6 +178,28 @@ struct ivy_resource *
 ivy_resource_create(struct ivy_screen *screen, const struct ivy_resource_desc *desc)
 {
     return create_resource(screen, desc, 0);
+}
+
+struct ivy_resource *
+sampled_copy_of(struct ivy_resource *stencil)
+{
+    struct ivy_resource_desc desc = stencil->desc;
+
+    desc.format = IVY_FORMAT_R8_UINT;
+    desc.usage = USE_STENCIL_COPY;
+    pthread_mutex_lock(&stencil->screen->storage_lock);
+
+    struct ivy_resource *copy =
+        stencil->sampled_copy ? stencil->sampled_copy : create_resource(stencil->screen, &desc, 0);
+
+    if (copy && !stencil->sampled_copy) {
+        copy->copied_stencil = stencil;
+        copy->aux.state = AUX_PENDING;
+        stencil->sampled_copy = copy;
+        storage_changed(stencil); /* draws must note their writes again */
+    }
+    pthread_mutex_unlock(&stencil->screen->storage_lock);
+    return copy;
 }
 
 const struct ivy_resource_desc *

@@ -12,6 +12,8 @@ enum aux_state {
     AUX_STALE,   /* HiZ lags behind its depth surface */
 };
 
+enum { USE_STENCIL_COPY = 1 << 30 }; /* beside enum ivy_usage */
+
 struct ivy_resource {
     struct object object;
     struct ivy_screen *screen;
@@ -28,6 +30,11 @@ struct ivy_resource {
     /* Textures. A packed depth-stencil resource is its depth, and points to its stencil. */
     struct hw_layout layout;
     struct ivy_resource *stencil;
+
+    /* The sampler cannot read W tiles, so stencil is sampled from a Y-tiled copy, which is AUX_PENDING while it lags.
+     * The stencil owns the copy. */
+    struct ivy_resource *_Atomic sampled_copy;
+    struct ivy_resource *copied_stencil;
 
     struct {
         struct bo *bo; /* HiZ or MCS */
@@ -88,4 +95,16 @@ static inline void
 storage_changed(struct ivy_resource *resource)
 {
     resource->screen->storage_epoch += is_buffer(resource) ? 1 : BIT64(32);
+}
+
+/* Made on first use. NULL if memory runs out. */
+struct ivy_resource *sampled_copy_of(struct ivy_resource *stencil);
+
+static inline void
+note_stencil_written(struct ivy_resource *stencil)
+{
+    struct ivy_resource *copy = stencil ? stencil->sampled_copy : NULL;
+
+    if (unlikely(copy) && atomic_exchange(&copy->aux.state, AUX_PENDING) != AUX_PENDING)
+        storage_changed(copy);
 }

@@ -100,10 +100,11 @@ ivy_bind_texture(struct ivy_context *context, enum ivy_stage which, uint32_t slo
         ASSIGN(stage->samplers[slot], sampler);
     }
 
-    bool tweaked = view && (view->tweak || view->shadow_tweak || view->rg32 || (sampler && sampler->tweak));
-    if (dirty && (tweaked || stage->tweaked & BIT(slot)))
+    bool fixed_up = view && (view->fixup || view->shadow_fixup || view->rg32 || view->skipped_layers ||
+                             (sampler && sampler->fixup));
+    if (dirty && (fixed_up || stage->fixed_up & BIT(slot)))
         dirty |= DIRTY_KEY;
-    stage->tweaked = (stage->tweaked & ~BIT(slot)) | tweaked << slot;
+    stage->fixed_up = (stage->fixed_up & ~BIT(slot)) | fixed_up << slot;
     context->dirty |= dirty << which;
 }
 

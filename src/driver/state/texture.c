@@ -8,7 +8,7 @@ static const uint8_t identity[4] = { IVY_SWIZZLE_R, IVY_SWIZZLE_G, IVY_SWIZZLE_B
 static void
 finish_view(void *object)
 {
-    ivy_release(((struct ivy_view *)object)->shadow_image.resource);
+    ivy_release(((struct ivy_view *)object)->resource);
 }
 
 static struct image
@@ -20,23 +20,37 @@ view_image(struct ivy_resource *resource, enum ivy_format format, const struct i
         return buffer_image(resource, format, offset, MIN(desc->size, resource->desc.width - offset));
     }
 
-    uint32_t first = MIN(desc->first_level, resource->desc.levels - 1);
-    return texture_image(resource, format, first, CLAMP(desc->levels, 1, resource->desc.levels - first));
+    struct ivy_view_desc part = { .target = desc->layers ? desc->target : resource->desc.target };
+
+    part.first_level = MIN(desc->first_level, resource->desc.levels - 1);
+    part.levels = CLAMP(desc->levels, 1, resource->desc.levels - part.first_level);
+    part.first_layer = MIN(desc->first_layer, resource->desc.depth - 1);
+    part.layers = MIN(desc->layers ? desc->layers : UINT32_MAX, resource->desc.depth - part.first_layer);
+    return texture_image(resource, format, &part);
 }
 
 struct ivy_view *
 ivy_view_create(struct ivy_resource *resource, const struct ivy_view_desc *desc)
 {
-    enum ivy_format asked = desc->format ? desc->format : resource->desc.format, format = format_for_sampling(asked);
-    struct ivy_view *view = format ? object_create(sizeof *view, finish_view) : NULL;
+    enum ivy_format asked = desc->format ? desc->format : resource->desc.format;
+    struct ivy_resource *owner = resource;
+
+    if (asked == IVY_FORMAT_S8_UINT) {
+        asked = IVY_FORMAT_R8_UINT;
+        resource = stencil_of(resource) ? sampled_copy_of(stencil_of(resource)) : NULL;
+    }
+
+    enum ivy_format format = format_for_sampling(asked);
+    struct ivy_view *view = format && resource ? object_create(sizeof *view, finish_view) : NULL;
     uint8_t swizzle[4];
 
     if (!view)
         return NULL;
     memcpy(swizzle, desc->swizzled ? desc->swizzle : identity, sizeof swizzle);
-    view->shadow_tweak = tweak_from_swizzle(swizzle);
+    view->shadow_fixup = fixup_from_swizzle(swizzle);
     view->shadow_image = view_image(resource, format, desc);
-    ivy_retain(view->shadow_image.resource);
+    view->resource = ivy_retain(owner);
+    view->skipped_layers = resource->desc.samples > 1 ? MIN(desc->first_layer, resource->desc.depth - 1) : 0;
 
     for (unsigned c = 0; c < 4; c++) {
         if (swizzle[c] == IVY_SWIZZLE_A && !format_has_alpha(asked))
@@ -45,7 +59,7 @@ ivy_view_create(struct ivy_resource *resource, const struct ivy_view_desc *desc)
     /* The chip has no swizzle, so try a format that amounts to it before asking for a variant. */
     enum ivy_format swizzled = format_with_swizzle(format, swizzle);
     view->image = view_image(resource, swizzled ? swizzled : format, desc);
-    view->tweak = swizzled ? 0 : tweak_from_swizzle(swizzle);
+    view->fixup = swizzled ? 0 : fixup_from_swizzle(swizzle);
     memcpy(view->format_swizzle, swizzled ? swizzle : identity, sizeof swizzle);
     view->rg32 = format_desc(format)->channels == 2 && format_desc(format)->bytes == 8 &&
                  (!swizzled || swizzled == format) && !format_is_compressed(format);
@@ -116,7 +130,7 @@ ivy_sampler_create(struct ivy_screen *screen, const struct ivy_sampler_desc *des
         *wraps[axis] = choose_wrap(desc->wrap[axis], state.min_filter && state.mag_filter, desc->unnormalized);
         if (*wraps[axis] == HW_WRAP_BORDER) {
             sampler->has_border = true;
-            sampler->tweak |= (desc->wrap[axis] == IVY_WRAP_CLAMP) << (TWEAK_CLAMP_SHIFT + axis);
+            sampler->fixup |= (desc->wrap[axis] == IVY_WRAP_CLAMP) << (FIXUP_CLAMP_SHIFT + axis);
         }
     }
     sampler->border = desc->border;

@@ -5,28 +5,30 @@
 
 /* What a shader must do for a texture because the chip cannot. 0 is nothing. */
 enum {
-    TWEAK_SWIZZLE = 0xfff, /* three bits for each channel, exclusive-ored with the identity */
-    TWEAK_IDENTITY = 03210,
-    TWEAK_CLAMP_SHIFT = 12, /* a bit for each coordinate that is clamped to the texture, for IVY_WRAP_CLAMP */
-    TWEAK_SHADOW = 1 << 15, /* more than red is read of a comparison, and the chip leaves the rest undefined */
+    FIXUP_SWIZZLE = 0xfff, /* three bits for each channel, exclusive-ored with the identity */
+    FIXUP_IDENTITY = 03210,
+    FIXUP_CLAMP_SHIFT = 12, /* a bit for each coordinate that is clamped to the texture, for IVY_WRAP_CLAMP */
+    FIXUP_SHADOW = 1 << 15, /* more than red is read of a comparison, and the chip leaves the rest undefined */
 };
 
 static inline uint16_t
-tweak_from_swizzle(const uint8_t swizzle[4])
+fixup_from_swizzle(const uint8_t swizzle[4])
 {
-    return (swizzle[0] | swizzle[1] << 3 | swizzle[2] << 6 | swizzle[3] << 9) ^ TWEAK_IDENTITY;
+    return (swizzle[0] | swizzle[1] << 3 | swizzle[2] << 6 | swizzle[3] << 9) ^ FIXUP_IDENTITY;
 }
 
 static inline enum ivy_swizzle
-tweak_channel(uint16_t tweak, unsigned channel)
+fixup_channel(uint16_t fixup, unsigned channel)
 {
-    return (tweak ^ TWEAK_IDENTITY) >> 3 * channel & 7;
+    return (fixup ^ FIXUP_IDENTITY) >> 3 * channel & 7;
 }
 
 struct ivy_view {
     struct object object;
+    struct ivy_resource *resource;    /* counted; it keeps the images' alive */
     struct image image, shadow_image; /* comparison needs depth in red, so its format never does the swizzle */
-    uint16_t tweak, shadow_tweak;
+    uint16_t fixup, shadow_fixup;
+    uint16_t skipped_layers;   /* which the shader must add: see texture_image() */
     uint8_t format_swizzle[4]; /* the part that the format does */
     bool integer;
     bool rg32; /* gathers need gather_image() */
@@ -36,7 +38,7 @@ struct ivy_sampler {
     struct object object;
     uint32_t words[HW_DWORDS_sampler_state];
     uint32_t cube_words[HW_DWORDS_sampler_state];
-    uint16_t tweak;
+    uint16_t fixup;
     bool has_border;
     union ivy_color border;
 };

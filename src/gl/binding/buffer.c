@@ -72,14 +72,26 @@ binding_point(struct gl_context *ctx, GLenum target)
     return NULL;
 }
 
-struct gl_buffer *
-gl_bound_buffer(struct gl_context *ctx, GLenum target)
+static struct gl_buffer *
+find_bound(struct gl_context *ctx, GLenum target, GLenum error)
 {
     struct gl_buffer **point = binding_point(ctx, target);
 
     if (point && !*point)
-        gl_error(ctx, GL_INVALID_OPERATION, "no buffer is bound to %s", gl_enum_name(target));
+        gl_error(ctx, error, "no buffer is bound to %s", gl_enum_name(target));
     return point ? *point : NULL;
+}
+
+struct gl_buffer *
+gl_bound_buffer(struct gl_context *ctx, GLenum target)
+{
+    return find_bound(ctx, target, GL_INVALID_OPERATION);
+}
+
+struct gl_buffer *
+gl_buffer_to_clear(struct gl_context *ctx, GLenum target)
+{
+    return find_bound(ctx, target, GL_INVALID_VALUE);
 }
 
 void

@@ -20,24 +20,29 @@ gl_buffer_new(struct gl_context *ctx, GLuint name)
     return buffer;
 }
 
+static void *
+create_named(struct gl_context *ctx, GLuint name)
+{
+    return gl_buffer_new(ctx, name);
+}
+
 bool
 gl_buffer_for_binding(struct gl_context *ctx, GLuint name, struct gl_buffer **buffer)
 {
-    struct gl_names *names = &ctx->shared->buffers;
-
-    *buffer = gl_lookup(names, name);
-    if (likely(*buffer || !name))
-        return true;
-    if (ctx->api == GL_API_CORE && !gl_name_in_use(names, name))
-        return gl_error(ctx, GL_INVALID_OPERATION, "%u did not come from glGenBuffers", name);
-    *buffer = gl_insert(ctx, names, gl_buffer_new(ctx, name));
-    return *buffer;
+    *buffer = name ? gl_find_or_create(ctx, &ctx->shared->buffers, name, create_named) : NULL;
+    return *buffer || !name;
 }
 
 void
 gl_GenBuffers(struct gl_context *ctx, GLsizei count, GLuint *names)
 {
     gl_generate_names(ctx, &ctx->shared->buffers, count, names);
+}
+
+void
+gl_CreateBuffers(struct gl_context *ctx, GLsizei count, GLuint *names)
+{
+    gl_create_objects(ctx, &ctx->shared->buffers, count, names, create_named);
 }
 
 GLboolean

@@ -95,4 +95,7 @@ struct ivy_buffer_range gl_binding_range(const struct gl_buffer_binding *binding
 /* Whether a range lies inside the buffer. Raises GL_INVALID_VALUE if not. */
 bool gl_check_buffer_range(struct gl_context *ctx, const struct gl_buffer *buffer, GLintptr offset, GLsizeiptr size);
 
+/* The same, and whether no mapping forbids GL to touch it. */
+bool gl_check_buffer_access(struct gl_context *ctx, const struct gl_buffer *buffer, GLintptr offset, GLsizeiptr size);
+
 enum { GL_UNIFORM_BUFFER_ALIGNMENT = 32, GL_STORAGE_BUFFER_ALIGNMENT = 64, GL_MAP_ALIGNMENT = 64 };

@@ -111,8 +111,8 @@ gl_check_buffer_range(struct gl_context *ctx, const struct gl_buffer *buffer, GL
     return true;
 }
 
-static bool
-check_access(struct gl_context *ctx, const struct gl_buffer *buffer, GLintptr offset, GLsizeiptr size)
+bool
+gl_check_buffer_access(struct gl_context *ctx, const struct gl_buffer *buffer, GLintptr offset, GLsizeiptr size)
 {
     if (!gl_check_buffer_range(ctx, buffer, offset, size))
         return false;
@@ -126,7 +126,7 @@ void
 gl_do_BufferSubData(struct gl_context *ctx, struct gl_buffer *buffer, GLintptr offset, GLsizeiptr size,
                     const void *data)
 {
-    if (!check_access(ctx, buffer, offset, size))
+    if (!gl_check_buffer_access(ctx, buffer, offset, size))
         return;
     if (buffer->immutable && !(buffer->storage_flags & GL_DYNAMIC_STORAGE_BIT))
         gl_error(ctx, GL_INVALID_OPERATION, "the buffer lacks GL_DYNAMIC_STORAGE_BIT");
@@ -137,7 +137,7 @@ gl_do_BufferSubData(struct gl_context *ctx, struct gl_buffer *buffer, GLintptr o
 void
 gl_do_GetBufferSubData(struct gl_context *ctx, struct gl_buffer *buffer, GLintptr offset, GLsizeiptr size, void *data)
 {
-    if (!check_access(ctx, buffer, offset, size) || !size)
+    if (!gl_check_buffer_access(ctx, buffer, offset, size) || !size)
         return;
 
     struct ivy_mapping *mapping = gl_buffer_map(ctx, buffer, offset, size, IVY_MAP_READ);
@@ -172,7 +172,7 @@ gl_InvalidateBufferSubData(struct gl_context *ctx, GLuint name, GLintptr offset,
 
     if (!buffer)
         gl_error(ctx, GL_INVALID_VALUE, "%u names no buffer", name);
-    else if (check_access(ctx, buffer, offset, size) && size && size == buffer->size && !buffer->map.pointer)
+    else if (gl_check_buffer_access(ctx, buffer, offset, size) && size && size == buffer->size && !buffer->map.pointer)
         ivy_invalidate(ctx->pipe, buffer->resource);
 }
 

@@ -112,7 +112,7 @@ destroy_feedback(struct gl_context *ctx, struct gl_object *object)
     ivy_release(feedback->finished_capture);
 }
 
-static struct gl_feedback *
+static void *
 create_feedback(struct gl_context *ctx, GLuint name)
 {
     return gl_object_create(ctx, sizeof(struct gl_feedback), name, destroy_feedback);
@@ -230,6 +230,18 @@ void
 gl_GenTransformFeedbacks(struct gl_context *ctx, GLsizei count, GLuint *names)
 {
     gl_generate_names(ctx, &ctx->feedback.names, count, names);
+}
+
+void
+gl_CreateTransformFeedbacks(struct gl_context *ctx, GLsizei count, GLuint *names)
+{
+    gl_create_objects(ctx, &ctx->feedback.names, count, names, create_feedback);
+}
+
+struct gl_feedback *
+gl_named_feedback(struct gl_context *ctx, GLuint name)
+{
+    return name ? gl_find_named(ctx, &ctx->feedback.names, name, "transform feedback object") : ctx->feedback.unnamed;
 }
 
 GLboolean

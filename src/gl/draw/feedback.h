@@ -14,6 +14,9 @@ struct gl_feedback {
     uint64_t room; /* in vertices; ES makes an overflow an error */
 };
 
+/* NULL after raising an error. */
+struct gl_feedback *gl_named_feedback(struct gl_context *ctx, GLuint name);
+
 bool gl_feedback_init(struct gl_context *ctx);
 void gl_feedback_finish(struct gl_context *ctx);
 

@@ -9,6 +9,12 @@ struct corners {
 };
 
 static bool
+is_scaled_resolve(GLenum filter)
+{
+    return filter == GL_SCALED_RESOLVE_FASTEST_EXT || filter == GL_SCALED_RESOLVE_NICEST_EXT;
+}
+
+static bool
 is_same_image(const struct gl_context *ctx, const struct gl_surface *a, const struct gl_surface *b)
 {
     return ctx->api == GL_API_ES && a->image == b->image && a->layer == b->layer;
@@ -42,7 +48,7 @@ check_colors(struct gl_context *ctx, const struct gl_frame *read, const struct g
             continue;
         if (color_class(source) != color_class(target))
             return gl_error(ctx, GL_INVALID_OPERATION, "integers blit only to integers of the same sign");
-        if (color_class(source) != GL_FLOAT && filter == GL_LINEAR)
+        if (color_class(source) != GL_FLOAT && filter != GL_NEAREST)
             return gl_error(ctx, GL_INVALID_OPERATION, "integers cannot be filtered");
         if (is_same_image(ctx, &read->colors[0], &draw->colors[i]))
             return gl_error(ctx, GL_INVALID_OPERATION, "source and destination are the same image");
@@ -67,8 +73,11 @@ check_depth_stencil(struct gl_context *ctx, const struct gl_surface *source, con
 
 static bool
 check_samples(struct gl_context *ctx, const struct gl_frame *read, const struct gl_frame *draw, struct corners from,
-              struct corners to)
+              struct corners to, GLenum filter)
 {
+    if (is_scaled_resolve(filter))
+        return (read->samples && !draw->samples) ||
+               gl_error(ctx, GL_INVALID_OPERATION, "this filter only resolves samples");
     if (!read->samples && !draw->samples)
         return true;
     if (ctx->api == GL_API_ES && (draw->samples || memcmp(&from, &to, sizeof to) != 0))
@@ -85,9 +94,9 @@ check_arguments(struct gl_context *ctx, GLbitfield mask, GLenum filter)
 {
     if (mask & ~(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT))
         return gl_error(ctx, GL_INVALID_VALUE, "the mask has unknown bits");
-    if (filter != GL_NEAREST && filter != GL_LINEAR)
+    if (filter != GL_NEAREST && filter != GL_LINEAR && !(is_scaled_resolve(filter) && ctx->api != GL_API_ES))
         return gl_bad_enum(ctx, "filter", filter);
-    if (filter == GL_LINEAR && mask & ~GL_COLOR_BUFFER_BIT)
+    if (filter != GL_NEAREST && mask & ~GL_COLOR_BUFFER_BIT)
         return gl_error(ctx, GL_INVALID_OPERATION, "depth and stencil cannot be filtered");
     return true;
 }
@@ -113,15 +122,33 @@ blit_surface(struct gl_context *ctx, struct ivy_blit blit, const struct gl_surfa
     ivy_blit(ctx->pipe, &blit);
 }
 
-void
-gl_BlitFramebuffer(struct gl_context *ctx, GLint src_x0, GLint src_y0, GLint src_x1, GLint src_y1, GLint dst_x0,
-                   GLint dst_y0, GLint dst_x1, GLint dst_y1, GLbitfield mask, GLenum filter)
+/* A scaled resolve filters a resolved copy. */
+static void
+blit_colors(struct gl_context *ctx, struct ivy_blit blit, struct gl_surface source, const struct gl_frame *draw,
+            GLenum filter)
 {
-    struct corners from = { src_x0, src_y0, src_x1, src_y1 }, to = { dst_x0, dst_y0, dst_x1, dst_y1 };
+    struct gl_image resolved = { 0 };
+
+    if (source.image && is_scaled_resolve(filter)) {
+        struct ivy_box whole = { 0, 0, (int32_t)source.layer, source.image->width, source.image->height, 1 };
+
+        if (!gl_image_resolve(ctx, source.image, &whole, ctx->framebuffer.srgb, &resolved))
+            return;
+        source = (struct gl_surface){ &resolved };
+    }
+    for (unsigned i = 0; i < draw->color_count; i++)
+        blit_surface(ctx, blit, &source, &draw->colors[i], IVY_ASPECT_COLOR);
+    gl_image_release(&resolved);
+}
+
+static void
+blit_framebuffer(struct gl_context *ctx, const struct gl_framebuffer *source, const struct gl_framebuffer *target,
+                 struct corners from, struct corners to, GLbitfield mask, GLenum filter)
+{
     struct gl_frame read, draw;
 
-    if (!check_arguments(ctx, mask, filter) || !gl_get_frame(ctx, GL_FOR_READING, &read) ||
-        !gl_get_frame(ctx, GL_FOR_DRAWING, &draw) || !check_samples(ctx, &read, &draw, from, to) ||
+    if (!check_arguments(ctx, mask, filter) || !gl_get_frame_of(ctx, source, GL_FOR_READING, &read) ||
+        !gl_get_frame_of(ctx, target, GL_FOR_DRAWING, &draw) || !check_samples(ctx, &read, &draw, from, to, filter) ||
         (mask & GL_COLOR_BUFFER_BIT && !check_colors(ctx, &read, &draw, filter)) ||
         (mask & GL_DEPTH_BUFFER_BIT && !check_depth_stencil(ctx, &read.depth, &draw.depth)) ||
         (mask & GL_STENCIL_BUFFER_BIT && !check_depth_stencil(ctx, &read.stencil, &draw.stencil)))
@@ -131,26 +158,48 @@ gl_BlitFramebuffer(struct gl_context *ctx, GLint src_x0, GLint src_y0, GLint src
     if (!gl_clip_to_frame(&draw, &area))
         return;
     area.y = MIN(row_of(&draw, area.y), row_of(&draw, area.y + area.height));
-    if (draw.flipped)
+    if (draw.is_window)
         gl_mark_front(ctx, ctx->framebuffer.draw_drawable);
 
     struct ivy_blit blit = {
-        .src_x0 = (float)src_x0,
-        (float)row_of(&read, src_y0),
-        (float)src_x1,
-        (float)row_of(&read, src_y1),
-        dst_x0,
-        row_of(&draw, dst_y0),
-        dst_x1,
-        row_of(&draw, dst_y1),
-        .filter = filter == GL_LINEAR ? IVY_FILTER_LINEAR : IVY_FILTER_NEAREST,
+        .src_x0 = (float)from.x0,
+        (float)row_of(&read, from.y0),
+        (float)from.x1,
+        (float)row_of(&read, from.y1),
+        (int32_t)to.x0,
+        row_of(&draw, to.y0),
+        (int32_t)to.x1,
+        row_of(&draw, to.y1),
+        .filter = filter == GL_NEAREST ? IVY_FILTER_NEAREST : IVY_FILTER_LINEAR,
         .scissor = &area,
         .conditional = ctx->query.condition,
     };
-    for (unsigned i = 0; mask & GL_COLOR_BUFFER_BIT && i < draw.color_count; i++)
-        blit_surface(ctx, blit, &read.colors[0], &draw.colors[i], IVY_ASPECT_COLOR);
+    if (mask & GL_COLOR_BUFFER_BIT)
+        blit_colors(ctx, blit, read.colors[0], &draw, filter);
     if (mask & GL_DEPTH_BUFFER_BIT)
         blit_surface(ctx, blit, &read.depth, &draw.depth, IVY_ASPECT_DEPTH);
     if (mask & GL_STENCIL_BUFFER_BIT)
         blit_surface(ctx, blit, &read.stencil, &draw.stencil, IVY_ASPECT_STENCIL);
+}
+
+void
+gl_BlitFramebuffer(struct gl_context *ctx, GLint src_x0, GLint src_y0, GLint src_x1, GLint src_y1, GLint dst_x0,
+                   GLint dst_y0, GLint dst_x1, GLint dst_y1, GLbitfield mask, GLenum filter)
+{
+    blit_framebuffer(ctx, ctx->framebuffer.read, ctx->framebuffer.draw,
+                     (struct corners){ src_x0, src_y0, src_x1, src_y1 },
+                     (struct corners){ dst_x0, dst_y0, dst_x1, dst_y1 }, mask, filter);
+}
+
+void
+gl_BlitNamedFramebuffer(struct gl_context *ctx, GLuint read_name, GLuint draw_name, GLint src_x0, GLint src_y0,
+                        GLint src_x1, GLint src_y1, GLint dst_x0, GLint dst_y0, GLint dst_x1, GLint dst_y1,
+                        GLbitfield mask, GLenum filter)
+{
+    const struct gl_framebuffer *read = gl_named_framebuffer(ctx, read_name),
+                                *draw = read ? gl_named_framebuffer(ctx, draw_name) : NULL;
+
+    if (draw)
+        blit_framebuffer(ctx, read, draw, (struct corners){ src_x0, src_y0, src_x1, src_y1 },
+                         (struct corners){ dst_x0, dst_y0, dst_x1, dst_y1 }, mask, filter);
 }

@@ -2,6 +2,7 @@
 #include "gl/query/query.h"
 #include "gl/framebuffer/drawable.h"
 #include "gl/framebuffer/framebuffer.h"
+#include "gl/object_calls.h"
 
 void
 gl_ClearColor(struct gl_context *ctx, GLfloat red, GLfloat green, GLfloat blue, GLfloat alpha)
@@ -122,6 +123,20 @@ gl_Clear(struct gl_context *ctx, GLbitfield mask)
         clear_buffers(ctx, mask, mask & GL_COLOR_BUFFER_BIT ? BIT_MASK(MAX_DRAW_BUFFERS) : 0, &ctx->framebuffer.clear);
 }
 
+/* The driver clears what it draws to, so another framebuffer stands in for the bound one meanwhile. */
+static void
+clear_framebuffer(struct gl_context *ctx, struct gl_framebuffer *framebuffer, GLbitfield mask, unsigned colors,
+                  const struct gl_clear_values *values)
+{
+    uint32_t change = framebuffer == ctx->framebuffer.draw ? 0 : GL_DIRTY_FRAMEBUFFER;
+
+    SWAP(ctx->framebuffer.draw, framebuffer);
+    ctx->dirty |= change;
+    clear_buffers(ctx, mask, colors, values);
+    ctx->framebuffer.draw = framebuffer;
+    ctx->dirty |= change;
+}
+
 /* Each of the calls takes GL_COLOR, or one other buffer, or both. */
 static bool
 check_buffer(struct gl_context *ctx, GLenum buffer, GLint index, bool takes_color, GLenum other)
@@ -134,49 +149,54 @@ check_buffer(struct gl_context *ctx, GLenum buffer, GLint index, bool takes_colo
 }
 
 static void
-clear_one_color(struct gl_context *ctx, GLint index, const void *words)
+clear_one_color(struct gl_context *ctx, struct gl_framebuffer *framebuffer, GLint index, const void *words)
 {
     struct gl_clear_values values = { 0 };
 
     memcpy(&values.color, words, sizeof values.color);
-    clear_buffers(ctx, 0, BIT(index), &values);
+    clear_framebuffer(ctx, framebuffer, 0, BIT(index), &values);
 }
 
 void
-gl_ClearBufferfv(struct gl_context *ctx, GLenum buffer, GLint index, const GLfloat *value)
+gl_do_ClearBufferfv(struct gl_context *ctx, struct gl_framebuffer *framebuffer, GLenum buffer, GLint index,
+                    const GLfloat *value)
 {
     if (!check_buffer(ctx, buffer, index, true, GL_DEPTH))
         return;
     if (buffer == GL_COLOR)
-        clear_one_color(ctx, index, value);
+        clear_one_color(ctx, framebuffer, index, value);
     else
-        clear_buffers(ctx, GL_DEPTH_BUFFER_BIT, 0, &(struct gl_clear_values){ .depth = CLAMP(*value, 0, 1) });
+        clear_framebuffer(ctx, framebuffer, GL_DEPTH_BUFFER_BIT, 0,
+                          &(struct gl_clear_values){ .depth = CLAMP(*value, 0, 1) });
 }
 
 void
-gl_ClearBufferiv(struct gl_context *ctx, GLenum buffer, GLint index, const GLint *value)
+gl_do_ClearBufferiv(struct gl_context *ctx, struct gl_framebuffer *framebuffer, GLenum buffer, GLint index,
+                    const GLint *value)
 {
     if (!check_buffer(ctx, buffer, index, true, GL_STENCIL))
         return;
     if (buffer == GL_COLOR)
-        clear_one_color(ctx, index, value);
+        clear_one_color(ctx, framebuffer, index, value);
     else
-        clear_buffers(ctx, GL_STENCIL_BUFFER_BIT, 0, &(struct gl_clear_values){ .stencil = *value });
+        clear_framebuffer(ctx, framebuffer, GL_STENCIL_BUFFER_BIT, 0, &(struct gl_clear_values){ .stencil = *value });
 }
 
 void
-gl_ClearBufferuiv(struct gl_context *ctx, GLenum buffer, GLint index, const GLuint *value)
+gl_do_ClearBufferuiv(struct gl_context *ctx, struct gl_framebuffer *framebuffer, GLenum buffer, GLint index,
+                     const GLuint *value)
 {
     if (check_buffer(ctx, buffer, index, true, GL_COLOR))
-        clear_one_color(ctx, index, value);
+        clear_one_color(ctx, framebuffer, index, value);
 }
 
 void
-gl_ClearBufferfi(struct gl_context *ctx, GLenum buffer, GLint index, GLfloat depth, GLint stencil)
+gl_do_ClearBufferfi(struct gl_context *ctx, struct gl_framebuffer *framebuffer, GLenum buffer, GLint index,
+                    GLfloat depth, GLint stencil)
 {
     if (check_buffer(ctx, buffer, index, false, GL_DEPTH_STENCIL))
-        clear_buffers(ctx, GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT, 0,
-                      &(struct gl_clear_values){ .depth = CLAMP(depth, 0, 1), .stencil = stencil });
+        clear_framebuffer(ctx, framebuffer, GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT, 0,
+                          &(struct gl_clear_values){ .depth = CLAMP(depth, 0, 1), .stencil = stencil });
 }
 
 static bool
@@ -189,13 +209,12 @@ names_window_buffer(const struct gl_context *ctx, GLenum name)
 
 /* The chip renders straight to memory, so there is no store to save: keeping the contents costs nothing. */
 void
-gl_InvalidateSubFramebuffer(struct gl_context *ctx, GLenum target, GLsizei count, const GLenum *names, GLint x, GLint y,
-                            GLsizei width, GLsizei height)
+gl_do_InvalidateSubFramebuffer(struct gl_context *ctx, struct gl_framebuffer *framebuffer, GLsizei count,
+                               const GLenum *names, GLint x, GLint y, GLsizei width, GLsizei height)
 {
-    const struct gl_framebuffer *framebuffer = gl_bound_framebuffer(ctx, target);
-    bool valid = framebuffer;
+    bool valid = true;
 
-    if (valid && (count < 0 || width < 0 || height < 0))
+    if (count < 0 || width < 0 || height < 0)
         valid = gl_error(ctx, GL_INVALID_VALUE, "negative count or size");
     for (GLsizei i = 0; valid && i < count; i++) {
         if (framebuffer == ctx->framebuffer.window)
@@ -206,16 +225,17 @@ gl_InvalidateSubFramebuffer(struct gl_context *ctx, GLenum target, GLsizei count
 }
 
 void
-gl_InvalidateFramebuffer(struct gl_context *ctx, GLenum target, GLsizei count, const GLenum *names)
+gl_do_InvalidateFramebuffer(struct gl_context *ctx, struct gl_framebuffer *framebuffer, GLsizei count,
+                            const GLenum *names)
 {
-    gl_InvalidateSubFramebuffer(ctx, target, count, names, 0, 0, GL_SIZE_LIMIT, GL_SIZE_LIMIT);
+    gl_do_InvalidateSubFramebuffer(ctx, framebuffer, count, names, 0, 0, GL_SIZE_LIMIT, GL_SIZE_LIMIT);
 }
 
 void
 gl_DiscardFramebufferEXT(struct gl_context *ctx, GLenum target, GLsizei count, const GLenum *names)
 {
     if (target == GL_FRAMEBUFFER)
-        gl_InvalidateFramebuffer(ctx, target, count, names);
+        gl_do_InvalidateFramebuffer(ctx, ctx->framebuffer.draw, count, names);
     else
         gl_bad_enum(ctx, "target", target);
 }

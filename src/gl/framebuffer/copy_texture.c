@@ -1,6 +1,7 @@
 /* glCopyTexImage and glCopyTexSubImage: a blit where the chip can draw to the texture, else a conversion on the CPU. */
 #include "gl/framebuffer/framebuffer.h"
 #include "gl/texture/arguments.h"
+#include "gl/object_calls.h"
 
 static bool
 has_component(const struct gl_format *format, unsigned component)
@@ -159,14 +160,14 @@ es_unsized_format(GLenum name, const struct gl_format *source)
 }
 
 static void
-define_image(struct gl_context *ctx, unsigned dimensions, GLenum target, GLint level, GLenum internal_format,
-             struct ivy_rect rect, GLint border)
+define_image(struct gl_context *ctx, unsigned dimensions, struct gl_texture_ref ref, GLint level,
+             GLenum internal_format, struct ivy_rect rect, GLint border)
 {
     struct gl_image shape = { gl_texture_format(ctx, internal_format), internal_format };
     struct gl_level where;
     struct gl_frame frame;
 
-    if (!gl_find_level(ctx, target, level, dimensions, 0, &where) || !gl_get_frame(ctx, GL_FOR_READING, &frame))
+    if (!gl_find_level(ctx, ref, level, dimensions, 0, &where) || !gl_get_frame(ctx, GL_FOR_READING, &frame))
         return;
     if (!shape.format) {
         gl_bad_enum(ctx, "internal format", internal_format);
@@ -179,21 +180,22 @@ define_image(struct gl_context *ctx, unsigned dimensions, GLenum target, GLint l
         return;
     if (ctx->api == GL_API_ES && !sized && gl_format_is_color(shape.format))
         shape.format = es_unsized_format(internal_format, source);
-    if (check_conversion(ctx, shape.format, source, sized || format_component_bits(source->ideal, 0) > 8) &&
+    if (check_conversion(ctx, shape.format, source, sized || format_component_bits(source->ideal, 0) == 10) &&
         gl_check_shape(ctx, &where, &shape, (struct gl_extent){ rect.width, rect.height, 1 }, border))
         redefine_and_copy(ctx, &where, &shape, &frame, rect.x, rect.y);
 }
 
 static void
-replace_box(struct gl_context *ctx, unsigned dimensions, GLenum target, GLint level, struct ivy_box box, GLint x,
-            GLint y)
+replace_box(struct gl_context *ctx, unsigned dimensions, struct gl_texture_ref ref, GLint level, struct ivy_box box,
+            GLint x, GLint y)
 {
     struct gl_level where;
     struct gl_frame frame;
 
-    if (!gl_find_level(ctx, target, level, dimensions, 0, &where) || !gl_get_frame(ctx, GL_FOR_READING, &frame) ||
-        !gl_check_box(ctx, &where, &box))
+    if (!gl_find_level(ctx, ref, level, dimensions, GL_TAKES_CUBE, &where) ||
+        !gl_get_frame(ctx, GL_FOR_READING, &frame) || !gl_check_box(ctx, &where, &box))
         return;
+    where = gl_part(&where, 0, &box);
 
     const struct gl_format *source = source_format(ctx, &frame, where.image->format);
     if (source && check_conversion(ctx, where.image->format, source, false))
@@ -201,35 +203,36 @@ replace_box(struct gl_context *ctx, unsigned dimensions, GLenum target, GLint le
 }
 
 void
-gl_CopyTexImage1D(struct gl_context *ctx, GLenum target, GLint level, GLenum internal_format, GLint x, GLint y,
-                  GLsizei width, GLint border)
+gl_do_CopyTexImage1D(struct gl_context *ctx, struct gl_texture_ref ref, GLint level, GLenum internal_format, GLint x,
+                     GLint y, GLsizei width, GLint border)
 {
-    define_image(ctx, 1, target, level, internal_format, (struct ivy_rect){ x, y, width, 1 }, border);
+    define_image(ctx, 1, ref, level, internal_format, (struct ivy_rect){ x, y, width, 1 }, border);
 }
 
 void
-gl_CopyTexImage2D(struct gl_context *ctx, GLenum target, GLint level, GLenum internal_format, GLint x, GLint y,
-                  GLsizei width, GLsizei height, GLint border)
+gl_do_CopyTexImage2D(struct gl_context *ctx, struct gl_texture_ref ref, GLint level, GLenum internal_format, GLint x,
+                     GLint y, GLsizei width, GLsizei height, GLint border)
 {
-    define_image(ctx, 2, target, level, internal_format, (struct ivy_rect){ x, y, width, height }, border);
+    define_image(ctx, 2, ref, level, internal_format, (struct ivy_rect){ x, y, width, height }, border);
 }
 
 void
-gl_CopyTexSubImage1D(struct gl_context *ctx, GLenum target, GLint level, GLint to_x, GLint x, GLint y, GLsizei width)
+gl_do_CopyTexSubImage1D(struct gl_context *ctx, struct gl_texture_ref ref, GLint level, GLint to_x, GLint x, GLint y,
+                        GLsizei width)
 {
-    replace_box(ctx, 1, target, level, (struct ivy_box){ to_x, 0, 0, width, 1, 1 }, x, y);
+    replace_box(ctx, 1, ref, level, (struct ivy_box){ to_x, 0, 0, width, 1, 1 }, x, y);
 }
 
 void
-gl_CopyTexSubImage2D(struct gl_context *ctx, GLenum target, GLint level, GLint to_x, GLint to_y, GLint x, GLint y,
-                     GLsizei width, GLsizei height)
+gl_do_CopyTexSubImage2D(struct gl_context *ctx, struct gl_texture_ref ref, GLint level, GLint to_x, GLint to_y, GLint x,
+                        GLint y, GLsizei width, GLsizei height)
 {
-    replace_box(ctx, 2, target, level, (struct ivy_box){ to_x, to_y, 0, width, height, 1 }, x, y);
+    replace_box(ctx, 2, ref, level, (struct ivy_box){ to_x, to_y, 0, width, height, 1 }, x, y);
 }
 
 void
-gl_CopyTexSubImage3D(struct gl_context *ctx, GLenum target, GLint level, GLint to_x, GLint to_y, GLint to_z, GLint x,
-                     GLint y, GLsizei width, GLsizei height)
+gl_do_CopyTexSubImage3D(struct gl_context *ctx, struct gl_texture_ref ref, GLint level, GLint to_x, GLint to_y,
+                        GLint to_z, GLint x, GLint y, GLsizei width, GLsizei height)
 {
-    replace_box(ctx, 3, target, level, (struct ivy_box){ to_x, to_y, to_z, width, height, 1 }, x, y);
+    replace_box(ctx, 3, ref, level, (struct ivy_box){ to_x, to_y, to_z, width, height, 1 }, x, y);
 }

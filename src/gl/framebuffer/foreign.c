@@ -2,6 +2,7 @@
 #include "gl/framebuffer/framebuffer.h"
 #include "gl/texture/texture.h"
 #include "gl/framebuffer/drawable.h"
+#include "gl/object_calls.h"
 
 void
 gl_bind_tex_image(struct gl_context *ctx, GLenum target, struct ivy_resource *resource, enum ivy_format format)
@@ -16,7 +17,7 @@ gl_bind_tex_image(struct gl_context *ctx, GLenum target, struct ivy_resource *re
         gl_image_wrap(&texture->images[0][0], resource, format, 0, 0);
 }
 
-static void
+static bool
 adopt(struct gl_context *ctx, struct gl_texture *texture, const struct gl_egl_image *found)
 {
     struct gl_image image = { 0 };
@@ -31,25 +32,43 @@ adopt(struct gl_context *ctx, struct gl_texture *texture, const struct gl_egl_im
         texture->images[0][0] = image;
         texture->source = gl_retain(found->source);
     }
+    return image.resource;
 }
 
-void
-gl_EGLImageTargetTexture2DOES(struct gl_context *ctx, GLenum target, GLeglImageOES handle)
+static bool
+take_egl_image(struct gl_context *ctx, struct gl_texture_ref ref, GLeglImageOES handle)
 {
-    struct gl_texture *texture = gl_bound_texture(ctx, target);
+    struct gl_texture *texture = ref.texture;
     struct gl_egl_image found = { 0 };
+    bool taken = false;
 
-    if (!texture)
-        return;
-    if (texture->target != SAMPLER_2D && texture->target != SAMPLER_EXTERNAL)
-        gl_bad_enum(ctx, "target", target);
+    if (texture->is_proxy || (texture->target != SAMPLER_2D && texture->target != SAMPLER_EXTERNAL))
+        gl_refuse_texture(ctx, ref);
     else if (texture->immutable_levels)
         gl_error(ctx, GL_INVALID_OPERATION, "the texture's storage is immutable");
     else if (!handle || !ctx->framebuffer.find_egl_image || !ctx->framebuffer.find_egl_image(ctx, handle, &found))
         gl_error(ctx, GL_INVALID_VALUE, "the image is not an EGLImage");
     else
-        adopt(ctx, texture, &found);
+        taken = adopt(ctx, texture, &found);
     gl_release(ctx, found.source);
+    return taken;
+}
+
+void
+gl_do_EGLImageTargetTexture2DOES(struct gl_context *ctx, struct gl_texture_ref ref, GLeglImageOES handle)
+{
+    take_egl_image(ctx, ref, handle);
+}
+
+void
+gl_do_EGLImageTargetTexStorageEXT(struct gl_context *ctx, struct gl_texture_ref ref, GLeglImageOES handle,
+                                  const GLint *attributes)
+{
+    ref.by_name = true; /* an EGLImage is flat, so other targets are an invalid operation */
+    if (attributes && *attributes != GL_NONE)
+        gl_error(ctx, GL_INVALID_VALUE, "there are no attributes");
+    else if (take_egl_image(ctx, ref, handle))
+        ref.texture->immutable_levels = gl_texture_gather(ctx, ref.texture, 0, 0);
 }
 
 /* The image is first moved to where it will stay. Defining it again must then give it other memory. */

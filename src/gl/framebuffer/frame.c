@@ -39,7 +39,8 @@ attachment_is_complete(struct gl_context *ctx, const struct gl_attachment *attac
                                                   : IVY_ASPECT_COLOR;
 
     if (!image->format || !image->width || !image->height || attachment->layer >= image->depth ||
-        !(gl_aspects_of(image->format->ideal) & aspect) || !gl_format_is_renderable(ctx, image->format))
+        !(gl_aspects_of(image->format->ideal) & aspect) ||
+        !(gl_format_is_renderable(ctx, image->format) || (image->is_foreign && image->format->name == GL_RGB10)))
         return false;
     if (ctx->api == GL_API_ES && attachment->texture && !es_can_attach(attachment->texture, attachment->level, image))
         return false;
@@ -59,6 +60,17 @@ depth_suits_stencil(const struct gl_context *ctx, const struct gl_surface *depth
 
     return (!is_es_3 || a.resource == b.resource) && a.level == b.level && a.first_layer == b.first_layer &&
            first->width == second->width && first->height == second->height && first->depth == second->depth;
+}
+
+static GLenum
+measure_defaults(const struct gl_context *ctx, const struct gl_framebuffer *framebuffer, struct gl_frame *frame)
+{
+    GLint samples = framebuffer->defaults.samples;
+
+    *frame = (struct gl_frame){ framebuffer->defaults.width, framebuffer->defaults.height,
+                                samples ? gl_choose_samples(ctx->screen, IVY_FORMAT_R8_UNORM, samples) : 0,
+                                framebuffer->defaults.layers };
+    return frame->width && frame->height ? GL_FRAMEBUFFER_COMPLETE : GL_FRAMEBUFFER_INCOMPLETE_MISSING_ATTACHMENT;
 }
 
 /* OpenGL 3.3, section 4.4.4. */
@@ -94,7 +106,7 @@ measure_attachments(struct gl_context *ctx, const struct gl_framebuffer *framebu
         frame->height = MIN(frame->height, image->height);
         frame->layers = MIN(frame->layers, surface.layers);
     }
-    return first ? status : GL_FRAMEBUFFER_INCOMPLETE_MISSING_ATTACHMENT;
+    return first ? status : measure_defaults(ctx, framebuffer, frame);
 }
 
 static GLenum
@@ -111,6 +123,7 @@ inspect_object(struct gl_context *ctx, const struct gl_framebuffer *framebuffer,
             frame->color_count = i + 1;
         }
     }
+    frame->flipped = framebuffer->flip_y;
     frame->depth = gl_attached_surface(&framebuffer->attachments[GL_POINT_DEPTH]);
     frame->stencil = gl_attached_surface(&framebuffer->attachments[GL_POINT_STENCIL]);
     if (frame->depth.image && frame->stencil.image && !depth_suits_stencil(ctx, &frame->depth, &frame->stencil))
@@ -131,7 +144,8 @@ inspect_window(struct gl_context *ctx, struct gl_drawable *drawable, const GLenu
         return GL_FRAMEBUFFER_UNDEFINED;
 
     const struct gl_visual *visual = &drawable->visual;
-    *frame = (struct gl_frame){ drawable->width, drawable->height, visual->samples, .flipped = true };
+    *frame =
+        (struct gl_frame){ drawable->width, drawable->height, visual->samples, .flipped = true, .is_window = true };
     for (unsigned i = 0; i < count; i++) {
         unsigned slot = i;
         foreach_bit (buffer, gl_window_buffers(ctx, drawable, buffers[i])) {
@@ -145,11 +159,12 @@ inspect_window(struct gl_context *ctx, struct gl_drawable *drawable, const GLenu
 }
 
 GLenum
-gl_inspect_frame(struct gl_context *ctx, enum gl_frame_use use, struct gl_frame *frame)
+gl_inspect_framebuffer(struct gl_context *ctx, const struct gl_framebuffer *framebuffer, enum gl_frame_use use,
+                       struct gl_frame *frame)
 {
     const struct gl_framebuffer_state *state = &ctx->framebuffer;
     bool draws = use == GL_FOR_DRAWING;
-    const struct gl_framebuffer *framebuffer = draws ? state->draw : state->read;
+
     const GLenum *buffers = draws ? framebuffer->draw_buffers : &framebuffer->read_buffer;
     unsigned count = draws ? MAX_DRAW_BUFFERS : 1;
     GLenum status =
@@ -163,9 +178,10 @@ gl_inspect_frame(struct gl_context *ctx, enum gl_frame_use use, struct gl_frame 
 }
 
 bool
-gl_get_frame(struct gl_context *ctx, enum gl_frame_use use, struct gl_frame *frame)
+gl_get_frame_of(struct gl_context *ctx, const struct gl_framebuffer *framebuffer, enum gl_frame_use use,
+                struct gl_frame *frame)
 {
-    GLenum status = gl_inspect_frame(ctx, use, frame);
+    GLenum status = gl_inspect_framebuffer(ctx, framebuffer, use, frame);
 
     return status == GL_FRAMEBUFFER_COMPLETE ||
            gl_error(ctx, GL_INVALID_FRAMEBUFFER_OPERATION, "the status of the %s framebuffer is %s",
@@ -173,13 +189,38 @@ gl_get_frame(struct gl_context *ctx, enum gl_frame_use use, struct gl_frame *fra
 }
 
 GLenum
-gl_CheckFramebufferStatus(struct gl_context *ctx, GLenum target)
+gl_inspect_frame(struct gl_context *ctx, enum gl_frame_use use, struct gl_frame *frame)
+{
+    return gl_inspect_framebuffer(ctx, use == GL_FOR_DRAWING ? ctx->framebuffer.draw : ctx->framebuffer.read, use,
+                                  frame);
+}
+
+bool
+gl_get_frame(struct gl_context *ctx, enum gl_frame_use use, struct gl_frame *frame)
+{
+    return gl_get_frame_of(ctx, use == GL_FOR_DRAWING ? ctx->framebuffer.draw : ctx->framebuffer.read, use, frame);
+}
+
+static GLenum
+check_status(struct gl_context *ctx, const struct gl_framebuffer *framebuffer, GLenum target)
 {
     struct gl_frame frame;
 
-    if (!gl_bound_framebuffer(ctx, target))
-        return 0;
-    return gl_inspect_frame(ctx, target == GL_READ_FRAMEBUFFER ? GL_FOR_READING : GL_FOR_DRAWING, &frame);
+    return framebuffer ? gl_inspect_framebuffer(ctx, framebuffer,
+                                                target == GL_READ_FRAMEBUFFER ? GL_FOR_READING : GL_FOR_DRAWING, &frame)
+                       : 0;
+}
+
+GLenum
+gl_CheckFramebufferStatus(struct gl_context *ctx, GLenum target)
+{
+    return check_status(ctx, gl_bound_framebuffer(ctx, target), target);
+}
+
+GLenum
+gl_CheckNamedFramebufferStatus(struct gl_context *ctx, GLuint name, GLenum target)
+{
+    return gl_bound_framebuffer(ctx, target) ? check_status(ctx, gl_named_framebuffer(ctx, name), target) : 0;
 }
 
 struct ivy_surface
@@ -237,7 +278,7 @@ gl_update_framebuffer(struct gl_context *ctx)
     if (!gl_get_frame(ctx, GL_FOR_DRAWING, &frame))
         return false;
     gl_set_pipe_frame(ctx, &frame);
-    gl_watch_drawable(ctx, frame.flipped ? ctx->framebuffer.draw_drawable : NULL);
+    gl_watch_drawable(ctx, frame.is_window ? ctx->framebuffer.draw_drawable : NULL);
     ctx->target.samples = frame.samples;
     ctx->target.stencil_bits = frame.stencil.image ? 8 : 0;
     ctx->target.color_count = frame.color_count;

@@ -3,6 +3,7 @@
 
 #include "gl/framebuffer/drawable.h"
 #include "gl/texture/texture.h"
+#include "gl/object_calls.h"
 
 static void
 set_attachment(struct gl_context *ctx, struct gl_attachment *attachment, struct gl_attachment value)
@@ -24,7 +25,7 @@ destroy_framebuffer(struct gl_context *ctx, struct gl_object *object)
         set_attachment(ctx, &((struct gl_framebuffer *)object)->attachments[point], (struct gl_attachment){ 0 });
 }
 
-static struct gl_framebuffer *
+static void *
 create_framebuffer(struct gl_context *ctx, GLuint name)
 {
     struct gl_framebuffer *framebuffer = gl_object_create(ctx, sizeof *framebuffer, name, destroy_framebuffer);
@@ -74,6 +75,24 @@ gl_bound_framebuffer(struct gl_context *ctx, GLenum target)
     return NULL;
 }
 
+struct gl_framebuffer *
+gl_named_framebuffer(struct gl_context *ctx, GLuint name)
+{
+    return name ? gl_find_named(ctx, &ctx->framebuffer.names, name, "framebuffer") : ctx->framebuffer.window;
+}
+
+struct gl_framebuffer *
+gl_framebuffer_for_binding(struct gl_context *ctx, GLuint name)
+{
+    return name ? gl_find_or_create(ctx, &ctx->framebuffer.names, name, create_framebuffer) : ctx->framebuffer.window;
+}
+
+void
+gl_CreateFramebuffers(struct gl_context *ctx, GLsizei count, GLuint *names)
+{
+    gl_create_objects(ctx, &ctx->framebuffer.names, count, names, create_framebuffer);
+}
+
 void
 gl_GenFramebuffers(struct gl_context *ctx, GLsizei count, GLuint *names)
 {
@@ -90,15 +109,10 @@ void
 gl_BindFramebuffer(struct gl_context *ctx, GLenum target, GLuint name)
 {
     struct gl_framebuffer_state *state = &ctx->framebuffer;
-    struct gl_framebuffer *framebuffer = name ? gl_lookup(&state->names, name) : state->window;
+    struct gl_framebuffer *framebuffer =
+        gl_bound_framebuffer(ctx, target) ? gl_framebuffer_for_binding(ctx, name) : NULL;
 
-    if (!gl_bound_framebuffer(ctx, target))
-        return;
-    if (!framebuffer && ctx->api == GL_API_CORE && !gl_name_in_use(&state->names, name)) {
-        gl_error(ctx, GL_INVALID_OPERATION, "%u is not from glGenFramebuffers", name);
-        return;
-    }
-    if (!framebuffer && !(framebuffer = gl_insert(ctx, &state->names, create_framebuffer(ctx, name))))
+    if (!framebuffer)
         return;
     if (target != GL_DRAW_FRAMEBUFFER)
         gl_reference(ctx, &state->read, framebuffer);
@@ -168,13 +182,11 @@ attach(struct gl_context *ctx, struct gl_framebuffer *framebuffer, GLenum attach
 }
 
 void
-gl_FramebufferRenderbuffer(struct gl_context *ctx, GLenum target, GLenum attachment, GLenum kind, GLuint name)
+gl_do_FramebufferRenderbuffer(struct gl_context *ctx, struct gl_framebuffer *framebuffer, GLenum attachment,
+                              GLenum kind, GLuint name)
 {
-    struct gl_framebuffer *framebuffer = gl_bound_framebuffer(ctx, target);
     struct gl_renderbuffer *renderbuffer = gl_lookup(&ctx->shared->renderbuffers, name);
 
-    if (!framebuffer)
-        return;
     if (kind != GL_RENDERBUFFER)
         gl_bad_enum(ctx, "renderbuffer target", kind);
     else if (name && !renderbuffer)
@@ -186,7 +198,8 @@ gl_FramebufferRenderbuffer(struct gl_context *ctx, GLenum target, GLenum attachm
 /* Sets of enum sampler_target. */
 enum {
     FLAT_TARGETS = BIT(SAMPLER_2D) | BIT(SAMPLER_CUBE) | BIT(SAMPLER_RECT) | BIT(SAMPLER_2D_MS),
-    LAYERED_TARGETS = BIT(SAMPLER_3D) | BIT(SAMPLER_1D_ARRAY) | BIT(SAMPLER_2D_ARRAY) | BIT(SAMPLER_2D_MS_ARRAY),
+    LAYERED_TARGETS = BIT(SAMPLER_3D) | BIT(SAMPLER_1D_ARRAY) | BIT(SAMPLER_2D_ARRAY) | BIT(SAMPLER_2D_MS_ARRAY) |
+                      BIT(SAMPLER_CUBE_ARRAY),
 };
 
 static bool
@@ -196,23 +209,24 @@ check_texture_image(struct gl_context *ctx, const struct gl_attachment *value, u
 
     if (!(targets & BIT(target)))
         return gl_error(ctx, GL_INVALID_OPERATION, "a %s cannot be attached so", gl_enum_name(gl_targets[target].name));
-    if (value->level < 0 || value->level >= gl_targets[target].levels)
+    if (value->level < 0 || value->level >= (GLint)(value->texture->immutable_levels && gl_has_es(ctx, 31)
+                                                        ? value->texture->immutable_levels
+                                                        : gl_targets[target].levels))
         return gl_error(ctx, GL_INVALID_VALUE, "there can be no level %d", value->level);
-    if (value->layer < 0 || value->layer >= (target == SAMPLER_3D ? GL_3D_SIZE_LIMIT : GL_LAYER_LIMIT))
+    if (value->layer < 0 || value->layer >= (target == SAMPLER_CUBE ? 6
+                                             : target == SAMPLER_3D ? GL_3D_SIZE_LIMIT
+                                                                    : GL_LAYER_LIMIT))
         return gl_error(ctx, GL_INVALID_VALUE, "there can be no layer %d", value->layer);
     return true;
 }
 
 /* `image_target` is NULL for the calls that have no such argument. */
 static void
-attach_texture(struct gl_context *ctx, GLenum target, GLenum attachment, const GLenum *image_target, GLuint name,
-               struct gl_attachment value, unsigned targets)
+attach_texture(struct gl_context *ctx, struct gl_framebuffer *framebuffer, GLenum attachment,
+               const GLenum *image_target, GLuint name, struct gl_attachment value, unsigned targets)
 {
-    struct gl_framebuffer *framebuffer = gl_bound_framebuffer(ctx, target);
     struct gl_target_use use = { 0 };
 
-    if (!framebuffer)
-        return;
     value.texture = gl_lookup(&ctx->shared->textures, name);
     if (!name) {
         attach(ctx, framebuffer, attachment, (struct gl_attachment){ 0 });
@@ -224,46 +238,49 @@ attach_texture(struct gl_context *ctx, GLenum target, GLenum attachment, const G
         gl_error(ctx, GL_INVALID_OPERATION, "texture %u has no image %s", name, gl_enum_name(*image_target));
     } else if (check_texture_image(ctx, &value, targets)) {
         value.face = (GLint)use.face;
+        if (value.texture->target == SAMPLER_CUBE && !image_target)
+            SWAP(value.face, value.layer);
         value.layered = value.layered && (LAYERED_TARGETS | BIT(SAMPLER_CUBE)) & BIT(value.texture->target);
         attach(ctx, framebuffer, attachment, value);
     }
 }
 
 void
-gl_FramebufferTexture1D(struct gl_context *ctx, GLenum target, GLenum attachment, GLenum image_target, GLuint name,
-                        GLint level)
+gl_do_FramebufferTexture1D(struct gl_context *ctx, struct gl_framebuffer *framebuffer, GLenum attachment,
+                           GLenum image_target, GLuint name, GLint level)
 {
-    attach_texture(ctx, target, attachment, &image_target, name, (struct gl_attachment){ .level = level },
+    attach_texture(ctx, framebuffer, attachment, &image_target, name, (struct gl_attachment){ .level = level },
                    BIT(SAMPLER_1D));
 }
 
 void
-gl_FramebufferTexture2D(struct gl_context *ctx, GLenum target, GLenum attachment, GLenum image_target, GLuint name,
-                        GLint level)
+gl_do_FramebufferTexture2D(struct gl_context *ctx, struct gl_framebuffer *framebuffer, GLenum attachment,
+                           GLenum image_target, GLuint name, GLint level)
 {
-    attach_texture(ctx, target, attachment, &image_target, name, (struct gl_attachment){ .level = level },
+    attach_texture(ctx, framebuffer, attachment, &image_target, name, (struct gl_attachment){ .level = level },
                    FLAT_TARGETS);
 }
 
 void
-gl_FramebufferTexture3D(struct gl_context *ctx, GLenum target, GLenum attachment, GLenum image_target, GLuint name,
-                        GLint level, GLint layer)
+gl_do_FramebufferTexture3D(struct gl_context *ctx, struct gl_framebuffer *framebuffer, GLenum attachment,
+                           GLenum image_target, GLuint name, GLint level, GLint layer)
 {
-    attach_texture(ctx, target, attachment, &image_target, name,
+    attach_texture(ctx, framebuffer, attachment, &image_target, name,
                    (struct gl_attachment){ .level = level, .layer = layer }, BIT(SAMPLER_3D));
 }
 
 void
-gl_FramebufferTextureLayer(struct gl_context *ctx, GLenum target, GLenum attachment, GLuint name, GLint level,
-                           GLint layer)
+gl_do_FramebufferTextureLayer(struct gl_context *ctx, struct gl_framebuffer *framebuffer, GLenum attachment,
+                              GLuint name, GLint level, GLint layer)
 {
-    attach_texture(ctx, target, attachment, NULL, name, (struct gl_attachment){ .level = level, .layer = layer },
-                   LAYERED_TARGETS);
+    attach_texture(ctx, framebuffer, attachment, NULL, name, (struct gl_attachment){ .level = level, .layer = layer },
+                   LAYERED_TARGETS | (ctx->api == GL_API_ES ? 0 : BIT(SAMPLER_CUBE)));
 }
 
 void
-gl_FramebufferTexture(struct gl_context *ctx, GLenum target, GLenum attachment, GLuint name, GLint level)
+gl_do_FramebufferTexture(struct gl_context *ctx, struct gl_framebuffer *framebuffer, GLenum attachment, GLuint name,
+                         GLint level)
 {
-    attach_texture(ctx, target, attachment, NULL, name, (struct gl_attachment){ .level = level, .layered = true },
+    attach_texture(ctx, framebuffer, attachment, NULL, name, (struct gl_attachment){ .level = level, .layered = true },
                    BIT(SAMPLER_1D) | FLAT_TARGETS | LAYERED_TARGETS);
 }

@@ -18,6 +18,7 @@ struct gl_frame {
     GLsizei width, height;
     unsigned samples, layers; /* 0 unless multisampled, or layered */
     bool flipped;             /* row 0 of its images is the top one */
+    bool is_window;
     unsigned color_count;
     struct gl_surface colors[MAX_DRAW_BUFFERS]; /* the draw buffers, or the read buffer alone */
     struct gl_surface depth, stencil;
@@ -28,8 +29,14 @@ enum gl_frame_use { GL_FOR_DRAWING, GL_FOR_READING };
 /* Describes the bound draw or read framebuffer and gives its status. Only a complete one has images. */
 GLenum gl_inspect_frame(struct gl_context *ctx, enum gl_frame_use use, struct gl_frame *frame);
 
-/* The same, but false after raising GL_INVALID_FRAMEBUFFER_OPERATION. */
+/* The same for any framebuffer. */
+GLenum gl_inspect_framebuffer(struct gl_context *ctx, const struct gl_framebuffer *framebuffer, enum gl_frame_use use,
+                              struct gl_frame *frame);
+
+/* As these, but false after raising GL_INVALID_FRAMEBUFFER_OPERATION. */
 bool gl_get_frame(struct gl_context *ctx, enum gl_frame_use use, struct gl_frame *frame);
+bool gl_get_frame_of(struct gl_context *ctx, const struct gl_framebuffer *framebuffer, enum gl_frame_use use,
+                     struct gl_frame *frame);
 
 /* The surface of a read frame that holds `aspects`; for depth and stencil together, the depth's. NULL after raising
  * GL_INVALID_OPERATION, if one is missing or the frame is a multisampled framebuffer object. */
@@ -95,8 +102,36 @@ void gl_flush_front_buffer(struct gl_context *ctx);
 
 /* --- Within this folder --- */
 
-/* NULL after raising GL_INVALID_ENUM. */
+/* The finders of binding/object_calls.txt. Each gives NULL after raising an error. */
 struct gl_framebuffer *gl_bound_framebuffer(struct gl_context *ctx, GLenum target);
+struct gl_framebuffer *gl_named_framebuffer(struct gl_context *ctx, GLuint name);
+struct gl_renderbuffer *gl_bound_renderbuffer(struct gl_context *ctx, GLenum target);
+struct gl_renderbuffer *gl_named_renderbuffer(struct gl_context *ctx, GLuint name);
+
+/* These make the object of a name that has none yet, as glBind* does. */
+struct gl_framebuffer *gl_framebuffer_for_binding(struct gl_context *ctx, GLuint name);
+struct gl_renderbuffer *gl_renderbuffer_for_binding(struct gl_context *ctx, GLuint name);
+
+static inline struct gl_framebuffer *
+gl_draw_framebuffer(struct gl_context *ctx)
+{
+    return ctx->framebuffer.draw;
+}
+
+static inline struct gl_framebuffer *
+gl_read_framebuffer(struct gl_context *ctx)
+{
+    return ctx->framebuffer.read;
+}
+
+/* The format for a renderbuffer; NULL, with no error, if it cannot have it. */
+const struct gl_format *gl_renderbuffer_format(const struct gl_context *ctx, GLenum name);
+
+/* The most samples that the context allows a format. */
+unsigned gl_renderbuffer_sample_limit(const struct gl_context *ctx, const struct gl_format *format);
+
+/* For the names that both glGet and glGetFramebufferParameteriv take. False after raising an error. */
+bool gl_framebuffer_value(struct gl_context *ctx, const struct gl_framebuffer *framebuffer, GLenum pname, GLint *value);
 
 struct gl_surface gl_attached_surface(const struct gl_attachment *attachment);
 

@@ -3,6 +3,7 @@
 #include "gl/framebuffer/framebuffer.h"
 #include "gl/state/table.h"
 #include "gl/texture/texture.h"
+#include "gl/object_calls.h"
 
 GLint
 gl_image_bits(const struct gl_image *image, unsigned component)
@@ -40,7 +41,7 @@ query_texture(const struct gl_context *ctx, const struct gl_attachment *attachme
         *value = is_face ? GL_TEXTURE_CUBE_MAP_POSITIVE_X + attachment->face : 0;
     else if (pname == GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LAYER)
         *value = attachment->layer;
-    else if (pname == GL_FRAMEBUFFER_ATTACHMENT_LAYERED && ctx->api != GL_API_ES)
+    else if (pname == GL_FRAMEBUFFER_ATTACHMENT_LAYERED && gl_has_es(ctx, 31))
         *value = attachment->layered;
     else
         return false;
@@ -105,16 +106,24 @@ query_object(struct gl_context *ctx, const struct gl_framebuffer *framebuffer, G
 }
 
 void
+gl_do_GetNamedFramebufferAttachmentParameteriv(struct gl_context *ctx, struct gl_framebuffer *framebuffer, GLenum name,
+                                               GLenum pname, GLint *value)
+{
+    if (framebuffer == ctx->framebuffer.window)
+        query_window(ctx, ctx->framebuffer.draw_drawable, name, pname, value);
+    else
+        query_object(ctx, framebuffer, name, pname, value);
+}
+
+void
 gl_GetFramebufferAttachmentParameteriv(struct gl_context *ctx, GLenum target, GLenum name, GLenum pname, GLint *value)
 {
-    const struct gl_framebuffer_state *state = &ctx->framebuffer;
-    const struct gl_framebuffer *framebuffer = gl_bound_framebuffer(ctx, target);
+    struct gl_framebuffer *framebuffer = gl_bound_framebuffer(ctx, target);
 
-    if (framebuffer == state->window)
-        query_window(ctx, target == GL_READ_FRAMEBUFFER ? state->read_drawable : state->draw_drawable, name, pname,
-                     value);
+    if (framebuffer == ctx->framebuffer.window && target == GL_READ_FRAMEBUFFER)
+        query_window(ctx, ctx->framebuffer.read_drawable, name, pname, value);
     else if (framebuffer)
-        query_object(ctx, framebuffer, name, pname, value);
+        gl_do_GetNamedFramebufferAttachmentParameteriv(ctx, framebuffer, name, pname, value);
 }
 
 void
@@ -135,12 +144,12 @@ gl_GetMultisamplefv(struct gl_context *ctx, GLenum pname, GLuint index, GLfloat 
 
 /* The first draw buffer or, when there is none, the first attached colour image. */
 static const struct gl_image *
-first_color(const struct gl_context *ctx, const struct gl_frame *frame)
+first_color(const struct gl_framebuffer *framebuffer, const struct gl_frame *frame)
 {
     const struct gl_image *image = frame->colors[0].image;
 
     for (unsigned point = 0; !image && point < GL_POINT_DEPTH; point++)
-        image = gl_attached_surface(&ctx->framebuffer.draw->attachments[point]).image;
+        image = gl_attached_surface(&framebuffer->attachments[point]).image;
     return image && image->format ? image : NULL;
 }
 
@@ -156,22 +165,24 @@ has_integer_attachment(const struct gl_framebuffer *framebuffer)
 }
 
 static GLint
-draw_frame_value(struct gl_context *ctx, GLenum pname)
+draw_frame_value(struct gl_context *ctx, const struct gl_framebuffer *framebuffer, GLenum pname)
 {
     struct gl_frame frame;
 
-    gl_inspect_frame(ctx, GL_FOR_DRAWING, &frame);
+    gl_inspect_framebuffer(ctx, framebuffer, GL_FOR_DRAWING, &frame);
 
-    const struct gl_visual *visual = frame.flipped ? &ctx->framebuffer.draw_drawable->visual : &(struct gl_visual){ 0 };
-    const struct gl_image *color = first_color(ctx, &frame);
+    const struct gl_visual *visual =
+        frame.is_window ? &ctx->framebuffer.draw_drawable->visual : &(struct gl_visual){ 0 };
+    const struct gl_image *color = first_color(framebuffer, &frame);
     switch (pname) {
     case GL_SAMPLES: return (GLint)frame.samples;
     case GL_SAMPLE_BUFFERS: return frame.samples > 0;
     case GL_DEPTH_BITS: return gl_image_bits(frame.depth.image, 4);
     case GL_STENCIL_BITS: return gl_image_bits(frame.stencil.image, 5);
+    case GL_STEREO: return false;
     case GL_DOUBLEBUFFER: return visual->double_buffered;
     case GL_RGBA_FLOAT_MODE_ARB: return !gl_frame_is_fixed_point(&frame);
-    case GL_RGBA_INTEGER_MODE_EXT: return has_integer_attachment(ctx->framebuffer.draw);
+    case GL_RGBA_INTEGER_MODE_EXT: return has_integer_attachment(framebuffer);
     case GL_FRAMEBUFFER_SRGB_CAPABLE_EXT: return color && format_desc(color->storage)->srgb;
     case GL_ACCUM_RED_BITS ... GL_ACCUM_ALPHA_BITS: return visual->has_accum ? 16 : 0;
     default: return gl_image_bits(color, pname - GL_RED_BITS);
@@ -181,7 +192,7 @@ draw_frame_value(struct gl_context *ctx, GLenum pname)
 static void
 get_draw_frame(struct gl_context *ctx, GLenum pname, GLuint index, struct gl_value *value)
 {
-    value->i[0] = draw_frame_value(ctx, pname);
+    value->i[0] = draw_frame_value(ctx, ctx->framebuffer.draw, pname);
 }
 
 static void
@@ -208,19 +219,28 @@ get_selection(struct gl_context *ctx, GLenum pname, GLuint index, struct gl_valu
                                                   : ctx->framebuffer.draw->draw_buffers[slot]);
 }
 
-static void
-get_read_format(struct gl_context *ctx, GLenum pname, GLuint index, struct gl_value *value)
+bool
+gl_framebuffer_value(struct gl_context *ctx, const struct gl_framebuffer *framebuffer, GLenum pname, GLint *value)
 {
     struct gl_frame frame;
     GLenum format, type;
 
-    gl_inspect_frame(ctx, GL_FOR_READING, &frame);
-    if (!frame.colors[0].image) {
-        value->count = gl_error(ctx, GL_INVALID_OPERATION, "there is no colour buffer to read");
-        return;
+    if (pname != GL_IMPLEMENTATION_COLOR_READ_FORMAT && pname != GL_IMPLEMENTATION_COLOR_READ_TYPE) {
+        *value = draw_frame_value(ctx, framebuffer, pname);
+        return true;
     }
+    gl_inspect_framebuffer(ctx, framebuffer, GL_FOR_READING, &frame);
+    if (!frame.colors[0].image)
+        return gl_error(ctx, GL_INVALID_OPERATION, "there is no colour buffer to read");
     gl_preferred_read_format(ctx, frame.colors[0].image, &format, &type);
-    value->i[0] = (GLint)(pname == GL_IMPLEMENTATION_COLOR_READ_FORMAT ? format : type);
+    *value = (GLint)(pname == GL_IMPLEMENTATION_COLOR_READ_FORMAT ? format : type);
+    return true;
+}
+
+static void
+get_read_format(struct gl_context *ctx, GLenum pname, GLuint index, struct gl_value *value)
+{
+    value->count = gl_framebuffer_value(ctx, ctx->framebuffer.read, pname, value->i);
 }
 
 static void
@@ -244,7 +264,7 @@ const struct gl_state_row gl_framebuffer_rows[] = {
     GL_ROW_OBJECT(GL_DRAW_FRAMEBUFFER_BINDING, GL_API_ALL, framebuffer.draw),
     GL_ROW_OBJECT(GL_READ_FRAMEBUFFER_BINDING, GL_API_ALL, framebuffer.read),
     GL_ROW_OBJECT(GL_RENDERBUFFER_BINDING, GL_API_ALL, framebuffer.renderbuffer),
-    GL_ROW_SWITCH(GL_FRAMEBUFFER_SRGB, GL_API_DESKTOP, framebuffer.srgb, GL_DIRTY_FRAMEBUFFER),
+    GL_ROW_SWITCH(GL_FRAMEBUFFER_SRGB, GL_API_ALL, framebuffer.srgb, GL_DIRTY_FRAMEBUFFER),
     GL_ROW_FUNCTION(GL_COLOR_CLEAR_VALUE, GL_API_ALL, COLOR, 4, get_clear_color),
     GL_ROW_COLOR(GL_DEPTH_CLEAR_VALUE, GL_API_ALL, framebuffer.clear.depth),
     GL_ROW_COLOR(GL_ACCUM_CLEAR_VALUE, GL_API_COMPAT, framebuffer.clear.accum),
@@ -287,9 +307,13 @@ const struct gl_state_row gl_framebuffer_rows[] = {
     GL_ROW_CONSTANT(GL_MAX_DRAW_BUFFERS, GL_API_ALL, MAX_DRAW_BUFFERS),
     GL_ROW_CONSTANT(GL_MAX_COLOR_ATTACHMENTS, GL_API_ALL, MAX_DRAW_BUFFERS),
     GL_ROW_CONSTANT(GL_MAX_RENDERBUFFER_SIZE, GL_API_ALL, GL_SIZE_LIMIT),
+    GL_ROW_CONSTANT(GL_MAX_FRAMEBUFFER_WIDTH, GL_API_ALL, GL_SIZE_LIMIT),
+    GL_ROW_CONSTANT(GL_MAX_FRAMEBUFFER_HEIGHT, GL_API_ALL, GL_SIZE_LIMIT),
+    GL_ROW_CONSTANT(GL_MAX_FRAMEBUFFER_LAYERS, GL_API_ALL, GL_LAYER_LIMIT),
+    GL_ROW_CONSTANT(GL_MAX_FRAMEBUFFER_SAMPLES, GL_API_ALL, GL_SAMPLE_LIMIT),
     GL_ROW_CONSTANT(GL_MAX_SAMPLES, GL_API_ALL, GL_SAMPLE_LIMIT),
-    GL_ROW_CONSTANT(GL_MAX_COLOR_TEXTURE_SAMPLES, GL_API_DESKTOP, GL_SAMPLE_LIMIT),
-    GL_ROW_CONSTANT(GL_MAX_DEPTH_TEXTURE_SAMPLES, GL_API_DESKTOP, GL_SAMPLE_LIMIT),
-    GL_ROW_CONSTANT(GL_MAX_INTEGER_SAMPLES, GL_API_DESKTOP, GL_SAMPLE_LIMIT),
+    GL_ROW_CONSTANT(GL_MAX_COLOR_TEXTURE_SAMPLES, GL_API_ALL, GL_SAMPLE_LIMIT),
+    GL_ROW_CONSTANT(GL_MAX_DEPTH_TEXTURE_SAMPLES, GL_API_ALL, GL_SAMPLE_LIMIT),
+    GL_ROW_CONSTANT(GL_MAX_INTEGER_SAMPLES, GL_API_ALL, GL_SAMPLE_LIMIT),
     { 0 },
 };

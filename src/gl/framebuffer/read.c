@@ -8,7 +8,7 @@ gl_source_surface(struct gl_context *ctx, const struct gl_frame *frame, unsigned
                                        : aspects & IVY_ASPECT_DEPTH ? &frame->depth
                                                                     : &frame->stencil;
 
-    if (frame->samples && !frame->flipped)
+    if (frame->samples && !frame->is_window)
         gl_error(ctx, GL_INVALID_OPERATION, "the read framebuffer is multisampled");
     else if (!surface->image || (aspects & IVY_ASPECT_STENCIL && !frame->stencil.image))
         gl_error(ctx, GL_INVALID_OPERATION, "the read framebuffer has no such buffer");
@@ -60,6 +60,19 @@ gl_preferred_read_format(const struct gl_context *ctx, const struct gl_image *im
         general_read_format(image, format, type);
 }
 
+/* NV_read_depth, NV_read_stencil and NV_read_depth_stencil. */
+static bool
+es_can_read_depth_stencil(const struct gl_image *image, GLenum format, GLenum type)
+{
+    bool floats = format_desc(image->storage)->depth_bits == 32;
+
+    if (format == GL_STENCIL_INDEX)
+        return type == GL_UNSIGNED_BYTE;
+    if (floats)
+        return type == GL_FLOAT || type == GL_FLOAT_32_UNSIGNED_INT_24_8_REV;
+    return type == GL_UNSIGNED_SHORT || type == GL_UNSIGNED_INT || type == GL_UNSIGNED_INT_24_8;
+}
+
 static bool
 es_can_read(const struct gl_context *ctx, const struct gl_image *image, GLenum format, GLenum type)
 {
@@ -68,7 +81,7 @@ es_can_read(const struct gl_context *ctx, const struct gl_image *image, GLenum f
     general_read_format(image, &general_format, &general_type);
     gl_preferred_read_format(ctx, image, &preferred_format, &preferred_type);
     if (!gl_format_is_color(image->format))
-        return false;
+        return es_can_read_depth_stencil(image, format, type);
     if ((format == general_format && type == general_type) || (format == preferred_format && type == preferred_type))
         return true;
     if (format == GL_BGRA && general_type == GL_UNSIGNED_BYTE)

@@ -1,5 +1,6 @@
-/* Renderbuffer objects, and which sample counts a format allows. */
+/* Renderbuffer objects. */
 #include "gl/framebuffer/framebuffer.h"
+#include "gl/object_calls.h"
 
 static void
 destroy_renderbuffer(struct gl_context *ctx, struct gl_object *object)
@@ -19,26 +20,40 @@ gl_IsRenderbuffer(struct gl_context *ctx, GLuint name)
     return gl_lookup(&ctx->shared->renderbuffers, name) != NULL;
 }
 
+static void *
+create_renderbuffer(struct gl_context *ctx, GLuint name)
+{
+    return gl_object_create(ctx, sizeof(struct gl_renderbuffer), name, destroy_renderbuffer);
+}
+
+void
+gl_CreateRenderbuffers(struct gl_context *ctx, GLsizei count, GLuint *names)
+{
+    gl_create_objects(ctx, &ctx->shared->renderbuffers, count, names, create_renderbuffer);
+}
+
+struct gl_renderbuffer *
+gl_named_renderbuffer(struct gl_context *ctx, GLuint name)
+{
+    return gl_find_named(ctx, &ctx->shared->renderbuffers, name, "renderbuffer");
+}
+
+struct gl_renderbuffer *
+gl_renderbuffer_for_binding(struct gl_context *ctx, GLuint name)
+{
+    return name ? gl_find_or_create(ctx, &ctx->shared->renderbuffers, name, create_renderbuffer)
+                : gl_named_renderbuffer(ctx, name);
+}
+
 void
 gl_BindRenderbuffer(struct gl_context *ctx, GLenum target, GLuint name)
 {
-    struct gl_names *names = &ctx->shared->renderbuffers;
-    struct gl_renderbuffer *renderbuffer = gl_lookup(names, name);
+    struct gl_renderbuffer *renderbuffer = NULL;
 
-    if (target != GL_RENDERBUFFER) {
+    if (target != GL_RENDERBUFFER)
         gl_bad_enum(ctx, "target", target);
-        return;
-    }
-    if (name && !renderbuffer) {
-        if (ctx->api == GL_API_CORE && !gl_name_in_use(names, name))
-            gl_error(ctx, GL_INVALID_OPERATION, "%u is not from glGenRenderbuffers", name);
-        else
-            renderbuffer =
-                gl_insert(ctx, names, gl_object_create(ctx, sizeof *renderbuffer, name, destroy_renderbuffer));
-        if (!renderbuffer)
-            return;
-    }
-    gl_reference(ctx, &ctx->framebuffer.renderbuffer, renderbuffer);
+    else if (!name || (renderbuffer = gl_renderbuffer_for_binding(ctx, name)))
+        gl_reference(ctx, &ctx->framebuffer.renderbuffer, renderbuffer);
 }
 
 static void
@@ -55,20 +70,20 @@ gl_DeleteRenderbuffers(struct gl_context *ctx, GLsizei count, const GLuint *name
     gl_delete_names(ctx, &ctx->shared->renderbuffers, count, names, unbind_renderbuffer);
 }
 
-static struct gl_image *
-bound_image(struct gl_context *ctx, GLenum target)
+struct gl_renderbuffer *
+gl_bound_renderbuffer(struct gl_context *ctx, GLenum target)
 {
     if (target != GL_RENDERBUFFER)
         gl_bad_enum(ctx, "target", target);
     else if (!ctx->framebuffer.renderbuffer)
         gl_error(ctx, GL_INVALID_OPERATION, "no renderbuffer is bound");
     else
-        return &ctx->framebuffer.renderbuffer->image;
+        return ctx->framebuffer.renderbuffer;
     return NULL;
 }
 
-static const struct gl_format *
-renderable_format(struct gl_context *ctx, GLenum name)
+const struct gl_format *
+gl_renderbuffer_format(const struct gl_context *ctx, GLenum name)
 {
     const struct gl_format *format = gl_find_format(ctx->api, name);
     unsigned refused = ctx->api == GL_API_ES && name != GL_BGRA_EXT ? GL_FORMAT_UNSIZED : GL_FORMAT_GENERIC;
@@ -77,15 +92,14 @@ renderable_format(struct gl_context *ctx, GLenum name)
     if (format && name > 4 && !(format->flags & refused) &&
         (gl_format_is_renderable(ctx, format) || (name == GL_RGB9_E5 && ctx->api != GL_API_ES)))
         return format;
-    gl_bad_enum(ctx, "internal format", name);
     return NULL;
 }
 
 /* OpenGL ES 3.0 has no multisampled integers. */
-static unsigned
-sample_limit(const struct gl_context *ctx, const struct gl_format *format)
+unsigned
+gl_renderbuffer_sample_limit(const struct gl_context *ctx, const struct gl_format *format)
 {
-    if (ctx->api == GL_API_ES && gl_format_is_color(format) && format_is_integer(format->ideal))
+    if (!gl_has_es(ctx, 31) && gl_format_is_color(format) && format_is_integer(format->ideal))
         return 0;
     return gl_sample_limit(ctx->screen, format);
 }
@@ -124,16 +138,18 @@ define_image(struct gl_context *ctx, struct gl_image *image, const struct gl_for
 }
 
 void
-gl_RenderbufferStorageMultisample(struct gl_context *ctx, GLenum target, GLsizei samples, GLenum internal_format,
-                                  GLsizei width, GLsizei height)
+gl_do_RenderbufferStorageMultisample(struct gl_context *ctx, struct gl_renderbuffer *renderbuffer, GLsizei samples,
+                                     GLenum internal_format, GLsizei width, GLsizei height)
 {
-    struct gl_image *image = bound_image(ctx, target);
-    const struct gl_format *format = image ? renderable_format(ctx, internal_format) : NULL;
+    struct gl_image *image = &renderbuffer->image;
+    const struct gl_format *format = gl_renderbuffer_format(ctx, internal_format);
 
-    if (!format)
+    if (!format) {
+        gl_bad_enum(ctx, "internal format", internal_format);
         return;
+    }
 
-    unsigned limit = sample_limit(ctx, format);
+    unsigned limit = gl_renderbuffer_sample_limit(ctx, format);
     if (width < 0 || height < 0 || MAX(width, height) > GL_SIZE_LIMIT || samples < 0)
         gl_error(ctx, GL_INVALID_VALUE, "%d x %d with %d samples is out of range", width, height, samples);
     else if (samples > (limit || ctx->api == GL_API_ES ? limit : GL_SAMPLE_LIMIT))
@@ -143,19 +159,19 @@ gl_RenderbufferStorageMultisample(struct gl_context *ctx, GLenum target, GLsizei
 }
 
 void
-gl_RenderbufferStorage(struct gl_context *ctx, GLenum target, GLenum internal_format, GLsizei width, GLsizei height)
+gl_do_RenderbufferStorage(struct gl_context *ctx, struct gl_renderbuffer *renderbuffer, GLenum internal_format,
+                          GLsizei width, GLsizei height)
 {
-    gl_RenderbufferStorageMultisample(ctx, target, 0, internal_format, width, height);
+    gl_do_RenderbufferStorageMultisample(ctx, renderbuffer, 0, internal_format, width, height);
 }
 
 void
-gl_EGLImageTargetRenderbufferStorageOES(struct gl_context *ctx, GLenum target, GLeglImageOES handle)
+gl_do_EGLImageTargetRenderbufferStorageOES(struct gl_context *ctx, struct gl_renderbuffer *renderbuffer,
+                                           GLeglImageOES handle)
 {
-    struct gl_image *image = bound_image(ctx, target);
+    struct gl_image *image = &renderbuffer->image;
     struct gl_egl_image source = { 0 };
 
-    if (!image)
-        return;
     if (!ctx->framebuffer.find_egl_image || !ctx->framebuffer.find_egl_image(ctx, handle, &source))
         gl_error(ctx, GL_INVALID_VALUE, "that is not an EGLImage");
     else if (source.external_only || !gl_image_wrap(image, source.resource, source.format, source.level, source.layer))
@@ -165,13 +181,12 @@ gl_EGLImageTargetRenderbufferStorageOES(struct gl_context *ctx, GLenum target, G
 }
 
 void
-gl_GetRenderbufferParameteriv(struct gl_context *ctx, GLenum target, GLenum pname, GLint *value)
+gl_do_GetRenderbufferParameteriv(struct gl_context *ctx, struct gl_renderbuffer *renderbuffer, GLenum pname,
+                                 GLint *value)
 {
-    const struct gl_image *image = bound_image(ctx, target);
+    const struct gl_image *image = &renderbuffer->image;
     GLenum unset_format = ctx->api == GL_API_ES ? GL_RGBA4 : GL_RGBA;
 
-    if (!image)
-        return;
     if (pname >= GL_RENDERBUFFER_RED_SIZE && pname <= GL_RENDERBUFFER_STENCIL_SIZE)
         *value = gl_image_bits(image, pname - GL_RENDERBUFFER_RED_SIZE);
     else if (pname == GL_RENDERBUFFER_WIDTH)
@@ -184,33 +199,4 @@ gl_GetRenderbufferParameteriv(struct gl_context *ctx, GLenum target, GLenum pnam
         *value = (GLint)(image->format ? image->internal_format : unset_format);
     else
         gl_bad_enum(ctx, "parameter", pname);
-}
-
-void
-gl_GetInternalformativ(struct gl_context *ctx, GLenum target, GLenum internal_format, GLenum pname, GLsizei room,
-                       GLint *values)
-{
-    bool is_texture = target == GL_TEXTURE_2D_MULTISAMPLE || target == GL_TEXTURE_2D_MULTISAMPLE_ARRAY;
-    if (target != GL_RENDERBUFFER && !(is_texture && ctx->api != GL_API_ES)) {
-        gl_bad_enum(ctx, "target", target);
-        return;
-    }
-
-    const struct gl_format *format = renderable_format(ctx, internal_format);
-    if (!format)
-        return;
-
-    GLint counts[GL_SAMPLE_LIMIT], length = 0;
-    for (unsigned count = sample_limit(ctx, format); count > 1; count /= 2) {
-        if (gl_choose_samples(ctx->screen, gl_choose_storage(ctx->screen, format), count) == count)
-            counts[length++] = (GLint)count;
-    }
-    if (pname != GL_SAMPLES && pname != GL_NUM_SAMPLE_COUNTS)
-        gl_bad_enum(ctx, "parameter", pname);
-    else if (room < 0)
-        gl_error(ctx, GL_INVALID_VALUE, "negative buffer size");
-    else if (room && pname == GL_SAMPLES)
-        memcpy(values, counts, MIN(room, length) * sizeof *values);
-    else if (room)
-        *values = length;
 }

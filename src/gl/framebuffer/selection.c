@@ -1,6 +1,7 @@
 /* Which colour buffers are drawn to and read from. */
 #include "gl/framebuffer/drawable.h"
 #include "gl/framebuffer/framebuffer.h"
+#include "gl/object_calls.h"
 
 enum { FRONT = BIT(GL_WINDOW_FRONT), BACK = BIT(GL_WINDOW_BACK) };
 
@@ -62,24 +63,24 @@ check_name(struct gl_context *ctx, const struct gl_framebuffer *framebuffer, GLe
 }
 
 static void
-set_draw_buffers(struct gl_context *ctx, GLsizei count, const GLenum *names)
+set_draw_buffers(struct gl_context *ctx, struct gl_framebuffer *framebuffer, GLsizei count, const GLenum *names)
 {
     for (GLsizei i = 0; i < MAX_DRAW_BUFFERS; i++)
-        ctx->framebuffer.draw->draw_buffers[i] = i < count ? names[i] : GL_NONE;
+        framebuffer->draw_buffers[i] = i < count ? names[i] : GL_NONE;
     ctx->dirty |= GL_DIRTY_FRAMEBUFFER;
 }
 
 void
-gl_DrawBuffer(struct gl_context *ctx, GLenum name)
+gl_do_DrawBuffer(struct gl_context *ctx, struct gl_framebuffer *framebuffer, GLenum name)
 {
-    if (check_name(ctx, ctx->framebuffer.draw, name))
-        set_draw_buffers(ctx, 1, &name);
+    if (check_name(ctx, framebuffer, name))
+        set_draw_buffers(ctx, framebuffer, 1, &name);
 }
 
 static bool
-check_draw_buffers(struct gl_context *ctx, GLsizei count, const GLenum *names)
+check_draw_buffers(struct gl_context *ctx, struct gl_framebuffer *framebuffer, GLsizei count, const GLenum *names)
 {
-    bool is_window = ctx->framebuffer.draw == ctx->framebuffer.window, is_es = ctx->api == GL_API_ES;
+    bool is_window = framebuffer == ctx->framebuffer.window, is_es = ctx->api == GL_API_ES;
 
     if (count < 0 || count > MAX_DRAW_BUFFERS)
         return gl_error(ctx, GL_INVALID_VALUE, "%d buffers are out of range", count);
@@ -89,9 +90,11 @@ check_draw_buffers(struct gl_context *ctx, GLsizei count, const GLenum *names)
         const struct window_name *window_name = find_window_name(ctx, names[i]);
         if (names[i] == GL_NONE)
             continue;
-        if (window_name && window_name->is_several && !is_es)
+        if (names[i] == GL_BACK && count > 1 && !is_es && ctx->version >= 45)
+            return gl_error(ctx, GL_INVALID_OPERATION, "GL_BACK must stand alone");
+        if (window_name && window_name->is_several && !is_es && !(names[i] == GL_BACK && ctx->version >= 45))
             return gl_bad_enum(ctx, "buffer", names[i]);
-        if (!check_name(ctx, ctx->framebuffer.draw, names[i]))
+        if (!check_name(ctx, framebuffer, names[i]))
             return false;
         if (is_es && !is_window && names[i] != GL_COLOR_ATTACHMENT0 + i)
             return gl_error(ctx, GL_INVALID_OPERATION, "%s is out of its place", gl_enum_name(names[i]));
@@ -104,15 +107,15 @@ check_draw_buffers(struct gl_context *ctx, GLsizei count, const GLenum *names)
 }
 
 void
-gl_DrawBuffers(struct gl_context *ctx, GLsizei count, const GLenum *names)
+gl_do_DrawBuffers(struct gl_context *ctx, struct gl_framebuffer *framebuffer, GLsizei count, const GLenum *names)
 {
-    if (check_draw_buffers(ctx, count, names))
-        set_draw_buffers(ctx, count, names);
+    if (check_draw_buffers(ctx, framebuffer, count, names))
+        set_draw_buffers(ctx, framebuffer, count, names);
 }
 
 void
-gl_ReadBuffer(struct gl_context *ctx, GLenum name)
+gl_do_ReadBuffer(struct gl_context *ctx, struct gl_framebuffer *framebuffer, GLenum name)
 {
-    if (check_name(ctx, ctx->framebuffer.read, name))
-        ctx->framebuffer.read->read_buffer = name;
+    if (check_name(ctx, framebuffer, name))
+        framebuffer->read_buffer = name;
 }

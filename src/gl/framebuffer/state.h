@@ -20,6 +20,10 @@ struct gl_framebuffer {
     struct gl_object object;
     struct gl_attachment attachments[GL_POINT_COUNT];
     GLenum draw_buffers[MAX_DRAW_BUFFERS], read_buffer; /* GL_DIRTY_FRAMEBUFFER */
+    struct {
+        GLint width, height, layers, samples, fixed_sample_locations;
+    } defaults;   /* for when nothing is attached */
+    GLint flip_y; /* MESA_framebuffer_flip_y */
 };
 
 /* Not clamped. */
@@ -48,7 +52,7 @@ struct gl_framebuffer_state {
     struct gl_renderbuffer *renderbuffer;
     struct gl_names names;
     struct gl_clear_values clear;
-    bool srgb; /* GL_DIRTY_FRAMEBUFFER; always on in ES */
+    bool srgb; /* GL_DIRTY_FRAMEBUFFER; at first on in ES */
     bool has_had_drawable;
     gl_egl_image_lookup find_egl_image; /* the loader sets it after making the context */
     struct gl_object *image_converter;  /* whatever that keeps between calls; released with the context */

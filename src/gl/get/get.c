@@ -98,7 +98,7 @@ fetch(struct gl_context *ctx, GLenum pname, struct gl_value *value)
 
     value->count = 0;
     if (row)
-        read_row(ctx, row, member, 0, value);
+        read_row(ctx, row, member, row->by_unit ? ctx->texture.active : 0, value);
     else
         gl_bad_enum(ctx, "pname", pname);
     return value;

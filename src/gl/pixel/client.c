@@ -35,10 +35,9 @@ row_bytes(const struct gl_pixels *pixels, uint64_t width)
 }
 
 static bool
-open_image(struct gl_context *ctx, struct gl_pixels *pixels, bool pack, unsigned dimensions, struct gl_extent extent,
-           const void *pointer, size_t room)
+open_image(struct gl_context *ctx, struct gl_pixels *pixels, bool pack, const struct gl_packing *modes,
+           unsigned dimensions, struct gl_extent extent, const void *pointer, size_t room)
 {
-    const struct gl_packing *modes = pack ? &ctx->pixel.pack : &ctx->pixel.unpack;
     GLint skip_images = dimensions == 3 ? modes->skip_images : 0;
     GLint rows = dimensions == 3 && modes->image_height ? modes->image_height : extent.height;
     uint64_t length = row_bytes(pixels, modes->row_length ? modes->row_length : extent.width);
@@ -66,14 +65,53 @@ bool
 gl_open_unpack(struct gl_context *ctx, struct gl_pixels *pixels, unsigned dimensions, struct gl_extent extent,
                const void *pointer)
 {
-    return open_image(ctx, pixels, false, dimensions, extent, pointer, SIZE_MAX);
+    return open_image(ctx, pixels, false, &ctx->pixel.unpack, dimensions, extent, pointer, SIZE_MAX);
 }
 
 bool
 gl_open_pack(struct gl_context *ctx, struct gl_pixels *pixels, unsigned dimensions, struct gl_extent extent,
              void *pointer, size_t room)
 {
-    return open_image(ctx, pixels, true, dimensions, extent, pointer, room);
+    return open_image(ctx, pixels, true, &ctx->pixel.pack, dimensions, extent, pointer, room);
+}
+
+/* OpenGL 4.6, section 8.7: the modes apply along each axis for which the application has described the blocks. */
+static struct gl_packing
+modes_in_blocks(const struct gl_packing *modes, const struct format_desc *desc, unsigned dimensions)
+{
+    struct gl_packing result = { .alignment = 1 };
+
+    if (modes->block_bytes && modes->block_width) {
+        result.row_length = (GLint)DIV_ROUND_UP((int64_t)modes->row_length, desc->block_width);
+        result.skip_pixels = modes->skip_pixels / desc->block_width;
+    }
+    if (modes->block_bytes && modes->block_height && dimensions > 1) {
+        result.image_height = (GLint)DIV_ROUND_UP((int64_t)modes->image_height, desc->block_height);
+        result.skip_rows = modes->skip_rows / desc->block_height;
+    }
+    result.skip_images = modes->block_bytes && modes->block_depth ? modes->skip_images : 0;
+    return result;
+}
+
+static bool
+skips_whole_blocks(GLint skip, GLint block)
+{
+    return !block || skip % block == 0;
+}
+
+bool
+gl_open_blocks(struct gl_context *ctx, struct gl_pixels *blocks, bool pack, unsigned dimensions, enum ivy_format format,
+               struct gl_extent extent, const void *pointer, size_t room)
+{
+    const struct gl_packing *modes = pack ? &ctx->pixel.pack : &ctx->pixel.unpack;
+    struct gl_packing scaled = modes_in_blocks(modes, format_desc(format), dimensions);
+
+    if (modes->block_bytes && (!skips_whole_blocks(modes->skip_pixels, modes->block_width) ||
+                               (dimensions > 1 && !skips_whole_blocks(modes->skip_rows, modes->block_height)) ||
+                               (dimensions > 2 && !skips_whole_blocks(modes->skip_images, modes->block_depth))))
+        return gl_error(ctx, GL_INVALID_OPERATION, "the storage modes skip part of a block");
+    gl_pixels_describe_storage(blocks, format);
+    return open_image(ctx, blocks, pack, &scaled, dimensions, gl_extent_in_blocks(format, extent), pointer, room);
 }
 
 bool
@@ -159,4 +197,12 @@ gl_copy_client_bytes(struct gl_context *ctx, size_t size, const void *pointer)
         memcpy(copy, from.data, size);
     gl_pixels_close(ctx, &from);
     return copy;
+}
+
+void
+gl_repeat_bytes(void *out, size_t size, const void *pattern, size_t pattern_size)
+{
+    memcpy(out, pattern, pattern_size);
+    for (size_t done = pattern_size; done < size; done *= 2)
+        memcpy((char *)out + done, out, MIN(done, size - done));
 }

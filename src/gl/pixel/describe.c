@@ -23,7 +23,7 @@ static const struct client_format formats[] = {
     { GL_BGRA, GL_BGRA_INTEGER, GL_API_ALL, IVY_ASPECT_COLOR, 4, { 2, 1, 0, 3 } },
     { GL_ABGR_EXT, 0, GL_API_DESKTOP, IVY_ASPECT_COLOR, 4, { 3, 2, 1, 0 } },
     { GL_RGB, GL_RGB_INTEGER, GL_API_ALL, IVY_ASPECT_COLOR, 3, { 0, 1, 2, O } },
-    { GL_BGR, GL_BGR_INTEGER, GL_API_DESKTOP, IVY_ASPECT_COLOR, 3, { 2, 1, 0, O } },
+    { GL_BGR, GL_BGR_INTEGER, GL_API_ALL, IVY_ASPECT_COLOR, 3, { 2, 1, 0, O } },
     { GL_RG, GL_RG_INTEGER, GL_API_ALL, IVY_ASPECT_COLOR, 2, { 0, 1, Z, O } },
     { GL_RED, GL_RED_INTEGER, GL_API_ALL, IVY_ASPECT_COLOR, 1, { 0, Z, Z, O } },
     { GL_GREEN, GL_GREEN_INTEGER, GL_API_DESKTOP, IVY_ASPECT_COLOR, 1, { Z, 0, Z, O } },
@@ -32,7 +32,7 @@ static const struct client_format formats[] = {
     { GL_LUMINANCE, GL_LUMINANCE_INTEGER_EXT, GL_API_ALL, IVY_ASPECT_COLOR, 1, { 0, 0, 0, O } },
     { GL_LUMINANCE_ALPHA, GL_LUMINANCE_ALPHA_INTEGER_EXT, GL_API_ALL, IVY_ASPECT_COLOR, 2, { 0, 0, 0, 1 } },
     { GL_COLOR_INDEX, 0, GL_API_COMPAT, IVY_ASPECT_COLOR, 1, { 0, Z, Z, O } },
-    { GL_STENCIL_INDEX, 0, GL_API_DESKTOP, IVY_ASPECT_STENCIL, 1, { 0, Z, Z, O } },
+    { GL_STENCIL_INDEX, 0, GL_API_ALL, IVY_ASPECT_STENCIL, 1, { 0, Z, Z, O } },
     { GL_DEPTH_COMPONENT, 0, GL_API_ALL, IVY_ASPECT_DEPTH, 1, { 0, Z, Z, O } },
     { GL_DEPTH_STENCIL, 0, GL_API_ALL, DEPTH_STENCIL, 2, { 0, Z, Z, O } },
 };
@@ -113,7 +113,7 @@ pair_error(const struct gl_context *ctx, const struct client_format *format, con
 static struct format_desc
 describe_components(const struct client_format *format, const struct client_type *type)
 {
-    struct format_desc desc = { .block_size = 1, .type = type->type };
+    struct format_desc desc = { .block_width = 1, .block_height = 1, .type = type->type };
 
     desc.channels = type->fields ? type->fields : format->components;
     desc.bytes = type->fields ? type->bytes : type->bytes * format->components;

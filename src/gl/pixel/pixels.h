@@ -34,6 +34,13 @@ gl_box_extent(const struct ivy_box *box)
     return (struct gl_extent){ box->width, box->height, box->depth };
 }
 
+static inline struct gl_extent
+gl_extent_in_blocks(enum ivy_format format, struct gl_extent extent)
+{
+    return (struct gl_extent){ format_blocks(format, extent.width), format_block_rows(format, extent.height),
+                               extent.depth };
+}
+
 /* The error that a format and type deserve, or GL_NO_ERROR after describing them in `pixels`. */
 GLenum gl_pixels_describe(const struct gl_context *ctx, struct gl_pixels *pixels, GLenum format, GLenum type);
 
@@ -64,11 +71,18 @@ bool gl_open_unpack(struct gl_context *ctx, struct gl_pixels *pixels, unsigned d
 bool gl_open_pack(struct gl_context *ctx, struct gl_pixels *pixels, unsigned dimensions, struct gl_extent extent,
                   void *pointer, size_t room);
 
+/* The same for compressed texels. The result's "pixels" are blocks. */
+bool gl_open_blocks(struct gl_context *ctx, struct gl_pixels *blocks, bool pack, unsigned dimensions,
+                    enum ivy_format format, struct gl_extent extent, const void *pointer, size_t room);
+
 /* The same for plain bytes, to which no storage mode applies. */
 bool gl_open_bytes(struct gl_context *ctx, struct gl_pixels *pixels, bool pack, size_t size, const void *pointer,
                    size_t room);
 
 void gl_pixels_close(struct gl_context *ctx, struct gl_pixels *pixels);
+
+/* Fills memory with one or more whole copies of a pattern. */
+void gl_repeat_bytes(void *out, size_t size, const void *pattern, size_t pattern_size);
 
 /* Moves the first pixel. */
 void gl_pixels_skip(struct gl_pixels *pixels, ptrdiff_t x, ptrdiff_t y, ptrdiff_t z);

@@ -8,6 +8,7 @@
 /* Zeroed, with an alignment of 1, it describes tightly packed pixels. */
 struct gl_packing {
     GLint alignment, row_length, image_height, skip_pixels, skip_rows, skip_images;
+    GLint block_width, block_height, block_depth, block_bytes; /* of compressed images; 0 turns the modes off */
     bool swap_bytes, lsb_first, invert;
 };
 

@@ -29,7 +29,7 @@ struct gl_value {
     unsigned count;
     union {
         bool b[16];
-        GLint i[64];
+        GLint i[96];
         GLint64 i64[4];
         GLfloat f[16];
         GLdouble d[16];
@@ -44,6 +44,7 @@ struct gl_state_row {
     bool is_switch;  /* glEnable takes it */
     uint8_t indices; /* glGet*i_v takes this many; a function gets the index */
     bool only_indexed;
+    bool by_unit;   /* the index is a texture unit, and the plain queries take the active one */
     uint8_t stride; /* between the members of successive indices */
     int32_t value;  /* the member's offset, or the constant */
     uint32_t dirty;

@@ -1,24 +1,18 @@
-/* Textures that are given storage and no texels: glTexStorage, multisample textures and buffer textures. */
+/* Textures that are given storage and no texels: glTexStorage and multisample textures. */
 #include "gl/texture/arguments.h"
+#include "gl/object_calls.h"
 
-/* Level 0 of the texture that a whole target, or its proxy, names. */
+/* Level 0 of a whole texture, or of a proxy. */
 static bool
-find_texture(struct gl_context *ctx, GLenum target, unsigned dimensions, bool multisample, struct gl_level *found)
+find_texture(struct gl_context *ctx, struct gl_texture_ref ref, unsigned dimensions, bool multisample,
+             struct gl_level *found)
 {
-    struct gl_target_use use;
-    bool known = gl_parse_target(ctx, target, &use) && !use.is_face;
-    const struct gl_target_info *info = known ? &gl_targets[use.target] : NULL;
+    const struct gl_target_info *info = &gl_targets[ref.texture->target];
 
-    if (!info || info->is_multisample != multisample ||
-        dimensions != (multisample ? 2u + info->is_array : info->dimensions)) {
-        gl_bad_enum(ctx, "target", target);
-        return false;
-    }
-
-    struct gl_texture *texture = gl_texture_for(ctx, &use);
-    if (texture)
-        *found = (struct gl_level){ texture, .image = &texture->images[0][0] };
-    return texture;
+    *found = (struct gl_level){ ref.texture, .image = &ref.texture->images[0][0] };
+    return (!ref.is_face && info->is_multisample == multisample &&
+            dimensions == (multisample ? 2u + info->is_array : info->dimensions)) ||
+           gl_refuse_texture(ctx, ref);
 }
 
 static bool
@@ -42,13 +36,13 @@ check_storage(struct gl_context *ctx, const struct gl_level *where, GLsizei leve
 }
 
 static void
-make_storage(struct gl_context *ctx, unsigned dimensions, GLenum target, GLsizei levels, GLenum internal_format,
-             struct gl_extent size)
+make_storage(struct gl_context *ctx, unsigned dimensions, struct gl_texture_ref ref, GLsizei levels,
+             GLenum internal_format, struct gl_extent size)
 {
     struct gl_image shape = { gl_texture_format(ctx, internal_format), internal_format };
     struct gl_level where;
 
-    if (!find_texture(ctx, target, dimensions, false, &where) || !check_storage(ctx, &where, levels, &shape, size))
+    if (!find_texture(ctx, ref, dimensions, false, &where) || !check_storage(ctx, &where, levels, &shape, size))
         return;
 
     struct gl_texture *texture = where.texture;
@@ -60,23 +54,24 @@ make_storage(struct gl_context *ctx, unsigned dimensions, GLenum target, GLsizei
 }
 
 void
-gl_TexStorage1D(struct gl_context *ctx, GLenum target, GLsizei levels, GLenum internal_format, GLsizei width)
+gl_do_TexStorage1D(struct gl_context *ctx, struct gl_texture_ref ref, GLsizei levels, GLenum internal_format,
+                   GLsizei width)
 {
-    make_storage(ctx, 1, target, levels, internal_format, (struct gl_extent){ width, 1, 1 });
+    make_storage(ctx, 1, ref, levels, internal_format, (struct gl_extent){ width, 1, 1 });
 }
 
 void
-gl_TexStorage2D(struct gl_context *ctx, GLenum target, GLsizei levels, GLenum internal_format, GLsizei width,
-                GLsizei height)
+gl_do_TexStorage2D(struct gl_context *ctx, struct gl_texture_ref ref, GLsizei levels, GLenum internal_format,
+                   GLsizei width, GLsizei height)
 {
-    make_storage(ctx, 2, target, levels, internal_format, (struct gl_extent){ width, height, 1 });
+    make_storage(ctx, 2, ref, levels, internal_format, (struct gl_extent){ width, height, 1 });
 }
 
 void
-gl_TexStorage3D(struct gl_context *ctx, GLenum target, GLsizei levels, GLenum internal_format, GLsizei width,
-                GLsizei height, GLsizei depth)
+gl_do_TexStorage3D(struct gl_context *ctx, struct gl_texture_ref ref, GLsizei levels, GLenum internal_format,
+                   GLsizei width, GLsizei height, GLsizei depth)
 {
-    make_storage(ctx, 3, target, levels, internal_format, (struct gl_extent){ width, height, depth });
+    make_storage(ctx, 3, ref, levels, internal_format, (struct gl_extent){ width, height, depth });
 }
 
 struct sampling {
@@ -85,13 +80,22 @@ struct sampling {
 };
 
 static void
-make_multisampled(struct gl_context *ctx, unsigned dimensions, GLenum target, struct sampling samples,
+define_multisampled(struct gl_context *ctx, struct gl_texture *texture, const struct gl_image *shape, bool immutable)
+{
+    gl_texture_release_images(ctx, texture);
+    texture->immutable_levels = immutable;
+    if (!gl_texture_define(ctx, texture, 0, 0, shape))
+        texture->immutable_levels = 0;
+}
+
+static void
+make_multisampled(struct gl_context *ctx, unsigned dimensions, struct gl_texture_ref ref, struct sampling samples,
                   GLenum internal_format, struct gl_extent size, bool immutable)
 {
     struct gl_image shape = { gl_find_format(ctx->api, internal_format), internal_format };
     struct gl_level where;
 
-    if (!find_texture(ctx, target, dimensions, true, &where))
+    if (!find_texture(ctx, ref, dimensions, true, &where))
         return;
     if (samples.count < 1) {
         gl_error(ctx, GL_INVALID_VALUE, "the number of samples must be at least 1");
@@ -109,57 +113,38 @@ make_multisampled(struct gl_context *ctx, unsigned dimensions, GLenum target, st
     else if (!shape.samples)
         gl_error(ctx, GL_INVALID_OPERATION, "%s cannot have %d samples", gl_enum_name(internal_format), samples.count);
     else if (immutable ? check_storage(ctx, &where, 1, &shape, size) : gl_check_shape(ctx, &where, &shape, size, 0))
-        where.texture->immutable_levels = gl_texture_define(ctx, where.texture, 0, 0, &shape) && immutable;
+        define_multisampled(ctx, where.texture, &shape, immutable);
 }
 
 void
-gl_TexImage2DMultisample(struct gl_context *ctx, GLenum target, GLsizei samples, GLenum internal_format, GLsizei width,
-                         GLsizei height, GLboolean fixed_locations)
+gl_do_TexImage2DMultisample(struct gl_context *ctx, struct gl_texture_ref ref, GLsizei samples, GLenum internal_format,
+                            GLsizei width, GLsizei height, GLboolean fixed_locations)
 {
-    make_multisampled(ctx, 2, target, (struct sampling){ samples, fixed_locations }, internal_format,
+    make_multisampled(ctx, 2, ref, (struct sampling){ samples, fixed_locations }, internal_format,
                       (struct gl_extent){ width, height, 1 }, false);
 }
 
 void
-gl_TexImage3DMultisample(struct gl_context *ctx, GLenum target, GLsizei samples, GLenum internal_format, GLsizei width,
-                         GLsizei height, GLsizei depth, GLboolean fixed_locations)
+gl_do_TexImage3DMultisample(struct gl_context *ctx, struct gl_texture_ref ref, GLsizei samples, GLenum internal_format,
+                            GLsizei width, GLsizei height, GLsizei depth, GLboolean fixed_locations)
 {
-    make_multisampled(ctx, 3, target, (struct sampling){ samples, fixed_locations }, internal_format,
+    make_multisampled(ctx, 3, ref, (struct sampling){ samples, fixed_locations }, internal_format,
                       (struct gl_extent){ width, height, depth }, false);
 }
 
 void
-gl_TexStorage2DMultisample(struct gl_context *ctx, GLenum target, GLsizei samples, GLenum internal_format,
-                           GLsizei width, GLsizei height, GLboolean fixed_locations)
+gl_do_TexStorage2DMultisample(struct gl_context *ctx, struct gl_texture_ref ref, GLsizei samples,
+                              GLenum internal_format, GLsizei width, GLsizei height, GLboolean fixed_locations)
 {
-    make_multisampled(ctx, 2, target, (struct sampling){ samples, fixed_locations }, internal_format,
+    make_multisampled(ctx, 2, ref, (struct sampling){ samples, fixed_locations }, internal_format,
                       (struct gl_extent){ width, height, 1 }, true);
 }
 
 void
-gl_TexStorage3DMultisample(struct gl_context *ctx, GLenum target, GLsizei samples, GLenum internal_format,
-                           GLsizei width, GLsizei height, GLsizei depth, GLboolean fixed_locations)
+gl_do_TexStorage3DMultisample(struct gl_context *ctx, struct gl_texture_ref ref, GLsizei samples,
+                              GLenum internal_format, GLsizei width, GLsizei height, GLsizei depth,
+                              GLboolean fixed_locations)
 {
-    make_multisampled(ctx, 3, target, (struct sampling){ samples, fixed_locations }, internal_format,
+    make_multisampled(ctx, 3, ref, (struct sampling){ samples, fixed_locations }, internal_format,
                       (struct gl_extent){ width, height, depth }, true);
-}
-
-void
-gl_TexBuffer(struct gl_context *ctx, GLenum target, GLenum internal_format, GLuint name)
-{
-    const struct gl_format *format = gl_find_format(ctx->api, internal_format);
-    struct gl_buffer *buffer = gl_lookup(&ctx->shared->buffers, name);
-    struct gl_texture *texture = ctx->texture.units[ctx->texture.active].textures[SAMPLER_BUFFER];
-
-    if (target != GL_TEXTURE_BUFFER) {
-        gl_bad_enum(ctx, "target", target);
-    } else if (!format || !(format->flags & GL_FORMAT_BUFFER)) {
-        gl_bad_enum(ctx, "internal format", internal_format);
-    } else if (name && !buffer) {
-        gl_error(ctx, GL_INVALID_OPERATION, "%u is not a buffer", name);
-    } else {
-        gl_reference(ctx, &texture->buffer, buffer);
-        texture->images[0][0] = (struct gl_image){ format, internal_format };
-        gl_texture_changed(ctx, texture);
-    }
 }

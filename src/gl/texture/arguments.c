@@ -2,34 +2,52 @@
 #include "gl/texture/arguments.h"
 
 static bool
-takes_target(const struct gl_target_use *use, unsigned dimensions, unsigned rules)
+takes_texture(struct gl_texture_ref ref, unsigned dimensions, unsigned rules)
 {
-    unsigned own = gl_targets[use->target].dimensions;
+    unsigned own = gl_targets[ref.texture->target].dimensions;
 
-    if (use->is_proxy ? !(rules & GL_TAKES_PROXY) : use->target == SAMPLER_CUBE && !use->is_face)
+    if (ref.texture->is_proxy && !(rules & GL_TAKES_PROXY))
         return false;
+    if (ref.texture->target == SAMPLER_CUBE && !ref.is_face && !ref.texture->is_proxy)
+        return ref.by_name && rules & GL_TAKES_CUBE && (!dimensions || dimensions == 3);
     return dimensions ? own == dimensions : own || rules & GL_TAKES_OPAQUE;
 }
 
 bool
-gl_find_level(struct gl_context *ctx, GLenum target, GLint level, unsigned dimensions, unsigned rules,
+gl_find_level(struct gl_context *ctx, struct gl_texture_ref ref, GLint level, unsigned dimensions, unsigned rules,
               struct gl_level *found)
 {
-    struct gl_target_use use;
+    struct gl_texture *texture = ref.texture;
 
-    if (!gl_parse_target(ctx, target, &use) || !takes_target(&use, dimensions, rules)) {
-        gl_bad_enum(ctx, "target", target);
+    if (!takes_texture(ref, dimensions, rules))
+        return gl_refuse_texture(ctx, ref);
+    if (level < 0 || level >= gl_targets[texture->target].levels) {
+        gl_error(ctx, GL_INVALID_VALUE, "%s has no level %d", gl_enum_name(gl_targets[texture->target].name), level);
         return false;
     }
-    if (level < 0 || level >= gl_targets[use.target].levels) {
-        gl_error(ctx, GL_INVALID_VALUE, "%s has no level %d", gl_enum_name(target), level);
-        return false;
-    }
+    *found = (struct gl_level){ texture, ref.face, level, &texture->images[ref.face][level],
+                                ref.by_name && texture->target == SAMPLER_CUBE };
+    return true;
+}
 
-    struct gl_texture *texture = gl_texture_for(ctx, &use);
-    if (texture)
-        *found = (struct gl_level){ texture, use.face, level, &texture->images[use.face][level] };
-    return texture;
+struct gl_level
+gl_part(const struct gl_level *where, GLsizei index, struct ivy_box *box)
+{
+    if (!where->spans_faces)
+        return *where;
+
+    unsigned face = box->z + index;
+
+    box->z = 0;
+    box->depth = 1;
+    return (struct gl_level){ where->texture, face, where->level, &where->texture->images[face][where->level] };
+}
+
+bool
+gl_check_faces(struct gl_context *ctx, const struct gl_level *where)
+{
+    return !where->spans_faces || gl_level_is_consistent(where->texture, where->level, where->level) ||
+           gl_error(ctx, GL_INVALID_OPERATION, "the faces of the cube are missing or differ");
 }
 
 const struct gl_format *
@@ -37,20 +55,32 @@ gl_texture_format(const struct gl_context *ctx, GLenum internal_format)
 {
     const struct gl_format *format = gl_find_format(gl_texture_apis(ctx), internal_format);
 
-    return format && format->base != GL_STENCIL_INDEX ? format : NULL;
+    return format && (format->base != GL_STENCIL_INDEX ||
+                      (format->flags & GL_FORMAT_UNSIZED || format->name == GL_STENCIL_INDEX8))
+               ? format
+               : NULL;
+}
+
+GLenum
+gl_target_format_error(enum sampler_target target, const struct gl_format *format)
+{
+    bool compressed = format_is_compressed(format->ideal);
+    bool unfit = target == SAMPLER_3D
+                     ? (compressed && !(format->flags & GL_FORMAT_VOLUME)) || !gl_format_is_color(format)
+                     : format->name == GL_ETC1_RGB8_OES && gl_targets[target].is_array;
+
+    if (compressed && (target == SAMPLER_1D || target == SAMPLER_1D_ARRAY || target == SAMPLER_RECT))
+        return GL_INVALID_ENUM;
+    return unfit ? GL_INVALID_OPERATION : GL_NO_ERROR;
 }
 
 bool
 gl_check_target_format(struct gl_context *ctx, enum sampler_target target, const struct gl_format *format)
 {
-    bool compressed = format_is_compressed(format->ideal);
-    bool unfit = target == SAMPLER_3D ? compressed || !gl_format_is_color(format)
-                                      : format->name == GL_ETC1_RGB8_OES && gl_targets[target].is_array;
+    GLenum error = gl_target_format_error(target, format);
 
-    if (compressed && (target == SAMPLER_1D || target == SAMPLER_1D_ARRAY || target == SAMPLER_RECT))
-        return gl_error(ctx, GL_INVALID_ENUM, "%s cannot be compressed", gl_enum_name(gl_targets[target].name));
-    return !unfit || gl_error(ctx, GL_INVALID_OPERATION, "%s cannot have the format %s",
-                              gl_enum_name(gl_targets[target].name), gl_enum_name(format->name));
+    return !error || gl_error(ctx, error, "%s cannot have the format %s", gl_enum_name(gl_targets[target].name),
+                              gl_enum_name(format->name));
 }
 
 bool
@@ -58,9 +88,13 @@ gl_check_pixel_kind(struct gl_context *ctx, const struct gl_format *format, cons
 {
     bool integers = gl_format_is_color(format) && format_is_integer(format->ideal);
 
-    if (!(pixels->aspects & (gl_format_is_color(format) ? IVY_ASPECT_COLOR : IVY_ASPECT_DEPTH)))
-        return gl_error(ctx, GL_INVALID_OPERATION, "the pixels hold no %s",
-                        gl_format_is_color(format) ? "colour" : "depth");
+    unsigned needed = gl_format_is_color(format)        ? IVY_ASPECT_COLOR
+                      : format_has_depth(format->ideal) ? IVY_ASPECT_DEPTH
+                                                        : IVY_ASPECT_STENCIL;
+
+    if (!(pixels->aspects & needed) || (needed == IVY_ASPECT_STENCIL && pixels->aspects != needed))
+        return gl_error(ctx, GL_INVALID_OPERATION, "the pixels hold the wrong kind of value for %s",
+                        gl_enum_name(format->name));
     if (integers != gl_pixels_are_integers(pixels))
         return gl_error(ctx, GL_INVALID_OPERATION, "an integer texture goes with an _INTEGER format, and no other");
     return true;
@@ -104,6 +138,8 @@ gl_check_shape(struct gl_context *ctx, const struct gl_level *where, struct gl_i
 
     if (size.width < 0 || size.height < 0 || size.depth < 0)
         return gl_error(ctx, GL_INVALID_VALUE, "a size is negative");
+    if (target == SAMPLER_CUBE_ARRAY && (size.width != size.height || size.depth % 6))
+        return gl_error(ctx, GL_INVALID_VALUE, "a cube map array has square faces, six to a layer");
     if (border && (border != 1 || ctx->api != GL_API_COMPAT || target == SAMPLER_RECT))
         return gl_error(ctx, GL_INVALID_VALUE, "the border cannot be %d", border);
     if (border && format_is_compressed(shape->format->ideal))
@@ -151,6 +187,15 @@ gl_whole_box(enum sampler_target target, const struct gl_image *image)
     return box;
 }
 
+struct ivy_box
+gl_level_box(const struct gl_level *where)
+{
+    struct ivy_box box = gl_whole_box(where->texture->target, where->image);
+
+    box.depth *= where->spans_faces ? 6 : 1;
+    return box;
+}
+
 static bool
 span_is_inside(int64_t start, int64_t length, int64_t outer_start, int64_t outer_length)
 {
@@ -158,38 +203,46 @@ span_is_inside(int64_t start, int64_t length, int64_t outer_start, int64_t outer
 }
 
 bool
+gl_box_is_inside(const struct ivy_box *box, const struct ivy_box *whole)
+{
+    return span_is_inside(box->x, box->width, whole->x, whole->width) &&
+           span_is_inside(box->y, box->height, whole->y, whole->height) &&
+           span_is_inside(box->z, box->depth, whole->z, whole->depth);
+}
+
+bool
 gl_check_inside(struct gl_context *ctx, const struct ivy_box *box, const struct ivy_box *whole)
 {
-    if (span_is_inside(box->x, box->width, whole->x, whole->width) &&
-        span_is_inside(box->y, box->height, whole->y, whole->height) &&
-        span_is_inside(box->z, box->depth, whole->z, whole->depth))
+    if (gl_box_is_inside(box, whole))
         return true;
     gl_error(ctx, GL_INVALID_VALUE, "the region does not lie inside the image");
     return false;
 }
 
 static bool
-span_is_whole_blocks(GLint start, GLsizei length, GLsizei limit)
+span_is_whole_blocks(GLint start, GLsizei length, GLsizei limit, GLsizei block)
 {
-    return start % 4 == 0 && (length % 4 == 0 || start + length == limit);
+    return start % block == 0 && (length % block == 0 || start + length == limit);
 }
 
 bool
 gl_is_whole_blocks(const struct gl_image *image, const struct ivy_box *box)
 {
-    return span_is_whole_blocks(box->x, box->width, image->width) &&
-           span_is_whole_blocks(box->y, box->height, image->height);
+    const struct format_desc *desc = format_desc(image->format->ideal);
+
+    return span_is_whole_blocks(box->x, box->width, image->width, desc->block_width) &&
+           span_is_whole_blocks(box->y, box->height, image->height, desc->block_height);
 }
 
 bool
 gl_check_box(struct gl_context *ctx, const struct gl_level *where, const struct ivy_box *box)
 {
     const struct gl_image *image = where->image;
-    struct ivy_box whole = gl_whole_box(where->texture->target, image);
+    struct ivy_box whole = gl_level_box(where);
 
     if (!image->format && box->width >= 0 && box->height >= 0 && box->depth >= 0)
         return gl_error(ctx, GL_INVALID_OPERATION, "level %u has not been defined", where->level);
-    if (!gl_check_inside(ctx, box, &whole))
+    if (!gl_check_faces(ctx, where) || !gl_check_inside(ctx, box, &whole))
         return false;
     if (format_is_compressed(image->format->ideal) && !gl_is_whole_blocks(image, box))
         return gl_error(ctx, GL_INVALID_OPERATION, "the region cuts through compressed blocks");

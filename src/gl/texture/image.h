@@ -24,6 +24,7 @@ struct gl_image {
     bool fixed_sample_locations;
 
     bool is_foreign;               /* others use the resource too, so no other image may move in */
+    bool borrows_blocks;           /* from the texture that it is a view of */
     uint16_t level, layer;         /* where it lies in the resource */
     struct ivy_resource *resource; /* NULL if the image is empty */
     void *blocks;                  /* as the application gave them, if the resource holds them decoded */
@@ -40,6 +41,7 @@ struct ivy_surface gl_image_surface(const struct gl_image *image, unsigned layer
 
 /* Whether the chip can draw to it, blending included. */
 bool gl_image_can_be_drawn(const struct gl_image *image);
+bool gl_format_can_be_drawn(const struct ivy_screen *screen, const struct gl_format *format);
 
 /* The least count that the chip has for a format, of at least `samples`; 0 if there is none. */
 unsigned gl_choose_samples(const struct ivy_screen *screen, enum ivy_format storage, unsigned samples);
@@ -48,6 +50,10 @@ unsigned gl_sample_limit(const struct ivy_screen *screen, const struct gl_format
 /* Maps a box as it is stored, with enum ivy_map_flags. Otherwise as gl_image_load(). */
 bool gl_image_map(struct gl_context *ctx, const struct gl_image *image, const struct ivy_box *box, uint32_t flags,
                   struct gl_pixels *pixels);
+
+/* Makes a new image of the mean of the samples in one layer of a box. False after raising GL_OUT_OF_MEMORY. */
+bool gl_image_resolve(struct gl_context *ctx, const struct gl_image *image, const struct ivy_box *box, bool srgb,
+                      struct gl_image *resolved);
 
 /* Gives access to a box that is not empty, resolved and decoded. sRGB values stay as they are stored.
  * End with gl_pixels_close(). False after raising GL_OUT_OF_MEMORY. */
@@ -58,12 +64,38 @@ bool gl_image_load(struct gl_context *ctx, const struct gl_image *image, const s
 void gl_image_store(struct gl_context *ctx, struct gl_image *image, const struct ivy_box *box,
                     const struct gl_pixels *pixels, unsigned steps);
 
-/* Writes tightly packed blocks of the image's compressed format into a box that starts at a block's corner. */
+/* Writes pixels, or blocks, that are already as the resource holds them. */
+void gl_image_write(struct gl_context *ctx, const struct gl_image *image, const struct ivy_box *box,
+                    const struct gl_pixels *stored);
+
+/* --- blocks.c: compressed images. A box starts at a block's corner, and blocks are gl_pixels of the ideal format. ---
+ */
+
 void gl_image_store_blocks(struct gl_context *ctx, struct gl_image *image, const struct ivy_box *box,
-                           const void *blocks);
-/* The reverse. */
-void gl_image_load_blocks(struct gl_context *ctx, const struct gl_image *image, const struct ivy_box *box,
-                          void *blocks);
+                           const struct gl_pixels *blocks);
+
+/* As gl_image_load(). An image that is not compressed gives its pixels, as blocks of one. */
+bool gl_image_load_blocks(struct gl_context *ctx, struct gl_image *image, const struct ivy_box *box,
+                          struct gl_pixels *blocks);
+
+void gl_copy_blocks(const struct gl_pixels *to, const struct gl_pixels *from, struct gl_extent blocks);
+
+/* Gives a decoded image the memory for its blocks, if it has none. False after raising GL_OUT_OF_MEMORY. */
+bool gl_image_keep_blocks(struct gl_context *ctx, struct gl_image *image);
+
+/* The halves of gl_image_load() and gl_image_store() for compressed images. The second takes any box. */
+bool gl_image_decode(struct gl_context *ctx, const struct gl_image *image, const struct ivy_box *box,
+                     struct gl_pixels *pixels);
+void gl_image_encode(struct gl_context *ctx, struct gl_image *image, const struct ivy_box *box,
+                     const struct gl_pixels *pixels, unsigned steps);
+
+/* Whether its format is a compressed one that the chip cannot sample, so that its resource holds it decoded. */
+static inline bool
+gl_image_is_decoded(const struct gl_image *image)
+{
+    return format_is_compressed(image->format->ideal) && !format_is_compressed(image->storage);
+}
+
 size_t gl_blocks_size(enum ivy_format format, GLsizei width, GLsizei height, GLsizei depth);
 
 /* For an image that is made from others: brings it up to date. GL calls it when its texture is bound. */

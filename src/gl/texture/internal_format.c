@@ -31,7 +31,8 @@ enum {
     ROW(LUMINANCE##both,   LUMINANCE_ALPHA, L##n##A##n##_##type, flags)
 
 #define INTEGERS(suffix, n, type) \
-    COLORS(suffix, n, type, DRAWN | BUFFER, ALL), GREYS(suffix##_EXT, _ALPHA##suffix##_EXT, n, type, OLD | BUFFER)
+    COLORS(suffix, n, type, DRAWN | BUFFER, ALL | (n == 32 ? BUFFER : 0)), \
+    GREYS(suffix##_EXT, _ALPHA##suffix##_EXT, n, type, OLD | BUFFER)
 
 /* Of rows with the same ideal format, the first sized one names it best. */
 const struct gl_format gl_formats[] = {
@@ -45,8 +46,8 @@ const struct gl_format gl_formats[] = {
     ROW(INTENSITY,       INTENSITY,       I8_UNORM,       OLD | UNSIZED),
     COLORS(8,        8,  UNORM, DRAWN | BUFFER, DRAWN),
     COLORS(16,       16, UNORM, PC | BUFFER,    PC),
-    COLORS(16F,      16, FLOAT, DRAWN | BUFFER, ALL),
-    COLORS(32F,      32, FLOAT, DRAWN | BUFFER, ALL),
+    COLORS(16F,      16, FLOAT, DRAWN | BUFFER, DRAWN),
+    COLORS(32F,      32, FLOAT, DRAWN | BUFFER, ALL | BUFFER),
     COLORS(8_SNORM,  8,  SNORM, ALL,            ALL),
     COLORS(16_SNORM, 16, SNORM, PC,             PC),
     ROW(BGRA_EXT,       RGBA, B8G8R8A8_UNORM,      GL_API_ES | GL_FORMAT_ES_RENDERS | UNSIZED),
@@ -55,7 +56,7 @@ const struct gl_format gl_formats[] = {
     ROW(R3_G3_B2,       RGB,  B5G6R5_UNORM,        PC),
     ROW(RGB4,           RGB,  B5G6R5_UNORM,        PC),
     ROW(RGB5,           RGB,  B5G6R5_UNORM,        PC),
-    ROW(RGB10,          RGB,  B10G10R10X2_UNORM,   PC),
+    ROW(RGB10,          RGB,  B10G10R10X2_UNORM,   ALL),
     ROW(RGB12,          RGB,  R16G16B16X16_UNORM,  PC),
     ROW(RGBA4,          RGBA, B4G4R4A4_UNORM,      DRAWN),
     ROW(RGBA2,          RGBA, B4G4R4A4_UNORM,      PC),
@@ -69,6 +70,7 @@ const struct gl_format gl_formats[] = {
     ROW(SRGB_ALPHA,     RGBA, R8G8B8A8_UNORM_SRGB, PC | UNSIZED),
     ROW(SRGB8,          RGB,  R8G8B8X8_UNORM_SRGB, ALL),
     ROW(SRGB,           RGB,  R8G8B8X8_UNORM_SRGB, PC | UNSIZED),
+    ROW(SR8_EXT,        RED,  L8_UNORM_SRGB,       ALL),
     ROW(RGBA_SNORM,     RGBA, R8G8B8A8_SNORM,      PC | UNSIZED),
     ROW(RGB_SNORM,      RGB,  R8G8B8X8_SNORM,      PC | UNSIZED),
     ROW(RG_SNORM,       RG,   R8G8_SNORM,          PC | UNSIZED),
@@ -91,6 +93,10 @@ const struct gl_format gl_formats[] = {
     INTEGERS(8UI, 8, UINT), INTEGERS(16UI, 16, UINT), INTEGERS(32UI, 32, UINT),
     INTEGERS(8I,  8, SINT), INTEGERS(16I,  16, SINT), INTEGERS(32I,  32, SINT),
 
+    ROW(ALPHA8,            ALPHA,           A8_UNORM,   GL_API_ES),
+    ROW(LUMINANCE8,        LUMINANCE,       L8_UNORM,   GL_API_ES),
+    ROW(LUMINANCE8_ALPHA8, LUMINANCE_ALPHA, L8A8_UNORM, GL_API_ES),
+    ROW(LUMINANCE4_ALPHA4, LUMINANCE_ALPHA, L8A8_UNORM, GL_API_ES),
     GREYS(8,        8_ALPHA8,         8,  UNORM, OLD | BUFFER),
     GREYS(4,        4_ALPHA4,         8,  UNORM, OLD),
     GREYS(16,       16_ALPHA16,       16, UNORM, OLD | BUFFER),
@@ -128,6 +134,10 @@ const struct gl_format gl_formats[] = {
     ROW(COMPRESSED_SRGB_ALPHA_S3TC_DXT1_EXT,       RGBA, BC1_UNORM_SRGB,     ALL),
     ROW(COMPRESSED_SRGB_ALPHA_S3TC_DXT3_EXT,       RGBA, BC2_UNORM_SRGB,     ALL),
     ROW(COMPRESSED_SRGB_ALPHA_S3TC_DXT5_EXT,       RGBA, BC3_UNORM_SRGB,     ALL),
+    ROW(RGB_S3TC,                                  RGB,  BC1_RGB_UNORM,      PC),
+    ROW(RGB4_S3TC,                                 RGB,  BC1_RGB_UNORM,      PC),
+    ROW(RGBA_S3TC,                                 RGBA, BC2_UNORM,          PC),
+    ROW(RGBA4_S3TC,                                RGBA, BC2_UNORM,          PC),
     ROW(COMPRESSED_RED_RGTC1,                      RED,  BC4_UNORM,          ALL),
     ROW(COMPRESSED_SIGNED_RED_RGTC1,               RED,  BC4_SNORM,          ALL),
     ROW(COMPRESSED_RG_RGTC2,                       RG,   BC5_UNORM,          ALL),
@@ -151,8 +161,8 @@ const struct gl_format *
 gl_find_format(unsigned apis, GLenum name)
 {
     for (const struct gl_format *format = gl_formats; format->name; format++) {
-        if (format->name == name)
-            return format->flags & apis ? format : NULL;
+        if (format->name == name && format->flags & apis)
+            return format;
     }
     return NULL;
 }
@@ -193,8 +203,63 @@ bool
 gl_format_is_renderable(const struct gl_context *ctx, const struct gl_format *format)
 {
     if (ctx->api == GL_API_ES)
-        return format->flags & GL_FORMAT_ES_RENDERS || format->name == GL_RGB10;
-    return !format_is_compressed(format->ideal) && format->name != GL_RGB9_E5;
+        return format->flags & GL_FORMAT_ES_RENDERS;
+    return !format_is_compressed(format->ideal) && format->name != GL_RGB9_E5 && format->name != GL_SR8_EXT;
+}
+
+unsigned
+gl_format_texel_bytes(const struct gl_format *format)
+{
+    const struct format_desc *desc = format_desc(format->ideal);
+    bool padded = format->base == GL_RGB && desc->channels == 4 && desc->bits[0] % 8 == 0 && !desc->compression;
+
+    return padded ? desc->bytes / 4 * 3 : desc->bytes;
+}
+
+static GLenum
+compressed_class(enum ivy_format linear)
+{
+    static const uint16_t classes[][2] = {
+        { IVY_FORMAT_BC1_RGB_UNORM, GL_VIEW_CLASS_S3TC_DXT1_RGB },
+        { IVY_FORMAT_BC1_UNORM, GL_VIEW_CLASS_S3TC_DXT1_RGBA },
+        { IVY_FORMAT_BC2_UNORM, GL_VIEW_CLASS_S3TC_DXT3_RGBA },
+        { IVY_FORMAT_BC3_UNORM, GL_VIEW_CLASS_S3TC_DXT5_RGBA },
+        { IVY_FORMAT_BC4_UNORM, GL_VIEW_CLASS_RGTC1_RED },
+        { IVY_FORMAT_BC4_SNORM, GL_VIEW_CLASS_RGTC1_RED },
+        { IVY_FORMAT_BC5_UNORM, GL_VIEW_CLASS_RGTC2_RG },
+        { IVY_FORMAT_BC5_SNORM, GL_VIEW_CLASS_RGTC2_RG },
+        { IVY_FORMAT_EAC_R11_UNORM, GL_VIEW_CLASS_EAC_R11 },
+        { IVY_FORMAT_EAC_R11_SNORM, GL_VIEW_CLASS_EAC_R11 },
+        { IVY_FORMAT_EAC_RG11_UNORM, GL_VIEW_CLASS_EAC_RG11 },
+        { IVY_FORMAT_EAC_RG11_SNORM, GL_VIEW_CLASS_EAC_RG11 },
+        { IVY_FORMAT_ETC2_RGB8, GL_VIEW_CLASS_ETC2_RGB },
+        { IVY_FORMAT_ETC2_RGB8A1, GL_VIEW_CLASS_ETC2_RGBA },
+        { IVY_FORMAT_ETC2_RGBA8, GL_VIEW_CLASS_ETC2_EAC_RGBA },
+    };
+
+    for (unsigned i = 0; i < ARRAY_SIZE(classes); i++) {
+        if (classes[i][0] == linear)
+            return classes[i][1];
+    }
+    return GL_NONE;
+}
+
+GLenum
+gl_view_class(const struct gl_format *format)
+{
+    static const uint16_t by_bytes[] = {
+        [1] = GL_VIEW_CLASS_8_BITS,   GL_VIEW_CLASS_16_BITS,        GL_VIEW_CLASS_24_BITS,
+        GL_VIEW_CLASS_32_BITS,        [6] = GL_VIEW_CLASS_48_BITS,  [8] = GL_VIEW_CLASS_64_BITS,
+        [12] = GL_VIEW_CLASS_96_BITS, [16] = GL_VIEW_CLASS_128_BITS
+    };
+    const struct format_desc *desc = format_desc(format->ideal);
+    bool is_rgba = format->base == GL_RED || format->base == GL_RG || format->base == GL_RGB || format->base == GL_RGBA;
+
+    if (desc->compression)
+        return compressed_class(format_linear(format->ideal));
+    if (!is_rgba || desc->bits[0] < 8 || desc->swizzle[0] != 0 || format->name == GL_RGB12 || format->name == GL_RGBA12)
+        return GL_NONE;
+    return by_bytes[gl_format_texel_bytes(format)];
 }
 
 GLenum
@@ -221,7 +286,9 @@ gl_format_component_bits(const struct gl_format *format, GLenum component)
         return component == GL_INTENSITY ? desc->bits[0] : 0;
     if (is_luminance && component != GL_ALPHA)
         return component == GL_LUMINANCE ? desc->bits[0] : 0;
-    return component >= GL_RED && component <= GL_ALPHA ? format_component_bits(format->ideal, component - GL_RED) : 0;
+    return component >= GL_RED && component <= GL_ALPHA && gl_base_swizzle(format->base)[component - GL_RED] < 4
+               ? format_component_bits(format->ideal, component - GL_RED)
+               : 0;
 }
 
 const uint8_t *

@@ -12,6 +12,7 @@ enum gl_format_flag {
     GL_FORMAT_ES_RENDERS = 1 << 5, /* renderable in ES too */
     GL_FORMAT_BUFFER = 1 << 6,     /* for buffer textures too */
     GL_FORMAT_LISTED = 1 << 7,     /* in GL_COMPRESSED_TEXTURE_FORMATS */
+    GL_FORMAT_VOLUME = 1 << 8,     /* compressed, and allowed in 3D textures */
 };
 
 struct gl_format {
@@ -35,6 +36,12 @@ enum ivy_format gl_choose_storage(const struct ivy_screen *screen, const struct 
 
 /* Whether the specification lets a framebuffer have it, whatever the chip can do. */
 bool gl_format_is_renderable(const struct gl_context *ctx, const struct gl_format *format);
+
+/* Of a texel or a block, without the padding that storage adds to RGB. */
+unsigned gl_format_texel_bytes(const struct gl_format *format);
+
+/* Formats of one class can stand for each other's bits [OpenGL 4.6, table 8.22]. GL_NONE if it is in none. */
+GLenum gl_view_class(const struct gl_format *format);
 
 /* GL_UNSIGNED_NORMALIZED, GL_FLOAT, GL_INT and so on. */
 GLenum gl_format_component_type(const struct gl_format *format);

@@ -1,6 +1,8 @@
 gl_sources += files(
   'allocate.c',
   'arguments.c',
+  'blocks.c',
+  'buffer.c',
   'compressed.c',
   'es_formats.c',
   'image.c',
@@ -17,4 +19,5 @@ gl_sources += files(
   'storage.c',
   'texture.c',
   'upload.c',
+  'view.c',
 )

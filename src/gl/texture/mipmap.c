@@ -1,5 +1,6 @@
 /* glGenerateMipmap and GL_GENERATE_MIPMAP. The GPU filters every format that it can draw to; the CPU does the rest. */
 #include "gl/texture/texture.h"
+#include "gl/object_calls.h"
 
 /* A level as linear floats: four for a colour, one for a depth. */
 static bool
@@ -77,7 +78,14 @@ generate(struct gl_context *ctx, struct gl_texture *texture)
     unsigned first = texture->base_level, last = texture->last_level;
     const struct gl_image *top = &texture->images[0][first];
 
-    if (last <= first || !gl_texture_extend(ctx, texture, first, last) ||
+    if (last <= first || !gl_texture_extend(ctx, texture, first, last))
+        return;
+
+    /* A view may have only some of its resource's layers. */
+    bool all_layers = texture->target == SAMPLER_3D ||
+                      (GLsizei)ivy_resource_desc(top->resource)->depth == gl_layer_count(texture, first);
+
+    if (all_layers && (!gl_image_is_decoded(top) || gl_format_lacks_encoder(top->format)) &&
         ivy_generate_mipmaps(ctx->pipe, top->resource, top->storage, top->level, top->level + last - first))
         return;
 
@@ -91,30 +99,27 @@ can_filter(const struct gl_context *ctx, const struct gl_image *image)
 {
     const struct gl_format *format = image->format;
 
-    if (format_is_integer(format->ideal) || format->base == GL_DEPTH_STENCIL)
+    if (format_is_integer(format->ideal) || format_has_stencil(format->ideal) ||
+        (gl_format_lacks_encoder(format) && format->flags & GL_FORMAT_VOLUME))
         return false;
     return ctx->api != GL_API_ES || (gl_format_is_color(format) &&
                                      (image->internal_format == format->base || gl_format_is_renderable(ctx, format)));
 }
 
 void
-gl_GenerateMipmap(struct gl_context *ctx, GLenum target)
+gl_do_GenerateMipmap(struct gl_context *ctx, struct gl_texture_ref ref)
 {
-    struct gl_texture *texture = gl_bound_texture(ctx, target);
-    if (!texture)
-        return;
-    if (gl_targets[texture->target].levels == 1) {
-        gl_bad_enum(ctx, "target", target);
-        return;
-    }
+    struct gl_texture *texture = ref.texture;
 
+    if (!gl_check_whole_texture(ctx, ref) || (gl_targets[texture->target].levels == 1 && !gl_refuse_texture(ctx, ref)))
+        return;
     gl_texture_check(texture);
     const struct gl_image *top = &texture->images[0][texture->base_level];
     if (top->format && !can_filter(ctx, top))
         gl_error(ctx, GL_INVALID_OPERATION, "mipmaps cannot be made of %s", gl_enum_name(top->format->name));
     else if (texture->base_complete)
         generate(ctx, texture);
-    else if (texture->target == SAMPLER_CUBE)
+    else if (texture->target == SAMPLER_CUBE || texture->target == SAMPLER_CUBE_ARRAY)
         gl_error(ctx, GL_INVALID_OPERATION, "the faces of the cube are missing or differ");
 }
 

@@ -1,6 +1,7 @@
 /* OES_compressed_paletted_texture: a palette, then indices for each level. The chip gets the colours. */
 #include <stdlib.h>
 
+#include "gl/object_calls.h"
 #include "gl/texture/arguments.h"
 
 /* In the order of the enumerants, which have these five with 4-bit and then with 8-bit indices. */
@@ -29,8 +30,8 @@ look_up(uint8_t *out, const uint8_t *palette, unsigned bytes, const uint8_t *ind
 
 /* The data holds the levels from 0 to -level. */
 void
-gl_define_paletted(struct gl_context *ctx, GLenum target, GLint level, GLenum format, GLsizei width, GLsizei height,
-                   GLint border, GLsizei size, const uint8_t *data)
+gl_define_paletted(struct gl_context *ctx, struct gl_texture_ref ref, GLint level, GLenum format, GLsizei width,
+                   GLsizei height, GLint border, GLsizei size, const uint8_t *data)
 {
     const struct entry_format *entry = &entry_formats[(format - GL_PALETTE4_RGB8_OES) % ARRAY_SIZE(entry_formats)];
     unsigned bits = format < GL_PALETTE8_RGB8_OES ? 4 : 8;
@@ -56,8 +57,8 @@ gl_define_paletted(struct gl_context *ctx, GLenum target, GLint level, GLenum fo
         size_t count = texel_count(width, height, i);
         if (data)
             look_up(colors, data, entry->bytes, data + offset, bits, count);
-        gl_TexImage2D(ctx, target, i, entry->format, width ? (GLsizei)minify(width, i) : 0,
-                      height ? (GLsizei)minify(height, i) : 0, 0, entry->format, entry->type, colors);
+        gl_do_TexImage2D(ctx, ref, i, entry->format, width ? (GLsizei)minify(width, i) : 0,
+                         height ? (GLsizei)minify(height, i) : 0, 0, entry->format, entry->type, colors);
         offset += DIV_ROUND_UP(count * bits, 8);
     }
     SWAP(packing, ctx->pixel.unpack);

@@ -1,6 +1,7 @@
 /* The parameters of textures and of sampler objects, which have the first few of them. */
 #include "gl/state/table.h"
 #include "gl/texture/texture.h"
+#include "gl/object_calls.h"
 
 /* How a call spells its values. The pure integers of glTexParameterI differ only for the border colour. */
 enum spelling { FLOATS, INTS, PURE_INTS };
@@ -43,7 +44,8 @@ static const struct parameter parameters[] = {
     ROW(TEXTURE_MAX_LOD, ALL, NUMBER, sampler.max_lod, 1),
     ROW(TEXTURE_LOD_BIAS, DESKTOP, NUMBER, sampler.lod_bias, 1),
     ROW(TEXTURE_MAX_ANISOTROPY, ALL, ANISOTROPY, sampler.max_anisotropy, 1),
-    ROW(TEXTURE_BORDER_COLOR, DESKTOP, COLOR, sampler.border, 4),
+    ROW(TEXTURE_CUBE_MAP_SEAMLESS, DESKTOP, SWITCH, sampler.seamless, 1),
+    ROW(TEXTURE_BORDER_COLOR, ALL, COLOR, sampler.border, 4),
     ROW(TEXTURE_BASE_LEVEL, ALL, LEVEL, base_level, 1),
     ROW(TEXTURE_MAX_LEVEL, ALL, LEVEL, max_level, 1),
     ROW(TEXTURE_SWIZZLE_R, ALL, CHOICE, swizzle[0], 1, swizzles),
@@ -52,15 +54,17 @@ static const struct parameter parameters[] = {
     ROW(TEXTURE_SWIZZLE_A, ALL, CHOICE, swizzle[3], 1, swizzles),
     ROW(TEXTURE_SWIZZLE_RGBA, DESKTOP, CHOICE, swizzle, 4, swizzles),
     ROW(DEPTH_TEXTURE_MODE, COMPAT, CHOICE, depth_mode, 1, CHOICES(GL_RED, GL_LUMINANCE, GL_INTENSITY, GL_ALPHA)),
+    ROW(DEPTH_STENCIL_TEXTURE_MODE, ALL, CHOICE, sampled_aspect, 1, CHOICES(GL_DEPTH_COMPONENT, GL_STENCIL_INDEX)),
     ROW(TEXTURE_PRIORITY, COMPAT, FRACTION, priority, 1),
     ROW(TEXTURE_CROP_RECT_OES, ES1, NUMBER, crop, 4),
     ROW(GENERATE_MIPMAP, COMPAT, SWITCH, generate_mipmap, 1),
 };
 
-/* Exactly one of the two is set. */
+/* A texture or a sampler. */
 struct owner {
     struct gl_texture *texture;
     struct gl_sampler *sampler;
+    bool by_name;
 };
 
 static bool
@@ -99,8 +103,8 @@ is_choice(const struct gl_context *ctx, enum sampler_target target, const struct
     switch (*choice) {
     case GL_INVALID_ENUM: return false;
     case GL_CLAMP: return ctx->api == GL_API_COMPAT;
-    case GL_CLAMP_TO_BORDER: return ctx->api != GL_API_ES;
-    case GL_MIRROR_CLAMP_TO_EDGE: return ctx->api != GL_API_ES && !has_one_level;
+    case GL_CLAMP_TO_BORDER: return target != SAMPLER_EXTERNAL;
+    case GL_MIRROR_CLAMP_TO_EDGE:
     case GL_REPEAT:
     case GL_MIRRORED_REPEAT: return !has_one_level;
     default: return !has_one_level || value < GL_NEAREST_MIPMAP_NEAREST || value > GL_LINEAR_MIPMAP_LINEAR;
@@ -145,7 +149,8 @@ set(struct gl_context *ctx, struct owner owner, GLenum pname, const void *values
     if (!parameter)
         return;
     if (parameter->count > limit || (gl_targets[target].is_multisample && is_sampler_state(parameter))) {
-        gl_bad_enum(ctx, "pname", pname);
+        gl_error(ctx, owner.by_name && parameter->count <= limit ? GL_INVALID_OPERATION : GL_INVALID_ENUM,
+                 "pname %s is not accepted", gl_enum_name(pname));
         return;
     }
     for (unsigned i = 0; i < parameter->count; i++) {
@@ -173,7 +178,17 @@ get_property(const struct gl_context *ctx, const struct gl_texture *texture, GLe
 {
     switch (pname) {
     case GL_TEXTURE_IMMUTABLE_FORMAT: *value = texture->immutable_levels > 0; return true;
-    case GL_TEXTURE_IMMUTABLE_LEVELS: *value = (GLint)texture->immutable_levels; return true;
+    case GL_TEXTURE_IMMUTABLE_LEVELS:
+        *value = (GLint)(texture->viewed ? texture->viewed : texture)->immutable_levels;
+        return true;
+    case GL_TEXTURE_VIEW_MIN_LEVEL: *value = texture->viewed ? texture->images[0][0].level : 0; return true;
+    case GL_TEXTURE_VIEW_MIN_LAYER: *value = texture->viewed ? texture->images[0][0].layer : 0; return true;
+    case GL_TEXTURE_VIEW_NUM_LEVELS: *value = (GLint)texture->immutable_levels; return true;
+    case GL_TEXTURE_VIEW_NUM_LAYERS:
+        *value = !texture->immutable_levels ? 0 : texture->target == SAMPLER_3D ? 1 : gl_layer_count(texture, 0);
+        return true;
+    case GL_TEXTURE_TARGET: *value = gl_targets[texture->target].name; return ctx->api != GL_API_ES;
+    case GL_IMAGE_FORMAT_COMPATIBILITY_TYPE: *value = GL_IMAGE_FORMAT_COMPATIBILITY_BY_SIZE; return true;
     case GL_TEXTURE_RESIDENT: *value = GL_TRUE; return ctx->api == GL_API_COMPAT;
     case GL_REQUIRED_TEXTURE_IMAGE_UNITS_OES: *value = 1; return ctx->api == GL_API_ES;
     default: return false;
@@ -209,12 +224,12 @@ get(struct gl_context *ctx, struct owner owner, GLenum pname, void *out, enum sp
 
 /* These two give no owner after raising an error. */
 static struct owner
-of_texture(struct gl_context *ctx, GLenum target)
+of_texture(struct gl_context *ctx, struct gl_texture_ref ref)
 {
-    if (target != GL_TEXTURE_BUFFER)
-        return (struct owner){ .texture = gl_bound_texture(ctx, target) };
-    gl_bad_enum(ctx, "target", target);
-    return (struct owner){ 0 };
+    bool has_parameters =
+        gl_check_whole_texture(ctx, ref) && (ref.texture->target != SAMPLER_BUFFER || gl_refuse_texture(ctx, ref));
+
+    return (struct owner){ has_parameters ? ref.texture : NULL, .by_name = ref.by_name };
 }
 
 static struct owner
@@ -224,63 +239,63 @@ of_sampler(struct gl_context *ctx, GLuint name)
 }
 
 void
-gl_TexParameterf(struct gl_context *ctx, GLenum target, GLenum pname, GLfloat value)
+gl_do_TexParameterf(struct gl_context *ctx, struct gl_texture_ref ref, GLenum pname, GLfloat value)
 {
-    set(ctx, of_texture(ctx, target), pname, &value, 1, FLOATS);
+    set(ctx, of_texture(ctx, ref), pname, &value, 1, FLOATS);
 }
 
 void
-gl_TexParameteri(struct gl_context *ctx, GLenum target, GLenum pname, GLint value)
+gl_do_TexParameteri(struct gl_context *ctx, struct gl_texture_ref ref, GLenum pname, GLint value)
 {
-    set(ctx, of_texture(ctx, target), pname, &value, 1, INTS);
+    set(ctx, of_texture(ctx, ref), pname, &value, 1, INTS);
 }
 
 void
-gl_TexParameterfv(struct gl_context *ctx, GLenum target, GLenum pname, const GLfloat *values)
+gl_do_TexParameterfv(struct gl_context *ctx, struct gl_texture_ref ref, GLenum pname, const GLfloat *values)
 {
-    set(ctx, of_texture(ctx, target), pname, values, 4, FLOATS);
+    set(ctx, of_texture(ctx, ref), pname, values, 4, FLOATS);
 }
 
 void
-gl_GetTexParameterfv(struct gl_context *ctx, GLenum target, GLenum pname, GLfloat *values)
+gl_do_GetTexParameterfv(struct gl_context *ctx, struct gl_texture_ref ref, GLenum pname, GLfloat *values)
 {
-    get(ctx, of_texture(ctx, target), pname, values, FLOATS);
+    get(ctx, of_texture(ctx, ref), pname, values, FLOATS);
 }
 
 void
-gl_TexParameteriv(struct gl_context *ctx, GLenum target, GLenum pname, const GLint *values)
+gl_do_TexParameteriv(struct gl_context *ctx, struct gl_texture_ref ref, GLenum pname, const GLint *values)
 {
-    set(ctx, of_texture(ctx, target), pname, values, 4, INTS);
+    set(ctx, of_texture(ctx, ref), pname, values, 4, INTS);
 }
 
 void
-gl_GetTexParameteriv(struct gl_context *ctx, GLenum target, GLenum pname, GLint *values)
+gl_do_GetTexParameteriv(struct gl_context *ctx, struct gl_texture_ref ref, GLenum pname, GLint *values)
 {
-    get(ctx, of_texture(ctx, target), pname, values, INTS);
+    get(ctx, of_texture(ctx, ref), pname, values, INTS);
 }
 
 void
-gl_TexParameterIiv(struct gl_context *ctx, GLenum target, GLenum pname, const GLint *values)
+gl_do_TexParameterIiv(struct gl_context *ctx, struct gl_texture_ref ref, GLenum pname, const GLint *values)
 {
-    set(ctx, of_texture(ctx, target), pname, values, 4, PURE_INTS);
+    set(ctx, of_texture(ctx, ref), pname, values, 4, PURE_INTS);
 }
 
 void
-gl_GetTexParameterIiv(struct gl_context *ctx, GLenum target, GLenum pname, GLint *values)
+gl_do_GetTexParameterIiv(struct gl_context *ctx, struct gl_texture_ref ref, GLenum pname, GLint *values)
 {
-    get(ctx, of_texture(ctx, target), pname, values, PURE_INTS);
+    get(ctx, of_texture(ctx, ref), pname, values, PURE_INTS);
 }
 
 void
-gl_TexParameterIuiv(struct gl_context *ctx, GLenum target, GLenum pname, const GLuint *values)
+gl_do_TexParameterIuiv(struct gl_context *ctx, struct gl_texture_ref ref, GLenum pname, const GLuint *values)
 {
-    set(ctx, of_texture(ctx, target), pname, values, 4, PURE_INTS);
+    set(ctx, of_texture(ctx, ref), pname, values, 4, PURE_INTS);
 }
 
 void
-gl_GetTexParameterIuiv(struct gl_context *ctx, GLenum target, GLenum pname, GLuint *values)
+gl_do_GetTexParameterIuiv(struct gl_context *ctx, struct gl_texture_ref ref, GLenum pname, GLuint *values)
 {
-    get(ctx, of_texture(ctx, target), pname, values, PURE_INTS);
+    get(ctx, of_texture(ctx, ref), pname, values, PURE_INTS);
 }
 
 void

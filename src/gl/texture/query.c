@@ -1,5 +1,6 @@
 /* Questions about a texture's levels. */
 #include "gl/texture/arguments.h"
+#include "gl/object_calls.h"
 
 static const struct {
     uint16_t size, type, component;
@@ -32,13 +33,12 @@ get_component(struct gl_context *ctx, const struct gl_format *format, GLenum pna
 static struct ivy_box
 reported_box(const struct gl_level *where)
 {
-    const struct gl_buffer *buffer = where->texture->buffer;
-
-    if (!buffer)
+    if (!where->texture->buffer.buffer)
         return gl_whole_box(where->texture->target, where->image);
 
-    GLsizeiptr texels = buffer->size / format_desc(where->image->format->ideal)->bytes;
-    return (struct ivy_box){ .width = (int32_t)MIN(texels, GL_BUFFER_TEXEL_LIMIT), .height = 1, .depth = 1 };
+    uint32_t texels = gl_texel_buffer_range(where->texture).size / gl_format_texel_bytes(where->image->format);
+
+    return (struct ivy_box){ .width = (int32_t)texels, .height = 1, .depth = 1 };
 }
 
 /* A request to compress in some way has been declined, which shows as the base format. */
@@ -51,13 +51,14 @@ reported_format(const struct gl_image *image)
 }
 
 static bool
-get_level_parameter(struct gl_context *ctx, GLenum target, GLint level, GLenum pname, GLint *value)
+get_level_parameter(struct gl_context *ctx, struct gl_texture_ref ref, GLint level, GLenum pname, GLint *value)
 {
     struct gl_level where;
-    if (!gl_find_level(ctx, target, level, 0, GL_TAKES_PROXY | GL_TAKES_OPAQUE, &where))
+    if (!gl_find_level(ctx, ref, level, 0, GL_TAKES_PROXY | GL_TAKES_OPAQUE | GL_TAKES_CUBE, &where))
         return false;
 
     const struct gl_image *image = where.image;
+    const struct gl_buffer_binding *range = &where.texture->buffer;
     enum ivy_format ideal = image->format ? image->format->ideal : IVY_FORMAT_NONE;
     switch (pname) {
     case GL_TEXTURE_WIDTH: *value = reported_box(&where).width; break;
@@ -72,7 +73,11 @@ get_level_parameter(struct gl_context *ctx, GLenum target, GLint level, GLenum p
     case GL_TEXTURE_SHARED_SIZE: *value = ideal == IVY_FORMAT_R9G9B9E5_SHAREDEXP ? 5 : 0; break;
     case GL_TEXTURE_SAMPLES: *value = image->samples; break;
     case GL_TEXTURE_FIXED_SAMPLE_LOCATIONS: *value = !image->samples || image->fixed_sample_locations; break;
-    case GL_TEXTURE_BUFFER_DATA_STORE_BINDING: *value = (GLint)gl_name_of(where.texture->buffer); break;
+    case GL_TEXTURE_BUFFER_DATA_STORE_BINDING: *value = (GLint)gl_name_of(range->buffer); break;
+    case GL_TEXTURE_BUFFER_OFFSET: *value = (GLint)range->offset; break;
+    case GL_TEXTURE_BUFFER_SIZE:
+        *value = (GLint)(range->size || !range->buffer ? range->size : range->buffer->size);
+        break;
     case GL_TEXTURE_COMPRESSED: *value = format_is_compressed(ideal); break;
     case GL_TEXTURE_COMPRESSED_IMAGE_SIZE:
         if (!format_is_compressed(ideal) || where.texture->is_proxy)
@@ -85,16 +90,16 @@ get_level_parameter(struct gl_context *ctx, GLenum target, GLint level, GLenum p
 }
 
 void
-gl_GetTexLevelParameteriv(struct gl_context *ctx, GLenum target, GLint level, GLenum pname, GLint *out)
+gl_do_GetTexLevelParameteriv(struct gl_context *ctx, struct gl_texture_ref ref, GLint level, GLenum pname, GLint *out)
 {
-    get_level_parameter(ctx, target, level, pname, out);
+    get_level_parameter(ctx, ref, level, pname, out);
 }
 
 void
-gl_GetTexLevelParameterfv(struct gl_context *ctx, GLenum target, GLint level, GLenum pname, GLfloat *out)
+gl_do_GetTexLevelParameterfv(struct gl_context *ctx, struct gl_texture_ref ref, GLint level, GLenum pname, GLfloat *out)
 {
     GLint value = 0;
 
-    if (get_level_parameter(ctx, target, level, pname, &value))
+    if (get_level_parameter(ctx, ref, level, pname, &value))
         *out = (GLfloat)value;
 }

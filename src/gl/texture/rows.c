@@ -5,7 +5,7 @@
 static void
 get_binding(struct gl_context *ctx, GLenum pname, GLuint index, struct gl_value *value)
 {
-    const struct gl_texture_unit *unit = &ctx->texture.units[ctx->texture.active];
+    const struct gl_texture_unit *unit = &ctx->texture.units[index];
 
     for (enum sampler_target target = 0; target < SAMPLER_TARGET_COUNT; target++) {
         if (gl_targets[target].binding == pname)
@@ -16,14 +16,14 @@ get_binding(struct gl_context *ctx, GLenum pname, GLuint index, struct gl_value 
 static void
 get_unit_state(struct gl_context *ctx, GLenum pname, GLuint index, struct gl_value *value)
 {
-    const struct gl_texture_unit *unit = &ctx->texture.units[ctx->texture.active];
+    const struct gl_texture_unit *unit = &ctx->texture.units[index];
     const struct gl_texture *buffer_texture = unit->textures[SAMPLER_BUFFER];
 
     switch (pname) {
     case GL_ACTIVE_TEXTURE: value->i[0] = GL_TEXTURE0 + ctx->texture.active; break;
     case GL_SAMPLER_BINDING: value->i[0] = gl_name_of(unit->sampler); break;
     case GL_TEXTURE_BUFFER_FORMAT_ARB: value->i[0] = buffer_texture->images[0][0].internal_format; break;
-    default: value->i[0] = gl_name_of(buffer_texture->buffer); break;
+    default: value->i[0] = gl_name_of(buffer_texture->buffer.buffer); break;
     }
 }
 
@@ -80,7 +80,11 @@ set_enabled(struct gl_context *ctx, GLenum pname, bool on)
         gl_error(ctx, GL_INVALID_OPERATION, "unit %u is beyond GL_MAX_TEXTURE_UNITS", unit);
 }
 
-#define BINDING(name, apis) GL_ROW_FUNCTION(GL_TEXTURE_BINDING_##name, apis, INT, 1, get_binding)
+#define OF_UNIT(name, apis, function)                                                                             \
+    {                                                                                                             \
+        name, apis, GL_FROM_FUNCTION, GL_VALUE_INT, 1, .indices = GL_UNIT_COUNT, .by_unit = true, .get = function \
+    }
+#define BINDING(name, apis) OF_UNIT(GL_TEXTURE_BINDING_##name, apis, get_binding)
 #define ENABLE(name) GL_ROW_SWITCH_FUNCTIONS(GL_TEXTURE_##name, GL_API_COMPAT, get_enabled, set_enabled)
 
 const struct gl_state_row gl_texture_rows[] = {
@@ -91,9 +95,10 @@ const struct gl_state_row gl_texture_rows[] = {
     BINDING(RECTANGLE, GL_API_DESKTOP),
     BINDING(1D_ARRAY, GL_API_DESKTOP),
     BINDING(2D_ARRAY, GL_API_ALL),
-    BINDING(BUFFER, GL_API_DESKTOP),
-    BINDING(2D_MULTISAMPLE, GL_API_DESKTOP),
-    BINDING(2D_MULTISAMPLE_ARRAY, GL_API_DESKTOP),
+    BINDING(BUFFER, GL_API_ALL),
+    BINDING(2D_MULTISAMPLE, GL_API_ALL),
+    BINDING(2D_MULTISAMPLE_ARRAY, GL_API_ALL),
+    BINDING(CUBE_MAP_ARRAY, GL_API_ALL),
     BINDING(EXTERNAL_OES, GL_API_ES | GL_API_ES1),
     ENABLE(1D),
     ENABLE(2D),
@@ -103,9 +108,9 @@ const struct gl_state_row gl_texture_rows[] = {
     GL_ROW_SWITCH_FUNCTIONS(GL_TEXTURE_EXTERNAL_OES, GL_API_ES1, get_enabled, set_enabled),
     GL_ROW_SWITCH(GL_TEXTURE_CUBE_MAP_SEAMLESS, GL_API_DESKTOP, texture.seamless, GL_DIRTY_TEXTURES),
     GL_ROW_FUNCTION(GL_ACTIVE_TEXTURE, GL_API_ALL, INT, 1, get_unit_state),
-    GL_ROW_FUNCTION(GL_SAMPLER_BINDING, GL_API_ALL, INT, 1, get_unit_state),
-    GL_ROW_FUNCTION(GL_TEXTURE_BUFFER_FORMAT_ARB, GL_API_DESKTOP, INT, 1, get_unit_state),
-    GL_ROW_FUNCTION(GL_TEXTURE_BUFFER_DATA_STORE_BINDING, GL_API_DESKTOP, INT, 1, get_unit_state),
+    OF_UNIT(GL_SAMPLER_BINDING, GL_API_ALL, get_unit_state),
+    OF_UNIT(GL_TEXTURE_BUFFER_FORMAT_ARB, GL_API_DESKTOP, get_unit_state),
+    OF_UNIT(GL_TEXTURE_BUFFER_DATA_STORE_BINDING, GL_API_DESKTOP, get_unit_state),
     GL_ROW_FUNCTION(GL_NUM_COMPRESSED_TEXTURE_FORMATS, GL_API_ALL, INT, 1, get_compressed_formats),
     GL_ROW_FUNCTION(GL_COMPRESSED_TEXTURE_FORMATS, GL_API_ALL, INT, 1, get_compressed_formats),
     GL_ROW_CONSTANT(GL_MAX_TEXTURE_SIZE, GL_API_ALL, GL_SIZE_LIMIT),
@@ -113,7 +118,8 @@ const struct gl_state_row gl_texture_rows[] = {
     GL_ROW_CONSTANT(GL_MAX_RECTANGLE_TEXTURE_SIZE, GL_API_DESKTOP, GL_SIZE_LIMIT),
     GL_ROW_CONSTANT(GL_MAX_3D_TEXTURE_SIZE, GL_API_ALL, GL_3D_SIZE_LIMIT),
     GL_ROW_CONSTANT(GL_MAX_ARRAY_TEXTURE_LAYERS, GL_API_ALL, GL_LAYER_LIMIT),
-    GL_ROW_CONSTANT(GL_MAX_TEXTURE_BUFFER_SIZE, GL_API_DESKTOP, GL_BUFFER_TEXEL_LIMIT),
+    GL_ROW_CONSTANT(GL_MAX_TEXTURE_BUFFER_SIZE, GL_API_ALL, GL_BUFFER_TEXEL_LIMIT),
+    GL_ROW_CONSTANT(GL_TEXTURE_BUFFER_OFFSET_ALIGNMENT, GL_API_ALL, GL_TEXTURE_BUFFER_ALIGNMENT),
     GL_ROW_CONSTANT(GL_MAX_TEXTURE_LOD_BIAS, GL_API_ALL, GL_LOD_BIAS_LIMIT),
     GL_ROW_CONSTANT(GL_MAX_TEXTURE_MAX_ANISOTROPY, GL_API_ALL, GL_ANISOTROPY_LIMIT),
     { 0 },

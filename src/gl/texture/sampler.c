@@ -52,7 +52,7 @@ gl_GenSamplers(struct gl_context *ctx, GLsizei count, GLuint *names)
 {
     bool generated = gl_generate_names(ctx, &ctx->shared->samplers, count, names);
 
-    for (GLsizei i = 0; generated && i < count; i++)
+    for (GLsizei i = 0; generated && names && i < count; i++)
         generated = gl_find_sampler(ctx, names[i]);
 }
 
@@ -80,14 +80,27 @@ gl_IsSampler(struct gl_context *ctx, GLuint name)
 void
 gl_BindSampler(struct gl_context *ctx, GLuint unit, GLuint name)
 {
-    if (unit >= GL_UNIT_COUNT) {
-        gl_error(ctx, GL_INVALID_VALUE, "there is no texture unit %u", unit);
+    if (!gl_check_units(ctx, unit, 1, GL_INVALID_VALUE))
         return;
-    }
 
     struct gl_sampler *sampler = name ? gl_find_sampler(ctx, name) : NULL;
     if (sampler || !name) {
         gl_reference(ctx, &ctx->texture.units[unit].sampler, sampler);
         gl_texture_units_changed(ctx);
     }
+}
+
+void
+gl_BindSamplers(struct gl_context *ctx, GLuint first, GLsizei count, const GLuint *names)
+{
+    if (!gl_check_units(ctx, first, count, GL_INVALID_OPERATION))
+        return;
+    for (GLsizei i = 0; i < count; i++)
+        gl_BindSampler(ctx, first + i, names ? names[i] : 0);
+}
+
+void
+gl_CreateSamplers(struct gl_context *ctx, GLsizei count, GLuint *names)
+{
+    gl_GenSamplers(ctx, count, names);
 }

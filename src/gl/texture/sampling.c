@@ -55,7 +55,7 @@ gl_texture_is_complete(const struct gl_context *ctx, struct gl_texture *texture,
         return true;
 
     /* ES calls a filtered depth texture incomplete, but other drivers sample it and programs rely on that. */
-    return !format_is_integer(base_image(texture)->storage);
+    return !format_is_integer(base_image(texture)->storage) && !gl_samples_stencil(texture);
 }
 
 static struct gl_sampler_params *
@@ -140,23 +140,19 @@ replace_view(struct gl_context *ctx, struct gl_texture *texture, struct ivy_reso
 static struct ivy_view *
 buffer_view(struct gl_context *ctx, struct gl_texture *texture)
 {
-    const struct gl_buffer *buffer = texture->buffer;
-    if (!buffer || !buffer->resource)
+    struct ivy_buffer_range range = gl_texel_buffer_range(texture);
+
+    if (!range.size)
         return NULL;
-    if (texture->view && texture->viewed_resource == buffer->resource)
+    if (texture->view && texture->viewed_resource == range.resource)
         return texture->view;
 
     const struct gl_format *format = texture->images[0][0].format;
-    const struct format_desc *ideal = format_desc(format->ideal);
-    struct ivy_view_desc desc = {
-        format_array(ideal->type, ideal->bits[0], ideal->channels),
-        .levels = 1,
-        .size = MIN(buffer->size / ideal->bytes, GL_BUFFER_TEXEL_LIMIT) * ideal->bytes,
-    };
-    if (!desc.size)
-        return NULL;
+    struct ivy_view_desc desc = { gl_texel_buffer_format(format), .levels = 1, .offset = range.offset,
+                                  .size = range.size };
+
     set_swizzle(&desc, texture->params.swizzle, spread_swizzle(format->base));
-    replace_view(ctx, texture, buffer->resource, &desc);
+    replace_view(ctx, texture, range.resource, &desc);
     return texture->view;
 }
 
@@ -179,7 +175,7 @@ texel_swizzle(const struct gl_image *image, GLenum depth_mode)
 
     /* Drawing to a stand-in with four channels writes those that the format lacks. */
     bool is_wider = format_desc(image->storage)->channels > format_desc(format->ideal)->channels;
-    return gl_base_swizzle(is_wider ? format->base : GL_RGBA);
+    return gl_base_swizzle(is_wider || format->base == GL_RED ? format->base : GL_RGBA);
 }
 
 static struct ivy_view *
@@ -191,12 +187,17 @@ image_view(struct gl_context *ctx, struct gl_texture *texture, const struct gl_s
 
     unsigned first = texture->base_level, last = texture->mipmap_complete ? texture->last_level : first;
     const struct gl_image *image = base_image(texture);
-    if (image->storage == IVY_FORMAT_S8_UINT || !gl_texture_gather(ctx, texture, first, last))
+    if (!gl_texture_gather(ctx, texture, first, last))
         return NULL;
 
     struct ivy_view_desc desc = { decodes ? image->storage : format_linear(image->storage), image->level,
                                   last - first + 1 };
-    set_swizzle(&desc, texture->params.swizzle, texel_swizzle(image, mode));
+    desc.format = gl_samples_stencil(texture) ? IVY_FORMAT_S8_UINT : desc.format;
+    desc.target = gl_targets[texture->target].pipe_target;
+    desc.first_layer = image->layer;
+    desc.layers = gl_layer_count(texture, first);
+    set_swizzle(&desc, texture->params.swizzle,
+                gl_samples_stencil(texture) ? gl_base_swizzle(GL_RED) : texel_swizzle(image, mode));
     replace_view(ctx, texture, image->resource, &desc);
     texture->view_decodes_srgb = decodes;
     texture->view_depth_mode = mode;
@@ -270,7 +271,9 @@ pipe_sampler(struct gl_context *ctx, const struct gl_texture_unit *unit, struct 
 {
     struct gl_sampler_cache *cache = unit->sampler ? &unit->sampler->cache : &texture->cache;
     const struct gl_sampler_params *params = sampler_params(unit, texture);
-    const struct gl_format *border_format = uses_border(params) ? base_image(texture)->format : gl_formats;
+    const struct gl_format *border_format = !uses_border(params)          ? gl_formats
+                                            : gl_samples_stencil(texture) ? gl_find_format(GL_API_ALL, GL_R8UI)
+                                                                          : base_image(texture)->format;
     bool unnormalized = texture->target == SAMPLER_RECT;
     uint64_t key = (uint64_t)float_bits(unit->lod_bias) << 32 | border_format->name << 2 | unnormalized << 1 |
                    ctx->texture.seamless;
@@ -278,7 +281,7 @@ pipe_sampler(struct gl_context *ctx, const struct gl_texture_unit *unit, struct 
     if (!cache->sampler || cache->key != key) {
         struct ivy_sampler_desc desc = describe_sampler(params, unit->lod_bias);
         desc.unnormalized = unnormalized;
-        desc.seamless_cube = ctx->texture.seamless;
+        desc.seamless_cube = ctx->texture.seamless || params->seamless;
         desc.border = border_texel(&params->border, border_format);
         gl_sampler_cache_clear(cache);
         *cache = (struct gl_sampler_cache){ ivy_sampler_create(ctx->screen, &desc), key };

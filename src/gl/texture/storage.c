@@ -25,8 +25,9 @@ gl_full_level_count(enum sampler_target target, const struct gl_image *image)
 }
 
 static struct ivy_resource *
-create_resource(struct gl_context *ctx, enum sampler_target target, const struct gl_image *top, unsigned levels)
+create_resource(struct gl_context *ctx, const struct gl_texture *texture, const struct gl_image *top, unsigned levels)
 {
+    enum sampler_target target = texture->target;
     bool renders = ivy_format_supported(ctx->screen, top->storage, IVY_USE_RENDER, top->samples);
     struct ivy_resource_desc desc = {
         gl_targets[target].pipe_target,
@@ -36,7 +37,8 @@ create_resource(struct gl_context *ctx, enum sampler_target target, const struct
         .depth = target == SAMPLER_CUBE ? 6 : top->depth,
         .levels = levels,
         .samples = top->samples,
-        .usage = (top->storage == IVY_FORMAT_S8_UINT ? 0 : IVY_USE_SAMPLE) | (renders ? IVY_USE_RENDER : 0),
+        .usage =
+            IVY_USE_SAMPLE | (renders ? IVY_USE_RENDER : 0) | (texture->immutable_levels ? IVY_USE_OTHER_FORMATS : 0),
     };
     struct ivy_resource *resource = ivy_context_create_resource(ctx->pipe, &desc);
 
@@ -97,7 +99,7 @@ gl_texture_define(struct gl_context *ctx, struct gl_texture *texture, unsigned f
     image.layer = face;
     if (!texture->is_proxy && image.width && image.height && image.depth && !find_room(texture, level, &image)) {
         unsigned levels = expects_mipmaps(texture, level, &image) ? gl_full_level_count(texture->target, &image) : 1;
-        image.resource = create_resource(ctx, texture->target, &image, levels);
+        image.resource = create_resource(ctx, texture, &image, levels);
         placed = image.resource;
     }
     gl_image_release(&texture->images[face][level]);
@@ -112,6 +114,8 @@ is_gathered(const struct gl_texture *texture, unsigned first, unsigned last)
 {
     const struct gl_image *top = &texture->images[0][first];
 
+    if (texture->viewed)
+        return true;
     if (!top->resource || ivy_resource_desc(top->resource)->target != gl_targets[texture->target].pipe_target)
         return false;
     for (unsigned face = 0; face < gl_face_count(texture); face++) {
@@ -150,7 +154,7 @@ gl_texture_gather(struct gl_context *ctx, struct gl_texture *texture, unsigned f
     bool stays = has_room(texture->target, top, last - first, &texture->images[0][last]);
     unsigned top_level = stays ? top->level : 0;
     struct ivy_resource *home =
-        stays ? ivy_retain(top->resource) : create_resource(ctx, texture->target, top, last - first + 1);
+        stays ? ivy_retain(top->resource) : create_resource(ctx, texture, top, last - first + 1);
     if (!home)
         return false;
 

@@ -15,7 +15,8 @@ const struct gl_target_info gl_targets[SAMPLER_TARGET_COUNT] = {
     [SAMPLER_2D_ARRAY]    = { TARGET(2D_ARRAY),             GL_API_ALL,     3, GL_LEVEL_COUNT, IVY_TARGET_2D_ARRAY, true },
     [SAMPLER_2D_MS]       = { TARGET(2D_MULTISAMPLE),       GL_API_ALL,     0, 1, IVY_TARGET_2D, false, true },
     [SAMPLER_2D_MS_ARRAY] = { TARGET(2D_MULTISAMPLE_ARRAY), GL_API_ALL,     0, 1, IVY_TARGET_2D_ARRAY, true, true },
-    [SAMPLER_BUFFER]      = { NO_PROXY(BUFFER),             GL_API_DESKTOP, 0, 1, IVY_TARGET_BUFFER },
+    [SAMPLER_CUBE_ARRAY]  = { TARGET(CUBE_MAP_ARRAY),       GL_API_ALL,   3, GL_LEVEL_COUNT, IVY_TARGET_CUBE_ARRAY, true },
+    [SAMPLER_BUFFER]      = { NO_PROXY(BUFFER),             GL_API_ALL,     0, 1, IVY_TARGET_BUFFER },
     [SAMPLER_EXTERNAL]    = { NO_PROXY(EXTERNAL_OES),       GL_API_ES,      0, 1, IVY_TARGET_2D },
 };
 /* clang-format on */
@@ -75,7 +76,8 @@ destroy_texture(struct gl_context *ctx, struct gl_object *object)
     struct gl_texture *texture = (struct gl_texture *)object;
 
     gl_texture_release_images(ctx, texture);
-    gl_release(ctx, texture->buffer);
+    gl_release(ctx, texture->buffer.buffer);
+    gl_release(ctx, texture->viewed);
 }
 
 struct gl_texture *
@@ -91,6 +93,7 @@ gl_texture_create(struct gl_context *ctx, GLuint name, enum sampler_target targe
         .max_level = 1000,
         .swizzle = { GL_RED, GL_GREEN, GL_BLUE, GL_ALPHA },
         .depth_mode = ctx->api == GL_API_COMPAT ? GL_LUMINANCE : GL_RED,
+        .sampled_aspect = GL_DEPTH_COMPONENT,
         .priority = 1,
     };
 
@@ -122,6 +125,42 @@ gl_bound_texture(struct gl_context *ctx, GLenum target)
 {
     struct gl_target_use use;
     return parse_binding(ctx, target, &use) ? gl_texture_for(ctx, &use) : NULL;
+}
+
+struct gl_texture_ref
+gl_target_texture(struct gl_context *ctx, GLenum target)
+{
+    struct gl_target_use use;
+
+    if (gl_parse_target(ctx, target, &use))
+        return (struct gl_texture_ref){ gl_texture_for(ctx, &use), use.face, use.is_face };
+    gl_bad_enum(ctx, "target", target);
+    return (struct gl_texture_ref){ 0 };
+}
+
+struct gl_texture_ref
+gl_named_texture(struct gl_context *ctx, GLuint name)
+{
+    return (struct gl_texture_ref){ gl_find_named(ctx, &ctx->shared->textures, name, "texture"), .by_name = true };
+}
+
+bool
+gl_refuse_texture(struct gl_context *ctx, struct gl_texture_ref ref)
+{
+    const struct gl_target_info *info = &gl_targets[ref.texture->target];
+    GLenum target = ref.is_face             ? GL_TEXTURE_CUBE_MAP_POSITIVE_X + ref.face
+                    : ref.texture->is_proxy ? info->proxy
+                                            : info->name;
+
+    gl_error(ctx, ref.by_name ? GL_INVALID_OPERATION : GL_INVALID_ENUM, "target %s is not accepted",
+             gl_enum_name(target));
+    return false;
+}
+
+bool
+gl_check_whole_texture(struct gl_context *ctx, struct gl_texture_ref ref)
+{
+    return (!ref.is_face && !ref.texture->is_proxy) || gl_refuse_texture(ctx, ref);
 }
 
 bool
@@ -158,41 +197,91 @@ gl_GenTextures(struct gl_context *ctx, GLsizei count, GLuint *names)
     gl_generate_names(ctx, &ctx->shared->textures, count, names);
 }
 
+void
+gl_CreateTextures(struct gl_context *ctx, GLenum target, GLsizei count, GLuint *names)
+{
+    struct gl_target_use use;
+    bool made = parse_binding(ctx, target, &use) && gl_generate_names(ctx, &ctx->shared->textures, count, names);
+
+    for (GLsizei i = 0; made && names && i < count; i++)
+        made = gl_insert(ctx, &ctx->shared->textures, gl_texture_create(ctx, names[i], use.target));
+}
+
 GLboolean
 gl_IsTexture(struct gl_context *ctx, GLuint name)
 {
     return gl_lookup(&ctx->shared->textures, name) != NULL;
 }
 
-void
-gl_BindTexture(struct gl_context *ctx, GLenum target, GLuint name)
+struct gl_texture *
+gl_texture_for_binding(struct gl_context *ctx, GLuint name, enum sampler_target target)
 {
     struct gl_names *names = &ctx->shared->textures;
-    struct gl_target_use use;
-    if (!parse_binding(ctx, target, &use))
-        return;
+    struct gl_texture *texture = name ? gl_lookup(names, name) : ctx->texture.defaults[target];
 
-    struct gl_texture *texture = name ? gl_lookup(names, name) : ctx->texture.defaults[use.target];
-    if (!texture && ctx->api == GL_API_CORE && !gl_name_in_use(names, name)) {
+    if (!texture && ctx->api == GL_API_CORE && !gl_name_in_use(names, name))
         gl_error(ctx, GL_INVALID_OPERATION, "%u is not a name from glGenTextures", name);
-        return;
-    }
-    if (!texture && !(texture = gl_insert(ctx, names, gl_texture_create(ctx, name, use.target))))
-        return;
-    if (texture->target != use.target) {
-        gl_error(ctx, GL_INVALID_OPERATION, "texture %u is a %s", name, gl_enum_name(gl_targets[texture->target].name));
-        return;
-    }
+    else if (!texture)
+        texture = gl_insert(ctx, names, gl_texture_create(ctx, name, target));
+    if (!texture || texture->target == target)
+        return texture;
+    gl_error(ctx, GL_INVALID_OPERATION, "texture %u is a %s", name, gl_enum_name(gl_targets[texture->target].name));
+    return NULL;
+}
+
+static void
+bind(struct gl_context *ctx, unsigned unit, struct gl_texture *texture)
+{
+    struct gl_texture **binding = &ctx->texture.units[unit].textures[texture->target];
 
     if (texture->source)
         texture->source->refresh(ctx, texture->source);
 
     /* Binding again is how a context learns of another's changes. */
-    struct gl_texture **binding = &ctx->texture.units[ctx->texture.active].textures[use.target];
     if (*binding != texture || ctx->shared->references > 1) {
         gl_reference(ctx, binding, texture);
         gl_texture_units_changed(ctx);
     }
+}
+
+void
+gl_BindTexture(struct gl_context *ctx, GLenum target, GLuint name)
+{
+    struct gl_target_use use;
+    struct gl_texture *texture =
+        parse_binding(ctx, target, &use) ? gl_texture_for_binding(ctx, name, use.target) : NULL;
+
+    if (texture)
+        bind(ctx, ctx->texture.active, texture);
+}
+
+void
+gl_BindTextureUnit(struct gl_context *ctx, GLuint unit, GLuint name)
+{
+    struct gl_texture *texture;
+
+    if (!gl_check_units(ctx, unit, 1, GL_INVALID_VALUE))
+        return;
+    for (enum sampler_target target = 0; !name && target < SAMPLER_TARGET_COUNT; target++)
+        bind(ctx, unit, ctx->texture.defaults[target]);
+    if (name && (texture = gl_named_texture(ctx, name).texture))
+        bind(ctx, unit, texture);
+}
+
+void
+gl_BindTextures(struct gl_context *ctx, GLuint first, GLsizei count, const GLuint *names)
+{
+    if (!gl_check_units(ctx, first, count, GL_INVALID_OPERATION))
+        return;
+    for (GLsizei i = 0; i < count; i++)
+        gl_BindTextureUnit(ctx, first + i, names ? names[i] : 0);
+}
+
+bool
+gl_check_units(struct gl_context *ctx, GLuint first, GLsizei count, GLenum error)
+{
+    return gl_check_count(ctx, count) && ((uint64_t)first + count <= GL_UNIT_COUNT ||
+                                          gl_error(ctx, error, "there are %d texture units", GL_UNIT_COUNT));
 }
 
 void

@@ -8,10 +8,16 @@
 #include "gl/context.h"
 #include "gl/texture/image.h"
 
-enum { GL_BUFFER_TEXEL_LIMIT = 1 << 27, GL_LOD_BIAS_LIMIT = 15, GL_ANISOTROPY_LIMIT = 16 };
+enum {
+    GL_BUFFER_TEXEL_LIMIT = 1 << 27,
+    GL_TEXTURE_BUFFER_ALIGNMENT = 16,
+    GL_LOD_BIAS_LIMIT = 15,
+    GL_ANISOTROPY_LIMIT = 16
+};
 
 struct gl_sampler_params {
     GLenum wrap[3], min_filter, mag_filter, compare_mode, compare_func, srgb_decode;
+    GLint seamless;
     GLfloat min_lod, max_lod, lod_bias, max_anisotropy;
     union ivy_color border;
 };
@@ -33,6 +39,7 @@ struct gl_texture_params {
     struct gl_sampler_params sampler;
     GLint base_level, max_level;
     GLenum swizzle[4], depth_mode;
+    GLenum sampled_aspect; /* GL_DEPTH_STENCIL_TEXTURE_MODE */
     GLfloat priority, crop[4];
     GLint generate_mipmap;
 };
@@ -54,7 +61,8 @@ struct gl_texture {
     struct gl_sampler_cache cache;
 
     struct gl_image_source *source;       /* of an EGLImage that is made from others */
-    struct gl_buffer *buffer;             /* of a buffer texture, whose format is that of images[0][0] */
+    struct gl_texture *viewed;            /* of a view: the texture that its storage was made for */
+    struct gl_buffer_binding buffer;      /* of a buffer texture, whose format is that of images[0][0] */
     struct ivy_resource *viewed_resource; /* which `view` keeps alive */
 
     struct gl_image images[][GL_LEVEL_COUNT]; /* one face, or six */
@@ -81,11 +89,34 @@ struct gl_target_use {
 /* False if the context has no such target. Raises no error. */
 bool gl_parse_target(const struct gl_context *ctx, GLenum name, struct gl_target_use *use);
 
+/* The texture that a call acts on, and how the call named it. The finders give none after raising an error. */
+struct gl_texture_ref {
+    struct gl_texture *texture;
+    uint8_t face;
+    bool is_face;
+    bool by_name; /* with no target, so that the faces of a cube count as its layers */
+};
+
+struct gl_texture_ref gl_target_texture(struct gl_context *ctx, GLenum target);
+struct gl_texture_ref gl_named_texture(struct gl_context *ctx, GLuint name);
+
+/* Raises the error for a call that does not take this kind of texture. Gives false. */
+bool gl_refuse_texture(struct gl_context *ctx, struct gl_texture_ref ref);
+
+/* Whether it is a whole texture of the application's: neither a face nor a proxy. Raises the error if not. */
+bool gl_check_whole_texture(struct gl_context *ctx, struct gl_texture_ref ref);
+
 /* With name 0, one for GL's own use. NULL after raising GL_OUT_OF_MEMORY. */
 struct gl_texture *gl_texture_create(struct gl_context *ctx, GLuint name, enum sampler_target target);
 
 /* The active unit's texture, or the proxy. NULL after raising GL_OUT_OF_MEMORY. */
 struct gl_texture *gl_texture_for(struct gl_context *ctx, const struct gl_target_use *use);
+
+/* The object for glBindTexture, made on first use. NULL after raising an error. */
+struct gl_texture *gl_texture_for_binding(struct gl_context *ctx, GLuint name, enum sampler_target target);
+
+/* Whether the units exist. Raises `error` if not. */
+bool gl_check_units(struct gl_context *ctx, GLuint first, GLsizei count, GLenum error);
 
 /* For a target that glBindTexture takes. NULL after raising GL_INVALID_ENUM. */
 struct gl_texture *gl_bound_texture(struct gl_context *ctx, GLenum target);
@@ -94,6 +125,27 @@ static inline unsigned
 gl_face_count(const struct gl_texture *texture)
 {
     return texture->target == SAMPLER_CUBE ? 6 : 1;
+}
+
+/* As framebuffers and views count them: faces, layers, or a volume's slices. */
+static inline GLsizei
+gl_layer_count(const struct gl_texture *texture, unsigned level)
+{
+    return texture->images[0][level].depth * (GLsizei)gl_face_count(texture);
+}
+
+/* The whole texels of a buffer texture that lie in its buffer, and the format that they have there. */
+struct ivy_buffer_range gl_texel_buffer_range(const struct gl_texture *texture);
+enum ivy_format gl_texel_buffer_format(const struct gl_format *format);
+
+/* Whether a sampler reads its stencil. It must have a base level. */
+static inline bool
+gl_samples_stencil(const struct gl_texture *texture)
+{
+    enum ivy_format storage = texture->images[0][texture->base_level].storage;
+
+    return format_has_stencil(storage) &&
+           (!format_has_depth(storage) || texture->params.sampled_aspect == GL_STENCIL_INDEX);
 }
 
 /* Call the first after changing a unit, the second after changing a texture's parameters or images. */

@@ -1,5 +1,6 @@
 /* glTexImage and glTexSubImage. */
 #include "gl/texture/arguments.h"
+#include "gl/object_calls.h"
 
 struct client_image {
     unsigned dimensions;
@@ -41,10 +42,16 @@ check_client(struct gl_context *ctx, const struct gl_format *format, const struc
 }
 
 static void
-store(struct gl_context *ctx, const struct gl_level *where, struct ivy_box box, struct gl_pixels pixels)
+store(struct gl_context *ctx, const struct gl_level *where, struct ivy_box whole, struct gl_pixels layers)
 {
-    if (pixels.data && gl_to_pipe_box(where, &box, &pixels))
-        gl_image_store(ctx, where->image, &box, &pixels, GL_STEP_TRANSFER);
+    for (GLsizei i = 0; layers.data && i < gl_part_count(where, &whole); i++, gl_pixels_skip(&layers, 0, 0, 1)) {
+        struct ivy_box box = whole;
+        struct gl_pixels pixels = layers;
+        struct gl_level part = gl_part(where, i, &box);
+
+        if (gl_to_pipe_box(&part, &box, &pixels))
+            gl_image_store(ctx, part.image, &box, &pixels, GL_STEP_TRANSFER);
+    }
     gl_texture_level_written(ctx, where->texture, where->level);
 }
 
@@ -58,14 +65,14 @@ named_format(const struct gl_context *ctx, GLenum internal_format)
 }
 
 static void
-define_image(struct gl_context *ctx, GLenum target, GLint level, GLenum internal_format, struct gl_extent size,
-             GLint border, struct client_image client)
+define_image(struct gl_context *ctx, struct gl_texture_ref ref, GLint level, GLenum internal_format,
+             struct gl_extent size, GLint border, struct client_image client)
 {
     struct gl_image shape = { gl_texture_format(ctx, named_format(ctx, internal_format)), internal_format };
     struct gl_level where;
     struct gl_pixels pixels;
 
-    if (!gl_find_level(ctx, target, level, client.dimensions, GL_TAKES_PROXY, &where))
+    if (!gl_find_level(ctx, ref, level, client.dimensions, GL_TAKES_PROXY, &where))
         return;
     if (!shape.format) {
         gl_error(ctx, GL_INVALID_VALUE, "%s is not an internal format", gl_enum_name(internal_format));
@@ -87,12 +94,13 @@ define_image(struct gl_context *ctx, GLenum target, GLint level, GLenum internal
 }
 
 static void
-replace_box(struct gl_context *ctx, GLenum target, GLint level, struct ivy_box box, struct client_image client)
+replace_box(struct gl_context *ctx, struct gl_texture_ref ref, GLint level, struct ivy_box box,
+            struct client_image client)
 {
     struct gl_level where;
     struct gl_pixels pixels;
 
-    if (!gl_find_level(ctx, target, level, client.dimensions, 0, &where) || !gl_check_box(ctx, &where, &box))
+    if (!gl_find_level(ctx, ref, level, client.dimensions, GL_TAKES_CUBE, &where) || !gl_check_box(ctx, &where, &box))
         return;
 
     const struct gl_image *image = where.image;
@@ -107,49 +115,49 @@ replace_box(struct gl_context *ctx, GLenum target, GLint level, struct ivy_box b
 }
 
 void
-gl_TexImage1D(struct gl_context *ctx, GLenum target, GLint level, GLint internal_format, GLsizei width, GLint border,
-              GLenum format, GLenum type, const void *pixels)
+gl_do_TexImage1D(struct gl_context *ctx, struct gl_texture_ref ref, GLint level, GLint internal_format, GLsizei width,
+                 GLint border, GLenum format, GLenum type, const void *pixels)
 {
-    define_image(ctx, target, level, internal_format, (struct gl_extent){ width, 1, 1 }, border,
+    define_image(ctx, ref, level, internal_format, (struct gl_extent){ width, 1, 1 }, border,
                  (struct client_image){ 1, format, type, pixels });
 }
 
 void
-gl_TexImage2D(struct gl_context *ctx, GLenum target, GLint level, GLint internal_format, GLsizei width, GLsizei height,
-              GLint border, GLenum format, GLenum type, const void *pixels)
+gl_do_TexImage2D(struct gl_context *ctx, struct gl_texture_ref ref, GLint level, GLint internal_format, GLsizei width,
+                 GLsizei height, GLint border, GLenum format, GLenum type, const void *pixels)
 {
-    define_image(ctx, target, level, internal_format, (struct gl_extent){ width, height, 1 }, border,
+    define_image(ctx, ref, level, internal_format, (struct gl_extent){ width, height, 1 }, border,
                  (struct client_image){ 2, format, type, pixels });
 }
 
 void
-gl_TexImage3D(struct gl_context *ctx, GLenum target, GLint level, GLint internal_format, GLsizei width, GLsizei height,
-              GLsizei depth, GLint border, GLenum format, GLenum type, const void *pixels)
+gl_do_TexImage3D(struct gl_context *ctx, struct gl_texture_ref ref, GLint level, GLint internal_format, GLsizei width,
+                 GLsizei height, GLsizei depth, GLint border, GLenum format, GLenum type, const void *pixels)
 {
-    define_image(ctx, target, level, internal_format, (struct gl_extent){ width, height, depth }, border,
+    define_image(ctx, ref, level, internal_format, (struct gl_extent){ width, height, depth }, border,
                  (struct client_image){ 3, format, type, pixels });
 }
 
 void
-gl_TexSubImage1D(struct gl_context *ctx, GLenum target, GLint level, GLint x, GLsizei width, GLenum format, GLenum type,
-                 const void *pixels)
+gl_do_TexSubImage1D(struct gl_context *ctx, struct gl_texture_ref ref, GLint level, GLint x, GLsizei width,
+                    GLenum format, GLenum type, const void *pixels)
 {
-    replace_box(ctx, target, level, (struct ivy_box){ x, 0, 0, width, 1, 1 },
+    replace_box(ctx, ref, level, (struct ivy_box){ x, 0, 0, width, 1, 1 },
                 (struct client_image){ 1, format, type, pixels });
 }
 
 void
-gl_TexSubImage2D(struct gl_context *ctx, GLenum target, GLint level, GLint x, GLint y, GLsizei width, GLsizei height,
-                 GLenum format, GLenum type, const void *pixels)
+gl_do_TexSubImage2D(struct gl_context *ctx, struct gl_texture_ref ref, GLint level, GLint x, GLint y, GLsizei width,
+                    GLsizei height, GLenum format, GLenum type, const void *pixels)
 {
-    replace_box(ctx, target, level, (struct ivy_box){ x, y, 0, width, height, 1 },
+    replace_box(ctx, ref, level, (struct ivy_box){ x, y, 0, width, height, 1 },
                 (struct client_image){ 2, format, type, pixels });
 }
 
 void
-gl_TexSubImage3D(struct gl_context *ctx, GLenum target, GLint level, GLint x, GLint y, GLint z, GLsizei width,
-                 GLsizei height, GLsizei depth, GLenum format, GLenum type, const void *pixels)
+gl_do_TexSubImage3D(struct gl_context *ctx, struct gl_texture_ref ref, GLint level, GLint x, GLint y, GLint z,
+                    GLsizei width, GLsizei height, GLsizei depth, GLenum format, GLenum type, const void *pixels)
 {
-    replace_box(ctx, target, level, (struct ivy_box){ x, y, z, width, height, depth },
+    replace_box(ctx, ref, level, (struct ivy_box){ x, y, z, width, height, depth },
                 (struct client_image){ 3, format, type, pixels });
 }

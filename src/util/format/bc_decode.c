@@ -90,7 +90,7 @@ decode(const struct format_desc *desc, float (*rgba)[4], const uint8_t *block, u
 }
 
 void
-format_decode_block(const struct format_desc *desc, float rgba[16][4], const void *block)
+format_decode_block(const struct format_desc *desc, float (*rgba)[4], const void *block)
 {
     decode(desc, rgba, block, 0, 16);
 }

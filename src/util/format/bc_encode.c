@@ -75,7 +75,7 @@ encode_ramp(float rgba[16][4], unsigned c, bool is_signed)
 }
 
 void
-format_encode_block(const struct format_desc *desc, void *block, const float rgba[16][4])
+format_encode_block(const struct format_desc *desc, void *block, const float (*rgba)[4])
 {
     bool is_signed = desc->type == FORMAT_SNORM;
     float texels[16][4], low = is_signed ? -1 : 0;

@@ -19,7 +19,7 @@
     [IVY_FORMAT_##id] = { .name = #id, .bytes = size, .type = FORMAT_##kind, .swizzle = FROM_##order, __VA_ARGS__ }
 
 #define FIELDS(a, b, c, d) \
-    .block_size = 1, .channels = 1 + (b > 0) + (c > 0) + (d > 0), .bits = { a, b, c, d }, \
+    .block_width = 1, .block_height = 1, .channels = 1 + (b > 0) + (c > 0) + (d > 0), .bits = { a, b, c, d }, \
     .shift = { 0, a, a + b, a + b + c }
 #define EQUAL_FIELDS(count, n) FIELDS(n, (count > 1) * n, (count > 2) * n, (count > 3) * n)
 
@@ -35,11 +35,11 @@
 #define DEPTH_STENCIL(id, size, kind, depth, stencil) \
     ENTRY(id, size, kind, R, FIELDS((depth ? depth : stencil), 0, 0, 0), .depth_bits = depth, .stencil_bits = stencil)
 #define BLOCKS(id, scheme, size, kind, order, is_srgb, ...) \
-    ENTRY(id, size, kind, order, .block_size = 4, .compression = FORMAT_##scheme, .channels = 4, \
+    ENTRY(id, size, kind, order, .block_width = 4, .block_height = 4, .compression = FORMAT_##scheme, .channels = 4, \
           .bits = { __VA_ARGS__ }, .srgb = is_srgb)
 
 const struct format_desc format_table[IVY_FORMAT_COUNT] = {
-    [IVY_FORMAT_NONE] = { .name = "NONE", .block_size = 1,
+    [IVY_FORMAT_NONE] = { .name = "NONE", .block_width = 1, .block_height = 1,
                           .swizzle = { FORMAT_ZERO, FORMAT_ZERO, FORMAT_ZERO, FORMAT_ONE } },
 
     /* One to four channels of 8 bits */

@@ -170,8 +170,8 @@ takes_sampler(const struct parser *p, const struct texture_function *function, c
     if (p->pp.language.es && sampler->shadow && sampler->target == SAMPLER_2D_ARRAY &&
         function->form == TEXTURE_OFFSET && !has(p, FEATURE_SHADOW_LOD))
         return false;
-    if (function->target < 0)
-        return has(p, function->feature);
+    if (function->target < 0) /* cube map arrays have no older function, so they bring these to any version */
+        return has(p, function->feature) || (sampler->target == SAMPLER_CUBE_ARRAY && function->feature == FEATURE_130);
     if (!has(p, function->feature) || (sampler->result != TYPE_FLOAT && !has(p, FEATURE_GPU_SHADER4)) ||
         sampler->shadow != !!(function->form & SHADOW))
         return false;

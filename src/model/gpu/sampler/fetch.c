@@ -78,7 +78,7 @@ load_planes(const struct surface *surface, const struct address *at, uint4 plane
         x[i] = texel.x;
         y[i] = texel.y;
     }
-    if (surface->codec.format->block_size > 1)
+    if (surface->codec.format->block_width > 1)
         sample_blocks(surface, origin_x, origin_y, x, y, at->inside, rgba);
     else
         codec_read(&surface->codec, &surface->image,
@@ -94,7 +94,7 @@ load_element(const struct sample_request *request, float4 rgba[4])
     int4 inside = request->wanted & (index < surface->elements);
     uint4 at = image_combine(&surface->image, (int4)(index * surface->image.pitch), splat_int(0), inside);
 
-    if (surface->codec.format->block_size > 1)
+    if (surface->codec.format->block_width > 1)
         memset(rgba, 0, 4 * sizeof *rgba);
     else
         codec_read(&surface->codec, &surface->image, at, rgba);

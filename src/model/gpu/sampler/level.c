@@ -159,7 +159,7 @@ read_texel(const struct sample_request *request, const struct footprint *footpri
     int4 origin_x, origin_y;
 
     layer_origin(surface, footprint, layer, &origin_x, &origin_y);
-    if (surface->codec.format->block_size > 1) {
+    if (surface->codec.format->block_width > 1) {
         sample_blocks(surface, origin_x, origin_y, x, y, request->wanted, rgba);
     } else {
         uint4 at = image_offsets(&surface->image, origin_x + x, origin_y + y, request->wanted);
@@ -231,7 +231,7 @@ read_square(const struct sample_request *request, const struct sample_point *poi
         read_across_edges(request, point, footprint, texels);
         return;
     }
-    if (unlikely(surface->codec.format->block_size > 1)) {
+    if (unlikely(surface->codec.format->block_width > 1)) {
         for (unsigned i = 0; i < 4; i++)
             read_texel(request, footprint, x->texel[i % 2], y->texel[i / 2], layer,
                        x->on_border[i % 2] | y->on_border[i / 2] | layer_on_border, texels[i]);

@@ -29,7 +29,7 @@ static void
 lay_out(struct surface *surface, enum gpu_path path)
 {
     const struct hw_surface_state *state = &surface->state;
-    unsigned block = surface->codec.format->block_size;
+    unsigned block = surface->codec.format->block_width;
     bool is_3d = state->type == HW_SURFACE_3D, sampled = path == GPU_PATH_SAMPLER,
          target = !sampled && path != GPU_PATH_TYPED;
 
@@ -88,7 +88,7 @@ attach_mcs(struct surface *surface, struct gpu *gpu)
         bool one = state->clear_color >> (3 - c) & 1;
         surface->clear_color[c] = surface->codec.is_integer ? (float4)splat_int(one) : splat(one);
     }
-    if (surface->samples > 1 || surface->codec.format->block_size > 1)
+    if (surface->samples > 1 || surface->codec.format->block_width > 1)
         return;
 
     struct hw_point block = hw_fast_clear_block(tiling_of(state), bytes);
