@@ -24,7 +24,13 @@ def install_prefix(work):
 
 def install_debian(work):
     run("dpkg-buildpackage", "--build=binary", "--no-sign", cwd=work / "ivy")
-    run("dpkg-deb", "--extract", next(work.glob("ivy_*.deb")), work / "root")
+    run("dpkg-buildpackage", "--build=any", "--no-sign", "--host-arch=i386", cwd=work / "ivy")
+    packages = sorted(work.glob("ivy_*.deb")) + sorted(work.glob("ivy-drivers_*.deb"))
+    assert [run("dpkg-deb", "--field", each, "Multi-Arch").strip() for each in packages] == [b"", b"same", b"same"]
+    for package in packages:
+        run("dpkg-deb", "--extract", package, work / "root")
+    assert b"ivy 0." in run("xvfb-run", "-a", work / "root/usr/bin/ivy-run", "--device", "model", "--loader", "egl",
+                            "glxinfo.i386-linux-gnu", "-B")
     assert not list(work.glob("root/**/glvnd")) + list(work.glob("root/usr/lib/*/dri")), "it would take over unasked"
     return work / "root/usr"
 
@@ -39,7 +45,7 @@ def main():
         os.chdir(work)
 
         ivy_run = [prefix / "bin/ivy-run", "--device", "model", "--strict"]
-        for loader in ("dri", "egl"):
+        for loader in ["dri", "egl"] if list(prefix.glob("**/ivy_dri.so")) else ["egl"]:
             assert b"ivy 0." in run(*ivy_run, "--loader", loader, prefix / "bin/ivy-demo", f"{loader}.png")
             assert len(set(run("pngtopnm", f"{loader}.png"))) > 200
         run(*ivy_run, prefix / "bin/ivy-check")

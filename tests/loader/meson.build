@@ -15,6 +15,7 @@ foreach loader : loaders
            ['three_colors', 'es2gears_x11', loader, 'xvfb'], ['three_colors', 'es2gears_x11', loader, 'xwayland'],
            ['weston', 'glmark2-es2-wayland', loader]]
 endforeach
+long += [['three_colors', 'glxgears.i386-linux-gnu', 'egl', 'xvfb']]
 if 'dri' in loaders
   quick += [['x_server_lives']]
 endif
@@ -56,6 +57,11 @@ endforeach
 
 test('loader piglit', python, args: [files('piglit_test.py'), meson.project_build_root()], depends: product,
      suite: 'full', timeout: 1200)
+
+foreach name : ['blender', 'chromium', 'gtk', 'mpv', 'supertuxkart']
+  test('application ' + name, python, args: [files('applications_test.py'), meson.project_build_root(), name],
+       depends: product, suite: 'full', timeout: 600)
+endforeach
 
 foreach kind : ['prefix', 'debian']
   test('install ' + kind, python, args: [files('install_test.py'), kind], suite: 'full', timeout: 600)
