@@ -122,6 +122,9 @@ applies(const struct reader *reader, const char *element, const char **attribute
     return true;
 }
 
+/* Newer expats prefer a 64-bit form, which Debian 12's lacks. */
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+
 static void
 report(const struct reader *reader, const char *skipped, const char *cause)
 {

@@ -85,8 +85,8 @@ a_hit_gives_the_binary_of_a_compile(void **state)
     assert_int_equal(stored->uniform_defaults[ivy_program_uniform(stored, "n")], 2);
     assert_int_equal(ivy_program_attribute(stored, "p"), 0);
     assert_int_equal(ivy_program_block(stored, "B"), 0);
-    assert_string_equal(stored->outputs[0].name, "c");
-    assert_string_equal(stored->capture.varyings[0].name, "v");
+    assert_string_equal(stored->resources[RESOURCE_OUTPUT].items[0].name, "c");
+    assert_string_equal(stored->resources[RESOURCE_CAPTURED_VARYING].items[0].name, "v");
     assert_int_equal(stored->capture.outputs[0].count, 4);
     assert_int_equal(stored->stages[IVY_STAGE_FRAGMENT].samplers[0].unit_offset, ivy_program_uniform(stored, "s"));
     ivy_program_release(stored);

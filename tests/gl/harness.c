@@ -26,11 +26,12 @@ test_display(void)
 EGLContext
 test_create_context(enum test_api api, EGLContext share, const EGLint *more)
 {
-    EGLint attributes[32] = { EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION, api == TEST_ES ? 0 : 3 };
+    EGLint attributes[32] = { EGL_CONTEXT_MAJOR_VERSION, api == TEST_ES1 ? 1 : 3, EGL_CONTEXT_MINOR_VERSION,
+                              api >= TEST_ES ? 0 : 3 };
     EGLint *next = attributes + 4;
     EGLDisplay display = test_display();
 
-    if (api != TEST_ES) {
+    if (api < TEST_ES) {
         *next++ = EGL_CONTEXT_OPENGL_PROFILE_MASK;
         *next++ = api == TEST_CORE ? EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT : EGL_CONTEXT_OPENGL_COMPATIBILITY_PROFILE_BIT;
     }
@@ -40,7 +41,7 @@ test_create_context(enum test_api api, EGLContext share, const EGLint *more)
     }
     *next = EGL_NONE;
 
-    assert_true(eglBindAPI(api == TEST_ES ? EGL_OPENGL_ES_API : EGL_OPENGL_API));
+    assert_true(eglBindAPI(api >= TEST_ES ? EGL_OPENGL_ES_API : EGL_OPENGL_API));
     EGLContext context = eglCreateContext(display, EGL_NO_CONFIG_KHR, share, attributes);
     assert_non_null(context);
     return context;

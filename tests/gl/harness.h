@@ -14,7 +14,7 @@
 #include <epoxy/egl.h>
 #include <epoxy/gl.h>
 
-enum test_api { TEST_COMPAT, TEST_CORE, TEST_ES };
+enum test_api { TEST_COMPAT, TEST_CORE, TEST_ES, TEST_ES1 };
 enum { TEST_SIZE = 16 };
 
 EGLDisplay test_display(void);

@@ -8,11 +8,9 @@ enum { ONE = 1 << 16 };
 static int
 test_set_up_es1(void **state)
 {
-    const EGLint version[] = { EGL_CONTEXT_MAJOR_VERSION, 1, EGL_CONTEXT_MINOR_VERSION, 1, EGL_NONE };
     GLuint framebuffer, renderbuffer;
 
-    eglBindAPI(EGL_OPENGL_ES_API);
-    if (!eglMakeCurrent(test_display(), NULL, NULL, eglCreateContext(test_display(), NULL, NULL, version)))
+    if (!eglMakeCurrent(test_display(), NULL, NULL, test_create_context(TEST_ES1, NULL, NULL)))
         return -1;
     glGenFramebuffersOES(1, &framebuffer);
     glBindFramebufferOES(GL_FRAMEBUFFER, framebuffer);

@@ -138,7 +138,7 @@ def supertuxkart():
         for feature in ("Geometry Shaders", "EXT Texture Compression S3TC"):
             assert f"{feature} Present" in printed, printed
         # Replaying is slow, so it ends at the third frame that shows the track.
-        calls = output("apitrace", "dump", "--grep=glXSwapBuffers|glDrawElementsInstancedBaseVertex", trace)
+        calls = output("apitrace", "dump", "--grep=glXSwapBuffers|glDrawElementsInstanced.*", trace)
         swaps = re.findall(r"^(\d+) glXSwapBuffers", calls.partition("glDrawElements")[2], re.M)
         assert is_rich(assert_replay_matches("supertuxkart", trace, f"--snapshot={swaps[2]}"))
 

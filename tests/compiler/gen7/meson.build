@@ -1,5 +1,5 @@
 eu_alone = []
-foreach name : ['by_lane', 'cycles', 'data_port', 'kernel', 'math', 'plan', 'port_words', 'untyped_message',
+foreach name : ['by_lane', 'cycles', 'data_port', 'doubles', 'kernel', 'math', 'plan', 'port_words', 'untyped_message',
                 'group', 'run', 'send', 'trace', 'urb_message']
   eu_alone += files('../../../src/model/gpu/eu' / name + '.c')
 endforeach
