@@ -70,7 +70,7 @@ language_update(struct language *language)
     for (unsigned i = 0; i < FEATURE_COUNT; i++)
         has[i] = in_version(language, &features[i].versions) || is_brought(language, &features[i]);
     if (language->version == 110 && options()->allow_glsl_120_subset_in_110)
-        has[FEATURE_120] = has[FEATURE_120_OR_ES] = has[FEATURE_120_DESKTOP] = true;
+        has[FEATURE_120] = has[FEATURE_120_OR_ES] = has[FEATURE_120_DESKTOP] = has[FEATURE_CONVERSIONS] = true;
     if (has[FEATURE_ES3])
         has[FEATURE_ES2] = has[FEATURE_BEFORE_ES3] = has[FEATURE_FRAG_DEPTH_EXT] = false;
     if (!language->compatibility && !language->extensions[EXTENSION_ARB_compatibility])

@@ -70,7 +70,10 @@ check_interpolation(const struct match *m, const struct link_variable *output, c
 
     if ((output->interpolation ?: unqualified) != (input->interpolation ?: unqualified) &&
         (program->es || program->version < 440) && !options()->allow_glsl_cross_stage_interpolation_mismatch)
-        link_error(m->k, "`%s` is interpolated differently in the two stages", input->name);
+        link_error(m->k,
+                   "`%s` is interpolated differently in the two stages (the option "
+                   "allow_glsl_cross_stage_interpolation_mismatch=true accepts that)",
+                   input->name);
 }
 
 static const struct link_variable *

@@ -52,7 +52,7 @@ static const struct limit {
     { "4096 members", 4096, 4097, { "struct S {", "int a@;", "};" IN_MAIN, "", END } },
     { "255 parameters", 254, 255, { "void f(", "int a@, ", "int b);" IN_MAIN, "", END } },
     { "1024 blocks", 0, 1025, { "", "uniform B@ { int a@; };", "", "", "" } },
-    { "65536 vectors", 4, 5, { "float a[1", "0", "];" IN_MAIN, "", END } },
+    { "65536 vectors", 4, 5, { "float a[1", "0", "];" IN_MAIN "x = a[1]", "", END } },
     { "1024 characters", 1000, 2000, { IN_MAIN "x = 0.", "1", "", "", END } },
     { "names of a program's uniforms",
       100,
