@@ -220,7 +220,7 @@ gl_GetError(struct gl_context *ctx)
 
     GLenum error = ctx->error;
     ctx->error = GL_NO_ERROR;
-    return error;
+    return ctx->desc.no_error && error != GL_OUT_OF_MEMORY ? GL_NO_ERROR : error;
 }
 
 /* A reset is reported once; GL_NO_ERROR afterwards tells the application that it is over. */

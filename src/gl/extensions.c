@@ -267,6 +267,7 @@ const struct gl_extension gl_extensions[] = {
     { "GL_KHR_blend_equation_advanced", GL_API_ALL, 2014 },
     { "GL_KHR_context_flush_control", GL_API_ALL, 2014 },
     { "GL_KHR_debug", GL_API_ALL | GL_API_ES1, 2012 },
+    { "GL_KHR_no_error", GL_API_ALL, 2015 },
     { "GL_KHR_parallel_shader_compile", GL_API_ALL, 2017 },
     { "GL_KHR_robustness", GL_API_ALL, 2013 },
     { "GL_MESA_bgra", GL_API_ES, 2021 },

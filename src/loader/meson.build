@@ -20,7 +20,7 @@ wayland_scanner = find_program('wayland-scanner')
 dmabuf_protocol = dependency('wayland-protocols').get_variable('pkgdatadir') / 'unstable' / 'linux-dmabuf' / 'linux-dmabuf-unstable-v1.xml'
 
 door_dependencies = [dependency('libglvnd'), dependency('glproto')]
-foreach name : ['x11-xcb', 'xcb-dri3', 'xcb-present', 'xcb-randr', 'xcb-sync', 'xcb-xfixes', 'wayland-client',
+foreach name : ['x11-xcb', 'xcb-dri3', 'xcb-present', 'xcb-randr', 'xcb-xfixes', 'wayland-client',
                 'wayland-egl-backend', 'wayland-server']
   door_dependencies += dependency(name)
 endforeach

@@ -94,18 +94,17 @@ def last_words():
 
 
 @contextlib.contextmanager
-def xwayland(driver="ivy"):
-    """An X server that offers DRI3: Xwayland under cage, both on the model. cage will not run as root."""
+def xwayland():
+    """An X server that offers DRI3: Xwayland under cage, both drawing with ivy. cage will not run as root."""
     as_user = ["setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"] if os.geteuid() == 0 else []
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        files = [path for pattern in ("ivy-run", "ivy_*", "lib*.so*", "crocus") for path in BUILD.glob(pattern)]
+        files = [path for pattern in ("ivy-run", "ivy_*", "lib*.so*") for path in BUILD.glob(pattern)]
         output("cp", "--archive", *(path for path in files if path.suffix != ".p"), folder)
         if as_user:
             output("chown", "--recursive", "--no-dereference", "65534", folder)
         display, ivy_run = Path(folder, "display"), [f"{folder}/ivy-run", *IVY[1:]]
-        crocus = contextlib.nullcontext([*ivy_run[:-1], "--driver", "crocus"])
         script = f"xhost +si:localuser:#{os.geteuid()}; echo $DISPLAY > display; exec sleep 100000"
-        with on_ivy("egl", ivy_run) if driver == "ivy" else crocus as prefix, last_words() as log, running(
+        with on_ivy("egl", ivy_run) as prefix, last_words() as log, running(
                 *as_user, "env", f"XDG_RUNTIME_DIR={folder}", f"HOME={folder}", "IVY_CACHE=0", "WLR_BACKENDS=headless",
                 "WLR_LIBINPUT_NO_DEVICES=1", "WLR_RENDERER=gles2", *prefix, "cage", "--", "sh", "-c", script,
                 cwd=folder, stderr=log):
@@ -127,14 +126,17 @@ def weston_server(prefix, width=400, height=320, renderer="gl"):
                      f"--log={folder}/log"):
             eventually("the compositor", Path(folder, "ivy").exists)
             yield folder
-        assert renderer != "gl" or re.search("GL version: .*ivy", Path(folder, "log").read_text())
+        assert renderer != "gl" or re.search("GL renderer: .*IVB", Path(folder, "log").read_text())
 
 
 @contextlib.contextmanager
-def rootful():
-    """Xwayland as one window of weston's. Before 23.1 it finds the GPU only through the driver's wl_drm."""
-    with on_ivy("egl") as prefix, weston_server(prefix) as folder, open(f"{folder}/display", "w+") as number:
-        with running(*prefix, "Xwayland", "-noreset", "-displayfd", str(number.fileno()), pass_fds=[number.fileno()]):
+def rootful(driver="ivy"):
+    """Xwayland as one window of weston's, with no window manager. Before 23.1 it finds the GPU only through wl_drm."""
+    crocus = contextlib.nullcontext([*IVY[:-1], "--driver", "crocus", "--model", "quiet"])
+    with on_ivy("egl") if driver == "ivy" else crocus as prefix, weston_server(prefix, 640, 480) as folder:
+        with open(f"{folder}/display", "w") as number, last_words() as log, running(
+                *prefix, "Xwayland", "-noreset", "-displayfd", str(number.fileno()), pass_fds=[number.fileno()],
+                stderr=log):
             os.environ["DISPLAY"] = ":" + eventually("Xwayland", Path(number.name).read_text).strip()
             assert "DRI3" in output("xdpyinfo"), "Xwayland does not draw with the GPU"
             yield

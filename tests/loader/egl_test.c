@@ -7,6 +7,7 @@
 #include <poll.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/epoll.h>
 #include <unistd.h>
 #include <xf86drm.h>
 
@@ -61,6 +62,14 @@ a_fence_travels_as_a_sync_file(void **state)
     glFlush();
     struct pollfd file = { eglDupNativeFenceFDANDROID(test_display(), sync), POLLIN };
     assert_int_equal(poll(&file, 1, 10000), 1);
+
+    /* As weston waits for a screenshot. */
+    int epoll = epoll_create1(EPOLL_CLOEXEC);
+    struct epoll_event event = { EPOLLIN };
+    assert_int_equal(epoll_ctl(epoll, EPOLL_CTL_ADD, file.fd, &event), 0);
+    assert_int_equal(epoll_wait(epoll, &event, 1, 10000), 1);
+    assert_int_equal(epoll_ctl(epoll, EPOLL_CTL_DEL, file.fd, NULL), 0);
+    assert_int_equal(epoll_wait(epoll, &event, 1, 0), 0);
 
     EGLSync imported = eglCreateSyncKHR(test_display(), EGL_SYNC_NATIVE_FENCE_ANDROID,
                                         (EGLint[]){ EGL_SYNC_NATIVE_FENCE_FD_ANDROID, file.fd, EGL_NONE });

@@ -3,7 +3,8 @@
 
 usage: piglit_test.py BUILD_FOLDER [REGEX]
 
-Each driver runs on an Xwayland that draws with it. ivy also runs on Xvfb, where it may skip but not fail.
+Each driver runs on an Xwayland that draws with it and has no window manager to resize the tests.
+ivy also runs on Xvfb, where it may skip but not fail.
 """
 import os
 import re
@@ -12,7 +13,7 @@ import sys
 import sysconfig
 
 sys.dont_write_bytecode = True
-from desktop import IVY, output, traces, xwayland  # noqa: E402
+from desktop import IVY, output, rootful, traces  # noqa: E402
 
 GROUPS = r"glx@|spec@egl|spec@ext_image_dma_buf_import@"
 TIMED = r"sync_control@timing"
@@ -31,6 +32,8 @@ os.environ.update(PIGLIT_SOURCE_DIR=f"/usr/lib/{sysconfig.get_config_var('MULTIA
 
 def result_of(prefix, name, command):
     variables = re.findall(r"vblank_mode=\d", name) + ["PIGLIT_PLATFORM=x11_egl"] * ("dma_buf" in name)
+    if not os.path.exists(os.path.join("/tmp", command.split()[0])):
+        return "skip"
     try:
         done = subprocess.run([*prefix, "env", *variables, *command.split()], cwd="/tmp", timeout=120,
                               capture_output=True, text=True, errors="replace")
@@ -46,8 +49,8 @@ def main():
                 if re.match(GROUPS, name) and not re.search(TIMED, name) and re.search("".join(sys.argv[2:]), name)}
     doors = [*IVY, "--loader", "egl"]
     results = {}
-    for run, server, prefix in (("crocus", xwayland("crocus"), [*IVY[:-1], "--driver", "crocus"]),
-                                ("ivy", xwayland(), doors), ("ivy on Xvfb", traces.x_server(), doors)):
+    for run, server, prefix in (("crocus", rootful("crocus"), [*IVY[:-1], "--driver", "crocus"]),
+                                ("ivy", rootful(), doors), ("ivy on Xvfb", traces.x_server(), doors)):
         with server:
             results[run] = {name: result_of(prefix, name, command) for name, command in commands.items()}
         print(f"{run}: {list(results[run].values()).count('pass')} of {len(commands)} pass", flush=True)

@@ -267,7 +267,8 @@ def game(name):
 
 
 def color_shares(picture):
-    colors = Counter(zip(*(picture.rgb[channel::3].translate(bytes(i // 64 for i in range(256))) for channel in range(3))))
+    coarse = picture.rgb.translate(bytes(value // 64 for value in range(256)))
+    colors = Counter(zip(*(coarse[channel::3] for channel in range(3))))
     return Counter({color: count / picture.width / picture.height for color, count in colors.items()})
 
 

@@ -186,7 +186,7 @@ gl_bind_drawables(struct gl_context *ctx, struct gl_drawable *draw, struct gl_dr
             return false;
         gl_offer_viewport(ctx, draw->width, draw->height);
         state->window->draw_buffers[0] = state->window->read_buffer =
-            draw->visual.double_buffered || ctx->api == GL_API_ES ? GL_BACK : GL_FRONT;
+            draw->visual.double_buffered || ctx->desc.api == GL_API_ES ? GL_BACK : GL_FRONT;
         state->has_had_drawable = true;
     }
     if (draw != state->draw_drawable)

@@ -42,7 +42,7 @@ gl_framebuffer_init(struct gl_context *ctx)
 
     gl_watch_drawable(ctx, NULL);
     state->clear.depth = 1;
-    state->srgb = ctx->api == GL_API_ES;
+    state->srgb = ctx->desc.api == GL_API_ES;
     state->window = create_framebuffer(ctx, 0);
     state->draw = gl_retain(state->window);
     state->read = gl_retain(state->window);

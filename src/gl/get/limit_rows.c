@@ -53,6 +53,8 @@ describe(const struct gl_context *ctx, GLenum pname)
 static void
 get_described(struct gl_context *ctx, GLenum pname, GLuint index, struct gl_value *value)
 {
+    if (pname == GL_CONTEXT_FLAGS && ctx->desc.api == GL_API_ES && (ctx->version < 32 || ctx->desc.major == 1))
+        gl_bad_enum(ctx, "pname", pname);
     value->i64[0] = describe(ctx, pname);
 }
 

@@ -65,10 +65,8 @@ dri_create_context(__DRIscreen *screen, int api, const __DRIconfig *config, __DR
                    const uint32_t *attributes, unsigned *error, void *loader)
 {
     static const enum gl_api apis[] = {
-        [__DRI_API_OPENGL] = GL_API_COMPAT,
-        [__DRI_API_OPENGL_CORE] = GL_API_CORE,
-        [__DRI_API_GLES2] = GL_API_ES,
-        [__DRI_API_GLES3] = GL_API_ES,
+        [__DRI_API_OPENGL] = GL_API_COMPAT, [__DRI_API_OPENGL_CORE] = GL_API_CORE, [__DRI_API_GLES] = GL_API_ES,
+        [__DRI_API_GLES2] = GL_API_ES,      [__DRI_API_GLES3] = GL_API_ES,
     };
     static const unsigned errors[] = {
         [GL_CREATE_NO_MEMORY] = __DRI_CTX_ERROR_NO_MEMORY,
@@ -81,7 +79,7 @@ dri_create_context(__DRIscreen *screen, int api, const __DRIconfig *config, __DR
     enum gl_create_error why = GL_CREATE_NO_MEMORY;
 
     desc.notice_viewport = screen->copy_loader ? dri_copy_notice_viewport : NULL;
-    desc.major = desc.api == GL_API_ES ? 2 : 1;
+    desc.major = desc.api == GL_API_ES && api != __DRI_API_GLES ? 2 : 1;
     *error = desc.api && screen->pipe ? __DRI_CTX_ERROR_SUCCESS : __DRI_CTX_ERROR_BAD_API;
     for (unsigned i = 0; i < count && !*error; i++)
         *error = read_attribute(&desc, attributes[2 * i], attributes[2 * i + 1]);

@@ -79,7 +79,6 @@ create_server_copy_screen(int number, const __DRIextension **loader_extensions, 
     return create_screen(SERVES_X, -1, loader_extensions, configs, loader);
 }
 
-/* A request for a configuration that names no API means ES 1, so without its bit most toolkits would find none. */
 static unsigned
 get_api_mask(__DRIscreen *screen)
 {
@@ -125,7 +124,7 @@ query_integer(__DRIscreen *screen, int attribute, unsigned *value)
         [__DRI2_RENDERER_PREFERRED_PROFILE] = { 1, { BIT(__DRI_API_OPENGL_CORE) } },
         [__DRI2_RENDERER_OPENGL_CORE_PROFILE_VERSION] = { 2, { desktop / 10, desktop % 10 } },
         [__DRI2_RENDERER_OPENGL_COMPATIBILITY_PROFILE_VERSION] = { 2, { desktop / 10, desktop % 10 } },
-        [__DRI2_RENDERER_OPENGL_ES_PROFILE_VERSION] = { 2 },
+        [__DRI2_RENDERER_OPENGL_ES_PROFILE_VERSION] = { 2, { 1, 1 } },
         [__DRI2_RENDERER_OPENGL_ES2_PROFILE_VERSION] = { 2, { es / 10, es % 10 } },
         [__DRI2_RENDERER_HAS_TEXTURE_3D] = { 1, { true } },
         [__DRI2_RENDERER_HAS_FRAMEBUFFER_SRGB] = { 1, { true } },

@@ -91,7 +91,9 @@ egl_make_configs(struct egl_display *display)
 
         EGLint visuals[2];
         unsigned count = platform->list_visuals ? platform->list_visuals(display->connection, &each, visuals) : 0;
-        for (unsigned j = 0; j < MAX(count, 1); j++)
+
+        /* X11 programs go from any configuration to its visual. */
+        for (unsigned j = 0; j < MAX(count, !egl_x11_screen(display)); j++)
             add_config(display, &each, count ? &visuals[j] : NULL);
     }
 }

@@ -38,8 +38,7 @@ read_attribute(struct egl_surface *surface, EGLAttrib name, EGLAttrib value)
     case EGL_LARGEST_PBUFFER: surface->largest = value; break;
     case EGL_MIPMAP_TEXTURE: surface->mipmap_texture = value; break;
     case EGL_TEXTURE_FORMAT:
-        valid &= value == EGL_NO_TEXTURE || value == EGL_TEXTURE_RGB ||
-                 (value == EGL_TEXTURE_RGBA && surface->config.sizes[3]);
+        valid &= value == EGL_NO_TEXTURE || value == EGL_TEXTURE_RGB || value == EGL_TEXTURE_RGBA;
         surface->texture_format = value;
         break;
     case EGL_TEXTURE_TARGET:

@@ -83,20 +83,27 @@ depth_of(GLXFBConfig config)
     return loader_config_bits(&config->config) - (config->translucent ? 0 : config->config.sizes[3]);
 }
 
-/* A server with GLX has a visual for each of its own configurations, and they differ in nothing that X can see. Ours
- * take one each, the all-round ones first, and share the first when they run out. */
+enum { LEAST_WANTED = 3 };
+
+static int
+turn_of(const struct loader_config *config)
+{
+    if (!config->visual.double_buffered && (config->visual.samples || config->srgb))
+        return LEAST_WANTED;
+    return is_all_round(config) ? 0 : 1 + config->srgb;
+}
+
+/* The server has a visual for each of its own configurations, and they differ in nothing that X can see. Ours take one
+ * each while they last. None may share, since programs go from a configuration to its visual and back. */
 static void
 assign_visuals(struct glx_screen *screen)
 {
     unsigned taken[33] = { 0 };
 
-    for (int all_round = true; all_round >= false; all_round--) {
+    for (int turn = 0; turn <= LEAST_WANTED; turn++) {
         for (GLXFBConfig each = screen->configs; each < screen->configs + screen->config_count; each++) {
-            uint8_t depth = depth_of(each);
-
-            if (is_all_round(&each->config) == all_round &&
-                !(each->visual = x11_find_visual(screen->x11, &each->config, depth, taken[depth]++)))
-                each->visual = x11_find_visual(screen->x11, &each->config, depth, 0);
+            if (turn_of(&each->config) == turn)
+                each->visual = x11_find_visual(screen->x11, &each->config, depth_of(each), taken[depth_of(each)]++);
         }
     }
 }
@@ -128,7 +135,7 @@ describe_visual(Display *display, int screen, VisualID visual)
     return XGetVisualInfo(display, VisualIDMask | VisualScreenMask, &wanted, &(int){ 0 });
 }
 
-/* A visual that several have, or none, stands for the all-round configuration of its depth. */
+/* A visual that is left over stands for the all-round configuration of its depth. */
 GLXFBConfig
 glx_config_of_visual(Display *display, int number, VisualID visual)
 {
@@ -145,7 +152,7 @@ glx_config_of_visual(Display *display, int number, VisualID visual)
             all_round = each;
     }
     XFree(info);
-    return own && !(all_round && all_round->visual == visual) ? own : all_round;
+    return own ? own : all_round;
 }
 
 GLXFBConfig
@@ -343,11 +350,7 @@ glx_ChooseVisual(Display *display, int screen, const int *list)
     }
 
     GLXFBConfig *configs = list_configs(display, screen, wishes, &count);
-    XVisualInfo *chosen = NULL;
-    for (int i = 0; i < count && !chosen; i++) {
-        if (glx_config_of_visual(display, screen, configs[i]->visual) == configs[i])
-            chosen = glx_GetVisualFromFBConfig(display, configs[i]);
-    }
+    XVisualInfo *chosen = configs ? glx_GetVisualFromFBConfig(display, configs[0]) : NULL;
     free(configs);
     return chosen;
 }

@@ -101,7 +101,9 @@ create_context(Display *display, GLXFBConfig config, GLXContext share, const int
     int error = context ? Success : BadAlloc;
 
     for (; list && list[0] != None && !error; list += 2)
-        error = read_attribute(&request, list[0], list[1]) ? Success : BadValue;
+        error = read_attribute(&request, list[0], list[1])               ? Success
+                : list[0] == GLX_CONTEXT_RESET_NOTIFICATION_STRATEGY_ARB ? BadMatch
+                                                                         : BadValue;
     if (!error && config && glx_glvnd->vendorFromFBConfig(display, config) != glx_vendor)
         error = GLX_ERROR(BadFBConfig);
     if (!error)

@@ -240,10 +240,13 @@ destroy(Display *display, GLXDrawable id, enum chain_kind kind, int error, int r
 {
     GLX_LOCKED;
     struct glx_drawable **link = find_link(display, id);
+    bool found = *link && (*link)->chain->kind == kind;
 
-    if (*link && (*link)->chain->kind == kind)
+    /* A GLXWindow dies with its window. */
+    bool was_alive = found && (kind != CHAIN_WINDOW || swap_chain_measure((*link)->chain));
+    if (found)
         drop(link);
-    else
+    if (!was_alive)
         glx_error(display, request, error, id);
 }
 

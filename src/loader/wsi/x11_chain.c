@@ -3,7 +3,6 @@
 #include <unistd.h>
 #include <xcb/dri3.h>
 #include <xcb/present.h>
-#include <xcb/sync.h>
 #include <xcb/xfixes.h>
 
 #include "loader/wsi/x11.h"
@@ -84,19 +83,19 @@ wait_for_release(struct swap_chain *base)
 
 /* --- Copies --- */
 
-/* The server submits its GPU work when a fence is triggered. From there on the kernel orders its work and ours. */
+/* A reply alone does not mean that the server has submitted its GPU work, and on Xwayland a triggered fence does not
+ * either. A pixel that it has read does. */
 static void
-copy_in_server(struct x11_chain *chain, xcb_drawable_t to, xcb_drawable_t from, struct ivy_rect rect)
+copy_in_server(struct x11_chain *chain, const struct chain_buffer *buffer, bool inwards, struct ivy_rect rect)
 {
     xcb_connection_t *xcb = chain->xcb;
-    xcb_sync_fence_t fence = xcb_generate_id(xcb);
+    xcb_drawable_t to = inwards ? buffer->handle : chain->drawable, from = inwards ? chain->drawable : buffer->handle;
 
     if (to != from)
         x11_ignore_error(xcb, xcb_copy_area_checked(xcb, from, to, chain->gc, rect.x, rect.y, rect.x, rect.y,
                                                     rect.width, rect.height));
-    x11_ignore_error(xcb, xcb_sync_create_fence_checked(xcb, chain->screen->screen->root, fence, false));
-    x11_ignore_error(xcb, xcb_sync_trigger_fence_checked(xcb, fence));
-    x11_succeeded(xcb, xcb_sync_destroy_fence_checked(xcb, fence));
+    free(xcb_get_image_reply(xcb, xcb_get_image(xcb, XCB_IMAGE_FORMAT_Z_PIXMAP, buffer->handle, 0, 0, 1, 1, UINT32_MAX),
+                             NULL));
 }
 
 static enum chain_status
@@ -134,7 +133,7 @@ copy_out(struct swap_chain *base, struct gl_context *ctx, struct chain_buffer *b
     ivy_resolve_for_sharing(ctx->pipe, buffer->resource);
     ivy_flush(ctx->pipe, NULL);
     if (buffer->handle != chain->drawable)
-        copy_in_server(chain, chain->drawable, buffer->handle, rect);
+        copy_in_server(chain, buffer, false, rect);
 }
 
 static void
@@ -147,7 +146,7 @@ copy_in(struct swap_chain *base, struct gl_context *ctx, struct chain_buffer *bu
     if (buffer->handle) {
         ivy_resolve_for_sharing(ctx->pipe, buffer->resource);
         ivy_flush(ctx->pipe, NULL);
-        copy_in_server(chain, buffer->handle, chain->drawable, (struct ivy_rect){ 0, 0, box.width, box.height });
+        copy_in_server(chain, buffer, true, (struct ivy_rect){ 0, 0, box.width, box.height });
         return;
     }
 

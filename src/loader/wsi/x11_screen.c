@@ -8,7 +8,6 @@
 #include <xcb/dri3.h>
 #include <xcb/present.h>
 #include <xcb/randr.h>
-#include <xcb/sync.h>
 #include <xcb/xfixes.h>
 
 #include "loader/device.h"
@@ -56,8 +55,7 @@ find_extensions(struct x11_screen *screen)
     xcb_connection_t *xcb = screen->xcb;
 
     screen->has_present = has_extension(xcb, &xcb_present_id);
-    if (!screen->has_present || !has_extension(xcb, &xcb_dri3_id) || !has_extension(xcb, &xcb_sync_id) ||
-        !has_extension(xcb, &xcb_xfixes_id))
+    if (!screen->has_present || !has_extension(xcb, &xcb_dri3_id) || !has_extension(xcb, &xcb_xfixes_id))
         return;
 
     /* XFIXES takes no request before this one, and remembers the version for the whole connection. */

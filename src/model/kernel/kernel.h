@@ -175,6 +175,11 @@ int syncobj_wait(struct client *client, void *argument);
 int syncobj_reset(struct client *client, void *argument);
 int syncobj_signal(struct client *client, void *argument);
 
+/* epoll.c */
+struct epoll_event;
+typedef int epoll_control(int epoll, int operation, int fd, struct epoll_event *event);
+int sync_file_epoll(epoll_control *host, int epoll, int operation, int fd, struct epoll_event *event);
+
 /* execbuffer.c */
 uint64_t aperture_size(void);
 int gem_execbuffer(struct client *client, void *argument);

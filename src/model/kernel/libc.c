@@ -7,6 +7,7 @@
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <stdarg.h>
+#include <sys/epoll.h>
 #include <sys/ioctl.h>
 #include <sys/sysmacros.h>
 #include <unistd.h>
@@ -352,6 +353,14 @@ model_ioctl(int fd, unsigned long request, ...)
     return result < 0 ? -1 : result;
 }
 REPLACE(ioctl, model_ioctl);
+
+static int
+model_epoll_ctl(int epoll, int operation, int fd, struct epoll_event *event)
+{
+    return sync_file_valid(fd) ? sync_file_epoll(NEXT(epoll_ctl), epoll, operation, fd, event)
+                               : NEXT(epoll_ctl)(epoll, operation, fd, event);
+}
+REPLACE(epoll_ctl, model_epoll_ctl);
 
 static void *
 model_mmap(void *address, size_t size, int protection, int flags, int fd, off_t offset)

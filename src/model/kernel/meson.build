@@ -6,7 +6,7 @@ model_sources += model_option_sources + model_parser_sources + files(
   'buffer.c',
   'client.c',
   'context.c',
-  'execbuffer.c',
+  'epoll.c', 'execbuffer.c',
   'fence.c',
   'files.c',
   'forms.c',
