@@ -256,6 +256,32 @@ scalars(void)
         { INTS(1, 2, 3, 4) }, { INTS(0, 3, 9, 0), INTS(4, 4, 4, 4) });
 }
 
+/* Four dwords hold two doubles. Those here have a low word of 0, but for 1 + 2^-52. */
+static void
+doubles(void)
+{
+#define DF(nr) isa_grf(nr, ISA_DF)
+#define PAIR(nr, which) isa_vec4(nr, ISA_DF, (which) ? ISA_SWIZZLE(2, 3, 2, 3) : ISA_SWIZZLE(0, 1, 0, 1))
+    enum { ONE = 0x3ff00000, TWO = 0x40000000, THREE = 0x40080000, FOUR = 0x40100000, SEVEN = 0x401c0000 };
+    struct lanes a = INTS(1, ONE, 0, THREE), b = INTS(0, ONE, 0, TWO);
+    struct isa_operand minus_second = { ISA_GRF, ISA_DF, 3, 8, 0, 2, 1, .negate = true };
+    struct isa_operand even_floats = { ISA_GRF, ISA_F, 2, 0, 2, 2, 0 }, packed = { ISA_GRF, ISA_UD, 2, 0, 4, 4, 1 };
+    struct isa_operand high_words = { ISA_GRF, ISA_UD, 124, 4, .hstride = 2 };
+
+    TRY(CODE(OP(ADD, 8, .no_mask = true, .dst = DF(124), .src = { DF(3), minus_second }),
+             OP(MUL, 8, .no_mask = true, .align16 = true, .dst = isa_vec4(125, ISA_DF, 0xf),
+                .src = { PAIR(2, 0), PAIR(3, 1) }),
+             OP(MAD, 8, .no_mask = true, .align16 = true, .dst = isa_vec4(126, ISA_DF, 0xf),
+                .src = { PAIR(3, 0), PAIR(2, 1), PAIR(3, 1) }),
+             OP(CMP, 8, .no_mask = true, .condition = ISA_COND_G, .dst = DF(127), .src = { DF(2), DF(3) })),
+        { a, b },
+        { INTS(0, ONE | 1u << 31, 0, 0), INTS(1, TWO, 1, TWO), INTS(0, SEVEN, 0, SEVEN), INTS(~0u, ~0u, ~0u, ~0u) });
+    TRY(CODE(OP(MOV, 8, .no_mask = true, .dst = DF(124), .src = { even_floats })), { FLOATS(4, 9, 7, 9) },
+        { INTS(0, FOUR, 0, SEVEN) });
+    TRY(CODE(OP(MOV, 4, .no_mask = true, .dst = high_words, .src = { packed })), { INTS(5, 6, 7, 8) },
+        { INTS(0, 5, 0, 6) });
+}
+
 /* Forward, back and forward again. The distance is from the next instruction, in units of 8 bytes. */
 static void
 jumps(void)
@@ -270,4 +296,4 @@ jumps(void)
 SUBTESTS({ "modifiers", modifiers }, { "saturation", saturation }, { "predicates", predicates },
          { "flag-registers", flag_registers }, { "conditions", conditions }, { "swizzles", swizzles },
          { "operands", operands }, { "signedness", signedness }, { "halves", halves }, { "no-mask", no_mask },
-         { "scalars", scalars }, { "jumps", jumps })
+         { "scalars", scalars }, { "doubles", doubles }, { "jumps", jumps })

@@ -48,6 +48,10 @@ INSTRUCTIONS = [
     Class("NoMask", "§3.4, §5.2.3", "gen7_forms@no-mask", ops(rf"mov|add|sh[lr]|{LOGIC_OPS}"), r" nomask"),
     Class("eight or sixteen lanes, in either half", "§3.3.9, §5.2.3", "gen7_forms@halves",
           ops(ALU_OPS) + r"(?!.*(:DF|acc))", r"\((16|8)\) (align16?)( group=8)?", r"(8) \2"),
+    Class("doubles: unmasked, from any pair of dwords", "§3.3.9", "gen7_forms@doubles",
+          ops(r"mov|sel|add|mul|mad|cmp") + r"\(8\).*:DF",
+          r" nomask|(?<=\d=)g<((8,8,1|4,4,1|0,2,1|0|4)>\+?(\.swizzle)?(?=:DF)|[12],2,0>\+?)"),
+    Class("the words of any four doubles", "§3.3.9, §5.2.3", "gen7_forms@doubles", r"mov \(4\) ", r" group=\d+"),
     Class("jumps and padding", "§6.34, §6.44", "gen7_forms@jumps", r"nop$|jmpi \(1\) align1 nomask .*src1=imm:D$"),
 ]
 
