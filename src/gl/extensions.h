@@ -7,6 +7,7 @@ struct gl_extension {
     const char *name;
     enum gl_api apis;
     unsigned year;
+    unsigned first_es; /* the oldest version of ES that lists it, such as 31 */
 };
 
 extern const struct gl_extension gl_extensions[];

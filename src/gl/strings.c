@@ -57,6 +57,8 @@ list_offered(struct description *description, enum gl_api api)
     struct gl_extension offered[MAX_LISTED];
 
     for (const struct gl_extension *row = gl_extensions; row < gl_extensions + gl_extension_rows; row++) {
+        if (api == GL_API_ES && gl_api_version(api) < row->first_es)
+            continue;
         if (row->apis & api && row->year <= versions()->newest_extension_year && !extension_withdrawn(row->name))
             offered[description->count++] = *row;
     }

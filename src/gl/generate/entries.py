@@ -14,7 +14,7 @@ from pathlib import Path
 from registry import Command, Registry, write_if_changed
 
 DEFINITION = re.compile(r"^gl_(save_)?([A-Z]\w+)\(struct gl_context \*", re.MULTILINE)
-EXTENSION_ROW = re.compile(r'\{ "(GL_\w+)", ([A-Z1_ |]+), \d{4} \}')
+EXTENSION_ROW = re.compile(r'\{ "(GL_\w+)", ([A-Z1_ |]+), \d{4}\b')
 API_SETS = {"COMPAT": {"COMPAT"}, "CORE": {"CORE"}, "ES": {"ES"}, "ES1": {"ES1"}, "DESKTOP": {"COMPAT", "CORE"},
             "ALL": {"COMPAT", "CORE", "ES"}}
 

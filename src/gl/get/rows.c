@@ -81,7 +81,7 @@ get_sample_mask(struct gl_context *ctx, GLenum pname, GLuint index, struct gl_va
 }
 
 #define BLEND(name, member) GL_ROW_INDEXED(GL_BLEND_##name, GL_API_ALL, color.blends, .member)
-#define CLIP_PLANE(n) GL_ROW_SWITCH_FUNCTIONS(GL_CLIP_DISTANCE##n, GL_API_DESKTOP, get_clip_plane, set_clip_plane)
+#define CLIP_PLANE(n) GL_ROW_SWITCH_FUNCTIONS(GL_CLIP_DISTANCE##n, GL_API_ALL, get_clip_plane, set_clip_plane)
 static void
 get_viewport(struct gl_context *ctx, GLenum pname, GLuint index, struct gl_value *value)
 {
@@ -202,13 +202,14 @@ const struct gl_state_row gl_core_rows[] = {
     { GL_VIEWPORT, GL_API_ALL, GL_FROM_FUNCTION, GL_VALUE_FLOAT, 4, .indices = MAX_VIEWPORTS, .get = get_viewport },
     GL_ROW_FUNCTION(GL_DEPTH_RANGE, GL_API_ALL, COLOR, 2, get_viewport),
     /* With an index, Mesa rounds these to integers rather than scaling them, and piglit expects that. */
-    { GL_DEPTH_RANGE, GL_API_DESKTOP, GL_FROM_FUNCTION, GL_VALUE_FLOAT, 2, .indices = MAX_VIEWPORTS,
-      .only_indexed = true, .get = get_viewport },
+    { GL_DEPTH_RANGE, GL_API_ALL, GL_FROM_FUNCTION, GL_VALUE_FLOAT, 2, .indices = MAX_VIEWPORTS, .only_indexed = true,
+      .get = get_viewport },
     { GL_SCISSOR_BOX, GL_API_ALL, GL_FROM_FUNCTION, GL_VALUE_INT, 4, .indices = MAX_VIEWPORTS, .get = get_viewport },
     { GL_SCISSOR_TEST, GL_API_ALL, GL_FROM_FUNCTION, GL_VALUE_BOOL, 1, .is_switch = true, .indices = MAX_VIEWPORTS,
       .get = get_viewport, .set = set_scissor_test },
 
-    GL_ROW_MEMBER(GL_PATCH_VERTICES, GL_API_DESKTOP, patch.vertices),
+    GL_ROW_MEMBER(GL_PATCH_VERTICES, GL_API_ALL, patch.vertices),
+    GL_ROW_MEMBER(GL_PRIMITIVE_BOUNDING_BOX, GL_API_ALL, patch.bounding_box),
     GL_ROW_MEMBER(GL_PATCH_DEFAULT_OUTER_LEVEL, GL_API_DESKTOP, patch.outer_levels),
     GL_ROW_MEMBER(GL_PATCH_DEFAULT_INNER_LEVEL, GL_API_DESKTOP, patch.inner_levels),
 

@@ -60,7 +60,7 @@ destroy_shader(struct gl_context *ctx, struct gl_object *object)
 unsigned
 gl_offered_stages(const struct gl_context *ctx)
 {
-    return ctx->api == GL_API_ES ? VS | FS : VERTEX_STAGES | FS;
+    return gl_has_es(ctx, 31) ? VERTEX_STAGES | FS : VS | FS;
 }
 
 GLuint
