@@ -180,6 +180,7 @@ struct ivy_context {
         uint32_t used, page_batch;
         TAILQ_HEAD(, ivy_query) ended; /* whose results are still in such pages, oldest first */
         unsigned counting_fetches;
+        uint32_t captures_bound; /* so far */
     } queries;
 
     bool only_simd16; /* IVY_DEBUG=no8 */

@@ -57,6 +57,21 @@ differentiate(const struct machine *m, const struct ir_instr *instr, unsigned la
 }
 
 static void
+access_patch(const struct ir_environment *environment, const struct ir_instr *instr, vector in[IR_MAX_SOURCES],
+             vector out)
+{
+    struct ir_patch_data *patch = instr->op == IR_PATCH_INPUT ? environment->patch_inputs : environment->patch_outputs;
+    vector *slots =
+        instr->src[IR_PATCH_VERTEX] ? patch->vertices[in[IR_PATCH_VERTEX][0] % IR_MAX_PATCH_VERTICES] : patch->whole;
+    uint32_t *slot = slots[instr->patch.slot +
+                           (instr->src[IR_PATCH_OFFSET] ? MIN(in[IR_PATCH_OFFSET][0], instr->patch.range - 1u) : 0)];
+
+    if (instr->op == IR_STORE_OUTPUT)
+        store(slot, in[IR_PATCH_VALUE], instr->patch.mask);
+    store(out, slot, 0xf);
+}
+
+static void
 compute(struct machine *m, uint32_t index, unsigned lane, vector in[IR_MAX_SOURCES], vector out)
 {
     const struct ir_instr *instr = &m->shader->instrs[index];
@@ -94,6 +109,9 @@ compute(struct machine *m, uint32_t index, unsigned lane, vector in[IR_MAX_SOURC
         break;
     }
     case IR_OUTPUT: store(self->outputs[instr->io.slot], in[0], instr->io.mask); break;
+    case IR_PATCH_INPUT:
+    case IR_LOAD_OUTPUT:
+    case IR_STORE_OUTPUT: access_patch(environment, instr, in, out); break;
     case IR_EMIT:
     case IR_END_PRIMITIVE: environment->emit(self, instr->op, environment->data); break;
     case IR_DISCARD:

@@ -12,6 +12,10 @@ struct ir_invocation {
     bool discarded;
 };
 
+struct ir_patch_data {
+    uint32_t whole[IR_SLOT_COUNT][4], vertices[IR_MAX_PATCH_VERTICES][IR_SLOT_COUNT][4];
+};
+
 /* Reads past the end of the uniforms or a block give 0. */
 struct ir_environment {
     struct ir_memory {
@@ -23,6 +27,7 @@ struct ir_environment {
     void (*texture)(const struct ir_instr *instr, uint32_t sources[IR_MAX_SOURCES][4], uint32_t result[4], void *data);
     void (*emit)(const struct ir_invocation *invocation, enum ir_op op, void *data);
     void *data;
+    struct ir_patch_data *patch_inputs, *patch_outputs;
 
     uint64_t most_steps;
 };

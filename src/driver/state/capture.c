@@ -85,6 +85,7 @@ ivy_bind_capture(struct ivy_context *context, struct ivy_capture *capture)
         return;
     suspend_capture(context);
     ASSIGN(context->capture, capture);
+    context->queries.captures_bound += capture != NULL;
     note_vertex_order(context);
 
     /* What was captured may be bound as an input already. */

@@ -15,8 +15,9 @@ struct ivy_query {
     struct object object;
     enum ivy_query_type type;
     uint32_t stream;
-    struct bo *page; /* NULL while `result` is the answer */
-    uint32_t offset; /* of its snapshots, one pair for each counter */
+    struct bo *page;         /* NULL while `result` is the answer */
+    uint32_t offset;         /* of its snapshots, one pair for each counter */
+    uint32_t captures_ended; /* before it began */
     bool active, listed, has_run;
     TAILQ_ENTRY(ivy_query) link;
     uint64_t result;
@@ -227,6 +228,7 @@ ivy_query_begin(struct ivy_context *context, struct ivy_query *query)
 {
     take_room(context, query);
     take_snapshots(context, query, offsetof(struct snapshots, begin));
+    query->captures_ended = context->queries.captures_bound - (context->capture != NULL);
     set_active(context, query, true);
 }
 
@@ -235,6 +237,9 @@ ivy_query_end(struct ivy_context *context, struct ivy_query *query)
 {
     if (query->type == IVY_QUERY_TIMESTAMP)
         take_room(context, query);
+    /* With nothing captured, only the stand-ins of emit_full_buffers() can have overflowed. */
+    if (counter_count(query) > 1 && query->captures_ended == context->queries.captures_bound)
+        leave_page(context, query);
     take_snapshots(context, query, offsetof(struct snapshots, end));
     set_active(context, query, false);
     if (query->page && !query->listed) {

@@ -23,7 +23,7 @@ LISTABLE = re.compile(
     r"(Fog|Light|LightModel|Material|TexEnv|TexGen|(Point|Tex|Sampler)ParameterI?)u?[fid]v?|PrimitiveRestartNV|"
     r"ProvokingVertex|(RasterPos[234]|WindowPos[23]|Rect)[sifd]v?|ReadBuffer|(Rotate|Scale|Translate)[fd]|"
     r"Sample(Coverage|Maski)|Scissor|ShadeModel|Stencil(Func|Mask|Op)(Separate)?|TextureBarrier|UseProgram|Viewport|"
-    r"PatchParameter(i|fv)|DrawTransformFeedback\w+|(Viewport|Scissor|DepthRange)Indexed|ViewportIndexedf|"
+    r"PatchParameter(i|fv)|DrawTransformFeedback\w+|(Viewport|Scissor|DepthRange)(Indexedf?v?|Arrayv)|"
     r"ActiveStencilFaceEXT|StencilFuncSeparateATI|WindowPos4[sifd]v?MESA|"
     r"(Program)?Uniform([1-4](f|i|ui|d)v?|Matrix[234x]+[fd]v)|VertexAttribL[1-4]dv?|Uniform(BlockBinding|Subroutinesuiv)|"
     r"UseProgramStages|WaitSync")
@@ -41,6 +41,9 @@ def data_size(command: Command, pointer: Parameter) -> str:
     """A C expression for the bytes that the pointer argument refers to."""
     if "imageSize" in command.arguments():
         return "MAX(imageSize, 0)"
+    if command.name.endswith("Arrayv"):
+        numbers = 2 if command.name.startswith("DepthRange") else 4
+        return f"(count > 0 && count <= MAX_VIEWPORTS ? count : 0) * {numbers} * sizeof *{pointer.name}"
     if pointer.length.startswith("COMPSIZE"):
         selector = "pname" if "pname" in command.arguments() else "buffer"
         return f"legacy_parameter_count({selector}) * sizeof *{pointer.name}"

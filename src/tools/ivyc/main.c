@@ -13,7 +13,8 @@ static const char usage[] =
     "       ivyc --stats [OPTION]... FOLDER|FILE...\n"
     "       ivyc --compare OLD.csv NEW.csv\n"
     "Compiles GLSL for Ivy Bridge, checks the result, and prints each kernel's statistics.\n"
-    "All .vert, .geom and .frag files make one program; each .shader_test or .ir file is one of its own.\n"
+    "All shader files (.vert, .tesc, .tese, .geom, .frag) make one program; each .shader_test or .ir file is one of "
+    "its own.\n"
     "\n"
     "  -S, --asm           print the instructions under their source lines\n"
     "      --ir            print the optimized IR in place of the statistics; ivyc reads it back\n"
@@ -71,7 +72,8 @@ compile_files(char **paths, unsigned count, const struct options *options, FILE 
 
     for (unsigned i = 0; i < count; i++) {
         if (!is_stage_file(paths[i]) && !is_program_file(paths[i]))
-            return refuse("expected .vert, .geom, .frag, .shader_test or .ir (--stats takes folders): ", paths[i]);
+            return refuse("expected a shader such as .vert, or .shader_test or .ir (--stats takes folders): ",
+                          paths[i]);
     }
     for (unsigned i = 0; i < count; i++) {
         int own = STATUS_OK;

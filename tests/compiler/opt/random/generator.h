@@ -22,6 +22,7 @@ struct generator {
     unsigned stage, version, array_length; /* version 300 is ES */
     unsigned functions;                    /* how many may be called from here */
     unsigned statements_left, loops, switches;
+    unsigned patch_vertices; /* that the control stage makes; 0 without tessellation */
     bool in_main;
     bool has_geometry, has_block, clips, invariant; /* the block holds the fragment shader's inputs */
     const char *interpolation;

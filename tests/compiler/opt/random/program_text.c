@@ -102,6 +102,12 @@ shrink(struct text *marked, bool (*fails)(const char *marked, void *data), void 
     }
 }
 
+bool
+is_tessellated(const struct job *job)
+{
+    return strstr(job->program, "[tessellation ");
+}
+
 static void
 write_uniforms(const struct job *job, struct text *out)
 {
@@ -138,11 +144,12 @@ write_shader_test(const struct job *job, const struct picture *expected, struct 
     text_printf(out, "\n[test]\ntexture rgbw 0 (%d, %d)\n", TEXTURE_SIZE, TEXTURE_SIZE);
     text_puts(out, "texture checkerboard 1 0 (8, 8) (1, 0, 1, 1) (1, 0, 1, 1)\n");
     text_puts(out, strstr(job->program, "gl_ClipDistance") ? "enable GL_CLIP_PLANE0\n" : "");
+    text_puts(out, is_tessellated(job) ? "patch parameter vertices 1\n" : "");
     write_uniforms(job, out);
     text_printf(out,
-                "enable GL_PROGRAM_POINT_SIZE\nclear color 0 0 0 0\nclear\ndraw arrays GL_POINTS 0 %d\n"
+                "enable GL_PROGRAM_POINT_SIZE\nclear color 0 0 0 0\nclear\ndraw arrays %s 0 %d\n"
                 "tolerance 0.002 0.002 0.002 0.002\n",
-                SCENE_POINTS);
+                is_tessellated(job) ? "GL_PATCHES" : "GL_POINTS", SCENE_POINTS);
     for (unsigned i = 0; i < SCENE_WIDTH * SCENE_HEIGHT; i++) {
         const uint8_t *pixel = expected->pixels[i / SCENE_WIDTH][i % SCENE_WIDTH];
 

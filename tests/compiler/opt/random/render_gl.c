@@ -15,6 +15,7 @@ set_up(void)
     glViewport(0, 0, SCENE_WIDTH, SCENE_HEIGHT);
     glEnable(GL_PROGRAM_POINT_SIZE);
     glDisable(GL_DITHER);
+    glPatchParameteri(GL_PATCH_VERTICES, 1);
     for (unsigned unit = 0; unit < 2; unit++) {
         for (unsigned i = 0; i < ARRAY_SIZE(texels); i++)
             scene_texel(unit, i % TEXTURE_SIZE, i / TEXTURE_SIZE, texels[i]);
@@ -86,7 +87,7 @@ render_with_gl(const struct job *job, struct picture *picture)
         glUniform1i(glGetUniformLocation(program, "images[0]"), 1);
         (strstr(job->program, "gl_ClipDistance") ? glEnable : glDisable)(GL_CLIP_DISTANCE0);
         glClear(GL_COLOR_BUFFER_BIT);
-        glDrawArrays(GL_POINTS, 0, SCENE_POINTS);
+        glDrawArrays(is_tessellated(job) ? GL_PATCHES : GL_POINTS, 0, SCENE_POINTS);
         glReadPixels(0, 0, SCENE_WIDTH, SCENE_HEIGHT, GL_RGBA, GL_UNSIGNED_BYTE, picture->pixels);
     }
     glDeleteProgram(program);

@@ -115,6 +115,31 @@ shade_quad(struct arena *arena, const struct ir_environment *environment, uint32
     return true;
 }
 
+/* Replaces a vertex's outputs by those of the point that its patch gives. */
+static bool
+tessellate(struct arena *arena, struct ir_environment environment, struct ir_invocation *vertex, unsigned patch)
+{
+    static struct ir_patch_data given, made;
+    static struct ir_invocation controls[IR_QUAD];
+    const struct drawing *d = environment.data;
+
+    memcpy(given.vertices[0], vertex->outputs, sizeof vertex->outputs);
+    memset(&made, 0, sizeof made);
+    memset(vertex->outputs, 0, sizeof vertex->outputs);
+    vertex->system[IR_SYS_PRIMITIVE_ID][0] = patch;
+    for (unsigned i = 0; i < IR_QUAD; i++) {
+        controls[i].system[IR_SYS_INVOCATION_ID][0] = i;
+        controls[i].system[IR_SYS_PRIMITIVE_ID][0] = patch;
+    }
+    environment.patch_inputs = &given;
+    environment.patch_outputs = &made;
+    if (!run_stage(arena, &environment, IVY_STAGE_TESS_CONTROL, controls,
+                   d->program->stages[IVY_STAGE_TESS_CONTROL].layout.patch_vertices))
+        return false;
+    environment.patch_inputs = &made;
+    return run_stage(arena, &environment, IVY_STAGE_TESS_EVALUATION, vertex, 1);
+}
+
 static bool
 draw_point(struct arena *arena, const struct ir_environment *environment, const struct job *job, unsigned point,
            struct picture *picture)
@@ -130,6 +155,8 @@ draw_point(struct arena *arena, const struct ir_environment *environment, const 
 
     bool finished = run_stage(arena, environment, IVY_STAGE_VERTEX, &vertex, 1);
 
+    if (is_tessellated(job))
+        finished &= tessellate(arena, *environment, &vertex, point);
     memcpy(primitive.inputs[0], vertex.outputs, sizeof vertex.outputs);
     if (d->program->stages[IVY_STAGE_GEOMETRY].ir)
         finished &= run_stage(arena, environment, IVY_STAGE_GEOMETRY, &primitive, 1);

@@ -60,3 +60,6 @@ bool render_with_gl(const struct job *job, struct picture *picture);
 /* Cuts down a marked program for as long as `fails` holds of it. */
 void shrink(struct text *marked, bool (*fails)(const char *marked, void *data), void *data);
 void write_shader_test(const struct job *job, const struct picture *expected, struct text *out);
+
+/* Then each point is drawn as a patch of one vertex. */
+bool is_tessellated(const struct job *job);

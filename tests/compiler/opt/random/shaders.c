@@ -7,7 +7,7 @@ put_declarations(struct generator *g)
 {
     text_printf(
         g->out,
-        "#version %u%s\n"
+        "#version %u%s\n%s"
         "uniform ivec4 ui;\nuniform uvec4 uu;\nuniform vec4 uf, ua[4];\nuniform sampler2D image, images[2];\n"
         "layout(std140) uniform Block { ivec4 bi[4]; layout(row_major) mat4 bm; };\n"
         "const ivec4 table[4] = ivec4[4](ivec4(3, 1, 4, 1), ivec4(-5), ivec4(9, 2, 6, 5), ivec4(0));\n"
@@ -18,7 +18,7 @@ put_declarations(struct generator *g)
         g->version == 300
             ? " es\nprecision highp float;\nprecision highp int;\nprecision highp sampler2D;"
             : "\n#extension GL_AMD_shader_trinary_minmax : require\n#extension GL_ARB_shader_image_load_store : enable",
-        g->array_length, g->array_length);
+        g->patch_vertices ? "#extension GL_ARB_tessellation_shader : enable\n" : "", g->array_length, g->array_length);
 }
 
 static void
@@ -80,19 +80,40 @@ put_varyings(struct generator *g, const char *direction, char prefix, const char
         text_printf(g->out, "invariant %c3;\n", prefix);
 }
 
+/* Varyings are named after the stage that reads them. */
+static char
+output_prefix(const struct generator *g)
+{
+    if (g->stage == IVY_STAGE_TESS_CONTROL)
+        return 'e';
+    if (g->stage == IVY_STAGE_VERTEX && g->patch_vertices)
+        return 'c';
+    return g->has_geometry && g->stage != IVY_STAGE_GEOMETRY ? 'g' : 'p';
+}
+
 /* A varying may be anything from a constant to a copy of another. */
 static void
-put_vertex_outputs(struct generator *g, char prefix)
+put_vertex_outputs(struct generator *g)
 {
+    bool is_control = g->stage == IVY_STAGE_TESS_CONTROL;
+    const char *own = is_control ? "[gl_InvocationID]" : "";
+    char prefix = output_prefix(g);
+
+    put_varyings(g, "out", prefix, is_control ? "[]" : "");
     memset(g->remembered, 0, sizeof g->remembered);
-    text_printf(g->out, "void finish() {\nint n0 = 0, n1 = 1, n2 = 2;\n%ci = digest();\n", prefix);
+    text_printf(g->out, "void finish() {\nint n0 = 0, n1 = 1, n2 = 2;\n%ci%s = digest();\n", prefix, own);
     for (unsigned width = 1; width <= 3; width++) {
-        text_printf(g->out, "%c%u = ", prefix, width);
+        text_printf(g->out, "%c%u%s = ", prefix, width, own);
         put_storable(g, FLOAT, width);
         text_puts(g->out, ";\n");
     }
     if (g->clips && prefix == 'p')
         text_puts(g->out, "gl_ClipDistance[0] = float(pi.x & 7) - 0.5;\n");
+    if (is_control) {
+        text_puts(g->out, "gl_out[gl_InvocationID].gl_Position = gl_in[0].gl_Position;\n"
+                          "gl_TessLevelOuter[0] = 1.0;\ngl_TessLevelOuter[1] = 1.0;\n}\n");
+        return;
+    }
     text_printf(g->out, "gl_PointSize = %d.0;\n", POINT_SIZE);
     if (g->stage == IVY_STAGE_VERTEX)
         text_puts(g->out, "// Depth is not tested. It keeps every input active, as piglit's shader_runner needs.\n"
@@ -100,7 +121,8 @@ put_vertex_outputs(struct generator *g, char prefix)
                           "float depth = clamp(af.x + uf.x + ua[3].x + float(all_ints), 0.0, 0.5);\n"
                           "gl_Position = vec4(float(gl_VertexID + gl_InstanceID) - 0.5, 0.0, depth, 1.0);\n}\n");
     else
-        text_puts(g->out, "gl_Position = gl_in[0].gl_Position;\nEmitVertex();\n}\n");
+        text_printf(g->out, "gl_Position = gl_in[0].gl_Position;\n%s}\n",
+                    g->stage == IVY_STAGE_GEOMETRY ? "EmitVertex();\n" : "");
 }
 
 static void
@@ -108,13 +130,21 @@ put_interface(struct generator *g)
 {
     if (g->stage == IVY_STAGE_VERTEX) {
         text_puts(g->out, "layout(location = 0) in vec4 af;\nlayout(location = 1) in ivec4 ai;\n");
-        put_varyings(g, "out", g->has_geometry ? 'g' : 'p', "");
-        put_vertex_outputs(g, g->has_geometry ? 'g' : 'p');
+        put_vertex_outputs(g);
+    } else if (g->stage == IVY_STAGE_TESS_CONTROL) {
+        text_printf(g->out, "layout(vertices = %u) out;\npatch out ivec4 whole[4];\nout vec4 early[];\n",
+                    g->patch_vertices);
+        put_varyings(g, "in", 'c', "[]");
+        put_vertex_outputs(g);
+    } else if (g->stage == IVY_STAGE_TESS_EVALUATION) {
+        text_puts(g->out, "// Both ends of the line give the same point.\n"
+                          "layout(isolines, point_mode) in;\npatch in ivec4 whole[4];\n");
+        put_varyings(g, "in", 'e', "[]");
+        put_vertex_outputs(g);
     } else if (g->stage == IVY_STAGE_GEOMETRY) {
         text_puts(g->out, "layout(points) in;\nlayout(points, max_vertices = 2) out;\n");
         put_varyings(g, "in", 'g', "[]");
-        put_varyings(g, "out", 'p', "");
-        put_vertex_outputs(g, 'p');
+        put_vertex_outputs(g);
     } else {
         put_varyings(g, "in", 'p', "");
 
@@ -125,10 +155,34 @@ put_interface(struct generator *g)
 }
 
 static void
+put_patch_vertex(struct generator *g, const char *name)
+{
+    text_printf(g->out, "int %s = int(uint(%s) %% %uu);\n", name,
+                PICK(g, "0", "3", "ui.x", "gl_PrimitiveID + 1",
+                     g->stage == IVY_STAGE_TESS_CONTROL ? "gl_InvocationID + 1" : "ei[0].y"),
+                g->patch_vertices);
+}
+
+static void
+put_patch_inputs(struct generator *g)
+{
+    put_patch_vertex(g, "one");
+    put_patch_vertex(g, "other");
+    if (g->stage == IVY_STAGE_TESS_CONTROL)
+        text_puts(g->out, "whole[gl_InvocationID] = ci[0] + gl_InvocationID;\n"
+                          "early[gl_InvocationID] = gl_InvocationID == 1 ? uf : vec4(c3[0].zx, c2[0].y, c1[0]);\n"
+                          "barrier();\nvf = early[one];\nvi = whole[other] + gl_InvocationID;\n");
+    else
+        text_puts(g->out, "vf = vec4(e3[one].zx, e2[other].y, e1[0]);\nvi = ei[one] + whole[other];\n");
+}
+
+static void
 put_inputs(struct generator *g)
 {
     if (g->stage == IVY_STAGE_VERTEX) {
         text_puts(g->out, "vf = af;\nvi = ai;\n");
+    } else if (BIT(g->stage) & (TCS | TES)) {
+        put_patch_inputs(g);
     } else if (g->stage == IVY_STAGE_GEOMETRY) {
         text_puts(g->out, "vf = vec4(g3[0].zx, g2[0].y, g1[0]);\nvi = gi[0];\n");
     } else {
@@ -196,13 +250,14 @@ generate_program(uint64_t seed, struct text *marked, struct inputs *inputs)
     g.invariant = !pick(&g, 6);
     if (g.version != 300) {
         g.has_geometry = !pick(&g, 5);
+        g.patch_vertices = pick(&g, 5) ? 0 : 1 + pick(&g, 4);
         g.has_block = !pick(&g, 3);
         g.clips = !pick(&g, 6);
     }
     pick_inputs(&g, inputs);
     foreach_stage_in_order (stage) {
         g.stage = stage;
-        if (BIT(stage) & (VS | FS | (g.has_geometry ? GS : 0)))
+        if (BIT(stage) & (VS | FS | (g.has_geometry ? GS : 0) | (g.patch_vertices ? TCS | TES : 0)))
             put_shader(&g);
     }
 }
