@@ -1,5 +1,5 @@
-/* Whole draws: interpolation at both widths, tiled targets, textures, depth, blending, and vertex and geometry kernels.
- */
+/* Whole draws: interpolation at both widths, tiled targets, textures, depth, blending, the vertex stages, and indirect
+ * draws. */
 #include <math.h>
 
 #include "hw/tiling.h"
@@ -206,6 +206,111 @@ geometry_kernel(void)
     check_gradient((struct draw){ .geometry = &kernel }, HW_TILING_LINEAR, 2);
 }
 
+static struct isa_inst
+patch_message(enum isa_urb_opcode opcode, unsigned slot, unsigned to, unsigned from, uint32_t more)
+{
+    return SEND(URB, 8, to ? F(to) : isa_null(ISA_F), from,
+                isa_desc_lengths(opcode == ISA_URB_WRITE_OWORD ? 2 : 1, to != 0, true) |
+                    isa_desc(ISA_DESC_URB_OPCODE, opcode) | isa_desc(ISA_DESC_URB_OFFSET, slot) |
+                    isa_desc(ISA_DESC_URB_INTERLEAVE, 1) | more);
+}
+
+#define WHOLE(name, to, ...) OP(name, 8, .no_mask = true, .dst = UD(to), .src = { __VA_ARGS__ })
+#define WORD(value) isa_imm(ISA_UD, value)
+
+/* Thread n writes n + 1 to slot n + 2. After a barrier both make the levels of what the second wrote. */
+static struct kernel
+hull_kernel(void)
+{
+    const struct isa_operand handle = isa_scalar(0, 0, ISA_UD), ids = isa_scalar(0, 8, ISA_UD);
+    const struct isa_operand notification = { ISA_ARF, ISA_UD, ISA_ARF_NOTIFY, .width = 1, .hstride = 1 };
+    struct isa_inst barrier =
+        SEND(GATEWAY, 8, isa_null(ISA_UW), 11, isa_desc_lengths(1, 0, false) | ISA_GATEWAY_BARRIER);
+    struct isa_inst release = patch_message(ISA_URB_READ_OWORD, 0, 0, 1, isa_desc(ISA_DESC_URB_COMPLETE, 1));
+    struct isa_inst end = patch_message(ISA_URB_WRITE_OWORD, 1, 0, 112, 0);
+
+    barrier.no_mask = true;
+    release.predicate = ISA_PRED_NORMAL;
+    end.eot = true;
+    return CODE(
+        WHOLE(AND, 10, ids, WORD(0x7f0000)), WHOLE(SHR, 10, UD(10), WORD(16)), WHOLE(MOV, 112, UD(10)),
+        OP(MOV, 2, .no_mask = true, .dst = UD(112), .src = { handle }), SET_DWORD(112, 5, 0xff00),
+        OP(ADD, 8, .dst = F(113), .src = { D(10), INT(1) }),
+        patch_message(ISA_URB_WRITE_OWORD, 2, 0, 112, isa_desc(ISA_DESC_URB_PER_SLOT, 1)),
+
+        WHOLE(AND, 11, ids, WORD(0xf000)), WHOLE(SHL, 11, UD(11), WORD(12)), WHOLE(OR, 11, UD(11), WORD(0x8400)),
+        barrier,
+        OP(WAIT, 1, .no_mask = true, .dst = notification, .src = { { ISA_ARF, ISA_UD, ISA_ARF_NOTIFY, .width = 1 } }),
+
+        TEST(Z, D(10), INT(0)), release, patch_message(ISA_URB_READ_OWORD, 3, 113, 112, 0),
+        patch_message(ISA_URB_WRITE_OWORD, 0, 0, 112, 0), end);
+}
+
+static void
+tessellation(void)
+{
+    const struct isa_operand u = isa_vec4(1, ISA_F, ISA_SWIZZLE(0, 0, 0, 0)),
+                             v = isa_vec4(1, ISA_F, ISA_SWIZZLE(1, 1, 1, 1));
+    struct kernel hull = hull_kernel(), domain = begin_urb_write();
+    struct kernel body = CODE(
+        MOV(F(114), IMM_F(1)), OP(MUL, 8, .align16 = true, .dst = isa_vec4(114, ISA_F, 1), .src = { u, IMM_F(WIDTH) }),
+        OP(MUL, 8, .align16 = true, .dst = isa_vec4(114, ISA_F, 2), .src = { v, IMM_F(HEIGHT) }),
+        OP(MUL, 8, .dst = F(115), .src = { F(1), isa_scalar(3, 16, ISA_F) }), urb_write(5, false, true));
+
+    kernel_append(&domain, &body);
+    check_gradient((struct draw){ .hull = &hull, .domain = &domain }, HW_TILING_LINEAR, 2);
+}
+
+/* After one plain draw come four of three instances each, of which the predicate lets two through. Each adds 1. */
+static void
+indirect_draws(void)
+{
+    static const uint32_t registers[] = { HW_REG_DRAW_COUNT,
+                                          HW_REG_DRAW_INSTANCE_COUNT,
+                                          HW_REG_DRAW_FIRST,
+                                          HW_REG_DRAW_FIRST_INSTANCE,
+                                          HW_REG_DRAW_BASE_VERTEX,
+                                          HW_REG_PREDICATE_SOURCE_0,
+                                          HW_REG_PREDICATE_SOURCE_0 + 4,
+                                          HW_REG_PREDICATE_SOURCE_1 + 4 };
+    struct kernel one =
+        CODE(MOV(F(124), IMM_F(1)), MOV(F(125), IMM_F(1)), MOV(F(126), IMM_F(1)), MOV(F(127), IMM_F(1)));
+    struct draw draw = {
+        .fragment = &one,
+        .target = view_create(IVY_FORMAT_R32_FLOAT, 2, 2),
+        .blend = { .blend = 1,
+                   .rgb_src = HW_FACTOR_ONE,
+                   .rgb_dst = HW_FACTOR_ONE,
+                   .clamp_range = HW_CLAMP_FORMAT,
+                   .clamp_before = 1,
+                   .clamp_after = 1 },
+    };
+    struct batch batch = { .context = gem_context_create() };
+    struct buffer numbers = gem_create(4096);
+
+    memcpy(numbers.map, (uint32_t[]){ 3, 3, 0, 0, 0, 2 }, sizeof(uint32_t[6]));
+    kernel_end(&one, 8);
+    batch_begin(&batch);
+    render_emit(&batch, &draw);
+    for (unsigned i = 0; i < ARRAY_SIZE(registers); i++) {
+        EMIT(&batch, load_register_mem, .reg = registers[i], .address = 4 * i);
+        batch_relocate(&batch, batch.next - 1, numbers, false);
+    }
+    for (unsigned i = 0; i < 4; i++) {
+        EMIT(&batch, load_register, .reg = HW_REG_PREDICATE_SOURCE_1, .value = i);
+        if (i)
+            EMIT(&batch, predicate, .load = HW_PREDICATE_LOAD_INVERSE, .combine = HW_PREDICATE_OR,
+                 .compare = HW_PREDICATE_FALSE);
+        EMIT(&batch, predicate, .load = HW_PREDICATE_LOAD, .combine = i ? HW_PREDICATE_OR : HW_PREDICATE_SET,
+             .compare = HW_PREDICATE_EQUAL);
+        EMIT(&batch, predicate, .load = HW_PREDICATE_LOAD_INVERSE, .combine = HW_PREDICATE_OR,
+             .compare = HW_PREDICATE_FALSE);
+        EMIT(&batch, primitive, .topology = HW_RECTANGLES, .indirect = 1, .predicated = 1);
+    }
+    batch_run(&batch);
+    check_equal(draw.target.buffer.map[0], float_bits(7));
+}
+
 static void
 draw_color(struct draw draw, float red, float alpha)
 {
@@ -259,4 +364,5 @@ blending(void)
 SUBTESTS({ "simd8", simd8 }, { "simd16", simd16 }, { "simd16-halves", simd16_halves },
          { "simd16-texture", simd16_texture }, { "tiled-x", tiled_x }, { "tiled-y", tiled_y },
          { "vertex-kernel", vertex_kernel }, { "vertex-texture", vertex_texture },
-         { "geometry-kernel", geometry_kernel }, { "depth", depth_test }, { "blend", blending })
+         { "geometry-kernel", geometry_kernel }, { "tessellation", tessellation }, { "indirect", indirect_draws },
+         { "depth", depth_test }, { "blend", blending })

@@ -137,9 +137,22 @@ void
 render_urb(struct batch *batch, const struct draw *draw)
 {
     EMIT(batch, urb_vs, .start_8k = MAX(draw->urb_start_8k, 2), .entry_size_64b = 1, .entries = HW_MIN_VS_ENTRIES);
-    EMIT(batch, urb_hs, .start_8k = 2);
-    EMIT(batch, urb_ds, .start_8k = 2);
+    EMIT(batch, urb_hs, .start_8k = 4, .entry_size_64b = 1, .entries = draw->hull ? 8 : 0);
+    EMIT(batch, urb_ds, .start_8k = 5, .entry_size_64b = 1, .entries = draw->hull ? 16 : 0);
     EMIT(batch, urb_gs, .start_8k = 3, .entry_size_64b = 4, .entries = draw->geometry ? 8 : 0);
+}
+
+static void
+emit_tessellation(struct batch *batch, const struct draw *draw)
+{
+    bool on = draw->hull;
+
+    EMIT(batch, hs, .enable = on, .kernel = add_kernel(batch, draw->hull), .instances = 2, .include_handles = 1,
+         .grf_start = 5, .max_threads = 2);
+    EMIT(batch, te, .enable = on, .domain = HW_DOMAIN_QUAD, .spacing = HW_SPACING_EQUAL,
+         .output = HW_TESS_ANTICLOCKWISE, .max_odd_level = 63, .max_level = 64);
+    EMIT(batch, ds, .enable = on, .kernel = add_kernel(batch, draw->domain), .grf_start = 2, .read_length = 2,
+         .max_threads = 2);
 }
 
 static void
@@ -162,9 +175,7 @@ emit_geometry(struct batch *batch, const struct draw *draw, struct tables tables
     EMIT(batch, constant_hs, .length0 = 0);
     EMIT(batch, constant_ds, .length0 = 0);
     EMIT(batch, constant_gs, .length0 = 0);
-    EMIT(batch, hs, .enable = 0);
-    EMIT(batch, te, .enable = 0);
-    EMIT(batch, ds, .enable = 0);
+    emit_tessellation(batch, draw);
     EMIT(batch, streamout, .enable = 0);
     EMIT(batch, clip, .no_divide = 1);
     EMIT(batch, sf, .depth_format = HW_DEPTH_32F, .cull = HW_CULL_NONE, .raster_mode = raster_mode(draw));
@@ -248,7 +259,11 @@ render_again(struct batch *batch, const struct draw *draw, unsigned width, unsig
 {
     emit_fragments(batch, draw, add_tables(batch, draw));
     EMIT(batch, drawing_rectangle, .max_x = width - 1, .max_y = height - 1);
-    EMIT(batch, primitive, .topology = draw->geometry ? HW_TRIANGLES : HW_RECTANGLES, .count = 3, .instance_count = 1);
+    if (draw->hull)
+        EMIT(batch, primitive, .topology = HW_PATCHES + 2, .count = 2, .instance_count = 1);
+    else
+        EMIT(batch, primitive, .topology = draw->geometry ? HW_TRIANGLES : HW_RECTANGLES, .count = 3,
+             .instance_count = 1);
 }
 
 void

@@ -120,7 +120,7 @@ void
 find_captured(struct linker *k)
 {
     const struct link_stage *stage = k->last_vertex_stage ? k->last_vertex_stage->declared : NULL;
-    bool can_capture = stage && stage->stage != IVY_STAGE_TESS_CONTROL;
+    bool can_capture = stage && (stage->stage != IVY_STAGE_TESS_CONTROL || !stage->es);
 
     k->program->capture.separate = k->options->capture_separately;
     if (k->options->captured_count && !can_capture)

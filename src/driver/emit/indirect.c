@@ -57,27 +57,36 @@ draw_from_cpu(struct ivy_context *context, struct ivy_draw draw, struct ivy_indi
     }
 }
 
-/* The predicate starts as the render condition. MI_PREDICATE tests only equality, of 64 bits (W58). */
+/* MI_PREDICATE tests only equality, of 64 bits (W58). */
 static void
 start_counting(struct ivy_context *context, const struct ivy_indirect *indirect)
 {
-    if (!context->condition)
-        EMIT(context, predicate, .load = HW_PREDICATE_LOAD, .combine = HW_PREDICATE_SET, .compare = HW_PREDICATE_TRUE);
     emit_register_load(context, HW_REG_PREDICATE_SOURCE_0, indirect->count_buffer->bo, indirect->count_offset);
     EMIT(context, load_register, .reg = HW_REG_PREDICATE_SOURCE_0 + 4, .value = 0);
     EMIT(context, load_register, .reg = HW_REG_PREDICATE_SOURCE_1 + 4, .value = 0);
     context->sent.counts_draws = true;
 }
 
-/* predicate = !(!predicate || count == number), so it stays off once the count is reached. */
+static void
+invert_predicate(struct ivy_context *context)
+{
+    EMIT(context, predicate, .load = HW_PREDICATE_LOAD_INVERSE, .combine = HW_PREDICATE_OR,
+         .compare = HW_PREDICATE_FALSE);
+}
+
+/* The predicate starts as the render condition, and stays off once the count is reached. */
 static void
 stop_at_count(struct ivy_context *context, uint32_t number)
 {
     EMIT(context, load_register, .reg = HW_REG_PREDICATE_SOURCE_1, .value = number);
-    EMIT(context, predicate, .load = HW_PREDICATE_LOAD_INVERSE, .combine = HW_PREDICATE_OR,
-         .compare = HW_PREDICATE_FALSE);
-    EMIT(context, predicate, .load = HW_PREDICATE_LOAD_INVERSE, .combine = HW_PREDICATE_OR,
-         .compare = HW_PREDICATE_EQUAL);
+    if (!number && !context->condition) {
+        EMIT(context, predicate, .load = HW_PREDICATE_LOAD_INVERSE, .combine = HW_PREDICATE_SET,
+             .compare = HW_PREDICATE_EQUAL);
+        return;
+    }
+    invert_predicate(context);
+    EMIT(context, predicate, .load = HW_PREDICATE_LOAD, .combine = HW_PREDICATE_OR, .compare = HW_PREDICATE_EQUAL);
+    invert_predicate(context);
 }
 
 static void

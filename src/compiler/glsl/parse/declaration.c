@@ -101,7 +101,7 @@ create_variable(struct parser *p, const struct qualifiers *q, const struct decla
                          p->function ? "a local variable" : "a variable that is no input or output");
     if (storage != STORAGE_UNIFORM && type_contains(d->type, TYPE_SAMPLER))
         error_at(p, d->at, "a sampler must be a uniform or a parameter");
-    if (is_unsized(d->type) && p->pp.language.es)
+    if (is_unsized(d->type) && p->pp.language.es && !holds_vertices(p, storage, variable->patch))
         error_at(p, d->at, "array `%s` needs a size", d->name->text);
     variable->precision = resolve_precision(p, q, d->type);
     variable->precise = q->keywords & QUALIFIER(PRECISE);

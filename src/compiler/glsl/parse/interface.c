@@ -143,7 +143,8 @@ qualify_varying(struct parser *p, struct variable *variable, const struct qualif
         error_here(p, "interpolation qualifiers go with `in` and `out`, not with `varying`");
     if (type_contains(type, TYPE_BOOL) || (has_integers && !has(p, FEATURE_INTEGERS)) ||
         (type_contains(type, TYPE_STRUCT) && (!has(p, FEATURE_150) || (q->keywords & QUALIFIER(VARYING)))) ||
-        (p->pp.language.es && !variable->block && BIT(stage_of(p)) & (VS | FS) && nests_aggregates(type)))
+        (p->pp.language.es && !variable->block && !holds_vertices(p, variable->storage, variable->patch) &&
+         nests_aggregates(type)))
         refuse_type(p, variable, "what passes between stages");
     if ((has_integers || type_contains(type, TYPE_DOUBLE)) && variable->interpolation != INTERPOLATE_FLAT &&
         stage_of(p) == IVY_STAGE_FRAGMENT)
