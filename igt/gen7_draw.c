@@ -218,7 +218,7 @@ patch_message(enum isa_urb_opcode opcode, unsigned slot, unsigned to, unsigned f
 #define WHOLE(name, to, ...) OP(name, 8, .no_mask = true, .dst = UD(to), .src = { __VA_ARGS__ })
 #define WORD(value) isa_imm(ISA_UD, value)
 
-/* Thread n writes n + 1 to slot n + 2. After a barrier both make the levels of what the second wrote. */
+/* Thread n writes n + 1 to slot n + 2. After a barrier it frees vertex n, and makes the levels of slot 3. */
 static struct kernel
 hull_kernel(void)
 {
@@ -226,11 +226,13 @@ hull_kernel(void)
     const struct isa_operand notification = { ISA_ARF, ISA_UD, ISA_ARF_NOTIFY, .width = 1, .hstride = 1 };
     struct isa_inst barrier =
         SEND(GATEWAY, 8, isa_null(ISA_UW), 11, isa_desc_lengths(1, 0, false) | ISA_GATEWAY_BARRIER);
-    struct isa_inst release = patch_message(ISA_URB_READ_OWORD, 0, 0, 1, isa_desc(ISA_DESC_URB_COMPLETE, 1));
-    struct isa_inst end = patch_message(ISA_URB_WRITE_OWORD, 1, 0, 112, 0);
+    struct isa_inst release = SEND(URB, 8, isa_null(ISA_F), 12,
+                                   isa_desc_lengths(1, 0, true) | isa_desc(ISA_DESC_URB_OPCODE, ISA_URB_READ_OWORD) |
+                                       isa_desc(ISA_DESC_URB_COMPLETE, 1));
+    struct isa_inst end = SEND(URB, 8, isa_null(ISA_F), 112,
+                               isa_desc_lengths(2, 0, true) | isa_desc(ISA_DESC_URB_OPCODE, ISA_URB_WRITE_OWORD));
 
     barrier.no_mask = true;
-    release.predicate = ISA_PRED_NORMAL;
     end.eot = true;
     return CODE(
         WHOLE(AND, 10, ids, WORD(0x7f0000)), WHOLE(SHR, 10, UD(10), WORD(16)), WHOLE(MOV, 112, UD(10)),
@@ -242,8 +244,12 @@ hull_kernel(void)
         barrier,
         OP(WAIT, 1, .no_mask = true, .dst = notification, .src = { { ISA_ARF, ISA_UD, ISA_ARF_NOTIFY, .width = 1 } }),
 
-        TEST(Z, D(10), INT(0)), release, patch_message(ISA_URB_READ_OWORD, 3, 113, 112, 0),
-        patch_message(ISA_URB_WRITE_OWORD, 0, 0, 112, 0), end);
+        TEST(Z, D(10), INT(0)),
+        OP(SEL, 8, WHEN, .dst = UD(12), .src = { isa_scalar(1, 0, ISA_UD), isa_scalar(1, 4, ISA_UD) }), release,
+        patch_message(ISA_URB_READ_OWORD, 3, 113, 112, 0), patch_message(ISA_URB_WRITE_OWORD, 1, 0, 112, 0),
+        SET_DWORD(112, 5, 0xcc00), patch_message(ISA_URB_WRITE_OWORD, 0, 0, 112, 0),
+
+        SET_DWORD(112, 5, 0x100), WHOLE(MOV, 113, WORD(0)), end);
 }
 
 static void
