@@ -123,6 +123,19 @@ stream_output(void)
     finish(&scene, GREEN, BLUE);
 }
 
+static void
+depth_buffer(void)
+{
+    struct scene scene;
+
+    begin(&scene, false);
+    scene.draw.depth = gem_create(4 * SIZE * SIZE);
+    scene.draw.depth.map[0] = float_bits(1);
+    render_depth_buffer(&scene.batch, &scene.draw);
+    render_again(&scene.batch, &scene.draw, SIZE, SIZE);
+    finish(&scene, GREEN, BLUE);
+}
+
 /* Half of the ways for the URB, and a quarter each for reading and for data. */
 static void
 l3_partition(void)
@@ -215,5 +228,5 @@ stream_offsets(void)
 }
 
 SUBTESTS({ "stream-offsets", stream_offsets }, { "topologies", topologies }, { "fast-clear", fast_clear },
-         { "urb-and-geometry", urb_and_geometry }, { "stream-output", stream_output }, { "l3-partition", l3_partition },
-         { "pipe-controls", pipe_controls })
+         { "urb-and-geometry", urb_and_geometry }, { "stream-output", stream_output }, { "depth-buffer", depth_buffer },
+         { "l3-partition", l3_partition }, { "pipe-controls", pipe_controls })

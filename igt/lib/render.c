@@ -207,19 +207,17 @@ emit_vertices(struct batch *batch, const struct draw *draw)
     }
 }
 
-static void
-emit_depth(struct batch *batch, const struct draw *draw)
+void
+render_depth_buffer(struct batch *batch, const struct draw *draw)
 {
     const struct hw_surface_state *size = &draw->target.state;
     bool present = draw->depth.handle;
     struct hw_depth_stencil_state tests = { .depth_test = present, .depth_compare = HW_LESS, .depth_write = present };
     struct hw_depth_range range = { 0, 1 };
 
-    EMIT(batch, pipe_control, .flags = HW_PC_DEPTH_STALL); /* W10, W42 */
-    EMIT(batch, pipe_control, .flags = HW_PC_DEPTH_FLUSH | HW_PC_CS_STALL);
+    EMIT(batch, pipe_control, .flags = HW_PC_DEPTH_STALL); /* W10 */
+    EMIT(batch, pipe_control, .flags = HW_PC_DEPTH_FLUSH);
     EMIT(batch, pipe_control, .flags = HW_PC_DEPTH_STALL);
-    EMIT(batch, multisample, .samples_log2 = size->samples_log2, .positions_0_3 = size->samples_log2 ? 0xae2ae662 : 0);
-    EMIT(batch, sample_mask, .mask = BIT_MASK(1 << size->samples_log2));
     EMIT(batch, depth_buffer, .type = present ? HW_SURFACE_2D : HW_SURFACE_NULL, .format = HW_DEPTH_32F,
          .depth_write = present, .pitch = present * ALIGN_UP(size->width * 4, 128), .width = size->width,
          .height = size->height);
@@ -275,7 +273,12 @@ render_emit(struct batch *batch, const struct draw *draw)
     emit_bases(batch, spare);
     emit_geometry(batch, draw, tables, spare);
     emit_vertices(batch, draw);
-    emit_depth(batch, draw);
+    EMIT(batch, pipe_control, .flags = HW_PC_DEPTH_FLUSH | HW_PC_CS_STALL); /* W42 */
+    EMIT(batch, multisample, .samples_log2 = draw->target.state.samples_log2,
+         .positions_0_3 = draw->target.state.samples_log2 ? 0xae2ae662 : 0);
+    EMIT(batch, sample_mask, .mask = BIT_MASK(1 << draw->target.state.samples_log2));
+    render_depth_buffer(batch, draw);
+    synchronize(batch, spare, HW_PC_CS_STALL); /* W2, for whatever follows the draw */
     render_again(batch, draw, draw->target.state.width, draw->target.state.height);
 }
 

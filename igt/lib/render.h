@@ -67,6 +67,8 @@ void render_emit(struct batch *batch, const struct draw *draw);
 void render_geometry_kernel(struct batch *batch, const struct draw *draw);
 void render_urb(struct batch *batch, const struct draw *draw);
 void render_again(struct batch *batch, const struct draw *draw, unsigned width, unsigned height);
+/* With the commands of W10. */
+void render_depth_buffer(struct batch *batch, const struct draw *draw);
 /* A PIPE_CONTROL that also writes to `spare`. */
 void synchronize(struct batch *batch, struct buffer spare, uint32_t flags);
 /* Draws on a new context, and waits. */

@@ -79,6 +79,8 @@ COMMANDS = [
     Class("the URB and the geometry stage after the stalls of W9 and W23 alone", "IVB 2.1, as Mesa quotes it",
           "gen7_switches@urb-and-geometry",
           switch("urb", "depth-stall", "write") + "|" + switch("geometry", "cs-stall")),
+    Class("the depth buffer after the commands of W10 alone", "IVB 2.1, as Mesa quotes it",
+          "gen7_switches@depth-buffer", switch("depth-buffer", "depth-flush", "depth-stall")),
     Class("L3 within a batch, after the flushes of W22", "Mesa's sequence", "gen7_switches@l3-partition",
           switch("l3", "dc-flush", "texture", "constant", "state", "instruction", "cs-stall")),
     Class("pipelined state needs no flush", "IVB 1.1 §5.2.3", "gen7_switches@stream-output",
