@@ -23,6 +23,9 @@ extern "C" {
 #define IVY_MAX_COLOR_TARGETS 8
 #define IVY_MAX_SAMPLERS 16
 #define IVY_MAX_UNIFORM_BLOCKS 84
+#define IVY_MAX_STORAGE_BLOCKS 72
+#define IVY_MAX_COUNTER_BUFFERS 48
+#define IVY_MAX_IMAGES 8
 #define IVY_MAX_VERTEX_ELEMENTS 32
 #define IVY_MAX_VERTEX_BUFFERS 32
 #define IVY_MAX_CAPTURE_BUFFERS 4
@@ -519,6 +522,31 @@ IVY_API bool ivy_generate_mipmaps(struct ivy_context *, struct ivy_resource *, e
 
 /* Makes what was drawn so far visible to texture reads and advanced blending. */
 IVY_API void ivy_texture_barrier(struct ivy_context *);
+
+/* --- Memory that shaders write, and compute --- */
+
+/* Offsets are multiples of 4. Like uniform blocks, these go by the program's numbers. NULL unbinds. */
+IVY_API void ivy_set_storage_block(struct ivy_context *, uint32_t block, const struct ivy_buffer_range *);
+IVY_API void ivy_set_counter_buffer(struct ivy_context *, uint32_t buffer, const struct ivy_buffer_range *);
+
+/* Layers of one level of a single-sampled texture, or part of a buffer, in any format with texels of the same size. */
+struct ivy_image {
+    struct ivy_surface surface;
+    uint32_t offset, size; /* of a buffer, in bytes */
+    uint32_t reserved[2];
+};
+
+IVY_API void ivy_bind_image(struct ivy_context *, enum ivy_stage, uint32_t slot, const struct ivy_image *);
+
+/* With it, shaders test each access to such memory: outside what is bound, reads give zero and writes are dropped. */
+IVY_API void ivy_set_robust_access(struct ivy_context *, bool);
+
+/* Orders all that shaders have read and written so far before all later work. */
+IVY_API void ivy_memory_barrier(struct ivy_context *);
+
+/* Runs the bound pipeline's compute shader. The second takes the three counts from a buffer. */
+IVY_API void ivy_dispatch(struct ivy_context *, const uint32_t groups[3]);
+IVY_API void ivy_dispatch_indirect(struct ivy_context *, struct ivy_resource *, uint32_t offset);
 
 /* --- Data --- */
 

@@ -83,6 +83,10 @@ release_bindings(struct ivy_context *context)
         ivy_release(objects[i]);
     for (unsigned i = 0; i < IVY_MAX_UNIFORM_BLOCKS; i++)
         ivy_release(context->blocks[i].resource);
+    for (unsigned i = 0; i < IVY_MAX_STORAGE_BLOCKS; i++)
+        ivy_release(context->storage_blocks[i].resource);
+    for (unsigned i = 0; i < IVY_MAX_COUNTER_BUFFERS; i++)
+        ivy_release(context->counter_buffers[i].resource);
     for (unsigned i = 0; i < IVY_MAX_VERTEX_BUFFERS; i++)
         ivy_release(context->vertex_buffers[i].resource);
     for (struct stage_state *stage = context->stages; stage < context->stages + IVY_STAGES; stage++) {
@@ -90,6 +94,8 @@ release_bindings(struct ivy_context *context)
             ivy_release(stage->views[slot]);
             ivy_release(stage->samplers[slot]);
         }
+        for (unsigned slot = 0; slot < IVY_MAX_IMAGES; slot++)
+            ivy_release(stage->images[slot].surface.resource);
         ivy_release(stage->pulled.resource);
         bo_release(stage->scratch);
     }
@@ -243,12 +249,20 @@ flush_batch(struct ivy_context *context)
 }
 
 void
-begin_operation(struct ivy_context *context)
+begin_commands(struct ivy_context *context)
 {
     if (unlikely(!batch_has_room(&context->batch)))
         flush_batch(context);
     if (unlikely(!context->sent.begun))
         emit_batch_start(context);
+}
+
+void
+begin_operation(struct ivy_context *context)
+{
+    begin_commands(context);
+    if (unlikely(context->hardware.computes))
+        emit_3d_pipeline(context);
 }
 
 bool

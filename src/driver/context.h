@@ -54,6 +54,8 @@ struct stage_state {
     struct ivy_sampler *samplers[IVY_MAX_SAMPLERS];
     uint16_t fixed_up; /* the slots whose view or sampler has a fixup */
 
+    struct ivy_image images[IVY_MAX_IMAGES];
+
     struct bo *scratch;
     uint32_t scratch_size;          /* of each thread's share of it */
     struct ivy_buffer_range pulled; /* the block of constants, if the kernel reads it from memory */
@@ -90,6 +92,7 @@ struct draw_parameters {
 /* How the current batch has set the hardware up. It is zeroed with each new one, since a hang may come between. */
 struct hardware_state {
     bool has_data_cache, gs_enabled, tessellates;
+    bool computes, has_shared_memory;
     uint32_t samples;
     struct urb_entries urb;
 };
@@ -100,6 +103,7 @@ enum { DEPTH_PACKET_DWORDS = HW_DWORDS_depth_buffer + 2 * HW_DWORDS_hiz_buffer +
 struct sent_state {
     bool begun;
     bool drawn;         /* since the batch began */
+    bool shaders_wrote; /* since the last barrier */
     bool texels_cached; /* a draw has come since the sampler's cache was invalidated */
     bool vs_stalled;    /* W9's command has been sent since the last draw */
     bool counts_draws;  /* the predicate follows an indirect draw's count */
@@ -149,6 +153,8 @@ struct ivy_context {
     const uint32_t *uniforms;
     uint32_t system[IR_SYS_COUNT][4];
     struct ivy_buffer_range blocks[IVY_MAX_UNIFORM_BLOCKS];
+    struct ivy_buffer_range storage_blocks[IVY_MAX_STORAGE_BLOCKS], counter_buffers[IVY_MAX_COUNTER_BUFFERS];
+    bool robust;
     struct ivy_vertex_buffer vertex_buffers[IVY_MAX_VERTEX_BUFFERS];
     uint32_t fetched_buffers;  /* those that the vertex elements name */
     uint32_t skipped_vertices; /* the buffers were sent as starting at this vertex */
@@ -225,6 +231,9 @@ void flush_batch(struct ivy_context *);
 /* Makes room for one draw or its like. A new batch makes all state dirty. */
 void begin_operation(struct ivy_context *);
 
+/* The same, but it leaves the compute pipeline selected if it is. */
+void begin_commands(struct ivy_context *);
+
 /* Copies shaders (NULL ones are skipped) to where the GPU runs them. Call it before begin_operation(). */
 bool place_kernels(struct ivy_context *, const struct shader *const *shaders, unsigned count, uint32_t *offsets);
 
@@ -259,7 +268,7 @@ void stall_depth(struct ivy_context *);
 void before_vs_state(struct ivy_context *);
 
 /* The ways to write a buffer, beside a colour target's way, which is its format and whether it has an MCS. */
-enum { THROUGH_DEPTH_CACHE = 1 << 16, THROUGH_STREAM_OUTPUT };
+enum { THROUGH_DEPTH_CACHE = 1 << 16, THROUGH_STREAM_OUTPUT, THROUGH_DATA_PORT };
 
 /* These add a barrier if an earlier write in the batch calls for one, which makes DIRTY_WRITES. */
 void before_access(struct ivy_context *, struct bo *, uint32_t way, bool writes);
@@ -274,6 +283,11 @@ before_reading(struct ivy_context *context, struct bo *bo)
     if (unlikely(entry && entry->written_in == context->sent.barriers))
         cache_barrier(context);
 }
+
+/* --- emit/storage.c --- */
+
+/* The resource behind one of a stage's storage blocks, counter buffers or images, or NULL. */
+struct ivy_resource *stored_resource(const struct ivy_context *, enum ivy_stage, enum ir_table, unsigned number);
 
 /* --- state/bind.c --- */
 
@@ -333,6 +347,7 @@ aperture_is_short(const struct ivy_context *context)
 
 /* These submit the batch if the operation's resources would not fit beside it. They precede begin_operation(). */
 void make_room_for_draw(struct ivy_context *);
+void make_room_for_dispatch(struct ivy_context *, struct ivy_resource *counts);
 void make_room_for(struct ivy_context *, struct ivy_resource *const *resources, unsigned count);
 
 /* --- state/query.c, state/capture.c --- */

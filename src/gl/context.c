@@ -111,6 +111,7 @@ gl_context_create(struct ivy_screen *screen, const struct gl_context_desc *desc,
         free(ctx);
         return NULL;
     }
+    ivy_set_robust_access(ctx->pipe, desc->robust_access);
     if (!init_state(ctx)) {
         gl_context_destroy(ctx);
         return NULL;

@@ -34,7 +34,7 @@ enum gl_dirty {
     GL_DIRTY_UNIFORMS = 1 << 4,
     GL_DIRTY_LEGACY_UNIFORMS = 1 << 5, /* state that built-in uniforms show, or a user clip plane */
     GL_DIRTY_UNIFORM_BLOCKS = 1 << 6,
-    GL_DIRTY_TEXTURES = 1 << 7, /* samplers too */
+    GL_DIRTY_TEXTURES = 1 << 7, /* samplers and images too */
     GL_DIRTY_BLEND = 1 << 8,
     GL_DIRTY_DEPTH_STENCIL = 1 << 9,
     GL_DIRTY_RASTERIZER = 1 << 10,
@@ -45,7 +45,6 @@ enum gl_dirty {
     GL_DIRTY_VERTEX_BUFFERS = 1 << 15, /* where arrays are, or a current value */
     GL_DIRTY_FEEDBACK = 1 << 16,
     GL_DIRTY_STORAGE = 1 << 17, /* bindings of atomic counter and storage buffers */
-    GL_DIRTY_IMAGES = 1 << 18,
     GL_DIRTY_ALL = INT32_MAX,
 };
 

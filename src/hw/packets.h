@@ -125,7 +125,7 @@ hw_set_buffer_elements(struct hw_surface_state *state, uint32_t elements)
 {
     state->width = ((elements - 1) & 0x7f) + 1;
     state->height = (((elements - 1) >> 7) & 0x3fff) + 1;
-    state->depth = (((elements - 1) >> 21) & 0x3f) + 1;
+    state->depth = (((elements - 1) >> 21) & 0x3ff) + 1; /* only RAW may use more than six bits */
 }
 
 /* Repacks what 3DSTATE_HS has in common with the other stages' packets, so that one reader serves them all. */

@@ -13,15 +13,15 @@
 enum {
     BATCH_COMMAND_BYTES = 64 << 10,
     BATCH_TABLE_BYTES = 16 << 10, /* binding tables come first, to lie within 64 KB of the base (W18) */
-    BATCH_STATE_BYTES = 128 << 10,
+    BATCH_STATE_BYTES = 160 << 10,
     BATCH_MAX_RELOCATIONS = 4096, /* in each of the two buffers */
     BATCH_MAX_BUFFERS = 1024,
 
     /* The most that one operation, and the end of the batch after it, may add. */
     OPERATION_COMMAND_BYTES = 6 << 10,
-    OPERATION_TABLE_BYTES = 1 << 10,
-    OPERATION_STATE_BYTES = 24 << 10,
-    OPERATION_RELOCATIONS = 256,
+    OPERATION_TABLE_BYTES = 2 << 10,
+    OPERATION_STATE_BYTES = 48 << 10,
+    OPERATION_RELOCATIONS = 512,
 };
 
 /* A buffer in the batch. */

@@ -23,6 +23,7 @@ struct variable {
     int32_t location, component, index, binding, offset; /* -1 unless given */
     uint8_t storage, interpolation, precision, stream, capture_buffer;
     uint8_t written_elements; /* of the first eight: gl_TexCoord and gl_FragData leave the rest out */
+    uint8_t access, format;   /* enum memory_access, and an image's enum ivy_format */
     uint8_t direction;        /* of a parameter */
     uint8_t slot;             /* of a built-in: an attribute, varying slot, fragment output or system value */
 
@@ -42,7 +43,7 @@ struct block {
     uint8_t capture_buffer;
     uint8_t inner_dimensions; /* of an array of arrays of blocks, after the first */
     int32_t binding;
-    uint8_t storage, packing, stream;
+    uint8_t storage, packing, stream, access;
     bool is_array, patch;
     struct block *next;
 };

@@ -39,6 +39,18 @@ enum { GL_SAMPLER_EXTERNAL = 0x8d66 };
                 integer_reserved)
 #define SHADOW(text, shape, gl, feature, reserved) \
     SAMPLER("sampler" text "Shadow", shape, TYPE_FLOAT, true, GL_SAMPLER_##gl##_SHADOW, feature, reserved)
+#define OPAQUE(text, base, shape, kind, gl, feature, reserved)                                                      \
+    {                                                                                                               \
+        text,                                                                                                       \
+            &(const struct type){                                                                                   \
+                text, base, .contains = BIT(base), .target = (shape), .result = (kind), .slots = 1, .gl_type = (gl) \
+            },                                                                                                      \
+            FEATURE_##feature, FEATURE_##reserved                                                                   \
+    }
+#define IMAGES(text, shape, gl, feature, reserved)                                                          \
+    OPAQUE("image" text, TYPE_IMAGE, SAMPLER_##shape, TYPE_FLOAT, GL_IMAGE_##gl, feature, reserved),        \
+        OPAQUE("iimage" text, TYPE_IMAGE, SAMPLER_##shape, TYPE_INT, GL_INT_IMAGE_##gl, feature, reserved), \
+        OPAQUE("uimage" text, TYPE_IMAGE, SAMPLER_##shape, TYPE_UINT, GL_UNSIGNED_INT_IMAGE_##gl, feature, reserved)
 
 const struct named_type named_types[] = {
     NAMED("void", void_type, ALWAYS),
@@ -75,6 +87,18 @@ const struct named_type named_types[] = {
     SHADOW("2DRect", RECT, 2D_RECT, RECTANGLE, ALWAYS),
     SHADOW("1DArray", 1D_ARRAY, 1D_ARRAY, SAMPLER_1D_ARRAY, ES3),
     SHADOW("2DArray", 2D_ARRAY, 2D_ARRAY, SAMPLER_2D_ARRAY, NEVER),
+    IMAGES("1D", 1D, 1D, IMAGES_DESKTOP, 130),
+    IMAGES("2D", 2D, 2D, IMAGES, 130),
+    IMAGES("3D", 3D, 3D, IMAGES, 130),
+    IMAGES("Cube", CUBE, CUBE, IMAGES, 130),
+    IMAGES("2DRect", RECT, 2D_RECT, IMAGES_DESKTOP, ES3),
+    IMAGES("1DArray", 1D_ARRAY, 1D_ARRAY, IMAGES_DESKTOP, 130),
+    IMAGES("2DArray", 2D_ARRAY, 2D_ARRAY, IMAGES, 130),
+    IMAGES("CubeArray", CUBE_ARRAY, CUBE_MAP_ARRAY, IMAGE_CUBE_ARRAY, NEVER),
+    IMAGES("Buffer", BUFFER, BUFFER, IMAGE_BUFFER, 130),
+    IMAGES("2DMS", 2D_MS, 2D_MULTISAMPLE, IMAGES_DESKTOP, ES3),
+    IMAGES("2DMSArray", 2D_MS_ARRAY, 2D_MULTISAMPLE_ARRAY, IMAGES_DESKTOP, ES3),
+    OPAQUE("atomic_uint", TYPE_COUNTER, 0, TYPE_UINT, GL_UNSIGNED_INT_ATOMIC_COUNTER, COUNTERS, ES3),
     SAMPLER("samplerExternalOES", EXTERNAL, TYPE_FLOAT, false, GL_SAMPLER_EXTERNAL, EXTERNAL, NEVER),
 };
 

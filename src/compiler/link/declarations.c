@@ -45,7 +45,8 @@ link_merge_variable(struct linker *k, struct link_variable *merged, const struct
                    type_name(k->arena, v->type));
     if (!v->is_builtin && !in_same_block(merged, v))
         link_error(k, "`%s` is declared in different blocks", v->name);
-    if (merged->storage != v->storage || !same_auxiliary_storage(merged, v) || merged->invariant != v->invariant)
+    if (merged->storage != v->storage || !same_auxiliary_storage(merged, v) || merged->invariant != v->invariant ||
+        merged->format != v->format || (v->block && merged->access != v->access))
         link_error(k, "`%s` is declared with different qualifiers", v->name);
     if (k->program->es && !options()->allow_glsl_relaxed_es && !v->block &&
         ((merged->used && v->used) || k->program->version >= 300) &&
@@ -123,6 +124,9 @@ link_size_array(struct linker *k, struct link_variable *v)
     bool is_sized_at_run_time = v->storage == STORAGE_BUFFER && is_unsized(member_type(v)) &&
                                 v == v->block->members[v->block->member_count - 1];
 
+    if (v->storage == STORAGE_BUFFER && is_unsized(member_type(v)) && !is_sized_at_run_time &&
+        (!v->used_length || v->indexed_dynamically))
+        link_error(k, "`%s` is not its block's last member, so it needs a size or constant indices", v->name);
     if (is_array(member_type(v)) && !is_sized_at_run_time)
         v->type = sized_type(k, v, v->type, v->outer_dimensions);
 }

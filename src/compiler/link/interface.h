@@ -27,8 +27,16 @@ enum storage_class {
 enum interpolation { INTERPOLATE_DEFAULT, INTERPOLATE_SMOOTH, INTERPOLATE_FLAT, INTERPOLATE_NOPERSPECTIVE };
 enum packing { PACKING_SHARED, PACKING_PACKED, PACKING_STD140, PACKING_STD430 };
 
+enum memory_access {
+    ACCESS_COHERENT = 1 << 0,
+    ACCESS_VOLATILE = 1 << 1,
+    ACCESS_RESTRICT = 1 << 2,
+    ACCESS_READ_ONLY = 1 << 3,
+    ACCESS_WRITE_ONLY = 1 << 4,
+};
+
 /* Beside enum ir_system_value, in the slot of a built-in of STORAGE_SYSTEM. */
-enum { SYSTEM_SAMPLE_POSITION = 240, SYSTEM_FRAG_COORD = 255 };
+enum { SYSTEM_SAMPLE_POSITION = 240, SYSTEM_GROUP = 248 /* plus enum ir_group_value */, SYSTEM_FRAG_COORD = 255 };
 
 enum { NOT_GIVEN = -1, NOT_PLACED = -1 };
 
@@ -44,6 +52,7 @@ struct link_variable {
     uint32_t used_length; /* one more than the largest constant index; it sizes a uniform array that has no size */
     uint8_t storage, interpolation, precision, stream;
     uint8_t capture_buffer;   /* of an output that has an `offset` */
+    uint8_t access, format;   /* enum memory_access, and an image's enum ivy_format */
     uint8_t slot;             /* of a built-in: an attribute, varying slot, fragment output or system value */
     uint8_t vertices;         /* how many the stage sees at once, or 0 if it is not one for each vertex */
     uint8_t outer_dimensions; /* the first so many of its type's: `blocks[i].member` is `member[i]` */

@@ -171,6 +171,8 @@ describe_layout(struct linker *k, const struct link_stage *stage, struct ir_info
     k->program->stages[stage->stage].layout = *layout;
     k->program->blend_support |= layout->blend_support;
     info->early_tests = layout->early_tests;
+    for (unsigned axis = 0; stage->stage == IVY_STAGE_COMPUTE && axis < 3; axis++)
+        info->group_size[axis] = MAX(layout->local_size[axis], 1);
     info->origin_upper_left = layout->coord_conventions & COORD_ORIGIN_UPPER_LEFT;
     info->pixel_center_integer = layout->coord_conventions & COORD_CENTER_INTEGER;
     if (BIT(stage->stage) & (TCS | TES))

@@ -44,10 +44,10 @@ sync_pipe(struct ivy_context *context, uint32_t flushes)
 void
 cache_barrier(struct ivy_context *context)
 {
-    sync_pipe(context, HW_PC_RT_FLUSH | HW_PC_DEPTH_FLUSH);
+    sync_pipe(context, HW_PC_RT_FLUSH | HW_PC_DEPTH_FLUSH | (context->sent.shaders_wrote ? HW_PC_DC_FLUSH : 0));
     pipe_control(context, HW_PC_TEXTURE_INVALIDATE | HW_PC_CONSTANT_INVALIDATE | HW_PC_VF_INVALIDATE);
     context->sent.barriers++;
-    context->sent.texels_cached = false;
+    context->sent.texels_cached = context->sent.shaders_wrote = false;
     context->dirty |= DIRTY_WRITES;
 }
 
@@ -112,4 +112,13 @@ void
 ivy_texture_barrier(struct ivy_context *context)
 {
     context->dirty |= IN_ALL_STAGES(DIRTY_BINDINGS);
+}
+
+void
+ivy_memory_barrier(struct ivy_context *context)
+{
+    if (!batch_has_room(&context->batch))
+        flush_batch(context);
+    if (context->sent.texels_cached || context->sent.shaders_wrote)
+        cache_barrier(context);
 }

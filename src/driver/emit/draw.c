@@ -34,18 +34,28 @@ primitive_class(enum ivy_primitive primitive)
     return primitives[primitive].class;
 }
 
+void
+resolve_stage_inputs(struct ivy_context *context, enum ivy_stage which)
+{
+    const struct stage_state *stage = &context->stages[which];
+    const struct pipeline_stage *program = &context->pipeline->stages[which];
+
+    foreach_bit (slot, program->samplers) {
+        if (stage->views[slot] && stage->views[slot]->image.resource)
+            resolve(context, stage->views[slot]->image.resource);
+    }
+    for (unsigned slot = 0; slot < program->program->image_count; slot++) {
+        if (stage->images[slot].surface.resource)
+            resolve(context, stage->images[slot].surface.resource); /* W56 */
+    }
+}
+
 /* Resolves are rectangles, which disturb all state: they come before any is sent. */
 static void
 resolve_inputs(struct ivy_context *context, uint64_t dirty)
 {
-    foreach_bit (which, dirty_stages(dirty, DIRTY_BINDINGS) & context->present_stages) {
-        const struct stage_state *stage = &context->stages[which];
-
-        foreach_bit (slot, context->pipeline->stages[which].samplers) {
-            if (stage->views[slot] && stage->views[slot]->image.resource)
-                resolve(context, stage->views[slot]->image.resource);
-        }
-    }
+    foreach_bit (which, dirty_stages(dirty, DIRTY_BINDINGS) & context->present_stages)
+        resolve_stage_inputs(context, which);
     if (unlikely(context->blend->advanced) && context->targets[0].image.resource)
         resolve(context, context->targets[0].image.resource);
     if (dirty & DIRTY_FRAMEBUFFER) {

@@ -57,6 +57,10 @@ void emit_batch_start(struct ivy_context *);
 void emit_batch_end(struct ivy_context *);
 void emit_data_cache(struct ivy_context *);
 
+/* The chip runs one pipeline at a time. Compute leaves nothing of the other's state to rely on. */
+void emit_3d_pipeline(struct ivy_context *);
+void emit_compute_pipeline(struct ivy_context *, bool shared_memory);
+
 /* Call it before each 3DSTATE_GS. */
 void before_gs_state(struct ivy_context *, bool enable);
 
@@ -93,10 +97,38 @@ struct hw_ps fragment_kernel_state(const struct ivy_context *, const struct gen7
 void emit_push_constants(struct ivy_context *, enum ivy_stage, const uint32_t *block, uint32_t registers);
 
 void switch_tessellation_off(struct ivy_context *);
+uint32_t thread_limit(const struct ivy_context *, enum ivy_stage);
+
+/* These write to the state buffer. The constants come last in it, and are NULL if none are pushed. */
+uint32_t *build_constants(struct ivy_context *, enum ivy_stage, const struct gen7_kernel *);
+uint32_t *build_binding_table(struct ivy_context *, enum ivy_stage, const struct gen7_kernel *);
+uint32_t *build_sampler_table(struct ivy_context *, enum ivy_stage, const struct gen7_kernel *);
+unsigned sampler_states(const struct gen7_kernel *);
 
 /* Gets the memory that emit_stages() needs. */
+bool prepare_stage(struct ivy_context *, enum ivy_stage);
 bool prepare_stages(struct ivy_context *, uint64_t dirty);
 void emit_stages(struct ivy_context *, uint64_t dirty);
+
+/* --- emit/storage.c: the buffers and images that shaders write --- */
+
+static inline bool
+uses_storage(const struct gen7_kernel *kernel)
+{
+    const struct gen7_bindings *bindings = &kernel->bindings;
+
+    return bindings->used[IR_TABLE_STORAGE] | bindings->used[IR_TABLE_COUNTERS] | bindings->used[IR_TABLE_IMAGES] ||
+           bindings->descriptors != GEN7_NONE;
+}
+
+/* Fills their entries of a binding table, and gives the descriptors if the kernel reads any. */
+struct ir_descriptors *emit_storage(struct ivy_context *, enum ivy_stage, uint32_t *table);
+void note_storage_writes(struct ivy_context *, enum ivy_stage);
+
+/* --- emit/draw.c --- */
+
+/* Call it before begin_operation(). */
+void resolve_stage_inputs(struct ivy_context *, enum ivy_stage);
 
 /* --- emit/vertices.c, emit/raster.c, state/capture.c, state/query.c --- */
 
@@ -116,3 +148,4 @@ void emit_predicate(struct ivy_context *);
 
 /* Picks the variants that the state calls for, and makes the changed ones dirty. */
 bool select_variants(struct ivy_context *);
+bool select_variant(struct ivy_context *, enum ivy_stage);

@@ -3,7 +3,7 @@
 
 #include "driver/context.h"
 
-enum { MAX_BUFFER_ELEMENTS = 1 << 27 };
+enum { MAX_BUFFER_ELEMENTS = 1 << 27, MAX_RAW_BYTES = 1 << 30 };
 
 static const uint8_t surface_types[] = {
     [IVY_TARGET_BUFFER] = HW_SURFACE_BUFFER, [IVY_TARGET_1D] = HW_SURFACE_1D,
@@ -138,6 +138,32 @@ rows_image(struct ivy_resource *resource, enum ivy_format format, uint32_t offse
     return pack_image(resource, format, &state);
 }
 
+struct image
+stored_image(const struct ivy_surface *surface, enum ivy_format format, bool is_1d_array)
+{
+    struct image image = target_image(surface, format);
+    struct hw_surface_state state = hw_unpack_surface_state(image.words);
+
+    if (is_1d_array && state.type == HW_SURFACE_2D && state.height == 1)
+        state.type = HW_SURFACE_1D;
+    return pack_image(surface->resource, format, &state);
+}
+
+/* Messages ignore a 3D surface's first layer. */
+struct image
+slice_image(const struct ivy_surface *surface, enum ivy_format format)
+{
+    struct hw_point origin;
+    struct image image = flat_image(surface, format, (struct hw_point){ 0 }, &origin);
+    struct hw_surface_state state = hw_unpack_surface_state(image.words);
+
+    state.x_offset_4 = origin.x / 4;
+    state.y_offset_2 = origin.y / 2;
+    state.width = minify(surface->resource->desc.width, surface->level);
+    state.height = minify(surface->resource->desc.height, surface->level);
+    return pack_image(surface->resource, format, &state);
+}
+
 /* Samples side by side, and W tiles taken for Y tiles, make the image wider than its pixels. */
 uint32_t
 flat_reach(const struct ivy_resource *resource)
@@ -210,6 +236,32 @@ emit_image(struct ivy_context *context, const struct image *image, bool written)
         words[CLEAR_DWORD] = mcs[CLEAR_DWORD];
         batch_relocate(batch, &batch->state, &words[MCS_DWORD], resource->aux.bo, written);
     }
+    return batch_state_offset(batch, words);
+}
+
+uint32_t
+emit_raw_image(struct ivy_context *context, struct bo *bo, uint32_t offset, uint32_t size, bool written)
+{
+    struct hw_surface_state state = {
+        .type = HW_SURFACE_BUFFER, .format = HW_FORMAT_RAW, .address = offset, .pitch = 1, .mocs = HW_MOCS_L3
+    };
+    struct batch *batch = &context->batch;
+    uint32_t *words = new_surface_state(batch);
+
+    hw_set_buffer_elements(&state, MIN(size, MAX_RAW_BYTES));
+    hw_pack_surface_state(words, &state);
+    batch_relocate(batch, &batch->state, &words[ADDRESS_DWORD], bo, written);
+    return batch_state_offset(batch, words);
+}
+
+uint32_t
+emit_state_block(struct ivy_context *context, uint32_t offset, uint32_t size)
+{
+    struct batch *batch = &context->batch;
+    struct image image = buffer_image(NULL, IVY_FORMAT_R32G32B32A32_FLOAT, offset, size);
+    uint32_t *words = memcpy(new_surface_state(batch), image.words, sizeof image.words);
+
+    batch_relocate(batch, &batch->state, &words[ADDRESS_DWORD], batch->state.bo, false);
     return batch_state_offset(batch, words);
 }
 

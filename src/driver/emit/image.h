@@ -32,6 +32,10 @@ struct image source_image(struct ivy_resource *, enum ivy_format, uint32_t level
 struct image flat_image(const struct ivy_surface *, enum ivy_format, struct hw_point corner, struct hw_point *origin);
 uint32_t flat_reach(const struct ivy_resource *);
 
+/* A level to load from and store to: the surface's layers, or one slice of a volume as a 2D image. */
+struct image stored_image(const struct ivy_surface *, enum ivy_format, bool is_1d_array);
+struct image slice_image(const struct ivy_surface *, enum ivy_format);
+
 /* Part of a buffer as rows of pixels. */
 struct image rows_image(struct ivy_resource *, enum ivy_format, uint32_t offset, uint32_t width, uint32_t height);
 
@@ -39,6 +43,12 @@ struct ivy_context;
 
 /* Writes the surface state into the batch and gives its offset. */
 uint32_t emit_image(struct ivy_context *, const struct image *, bool written);
+
+/* Likewise for bytes of a buffer object, a multiple of 4, that untyped messages address. */
+uint32_t emit_raw_image(struct ivy_context *, struct bo *, uint32_t offset, uint32_t size, bool written);
+
+/* Likewise for part of the batch's state, read as a uniform block. */
+uint32_t emit_state_block(struct ivy_context *, uint32_t offset, uint32_t size);
 
 /* A texture whose every texel is (0, 0, 0, 1). */
 uint32_t emit_black_image(struct ivy_context *, enum ivy_target, bool integer);

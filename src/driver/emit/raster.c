@@ -245,8 +245,11 @@ emit_windower(struct ivy_context *context, const struct gen7_kernel *kernel)
         wm.kills = kernel->fragment.kills || kernel->fragment.writes_sample_mask || blend->alpha_test ||
                    blend->alpha_to_coverage;
         wm.computed_depth = kernel->fragment.writes_depth;
-        wm.dispatch = wm.kills || wm.computed_depth || context->bound_targets & blend->written_targets;
-        wm.early_depth = kernel->fragment.early_tests ? 2 : 0;
+        wm.dispatch = wm.kills || wm.computed_depth || kernel->fragment.writes_memory ||
+                      context->bound_targets & blend->written_targets;
+        wm.early_depth = kernel->fragment.early_tests     ? HW_TESTS_BEFORE_SHADER
+                         : kernel->fragment.writes_memory ? HW_TESTS_AFTER_SHADER
+                                                          : HW_TESTS_ANYWHERE;
         wm.source_depth = kernel->fragment.source_depth;
         wm.per_pixel &= !kernel->fragment.per_sample;
         wm.coverage_mask = kernel->fragment.reads_sample_mask;

@@ -23,15 +23,18 @@ emit_register_store(struct ivy_context *context, uint32_t reg, struct bo *bo, ui
 /* How the 64 ways of L3 are shared out. Only splits that Intel has validated will do. */
 struct l3_partition {
     uint8_t urb, read_only, data;
+    bool shared_memory; /* in 16 ways, which leaves the URB half its bandwidth */
 };
 
 static const struct l3_partition plain_l3 = { .urb = 32, .read_only = 32 };
 static const struct l3_partition data_l3 = { .urb = 32, .read_only = 16, .data = 16 };
+static const struct l3_partition shared_l3 = { .urb = 16, .read_only = 16, .data = 16, .shared_memory = true };
 
 /* Fields of L3SQCREG1 and L3CNTLREG2. The third register splits the read-only ways further, which nothing needs. */
 enum {
     L3_DEFAULT_CREDITS = 7 << 20 | 3 << 16, /* general and high priority */
     L3_DATA_IS_UNCACHED = 1 << 24,
+    L3_SHARED_MEMORY = 1 << 0 | 1 << 7, /* and the URB's low bandwidth */
     L3_URB_SHIFT = 1,
     L3_READ_ONLY_SHIFT = 14,
     L3_DATA_SHIFT = 21,
@@ -47,9 +50,11 @@ emit_l3_partition(struct ivy_context *context, const struct l3_partition *ways)
     EMIT(context, load_register, .reg = HW_REG_L3_SQ,
          .value = L3_DEFAULT_CREDITS | (ways->data ? 0 : L3_DATA_IS_UNCACHED));
     EMIT(context, load_register, .reg = HW_REG_L3_CONTROL_2,
-         .value = ways->urb << L3_URB_SHIFT | ways->read_only << L3_READ_ONLY_SHIFT | ways->data << L3_DATA_SHIFT);
+         .value = ways->urb << L3_URB_SHIFT | ways->read_only << L3_READ_ONLY_SHIFT | ways->data << L3_DATA_SHIFT |
+                  (ways->shared_memory ? L3_SHARED_MEMORY : 0));
     EMIT(context, load_register, .reg = HW_REG_L3_CONTROL_3, .value = 0);
     context->hardware.has_data_cache = ways->data;
+    context->hardware.has_shared_memory = ways->shared_memory;
 }
 
 void
@@ -59,13 +64,21 @@ emit_data_cache(struct ivy_context *context)
         emit_l3_partition(context, &data_l3);
 }
 
+/* W20 */
+static void
+select_pipeline(struct ivy_context *context, enum hw_pipeline pipeline)
+{
+    sync_pipe(context, ALL_FLUSHES);
+    pipe_control(context, READ_CACHES);
+    EMIT(context, pipeline_select, .pipeline = pipeline);
+}
+
 static void
 set_up_hardware(struct ivy_context *context)
 {
-    /* W20, W21 */
-    sync_pipe(context, ALL_FLUSHES);
-    pipe_control(context, READ_CACHES);
-    EMIT(context, pipeline_select, .pipeline = 0);
+    select_pipeline(context, HW_PIPELINE_3D);
+
+    /* W21 */
     sync_pipe(context, 0);
     EMIT(context, primitive, .topology = HW_POINTS);
 
@@ -117,10 +130,38 @@ emit_batch_start(struct ivy_context *context)
     EMIT(context, constant_ds);
 }
 
-/* W40: restoring the context must not fetch constants from a buffer that has since gone. */
+void
+emit_compute_pipeline(struct ivy_context *context, bool shared_memory)
+{
+    if (!context->hardware.computes)
+        select_pipeline(context, HW_PIPELINE_COMPUTE);
+    context->hardware.computes = true;
+    context->dirty = DIRTY_ALL;
+    if (shared_memory && !context->hardware.has_shared_memory)
+        emit_l3_partition(context, &shared_l3);
+    emit_data_cache(context);
+}
+
+/* W50 */
+void
+emit_3d_pipeline(struct ivy_context *context)
+{
+    context->hardware = (struct hardware_state){ 0 };
+    memset(context->sent.pushed, 0, sizeof context->sent.pushed);
+    context->sent.vs_stalled = false;
+    context->dirty = DIRTY_ALL;
+    set_up_hardware(context);
+    EMIT(context, constant_hs);
+    EMIT(context, constant_ds);
+}
+
+/* Drivers that never set L3 up expect the URB to be whole. W40: restoring the context must not fetch constants from a
+ * buffer that has since gone. */
 void
 emit_batch_end(struct ivy_context *context)
 {
+    if (context->hardware.computes)
+        emit_3d_pipeline(context);
     pipe_control(context, HW_PC_CS_STALL);
     pipe_control(context, HW_PC_CS_STALL | HW_PC_POINTERS_DISABLE);
 }

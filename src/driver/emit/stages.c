@@ -21,7 +21,7 @@ static const struct {
     [IVY_STAGE_FRAGMENT] = HEADERS(ps),
 };
 
-static uint32_t
+uint32_t
 thread_limit(const struct ivy_context *context, enum ivy_stage which)
 {
     const struct hw_device *device = context->screen->winsys.device;
@@ -78,6 +78,16 @@ reserve_scratch(struct ivy_context *context, enum ivy_stage which, const struct 
 }
 
 bool
+prepare_stage(struct ivy_context *context, enum ivy_stage which)
+{
+    const struct gen7_kernel *kernel = stage_kernel(context, which);
+
+    if (unlikely(kernel->scratch_size) && !reserve_scratch(context, which, kernel))
+        return false;
+    return likely(!builds_constants_in_stream(kernel)) || stream_constants(context, which, kernel);
+}
+
+bool
 prepare_stages(struct ivy_context *context, uint64_t dirty)
 {
     if (unlikely(context->patch_size) && dirty & IN_ALL_STAGES(DIRTY_KERNEL) && !urb_has_room(context)) {
@@ -85,11 +95,7 @@ prepare_stages(struct ivy_context *context, uint64_t dirty)
         return out_of_memory(context);
     }
     foreach_bit (which, dirty_stages(dirty, DIRTY_CONSTANTS) & context->present_stages) {
-        const struct gen7_kernel *kernel = stage_kernel(context, which);
-
-        if (unlikely(kernel->scratch_size) && !reserve_scratch(context, which, kernel))
-            return false;
-        if (unlikely(builds_constants_in_stream(kernel)) && !stream_constants(context, which, kernel))
+        if (!prepare_stage(context, which))
             return false;
     }
     return true;
@@ -117,8 +123,8 @@ emit_push_constants(struct ivy_context *context, enum ivy_stage which, const uin
         headers[which].constants;
 }
 
-static void
-emit_constants(struct ivy_context *context, enum ivy_stage which, const struct gen7_kernel *kernel)
+uint32_t *
+build_constants(struct ivy_context *context, enum ivy_stage which, const struct gen7_kernel *kernel)
 {
     uint32_t registers = kernel ? kernel->constants.push_registers : 0, *block = NULL;
 
@@ -129,7 +135,7 @@ emit_constants(struct ivy_context *context, enum ivy_stage which, const struct g
         block = batch_state(&context->batch, kernel->constants.words * 4, 32);
         fill_constants(context, kernel, block);
     }
-    emit_push_constants(context, which, block, registers);
+    return block;
 }
 
 /* --- Surfaces and samplers --- */
@@ -189,8 +195,8 @@ emit_table_pointer(struct ivy_context *context, enum ivy_stage which, uint32_t h
     words[1] = batch_state_offset(&context->batch, table);
 }
 
-static void
-emit_binding_table(struct ivy_context *context, enum ivy_stage which, const struct gen7_kernel *kernel)
+uint32_t *
+build_binding_table(struct ivy_context *context, enum ivy_stage which, const struct gen7_kernel *kernel)
 {
     const struct gen7_bindings *bindings = &kernel->bindings;
     const struct program_stage *program = context->pipeline->stages[which].program;
@@ -215,17 +221,27 @@ emit_binding_table(struct ivy_context *context, enum ivy_stage which, const stru
         table[bindings->first_block + block] = emit_block(context, &context->blocks[program->blocks[block]]);
     if (bindings->constants != GEN7_NONE)
         table[bindings->constants] = emit_block(context, &context->stages[which].pulled);
+    return table;
+}
+
+static void
+emit_binding_table(struct ivy_context *context, enum ivy_stage which, const struct gen7_kernel *kernel)
+{
+    uint32_t *table = build_binding_table(context, which, kernel);
+
+    if (unlikely(uses_storage(kernel)))
+        emit_storage(context, which, table);
     emit_table_pointer(context, which, headers[which].binding_table, table);
 }
 
-static unsigned
+unsigned
 sampler_states(const struct gen7_kernel *kernel)
 {
     return MIN(last_bit(kernel->bindings.samplers_used), IVY_MAX_SAMPLERS);
 }
 
-static void
-emit_sampler_table(struct ivy_context *context, enum ivy_stage which, const struct gen7_kernel *kernel)
+uint32_t *
+build_sampler_table(struct ivy_context *context, enum ivy_stage which, const struct gen7_kernel *kernel)
 {
     const struct stage_state *stage = &context->stages[which];
     const struct pipeline_stage *program = &context->pipeline->stages[which];
@@ -237,7 +253,7 @@ emit_sampler_table(struct ivy_context *context, enum ivy_stage which, const stru
                      program->samplers & BIT(slot) ? stage->samplers[slot] : NULL, stage->views[slot],
                      program->shadows & BIT(slot));
     }
-    emit_table_pointer(context, which, headers[which].samplers, table);
+    return table;
 }
 
 /* --- Kernels --- */
@@ -400,11 +416,12 @@ emit_stages(struct ivy_context *context, uint64_t dirty)
         uint64_t changed = dirty >> which;
 
         if (changed & DIRTY_CONSTANTS)
-            emit_constants(context, which, kernel);
+            emit_push_constants(context, which, build_constants(context, which, kernel),
+                                kernel ? kernel->constants.push_registers : 0);
         if (changed & DIRTY_BINDINGS && kernel && kernel->bindings.count)
             emit_binding_table(context, which, kernel);
         if (changed & DIRTY_SAMPLERS && kernel && kernel->bindings.samplers_used)
-            emit_sampler_table(context, which, kernel);
+            emit_table_pointer(context, which, headers[which].samplers, build_sampler_table(context, which, kernel));
         if (changed & DIRTY_KERNEL)
             emit_kernel(context, which, kernel);
     }

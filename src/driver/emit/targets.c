@@ -175,4 +175,6 @@ note_writes(struct ivy_context *context)
         before_access(context, framebuffer->stencil.resource->bo, THROUGH_DEPTH_CACHE, tests->writes_stencil);
     if (context->capture)
         note_capture_writes(context);
+    foreach_bit (which, context->pipeline->storing_stages)
+        note_storage_writes(context, which);
 }

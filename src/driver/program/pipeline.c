@@ -72,6 +72,11 @@ guess_key(struct ivy_pipeline *pipeline, enum ivy_stage which, const struct gen7
     const struct ir_shader *ir = stage->program->ir;
 
     stage->likely = (struct variant_key){ gen7_likely_key(ir, previous), likely_lowering(pipeline->program, which) };
+    if (which == IVY_STAGE_COMPUTE)
+        stage->likely.gen7.group_threads =
+            MIN(pipeline->screen->winsys.device->max_geometry_threads, HW_MAX_GROUP_THREADS);
+    if (stage->program->storage_block_count || stage->program->counter_buffer_count || stage->program->image_count)
+        pipeline->storing_stages |= BIT(which);
     stage->needs_previous_outputs = gen7_needs_previous_outputs(ir);
     pipeline->writes_colors |= stage->likely.lowering.clamp_colors;
 }

@@ -67,6 +67,7 @@ struct ivy_pipeline {
     struct ivy_program *program;
     struct pipeline_stage stages[IVY_STAGES];
     uint8_t present_stages; /* a bit for each */
+    uint8_t storing_stages; /* those that use storage blocks, counters or images */
     enum ivy_stage last_vertex_stage;
     enum ivy_primitive output_primitive; /* of that stage, unless it is the vertex stage */
     uint8_t viewports;                   /* that it may choose among */

@@ -101,6 +101,7 @@ make_key(struct ivy_context *context, enum ivy_stage which, struct variant_key *
     const struct pipeline_stage *stage = &pipeline->stages[which];
 
     *key = stage->likely;
+    key->gen7.robust = context->robust && pipeline->storing_stages & BIT(which);
     add_textures(&context->stages[which], stage, key);
     if (stage->needs_previous_outputs)
         key->gen7.previous_outputs = stage_kernel(context, stage_before(pipeline->present_stages, which))->outputs;
@@ -143,6 +144,7 @@ report_recompile(struct ivy_context *context, enum ivy_stage which, const struct
         CAUSE(gen7.alpha_to_all, "a test of alpha with several targets"),
         CAUSE(gen7.previous_outputs, "the outputs of the stage before"),
         CAUSE(gen7.patch_vertices, "the size of its patches"),
+        CAUSE(gen7.robust, "robust access"),
         CAUSE(gen7, "multisampling"),
     };
     const char *likely = (const char *)&context->pipeline->stages[which].likely;
@@ -154,7 +156,7 @@ report_recompile(struct ivy_context *context, enum ivy_stage which, const struct
     report_slow(context, "compiled a %s shader again for %s", stage_names[which], causes[i].text);
 }
 
-static bool
+bool
 select_variant(struct ivy_context *context, enum ivy_stage which)
 {
     struct variant_key key;

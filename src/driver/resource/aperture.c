@@ -35,6 +35,10 @@ weigh_stage(struct ivy_context *context, enum ivy_stage which)
 
     foreach_bit (slot, context->pipeline->stages[which].samplers)
         bytes += stage->views[slot] ? weigh(context, stage->views[slot]->image.resource) : 0;
+    for (enum ir_table table = 0; table < IR_TABLES; table++) {
+        foreach_bit (number, stage_kernel(context, which)->bindings.used[table])
+            bytes += weigh(context, stored_resource(context, which, table, number));
+    }
     return bytes;
 }
 
@@ -72,4 +76,11 @@ make_room_for_draw(struct ivy_context *context)
     if (context->capture)
         bytes += weigh_ranges(context, capture_ranges(context->capture), IVY_MAX_CAPTURE_BUFFERS);
     make_room(context, bytes);
+}
+
+void
+make_room_for_dispatch(struct ivy_context *context, struct ivy_resource *counts)
+{
+    make_room(context, weigh_stage(context, IVY_STAGE_COMPUTE) + weigh(context, counts) +
+                           weigh_ranges(context, context->blocks, ARRAY_SIZE(context->blocks)));
 }

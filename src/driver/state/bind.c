@@ -140,16 +140,59 @@ ivy_set_clip_planes(struct ivy_context *context, const float planes[IVY_MAX_CLIP
     set_system_values(context, IR_SYS_CLIP_PLANE0, IVY_MAX_CLIP_PLANES, planes);
 }
 
-void
-ivy_set_uniform_block(struct ivy_context *context, uint32_t block, const struct ivy_buffer_range *range)
+/* Gives whether that is a change. */
+static ALWAYS_INLINE bool
+assign_range(struct ivy_context *context, struct ivy_buffer_range *bound, const struct ivy_buffer_range *range)
 {
-    struct ivy_buffer_range *bound = &context->blocks[block], wanted = range ? *range : (struct ivy_buffer_range){ 0 };
+    struct ivy_buffer_range wanted = range ? *range : (struct ivy_buffer_range){ 0 };
 
     if (!memcmp(bound, &wanted, sizeof wanted))
-        return;
+        return false;
     claim(context, wanted.resource);
     ASSIGN(bound->resource, wanted.resource);
     *bound = wanted;
+    return true;
+}
+
+void
+ivy_set_storage_block(struct ivy_context *context, uint32_t block, const struct ivy_buffer_range *range)
+{
+    if (assign_range(context, &context->storage_blocks[block], range))
+        context->dirty |= IN_ALL_STAGES(DIRTY_BINDINGS);
+}
+
+void
+ivy_set_counter_buffer(struct ivy_context *context, uint32_t buffer, const struct ivy_buffer_range *range)
+{
+    if (assign_range(context, &context->counter_buffers[buffer], range))
+        context->dirty |= IN_ALL_STAGES(DIRTY_BINDINGS);
+}
+
+void
+ivy_bind_image(struct ivy_context *context, enum ivy_stage which, uint32_t slot, const struct ivy_image *image)
+{
+    struct ivy_image *bound = &context->stages[which].images[slot], wanted = image ? *image : (struct ivy_image){ 0 };
+
+    if (!memcmp(bound, &wanted, sizeof wanted))
+        return;
+    claim(context, wanted.surface.resource);
+    ASSIGN(bound->surface.resource, wanted.surface.resource);
+    *bound = wanted;
+    context->dirty |= DIRTY_BINDINGS << which;
+}
+
+void
+ivy_set_robust_access(struct ivy_context *context, bool robust)
+{
+    context->robust = robust;
+    context->dirty |= IN_ALL_STAGES(DIRTY_KEY);
+}
+
+void
+ivy_set_uniform_block(struct ivy_context *context, uint32_t block, const struct ivy_buffer_range *range)
+{
+    if (!assign_range(context, &context->blocks[block], range))
+        return;
     foreach_bit (stage, context->present_stages) {
         const struct gen7_kernel *kernel = stage_kernel(context, stage);
 

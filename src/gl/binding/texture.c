@@ -12,6 +12,7 @@ unbind_texture(struct gl_context *ctx, void *object)
         if (*binding == texture)
             gl_reference(ctx, binding, ctx->texture.defaults[texture->target]);
     }
+    gl_unbind_images(ctx, texture);
     gl_detach_from_bound(ctx, texture);
     gl_texture_units_changed(ctx);
 }

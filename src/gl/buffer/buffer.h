@@ -46,7 +46,7 @@ struct gl_buffer_binding {
     GLsizeiptr size; /* 0 for the whole buffer, whatever its size becomes */
 };
 
-enum { GL_COUNTER_BINDINGS = 16, GL_STORAGE_BINDINGS = 72 };
+enum { GL_COUNTER_BINDINGS = MAX_COUNTER_BINDINGS, GL_STORAGE_BINDINGS = MAX_STORAGE_BINDINGS };
 
 struct gl_buffer_state {
     struct gl_buffer *bound[GL_BUFFER_SLOTS];

@@ -34,8 +34,7 @@ allocate(struct gl_context *ctx, struct gl_buffer *buffer, GLsizeiptr size, cons
     ivy_release(buffer->resource);
     buffer->resource = size && size <= INT32_MAX ? ivy_context_create_resource(ctx->pipe, &desc) : NULL;
     buffer->size = buffer->resource ? size : 0;
-    ctx->dirty |=
-        GL_DIRTY_VERTEX_BUFFERS | GL_DIRTY_UNIFORM_BLOCKS | GL_DIRTY_STORAGE | GL_DIRTY_TEXTURES | GL_DIRTY_IMAGES;
+    ctx->dirty |= GL_DIRTY_VERTEX_BUFFERS | GL_DIRTY_UNIFORM_BLOCKS | GL_DIRTY_STORAGE | GL_DIRTY_TEXTURES;
     return buffer->size == size ? write_range(ctx, buffer, 0, size, data) : gl_out_of_memory(ctx);
 }
 

@@ -43,12 +43,14 @@ void gl_bound_finish(struct gl_context *ctx);
 
 /* Acts on every dirty bit, to draw from bound->array. False if nothing can be drawn; the bits then stay set. */
 bool gl_update_state(struct gl_context *ctx);
+bool gl_update_for_dispatch(struct gl_context *ctx, struct gl_executable *executable);
 
 /* The parts of it. Each gives false after raising an error. */
 bool gl_update_blend(struct gl_context *ctx);
 bool gl_update_depth_stencil(struct gl_context *ctx);
 bool gl_update_rasterizer(struct gl_context *ctx);
 void gl_update_textures(struct gl_context *ctx, const struct gl_executable *executable);
+void gl_bind_textures(struct gl_context *ctx, const struct gl_executable *executable);
 void gl_update_viewport(struct gl_context *ctx);
 void gl_update_references(struct gl_context *ctx);
 bool gl_update_vertex_layout(struct gl_context *ctx);

@@ -10,10 +10,10 @@
 enum {
     DIRTY_WITH_TARGET =
         GL_DIRTY_BLEND | GL_DIRTY_RASTERIZER | GL_DIRTY_REFERENCES | GL_DIRTY_FIXED_FUNCTION | GL_DIRTY_LEGACY_UNIFORMS,
-    DIRTY_WITH_EXECUTABLE =
-        GL_DIRTY_UNIFORMS | GL_DIRTY_LEGACY_UNIFORMS | GL_DIRTY_UNIFORM_BLOCKS | GL_DIRTY_TEXTURES | GL_DIRTY_FEEDBACK,
-    DIRTY_PROGRAM_STATE =
-        GL_DIRTY_UNIFORMS | GL_DIRTY_LEGACY_UNIFORMS | GL_DIRTY_UNIFORM_BLOCKS | GL_DIRTY_TEXTURES | GL_DIRTY_VIEWPORT,
+    DIRTY_WITH_EXECUTABLE = GL_DIRTY_UNIFORMS | GL_DIRTY_LEGACY_UNIFORMS | GL_DIRTY_UNIFORM_BLOCKS | GL_DIRTY_STORAGE |
+                            GL_DIRTY_TEXTURES | GL_DIRTY_FEEDBACK,
+    DIRTY_PROGRAM_STATE = GL_DIRTY_UNIFORMS | GL_DIRTY_LEGACY_UNIFORMS | GL_DIRTY_UNIFORM_BLOCKS | GL_DIRTY_STORAGE |
+                          GL_DIRTY_TEXTURES | GL_DIRTY_VIEWPORT,
     DIRTY_RASTER_STATE = GL_DIRTY_BLEND | GL_DIRTY_DEPTH_STENCIL | GL_DIRTY_RASTERIZER | GL_DIRTY_VIEWPORT |
                          GL_DIRTY_REFERENCES | GL_DIRTY_STIPPLE,
     DIRTY_WITH_ARITHMETIC = GL_DIRTY_FRAMEBUFFER | GL_DIRTY_TARGET | GL_DIRTY_PROGRAM | GL_DIRTY_FIXED_FUNCTION |
@@ -137,21 +137,62 @@ update_blocks(struct gl_context *ctx, const struct gl_executable *executable)
     }
 }
 
+static void
+update_storage(struct gl_context *ctx, const struct gl_executable *executable)
+{
+    const struct resource_list *resources = executable->program->resources;
+
+    for (unsigned i = 0; i < resources[RESOURCE_STORAGE_BLOCK].count; i++) {
+        struct ivy_buffer_range range = gl_binding_range(&ctx->buffer.storage[executable->storage_bindings[i]]);
+        ivy_set_storage_block(ctx->pipe, i, &range);
+    }
+    for (unsigned i = 0; i < resources[RESOURCE_COUNTER_BUFFER].count; i++) {
+        struct ivy_buffer_range range =
+            gl_binding_range(&ctx->buffer.counter[resources[RESOURCE_COUNTER_BUFFER].items[i].binding]);
+        ivy_set_counter_buffer(ctx->pipe, i, &range);
+    }
+}
+
+static ALWAYS_INLINE bool
+update_variables(struct gl_context *ctx, struct gl_executable *executable)
+{
+    if (executable->copy_count && ctx->dirty & (GL_DIRTY_UNIFORMS | GL_DIRTY_UNIFORM_BLOCKS | GL_DIRTY_STORAGE))
+        gl_executable_inherit(executable);
+    if (executable->has_builtin_uniforms && !update_builtin_uniforms(ctx, executable))
+        return false;
+    if (ctx->dirty & GL_DIRTY_UNIFORMS)
+        ivy_set_uniforms(ctx->pipe, executable->has_builtin_uniforms ? ctx->bound->words : executable->words);
+    if (ctx->dirty & GL_DIRTY_UNIFORM_BLOCKS)
+        update_blocks(ctx, executable);
+    if (ctx->dirty & GL_DIRTY_STORAGE)
+        update_storage(ctx, executable);
+    return true;
+}
+
+/* The next draw then finds that the program has changed. */
+bool
+gl_update_for_dispatch(struct gl_context *ctx, struct gl_executable *executable)
+{
+    ivy_bind_pipeline(ctx->pipe, executable->pipeline);
+    gl_reference(ctx, &ctx->bound->executable, executable);
+    ctx->dirty |= GL_DIRTY_PROGRAM | DIRTY_WITH_EXECUTABLE;
+    if (!update_variables(ctx, executable))
+        return false;
+
+    GL_GUARD_FLOATS();
+    gl_bind_textures(ctx, executable);
+    return true;
+}
+
 static bool
 update_program_state(struct gl_context *ctx)
 {
     struct gl_executable *executable = ctx->bound->executable;
 
-    if (executable->copy_count && ctx->dirty & (GL_DIRTY_UNIFORMS | GL_DIRTY_UNIFORM_BLOCKS | GL_DIRTY_STORAGE))
-        gl_executable_inherit(executable);
-    if (executable->has_builtin_uniforms && !update_builtin_uniforms(ctx, executable))
+    if (!update_variables(ctx, executable))
         return false;
     if (ctx->dirty & GL_DIRTY_LEGACY_UNIFORMS && ctx->clip.planes_enabled && ctx->api == GL_API_COMPAT)
         ctx->hooks->set_clip_planes(ctx);
-    if (ctx->dirty & GL_DIRTY_UNIFORMS)
-        ivy_set_uniforms(ctx->pipe, executable->has_builtin_uniforms ? ctx->bound->words : executable->words);
-    if (ctx->dirty & GL_DIRTY_UNIFORM_BLOCKS)
-        update_blocks(ctx, executable);
     if (ctx->dirty & GL_DIRTY_TEXTURES) {
         if (ctx->executable && ctx->executable->owns_parts)
             gl_executable_prepare(ctx, ctx->executable);

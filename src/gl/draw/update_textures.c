@@ -1,4 +1,4 @@
-/* Gives the driver the view and sampler behind each sampler of the executable. */
+/* Gives the driver the view and sampler behind each sampler of the executable, and its images. */
 #include "gl/draw/bound.h"
 #include "gl/framebuffer/framebuffer.h"
 #include "gl/texture/texture.h"
@@ -7,14 +7,14 @@
 static bool
 is_from_glsl_130(const struct gl_context *ctx, enum ivy_stage stage)
 {
-    return gl_executable_has(ctx->executable, stage) && ctx->executable->program->version >= 130;
+    return stage == IVY_STAGE_COMPUTE ||
+           (gl_executable_has(ctx->executable, stage) && ctx->executable->program->version >= 130);
 }
 
 void
-gl_update_textures(struct gl_context *ctx, const struct gl_executable *executable)
+gl_bind_textures(struct gl_context *ctx, const struct gl_executable *executable)
 {
     const struct ivy_program *program = executable->program;
-    uint32_t dirty = ctx->dirty;
     bool locked = gl_lock_textures(ctx);
 
     for (enum ivy_stage stage = 0; stage < ARRAY_SIZE(program->stages); stage++) {
@@ -26,8 +26,22 @@ gl_update_textures(struct gl_context *ctx, const struct gl_executable *executabl
 
             ivy_bind_texture(ctx->pipe, stage, slot, sampling.view, sampling.sampler);
         }
+        for (unsigned slot = 0; slot < program->stages[stage].image_count; slot++) {
+            unsigned unit = executable->words[program->stages[stage].images[slot].unit_offset];
+            struct ivy_image image = gl_unit_image(ctx, MIN(unit, MAX_IMAGE_UNITS - 1));
+
+            ivy_bind_image(ctx->pipe, stage, slot, &image);
+        }
     }
     gl_unlock_textures(ctx, locked);
+}
+
+void
+gl_update_textures(struct gl_context *ctx, const struct gl_executable *executable)
+{
+    uint32_t dirty = ctx->dirty;
+
+    gl_bind_textures(ctx, executable);
 
     /* Gathering may have moved an image that is being drawn to. It changes nothing else that a draw sees. */
     if (ctx->dirty & GL_DIRTY_FRAMEBUFFER)

@@ -26,6 +26,7 @@ LISTABLE = re.compile(
     r"PatchParameter(i|fv)|DrawTransformFeedback\w+|(Viewport|Scissor|DepthRange)(Indexedf?v?|Arrayv)|"
     r"ActiveStencilFaceEXT|StencilFuncSeparateATI|WindowPos4[sifd]v?MESA|"
     r"(Program)?Uniform([1-4](f|i|ui|d)v?|Matrix[234x]+[fd]v)|VertexAttribL[1-4]dv?|Uniform(BlockBinding|Subroutinesuiv)|"
+    r"BindImageTexture|DispatchCompute|MemoryBarrier(ByRegion)?|"
     r"UseProgramStages|WaitSync")
 RECORDED_BY_HAND = re.compile(r"Begin|End|ArrayElement|CallLists|Map[12][fd]|"
                               r"(Multi)?Draw(Arrays|(Range)?Elements(BaseVertex)?)")

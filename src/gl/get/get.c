@@ -32,8 +32,9 @@ add_rows(struct row_index *index, const struct gl_state_row *rows)
 void
 gl_index_rows(const struct gl_context *ctx)
 {
-    static const struct gl_state_row *const tables[] = { gl_core_rows,    gl_binding_rows,     gl_limit_rows,
-                                                         gl_texture_rows, gl_framebuffer_rows, gl_pixel_rows };
+    static const struct gl_state_row *const tables[] = { gl_core_rows,   gl_binding_rows, gl_limit_rows,
+                                                         gl_memory_rows, gl_texture_rows, gl_framebuffer_rows,
+                                                         gl_pixel_rows };
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     static bool has_context_rows, has_legacy_rows;
 

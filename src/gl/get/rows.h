@@ -3,7 +3,7 @@
 
 #include "gl/state/table.h"
 
-extern const struct gl_state_row gl_core_rows[], gl_binding_rows[], gl_limit_rows[];
+extern const struct gl_state_row gl_core_rows[], gl_binding_rows[], gl_limit_rows[], gl_memory_rows[];
 
 /* Makes the rows that a new context needs known to glGet and glEnable. */
 void gl_index_rows(const struct gl_context *ctx);

@@ -150,6 +150,17 @@ get_layout(struct gl_context *ctx, const struct ivy_program *linked, GLenum pnam
 }
 
 static void
+get_group_size(struct gl_context *ctx, const struct ivy_program *linked, GLint out[3])
+{
+    const struct program_stage *stage = &linked->stages[IVY_STAGE_COMPUTE];
+
+    if (stage->ir)
+        memcpy(out, stage->layout.local_size, sizeof stage->layout.local_size);
+    else
+        gl_error(ctx, GL_INVALID_OPERATION, "the program has no linked compute shader");
+}
+
+static void
 get_program(struct gl_context *ctx, const struct gl_program *program, GLenum pname, GLint *out)
 {
     const struct ivy_program *linked = gl_reflection(program);
@@ -171,6 +182,7 @@ get_program(struct gl_context *ctx, const struct gl_program *program, GLenum pna
     case GL_GEOMETRY_OUTPUT_TYPE:
     case GL_GEOMETRY_SHADER_INVOCATIONS:
     case GL_TESS_CONTROL_OUTPUT_VERTICES ... GL_TESS_GEN_POINT_MODE: get_layout(ctx, linked, pname, out); break;
+    case GL_COMPUTE_WORK_GROUP_SIZE: get_group_size(ctx, linked, out); break;
     case GL_PROGRAM_SEPARABLE: *out = program->separable; break;
     case GL_PROGRAM_BINARY_RETRIEVABLE_HINT: *out = program->binary_hint; break;
     case GL_PROGRAM_BINARY_LENGTH: *out = program->executable ? gl_binary_size(ctx, program->executable) : 0; break;

@@ -60,7 +60,7 @@ destroy_shader(struct gl_context *ctx, struct gl_object *object)
 unsigned
 gl_offered_stages(const struct gl_context *ctx)
 {
-    return gl_has_es(ctx, 31) ? VERTEX_STAGES | FS : VS | FS;
+    return gl_has_es(ctx, 31) ? ALL_STAGES : VS | FS;
 }
 
 GLuint

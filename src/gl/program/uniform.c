@@ -30,14 +30,14 @@ wrong_type(struct gl_context *ctx, const struct program_resource *uniform)
 }
 
 static void
-set_samplers(struct gl_context *ctx, struct gl_executable *executable, uint32_t *words, GLsizei count,
-             const GLuint *units)
+set_units(struct gl_context *ctx, struct gl_executable *executable, uint32_t *words, GLsizei count, const GLuint *units,
+          unsigned limit)
 {
     bool changed = false;
 
     for (GLsizei i = 0; i < count; i++) {
-        if (units[i] >= MAX_COMBINED_SAMPLERS) {
-            gl_error(ctx, GL_INVALID_VALUE, "there is no texture unit %d", (GLint)units[i]);
+        if (units[i] >= limit) {
+            gl_error(ctx, GL_INVALID_VALUE, "there is no unit %d", (GLint)units[i]);
             return;
         }
         changed |= words[4 * i] != units[i];
@@ -78,7 +78,9 @@ set_vectors(struct gl_context *ctx, struct gl_executable *executable, GLint loca
             words[i / rows * 4 + i % rows] = (kind == VALUE_FLOAT ? bits_float(from[i]) != 0 : from[i] != 0) ? ~0u : 0;
         ctx->dirty |= GL_DIRTY_UNIFORMS;
     } else if (same_shape && uniform->kind == VALUE_SAMPLER && kind == VALUE_INT) {
-        set_samplers(ctx, executable, words, count, from);
+        set_units(ctx, executable, words, count, from, MAX_COMBINED_SAMPLERS);
+    } else if (same_shape && uniform->kind == VALUE_IMAGE && kind == VALUE_INT && ctx->api != GL_API_ES) {
+        set_units(ctx, executable, words, count, from, MAX_IMAGE_UNITS);
     } else {
         wrong_type(ctx, uniform);
     }
@@ -273,6 +275,22 @@ void
 gl_GetUniformuiv(struct gl_context *ctx, GLuint name, GLint location, GLuint *out)
 {
     gl_GetnUniformuiv(ctx, name, location, INT32_MAX, out);
+}
+
+void
+gl_ShaderStorageBlockBinding(struct gl_context *ctx, GLuint name, GLuint block, GLuint binding)
+{
+    const struct gl_program *program = gl_find_program(ctx, name);
+
+    if (!program)
+        return;
+    if (!program->executable || block >= program->executable->program->resources[RESOURCE_STORAGE_BLOCK].count ||
+        binding >= MAX_STORAGE_BINDINGS) {
+        gl_error(ctx, GL_INVALID_VALUE, "there is no block %u, or no binding point %u", block, binding);
+        return;
+    }
+    program->executable->storage_bindings[block] = binding;
+    ctx->dirty |= GL_DIRTY_STORAGE;
 }
 
 void

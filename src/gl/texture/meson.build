@@ -6,6 +6,7 @@ gl_sources += files(
   'compressed.c',
   'es_formats.c',
   'image.c',
+  'image_unit.c',
   'internal_format.c',
   'invalidate.c',
   'mipmap.c',

@@ -13,11 +13,19 @@ struct gl_texture_unit {
     uint16_t enabled; /* of glEnable: a bit for each enum sampler_target */
 };
 
+struct gl_image_unit {
+    struct gl_texture *texture;
+    GLint level, layer;
+    GLenum access, format;
+    bool layered;
+};
+
 struct gl_texture_state {
     GLuint active;
     uint32_t enabled_units; /* those with anything enabled */
     bool seamless;
     struct gl_texture_unit units[GL_UNIT_COUNT];
+    struct gl_image_unit images[MAX_IMAGE_UNITS];
     struct gl_texture *defaults[SAMPLER_TARGET_COUNT];
     struct gl_texture *proxies[SAMPLER_TARGET_COUNT]; /* made on first use */
 };

@@ -166,6 +166,7 @@ gl_check_whole_texture(struct gl_context *ctx, struct gl_texture_ref ref)
 bool
 gl_texture_init(struct gl_context *ctx)
 {
+    gl_unbind_images(ctx, NULL);
     for (enum sampler_target target = 0; target < SAMPLER_TARGET_COUNT; target++) {
         struct gl_texture *texture = ctx->texture.defaults[target] = gl_texture_create(ctx, 0, target);
         if (!texture)
@@ -180,6 +181,7 @@ gl_texture_init(struct gl_context *ctx)
 void
 gl_texture_finish(struct gl_context *ctx)
 {
+    gl_unbind_images(ctx, NULL);
     for (unsigned unit = 0; unit < GL_UNIT_COUNT; unit++) {
         gl_release(ctx, ctx->texture.units[unit].sampler);
         for (enum sampler_target target = 0; target < SAMPLER_TARGET_COUNT; target++)

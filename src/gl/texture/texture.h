@@ -218,6 +218,17 @@ struct gl_sampling gl_unit_sampling(struct gl_context *ctx, unsigned unit, enum 
 bool gl_lock_textures(struct gl_context *ctx);
 void gl_unlock_textures(struct gl_context *ctx, bool locked);
 
+/* --- Image units --- */
+
+/* IVY_FORMAT_NONE unless images may have that internal format. */
+enum ivy_format gl_image_unit_format(GLenum internal_format);
+
+/* What a shader reaches through a unit; it has no resource if that is nothing. Textures must be locked. */
+struct ivy_image gl_unit_image(struct gl_context *ctx, unsigned unit);
+
+/* Resets the units that hold the texture; with NULL, all of them. */
+void gl_unbind_images(struct gl_context *ctx, const struct gl_texture *texture);
+
 /* --- For the context. The second also runs after the first has failed or was skipped. --- */
 
 bool gl_texture_init(struct gl_context *ctx);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "compiler/glsl/ast.h"
-#include "compiler/ir/builder.h"
+#include "compiler/ir/access.h"
 
 struct parser;
 
@@ -11,12 +11,14 @@ struct builtin_call {
     struct ir_builder *b;
     enum ir_op op;
     unsigned count;
-    ir_value in[8];  /* the slots of all the arguments that pass in */
-    ir_value out[4]; /* the columns of a matrix result, or the out parameters */
+    ir_value in[8];            /* the slots of all the arguments that pass in */
+    ir_value out[4];           /* the columns of a matrix result, or the out parameters */
+    const struct place *place; /* the first argument, if the function takes a place */
 };
 
 enum builtin_class {
     BUILTIN_CONSTANT,
+    BUILTIN_GROUP_CONSTANT, /* its value is an enum group_constant */
     BUILTIN_TYPE,
     BUILTIN_UNIFORM,
     BUILTIN_IN,
@@ -27,6 +29,8 @@ enum builtin_class {
     BUILTIN_GL_OUT,
     BUILTIN_PATCH, /* an output of the control stage, and an input of the next */
 };
+
+enum group_constant { GROUP_SIZE, LARGEST_GROUP_SIZE, LARGEST_GROUP_COUNT };
 
 enum { UNSIZED = 255, MAX_BUILTIN_LENGTH = 8 /* of gl_TexCoord and gl_ClipDistance */ };
 
@@ -45,6 +49,8 @@ struct builtin_variable {
  *     M          any matrix, all of one type          Q    a square one          T    M transposed
  *     C R        vectors of any size from 2           O    their outer product
  *     d          a double         w        uvec2
+ *     k          a counter          m    any image, and of that:          P    its coordinates          S    its size
+ *     G g        four and one of its components          s    a sample's number, if it has samples
  * `>` marks the next parameter as out, and a leading `+` asks for vectors of at least two components. */
 struct builtin_function {
     const char *name, *signature;
@@ -52,8 +58,31 @@ struct builtin_function {
     uint8_t op; /* enum ir_op: a parameter of `lower`, or else the whole function; ftransform and those of doubles alone
                    have neither */
     ir_value (*lower)(struct builtin_call *call);
-    uint8_t stages; /* 0 for all */
+    uint8_t stages;   /* 0 for all */
+    bool takes_place; /* its first argument is memory, not a value; `op` is then an enum ir_atomic */
 };
+
+/* lower/memory.c. The operand of a fence is a set of enum ir_space. */
+typedef ir_value builtin_body(struct builtin_call *call);
+builtin_body build_fence, build_atomic, build_array_length, build_counter_read, build_counter_step,
+    build_counter_subtract, build_image_load, build_image_store, build_image_atomic, build_image_size,
+    build_image_samples;
+
+/* The components of a coordinate without, and with, the layer. */
+extern const uint8_t sampler_dimensions[SAMPLER_TARGET_COUNT], sampler_coordinates[SAMPLER_TARGET_COUNT];
+
+/* The components of an image's coordinates. A cube's face counts as a layer. */
+static inline unsigned
+image_coordinates(enum sampler_target target)
+{
+    return MIN(sampler_coordinates[target], 3);
+}
+
+static inline bool
+has_samples(const struct type *image)
+{
+    return image->target == SAMPLER_2D_MS || image->target == SAMPLER_2D_MS_ARRAY;
+}
 
 /* interpolateAtCentroid and its kin take a variable, not its value. */
 static inline bool
@@ -106,9 +135,6 @@ extern const struct builtin_variable builtin_variables[];
 extern const struct builtin_function builtin_functions[];
 extern const struct texture_function texture_functions[];
 extern const unsigned builtin_variable_count, builtin_function_count, texture_function_count;
-
-/* The components of a coordinate without, and with, the layer. */
-extern const uint8_t sampler_dimensions[SAMPLER_TARGET_COUNT], sampler_coordinates[SAMPLER_TARGET_COUNT];
 
 /* Declares a built-in variable or type in the outermost scope, when its name is first used. NULL if there is none. */
 struct symbol *declare_builtin(struct parser *p, struct name *name);

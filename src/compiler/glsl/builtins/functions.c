@@ -38,6 +38,27 @@
     BODY("anyInvocation" suffix, "bb", feature, vote, IR_ANY),      \
         BODY("allInvocations" suffix, "bb", feature, vote, IR_ALL), \
         BODY("allInvocationsEqual" suffix, "bb", feature, vote, IR_IEQ)
+#define ACCESS(name, signature, feature, body, op)                                \
+    {                                                                             \
+        name, signature, FEATURE_##feature, op, build_##body, .takes_place = true \
+    }
+#define COUNTER_OPS(suffix, feature)                                                             \
+    ACCESS("atomicCounterAdd" suffix, "uku", feature, atomic, IR_ATOMIC_ADD),                    \
+        ACCESS("atomicCounterSubtract" suffix, "uku", feature, counter_subtract, IR_ATOMIC_ADD), \
+        ACCESS("atomicCounterMin" suffix, "uku", feature, atomic, IR_ATOMIC_UMIN),               \
+        ACCESS("atomicCounterMax" suffix, "uku", feature, atomic, IR_ATOMIC_UMAX),               \
+        ACCESS("atomicCounterAnd" suffix, "uku", feature, atomic, IR_ATOMIC_AND),                \
+        ACCESS("atomicCounterOr" suffix, "uku", feature, atomic, IR_ATOMIC_OR),                  \
+        ACCESS("atomicCounterXor" suffix, "uku", feature, atomic, IR_ATOMIC_XOR),                \
+        ACCESS("atomicCounterExchange" suffix, "uku", feature, atomic, IR_ATOMIC_EXCHANGE),      \
+        ACCESS("atomicCounterCompSwap" suffix, "ukuu", feature, atomic, IR_ATOMIC_COMPARE_EXCHANGE)
+/* The bodies turn IMIN and IMAX into their unsigned forms where the type asks for that. */
+#define ATOMIC(name, op, ints, uints, texels)                                      \
+    ACCESS("atomic" name, "ii" ints, MEMORY_ATOMICS, atomic, IR_ATOMIC_##op),      \
+        ACCESS("atomic" name, "uu" uints, MEMORY_ATOMICS, atomic, IR_ATOMIC_##op), \
+        ACCESS("imageAtomic" name, "gmPs" texels, IMAGE_ATOMICS, image_atomic, IR_ATOMIC_##op)
+#define BINARY_ATOMIC(name, op) ATOMIC(name, op, "i", "u", "g")
+#define FENCE(name, feature, spaces, stages) IN_STAGE(name, "v", feature, build_fence, spaces, stages)
 
 /* Overloads on floats come before those on integers. A few, such as abs and clamp of integers, are older here
  * than in GLSL, as they are in Mesa. */
@@ -186,7 +207,31 @@ const struct builtin_function builtin_functions[] = {
     IN_STAGE("EndPrimitive", "v", ALWAYS, build_end_primitive, 0, GS),
     IN_STAGE("EmitStreamVertex", "vi", STREAMS, build_emit_vertex, 0, GS),
     IN_STAGE("EndStreamPrimitive", "vi", STREAMS, build_end_primitive, 0, GS),
-    IN_STAGE("barrier", "v", ALWAYS, build_barrier, 0, TCS),
+    IN_STAGE("barrier", "v", ALWAYS, build_barrier, 0, TCS | CS),
+
+    ACCESS("atomicCounter", "uk", COUNTERS, counter_read, 0),
+    ACCESS("atomicCounterIncrement", "uk", COUNTERS, counter_step, false),
+    ACCESS("atomicCounterDecrement", "uk", COUNTERS, counter_step, true),
+    COUNTER_OPS("", COUNTER_OPS),
+    COUNTER_OPS("ARB", COUNTER_OPS_ARB),
+    BINARY_ATOMIC("Add", ADD),
+    BINARY_ATOMIC("Min", IMIN),
+    BINARY_ATOMIC("Max", IMAX),
+    BINARY_ATOMIC("And", AND),
+    BINARY_ATOMIC("Or", OR),
+    BINARY_ATOMIC("Xor", XOR),
+    BINARY_ATOMIC("Exchange", EXCHANGE),
+    ATOMIC("CompSwap", COMPARE_EXCHANGE, "ii", "uu", "gg"),
+    ACCESS("imageLoad", "GmPs", IMAGES, image_load, 0),
+    ACCESS("imageStore", "vmPsG", IMAGES, image_store, 0),
+    ACCESS("imageSize", "Sm", IMAGE_SIZE, image_size, 0),
+    ACCESS("imageSamples", "im", QUERY_SAMPLES, image_samples, 0),
+    FENCE("memoryBarrier", MEMORY_BARRIER, IR_SPACE_BUFFERS | IR_SPACE_IMAGES | IR_SPACE_SHARED, 0),
+    FENCE("groupMemoryBarrier", ALWAYS, IR_SPACE_BUFFERS | IR_SPACE_IMAGES | IR_SPACE_SHARED, CS),
+    FENCE("memoryBarrierAtomicCounter", COMPUTE, IR_SPACE_BUFFERS, 0),
+    FENCE("memoryBarrierBuffer", COMPUTE, IR_SPACE_BUFFERS, 0),
+    FENCE("memoryBarrierImage", COMPUTE, IR_SPACE_IMAGES, 0),
+    FENCE("memoryBarrierShared", ALWAYS, IR_SPACE_SHARED, CS),
 };
 
 const unsigned builtin_function_count = ARRAY_SIZE(builtin_functions);
@@ -206,6 +251,7 @@ signature_base(char letter)
 struct sizes {
     unsigned rows, columns;
     enum base_type floats; /* what the letters for floats stand for */
+    const struct type *opaque;
 };
 
 static bool
@@ -216,6 +262,8 @@ learn_sizes(struct sizes *sizes, char letter, const struct type *given)
     case 'I':
     case 'U':
     case 'B': sizes->rows = sizes->rows ?: given->rows; return is_vector(given);
+    case 'k': sizes->opaque = given; return given->base == TYPE_COUNTER;
+    case 'm': sizes->opaque = given; return given->base == TYPE_IMAGE;
     case 'C': sizes->rows = given->rows; return given->rows > 1;
     case 'R': sizes->columns = given->rows; return given->rows > 1;
     case 'M':
@@ -234,6 +282,15 @@ letter_type(const struct sizes *sizes, char letter)
     case 'd': return vector_type(TYPE_DOUBLE, 1);
     case 'w': return vector_type(TYPE_UINT, 2);
     case '2' ... '4': return vector_type(sizes->floats, letter - '0');
+    case 'k':
+    case 'm': return sizes->opaque;
+    case 'G':
+    case 'g': return vector_type(sizes->opaque->result, letter == 'G' ? 4 : 1);
+    case 'P': return vector_type(TYPE_INT, image_coordinates(sizes->opaque->target));
+    case 'S':
+        return vector_type(TYPE_INT,
+                           image_coordinates(sizes->opaque->target) - (sizes->opaque->target == SAMPLER_CUBE));
+    case 's': return INT_TYPE;
     case 'M':
     case 'Q':
     case 'O': return numeric_type(sizes->floats, sizes->columns, sizes->rows);
@@ -256,6 +313,9 @@ builtin_signature(const struct builtin_function *builtin, enum base_type floats,
 
     signature->outputs = 0;
     for (const char *letter = result + 1; *letter; letter++, i++) {
+        letter += *letter == 's' && !has_samples(sizes.opaque);
+        if (!*letter)
+            break;
         if (*letter == '>') {
             signature->outputs |= BIT(i);
             letter++;

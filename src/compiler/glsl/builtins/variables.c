@@ -54,6 +54,12 @@ STRUCTURE(fog, "gl_FogParameters", 16, FIELD(color, 4, 0, 0), FIELD(density, 1, 
         LIMIT("MaxTess" stage "OutputComponents", TESSELLATION, MAX_VARYING_COMPONENTS), \
         LIMIT("MaxTess" stage "TextureImageUnits", TESSELLATION, MAX_STAGE_SAMPLERS),    \
         LIMIT("MaxTess" stage "UniformComponents", TESSELLATION, MAX_UNIFORM_COMPONENTS)
+#define MEMORY_LIMITS(stage, images, counters, count)                         \
+    LIMIT("Max" stage "ImageUniforms", images, count),                        \
+        LIMIT("Max" stage "AtomicCounters", counters, MAX_COMBINED_COUNTERS), \
+        LIMIT("Max" stage "AtomicCounterBuffers", counters, MAX_STAGE_COUNTER_BUFFERS)
+#define IN_GROUP(name, size, value) \
+    ROW(name, &vector_types[TYPE_UINT][(size)-1], SYSTEM, ALWAYS, CS, 0, SYSTEM_GROUP + IR_##value)
 #define TYPE(name, type, feature) ROW(name, &(type), TYPE, feature, ALL_STAGES, 0, 0)
 #define STATE(name, type, length) ROW(name, type, UNIFORM, COMPATIBILITY, ALL_STAGES, length, 0)
 #define MATRICES(name, length)                                                                                   \
@@ -133,6 +139,17 @@ const struct builtin_variable builtin_variables[] = {
     ROW("PrimitiveID", INT_TYPE, SYSTEM, ALWAYS, TCS | TES, 0, IR_SYS_PRIMITIVE_ID),
     ROW("PrimitiveID", INT_TYPE, OUT, ALWAYS, GS, 0, IR_SLOT_PRIMITIVE_ID),
     ROW("PrimitiveID", INT_TYPE, IN, PRIMITIVE_ID, FS, 0, IR_SLOT_PRIMITIVE_ID),
+
+    IN_GROUP("NumWorkGroups", 3, GROUP_COUNT),
+    IN_GROUP("WorkGroupID", 3, GROUP_ID),
+    IN_GROUP("LocalInvocationID", 3, LOCAL_ID),
+    IN_GROUP("GlobalInvocationID", 3, GLOBAL_ID),
+    IN_GROUP("LocalInvocationIndex", 1, LOCAL_INDEX),
+    ROW("WorkGroupSize", &vector_types[TYPE_UINT][2], GROUP_CONSTANT, ALWAYS, CS, 0, GROUP_SIZE),
+    ROW("MaxComputeWorkGroupSize", &vector_types[TYPE_INT][2], GROUP_CONSTANT, COMPUTE, ALL_STAGES, 0,
+        LARGEST_GROUP_SIZE),
+    ROW("MaxComputeWorkGroupCount", &vector_types[TYPE_INT][2], GROUP_CONSTANT, COMPUTE, ALL_STAGES, 0,
+        LARGEST_GROUP_COUNT),
 
     ROW("FragCoord", VEC(4), SYSTEM, ALWAYS, FS, 0, SYSTEM_FRAG_COORD),
     ROW("FrontFacing", BOOL_TYPE, SYSTEM, ALWAYS, FS, 0, IR_SYS_FRONT_FACING),
@@ -216,6 +233,23 @@ const struct builtin_variable builtin_variables[] = {
     LIMIT("MaxTessControlTotalOutputComponents", TESSELLATION, MAX_TESS_CONTROL_TOTAL_OUTPUT_COMPONENTS),
     TESSELLATION_LIMITS("Control"),
     TESSELLATION_LIMITS("Evaluation"),
+    MEMORY_LIMITS("Vertex", IMAGES, COUNTERS, 0),
+    MEMORY_LIMITS("TessControl", IMAGES, COUNTERS, 0),
+    MEMORY_LIMITS("TessEvaluation", IMAGES, COUNTERS, 0),
+    MEMORY_LIMITS("Geometry", IMAGES, COUNTERS, 0),
+    MEMORY_LIMITS("Fragment", IMAGES, COUNTERS, MAX_STAGE_IMAGES),
+    MEMORY_LIMITS("Compute", COMPUTE, COMPUTE, MAX_STAGE_IMAGES),
+    LIMIT("MaxCombinedImageUniforms", IMAGES, MAX_STAGE_IMAGES),
+    LIMIT("MaxCombinedAtomicCounters", COUNTERS, MAX_COMBINED_COUNTERS),
+    LIMIT("MaxCombinedAtomicCounterBuffers", COUNTERS, MAX_COMBINED_COUNTER_BUFFERS),
+    LIMIT("MaxAtomicCounterBindings", COUNTERS, MAX_COUNTER_BINDINGS),
+    LIMIT("MaxAtomicCounterBufferSize", COUNTERS, MAX_COUNTER_BUFFER_BYTES),
+    LIMIT("MaxImageUnits", IMAGES, MAX_IMAGE_UNITS),
+    LIMIT("MaxImageSamples", IMAGES_DESKTOP, 0),
+    LIMIT("MaxCombinedImageUnitsAndFragmentOutputs", IMAGES_DESKTOP, MAX_OUTPUT_RESOURCES),
+    LIMIT("MaxCombinedShaderOutputResources", STORAGE_BLOCKS, MAX_OUTPUT_RESOURCES),
+    LIMIT("MaxComputeUniformComponents", COMPUTE, MAX_UNIFORM_COMPONENTS),
+    LIMIT("MaxComputeTextureImageUnits", COMPUTE, MAX_STAGE_SAMPLERS),
     LIMIT("MaxVaryingComponents", 130_DESKTOP, MAX_VARYING_COMPONENTS),
     LIMIT("MaxVertexOutputComponents", 150_DESKTOP, MAX_VARYING_COMPONENTS),
     LIMIT("MaxGeometryInputComponents", GEOMETRY, MAX_GEOMETRY_INPUT_COMPONENTS),
@@ -258,9 +292,10 @@ struct variable *
 new_builtin(struct parser *p, struct name *name, const struct builtin_variable *row, bool in_gl_in)
 {
     static const uint8_t storages[] = {
-        [BUILTIN_CONSTANT] = STORAGE_GLOBAL, [BUILTIN_UNIFORM] = STORAGE_UNIFORM, [BUILTIN_IN] = STORAGE_IN,
-        [BUILTIN_OUT] = STORAGE_OUT,         [BUILTIN_PER_VERTEX] = STORAGE_OUT,  [BUILTIN_SYSTEM] = STORAGE_SYSTEM,
-        [BUILTIN_PATCH] = STORAGE_OUT,
+        [BUILTIN_CONSTANT] = STORAGE_GLOBAL, [BUILTIN_UNIFORM] = STORAGE_UNIFORM,
+        [BUILTIN_IN] = STORAGE_IN,           [BUILTIN_OUT] = STORAGE_OUT,
+        [BUILTIN_PER_VERTEX] = STORAGE_OUT,  [BUILTIN_SYSTEM] = STORAGE_SYSTEM,
+        [BUILTIN_PATCH] = STORAGE_OUT,       [BUILTIN_GROUP_CONSTANT] = STORAGE_GLOBAL,
     };
     const struct type *type = row->type;
 
@@ -272,9 +307,10 @@ new_builtin(struct parser *p, struct name *name, const struct builtin_variable *
     variable->patch = row->class == BUILTIN_PATCH;
     variable->is_builtin = true;
     variable->slot = row->value;
-    if (row->class == BUILTIN_CONSTANT) {
+    if (variable->storage == STORAGE_GLOBAL) {
         variable->is_const = variable->read_only = true;
-        variable->value = scalar_expr(p, TYPE_INT, row->value)->value;
+        variable->value = row->class == BUILTIN_CONSTANT ? scalar_expr(p, TYPE_INT, row->value)->value
+                                                         : group_constant(p, name, row->value);
     } else if (is_integer(type)) {
         variable->interpolation = INTERPOLATE_FLAT;
     }

@@ -167,7 +167,9 @@ lower_builtin(struct lowering *l, const struct expr *expr, ir_value *columns)
         return *lower_double_builtin(l, expr);
     if (interpolates(builtin))
         return lower_interpolation(l, expr);
-    for (uint32_t i = 0; i < inputs; i++) {
+    if (builtin->takes_place)
+        call.place = new_place(l, expr->arguments[0]);
+    for (uint32_t i = builtin->takes_place; i < inputs; i++) {
         const struct expr *argument = expr->arguments[i];
         if (is_vector(argument->type))
             call.in[call.count] = lower_vector(l, argument);

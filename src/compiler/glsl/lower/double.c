@@ -188,7 +188,7 @@ words_of(const struct place *place, unsigned first, unsigned count)
     words.vector_width = words.row_stride = 0;
     words.in_rows = false;
     words.component = IR_NONE;
-    if (place->storage.holder != HELD_BLOCK)
+    if (place->storage.holder != HELD_BLOCK && place->storage.holder != HELD_MEMORY)
         words.slot += first / 2;
     else
         words.slot += first * (place->row_stride ? place->row_stride : sizeof(double));

@@ -1,5 +1,6 @@
 /* Reads uniforms and inputs, and writes outputs. */
 #include "compiler/glsl/lower/lower.h"
+#include "compiler/ir/access.h"
 #include "util/bitset.h"
 
 /* An output is an ordinary global until write_outputs(). */
@@ -12,6 +13,10 @@ global_storage(struct lowering *l, struct global *global)
         return global->storage;
     if (v->storage == STORAGE_UNIFORM && v->block)
         return global->storage = (struct storage){ HELD_BLOCK, .first = v->block->first, .global = global };
+    if (v->storage == STORAGE_BUFFER)
+        return global->storage = (struct storage){ HELD_MEMORY, .first = v->block->first, .global = global };
+    if (v->storage == STORAGE_SHARED)
+        return global->storage = shared_storage(l, global);
     if (v->storage == STORAGE_UNIFORM)
         return global->storage = (struct storage){ HELD_UNIFORM, .first = v->place, .global = global };
     if (is_in_patch(l, v))
@@ -23,14 +28,14 @@ global_storage(struct lowering *l, struct global *global)
     return global->storage = new_storage(l, global->type, v->indexed_dynamically, true);
 }
 
-/* A sampler's value is its slot. */
+/* A sampler's or image's value is its slot. */
 ir_value
 load_uniform(struct lowering *l, const struct place *place, unsigned width)
 {
     struct global *global = place->storage.global;
     uint32_t slot = place->storage.first + place->slot;
 
-    if (place->type->base == TYPE_SAMPLER)
+    if (contains_opaque(place->type) && place->type->base != TYPE_SUBROUTINE)
         return place->offset ? ir_alu2(l->b, IR_IADD, place->offset, ir_uint(l->b, slot)) : ir_uint(l->b, slot);
     for (uint32_t i = 0; global && global->v->is_builtin && i <= place->reach; i += place->index ? place->stride : 1)
         bitset_set(global->v->used_slots, place->slot + i);
@@ -38,8 +43,8 @@ load_uniform(struct lowering *l, const struct place *place, unsigned width)
 }
 
 /* An array that is indexed dynamically anywhere is numbered whole, so that no block gets two numbers. */
-static ir_value
-load_block_slot(struct lowering *l, const struct place *place, unsigned slot)
+unsigned
+number_block(struct lowering *l, const struct place *place, enum binding_table table, unsigned *reach)
 {
     const struct link_variable *v = place->storage.global->v;
     bool whole = v->outer_dimensions && v->indexed_dynamically;
@@ -49,9 +54,19 @@ load_block_slot(struct lowering *l, const struct place *place, unsigned slot)
     for (unsigned i = 0; i < count; i++)
         keys[i] = first + i;
 
-    unsigned number = link_bind(l->linker, &l->stage->declared, TABLE_UNIFORM_BLOCKS, keys, count, NULL);
+    unsigned number = link_bind(l->linker, &l->stage->declared, table, keys, count, NULL);
     unsigned skipped = place->storage.first - first;
-    return ir_indexed_block(l->b, number + skipped, count - skipped, place->block_index, slot, place->offset);
+
+    *reach = count - skipped;
+    return number + skipped;
+}
+
+static ir_value
+load_block_slot(struct lowering *l, const struct place *place, unsigned slot)
+{
+    unsigned reach, number = number_block(l, place, TABLE_UNIFORM_BLOCKS, &reach);
+
+    return ir_indexed_block(l->b, number, reach, place->block_index, slot, place->offset);
 }
 
 ir_value
@@ -93,6 +108,8 @@ load_input(struct lowering *l, const struct place *place, unsigned width)
     if (v->storage == STORAGE_SYSTEM && v->slot == SYSTEM_SAMPLE_POSITION)
         return ir_alu2(l->b, IR_FADD, ir_sample_offset(l->b, ir_lane(ir_system(l->b, IR_SYS_SAMPLE_ID), 0)),
                        ir_float(l->b, 0.5f));
+    if (v->storage == STORAGE_SYSTEM && lowered_stage(l) == IVY_STAGE_COMPUTE)
+        return ir_group_value(l->b, v->slot - SYSTEM_GROUP);
     if (v->storage == STORAGE_SYSTEM)
         return v->slot == SYSTEM_FRAG_COORD ? ir_frag_coord(l->b) : ir_lanes(ir_system(l->b, v->slot), 0, width);
     if (v->place == NOT_PLACED)

@@ -8,8 +8,8 @@
 struct place {
     const struct type *type;
     struct storage storage;
-    uint32_t slot;   /* from the start of the storage; in a block, a byte */
-    ir_value offset; /* more slots, known only at run time */
+    uint32_t slot;   /* from the start of the storage; in a block or in memory, a byte */
+    ir_value offset; /* more slots, known only at run time; in memory, bytes */
     uint32_t reach;  /* how many more those can be */
 
     /* The offset is `index` times `stride`; `index` is IR_NONE if there were several. */
@@ -17,13 +17,13 @@ struct place {
     uint32_t stride;
 
     ir_value vertex;      /* of an array of vertices */
-    ir_value block_index; /* in an array of uniform blocks, if it is known only at run time */
+    ir_value block_index; /* in an array of blocks, if it is known only at run time */
     ir_value component;   /* known only at run time */
     uint8_t swizzle;
     uint8_t vector_width; /* of the whole vector, once components are picked; else 0 */
     uint8_t location;     /* where to interpolate a fragment input, in place of its qualifier: IR_CENTROID and so on */
     bool in_rows;         /* a column of a row-major matrix */
-    uint8_t row_stride;   /* in bytes, if that column is of doubles; else 0 */
+    uint8_t row_stride;   /* in bytes, if that column is of doubles or in memory; else 0 */
 };
 
 /* An inlined call. */
@@ -138,6 +138,18 @@ void write_outputs(struct lowering *l);
 /* patch.c */
 ir_value load_patch(struct lowering *l, const struct place *place, unsigned width);
 void store_patch(struct lowering *l, const struct place *place, ir_value value);
+
+/* memory.c */
+struct storage shared_storage(struct lowering *l, struct global *global);
+void pick_in_memory(struct lowering *l, struct place *place, ir_value index, uint32_t constant);
+ir_value load_memory(struct lowering *l, const struct place *place);
+void store_memory(struct lowering *l, const struct place *place, ir_value value);
+
+/* The stage's number for the block that a place is in, and how many an index may reach from there. */
+unsigned number_block(struct lowering *l, const struct place *place, enum binding_table table, unsigned *reach);
+
+/* Likewise for a sampler or an image. */
+struct ir_texture number_unit(struct lowering *l, const struct place *place, ir_value *index);
 
 /* statement.c, call.c, texture.c */
 void lower_statements(struct lowering *l, const struct stmt *list);

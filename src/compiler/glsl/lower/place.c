@@ -37,10 +37,14 @@ new_storage(struct lowering *l, const struct type *type, bool indexed_dynamicall
 }
 
 static void
-pick_part(struct place *place, uint32_t index)
+pick_part(struct lowering *l, struct place *place, uint32_t index)
 {
     const struct type *type = place->type, *part = part_type(type, index);
 
+    if (unlikely(place->storage.holder == HELD_MEMORY)) {
+        pick_in_memory(l, place, IR_NONE, index);
+        return;
+    }
     place->type = part;
     if (place->storage.holder != HELD_BLOCK) {
         place->slot += type->base == TYPE_STRUCT ? type->fields[index].slot : index * part->slots;
@@ -81,6 +85,8 @@ load_whole_vector(struct lowering *l, const struct place *place, unsigned width)
 ir_value
 load_vector(struct lowering *l, const struct place *place)
 {
+    if (unlikely(place->storage.holder == HELD_MEMORY))
+        return load_memory(l, place);
     if (!place->vector_width)
         return load_whole_vector(l, place, MAX(place->type->rows, 1));
 
@@ -109,6 +115,10 @@ store_vector(struct lowering *l, const struct place *place, ir_value value)
 
     if (place->storage.holder == HELD_PATCH) {
         store_patch(l, place, value);
+        return;
+    }
+    if (place->storage.holder == HELD_MEMORY) {
+        store_memory(l, place, value);
         return;
     }
     if (place->component)
@@ -160,7 +170,7 @@ load_parts(struct lowering *l, const struct place *place, ir_value *values, stru
             part.type = part.type->element;
             part.vertex = ir_uint(l->b, i);
         } else {
-            pick_part(&part, i);
+            pick_part(l, &part, i);
         }
         load_parts(l, &part, values, copy);
         values += part.type->slots;
@@ -182,7 +192,9 @@ copy_slots(struct lowering *l, struct place to, const struct place *from)
 {
     ir_value *values = new_slots(l, from->type->slots);
 
-    load_parts(l, from, values, &to);
+    load_parts(l, from, values, to.storage.holder == HELD_MEMORY ? NULL : &to);
+    if (to.storage.holder == HELD_MEMORY)
+        store_slots(l, &to, values);
     return values;
 }
 
@@ -199,6 +211,14 @@ store_slots(struct lowering *l, const struct place *place, const ir_value *value
     }
     struct place part = *place;
     spend(l, place->type->slots);
+    if (unlikely(place->storage.holder == HELD_MEMORY)) {
+        for (uint32_t i = 0; i < part_count(place->type); i++, values += part.type->slots) {
+            part = *place;
+            pick_part(l, &part, i);
+            store_slots(l, &part, values);
+        }
+        return;
+    }
     for (uint32_t i = 0; i < place->type->slots; i++, part.slot++)
         store_vector(l, &part, values[i]);
 }
@@ -311,12 +331,13 @@ pick_outer(struct lowering *l, struct place *place, ir_value index, uint32_t con
 {
     unsigned holder = place->storage.holder;
     const struct global *global = place->storage.global;
+    bool in_block = holder == HELD_BLOCK || (holder == HELD_MEMORY && global->v->block);
 
-    if (!awaits_vertex(place) && (holder != HELD_BLOCK || !picks_block(global->v, place->type)))
+    if (!awaits_vertex(place) && (!in_block || !picks_block(global->v, place->type)))
         return false;
-    if (holder == HELD_BLOCK && index)
+    if (in_block && index)
         pick_block(l, place, index);
-    else if (holder == HELD_BLOCK)
+    else if (in_block)
         place->storage.first += constant * blocks_in_element(global->v, place->type);
     else
         place->vertex = index ?: ir_uint(l->b, constant);
@@ -342,10 +363,12 @@ pick_index(struct lowering *l, struct place *place, const struct expr *expr)
         pick_component_dynamically(l, place, index);
     else if (is_vector(place->type))
         pick_components(place, 1, constant);
+    else if (index && place->storage.holder == HELD_MEMORY)
+        pick_in_memory(l, place, index, 0);
     else if (index)
         pick_part_dynamically(l, place, index);
     else
-        pick_part(place, constant);
+        pick_part(l, place, constant);
 }
 
 static void
@@ -362,6 +385,8 @@ variable_place(struct lowering *l, const struct variable *variable, struct place
     *place = (struct place){ global->type, global_storage(l, global) };
     if (place->storage.holder == HELD_BLOCK)
         place->slot = global->v->offset;
+    else if (place->storage.holder == HELD_MEMORY)
+        place->slot = global->v->block ? (uint32_t)global->v->offset : place->storage.first;
 }
 
 void
@@ -378,7 +403,7 @@ lower_place(struct lowering *l, const struct expr *expr, struct place *place)
         enter(l);
         lower_place(l, expr->left, place);
         if (expr->kind == EXPR_FIELD)
-            pick_part(place, expr->index);
+            pick_part(l, place, expr->index);
         else if (expr->kind == EXPR_INDEX)
             pick_index(l, place, expr->right);
         else

@@ -20,7 +20,8 @@ add_to_run(struct lowering *l, struct run *run, uint32_t slot, uint32_t stride, 
 static unsigned
 number_run(struct lowering *l, const struct type *type, const struct run *run)
 {
-    return link_bind(l->linker, &l->stage->declared, TABLE_SAMPLERS, run->slots, run->count, type);
+    return link_bind(l->linker, &l->stage->declared, type->base == TYPE_IMAGE ? TABLE_IMAGES : TABLE_SAMPLERS,
+                     run->slots, run->count, type);
 }
 
 static void
@@ -29,7 +30,7 @@ add_samplers_in(struct lowering *l, struct run *run, const struct type *wanted, 
     spend(l, 1);
     if (type == wanted)
         add_to_run(l, run, slot, 1, 1);
-    for (uint32_t i = 0; type_contains(type, TYPE_SAMPLER) && i < type->length; slot += part_type(type, i++)->slots)
+    for (uint32_t i = 0; contains_opaque(type) && i < type->length; slot += part_type(type, i++)->slots)
         add_samplers_in(l, run, wanted, part_type(type, i), slot);
 }
 
@@ -63,8 +64,8 @@ search_structures(struct lowering *l, const struct place *place, struct run *run
     return index;
 }
 
-static NOINLINE struct ir_texture
-lower_sampler(struct lowering *l, const struct place *place, ir_value *index)
+NOINLINE struct ir_texture
+number_unit(struct lowering *l, const struct place *place, ir_value *index)
 {
     struct run run = { 0 };
     const struct link_variable *v = place->storage.holder == HELD_UNIFORM ? place->storage.global->v : NULL;
@@ -154,7 +155,7 @@ lower_texture(struct lowering *l, const struct expr *call)
     unsigned form = call->texture_form, next = 1, source = IR_TEX_LEVEL;
     unsigned offset_at = form & TEXTURE_OFFSET ? call->index - 1 - !!(form & TEXTURE_BIAS) : 0;
     ir_value sources[IR_MAX_SOURCES] = { 0 };
-    struct ir_texture texture = lower_sampler(l, new_place(l, call->arguments[0]), &sources[IR_TEX_SAMPLER_INDEX]);
+    struct ir_texture texture = number_unit(l, new_place(l, call->arguments[0]), &sources[IR_TEX_SAMPLER_INDEX]);
 
     if (!(form & (TEXTURE_SIZE | TEXTURE_QUERY_LEVELS | TEXTURE_QUERY_SAMPLES))) {
         split_coordinate(l->b, sampler, form, lower_vector(l, call->arguments[next++]), sources);

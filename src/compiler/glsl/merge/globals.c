@@ -21,6 +21,8 @@ describe_variable(struct arena *arena, const struct variable *from)
         .precision = from->precision,
         .stream = from->stream,
         .capture_buffer = from->capture_buffer,
+        .access = from->access,
+        .format = from->format,
         .slot = from->slot,
         .outer_dimensions = outer_dimensions(from),
         .is_builtin = from->is_builtin,
@@ -125,7 +127,7 @@ add_global(struct merged_stage *stage, const struct variable *from, struct link_
         *entry = arena_alloc(stage->arena, sizeof **entry);
         **entry = (struct global){ v, .is_per_vertex = is_per_vertex(stage, from) };
         array_push(stage->arena, &stage->globals, *entry);
-        if (v->storage != STORAGE_GLOBAL)
+        if (v->storage != STORAGE_GLOBAL && v->storage != STORAGE_SHARED)
             array_push(stage->arena, &stage->declared.variables, v);
     }
     (*entry)->initialized |= from->initialized;

@@ -15,8 +15,14 @@ check_block_qualifiers(struct parser *p, const struct block *block, const struct
 {
     if (p->function)
         error_here(p, "a local variable cannot be uniform, in or out");
-    if (block->storage == STORAGE_UNIFORM) {
+    if (block->storage == STORAGE_BUFFER) {
+        allow_qualifiers(p, q, QUALIFIER(BUFFER) | MEMORY_QUALIFIERS,
+                         LAYOUT_PACKING | LAYOUT_MATRIX | LAYOUT_BINDING | LAYOUT_ALIGN, "a buffer block");
+        check_placement(p, block, q);
+    } else if (block->storage == STORAGE_UNIFORM) {
         require(p, FEATURE_UNIFORM_BLOCKS, "a uniform block");
+        if (block->packing == PACKING_STD430)
+            error_here(p, "`std430` applies only to buffer blocks");
         allow_qualifiers(p, q, QUALIFIER(UNIFORM), LAYOUT_PACKING | LAYOUT_MATRIX | LAYOUT_BINDING | LAYOUT_ALIGN,
                          "a uniform block");
         check_placement(p, block, q);
@@ -28,7 +34,7 @@ check_block_qualifiers(struct parser *p, const struct block *block, const struct
         if (stage_of(p) == (block->storage == STORAGE_IN ? IVY_STAGE_VERTEX : IVY_STAGE_FRAGMENT))
             error_here(p, "vertex inputs and fragment outputs cannot be in blocks");
     }
-    if (!strncmp(block->name->text, "gl_", 3) && (!is_per_vertex(block) || block->storage == STORAGE_UNIFORM))
+    if (!strncmp(block->name->text, "gl_", 3) && (!is_per_vertex(block) || is_program_wide(block->storage)))
         error_here(p, "`%s`: names that start with gl_ are reserved", block->name->text);
     if (block->name->symbol && block->name->symbol->kind != SYMBOL_BLOCK)
         error_here(p, "`%s` is already declared in this scope", block->name->text);
@@ -61,7 +67,8 @@ new_member(struct parser *p, struct block *block, struct name *name, const struc
         return new_per_vertex_member(p, block, name, type);
     if (!strncmp(name->text, "gl_", 3))
         error_here(p, "`%s`: names that start with gl_ are reserved", name->text);
-    if (type == &void_type || type_contains(type, TYPE_SAMPLER) || (is_unsized(type) && p->pp.language.es))
+    if (type == &void_type || contains_opaque(type) ||
+        (is_unsized(type) && p->pp.language.es && block->storage != STORAGE_BUFFER))
         error_here(p, "`%s`: a block's member cannot have type %s", name->text, TYPE_NAME(p, type));
     return new_variable(p, name, type, block->storage);
 }
@@ -89,8 +96,14 @@ parse_members(struct parser *p, struct block *block, const struct qualifiers *of
         member->patch = block->patch;
         member->precision = resolve_precision(p, &q, base);
         member->row_major = q.layout & LAYOUT_MATRIX ? q.row_major : row_major;
-        if (block->storage == STORAGE_UNIFORM) {
-            allow_qualifiers(p, &q, QUALIFIER(UNIFORM) | PRECISION_QUALIFIERS,
+        member->access = block->access | access_of(&q);
+        member->read_only |= !!(member->access & ACCESS_READ_ONLY);
+        if (p->pp.language.es && members->count && is_unsized(array_last(members)->type))
+            error_here(p, "only the last member of a buffer block may lack a size");
+        if (is_program_wide(block->storage)) {
+            allow_qualifiers(p, &q,
+                             INTERFACE_QUALIFIERS | PRECISION_QUALIFIERS |
+                                 (block->storage == STORAGE_BUFFER ? MEMORY_QUALIFIERS : 0),
                              LAYOUT_MATRIX | LAYOUT_OFFSET | LAYOUT_ALIGN, "a block's member");
             place_member(p, member, members->count ? array_last(members) : NULL, &q, of_block);
         } else {
@@ -149,9 +162,11 @@ parse_instance(struct parser *p, struct block *block)
 {
     bool is_arrayed = holds_vertices(p, block->storage, block->members[0]->patch && !is_per_vertex(block));
     const struct type *shape = INT_TYPE;
+    int bindings = block->storage == STORAGE_BUFFER ? MAX_STORAGE_BINDINGS : MAX_COMBINED_BLOCKS;
 
     if (p->token.kind == TOKEN_IDENTIFIER) {
-        require(p, FEATURE_150, "a block's instance name");
+        if (block->storage != STORAGE_BUFFER)
+            require(p, FEATURE_150, "a block's instance name");
         block->instance = expect_name(p);
         shape = parse_array_suffix(p, shape);
         check_inner_sizes(p, shape);
@@ -162,10 +177,10 @@ parse_instance(struct parser *p, struct block *block)
     if (is_arrayed && !block->is_array)
         error_here(p, "a %s shader's %s block must be an array", stage_names[stage_of(p)],
                    block->storage == STORAGE_IN ? "input" : "output");
-    if (block->is_array && !block->length && block->storage == STORAGE_UNIFORM)
-        error_here(p, "an array of uniform blocks needs a size");
-    if (block->binding >= 0 && (int64_t)block->binding + element_count(shape) > MAX_COMBINED_BLOCKS)
-        error_here(p, "there are only %d uniform buffer bindings", MAX_COMBINED_BLOCKS);
+    if (block->is_array && !block->length && is_program_wide(block->storage))
+        error_here(p, "an array of uniform or buffer blocks needs a size");
+    if (block->binding >= 0 && (int64_t)block->binding + element_count(shape) > bindings)
+        error_here(p, "there are only %d bindings for such a block", bindings);
     for (uint32_t i = 0; block->is_array && i < block->member_count; i++) {
         block->members[i]->type = in_each_block(p, shape, block->members[i]->type);
         block->members[i]->outer_array = true;
@@ -178,14 +193,16 @@ parse_block(struct parser *p, const struct qualifiers *q)
     struct block *block = arena_new(p->arena, struct block);
     struct location at = p->token.location;
     uint32_t first_member = p->unit->globals.count;
-    bool row_major = q->layout & LAYOUT_MATRIX ? q->row_major : p->uniform_defaults.row_major;
+    const struct qualifiers *defaults = q->keywords & QUALIFIER(BUFFER) ? &p->buffer_defaults : &p->uniform_defaults;
+    bool row_major = q->layout & LAYOUT_MATRIX ? q->row_major : defaults->row_major;
     member_list members = { 0 };
 
     block->name = expect_name(p);
     if (p->token.kind != TOKEN_LEFT_BRACE)
         error_at(p, at, "`%s` is not a type", block->name->text);
     block->storage = q->keywords & QUALIFIER(UNIFORM) ? STORAGE_UNIFORM : interface_storage(p, q);
-    block->packing = q->layout & LAYOUT_PACKING ? q->packing : p->uniform_defaults.packing;
+    block->packing = q->layout & LAYOUT_PACKING ? q->packing : defaults->packing;
+    block->access = access_of(q);
     block->binding = q->layout & LAYOUT_BINDING ? q->binding : -1;
     check_block_qualifiers(p, block, q);
     block->stream = stream_of(p, q, p->default_stream);
@@ -195,7 +212,7 @@ parse_block(struct parser *p, const struct qualifiers *q)
         error_at(p, at, "a shader is limited to %d blocks", MAX_BLOCK_DECLARATIONS);
     advance(p);
     do
-        parse_members(p, block, q, row_major && block->storage == STORAGE_UNIFORM, &members);
+        parse_members(p, block, q, row_major && is_program_wide(block->storage), &members);
     while (!accept_token(p, TOKEN_RIGHT_BRACE));
     block->members = members.items;
     block->member_count = members.count;

@@ -272,6 +272,10 @@ static void
 pass_arguments(struct resolution *r, const struct candidate *c, struct location at)
 {
     for (uint32_t i = 0; i < r->count; i++) {
+        if (parameter_direction(c, i) == PASS_OUT)
+            note_unread(r->p, r->arguments[i]);
+        if (c->function && unlikely(type_contains(r->arguments[i]->type, TYPE_IMAGE)))
+            check_image_argument(r->p, r->arguments[i], c->function->parameters[i], at);
         if (parameter_direction(c, i) & PASS_OUT)
             mark_written(r->p, r->arguments[i], at);
         else if (c->converted)
@@ -334,6 +338,8 @@ make_call(struct parser *p, struct name *name, struct expr **arguments, uint32_t
         if ((!has(p, FEATURE_120_OR_ES) && !options()->allow_glsl_builtin_const_expression) ||
             c->builtin->lower == build_noise)
             call->flags &= ~EXPR_IS_CONSTANT;
+        if (c->builtin->takes_place)
+            check_memory_call(p, call, at);
     } else {
         call->texture_form = c->texture_form;
         call->flags &= ~EXPR_IS_CONSTANT;

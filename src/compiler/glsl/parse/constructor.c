@@ -27,7 +27,7 @@ check_numeric(struct parser *p, const struct type *type, struct expr **arguments
 struct expr *
 make_constructor(struct parser *p, const struct type *type, struct expr **arguments, uint32_t count, struct location at)
 {
-    if (type == &void_type || type_contains(type, TYPE_SAMPLER) || !count)
+    if (type == &void_type || contains_opaque(type) || !count)
         error_at(p, at, count ? "%s has no constructor" : "%s needs arguments", TYPE_NAME(p, type));
     if (type->rows) {
         check_numeric(p, type, arguments, count, at);

@@ -32,7 +32,7 @@ read_initializer(struct parser *p, struct declarator *d)
 
     struct expr *value = parse_initializer(p, d->type);
     d->type = sized_like(d->type, value->type);
-    if (type_contains(d->type, TYPE_SAMPLER) || is_unsized(d->type))
+    if (contains_opaque(d->type) || is_unsized(d->type))
         error_at(p, d->at, "`%s` of type %s cannot be initialized so", d->name->text, TYPE_NAME(p, d->type));
     d->initializer = convert(p, value, d->type, d->at, "the initializer");
 }
@@ -71,7 +71,7 @@ initialize_global(struct parser *p, struct variable *variable, const struct decl
     if (variable->storage == STORAGE_UNIFORM)
         require(p, FEATURE_120_DESKTOP, "a uniform's initializer");
     else if (variable->storage != STORAGE_GLOBAL)
-        error_at(p, d->at, "inputs and outputs cannot have initializers");
+        error_at(p, d->at, "inputs, outputs and shared variables cannot have initializers");
     variable->initialized = true;
     if (d->initializer->flags & EXPR_IS_CONSTANT) {
         variable->value = evaluate_constant(p, d->initializer);
@@ -99,8 +99,8 @@ create_variable(struct parser *p, const struct qualifiers *q, const struct decla
     else if (q->keywords)
         allow_qualifiers(p, q, QUALIFIER(CONST) | QUALIFIER(PRECISE) | PRECISION_QUALIFIERS, 0,
                          p->function ? "a local variable" : "a variable that is no input or output");
-    if (storage != STORAGE_UNIFORM && type_contains(d->type, TYPE_SAMPLER))
-        error_at(p, d->at, "a sampler must be a uniform or a parameter");
+    if (storage != STORAGE_UNIFORM && contains_opaque(d->type))
+        error_at(p, d->at, "a sampler, image or counter must be a uniform or a parameter");
     if (is_unsized(d->type) && p->pp.language.es && !holds_vertices(p, storage, variable->patch))
         error_at(p, d->at, "array `%s` needs a size", d->name->text);
     variable->precision = resolve_precision(p, q, d->type);
@@ -181,7 +181,7 @@ parse_declaration(struct parser *p)
     if (q.keywords && !at_type(p)) {
         if (p->token.kind != TOKEN_IDENTIFIER)
             declare_defaults(p, &q);
-        else if (q.keywords & (QUALIFIER(UNIFORM) | QUALIFIER(IN) | QUALIFIER(OUT)))
+        else if (q.keywords & (QUALIFIER(UNIFORM) | QUALIFIER(BUFFER) | QUALIFIER(IN) | QUALIFIER(OUT)))
             parse_block(p, &q);
         else
             qualify_existing(p, &q);
@@ -202,6 +202,8 @@ parse_declaration(struct parser *p)
         return parse_declarators(p, &q, type, defines_struct);
     if (p->function)
         allow_qualifiers(p, &q, QUALIFIER(CONST) | PRECISION_QUALIFIERS, 0, "a local declaration");
+    else if (type->base == TYPE_COUNTER)
+        declare_counter_defaults(p, &q);
     if (q.keywords & PRECISION_QUALIFIERS)
         resolve_precision(p, &q, type);
     if (p->pp.language.es)

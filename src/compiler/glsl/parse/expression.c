@@ -240,7 +240,7 @@ parse_initializer(struct parser *p, const struct type *type)
     if (p->token.kind != TOKEN_LEFT_BRACE)
         return parse_assignment(p);
     require(p, FEATURE_420PACK, "an initializer in braces");
-    if (is_scalar(type) || type->base == TYPE_SAMPLER)
+    if (is_scalar(type) || (contains_opaque(type) && !is_aggregate(type)))
         error_here(p, "%s cannot be initialized with braces", type->name);
     advance(p);
 

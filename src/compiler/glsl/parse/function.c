@@ -8,12 +8,14 @@ parse_parameter(struct parser *p, bool is_first)
     struct qualifiers q;
 
     parse_qualifiers(p, &q);
-    allow_qualifiers(p, &q, DIRECTION_QUALIFIERS | QUALIFIER(CONST) | QUALIFIER(PRECISE) | PRECISION_QUALIFIERS, 0,
-                     "a parameter");
     if (p->token.kind == TOKEN_STRUCT && p->pp.language.es)
         error_here(p, "a structure cannot be defined in a parameter");
 
     const struct type *type = parse_type(p);
+    allow_qualifiers(p, &q,
+                     DIRECTION_QUALIFIERS | QUALIFIER(CONST) | QUALIFIER(PRECISE) | PRECISION_QUALIFIERS |
+                         (type_contains(type, TYPE_IMAGE) ? MEMORY_QUALIFIERS : 0),
+                     0, "a parameter");
     if (type == &void_type && is_first && !q.keywords && p->token.kind == TOKEN_RIGHT_PAREN)
         return NULL;
     struct name *name = p->token.kind == TOKEN_IDENTIFIER ? expect_name(p) : NULL;
@@ -27,10 +29,11 @@ parse_parameter(struct parser *p, bool is_first)
                                                            : PASS_IN;
     parameter->read_only = q.keywords & QUALIFIER(CONST);
     parameter->precise = q.keywords & QUALIFIER(PRECISE);
+    parameter->access = access_of(&q);
     parameter->precision = resolve_precision(p, &q, type);
     if (parameter->direction & PASS_OUT) {
-        if (parameter->read_only || type_contains(type, TYPE_SAMPLER))
-            error_here(p, "constants and samplers cannot be out parameters");
+        if (parameter->read_only || contains_opaque(type))
+            error_here(p, "constants and opaque types cannot be out parameters");
         if (is_array(type))
             require(p, FEATURE_120_OR_ES, "an array as an out parameter");
     }
@@ -165,8 +168,7 @@ parse_prototype(struct parser *p, const struct qualifiers *q, const struct type 
         error_at(p, at, "a function cannot be declared inside another");
     allow_qualifiers(p, q, PRECISION_QUALIFIERS | QUALIFIER(PRECISE), 0, "a function");
     check_inner_sizes(p, result);
-    if (is_unsized(result) || type_contains(result, TYPE_SAMPLER) ||
-        (type_contains(result, TYPE_ARRAY) && has(p, FEATURE_ES2)))
+    if (is_unsized(result) || contains_opaque(result) || (type_contains(result, TYPE_ARRAY) && has(p, FEATURE_ES2)))
         error_at(p, at, "a function cannot return %s", TYPE_NAME(p, result));
     *function = (struct function){ name, result, .precision = resolve_precision(p, q, result) };
     p->function = function;

@@ -8,6 +8,8 @@ interface_storage(struct parser *p, const struct qualifiers *q)
 {
     switch (q->keywords & INTERFACE_QUALIFIERS) {
     case QUALIFIER(UNIFORM): return STORAGE_UNIFORM;
+    case QUALIFIER(BUFFER): return STORAGE_BUFFER;
+    case QUALIFIER(SHARED): return STORAGE_SHARED;
     case QUALIFIER(ATTRIBUTE):
         if (stage_of(p) != IVY_STAGE_VERTEX)
             error_here(p, "only a vertex shader has attributes");
@@ -125,7 +127,7 @@ qualify_varying(struct parser *p, struct variable *variable, const struct qualif
     const struct type *type = variable->type;
     bool has_integers = type->contains & (BIT(TYPE_INT) | BIT(TYPE_UINT));
 
-    allow_qualifiers(p, q, ~(QUALIFIER(CONST) | QUALIFIER(UNIFORM)),
+    allow_qualifiers(p, q, ~(QUALIFIER(CONST) | QUALIFIER(UNIFORM) | MEMORY_QUALIFIERS),
                      LAYOUT_LOCATION | LAYOUT_COMPONENT | stream_layout(p, variable->storage) |
                          capture_layout(p, variable->storage),
                      "what passes between stages");
@@ -155,9 +157,20 @@ void
 qualify_interface(struct parser *p, struct variable *variable, const struct qualifiers *q)
 {
     bool is_input = variable->storage == STORAGE_IN;
+    enum base_type base = without_array(variable->type)->base;
 
-    if (variable->storage == STORAGE_UNIFORM)
+    if (variable->storage == STORAGE_UNIFORM && base == TYPE_COUNTER)
+        qualify_counter(p, variable, q);
+    else if (variable->storage == STORAGE_UNIFORM && base == TYPE_IMAGE)
+        qualify_image(p, variable, q);
+    else if (variable->storage == STORAGE_UNIFORM)
         qualify_uniform(p, variable, q);
+    else if (variable->storage == STORAGE_SHARED)
+        qualify_shared(p, variable, q);
+    else if (variable->storage == STORAGE_BUFFER)
+        error_here(p, "`%s`: a buffer variable must be in a block", variable->name->text);
+    else if (stage_of(p) == IVY_STAGE_COMPUTE)
+        error_here(p, "`%s`: a compute shader has no inputs or outputs", variable->name->text);
     else if (is_input && stage_of(p) == IVY_STAGE_VERTEX)
         qualify_attribute(p, variable, q);
     else if (!is_input && stage_of(p) == IVY_STAGE_FRAGMENT)

@@ -66,6 +66,7 @@ variable_expr(struct parser *p, struct variable *variable)
 {
     variable->used = true;
     variable->whole_uses++;
+    p->write_only_reads += variable->storage == STORAGE_BUFFER && variable->access & ACCESS_WRITE_ONLY;
     if (variable->is_const && variable->value)
         return constant_expr(p, variable->type, variable->value);
 
@@ -199,7 +200,7 @@ make_binary(struct parser *p, enum token_kind op, struct expr *left, struct expr
     const struct type *type = binary_type(p, op, left->type, right->type);
     if (!type)
         error_at(p, at, "`%s` does not apply to %s and %s", punctuator_spellings[op], TYPE_NAME(p, a), TYPE_NAME(p, b));
-    if (op == TOKEN_COMMA && (is_unsized(b) || type_contains(b, TYPE_SAMPLER)))
+    if (op == TOKEN_COMMA && (is_unsized(b) || (contains_opaque(b) && !type_contains(b, TYPE_SUBROUTINE))))
         error_at(p, at, "a sequence cannot give %s", TYPE_NAME(p, b));
 
     struct expr *expr = new_expr(p, EXPR_BINARY, type, left, right);
@@ -256,6 +257,7 @@ make_assignment(struct parser *p, enum token_kind op, struct expr *target, struc
 
     struct expr *expr;
     if (op == TOKEN_ASSIGN) {
+        note_unread(p, target);
         expr =
             new_expr(p, EXPR_ASSIGN, target->type, target, convert(p, value, target->type, at, "the assigned value"));
     } else {

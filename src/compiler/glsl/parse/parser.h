@@ -19,7 +19,9 @@ struct symbol {
 };
 
 /* GLSL ES default precisions: two bits for each of a few classes of type. */
-typedef uint64_t default_precisions;
+typedef struct {
+    uint64_t bits[2]; /* the second for images */
+} default_precisions;
 
 struct scope {
     struct symbol *symbols;
@@ -37,7 +39,11 @@ enum layout_flag {
     LAYOUT_COORD = 1 << 7,
     LAYOUT_BLEND = 1 << 8,
     LAYOUT_EARLY_TESTS = 1 << 9,
-    LAYOUT_OFFSET = 1 << 19,
+    LAYOUT_OFFSET = 1 << 10,
+    LAYOUT_FORMAT = 1 << 11,
+    LAYOUT_LOCAL_SIZE_X = 1 << 12,
+    LAYOUT_LOCAL_SIZE_Y = 1 << 13,
+    LAYOUT_LOCAL_SIZE_Z = 1 << 14,
     LAYOUT_COMPONENT = 1 << 20,
     LAYOUT_ALIGN = 1 << 21,
     LAYOUT_CAPTURE_BUFFER = 1 << 22,
@@ -59,7 +65,10 @@ enum {
     INTERPOLATION_QUALIFIERS = QUALIFIER(SMOOTH) | QUALIFIER(FLAT) | QUALIFIER(NOPERSPECTIVE),
     PRECISION_QUALIFIERS = QUALIFIER(LOWP) | QUALIFIER(MEDIUMP) | QUALIFIER(HIGHP),
     DIRECTION_QUALIFIERS = QUALIFIER(IN) | QUALIFIER(OUT) | QUALIFIER(INOUT),
-    INTERFACE_QUALIFIERS = DIRECTION_QUALIFIERS | QUALIFIER(ATTRIBUTE) | QUALIFIER(VARYING) | QUALIFIER(UNIFORM),
+    INTERFACE_QUALIFIERS = DIRECTION_QUALIFIERS | QUALIFIER(ATTRIBUTE) | QUALIFIER(VARYING) | QUALIFIER(UNIFORM) |
+                           QUALIFIER(BUFFER) | QUALIFIER(SHARED),
+    MEMORY_QUALIFIERS =
+        QUALIFIER(COHERENT) | QUALIFIER(VOLATILE) | QUALIFIER(RESTRICT) | QUALIFIER(READONLY) | QUALIFIER(WRITEONLY),
 };
 
 struct qualifiers {
@@ -68,6 +77,7 @@ struct qualifiers {
     int32_t component, offset, align, capture_buffer, capture_offset, capture_stride;
     int32_t location, index, binding, max_vertices, packing, row_major, primitive, coord, blend, early_tests;
     int32_t depth;
+    int32_t format, local_size[3];
     int32_t invocations, stream, vertices, spacing, winding, point_mode;
 };
 
@@ -96,7 +106,9 @@ struct parser {
     struct stmt **next_initializer;
 
     uint32_t default_capture_buffer;
-    struct qualifiers uniform_defaults;
+    struct qualifiers uniform_defaults, buffer_defaults;
+    uint32_t counter_offsets[MAX_COUNTER_BINDINGS]; /* where the next counter of each binding goes */
+    int write_only_reads;                           /* mentions of such variables, less those that do not read */
     uint32_t vertices[2]; /* that the arrays of inputs and of outputs have, once one has a size */
     unsigned default_stream, barrier_count;
     bool redeclared_outputs; /* gl_PerVertex */
@@ -213,6 +225,22 @@ void check_vertex_write(struct parser *p, const struct variable *variable, const
 unsigned stream_of(struct parser *p, const struct qualifiers *q, unsigned otherwise);
 void check_stage_call(struct parser *p, const struct expr *call, struct location at);
 void check_barriers(struct parser *p);
+
+/* memory.c */
+unsigned access_of(const struct qualifiers *q);
+void qualify_counter(struct parser *p, struct variable *variable, const struct qualifiers *q);
+void declare_counter_defaults(struct parser *p, const struct qualifiers *q);
+void qualify_image(struct parser *p, struct variable *variable, const struct qualifiers *q);
+void qualify_shared(struct parser *p, struct variable *variable, const struct qualifiers *q);
+void declare_group_size(struct parser *p, const struct qualifiers *q);
+const uint32_t *group_constant(struct parser *p, const struct name *name, unsigned which);
+void check_image_argument(struct parser *p, const struct expr *argument, const struct variable *parameter,
+                          struct location at);
+void check_memory_call(struct parser *p, struct expr *call, struct location at);
+struct expr *make_length_call(struct parser *p, struct expr *array);
+
+/* Says that an expression only names its variable, which may then be writeonly. */
+void note_unread(struct parser *p, const struct expr *expr);
 
 /* locations.c */
 void take_location(struct parser *p, struct variable *variable, const struct qualifiers *q);

@@ -4,20 +4,27 @@
 #include <strings.h>
 
 #include "compiler/glsl/parse/parser.h"
+#include "compiler/image_formats.h"
 
 static const char *const qualifier_names[] = {
-    "layout",    "precise", "invariant", "smooth", "flat", "noperspective", "centroid", "sample",  "patch", "const",
-    "attribute", "varying", "uniform",   "in",     "out",  "inout",         "lowp",     "mediump", "highp",
+    "layout",   "precise",   "invariant", "smooth",   "flat",      "noperspective", "centroid", "sample", "patch",
+    "const",    "attribute", "varying",   "uniform",  "in",        "out",           "inout",    "buffer", "shared",
+    "coherent", "volatile",  "restrict",  "readonly", "writeonly", "lowp",          "mediump",  "highp",
 };
 
 /* Before 420pack they come in this order. Two of one rank never go together. */
-static const uint8_t qualifier_ranks[] = { 0, 1, 2, 3, 3, 3, 4, 4, 4, 5, 6, 6, 6, 6, 6, 6, 7, 7, 7 };
-enum { RANK_CENTROID = 4, TAKES_VALUE = -1 };
+static const uint8_t qualifier_ranks[] = {
+    0, 1, 2, 3, 3, 3, 4, 4, 4, 5, 6, 6, 6, 6, 6, 6, 6, 6, 8, 8, 8, 8, 8, 7, 7, 7
+};
+enum { RANK_CENTROID = 4, RANK_MEMORY = 8 /* these go anywhere */, TAKES_VALUE = -1 };
 
 #define LAYOUT(name, flag, member, value, feature)                                         \
     {                                                                                      \
         name, LAYOUT_##flag, offsetof(struct qualifiers, member), FEATURE_##feature, value \
     }
+#define FORMAT(name, gl, ivy, in_es)                                                                              \
+    { name, LAYOUT_FORMAT, offsetof(struct qualifiers, format), (in_es) ? FEATURE_IMAGES : FEATURE_IMAGE_FORMATS, \
+      IVY_FORMAT_##ivy },
 #define BLEND(name, mode) LAYOUT("blend_support_" name, BLEND, blend, BIT(mode), ADVANCED_BLEND)
 
 static const struct layout_word {
@@ -34,16 +41,21 @@ static const struct layout_word {
     LAYOUT("xfb_offset", CAPTURE_OFFSET, capture_offset, TAKES_VALUE, ENHANCED_LAYOUTS),
     LAYOUT("xfb_stride", CAPTURE_STRIDE, capture_stride, TAKES_VALUE, ENHANCED_LAYOUTS),
     LAYOUT("index", INDEX, index, TAKES_VALUE, DUAL_SOURCE),
-    LAYOUT("binding", BINDING, binding, TAKES_VALUE, 420PACK_OR_ES31),
+    LAYOUT("binding", BINDING, binding, TAKES_VALUE, BINDING),
+    LAYOUT("local_size_x", LOCAL_SIZE_X, local_size[0], TAKES_VALUE, COMPUTE),
+    LAYOUT("local_size_y", LOCAL_SIZE_Y, local_size[1], TAKES_VALUE, COMPUTE),
+    LAYOUT("local_size_z", LOCAL_SIZE_Z, local_size[2], TAKES_VALUE, COMPUTE),
     LAYOUT("max_vertices", MAX_VERTICES, max_vertices, TAKES_VALUE, GEOMETRY),
     LAYOUT("shared", PACKING, packing, PACKING_SHARED, UNIFORM_BLOCKS),
     LAYOUT("packed", PACKING, packing, PACKING_PACKED, UNIFORM_BLOCKS),
     LAYOUT("std140", PACKING, packing, PACKING_STD140, UNIFORM_BLOCKS),
+    IMAGE_FORMATS(FORMAT) /* rgba8 and the like */
+    LAYOUT("std430", PACKING, packing, PACKING_STD430, STORAGE_BLOCKS),
     LAYOUT("row_major", MATRIX, row_major, true, UNIFORM_BLOCKS),
     LAYOUT("column_major", MATRIX, row_major, false, UNIFORM_BLOCKS),
     LAYOUT("origin_upper_left", COORD, coord, COORD_ORIGIN_UPPER_LEFT, COORD_CONVENTIONS),
     LAYOUT("pixel_center_integer", COORD, coord, COORD_CENTER_INTEGER, COORD_CONVENTIONS),
-    LAYOUT("early_fragment_tests", EARLY_TESTS, early_tests, true, 400),
+    LAYOUT("early_fragment_tests", EARLY_TESTS, early_tests, true, IMAGES),
     LAYOUT("depth_any", DEPTH, depth, 0, CONSERVATIVE_DEPTH),
     LAYOUT("depth_greater", DEPTH, depth, 1, CONSERVATIVE_DEPTH),
     LAYOUT("depth_less", DEPTH, depth, 2, CONSERVATIVE_DEPTH),
@@ -165,6 +177,11 @@ parse_qualifiers(struct parser *p, struct qualifiers *q)
         unsigned index = p->token.kind - TOKEN_LAYOUT, rank = qualifier_ranks[index];
         bool any_order = has(p, FEATURE_420PACK_OR_ES31) || has(p, FEATURE_GPU_SHADER4);
 
+        if (rank == RANK_MEMORY) {
+            q->keywords |= BIT(index);
+            advance(p);
+            continue;
+        }
         /* EXT_gpu_shader4 spells a fragment shader's output `varying out`. */
         if (p->token.kind == TOKEN_OUT && q->keywords & QUALIFIER(VARYING) && has(p, FEATURE_GPU_SHADER4) &&
             stage_of(p) == IVY_STAGE_FRAGMENT) {
@@ -209,12 +226,21 @@ declare_defaults(struct parser *p, const struct qualifiers *q)
         rest.layout &= ~(LAYOUT_CAPTURE_BUFFER | LAYOUT_CAPTURE_STRIDE);
         if (rest.layout)
             declare_defaults(p, &rest);
-    } else if (q->keywords & QUALIFIER(UNIFORM)) {
-        allow_qualifiers(p, q, QUALIFIER(UNIFORM), LAYOUT_PACKING | LAYOUT_MATRIX, "all uniform blocks");
+    } else if (q->keywords & QUALIFIER(UNIFORM) && q->layout & LAYOUT_OFFSET && !p->pp.language.es &&
+               has(p, FEATURE_COUNTERS)) {
+        declare_counter_defaults(p, q);
+    } else if (q->keywords & (QUALIFIER(UNIFORM) | QUALIFIER(BUFFER))) {
+        struct qualifiers *defaults = q->keywords & QUALIFIER(UNIFORM) ? &p->uniform_defaults : &p->buffer_defaults;
+
+        allow_qualifiers(p, q, QUALIFIER(UNIFORM) | QUALIFIER(BUFFER), LAYOUT_PACKING | LAYOUT_MATRIX, "all blocks");
         if (q->layout & LAYOUT_PACKING)
-            p->uniform_defaults.packing = q->packing;
+            defaults->packing = q->packing;
         if (q->layout & LAYOUT_MATRIX)
-            p->uniform_defaults.row_major = q->row_major;
+            defaults->row_major = q->row_major;
+        if (p->uniform_defaults.packing == PACKING_STD430)
+            error_here(p, "`std430` applies only to buffer blocks");
+    } else if (stage_of(p) == IVY_STAGE_COMPUTE) {
+        declare_group_size(p, q);
     } else if (stage_traits[stage_of(p)].arrayed_inputs) {
         declare_vertex_layout(p, q);
     } else if (stage_of(p) == IVY_STAGE_VERTEX) {
@@ -228,6 +254,8 @@ declare_defaults(struct parser *p, const struct qualifiers *q)
     }
 }
 
+enum { COUNTER_PRECISION_SHIFT = 126 };
+
 /* Where a type's default is in default_precisions, or -1 if precision does not apply to it. */
 static int
 precision_shift(const struct type *type)
@@ -237,6 +265,10 @@ precision_shift(const struct type *type)
         [SAMPLER_3D] = 4, [SAMPLER_2D_ARRAY] = 5, [SAMPLER_CUBE_ARRAY] = 6,
     };
 
+    if (type->base == TYPE_IMAGE)
+        return 64 + 2 * (7 * type->result + es_targets[type->target]);
+    if (type->base == TYPE_COUNTER)
+        return COUNTER_PRECISION_SHIFT;
     if (type->base == TYPE_SAMPLER)
         return 2 * (2 + 7 * (type->shadow ? 3 : type->result) + es_targets[type->target]);
     return type->base == TYPE_FLOAT ? 0 : is_integer(type) ? 2 : -1;
@@ -245,10 +277,10 @@ precision_shift(const struct type *type)
 default_precisions
 initial_precisions(const struct parser *p)
 {
-    default_precisions samplers = PRECISION_LOW << 6 | PRECISION_LOW << 8 | PRECISION_LOW << 10;
+    uint64_t samplers = PRECISION_LOW << 6 | PRECISION_LOW << 8 | PRECISION_LOW << 10;
+    uint64_t numbers = stage_of(p) == IVY_STAGE_FRAGMENT ? PRECISION_MEDIUM << 2 : PRECISION_HIGH | PRECISION_HIGH << 2;
 
-    return samplers |
-           (stage_of(p) == IVY_STAGE_FRAGMENT ? PRECISION_MEDIUM << 2 : PRECISION_HIGH | PRECISION_HIGH << 2);
+    return (default_precisions){ { samplers | numbers, (uint64_t)PRECISION_HIGH << COUNTER_PRECISION_SHIFT % 64 } };
 }
 
 void
@@ -257,14 +289,17 @@ parse_default_precision(struct parser *p)
     advance(p);
     if (p->token.kind < TOKEN_LOWP)
         expected(p, "lowp, mediump or highp");
-    default_precisions precision = PRECISION_LOW + p->token.kind - TOKEN_LOWP;
+    uint64_t precision = PRECISION_LOW + p->token.kind - TOKEN_LOWP;
     advance(p);
 
     const struct type *type = parse_type(p);
-    if (type != FLOAT_TYPE && type != INT_TYPE && type->base != TYPE_SAMPLER)
-        error_here(p, "only float, int and sampler types have a default precision");
+    if (type != FLOAT_TYPE && type != INT_TYPE && (is_aggregate(type) || !contains_opaque(type)))
+        error_here(p, "only float, int and opaque types have a default precision");
+    if (type->base == TYPE_COUNTER && precision != PRECISION_HIGH)
+        error_here(p, "a counter is always highp");
     int shift = MAX(precision_shift(type), 0);
-    p->precisions = (p->precisions & ~(UINT64_C(3) << shift)) | precision << shift;
+    uint64_t *bits = &p->precisions.bits[shift / 64];
+    *bits = (*bits & ~(UINT64_C(3) << shift % 64)) | precision << shift % 64;
     expect(p, TOKEN_SEMICOLON);
 }
 
@@ -283,7 +318,9 @@ resolve_precision(struct parser *p, const struct qualifiers *q, const struct typ
         return PRECISION_NONE;
     if (given)
         return PRECISION_LOW + __builtin_ctz(given / QUALIFIER(LOWP));
-    if (!(p->precisions >> shift & 3))
+
+    enum precision precision = p->precisions.bits[shift / 64] >> shift % 64 & 3;
+    if (!precision)
         error_here(p, "%s has no precision here: give it one, or set a default", TYPE_NAME(p, type));
-    return p->precisions >> shift & 3;
+    return precision;
 }

@@ -30,6 +30,8 @@ check_constant_index(struct parser *p, const struct expr *array, uint32_t index,
 
     if (!length && !variable)
         error_at(p, at, "this array has no size");
+    if (!length && variable->storage == STORAGE_BUFFER)
+        length = MAX_STORAGE_BLOCK_BYTES / 4;
     if (!length)
         length = variable->is_builtin ? MAX_BUILTIN_LENGTH : MAX_TYPE_SLOTS / MAX(type->element->slots, 1);
     if (index >= length)
@@ -50,15 +52,20 @@ check_dynamic_index(struct parser *p, const struct expr *array, struct location 
     bool awaits_vertices = array->kind == EXPR_VARIABLE && variable->storage == STORAGE_OUT &&
                            holds_vertices(p, STORAGE_OUT, variable->patch);
 
-    if (is_unsized(array->type) && !awaits_vertices)
+    if (is_unsized(array->type) && !awaits_vertices && !(variable && variable->storage == STORAGE_BUFFER))
         error_at(p, at, "an array with no size needs a constant index");
     if (without_array(array->type)->base == TYPE_SAMPLER && has(p, FEATURE_130) && !has(p, FEATURE_GPU_SHADER5))
         error_at(p, at, "an array of samplers needs a constant index");
+    if (without_array(array->type)->base == TYPE_IMAGE && p->pp.language.es)
+        error_at(p, at, "an array of images needs a constant index");
     if (!variable || is_vector(array->type))
         return;
     if (variable->storage == STORAGE_UNIFORM && (unsigned)dimension_of(array) < outer_dimensions(variable) &&
         !has(p, FEATURE_GPU_SHADER5))
         error_at(p, at, "an array of uniform blocks needs a constant index");
+    if (variable->storage == STORAGE_BUFFER && (unsigned)dimension_of(array) < outer_dimensions(variable) &&
+        p->pp.language.es)
+        error_at(p, at, "an array of buffer blocks needs a constant index");
     if (variable->storage == STORAGE_OUT && stage_of(p) == IVY_STAGE_FRAGMENT && has(p, FEATURE_ES3))
         error_at(p, at, "an array of fragment outputs needs a constant index");
     variable->indexed_dynamically = true;
@@ -164,7 +171,13 @@ parse_dot(struct parser *p, struct expr *expr)
     uint32_t length = is_array(type) ? type->length : 0;
     if (type->rows > 1 && has(p, FEATURE_420PACK_OR_ES31))
         length = is_matrix(type) ? type->columns : type->rows;
-    struct expr *value = parse_length(p, name, length, at);
+    const struct variable *root = root_variable(expr);
+    bool is_known_later = is_unsized(type) && root && has(p, FEATURE_STORAGE_BLOCKS);
+    struct expr *value = parse_length(p, name, is_known_later ? 1 : length, at);
+
+    note_unread(p, expr);
+    if (is_known_later)
+        return make_length_call(p, expr);
     return expr->flags & EXPR_HAS_EFFECT ? make_binary(p, TOKEN_COMMA, expr, value, at) : value;
 }
 

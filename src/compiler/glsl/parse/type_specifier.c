@@ -105,6 +105,8 @@ parse_fields(struct parser *p, struct type *type, field_list *fields)
 
     const struct type *base = parse_type(p);
     enum precision precision = resolve_precision(p, &q, base);
+    if (type_contains(base, TYPE_IMAGE) || type_contains(base, TYPE_COUNTER))
+        error_here(p, "a structure cannot hold %s", TYPE_NAME(p, base));
     do {
         const struct name *name = expect_name(p);
         declare_member(p, type, name, fields->count);

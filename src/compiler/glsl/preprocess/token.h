@@ -68,6 +68,13 @@ enum token_kind {
     TOKEN_IN,
     TOKEN_OUT,
     TOKEN_INOUT,
+    TOKEN_BUFFER,
+    TOKEN_SHARED,
+    TOKEN_COHERENT, /* in the order of enum memory_access */
+    TOKEN_VOLATILE,
+    TOKEN_RESTRICT,
+    TOKEN_READONLY,
+    TOKEN_WRITEONLY,
     TOKEN_LOWP,
     TOKEN_MEDIUMP,
     TOKEN_HIGHP,

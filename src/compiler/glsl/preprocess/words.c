@@ -14,8 +14,10 @@ static const struct {
     }
     KEYWORD("attribute", ATTRIBUTE, BEFORE_ES3, ALWAYS),
     KEYWORD("break", BREAK, ALWAYS, NEVER),
+    KEYWORD("buffer", BUFFER, STORAGE_BLOCKS, NEVER),
     KEYWORD("case", CASE, 130, NEVER),
     KEYWORD("centroid", CENTROID, CENTROID, NEVER),
+    KEYWORD("coherent", COHERENT, MEMORY_QUALIFIERS, ES3),
     KEYWORD("const", CONST, ALWAYS, NEVER),
     KEYWORD("continue", CONTINUE, ALWAYS, NEVER),
     KEYWORD("default", DEFAULT, 130, ALWAYS),
@@ -38,8 +40,11 @@ static const struct {
     KEYWORD("patch", PATCH, TESSELLATION, ES3),
     KEYWORD("precise", PRECISE, GPU_SHADER5, NEVER),
     KEYWORD("precision", PRECISION, 130_OR_ES, 120),
+    KEYWORD("readonly", READONLY, MEMORY_QUALIFIERS, ES3),
+    KEYWORD("restrict", RESTRICT, MEMORY_QUALIFIERS, ES3),
     KEYWORD("return", RETURN, ALWAYS, NEVER),
     KEYWORD("sample", SAMPLE, SAMPLE_INTERPOLATION, ES3),
+    KEYWORD("shared", SHARED, COMPUTE, NEVER),
     KEYWORD("smooth", SMOOTH, 130, NEVER),
     KEYWORD("struct", STRUCT, ALWAYS, NEVER),
     KEYWORD("subroutine", SUBROUTINE, SUBROUTINES, 400_OR_ES3),
@@ -47,7 +52,9 @@ static const struct {
     KEYWORD("true", TRUE, ALWAYS, NEVER),
     KEYWORD("uniform", UNIFORM, ALWAYS, NEVER),
     KEYWORD("varying", VARYING, BEFORE_ES3, ALWAYS),
+    KEYWORD("volatile", VOLATILE, MEMORY_QUALIFIERS, ALWAYS),
     KEYWORD("while", WHILE, ALWAYS, NEVER),
+    KEYWORD("writeonly", WRITEONLY, MEMORY_QUALIFIERS, ES3),
 #undef KEYWORD
 };
 
@@ -56,16 +63,14 @@ static const struct {
     uint8_t feature;
     const char *words;
 } reserved_words[] = {
-    { FEATURE_ALWAYS, "asm class union enum typedef template this goto inline noinline volatile public static extern "
+    { FEATURE_ALWAYS, "asm class union enum typedef template this goto inline noinline public static extern "
                       "external interface long short half fixed input output hvec2 hvec3 hvec4 "
                       "fvec2 fvec3 fvec4 sampler3DRect sizeof cast namespace using" },
     { FEATURE_BEFORE_ES3, "packed" },
     { FEATURE_130_OR_ES, "superp" },
-    { FEATURE_130, "common partition active filter image1D image2D image3D imageCube iimage1D iimage2D iimage3D "
-                   "iimageCube uimage1D uimage2D uimage3D uimageCube image1DArray image2DArray iimage1DArray "
-                   "iimage2DArray uimage1DArray uimage2DArray imageBuffer iimageBuffer uimageBuffer" },
+    { FEATURE_130, "common partition active filter" },
     { FEATURE_130_DESKTOP, "row_major image1DShadow image2DShadow image1DArrayShadow image2DArrayShadow" },
-    { FEATURE_ES3, "coherent restrict readonly writeonly resource atomic_uint" },
+    { FEATURE_ES3, "resource" },
 };
 
 static const struct {
