@@ -33,13 +33,17 @@ enum ivy_stage {
 /* Decides which #version lines, extensions and built-ins a shader may use. */
 enum ivy_profile { IVY_PROFILE_COMPATIBILITY, IVY_PROFILE_CORE, IVY_PROFILE_ES };
 
+/* Assembly is that of ARB_vertex_program and ARB_fragment_program. Its stages link with those in GLSL. */
+enum ivy_language { IVY_LANGUAGE_GLSL, IVY_LANGUAGE_ASSEMBLY };
+
 struct ivy_shader;
 struct ivy_program;
 
 struct ivy_compile_options {
     enum ivy_stage stage;
     enum ivy_profile profile;
-    uint32_t reserved[6];
+    enum ivy_language language;
+    uint32_t reserved[5];
 };
 
 /* NULL only when memory runs out; a refused source gives a shader whose log says why. */

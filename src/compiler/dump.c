@@ -46,7 +46,8 @@ write_program(FILE *file, const struct ivy_program *program, struct ivy_shader *
     for (size_t i = 0; i < count; i++) {
         const char *source = shaders[i]->source;
         bool ends_line = *source && source[strlen(source) - 1] == '\n';
-        fprintf(file, "[%s shader]\n%s%s", stage_names[shaders[i]->stage], source, ends_line ? "" : "\n");
+        fprintf(file, "[%s %s]\n%s%s", stage_names[shaders[i]->stage],
+                shaders[i]->language == IVY_LANGUAGE_ASSEMBLY ? "program" : "shader", source, ends_line ? "" : "\n");
     }
 }
 

@@ -1,5 +1,6 @@
 compiler_sources += files('dump.c', 'phases.c', 'program.c', 'program_blob.c', 'shader.c', 'stage.c')
 
+subdir('assembly')
 subdir('glsl')
 subdir('link')
 subdir('ir')

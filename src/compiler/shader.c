@@ -3,6 +3,7 @@
 
 #include <xxhash.h>
 
+#include "compiler/assembly/program.h"
 #include "compiler/glsl/merge/merge.h"
 #include "compiler/glsl/parse/parser.h"
 #include "compiler/phases.h"
@@ -12,7 +13,8 @@
 static void
 keep_source(struct ivy_shader *shader, const char *source, size_t length)
 {
-    XXH128_hash_t key = XXH3_128bits_withSeed(source, length, shader->stage | shader->profile << 8);
+    XXH128_hash_t key =
+        XXH3_128bits_withSeed(source, length, shader->stage | shader->profile << 8 | shader->language << 16);
     char *copy = arena_alloc(&shader->arena, length + TEXT_PADDING);
 
     memset(length ? mempcpy(copy, source, length) : copy, 0, TEXT_PADDING);
@@ -20,6 +22,18 @@ keep_source(struct ivy_shader *shader, const char *source, size_t length)
     shader->length = length;
     shader->key[0] = key.low64;
     shader->key[1] = key.high64;
+}
+
+/* The module tells the error's position, so it is there even after a refusal. */
+static void
+parse_assembly(struct ivy_shader *shader, struct text *log)
+{
+    struct asm_program *program = arena_new(&shader->arena, struct asm_program);
+
+    program->stage = shader->stage;
+    shader->describe = describe_assembly_stage;
+    shader->module = program;
+    asm_parse(program, &shader->arena, log, shader->source, shader->length);
 }
 
 /* Gives 0, FAILED_REFUSED or FAILED_OUT_OF_MEMORY. */
@@ -37,6 +51,10 @@ parse(struct ivy_shader *shader, struct parser *p, const char *source, size_t le
     if (length > MAX_SOURCE_BYTES)
         source_error(&p->pp, (struct location){ 1, 1 }, "a source is limited to %d MiB", MAX_SOURCE_BYTES >> 20);
     keep_source(shader, source, length);
+    if (shader->language == IVY_LANGUAGE_ASSEMBLY) {
+        parse_assembly(shader, p->pp.log);
+        return 0;
+    }
     parse_translation_unit(p, shader->source, length);
     shader->describe = describe_glsl_stage;
     shader->module = p->unit;
@@ -52,9 +70,10 @@ ivy_shader_compile(const char *source, size_t length, const struct ivy_compile_o
 
     if (!shader)
         return NULL;
-    *shader = (struct ivy_shader){ 1, arena, options->stage, options->profile };
-    if (options->stage >= IVY_STAGES || options->profile > IVY_PROFILE_ES) {
-        shader->log = "error: unknown stage or profile\n";
+    *shader = (struct ivy_shader){ 1, arena, options->stage, options->profile, options->language };
+    if (options->stage >= IVY_STAGES || options->profile > IVY_PROFILE_ES ||
+        (options->language && (options->language > IVY_LANGUAGE_ASSEMBLY || !(BIT(options->stage) & (VS | FS))))) {
+        shader->log = "error: unknown stage, profile or language\n";
         return shader;
     }
 
@@ -70,8 +89,8 @@ ivy_shader_compile(const char *source, size_t length, const struct ivy_compile_o
     shader->ok = !failure;
     shader->log = arena_strndup(&shader->arena, text_string(&log), log.length);
     if (debug_enabled(DEBUG_GLSL))
-        debug_printf("GLSL of a %s shader:\n%s\n%s\n", stage_names[shader->stage], shader->source ?: "",
-                     text_string(&log));
+        debug_printf("%s of a %s shader:\n%s\n%s\n", shader->language ? "Assembly" : "GLSL", stage_names[shader->stage],
+                     shader->source ?: "", text_string(&log));
     if (failure == FAILED_OUT_OF_MEMORY || log.failed || !shader->log) {
         ivy_shader_release(shader);
         shader = NULL;

@@ -10,6 +10,7 @@ struct ivy_shader {
     struct arena arena; /* holds all of it */
     enum ivy_stage stage;
     enum ivy_profile profile;
+    enum ivy_language language;
     const char *source; /* NULL if it was too large to keep */
     size_t length;
     uint64_t key[2]; /* a hash of the source, stage and profile */

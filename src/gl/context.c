@@ -35,6 +35,8 @@ leave_share_group(struct gl_context *ctx)
         return;
     gl_syncs_finish(ctx);
     gl_names_finish(ctx, &shared->lists);
+    gl_names_finish(ctx, &shared->assembly_programs);
+    gl_names_finish(ctx, &shared->ati_shaders);
     gl_names_finish(ctx, &shared->programs);
     gl_workers_destroy(shared->workers);
     gl_named_strings_finish(ctx);

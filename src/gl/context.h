@@ -55,7 +55,7 @@ struct gl_shared {
     void *syncs;          /* a tsearch() tree */
     struct gl_workers *workers;
     void *named_strings; /* a tree of tsearch() */
-    struct gl_names buffers, textures, samplers, renderbuffers, lists;
+    struct gl_names buffers, textures, samplers, renderbuffers, lists, assembly_programs, ati_shaders;
     struct gl_names programs; /* and shaders */
 };
 
@@ -81,8 +81,9 @@ struct gl_context {
     struct gl_legacy *legacy;     /* as is this, whose type only legacy/ knows */
     bool compile_and_execute;
     bool divert_draws;
-    bool two_sided_lighting; /* for a generated vertex stage; GL_DIRTY_RASTERIZER */
-    bool capturing;          /* transform feedback is active and not paused */
+    bool has_assembly_vertices; /* an assembly program is the vertex stage; GL_DIRTY_RASTERIZER */
+    bool two_sided_lighting;    /* for a generated vertex stage; GL_DIRTY_RASTERIZER */
+    bool capturing;             /* transform feedback is active and not paused */
 
     /* state/ */
     struct gl_color_state color;

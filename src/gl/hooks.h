@@ -28,6 +28,9 @@ struct gl_hooks {
     /* Takes each checked draw from the application's arrays in place of the GPU, while ctx->divert_draws is set. */
     void (*draw)(struct gl_context *ctx, const struct gl_draw *draw);
 
+    /* GL_PROGRAM_ERROR_STRING_ARB. */
+    const char *(*program_error)(struct gl_context *ctx);
+
     /* GL_FEEDBACK_BUFFER_POINTER or GL_SELECTION_BUFFER_POINTER. */
     void *(*pointer)(struct gl_context *ctx, GLenum pname);
 

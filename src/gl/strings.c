@@ -141,6 +141,7 @@ string_for(struct gl_context *ctx, GLenum name)
     case GL_VERSION: return description_of(ctx->offered_api)->version;
     case GL_SHADING_LANGUAGE_VERSION: return description_of(ctx->offered_api)->language;
     case GL_EXTENSIONS: return ctx->api == GL_API_CORE ? NULL : description_of(ctx->offered_api)->list;
+    case GL_PROGRAM_ERROR_STRING_ARB: return ctx->offered_api == GL_API_COMPAT ? ctx->hooks->program_error(ctx) : NULL;
     default: return NULL;
     }
 }

@@ -24,8 +24,9 @@ exercise(struct arena *arena, const struct source *sources, unsigned count, enum
     struct ivy_link_options options = { .captured = captured, .captured_count = sources->length % 16 == 0 ? 2 : 0 };
 
     for (unsigned i = 0; i < count; i++) {
-        shaders[i] = ivy_shader_compile(sources[i].text, sources[i].length,
-                                        &(struct ivy_compile_options){ sources[i].stage, profile });
+        shaders[i] =
+            ivy_shader_compile(sources[i].text, sources[i].length,
+                               &(struct ivy_compile_options){ sources[i].stage, profile, sources[i].language });
         check_outcome(ivy_shader_ok(shaders[i]), ivy_shader_log(shaders[i]));
     }
 

@@ -1,5 +1,6 @@
 # libFuzzer targets, which tests/fuzz/run builds and runs. Other builds only compile them.
 fuzz_targets = {
+  'assembly': {'sources': files('assembly.c'), 'dependencies': [compiler_dep]},
   'batch': {'sources': files('batch.c'), 'dependencies': [hw_dep, xxhash], 'link_with': rig},
   'cache': {'sources': files('cache.c'), 'dependencies': [compiler_dep, cache_dep]},
   'glsl': {'sources': files('glsl.c', '../../src/tools/ivyc/source.c'), 'dependencies': [compiler_dep]},

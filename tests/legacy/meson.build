@@ -1,4 +1,4 @@
-foreach name : ['immediate', 'list', 'fixed_function', 'render_mode', 'pixels', 'vendor', 'es1']
+foreach name : ['assembly', 'immediate', 'list', 'fixed_function', 'render_mode', 'pixels', 'vendor', 'es1']
   program = executable(name + '_test', name + '_test.c', dependencies: gl_harness,
                        install: get_option('check'), install_dir: check_folder / 'tests/legacy')
   check_programs += program

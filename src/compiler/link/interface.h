@@ -68,7 +68,7 @@ struct link_variable {
     uint8_t stages;         /* those whose code reaches it */
     uint8_t program;        /* the first stage of its separable program; of a subroutine uniform, its stage */
     bool is_live;           /* an output that is read or captured */
-    uint64_t used_slots[2]; /* of built-in state; the front end sets these as it reads them */
+    uint64_t used_slots[2]; /* of built-in state, set as the front end reads them; further ones count as used */
 };
 
 typedef ARRAY(struct link_variable *) variable_list;

@@ -40,7 +40,7 @@ elements_used(const struct link_variable *v, const struct type *type, uint32_t f
 {
     uint32_t end = type->slots;
 
-    while (end && !bitset_test(v->used_slots, first + end - 1))
+    while (end && first + end <= 8 * sizeof v->used_slots && !bitset_test(v->used_slots, first + end - 1))
         end--;
     return DIV_ROUND_UP(end, without_array(type)->slots);
 }

@@ -171,7 +171,7 @@ describe_points(const struct gl_point_state *point, bool fixed_function, bool si
 bool
 gl_update_rasterizer(struct gl_context *ctx)
 {
-    bool fixed_function = !gl_executable_has(ctx->executable, IVY_STAGE_VERTEX);
+    bool fixed_function = !gl_executable_has(ctx->executable, IVY_STAGE_VERTEX) && !ctx->has_assembly_vertices;
     struct ivy_rasterizer_desc desc;
 
     memset(&desc, 0, sizeof desc);

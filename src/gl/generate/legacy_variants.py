@@ -56,6 +56,13 @@ def getter(command: Command, match: re.Match[str]) -> list[str]:
             f"gl_value_to_{GETTER_CONVERSIONS[match[2]]}(&value, {out});"]
 
 
+def program_parameter(command: Command, match: re.Match[str]) -> list[str]:
+    names = command.arguments()
+    values = [f"{names[-1]}[{i}]" for i in range(4)] if match[2] else names[-4:]
+    selectors = names[:-1] if match[2] else names[:-4]
+    return [call(f"gl_{match[1]}fv{match[3]}", *selectors, f"(GLfloat[]){{ {', '.join(values)} }}")]
+
+
 def map_getter(command: Command, match: re.Match[str]) -> list[str]:
     return [call("legacy_GetMap", "target", "query", "bufSize" if match[1] else "INT32_MAX", GL_TYPES[match[2]], "v")]
 
@@ -71,6 +78,7 @@ FAMILIES: dict[str, Body] = {
     r"((?:Load|Mult)(?:Transpose)?Matrix)d": matrix,
     r"(Light|LightModel|Material|Fog|TexEnv|TexGen)(?!fv)([fid])(v?)": parameter,
     r"(Get(?:Light|Material|TexEnv|TexGen))([fid])v": getter,
+    r"((?:Named)?Program(?:Env|Local)Parameter4)(?!fv)[fd](v?)(ARB|EXT)": program_parameter,
     r"Get(n?)Map([fid])v(?:(?<=nMap.v)ARB|(?<!nMap.v))": map_getter,
 }
 

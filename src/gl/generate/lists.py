@@ -24,6 +24,8 @@ LISTABLE = re.compile(
     r"ProvokingVertex|(RasterPos[234]|WindowPos[23]|Rect)[sifd]v?|ReadBuffer|(Rotate|Scale|Translate)[fd]|"
     r"Sample(Coverage|Maski)|Scissor|ShadeModel|Stencil(Func|Mask|Op)(Separate)?|TextureBarrier|UseProgram|Viewport|"
     r"PatchParameter(i|fv)|DrawTransformFeedback\w+|(Viewport|Scissor|DepthRange)(Indexedf?v?|Arrayv)|"
+    r"BindProgramARB|ProgramStringARB|Program(Env|Local)Parameter(4[fd]v?ARB|s4fvEXT)|BindFragmentShaderATI|"
+    r"SetFragmentShaderConstantATI|"
     r"ActiveStencilFaceEXT|StencilFuncSeparateATI|WindowPos4[sifd]v?MESA|"
     r"(Program)?Uniform([1-4](f|i|ui|d)v?|Matrix[234x]+[fd]v)|VertexAttribL[1-4]dv?|Uniform(BlockBinding|Subroutinesuiv)|"
     r"BindImageTexture|DispatchCompute|MemoryBarrier(ByRegion)?|"

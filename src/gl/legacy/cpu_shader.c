@@ -1,6 +1,7 @@
 /* The application's vertex shader on the CPU, through the IR interpreter. */
 #include "compiler/ir/interpret.h"
 #include "gl/legacy/cpu_vertex.h"
+#include "gl/legacy/fixed/variants.h"
 #include "gl/framebuffer/framebuffer.h"
 
 /* An endless shader ends here, as it would end in a reset on the GPU. */
@@ -61,9 +62,9 @@ take_outputs(const struct gl_context *ctx, const struct ir_info *info, const str
 void
 cpu_vertex_shade(struct gl_context *ctx, const float *const inputs[STORE_SLOTS], struct cpu_vertex *out)
 {
-    struct gl_executable *executable = ctx->executable;
+    struct gl_executable *executable = fixed_vertex_executable(ctx);
 
-    if (executable->owns_parts && gl_executable_prepare(ctx, executable))
+    if (!executable)
         return;
 
     const struct ir_info *info = &executable->program->stages[IVY_STAGE_VERTEX].ir->info;

@@ -139,15 +139,18 @@ cpu_vertex_run(struct gl_context *ctx, const float *const inputs[STORE_SLOTS], s
         legacy->fog.coordinate_source == GL_FOG_COORD ? inputs[ATTRIBUTE_FOG][0] : sqrtf(dot3(out->eye, out->eye));
     out->edge = inputs[ATTRIBUTE_EDGE_FLAG][0];
     cpu_vertex_measure(ctx, out->eye, out);
-    if (gl_executable_has(ctx->executable, IVY_STAGE_VERTEX))
+    if (legacy_has_vertex_program(ctx))
         cpu_vertex_shade(ctx, inputs, out);
 }
 
 void
 cpu_vertex_measure(const struct gl_context *ctx, const float point[4], struct cpu_vertex *out)
 {
+    float planes[MAX_CLIP_DISTANCES][4];
+
+    legacy_clip_planes(ctx, planes);
     for (unsigned i = 0; i < MAX_CLIP_DISTANCES; i++)
-        out->distances[i] = dot4(ctx->legacy->transform.clip_planes[i], point);
+        out->distances[i] = dot4(planes[i], point);
 }
 
 float

@@ -111,7 +111,7 @@ legacy_attrib(struct gl_context *ctx, enum vertex_attribute attribute, const str
     }
     /* A batch has one kind of value for each attribute, and one material for an application's shader. */
     if (!inside && ctx->gate & GL_GATE_VERTICES_PENDING &&
-        (value->kind != ctx->vertex.current[attribute].kind || (sets_material && ctx->executable)))
+        (value->kind != ctx->vertex.current[attribute].kind || (sets_material && legacy_has_program(ctx))))
         gl_legacy_flush_vertices(ctx);
     before_change(&ctx->legacy->batch, attribute, legacy_current(ctx, attribute), &value->value, value->kind);
     gl_set_current_attrib(ctx, attribute, value);

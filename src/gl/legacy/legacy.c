@@ -54,6 +54,7 @@ static const struct gl_hooks hooks = {
     .fill_uniforms = gl_legacy_fill_uniforms,
     .set_clip_planes = gl_legacy_set_clip_planes,
     .draw = gl_legacy_draw,
+    .program_error = gl_legacy_program_error,
     .pointer = gl_legacy_pointer,
     .clamps_queries = gl_fragments_are_clamped,
     .rows = gl_legacy_rows,
@@ -90,7 +91,7 @@ gl_legacy_init(struct gl_context *ctx)
     legacy->index_mask = UINT32_MAX;
     legacy->feedback.type = GL_2D;
     legacy->own_array = gl_vertex_array_create(ctx, 0);
-    return legacy->own_array;
+    return legacy->own_array && assembly_init(ctx);
 }
 
 void
@@ -102,6 +103,7 @@ gl_legacy_finish(struct gl_context *ctx)
         return;
     legacy_attrib_stacks_finish(ctx);
     legacy_evaluators_finish(ctx);
+    assembly_finish(ctx);
     vertex_store_free(&legacy->batch);
     gl_release(ctx, legacy->own_array);
     gl_release(ctx, legacy->open_list);

@@ -3,6 +3,7 @@
 
 #include "gl/context.h"
 #include "gl/draw/draw.h"
+#include "gl/legacy/assembly/assembly.h"
 #include "gl/legacy/state.h"
 #include "gl/legacy/vertex_store.h"
 
@@ -53,6 +54,8 @@ struct gl_legacy {
     struct legacy_raster raster;
     struct legacy_evaluation evaluation;
 
+    struct assembly_state assembly;
+
     struct vertex_store batch;
     struct gl_vertex_array *own_array;
     uint16_t material_arrays; /* material properties that the draw in progress gives by vertex */
@@ -92,6 +95,27 @@ legacy_current(const struct gl_context *ctx, enum vertex_attribute attribute)
     return ctx->vertex.current[attribute].value.f;
 }
 
+/* Whether GLSL or an assembly program, and not fixed function, is the vertex stage, and the fragment stage. */
+static inline bool
+legacy_has_vertex_program(const struct gl_context *ctx)
+{
+    return ctx->legacy->assembly.vertex.enabled || gl_executable_has(ctx->executable, IVY_STAGE_VERTEX);
+}
+
+static inline bool
+legacy_has_fragment_program(const struct gl_context *ctx)
+{
+    return ctx->legacy->assembly.fragment.enabled || ctx->legacy->assembly.ati.enabled ||
+           gl_executable_has(ctx->executable, IVY_STAGE_FRAGMENT);
+}
+
+/* Whether the stages may read the materials from uniforms, rather than follow the colour. */
+static inline bool
+legacy_has_program(const struct gl_context *ctx)
+{
+    return ctx->executable || ctx->legacy->assembly.vertex.enabled || ctx->legacy->assembly.fragment.enabled;
+}
+
 /* Stores a value that generated shaders depend on. */
 #define legacy_set_mode(ctx, place, value)           \
     do {                                             \
@@ -117,6 +141,19 @@ legacy_enum(GLfloat value)
 {
     return value >= 0 && value <= 0xffff ? (GLenum)value : GL_INVALID_VALUE;
 }
+
+/* matrix.c */
+struct matrix_stack *legacy_current_stack(struct gl_context *ctx); /* NULL after raising an error */
+
+/* The user's clip planes, in the space of what the vertex stage gives to be clipped. */
+void legacy_clip_planes(const struct gl_context *ctx, float planes[MAX_CLIP_DISTANCES][4]);
+
+/* fixed/uniforms.c: derived state, which GLSL and assembly programs both name. `material` includes the side. */
+void legacy_half_vector(const float position[4], float out[4]);
+float legacy_cosine(float degrees);
+void legacy_scene_color(const struct legacy_lighting *lighting, unsigned side, float out[4]);
+void legacy_light_product(const struct legacy_lighting *lighting, unsigned light, unsigned material, float out[4]);
+float legacy_fog_scale(const struct legacy_fog *fog);
 
 /* lighting.c */
 unsigned legacy_material_mask(GLenum face, GLenum pname); /* 0 if either is not accepted */
@@ -165,3 +202,4 @@ void *gl_legacy_pointer(struct gl_context *ctx, GLenum pname);
 
 /* For glXCopyContext. False if memory or an attribute stack is full. */
 bool gl_copy_attribs(struct gl_context *to, struct gl_context *from, GLbitfield groups);
+const char *gl_legacy_program_error(struct gl_context *ctx);

@@ -124,7 +124,7 @@ legacy_track_color(struct gl_context *ctx)
     foreach_bit (i, legacy_tracked_materials(&ctx->legacy->lighting))
         copy4(ctx->legacy->lighting.materials[i], legacy_current(ctx, ATTRIBUTE_COLOR0));
     /* A generated vertex stage reads the colour itself. */
-    if (ctx->executable)
+    if (legacy_has_program(ctx))
         ctx->dirty |= GL_DIRTY_LEGACY_UNIFORMS;
 }
 

@@ -1,12 +1,13 @@
 /* The matrix stacks and the user clip planes. */
 #include "gl/legacy/legacy.h"
 
-/* NULL after raising an error. */
-static struct matrix_stack *
-current_stack(struct gl_context *ctx)
+struct matrix_stack *
+legacy_current_stack(struct gl_context *ctx)
 {
     struct gl_legacy *legacy = ctx->legacy;
 
+    if (legacy->transform.matrix_mode >= GL_MATRIX0_ARB)
+        return &legacy->matrices[MATRIX_PROGRAM0 + legacy->transform.matrix_mode - GL_MATRIX0_ARB];
     if (legacy->transform.matrix_mode != GL_TEXTURE)
         return &legacy->matrices[legacy->transform.matrix_mode - GL_MODELVIEW];
     return legacy_active_unit(ctx) ? &legacy->matrices[MATRIX_TEXTURE0 + ctx->texture.active] : NULL;
@@ -20,7 +21,7 @@ set_top(struct gl_context *ctx, struct matrix_stack *stack, struct mat4 matrix)
 
     stack->top = matrix;
     ctx->dirty |= GL_DIRTY_LEGACY_UNIFORMS;
-    if (unit >= 0) {
+    if (unit >= 0 && unit < LEGACY_UNITS) {
         uint8_t others = legacy->texture_matrices & ~BIT(unit);
         uint8_t mask = memcmp(&matrix, &mat4_identity, sizeof matrix) ? others | BIT(unit) : others;
         legacy_set_mode(ctx, legacy->texture_matrices, mask);
@@ -39,7 +40,7 @@ from_floats(const GLfloat *m)
 static void
 load(struct gl_context *ctx, struct mat4 matrix)
 {
-    struct matrix_stack *stack = current_stack(ctx);
+    struct matrix_stack *stack = legacy_current_stack(ctx);
 
     if (stack)
         set_top(ctx, stack, matrix);
@@ -48,7 +49,7 @@ load(struct gl_context *ctx, struct mat4 matrix)
 static void
 multiply(struct gl_context *ctx, struct mat4 matrix)
 {
-    struct matrix_stack *stack = current_stack(ctx);
+    struct matrix_stack *stack = legacy_current_stack(ctx);
 
     if (stack)
         set_top(ctx, stack, mat4_multiply(&stack->top, &matrix));
@@ -57,7 +58,7 @@ multiply(struct gl_context *ctx, struct mat4 matrix)
 void
 gl_MatrixMode(struct gl_context *ctx, GLenum mode)
 {
-    if (mode >= GL_MODELVIEW && mode <= GL_TEXTURE)
+    if ((mode >= GL_MODELVIEW && mode <= GL_TEXTURE) || (mode - GL_MATRIX0_ARB < ASM_MAX_PROGRAM_MATRICES))
         ctx->legacy->transform.matrix_mode = mode;
     else
         gl_bad_enum(ctx, "mode", mode);
@@ -66,7 +67,7 @@ gl_MatrixMode(struct gl_context *ctx, GLenum mode)
 void
 gl_PushMatrix(struct gl_context *ctx)
 {
-    struct matrix_stack *stack = current_stack(ctx);
+    struct matrix_stack *stack = legacy_current_stack(ctx);
 
     if (stack && stack->depth == ARRAY_SIZE(stack->below))
         gl_error(ctx, GL_STACK_OVERFLOW, "the stack holds %d matrices at most", MATRIX_STACK_DEPTH);
@@ -77,7 +78,7 @@ gl_PushMatrix(struct gl_context *ctx)
 void
 gl_PopMatrix(struct gl_context *ctx)
 {
-    struct matrix_stack *stack = current_stack(ctx);
+    struct matrix_stack *stack = legacy_current_stack(ctx);
 
     if (stack && !stack->depth)
         gl_error(ctx, GL_STACK_UNDERFLOW, "no matrix was pushed");
@@ -217,9 +218,26 @@ gl_GetClipPlane(struct gl_context *ctx, GLenum plane, GLdouble *equation)
         equation[i] = stored[i];
 }
 
-/* Eye space serves always: a generated vertex stage writes gl_ClipVertex. */
+/* An assembly program has no clip vertex, so its position is clipped, as on other drivers. */
+void
+legacy_clip_planes(const struct gl_context *ctx, float planes[MAX_CLIP_DISTANCES][4])
+{
+    const struct legacy_transform *transform = &ctx->legacy->transform;
+
+    memcpy(planes, transform->clip_planes, sizeof transform->clip_planes);
+    if (!ctx->legacy->assembly.vertex.enabled || gl_executable_has(ctx->executable, IVY_STAGE_VERTEX))
+        return;
+
+    struct mat4 inverse = mat4_inverse(legacy_matrix(ctx, MATRIX_PROJECTION));
+    foreach_bit (i, ctx->clip.planes_enabled)
+        mat4_transform_row(&inverse, transform->clip_planes[i], planes[i]);
+}
+
 void
 gl_legacy_set_clip_planes(struct gl_context *ctx)
 {
-    ivy_set_clip_planes(ctx->pipe, ctx->legacy->transform.clip_planes);
+    float planes[MAX_CLIP_DISTANCES][4];
+
+    legacy_clip_planes(ctx, planes);
+    ivy_set_clip_planes(ctx->pipe, planes);
 }

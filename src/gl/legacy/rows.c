@@ -7,6 +7,8 @@
 static const struct matrix_stack *
 stack_for(struct gl_context *ctx, GLenum pname)
 {
+    if (ENUM_IN(pname, GL_CURRENT_MATRIX_ARB, GL_TRANSPOSE_CURRENT_MATRIX_ARB, GL_CURRENT_MATRIX_STACK_DEPTH_ARB))
+        return legacy_current_stack(ctx);
     if (ENUM_IN(pname, GL_MODELVIEW_MATRIX, GL_TRANSPOSE_MODELVIEW_MATRIX, GL_MODELVIEW_STACK_DEPTH))
         return &ctx->legacy->matrices[MATRIX_MODELVIEW];
     if (ENUM_IN(pname, GL_PROJECTION_MATRIX, GL_TRANSPOSE_PROJECTION_MATRIX, GL_PROJECTION_STACK_DEPTH))
@@ -24,7 +26,9 @@ get_stack(struct gl_context *ctx, GLenum pname, GLuint index, struct gl_value *v
     else if (value->count == 1)
         value->i[0] = stack->depth + 1;
     else
-        *(struct mat4 *)value->f = pname >= GL_TRANSPOSE_MODELVIEW_MATRIX ? mat4_transpose(&stack->top) : stack->top;
+        *(struct mat4 *)value->f = pname >= GL_TRANSPOSE_MODELVIEW_MATRIX && pname != GL_CURRENT_MATRIX_ARB
+                                       ? mat4_transpose(&stack->top)
+                                       : stack->top;
 }
 
 static void
@@ -167,6 +171,25 @@ const struct gl_state_row gl_legacy_rows[] = {
     MEMBER(GL_MAP2_GRID_DOMAIN, evaluation.domain2),
     MEMBER(GL_MAP2_GRID_SEGMENTS, evaluation.segments2),
     CONSTANT(GL_MAX_EVAL_ORDER, EVALUATOR_ORDER_LIMIT),
+
+    SWITCH(GL_VERTEX_PROGRAM_ARB, assembly.vertex.enabled),
+    SWITCH(GL_FRAGMENT_PROGRAM_ARB, assembly.fragment.enabled),
+    MEMBER(GL_PROGRAM_ERROR_POSITION_ARB, assembly.error_position),
+    GL_ROW_FUNCTION(GL_CURRENT_MATRIX_ARB, GL_API_COMPAT, FLOAT, 16, get_stack),
+    GL_ROW_FUNCTION(GL_TRANSPOSE_CURRENT_MATRIX_ARB, GL_API_COMPAT, FLOAT, 16, get_stack),
+    GL_ROW_FUNCTION(GL_CURRENT_MATRIX_STACK_DEPTH_ARB, GL_API_COMPAT, INT, 1, get_stack),
+    CONSTANT(GL_MAX_PROGRAM_MATRICES_ARB, ASM_MAX_PROGRAM_MATRICES),
+    CONSTANT(GL_MAX_PROGRAM_MATRIX_STACK_DEPTH_ARB, MATRIX_STACK_DEPTH),
+
+    SWITCH(GL_FRAGMENT_SHADER_ATI, assembly.ati.enabled),
+    CONSTANT(GL_NUM_FRAGMENT_REGISTERS_ATI, ATI_REGISTERS),
+    CONSTANT(GL_NUM_FRAGMENT_CONSTANTS_ATI, ATI_CONSTANTS),
+    CONSTANT(GL_NUM_PASSES_ATI, ATI_PASSES),
+    CONSTANT(GL_NUM_INSTRUCTIONS_PER_PASS_ATI, ATI_PASS_INSTRUCTIONS),
+    CONSTANT(GL_NUM_INSTRUCTIONS_TOTAL_ATI, ATI_PASSES * ATI_PASS_INSTRUCTIONS),
+    CONSTANT(GL_COLOR_ALPHA_PAIRING_ATI, GL_TRUE),
+    CONSTANT(GL_NUM_LOOPBACK_COMPONENTS_ATI, 3),
+    CONSTANT(GL_NUM_INPUT_INTERPOLATOR_COMPONENTS_ATI, 3),
 
     MEMBER(GL_RENDER_MODE, render_mode),
     MEMBER(GL_NAME_STACK_DEPTH, selection.depth),

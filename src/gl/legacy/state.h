@@ -1,13 +1,20 @@
 /* The state of the fixed-function pipeline. Each structure is plain data and follows an attribute group. */
 #pragma once
 
-#include "compiler/program.h"
+#include "compiler/assembly/program.h"
 #include "gl/api.h"
 #include "gl/legacy/mat4.h"
 
 enum { LEGACY_UNITS = MAX_TEXTURE_COORDS, MATRIX_STACK_DEPTH = 32 };
 
-enum { MATRIX_MODELVIEW, MATRIX_PROJECTION, MATRIX_TEXTURE0, MATRIX_STACKS = MATRIX_TEXTURE0 + LEGACY_UNITS };
+/* Assembly programs number them alike. */
+enum {
+    MATRIX_MODELVIEW = ASM_MODELVIEW,
+    MATRIX_PROJECTION = ASM_PROJECTION,
+    MATRIX_TEXTURE0 = ASM_TEXTURE_MATRIX0,
+    MATRIX_PROGRAM0 = ASM_PROGRAM_MATRIX0,
+    MATRIX_STACKS = MATRIX_PROGRAM0 + ASM_MAX_PROGRAM_MATRICES,
+};
 
 struct matrix_stack {
     unsigned depth; /* entries below the top */

@@ -95,7 +95,7 @@ vertex_store_draw(struct gl_context *ctx, const struct vertex_store *store, stru
     static const GLenum types[] = { [VALUE_FLOAT] = GL_FLOAT, [VALUE_INT] = GL_INT, [VALUE_UINT] = GL_UNSIGNED_INT };
     struct gl_vertex_array *array = ctx->legacy->own_array;
     uintptr_t place = buffer ? 0 : (uintptr_t)store->values;
-    bool lit_by_vertex = !gl_executable_has(ctx->executable, IVY_STAGE_VERTEX);
+    bool lit_by_vertex = !legacy_has_vertex_program(ctx);
 
     array->enabled = 0;
     foreach_bit (slot, store->slots) {

@@ -50,8 +50,8 @@ gl_shader_profile(const struct gl_context *ctx)
                                      : IVY_PROFILE_COMPATIBILITY;
 }
 
-struct gl_source *
-gl_compile(struct gl_context *ctx, enum ivy_stage stage, const char *text, size_t length)
+static struct gl_source *
+compile(struct gl_context *ctx, enum ivy_stage stage, enum ivy_language language, const char *text, size_t length)
 {
     struct gl_source *source = gl_object_create(ctx, sizeof *source + length + 1, 0, destroy_source);
 
@@ -59,9 +59,10 @@ gl_compile(struct gl_context *ctx, enum ivy_stage stage, const char *text, size_
         return NULL;
     source->options.stage = stage;
     source->options.profile = gl_shader_profile(ctx);
+    source->options.language = language;
     source->length = length;
     memcpy(source->text, text, length);
-    if (recall_source(source))
+    if (recall_source(source) && language == IVY_LANGUAGE_GLSL)
         return source;
 
     const struct ivy_shader *shader = shader_of(source);
@@ -72,9 +73,21 @@ gl_compile(struct gl_context *ctx, enum ivy_stage stage, const char *text, size_
     }
     source->ok = ivy_shader_ok(shader);
     source->log = ivy_shader_log(shader);
-    if (source->ok)
+    if (source->ok && language == IVY_LANGUAGE_GLSL)
         cache_put(cache_default(), source->key, source->log, strlen(source->log) + 1);
     return source;
+}
+
+struct gl_source *
+gl_compile(struct gl_context *ctx, enum ivy_stage stage, const char *text, size_t length)
+{
+    return compile(ctx, stage, IVY_LANGUAGE_GLSL, text, length);
+}
+
+struct gl_source *
+gl_compile_assembly(struct gl_context *ctx, enum ivy_stage stage, const char *text, size_t length)
+{
+    return compile(ctx, stage, IVY_LANGUAGE_ASSEMBLY, text, length);
 }
 
 struct gl_source *

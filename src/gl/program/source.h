@@ -27,6 +27,9 @@ enum ivy_profile gl_shader_profile(const struct gl_context *ctx);
 /* NULL after raising GL_OUT_OF_MEMORY. */
 struct gl_source *gl_compile(struct gl_context *ctx, enum ivy_stage stage, const char *text, size_t length);
 
+/* The same for an assembly program. It is always parsed, so it has its `shader`. */
+struct gl_source *gl_compile_assembly(struct gl_context *ctx, enum ivy_stage stage, const char *text, size_t length);
+
 /* A copy of a source that is ok, without its syntax tree. NULL after raising GL_OUT_OF_MEMORY. */
 struct gl_source *gl_source_copy_text(struct gl_context *ctx, const struct gl_source *source);
 

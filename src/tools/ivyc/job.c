@@ -94,8 +94,10 @@ link_sources(struct run *r)
         return fail(r, "no section such as [vertex shader]");
     array_reserve(&r->arena, &r->shaders, r->sources.shaders.count);
     array_foreach (source, &r->sources.shaders) {
-        struct ivy_compile_options options = { source->stage, r->options->profile < 0 ? r->sources.profile
-                                                                                      : (unsigned)r->options->profile };
+        struct ivy_compile_options options = { source->stage,
+                                               r->options->profile < 0 ? r->sources.profile
+                                                                       : (unsigned)r->options->profile,
+                                               source->language };
         phase_begin("parse");
         struct ivy_shader *shader = ivy_shader_compile(source->text, source->length, &options);
         phase_begin(NULL);

@@ -25,7 +25,7 @@ stage_of_path(const char *path)
         if (has_suffix(path, stage_traits[stage].suffix))
             return stage;
     }
-    return -1;
+    return has_suffix(path, ".vp") ? IVY_STAGE_VERTEX : has_suffix(path, ".fp") ? IVY_STAGE_FRAGMENT : -1;
 }
 
 int
@@ -72,11 +72,14 @@ find_version(const char *text)
 void
 sources_add_shader(struct sources *sources, const char *path, const char *text, size_t length)
 {
-    const char *version = find_version(text);
+    bool is_assembly = has_suffix(path, ".vp") || has_suffix(path, ".fp");
+    const char *version = is_assembly ? NULL : find_version(text);
 
     if (version && (starts_with(version, "100") || starts_with(version, "300")))
         sources->profile = IVY_PROFILE_ES;
-    array_push(sources->arena, &sources->shaders, (struct source){ path, text, length, 0, stage_of_path(path) });
+    array_push(sources->arena, &sources->shaders,
+               (struct source){ path, text, length, 0, stage_of_path(path),
+                                is_assembly ? IVY_LANGUAGE_ASSEMBLY : IVY_LANGUAGE_GLSL });
 }
 
 /* As in piglit, a shader without a #version gets the required one. */
@@ -84,7 +87,7 @@ static void
 add_section(struct sources *sources, struct source source, unsigned version)
 {
     source.text = arena_strndup(sources->arena, source.text, source.length);
-    if (version && !sources->is_dump && !find_version(source.text)) {
+    if (version && !sources->is_dump && !source.language && !find_version(source.text)) {
         source.text =
             arena_printf(sources->arena, "#version %u%s\n%s", version, version == 300 ? " es" : "", source.text);
         source.length = strlen(source.text);
@@ -220,10 +223,14 @@ sources_add_shader_test(struct sources *sources, const char *path, const char *t
             add_section(sources, (struct source){ path, passthrough, sizeof passthrough - 1, number, IVY_STAGE_VERTEX },
                         version);
         for (unsigned stage = 0; stage < IVY_STAGES && *line == '['; stage++) {
-            if (!starts_with(line, arena_printf(sources->arena, "[%s shader]", stage_names[stage])))
+            bool is_assembly = starts_with(line, arena_printf(sources->arena, "[%s program]", stage_names[stage]));
+            if (!is_assembly && !starts_with(line, arena_printf(sources->arena, "[%s shader]", stage_names[stage])))
                 continue;
             const char *start = next_line(line);
-            add_section(sources, (struct source){ path, start, section_length(start), number, stage }, version);
+            add_section(sources,
+                        (struct source){ path, start, section_length(start), number, stage,
+                                         is_assembly ? IVY_LANGUAGE_ASSEMBLY : IVY_LANGUAGE_GLSL },
+                        version);
         }
     }
 }

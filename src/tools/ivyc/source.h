@@ -9,6 +9,7 @@ struct source {
     size_t length;
     int line_offset; /* added to a line of the text, gives the line of the file */
     enum ivy_stage stage;
+    enum ivy_language language;
 };
 
 struct sources {

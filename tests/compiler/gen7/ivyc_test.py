@@ -35,6 +35,14 @@ class Ivyc(unittest.TestCase):
         self.ivyc("-o", "out.bin", *files)
         return (self.folder / "out.bin").read_bytes()
 
+    def test_assembly_programs_link_with_glsl(self):
+        self.write("a.vp", "!!ARBvp1.0 OPTION ARB_position_invariant; LIT result.color, vertex.normal; END")
+        self.write("b.frag", "void main() { gl_FragColor = gl_Color; }")
+        self.assertRegex(self.ivyc("a.vp", "b.frag").stdout, r"(?s)VS vec4.*FS SIMD8")
+        self.ivyc("a.vp", "b.frag", IVY_DUMP_DIR="dumps")
+        dump = next((self.folder / "dumps").glob("*.shader_test"))
+        self.assertEqual(self.binary(dump), self.binary("a.vp", "b.frag"))
+
     def test_every_form_of_input_gives_the_same_code(self):
         self.write("saved.shader_test", "\ufeff" + PROGRAM.replace("\n", "\r\n") + "// é")
         self.write("OLD.SHADER_TEST", PROGRAM.replace("\n", "\r"))

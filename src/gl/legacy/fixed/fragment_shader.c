@@ -115,7 +115,7 @@ fixed_fragment_key(struct gl_context *ctx, struct fixed_fragment_key *key)
                                              combiner_key(unit, texture.base_format, GL_SRC_ALPHA) };
     }
     key->color_sum = legacy->fog.color_sum;
-    if (legacy->lighting.enabled && !gl_executable_has(ctx->executable, IVY_STAGE_VERTEX))
+    if (legacy->lighting.enabled && !legacy_has_vertex_program(ctx))
         key->color_sum = legacy->lighting.color_control == GL_SEPARATE_SPECULAR_COLOR;
     key->fog = legacy->fog.enabled ? legacy->fog.mode : 0;
     key->clamp = (key->enabled || key->color_sum || key->fog) && gl_clamps(ctx, ctx->color.clamp_fragment);

@@ -74,51 +74,78 @@ fill_normal_scale(const struct gl_context *ctx, const struct uniform_binding *bi
     *out = legacy_normal_scale(&inverse);
 }
 
-static void
-fill_half_vector(const struct gl_context *ctx, const struct uniform_binding *binding, float *out)
+void
+legacy_half_vector(const float position[4], float out[4])
 {
-    copy4(out, legacy_floats(ctx, binding->argument));
+    copy4(out, position);
     normalize3(out);
     out[2] += 1;
     normalize3(out);
     out[3] = 1;
 }
 
+float
+legacy_cosine(float degrees)
+{
+    return (float)cos(degrees * M_PI / 180);
+}
+
+void
+legacy_scene_color(const struct legacy_lighting *lighting, unsigned side, float out[4])
+{
+    const float(*materials)[4] = &lighting->materials[side];
+
+    for (int i = 0; i < 3; i++)
+        out[i] = materials[2 * MATERIAL_EMISSION][i] + materials[2 * MATERIAL_AMBIENT][i] * lighting->ambient[i];
+    out[3] = materials[2 * MATERIAL_DIFFUSE][3];
+}
+
+void
+legacy_light_product(const struct legacy_lighting *lighting, unsigned light, unsigned material, float out[4])
+{
+    const struct legacy_light *source = &lighting->lights[light];
+    const float *colors[] = { [MATERIAL_AMBIENT] = source->ambient, source->diffuse, source->specular };
+
+    copy4(out, lighting->materials[material]);
+    for (int i = 0; i < 3; i++)
+        out[i] *= colors[material / 2][i];
+}
+
+float
+legacy_fog_scale(const struct legacy_fog *fog)
+{
+    return fog->end == fog->start ? FLT_MAX : 1 / (fog->end - fog->start); /* infinity times 0 would be no number */
+}
+
+static void
+fill_half_vector(const struct gl_context *ctx, const struct uniform_binding *binding, float *out)
+{
+    legacy_half_vector(legacy_floats(ctx, binding->argument), out);
+}
+
 static void
 fill_cosine(const struct gl_context *ctx, const struct uniform_binding *binding, float *out)
 {
-    *out = cos(*legacy_floats(ctx, binding->argument) * M_PI / 180);
+    *out = legacy_cosine(*legacy_floats(ctx, binding->argument));
 }
 
 static void
 fill_scene_color(const struct gl_context *ctx, const struct uniform_binding *binding, float *out)
 {
-    const struct legacy_lighting *lighting = &ctx->legacy->lighting;
-    const float(*side)[4] = &lighting->materials[binding->argument];
-
-    for (int i = 0; i < 3; i++)
-        out[i] = side[2 * MATERIAL_EMISSION][i] + side[2 * MATERIAL_AMBIENT][i] * lighting->ambient[i];
-    out[3] = side[2 * MATERIAL_DIFFUSE][3];
+    legacy_scene_color(&ctx->legacy->lighting, binding->argument, out);
 }
 
 static void
 fill_light_product(const struct gl_context *ctx, const struct uniform_binding *binding, float *out)
 {
-    const struct legacy_light *light = &ctx->legacy->lighting.lights[binding->argument / MATERIAL_SLOTS];
-    const float *colors[] = { [MATERIAL_AMBIENT] = light->ambient, light->diffuse, light->specular };
-    unsigned material = binding->argument % MATERIAL_SLOTS;
-
-    copy4(out, ctx->legacy->lighting.materials[material]);
-    for (int i = 0; i < 3; i++)
-        out[i] *= colors[material / 2][i];
+    legacy_light_product(&ctx->legacy->lighting, binding->argument / MATERIAL_SLOTS, binding->argument % MATERIAL_SLOTS,
+                         out);
 }
 
 static void
 fill_fog_scale(const struct gl_context *ctx, const struct uniform_binding *binding, float *out)
 {
-    const struct legacy_fog *fog = &ctx->legacy->fog;
-
-    *out = fog->end == fog->start ? FLT_MAX : 1 / (fog->end - fog->start); /* infinity times 0 would be no number */
+    *out = legacy_fog_scale(&ctx->legacy->fog);
 }
 
 // clang-format off
@@ -252,4 +279,9 @@ gl_legacy_fill_uniforms(struct gl_context *ctx, struct gl_executable *executable
         return;
     for (const struct uniform_binding *each = variants->bindings; each->source; each++)
         each->source->fill(ctx, each, (float *)&words[each->word]);
+    for (const struct assembly_part *part = variants->assembly;
+         part < variants->assembly + ARRAY_SIZE(variants->assembly); part++) {
+        if (part->source)
+            assembly_fill_parameters(ctx, assembly_module(part->source), (float(*)[4]) & words[part->first_word]);
+    }
 }

@@ -10,6 +10,8 @@
 enum { VARIANT_LIMIT = 512 };
 
 struct fixed_key {
+    struct assembly_key assembly;
+    bool vertices_only;
     struct fixed_vertex_key vertex;
     struct fixed_fragment_key fragment;
     enum pixel_source pixels;
@@ -39,6 +41,8 @@ destroy_variants(struct gl_context *ctx, struct gl_object *object)
 
     drop_variants(ctx, &variants->newest);
     free(variants->bindings);
+    for (unsigned i = 0; i < ARRAY_SIZE(variants->assembly); i++)
+        gl_release(ctx, variants->assembly[i].source);
 }
 
 struct fixed_variants *
@@ -73,32 +77,66 @@ fixed_compile(struct gl_context *ctx, enum ivy_stage stage, struct text *source)
     return NULL;
 }
 
+static struct gl_source *
+vertex_stage(struct gl_context *ctx, const struct fixed_key *key)
+{
+    struct text source = { 0 };
+
+    if (key->assembly.vertex[0])
+        return assembly_stage_source(ctx, IVY_STAGE_VERTEX, &key->assembly);
+    if (key->pixels)
+        fixed_write_pixel_vertex_shader(&source);
+    else
+        fixed_write_vertex_shader(&source, &key->vertex);
+    return fixed_compile(ctx, IVY_STAGE_VERTEX, &source);
+}
+
+static struct gl_source *
+fragment_stage(struct gl_context *ctx, const struct fixed_key *key)
+{
+    struct text source = { 0 };
+
+    if (key->assembly.fragment[0])
+        return assembly_stage_source(ctx, IVY_STAGE_FRAGMENT, &key->assembly);
+    fixed_write_shading(&source, &key->fragment);
+    fixed_write_fragment_main(&source, key->pixels);
+    return fixed_compile(ctx, IVY_STAGE_FRAGMENT, &source);
+}
+
+/* False after raising an error. */
+static bool
+note_parameters(struct gl_context *ctx, struct gl_executable *executable, struct gl_source *source, unsigned part)
+{
+    int word = source->options.language == IVY_LANGUAGE_ASSEMBLY
+                   ? ivy_program_uniform(executable->program, ASM_PARAMETERS_NAME(source->options.stage))
+                   : -1;
+    struct fixed_variants *variants = word < 0 ? NULL : fixed_variants_of(ctx, executable);
+
+    if (variants)
+        variants->assembly[part] = (struct assembly_part){ gl_retain(source), word };
+    return word < 0 || variants;
+}
+
 static struct gl_executable *
 generate(struct gl_context *ctx, const struct gl_executable *base, const struct fixed_key *key)
 {
     struct gl_source *shaders[2] = { NULL };
     struct gl_executable *executable = NULL;
-    struct text source = { 0 };
     unsigned count = 0;
 
-    if (key->pixels || !gl_executable_has(base, IVY_STAGE_VERTEX)) {
-        if (key->pixels)
-            fixed_write_pixel_vertex_shader(&source);
-        else
-            fixed_write_vertex_shader(&source, &key->vertex);
-        shaders[count++] = fixed_compile(ctx, IVY_STAGE_VERTEX, &source);
-    }
-    if (!gl_executable_has(base, IVY_STAGE_FRAGMENT)) {
-        fixed_write_shading(&source, &key->fragment);
-        fixed_write_fragment_main(&source, key->pixels);
-        shaders[count++] = fixed_compile(ctx, IVY_STAGE_FRAGMENT, &source);
-    }
+    if (key->pixels || !gl_executable_has(base, IVY_STAGE_VERTEX))
+        shaders[count++] = vertex_stage(ctx, key);
+    if (!key->vertices_only && !gl_executable_has(base, IVY_STAGE_FRAGMENT))
+        shaders[count++] = fragment_stage(ctx, key);
     if (shaders[0] && shaders[count - 1])
         executable = gl_executable_extend(ctx, base, shaders, count);
+    for (unsigned i = 0; i < count; i++) {
+        if (executable && !note_parameters(ctx, executable, shaders[i], i))
+            gl_reference(ctx, &executable, NULL);
+        gl_release(ctx, shaders[i]);
+    }
     if (executable)
         fixed_bind_samplers(executable);
-    gl_release(ctx, shaders[0]);
-    gl_release(ctx, shaders[1]);
     return executable;
 }
 
@@ -146,7 +184,14 @@ find_or_generate(struct gl_context *ctx, struct gl_executable *base, const struc
     return promote(ctx, variants, key, fresh);
 }
 
-/* A pixel rectangle keeps only the program's fragment stage, and that only if it is known from source. */
+static struct gl_executable *
+use_variant(struct gl_context *ctx, struct gl_executable *base, const struct fixed_key *key)
+{
+    gl_release(ctx, ctx->legacy->variant);
+    return ctx->legacy->variant = find_or_generate(ctx, base, key);
+}
+
+/* A pixel rectangle keeps only the application's fragment stage, which then takes its colours from the vertices. */
 static struct gl_executable *
 pixel_executable(struct gl_context *ctx, struct gl_executable *current)
 {
@@ -157,10 +202,34 @@ pixel_executable(struct gl_context *ctx, struct gl_executable *current)
     if (key.pixels != PIXELS_FLAT || !gl_executable_has(current, IVY_STAGE_FRAGMENT) ||
         (!current->inputs && !current->owns_parts))
         current = NULL;
-    if (!current && key.pixels < PIXELS_DIRECT_COLOR)
+    if (!current && key.pixels == PIXELS_FLAT && !assembly_stage_key(ctx, IVY_STAGE_FRAGMENT, &key.assembly))
+        return NULL;
+    if (!current && !key.assembly.fragment[0] && key.pixels < PIXELS_DIRECT_COLOR)
         fixed_fragment_key(ctx, &key.fragment);
-    gl_release(ctx, ctx->legacy->variant);
-    return ctx->legacy->variant = find_or_generate(ctx, current, &key);
+    return use_variant(ctx, current, &key);
+}
+
+struct gl_executable *
+fixed_vertex_executable(struct gl_context *ctx)
+{
+    struct fixed_key key;
+
+    memset(&key, 0, sizeof key);
+    key.vertices_only = true;
+    if (gl_executable_has(ctx->executable, IVY_STAGE_VERTEX))
+        return ctx->executable->owns_parts && gl_executable_prepare(ctx, ctx->executable) ? NULL : ctx->executable;
+    return assembly_stage_key(ctx, IVY_STAGE_VERTEX, &key.assembly) ? use_variant(ctx, NULL, &key) : NULL;
+}
+
+static void
+describe_vertex_stage(struct gl_context *ctx, const struct fixed_key *key)
+{
+    bool is_assembly = key->assembly.vertex[0];
+
+    if (ctx->two_sided_lighting != key->vertex.two_side || ctx->has_assembly_vertices != is_assembly)
+        ctx->dirty |= GL_DIRTY_RASTERIZER;
+    ctx->two_sided_lighting = key->vertex.two_side;
+    ctx->has_assembly_vertices = is_assembly;
 }
 
 struct gl_executable *
@@ -174,19 +243,15 @@ gl_legacy_executable(struct gl_context *ctx, struct gl_executable *current)
     struct fixed_key key;
 
     memset(&key, 0, sizeof key);
-    if (!has_fragment) {
+    if ((!has_vertex && !assembly_stage_key(ctx, IVY_STAGE_VERTEX, &key.assembly)) ||
+        (!has_fragment && !assembly_stage_key(ctx, IVY_STAGE_FRAGMENT, &key.assembly)))
+        return NULL;
+    if (!has_fragment && !key.assembly.fragment[0]) {
         unsigned read = fixed_fragment_key(ctx, &key.fragment);
         texcoords = current ? texcoords : read;
     }
-    if (!has_vertex)
+    if (!has_vertex && !key.assembly.vertex[0])
         fixed_vertex_key(ctx, texcoords, &key.vertex);
-    if (ctx->two_sided_lighting != key.vertex.two_side) {
-        ctx->two_sided_lighting = key.vertex.two_side;
-        ctx->dirty |= GL_DIRTY_RASTERIZER;
-    }
-    if (has_vertex && has_fragment)
-        return current;
-
-    gl_release(ctx, ctx->legacy->variant);
-    return ctx->legacy->variant = find_or_generate(ctx, current, &key);
+    describe_vertex_stage(ctx, &key);
+    return has_vertex && has_fragment ? current : use_variant(ctx, current, &key);
 }

@@ -197,7 +197,7 @@ gl_CopyPixels(struct gl_context *ctx, GLint x, GLint y, GLsizei width, GLsizei h
         return;
 
     struct pixel_placement place = zoomed_placement(ctx, (int64_t)rect.x - x, (int64_t)rect.y - y);
-    if (aspects & IVY_ASPECT_STENCIL || gl_executable_has(ctx->executable, IVY_STAGE_FRAGMENT))
+    if (aspects & IVY_ASPECT_STENCIL || legacy_has_fragment_program(ctx))
         copy_on_cpu(ctx, &to, &place, &from, &rect, aspects);
     else
         copy_on_gpu(ctx, &to, &place, &from, &rect, type == GL_COLOR);

@@ -149,7 +149,7 @@ pixel_draw_image(struct gl_context *ctx, const struct gl_frame *frame, const str
         draw_stencil(ctx, frame, place, pixels, size);
         if (pixels->aspects & IVY_ASPECT_DEPTH)
             draw_uploaded(ctx, frame, place, PIXELS_DIRECT_DEPTH, pixels, size);
-    } else if (gl_executable_has(ctx->executable, IVY_STAGE_FRAGMENT)) {
+    } else if (legacy_has_fragment_program(ctx)) {
         draw_one_by_one(ctx, frame, place, pixels, size);
     } else {
         draw_uploaded(ctx, frame, place, pixels->aspects == IVY_ASPECT_COLOR ? PIXELS_COLOR : PIXELS_DEPTH, pixels,
