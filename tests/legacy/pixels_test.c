@@ -109,6 +109,28 @@ feedback_records_in_place_of_drawing(void **state)
     assert_pixel(3, 0, 0, 0, 0, 0);
 }
 
+static void
+luminance_and_intensity_take_what_is_drawn_in_red(void **state)
+{
+    const GLenum formats[] = { GL_LUMINANCE8, GL_LUMINANCE32F_ARB, GL_INTENSITY8, GL_INTENSITY16F_ARB };
+    GLuint texture, framebuffer;
+    GLubyte texel;
+
+    glGenTextures(1, &texture);
+    glGenFramebuffers(1, &framebuffer);
+    glBindTexture(GL_TEXTURE_2D, texture);
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    glColor4ub(51, 102, 153, 204);
+    for (size_t i = 0; i < sizeof formats / sizeof *formats; i++) {
+        glTexImage2D(GL_TEXTURE_2D, 0, formats[i], 1, 1, 0, GL_RGBA, GL_UNSIGNED_BYTE, (GLuint[]){ 0 });
+        glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture, 0);
+        assert_int_equal(glCheckFramebufferStatus(GL_FRAMEBUFFER), GL_FRAMEBUFFER_COMPLETE);
+        glRectf(-1, -1, 1, 1);
+        glGetTexImage(GL_TEXTURE_2D, 0, GL_RED, GL_UNSIGNED_BYTE, &texel);
+        assert_int_equal(texel, 51);
+    }
+}
+
 int
 main(void)
 {
@@ -120,6 +142,7 @@ main(void)
         GL_TEST(stencil_meets_the_transfer_and_the_write_mask, compat),
         GL_TEST(a_copy_may_overlap_its_source, compat),
         GL_TEST(feedback_records_in_place_of_drawing, compat),
+        GL_TEST(luminance_and_intensity_take_what_is_drawn_in_red, compat),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -65,6 +65,88 @@ a_vertex_shader_places_the_raster_position_and_what_is_selected(void **state)
 }
 
 static void
+bind_one_texel(const float texel[4])
+{
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA32F, 1, 1, 0, GL_RGBA, GL_FLOAT, texel);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+}
+
+/* The fragment shader reads no output, and a condition that fails stops only drawing. */
+static void
+textures_and_blocks_place_the_raster_position(void **state)
+{
+    GLuint query;
+    float values[4];
+
+    test_program(
+        "#version 150 compatibility\nuniform sampler2D t; uniform B { vec4 tint; };"
+        "void main() { gl_Position = gl_ClipVertex = gl_Vertex + texture(t, vec2(0)); gl_TexCoord[0] = tint; }",
+        "void main() { gl_FragColor = vec4(1); }");
+    bind_one_texel((float[]){ 0.5f, -0.5f, 0, 0 });
+    glBindBufferBase(GL_UNIFORM_BUFFER, 0, test_buffer(GL_UNIFORM_BUFFER, 16, (float[]){ 5, 6, 7, 8 }));
+    glGenQueries(1, &query);
+    glBeginQuery(GL_SAMPLES_PASSED, query);
+    glEndQuery(GL_SAMPLES_PASSED);
+    glBeginConditionalRender(query, GL_QUERY_WAIT);
+    glRasterPos2f(0, 0);
+    glRectf(-2, -2, 2, 2);
+    glEndConditionalRender();
+    glGetFloatv(GL_CURRENT_RASTER_POSITION, values);
+    assert_floats(values, 12, 4, 0.5f, 1);
+    glGetFloatv(GL_CURRENT_RASTER_TEXTURE_COORDS, values);
+    assert_floats(values, 5, 6, 7, 8);
+    assert_pixel(12, 4, 0, 0, 0, 0);
+
+    glEnable(GL_CLIP_PLANE1);
+    for (int side = -1; side <= 1; side += 2) {
+        glClipPlane(GL_CLIP_PLANE1, (double[]){ side, 0, 0, 0 });
+        glRasterPos2f(0, 0);
+        assert_int_equal(test_integer(GL_CURRENT_RASTER_POSITION_VALID), side > 0);
+    }
+    glRectf(-2, -2, 2, 2);
+    assert_pixel(12, 4, 1, 1, 1, 1);
+}
+
+static void
+feedback_gives_what_a_geometry_shader_makes(void **state)
+{
+    enum { LINES = 15, LINE_VALUES = 5 };
+    float values[LINES * LINE_VALUES];
+
+    test_link(test_unlinked_program(
+        "#version 150 compatibility\nvoid main() { gl_Position = gl_Vertex; }",
+        "#version 150 compatibility\nlayout(points) in; layout(line_strip, max_vertices = 16) out; void main() {"
+        "for (int i = 0; i < 16; i++) { gl_Position = gl_in[0].gl_Position + vec4(i / 8.0, 0, 0, 0); EmitVertex(); } }",
+        "void main() { gl_FragColor = vec4(1); }"));
+    glFeedbackBuffer(LINES * LINE_VALUES, GL_2D, values);
+    glRenderMode(GL_FEEDBACK);
+    glBegin(GL_POINTS);
+    glVertex2f(-1, 0);
+    glEnd();
+    assert_int_equal(glRenderMode(GL_RENDER), LINES * LINE_VALUES);
+    assert_floats(values + (LINES - 1) * LINE_VALUES + 1, LINES - 1, MIDDLE, LINES, MIDDLE);
+    assert_pixel(3, MIDDLE, 0, 0, 0, 0);
+}
+
+static void
+a_program_from_a_binary_places_and_shades_pixels(void **state)
+{
+    static char binary[1 << 16];
+    GLuint program = test_program("void main() { gl_Position = gl_Vertex - vec4(1, 1, 0, 0); }",
+                                  "void main() { gl_FragColor = gl_Color.gbra; }"),
+           loaded = glCreateProgram();
+    GLsizei length;
+    GLenum format;
+
+    glGetProgramBinary(program, sizeof binary, &length, &format, binary);
+    glProgramBinary(loaded, format, binary, length);
+    glUseProgram(loaded);
+    glRasterPos2f(0.25f, 0.25f);
+    glDrawPixels(1, 1, GL_RGBA, GL_UNSIGNED_BYTE, (GLubyte[]){ 255, 0, 0, 255 });
+    assert_pixel(2, 2, 0, 0, 1, 1);
+}
+
+static void
 a_full_buffer_is_reported_and_not_overrun(void **state)
 {
     float values[4] = { [3] = 42 };
@@ -83,6 +165,9 @@ main(void)
         GL_TEST(selection_reports_what_survives_clipping_and_culling, compat),
         GL_TEST(feedback_gives_clipped_window_coordinates, compat),
         GL_TEST(a_vertex_shader_places_the_raster_position_and_what_is_selected, compat),
+        GL_TEST(textures_and_blocks_place_the_raster_position, compat),
+        GL_TEST(feedback_gives_what_a_geometry_shader_makes, compat),
+        GL_TEST(a_program_from_a_binary_places_and_shades_pixels, compat),
         GL_TEST(a_full_buffer_is_reported_and_not_overrun, compat),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

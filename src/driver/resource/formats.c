@@ -33,9 +33,22 @@ format_for_sampling(enum ivy_format format)
     }
 }
 
+static bool
+format_is_grey(enum ivy_format format)
+{
+    const struct format_desc *desc = format_desc(format);
+
+    return format_is_color(format) && !format_is_compressed(format) && desc->channels == 1 && desc->swizzle[1] == 0;
+}
+
 enum ivy_format
 format_for_rendering(enum ivy_format format)
 {
+    const struct format_desc *desc = format_desc(format);
+
+    /* Luminance and intensity take what is drawn in red. */
+    if (format_is_grey(format) && !desc->srgb)
+        format = format_array(desc->type, desc->bits[0], 1);
     return itself_or_with_alpha(format, HW_CAN_RENDER);
 }
 
@@ -73,7 +86,7 @@ ivy_format_supported(const struct ivy_screen *screen, enum ivy_format format, ui
     uint32_t possible = 0;
 
     /* The manual bars 128-bit formats at 8 samples, but Mesa has found that they work. */
-    if (samples > 1 && ((samples != 4 && samples != 8) || !renders))
+    if (samples > 1 && ((samples != 4 && samples != 8) || !renders || format_is_grey(format)))
         return false;
     if (format_for_sampling(format) && tileable)
         possible |= IVY_USE_SAMPLE;

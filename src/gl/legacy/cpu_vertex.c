@@ -3,10 +3,13 @@
 #include "gl/framebuffer/framebuffer.h"
 
 void
-cpu_vertex_current(const struct gl_context *ctx, const float *inputs[STORE_SLOTS])
+cpu_vertex_inputs(const struct gl_context *ctx, const struct vertex_store *store, uint32_t index,
+                  const float *inputs[STORE_SLOTS])
 {
     for (unsigned i = 0; i < STORE_SLOTS; i++)
         inputs[i] = i < SLOT_MATERIAL0 ? legacy_current(ctx, i) : ctx->legacy->lighting.materials[i - SLOT_MATERIAL0];
+    foreach_bit (slot, store ? store->slots : 0)
+        inputs[slot] = vertex_store_value(store, index, slot)->f;
 }
 
 /* Gives the direction to the light, and the share of it that arrives. */
@@ -118,11 +121,14 @@ find_normal(const struct gl_context *ctx, const float *given, float normal[4])
 }
 
 void
-cpu_vertex_run(struct gl_context *ctx, const float *const inputs[STORE_SLOTS], struct cpu_vertex *out)
+cpu_vertex_run(struct gl_context *ctx, const struct vertex_store *store, const struct shaded_vertices *shaded,
+               uint32_t index, struct cpu_vertex *out)
 {
     const struct gl_legacy *legacy = ctx->legacy;
+    const float *inputs[STORE_SLOTS];
     float normal[4];
 
+    cpu_vertex_inputs(ctx, shaded->are_new ? NULL : store, index, inputs);
     mat4_transform(legacy_matrix(ctx, MATRIX_MODELVIEW), inputs[ATTRIBUTE_POSITION], out->eye);
     mat4_transform(legacy_matrix(ctx, MATRIX_PROJECTION), out->eye, out->clip);
     find_normal(ctx, inputs[ATTRIBUTE_NORMAL], normal);
@@ -139,8 +145,8 @@ cpu_vertex_run(struct gl_context *ctx, const float *const inputs[STORE_SLOTS], s
         legacy->fog.coordinate_source == GL_FOG_COORD ? inputs[ATTRIBUTE_FOG][0] : sqrtf(dot3(out->eye, out->eye));
     out->edge = inputs[ATTRIBUTE_EDGE_FLAG][0];
     cpu_vertex_measure(ctx, out->eye, out);
-    if (legacy_has_vertex_program(ctx))
-        cpu_vertex_shade(ctx, inputs, out);
+    if (shaded->vertices)
+        cpu_vertex_take_outputs(ctx, shaded, index, out);
 }
 
 void

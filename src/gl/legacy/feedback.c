@@ -1,4 +1,6 @@
 /* Assembles, clips and culls primitives on the CPU, and records them for selection or feedback. */
+#include <stdlib.h>
+
 #include "gl/legacy/cpu_vertex.h"
 
 /* Each plane can add one corner to a triangle. */
@@ -157,18 +159,14 @@ clip_triangle(struct gl_context *ctx, struct cpu_vertex corners[MOST_CORNERS])
 struct assembly {
     struct gl_context *ctx;
     const struct vertex_store *store;
+    const struct shaded_vertices *shaded;
     const struct stored_primitive *primitive;
 };
 
 static void
 run_vertex(const struct assembly *assembly, uint32_t index, struct cpu_vertex *out)
 {
-    const float *inputs[STORE_SLOTS];
-
-    cpu_vertex_current(assembly->ctx, inputs);
-    foreach_bit (slot, assembly->store->slots)
-        inputs[slot] = vertex_store_value(assembly->store, assembly->primitive->first + index, slot)->f;
-    cpu_vertex_run(assembly->ctx, inputs, out);
+    cpu_vertex_run(assembly->ctx, assembly->store, assembly->shaded, assembly->primitive->first + index, out);
 }
 
 /* Under flat shading every corner takes the colours of vertex `first` or `last`, by the convention. */
@@ -256,9 +254,14 @@ assemble(const struct assembly *assembly, uint32_t i)
 void
 legacy_feedback_store(struct gl_context *ctx, const struct vertex_store *store)
 {
-    for (uint32_t n = 0; n < store->primitive_count; n++) {
-        struct assembly assembly = { ctx, store, &store->primitives[n] };
+    struct shaded_vertices shaded;
+
+    if (!cpu_shade_store(ctx, store, VERTEX_STAGES, &shaded))
+        return;
+    for (uint32_t n = 0; n < (shaded.are_new ? 1 : store->primitive_count); n++) {
+        struct assembly assembly = { ctx, store, &shaded, shaded.are_new ? &shaded.primitive : &store->primitives[n] };
         for (uint32_t i = 0; i < assembly.primitive->count; i++)
             assemble(&assembly, i);
     }
+    free(shaded.vertices);
 }

@@ -61,6 +61,7 @@ struct gl_legacy {
     uint16_t material_arrays; /* material properties that the draw in progress gives by vertex */
 
     enum pixel_source pixel_source; /* while a pixel rectangle is drawn */
+    uint8_t captured_stages;        /* while the GPU runs these alone, for the CPU */
 
     GLenum render_mode;
     struct legacy_selection selection;

@@ -1,6 +1,7 @@
 gl_sources += files(
   'array_element.c',
   'attrib_stack.c',
+  'cpu_capture.c',
   'cpu_shader.c',
   'cpu_vertex.c',
   'evaluator.c',

@@ -1,4 +1,6 @@
 /* The raster position, where glBitmap, glDrawPixels and glCopyPixels draw. */
+#include <stdlib.h>
+
 #include "gl/legacy/cpu_vertex.h"
 #include "gl/framebuffer/framebuffer.h"
 
@@ -19,12 +21,16 @@ set_raster(struct gl_context *ctx, const struct cpu_vertex *vertex)
 void
 gl_RasterPos4f(struct gl_context *ctx, GLfloat x, GLfloat y, GLfloat z, GLfloat w)
 {
-    const float *inputs[STORE_SLOTS], position[] = { x, y, z, w };
+    struct vertex_store point = { BIT(ATTRIBUTE_POSITION), .values = &(union ivy_color){ { x, y, z, w } },
+                                  .vertex_count = 1 };
+    struct shaded_vertices shaded;
     struct cpu_vertex vertex;
 
-    cpu_vertex_current(ctx, inputs);
-    inputs[ATTRIBUTE_POSITION] = position;
-    cpu_vertex_run(ctx, inputs, &vertex);
+    /* It is no primitive, so the stages after the vertex shader do not see it. */
+    if (!cpu_shade_store(ctx, &point, VS, &shaded))
+        return;
+    cpu_vertex_run(ctx, &point, &shaded, 0, &vertex);
+    free(shaded.vertices);
     ctx->legacy->raster.valid = false;
 
     struct cpu_vertex tested = vertex;

@@ -1,5 +1,5 @@
 /* Program binaries: a linked program, sealed as an entry of the disk cache is.
- * A program that fixed function must complete carries its sources too, since it will be linked again. */
+ * One that may be linked again, as any of a compatibility context, carries its sources too. */
 #include <stdlib.h>
 
 #include "compiler/program_blob.h"

@@ -49,10 +49,10 @@ list_locations(struct gl_context *ctx, struct gl_executable *executable)
     return true;
 }
 
-/* Syntax trees are large. A program with both stages links again only for pixel rectangles, which are rare and use
- * the fragment stage alone. False if nothing needs to be kept. */
+/* Syntax trees are large. A program with both stages links again only for pixel rectangles, the raster position,
+ * selection and feedback, which are rare. False if nothing needs to be kept. */
 static bool
-keep_fragment_text(struct gl_context *ctx, struct gl_link_inputs *inputs)
+keep_text(struct gl_context *ctx, struct gl_link_inputs *inputs)
 {
     unsigned kept = 0;
     bool copied = true;
@@ -61,7 +61,7 @@ keep_fragment_text(struct gl_context *ctx, struct gl_link_inputs *inputs)
         return false;
     for (unsigned i = 0; i < inputs->source_count; i++) {
         struct gl_source *source = inputs->sources[i];
-        if (source->options.stage == IVY_STAGE_FRAGMENT)
+        if (source->options.stage != IVY_STAGE_COMPUTE)
             copied &= (inputs->sources[kept++] = gl_source_copy_text(ctx, source)) != NULL;
         gl_release(ctx, source);
     }
@@ -110,7 +110,7 @@ gl_executable_create(struct gl_context *ctx, struct ivy_program *program, struct
     struct gl_executable *executable = gl_executable_new(ctx);
     bool is_whole = (program->stage_mask & (VS | FS)) == (VS | FS) || program->stage_mask == CS;
 
-    if (!executable || (is_whole && !keep_fragment_text(ctx, inputs)))
+    if (!executable || (is_whole && !keep_text(ctx, inputs)))
         gl_link_inputs_free(ctx, inputs);
     else
         executable->inputs = inputs;

@@ -43,7 +43,8 @@ struct gl_executable {
 
     /* For one that was linked from the sources of others (relink.c). */
     struct gl_executable *parts[DRAW_STAGES];
-    bool owns_parts; /* it is a pipeline's combination */
+    uint8_t dropped_stages; /* of those */
+    bool owns_parts;        /* it is a pipeline's combination */
     struct gl_copy *copies;
     uint32_t copy_count;
     const char *fault; /* why it cannot be drawn with */
@@ -53,10 +54,11 @@ struct gl_executable {
     struct gl_object *legacy; /* the legacy layer's, released with the executable */
 };
 
-/* Links generated stages with those of `base`, which may be NULL. While the result is drawn with in place of the
- * current program, that program's uniform values and block bindings carry over. NULL after raising an error. */
+/* Links generated stages with those of `base`, which may be NULL, but for the dropped ones. While the result is drawn
+ * with in place of the current program, that program's uniform values and block bindings carry over. NULL after raising
+ * an error. */
 struct gl_executable *gl_executable_extend(struct gl_context *ctx, const struct gl_executable *base,
-                                           struct gl_source *const *generated, unsigned count);
+                                           unsigned dropped_stages, struct gl_source *const *generated, unsigned count);
 
 static inline bool
 gl_executable_has(const struct gl_executable *executable, enum ivy_stage stage)

@@ -56,7 +56,7 @@ add_part(struct relink *r, const struct gl_executable *part, unsigned wanted)
             pin_locations(&r->arena, &program->resources[RESOURCE_INPUT], &r->options.attribute_count);
     if (stages & FS)
         r->options.outputs = pin_locations(&r->arena, &program->resources[RESOURCE_OUTPUT], &r->options.output_count);
-    if (stages & VERTEX_STAGES)
+    if (stages & VERTEX_STAGES && wanted & FS)
         pin_capture(r, program);
     return stages;
 }
@@ -70,14 +70,14 @@ first_stage(unsigned stages)
 static NOINLINE void
 gather(struct relink *r, const struct gl_executable *executable, struct gl_source *const *generated, unsigned count)
 {
-    unsigned wanted = ALL_STAGES;
+    unsigned wanted = ALL_STAGES & ~executable->dropped_stages;
 
     for (unsigned i = 0; i < count; i++) {
         array_push(&r->arena, &r->sources, generated[i]);
         if (generated[i]->options.stage == IVY_STAGE_VERTEX) /* which stands for all the vertex stages */
             wanted &= ~VERTEX_STAGES;
     }
-    r->options.allow_unwritten_inputs = count;
+    r->options.allow_unwritten_inputs = count || executable->dropped_stages;
     for (unsigned i = 0; i < DRAW_STAGES && executable->parts[i]; i++) {
         unsigned stages = add_part(r, executable->parts[i], wanted);
 
@@ -203,13 +203,14 @@ gl_executable_link_parts(struct gl_context *ctx, struct gl_executable *executabl
 }
 
 struct gl_executable *
-gl_executable_extend(struct gl_context *ctx, const struct gl_executable *base, struct gl_source *const *generated,
-                     unsigned count)
+gl_executable_extend(struct gl_context *ctx, const struct gl_executable *base, unsigned dropped_stages,
+                     struct gl_source *const *generated, unsigned count)
 {
     struct gl_executable *executable = gl_executable_new(ctx);
 
     if (!executable)
         return NULL;
+    executable->dropped_stages = dropped_stages;
     if (base && base->parts[0])
         memcpy(executable->parts, base->parts, sizeof base->parts);
     else

@@ -253,6 +253,14 @@ can_be_condition(struct gl_context *ctx, const struct gl_query *query)
 }
 
 void
+gl_apply_condition(struct gl_context *ctx, bool applies)
+{
+    struct ivy_query *query = applies && ctx->query.condition ? ctx->query.condition->query : NULL;
+
+    (ctx->query.condition_inverted ? ivy_render_condition_inverted : ivy_render_condition)(ctx->pipe, query);
+}
+
+void
 gl_BeginConditionalRender(struct gl_context *ctx, GLuint name, GLenum mode)
 {
     struct gl_query *query = gl_lookup(&ctx->query.names, name);
@@ -269,7 +277,7 @@ gl_BeginConditionalRender(struct gl_context *ctx, GLuint name, GLenum mode)
     } else {
         ctx->query.condition = gl_retain(query);
         ctx->query.condition_inverted = mode >= GL_QUERY_WAIT_INVERTED;
-        (ctx->query.condition_inverted ? ivy_render_condition_inverted : ivy_render_condition)(ctx->pipe, query->query);
+        gl_apply_condition(ctx, true);
     }
 }
 
@@ -280,7 +288,7 @@ gl_EndConditionalRender(struct gl_context *ctx)
         gl_error(ctx, GL_INVALID_OPERATION, "conditional rendering is not active");
         return;
     }
-    ivy_render_condition(ctx->pipe, NULL);
+    gl_apply_condition(ctx, false);
     gl_reference(ctx, &ctx->query.condition, NULL);
 }
 

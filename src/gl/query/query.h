@@ -26,5 +26,8 @@ bool gl_query_result(struct gl_context *ctx, struct gl_query *query, bool wait, 
 /* A new reference, or NULL after raising GL_INVALID_VALUE. */
 struct gl_sync *gl_acquire_sync(struct gl_context *ctx, const void *handle);
 
+/* Tells the driver the condition, if there is one, or lifts it for a while. */
+void gl_apply_condition(struct gl_context *ctx, bool applies);
+
 /* False if conditional rendering discards what the CPU is about to draw. Waits for the query. */
 bool gl_condition_holds(struct gl_context *ctx);

@@ -51,8 +51,10 @@ gl_image_surface(const struct gl_image *image, unsigned layer)
 bool
 gl_image_can_be_drawn(const struct gl_image *image)
 {
+    bool grey = image->format->base == GL_LUMINANCE || image->format->base == GL_INTENSITY;
+
     return image->resource && ivy_resource_desc(image->resource)->usage & IVY_USE_RENDER &&
-           image->format->base != GL_LUMINANCE && image->format->base != GL_INTENSITY;
+           (!grey || format_desc(image->storage)->channels == 1 || format_is_integer(image->storage));
 }
 
 bool

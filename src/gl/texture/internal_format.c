@@ -190,7 +190,10 @@ gl_choose_storage(const struct ivy_screen *screen, const struct gl_format *forma
 {
     const struct format_desc *ideal = format_desc(format->ideal);
 
-    if (!gl_format_is_color(format) || ivy_format_supported(screen, format->ideal, IVY_USE_SAMPLE, 1))
+    /* Normalized luminance-alpha is common in fonts and video, and so stays small. */
+    bool may_be_drawn = format->base == GL_ALPHA || (format->base == GL_LUMINANCE_ALPHA && ideal->type != FORMAT_UNORM);
+    if (!gl_format_is_color(format) ||
+        ivy_format_supported(screen, format->ideal, IVY_USE_SAMPLE | (may_be_drawn ? IVY_USE_RENDER : 0), 1))
         return format->ideal;
     if (ideal->compression == FORMAT_EAC)
         return format_array(ideal->type, 16, ideal->bytes / 8);

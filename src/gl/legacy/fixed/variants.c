@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "gl/legacy/cpu_vertex.h"
 #include "gl/legacy/fixed/key.h"
 #include "gl/program/source.h"
 
@@ -11,7 +12,7 @@ enum { VARIANT_LIMIT = 512 };
 
 struct fixed_key {
     struct assembly_key assembly;
-    bool vertices_only;
+    uint8_t only_stages; /* if not 0, the others are dropped */
     struct fixed_vertex_key vertex;
     struct fixed_fragment_key fragment;
     enum pixel_source pixels;
@@ -126,10 +127,12 @@ generate(struct gl_context *ctx, const struct gl_executable *base, const struct 
 
     if (key->pixels || !gl_executable_has(base, IVY_STAGE_VERTEX))
         shaders[count++] = vertex_stage(ctx, key);
-    if (!key->vertices_only && !gl_executable_has(base, IVY_STAGE_FRAGMENT))
+    if (!key->only_stages && !gl_executable_has(base, IVY_STAGE_FRAGMENT))
         shaders[count++] = fragment_stage(ctx, key);
-    if (shaders[0] && shaders[count - 1])
-        executable = gl_executable_extend(ctx, base, shaders, count);
+    if (!count || (shaders[0] && shaders[count - 1]))
+        executable = gl_executable_extend(ctx, base, key->only_stages ? ~key->only_stages : 0, shaders, count);
+    if (executable && key->only_stages && !plan_vertex_capture(ctx, executable->program))
+        gl_reference(ctx, &executable, NULL);
     for (unsigned i = 0; i < count; i++) {
         if (executable && !note_parameters(ctx, executable, shaders[i], i))
             gl_reference(ctx, &executable, NULL);
@@ -210,14 +213,20 @@ pixel_executable(struct gl_context *ctx, struct gl_executable *current)
 }
 
 struct gl_executable *
-fixed_vertex_executable(struct gl_context *ctx)
+fixed_vertex_executable(struct gl_context *ctx, unsigned stages)
 {
+    struct gl_executable *current = ctx->executable;
+    const char *fault = current && current->owns_parts ? gl_executable_prepare(ctx, current) : NULL;
     struct fixed_key key;
 
+    if (fault) {
+        gl_error(ctx, GL_INVALID_OPERATION, "cannot run the program: %s", fault);
+        return NULL;
+    }
     memset(&key, 0, sizeof key);
-    key.vertices_only = true;
-    if (gl_executable_has(ctx->executable, IVY_STAGE_VERTEX))
-        return ctx->executable->owns_parts && gl_executable_prepare(ctx, ctx->executable) ? NULL : ctx->executable;
+    key.only_stages = stages;
+    if (gl_executable_has(current, IVY_STAGE_VERTEX))
+        return use_variant(ctx, current, &key);
     return assembly_stage_key(ctx, IVY_STAGE_VERTEX, &key.assembly) ? use_variant(ctx, NULL, &key) : NULL;
 }
 
@@ -237,6 +246,9 @@ gl_legacy_executable(struct gl_context *ctx, struct gl_executable *current)
 {
     if (ctx->legacy->pixel_source)
         return pixel_executable(ctx, current);
+    if (ctx->legacy->captured_stages)
+        return fixed_vertex_executable(ctx, ctx->legacy->captured_stages);
+
     bool has_vertex = gl_executable_has(current, IVY_STAGE_VERTEX);
     bool has_fragment = gl_executable_has(current, IVY_STAGE_FRAGMENT);
     unsigned texcoords = BIT_MASK(LEGACY_UNITS);

@@ -17,8 +17,8 @@ struct fixed_variants {
 /* Makes it on first use. `executable` may be NULL. NULL after raising GL_OUT_OF_MEMORY. */
 struct fixed_variants *fixed_variants_of(struct gl_context *ctx, struct gl_executable *executable);
 
-/* The vertex stage alone, with all its outputs, for the CPU to run. NULL after raising an error. */
-struct gl_executable *fixed_vertex_executable(struct gl_context *ctx);
+/* Those of the application's vertex stages alone, with all their built-in outputs. NULL after raising an error. */
+struct gl_executable *fixed_vertex_executable(struct gl_context *ctx, unsigned stages);
 
 /* Compiles generated source, and frees it. NULL after raising an error. */
 struct gl_source *fixed_compile(struct gl_context *ctx, enum ivy_stage stage, struct text *source);
