@@ -68,7 +68,7 @@ class Programs(unittest.TestCase):
     def test_it_can_be_off_or_unusable(self):
         self.assertEqual(self.draw(IVY_CACHE="0"), "")
         self.assertEqual(self.entries(), {})
-        self.assertIn("could not be written", self.draw(IVY_CACHE_DIR=str(self.folder / "scene.shader_test")))
+        self.assertIn("the cache is off", self.draw(IVY_CACHE_DIR=str(self.folder / "scene.shader_test")))
 
 
 if __name__ == "__main__":

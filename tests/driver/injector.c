@@ -8,9 +8,11 @@
 #include <i915_drm.h>
 #include <link.h>
 #include <pthread.h>
+#include <stdarg.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <xf86drm.h>
 
@@ -197,6 +199,17 @@ pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*star
 {
     return fails(site_of(CALLER), "pthread_create") ? EAGAIN
                                                     : NEXT(pthread_create)(thread, attributes, start, argument);
+}
+
+EXPORT int
+ioctl(int fd, unsigned long request, ...)
+{
+    va_list list;
+
+    va_start(list, request);
+    void *argument = va_arg(list, void *);
+    va_end(list);
+    return fails(site_of(CALLER), "ioctl") ? -1 : NEXT(ioctl)(fd, request, argument);
 }
 
 /* Asking the kernel to destroy something counts as giving it back, whatever the answer. */
