@@ -182,10 +182,13 @@ tessellate_quad(const struct hw_te *te, const float *levels, const struct divisi
     for (int row = 0; row < height; row++) {
         for (int column = 0; column < width; column++) {
             unsigned added = add_point(out, u.at[column + 1], v.at[row + 1]);
+            const unsigned cell[] = { added - width - 1, added - width, added, added - 1 };
+            unsigned turn = (2 * column < width) != (2 * row < height);
 
+            /* Diagonals point at the middle, so that the triangles form rings. */
             if (row && column) {
-                add_triangle(out, added - width - 1, added - width, added);
-                add_triangle(out, added - width - 1, added, added - 1);
+                add_triangle(out, cell[turn], cell[turn + 1], cell[turn + 2]);
+                add_triangle(out, cell[turn], cell[turn + 2], cell[(turn + 3) % 4]);
             }
         }
     }
