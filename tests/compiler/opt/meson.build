@@ -35,7 +35,7 @@ endforeach
 
 test('opt dumps', python, args: [files('dump_test.py'), tools['ivyc']], suite: 'unit')
 
-foreach name : ['by_hand', 'executed']
+foreach name : ['by_hand', 'doubles', 'executed']
   test('opt ' + name.replace('_', ' '), ivy_run,
        args: on_model + [executable('opt_' + name + '_test', name + '_test.c', dependencies: gl_harness)],
        env: ['IVY_CACHE=0'], depends: gl_stack, suite: 'gl')

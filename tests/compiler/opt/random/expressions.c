@@ -14,11 +14,14 @@ const char *const type_names[KINDS][4] = {
     { "bool", "bvec2", "bvec3", "bvec4" },
 };
 
+static const char *const double_names[4] = { "double", "dvec2", "dvec3", "dvec4" };
+
 enum growth { WIDEST, SUM, PRODUCT, BLEND, BLEND_BY_STORED, STORED, HALVED, UNIT };
 enum { F = BIT(FLOAT), I = BIT(INT), U = BIT(UINT), B = BIT(BOOL), SCALAR = 16, VECTOR = 32 };
 enum { GLSL_400 = 64, ES = 128, DESKTOP = 256 };
 
-/* In a form, $ is the result's own type and @ its name. $f, $i, $u and $b are other kinds of the same width,
+/* In a form, $ is the result's own type and @ its name; # names doubles of that width.
+ * $f, $i, $u and $b are other kinds of the same width,
  * $n is any numeric one, and capitals are scalars. $2 is a float vector and $3 a boolean one; $k is a literal.
  * $= repeats the first operand and $+ the second. */
 static const struct form {
@@ -109,6 +112,21 @@ static const struct form {
     { I | GLSL_400, "findLSB($)" },
     { I | GLSL_400, "findMSB($)" },
     { I | GLSL_400, "findMSB($u)" },
+    { F | GLSL_400, "@(#($) - $)", SUM },
+    { F | GLSL_400, "@(-abs(#($)) * $)", PRODUCT },
+    { F | GLSL_400, "@(fma(#($), #($F), #($)))", BLEND },
+    { F | GLSL_400, "@(min(#($), max(#($), $k)))" },
+    { F | GLSL_400, "@(floor(#($)))" },
+    { F | GLSL_400, "@(roundEven(#($)))" },
+    { F | GLSL_400, "@(sign(#($)))" },
+    { F | GLSL_400, "@($B ? #($) : trunc(#($)))" },
+    { F | GLSL_400, "@(roundEven(sqrt(#($i & 15))))", STORED },
+    { F | GLSL_400 | SCALAR, "@(dot(dv.zx, $F * dvec2(1, 0.5lf)))", BLEND_BY_STORED },
+    { I | GLSL_400, "@(#($) / 3.5lf)" },
+    { U | GLSL_400, "@(#($) * 0.75lf)" },
+    { U | GLSL_400 | SCALAR, "unpackDouble2x32(double($) + 0.25lf).y" },
+    { B | GLSL_400 | SCALAR, "(double($i) < $f)" },
+    { B | GLSL_400 | VECTOR, "greaterThanEqual(#($u), #($i))" },
     { B | SCALAR, "($n < $n)" },
     { B | SCALAR, "($n <= $n)" },
     { B | SCALAR, "($n > $n)" },
@@ -245,6 +263,11 @@ put_vector(struct generator *g, enum kind kind)
     } else if (choice == 8 && kind <= INT) {
         text_puts(g->out, kind == FLOAT ? "floats" : "record.ints");
         put_index(g, g->array_length);
+    } else if (choice >= 14 && kind == FLOAT && g->version >= 400) {
+        text_puts(g->out, choice == 14 ? "vec4(dv" : "vec4(doubles");
+        if (choice == 15)
+            put_index(g, g->array_length);
+        text_puts(g->out, ")");
     } else if (choice == 9 && kind == FLOAT) {
         put_texture_read(g);
     } else if (choice == 9 && kind == INT && !pick(g, 4)) {
@@ -332,9 +355,12 @@ put_form(struct generator *g, const struct form *form, enum kind kind, unsigned 
     unsigned count = 0, shared = pick(g, 3);
 
     for (const char *c = form->text; *c; c++) {
+        if (*c == '@' || *c == '#') {
+            text_puts(g->out, *c == '@' ? type_names[kind][width - 1] : double_names[width - 1]);
+            continue;
+        }
         if (*c != '$') {
-            text_append(g->out, *c == '@' ? type_names[kind][width - 1] : c,
-                        *c == '@' ? strlen(type_names[kind][width - 1]) : 1);
+            text_append(g->out, c, 1);
             continue;
         }
 

@@ -19,6 +19,8 @@ put_declarations(struct generator *g)
             ? " es\nprecision highp float;\nprecision highp int;\nprecision highp sampler2D;"
             : "\n#extension GL_AMD_shader_trinary_minmax : require\n#extension GL_ARB_shader_image_load_store : enable",
         g->patch_vertices ? "#extension GL_ARB_tessellation_shader : enable\n" : "", g->array_length, g->array_length);
+    if (g->version >= 400)
+        text_printf(g->out, "dvec4 dv, doubles[%u];\n", g->array_length);
 }
 
 static void
@@ -32,6 +34,8 @@ put_initial_values(struct generator *g)
         "matrix = mat4(ua[0], vf, vec4(0, 0, 1, 0), uf);\n"
         "for (int k = 0; k < %u; k++) { floats[k] = uf; record.ints[k] = vi + k; }\n",
         g->array_length);
+    if (g->version >= 400)
+        text_printf(g->out, "dv = vf.yzwx;\nfor (int k = 0; k < %u; k++) doubles[k] = uf;\n", g->array_length);
 }
 
 /* Some variables are left out, so that there is dead code too. */
@@ -60,6 +64,8 @@ put_digest(struct generator *g)
         if (pick(g, 3))
             text_printf(g->out, "%c%csum = sum * 5 + %s;\n%c", SPAN_BEGIN, SPAN_STATEMENT, terms[i], SPAN_END);
     }
+    if (g->version >= 400 && pick(g, 3))
+        text_puts(g->out, "sum = sum * 5 + ivec4(4.0lf * (dv - doubles[1]));\n");
     text_puts(g->out, "return sum;\n}\n");
 }
 

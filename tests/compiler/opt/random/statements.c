@@ -32,6 +32,10 @@ put_assignment(struct generator *g)
         if (choice < 7 && kind <= INT) {
             text_puts(g->out, kind == INT ? "record.ints" : choice == 5 ? "floats" : "matrix");
             put_index(g, kind == FLOAT && choice == 6 ? 4 : g->array_length);
+        } else if (choice >= 10 && kind == FLOAT && g->version >= 400) {
+            text_puts(g->out, choice == 10 ? "dv" : "doubles");
+            if (choice == 11)
+                put_index(g, g->array_length);
         } else {
             text_printf(g->out, "%cv%u", type_names[kind][0][0], pick(g, VECTORS));
         }
