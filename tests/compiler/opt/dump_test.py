@@ -6,7 +6,8 @@ import subprocess
 import sys
 import tempfile
 
-SHADER = """%in = input
+SHADER = """stage fragment
+%in = input slot=32
 %k = const 1.0, 2.0, 5.0
 %a = fmul %in.x, %k.x
 %b = fmin %a, %k.y
