@@ -23,7 +23,7 @@ can_predicate(const struct mir_instr *instr)
     if (mir_is_control(instr))
         return instr->op == ISA_BREAK && !instr->predicate;
     return !mir_is_send(instr) && !instr->lanes && instr->op != ISA_SEL && instr->op != MIR_MULTIPLY &&
-           !mir_reads_flag(instr) && !mir_writes_flag(instr);
+           instr->op != MIR_MULTIPLY_HIGH && !mir_reads_flag(instr) && !mir_writes_flag(instr);
 }
 
 static bool

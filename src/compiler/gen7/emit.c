@@ -277,21 +277,46 @@ emit_deinterleave(struct emitter *e, const struct mir_instr *instr)
     }
 }
 
-/* The accumulator keeps the low half of the product that mach completes (E6). */
+/* mach completes the product that mul began. It gives the high half, and leaves the low one in the accumulator (E6). */
+static void
+put_wide_product(struct emitter *e, struct isa_inst mach)
+{
+    struct isa_inst mul = mach;
+
+    mul.opcode = ISA_MUL;
+    mul.dst.file = ISA_ARF;
+    mul.dst.nr = ISA_ARF_ACC;
+    put(e, &mul);
+    mach.opcode = ISA_MACH;
+    mach.acc_write = true;
+    put(e, &mach);
+}
+
+/* The upper lanes pose as the lower ones, which alone have an accumulator. */
+static void
+emit_multiply_high(struct emitter *e, const struct mir_instr *instr)
+{
+    struct isa_inst inst = translate(e, instr);
+
+    inst.exec_size = 8;
+    put_wide_product(e, inst);
+    if (e->lanes == 8)
+        return;
+    step_to_second_half(e, &instr->dst, &inst.dst, false);
+    for (unsigned i = 0; i < 2; i++)
+        step_to_second_half(e, &instr->src[i], &inst.src[i], false);
+    put_wide_product(e, inst);
+}
+
 static void
 emit_multiply(struct emitter *e, const struct mir_instr *instr)
 {
     struct isa_inst inst = translate(e, instr);
     struct isa_operand dst = inst.dst;
 
-    inst.opcode = ISA_MUL;
     inst.dst.file = ISA_ARF;
-    inst.dst.nr = ISA_ARF_ACC;
-    put(e, &inst);
-    inst.opcode = ISA_MACH;
     inst.dst.nr = ISA_ARF_NULL;
-    inst.acc_write = true;
-    put(e, &inst);
+    put_wide_product(e, inst);
 
     struct isa_operand accumulator = isa_vec4(ISA_ARF_ACC, ISA_D, ISA_SWIZZLE_XYZW);
     accumulator.file = ISA_ARF;
@@ -596,6 +621,8 @@ emit_instruction(struct emitter *e, const struct mir_instr *instr)
         emit_send(e, instr);
     else if (instr->op == MIR_MULTIPLY)
         emit_multiply(e, instr);
+    else if (instr->op == MIR_MULTIPLY_HIGH)
+        emit_multiply_high(e, instr);
     else if (instr->op == MIR_GATHER)
         emit_gather(e, instr);
     else if (instr->op == MIR_FIRST_ACTIVE)

@@ -60,15 +60,16 @@ struct mir_operand {
 /* Operations beside enum isa_opcode, in numbers that it leaves free. */
 enum mir_op {
     MIR_DELETED = 0,
-    MIR_DO = 0x70,    /* the head of a loop */
-    MIR_HALT_TARGET,  /* where halted lanes resume */
-    MIR_GAP,          /* between two segments of a long branch, where all lanes pass */
-    MIR_UNDEFINED,    /* starts a life without a value */
-    MIR_MULTIPLY,     /* 32 by 32 bits in vec4 code, through the accumulator */
-    MIR_FIRST_ACTIVE, /* copies the first active lane to a scalar; overwrites its flag */
-    MIR_GATHER,       /* the dword at a byte offset in a run of payload registers, whose length is a power of two */
-    MIR_INTERLEAVE,   /* makes doubles of the low words and the high words */
-    MIR_DEINTERLEAVE, /* takes one word of each double */
+    MIR_DO = 0x70,     /* the head of a loop */
+    MIR_HALT_TARGET,   /* where halted lanes resume */
+    MIR_GAP,           /* between two segments of a long branch, where all lanes pass */
+    MIR_UNDEFINED,     /* starts a life without a value */
+    MIR_MULTIPLY,      /* 32 by 32 bits in vec4 code, through the accumulator */
+    MIR_MULTIPLY_HIGH, /* the other half of that product. In scalar code it ignores the mask (E6) */
+    MIR_FIRST_ACTIVE,  /* copies the first active lane to a scalar; overwrites its flag */
+    MIR_GATHER,        /* the dword at a byte offset in a run of payload registers, whose length is a power of two */
+    MIR_INTERLEAVE,    /* makes doubles of the low words and the high words */
+    MIR_DEINTERLEAVE,  /* takes one word of each double */
 };
 
 enum mir_op_property {
@@ -116,7 +117,8 @@ enum mir_layout {
     MIR_ANY_LAYOUT, /* one unit that only arithmetic touches */
     MIR_PAIRED,     /* each unit in two neighbouring registers */
     MIR_HALVED,     /* lanes 0 to 7 of every unit, then lanes 8 to 15: for a message that has no SIMD16 form */
-    MIR_DOUBLES,    /* written without the mask, so never merged or copied; in scalar code, two dwords to a lane */
+    MIR_UNMASKED,   /* written without the mask, so never merged or copied. Doubles in scalar code are two dwords to a
+                       lane */
 };
 
 struct mir_unit {

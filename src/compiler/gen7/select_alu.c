@@ -243,6 +243,26 @@ select_multiply(struct selector *s, const struct ir_instr *instr)
     }
 }
 
+static void
+select_multiply_high(struct selector *s, const struct ir_instr *instr)
+{
+    enum isa_type type = instr->op == IR_IMULH ? ISA_D : ISA_UD;
+    ir_value first = instr->src[0], second = instr->src[1];
+    unsigned mask = instr->read_mask;
+
+    if (ir_is_const(s->ir, first))
+        SWAP(first, second);
+
+    struct mir_operand a = select_source(s, first, mask, type, 0);
+    struct mir_operand b = select_source(s, second, mask, type, ACCEPTS_IMMEDIATE);
+    struct mir_operand dst = select_new_unit(s, type);
+
+    select_emit(s, MIR_MULTIPLY_HIGH, dst, mask, a, b)->lanes = s->vec4 ? 0 : MIR_ALL_LANES;
+    if (!s->vec4)
+        mir_set_layout(s->program, dst, MIR_UNMASKED);
+    select_place_result(s);
+}
+
 /* In Align1 a half is a word, whose neighbour is left alone (E17). */
 static void
 select_half(struct selector *s, const struct ir_instr *instr)
@@ -370,6 +390,8 @@ select_arithmetic(struct selector *s, const struct ir_instr *instr)
     case IR_FDOT: select_dot(s, instr); break;
     case IR_IMUL:
     case IR_IMUL16: select_multiply(s, instr); break;
+    case IR_IMULH:
+    case IR_UMULH: select_multiply_high(s, instr); break;
     case IR_F2HALF:
     case IR_HALF2F: select_half(s, instr); break;
     case IR_B2F: select_bool_to_float(s, instr); break;

@@ -1,7 +1,7 @@
 /* Selects arithmetic on doubles.
  *
  * An instruction takes four doubles, each as two neighbouring dwords, and its execution mask would not fit ours (E19).
- * So it runs unmasked, on units of layout MIR_DOUBLES that nothing else shares.
+ * So it runs unmasked, on units of layout MIR_UNMASKED that nothing else shares.
  *
  * In vec4 code a double is two channels of a unit, and one instruction serves both vertices. In scalar code its words
  * are two units, which are interleaved first and taken apart afterwards. A chain of operations does neither in
@@ -39,7 +39,7 @@ new_doubles(struct selector *s, enum isa_type type)
 {
     struct mir_operand group = mir_new_group(s->program, 0, s->vec4 ? 1 : 2);
 
-    mir_set_layout(s->program, group, MIR_DOUBLES);
+    mir_set_layout(s->program, group, MIR_UNMASKED);
     return mir_typed(group, type);
 }
 

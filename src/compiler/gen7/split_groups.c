@@ -16,7 +16,7 @@ lives_long(const struct mir_program *program, const struct mir_intervals *interv
 {
     const struct mir_unit *group = &program->units.items[first];
 
-    if (group->count == 1 || group->narrow || group->unspillable || group->layout == MIR_DOUBLES)
+    if (group->count == 1 || group->narrow || group->unspillable || group->layout == MIR_UNMASKED)
         return false;
     for (uint32_t unit = first; unit < first + group->count; unit++) {
         if (intervals->units[unit].end - intervals->units[unit].start > LONGEST_LIFE_IN_GROUP)

@@ -8,6 +8,8 @@ mir_issue_cycles(const struct mir_instr *instr, enum gen7_width width)
 {
     if (instr->op == MIR_UNDEFINED || instr->op == MIR_DO)
         return 0;
+    if (instr->op == MIR_MULTIPLY_HIGH)
+        return 2 * ISSUE_CYCLES << width;
     return instr->lanes || mir_is_send(instr) || mir_is_control(instr) ? ISSUE_CYCLES : ISSUE_CYCLES << width;
 }
 
@@ -20,6 +22,7 @@ mir_latency(const struct mir_instr *instr)
     case ISA_MATH: return instr->function > ISA_MATH_POW ? 28 : instr->function == ISA_MATH_POW ? 24 : 16;
     case MIR_MULTIPLY:
     case MIR_FIRST_ACTIVE: return 40;
+    case MIR_MULTIPLY_HIGH: return 18;
     case MIR_UNDEFINED: return 0;
     default: return mir_writes_flag(instr) ? FLAG_LATENCY : 14;
     }

@@ -83,6 +83,8 @@ ir_fold(enum ir_op op, uint32_t a, uint32_t b, uint32_t c)
     case IR_IADD: return a + b;
     case IR_IMUL: return a * b;
     case IR_IMUL16: return a * (b & 0xffff);
+    case IR_IMULH: return (uint64_t)((int64_t)i * j) >> 32;
+    case IR_UMULH: return (uint64_t)a * b >> 32;
     case IR_IDIV: return !j ? (i < 0 ? 0x80000000 : 0x7fffffff) : (uint32_t)((int64_t)i / j);
     case IR_IREM: return !j ? (i < 0 ? 0x80000000 : 0x7fffffff) : (uint32_t)((int64_t)i % j);
     case IR_UDIV: return b ? a / b : ~0u;

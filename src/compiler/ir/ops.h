@@ -123,6 +123,8 @@ ir_type_words(enum ir_type type)
     X(IADD, "iadd", 2, INT, INT, IR_P_SWAP) \
     X(IMUL, "imul", 2, INT, INT, IR_P_SWAP | IR_SHOWS_LAST_BIT) /* the low 32 bits */ \
     X(IMUL16, "imul16", 2, INT, INT, IR_P_ALU)         /* a * (b & 0xffff): one Gen7 mul (E5) */ \
+    X(IMULH, "imulh", 2, INT, INT, IR_P_SWAP)          /* the high 32 bits */ \
+    X(UMULH, "umulh", 2, UINT, UINT, IR_P_SWAP) \
     X(IDIV, "idiv", 2, INT, INT, IR_P_MATH) \
     X(IREM, "irem", 2, INT, INT, IR_P_MATH)            /* has the sign of a */ \
     X(UDIV, "udiv", 2, UINT, UINT, IR_P_MATH) \

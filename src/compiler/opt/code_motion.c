@@ -97,6 +97,52 @@ hoist_out_of_loops(struct motion *m, uint32_t index)
     }
 }
 
+static bool
+only_gathers_inputs(const struct motion *m, ir_value value, uint32_t marker)
+{
+    const struct ir_instr *instr = &m->instrs[ir_index(value)];
+
+    if (ir_index(value) < marker)
+        return true;
+    if ((instr->op != IR_INPUT && instr->op != IR_VEC) || !is_movable(m, ir_index(value)))
+        return false;
+    for (unsigned s = 0; s < ir_ops[instr->op].sources; s++) {
+        if (!only_gathers_inputs(m, instr->src[s], marker))
+            return false;
+    }
+    return true;
+}
+
+/* Inputs that are indexed by a variable were copied to an array just before. Where each element has one store, a load
+ * sees that store's value or an undefined one, so the store may also leave the ifs that it stands in. */
+static void
+hoist_array_copies(struct motion *m)
+{
+    const struct ir_shader *shader = m->edit->old;
+    uint32_t *filled = ir_temporary_array(m->edit->b, uint32_t, shader->array_count), loop = 0;
+
+    for (const struct ir_instr *instr = m->instrs; instr < m->instrs + shader->count; instr++) {
+        if (instr->op != IR_STORE)
+            continue;
+
+        uint32_t *next = &filled[instr->array.index];
+        bool in_order = ir_is_const(shader, instr->src[0]) && ir_const_bits(shader, instr->src[0], 0) == *next &&
+                        *next < shader->arrays[instr->array.index].length;
+
+        *next = in_order ? *next + 1 : UINT32_MAX;
+    }
+    for (uint32_t i = 1; i < shader->count; i++) {
+        const struct ir_instr *instr = &m->instrs[i];
+        const struct ir_plan *plan = &m->edit->plans[i];
+
+        if (!loop || i > m->instrs[loop].partner)
+            loop = instr->op == IR_LOOP ? i : 0;
+        if (loop && instr->op == IR_STORE && filled[instr->array.index] != UINT32_MAX && plan->action == IR_KEEP &&
+            !plan->handler && only_gathers_inputs(m, instr->src[1], loop))
+            m->sites[i].above = loop;
+    }
+}
+
 static ir_value
 numbered_value(const struct motion *m, ir_value value)
 {
@@ -278,6 +324,8 @@ opt_plan_code_motion(struct ir_edit *edit)
             count_held(&m, i);
         }
     }
+    if (edit->old->array_count)
+        hoist_array_copies(&m);
     hoist_values(&m);
     sink_values(&m);
 }

@@ -35,6 +35,7 @@ struct ir_range opt_range(struct ir_builder *b, ir_value value, unsigned lane, e
 
 /* Each gives a better value than the operation as written, or IR_NONE. */
 ir_value opt_algebra(struct ir_builder *b, enum ir_op op, const ir_value *sources);
+ir_value opt_divide(struct ir_builder *b, enum ir_op op, const ir_value *sources);
 ir_value opt_minmax(struct ir_builder *b, enum ir_op op, const ir_value *sources);
 ir_value opt_decide_by_range(struct ir_builder *b, enum ir_op op, const ir_value *sources);
 ir_value opt_vectorize(struct ir_builder *b, const ir_value *lanes);

@@ -1,5 +1,5 @@
 compiler_sources += files(
-  'algebra.c', 'arrays.c', 'code_motion.c', 'dead_cf.c', 'factors.c', 'fuse.c', 'if_condition.c', 'if_convert.c',
+  'algebra.c', 'arrays.c', 'code_motion.c', 'dead_cf.c', 'divide.c', 'factors.c', 'fuse.c', 'if_condition.c', 'if_convert.c',
   'minmax.c', 'patch.c', 'phi.c',
   'pipeline.c', 'range.c', 'rewrite.c', 'unroll.c', 'varyings.c', 'vectors.c', 'watch.c')
 rule_compiler = files('compile_rules.py', '../ir/ops.h')

@@ -15,6 +15,8 @@ rewrite_by_passes(struct ir_builder *b, enum ir_op op, const ir_value *sources)
 
     ir_value result = opt_algebra(b, op, sources);
 
+    if (!result && op >= IR_IDIV && op <= IR_UREM && ir_pass_on(b, IR_PASS_ALGEBRA_LATE))
+        return opt_divide(b, op, sources);
     if (result || !ir_pass_on(b, IR_PASS_MINMAX))
         return result;
     if (ir_op_has(op, IR_IS_COMPARISON) || op == IR_AND)

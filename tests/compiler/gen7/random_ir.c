@@ -128,8 +128,9 @@ integer_operation(struct generator *g, unsigned width, unsigned depth)
     case 2: return operation(g, IR_F2I, FLOATS, width, depth);
     default:
         return operation(g,
-                         ONE_OF(g, IR_IADD, IR_IMUL, IR_IMUL16, IR_INEG, IR_IABS, IR_IDIV, IR_UREM, IR_IMIN, IR_UMAX,
-                                IR_AND, IR_OR, IR_XOR, IR_NOT, IR_SHL, IR_ISHR, IR_UBFE, IR_BITCOUNT, IR_FBH),
+                         ONE_OF(g, IR_IADD, IR_IMUL, IR_IMUL16, IR_IMULH, IR_UMULH, IR_INEG, IR_IABS, IR_IDIV, IR_UREM,
+                                IR_IMIN, IR_UMAX, IR_AND, IR_OR, IR_XOR, IR_NOT, IR_SHL, IR_ISHR, IR_UBFE, IR_BITCOUNT,
+                                IR_FBH),
                          INTEGERS, width, depth);
     }
 }

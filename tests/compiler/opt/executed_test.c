@@ -141,11 +141,45 @@ long_loops_and_branches_run(void **state)
         assert_pixel(x, 0, expected[x], expected[x], 0, 1);
 }
 
+/* Each pixel and vertex divides numbers near the ends of the range and near multiples of the divisor, in a loop that
+ * its neighbours leave at other times. The math unit, which a uniform divisor goes to, says what is right. */
+static void
+division_by_constants_is_exact(void **state)
+{
+    static const char *const divisors[] = { "2", "3", "7", "10", "64", "255", "641", "65535", "100003", "0x7fffffff" };
+    static const char functions[] =
+        "#version 330\nuniform int zero;\nconst int D = %s;\n"
+        "#define SAME(T, x, d) (T(x) / T(d) == T(x) / T(d + zero) && T(x) %%%% T(d) == T(x) %%%% T(d + zero))\n"
+        "bool same(int x) { return SAME(uint, x, D) && SAME(int, x, D) && SAME(int, x, -D) &&"
+        "    SAME(int, x & 0xffff, D) && SAME(uint, x & 255, D) && SAME(int, x & 0x7fffffff, -D); }\n"
+        "float f(int n) { bool all = true; for (int i = 0; i < 4 + (n & 1); i++) {"
+        "    int x = i << 30, near = i < 2 ? x - (1 << 30) : int(uint(x - 1) / uint(D + zero)) * D;"
+        "    all = all && same(x + n - 4) && same(near + n - 4) && same(4 - n - near); }"
+        "    return float(all); }\n%%s";
+
+    for (size_t i = 0; i < sizeof divisors / sizeof *divisors; i++) {
+        char common[1024], vertex[1280], fragment[1280];
+
+        snprintf(common, sizeof common, functions, divisors[i]);
+        snprintf(
+            vertex, sizeof vertex, common,
+            "in vec4 position; out float shade; void main() { gl_Position = position; shade = f(gl_VertexID + 2); }");
+        snprintf(
+            fragment, sizeof fragment, common,
+            "in float shade; out vec4 colour; void main() { colour = vec4(shade, f(int(gl_FragCoord.x)), 0, 1); }");
+        test_program(vertex, fragment);
+        test_draw_square();
+        for (int x = 0; x < 8; x++)
+            assert_pixel(x, 2, 1, 1, 0, 1);
+    }
+}
+
 int
 main(void)
 {
     const struct CMUnitTest tests[] = { GL_TEST(each_gives_its_known_result, core),
-                                        GL_TEST(long_loops_and_branches_run, core) };
+                                        GL_TEST(long_loops_and_branches_run, core),
+                                        GL_TEST(division_by_constants_is_exact, core) };
 
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -113,19 +113,11 @@ build_subtract_borrow(struct builtin_call *c)
     return ir_isub(c->b, c->in[0], c->in[1]);
 }
 
-/* Long multiplication in halves of 16 bits. The op is the shift that extends an upper half. */
 ir_value
 build_multiply_extended(struct builtin_call *c)
 {
-    ir_value sixteen = UINT(16), mask = UINT(0xffff), x = c->in[0], y = c->in[1];
-    ir_value x_low = OP2(AND, x, mask), x_high = ir_alu2(c->b, c->op, x, sixteen),
-             y_high = ir_alu2(c->b, c->op, y, sixteen);
-    ir_value first = OP2(IADD, OP2(IMUL16, x_high, y), OP2(USHR, OP2(IMUL16, x_low, y), sixteen));
-    ir_value second = OP2(IADD, OP2(IMUL16, y_high, x), OP2(AND, first, mask));
-    ir_value carries = OP2(IADD, ir_alu2(c->b, c->op, first, sixteen), ir_alu2(c->b, c->op, second, sixteen));
-
-    c->out[0] = OP2(IADD, OP2(IMUL, x_high, y_high), carries);
-    c->out[1] = OP2(IMUL, x, y);
+    c->out[0] = ir_alu2(c->b, c->op, c->in[0], c->in[1]);
+    c->out[1] = OP2(IMUL, c->in[0], c->in[1]);
     return IR_NONE;
 }
 

@@ -173,8 +173,8 @@ const struct builtin_function builtin_functions[] = {
 
     BODY("uaddCarry", "UUU>U", INTEGER_FUNCTIONS, add_carry, 0),
     BODY("usubBorrow", "UUU>U", INTEGER_FUNCTIONS, subtract_borrow, 0),
-    BODY("umulExtended", "vUU>U>U", INTEGER_FUNCTIONS, multiply_extended, IR_USHR),
-    BODY("imulExtended", "vII>I>I", INTEGER_FUNCTIONS, multiply_extended, IR_ISHR),
+    BODY("umulExtended", "vUU>U>U", INTEGER_FUNCTIONS, multiply_extended, IR_UMULH),
+    BODY("imulExtended", "vII>I>I", INTEGER_FUNCTIONS, multiply_extended, IR_IMULH),
     BODY("bitfieldExtract", "IIii", INTEGER_FUNCTIONS, bitfield_extract, IR_ISHR),
     BODY("bitfieldExtract", "UUii", INTEGER_FUNCTIONS, bitfield_extract, IR_USHR),
     BODY("bitfieldInsert", "IIIii", INTEGER_FUNCTIONS, bitfield_insert, 0),
