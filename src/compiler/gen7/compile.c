@@ -1,4 +1,4 @@
-/* The back end's passes, in order. One selection and one schedule serve both widths of a fragment shader. */
+/* The back end's passes, in order. One selection, and mostly one schedule, serves both widths of a fragment shader. */
 #include "compiler/gen7/listing.h"
 #include "compiler/gen7/lower_access.h"
 #include "compiler/gen7/select.h"
@@ -22,6 +22,7 @@ static const char out_of_reach[] = "a jump does not reach its target";
 struct compilation {
     struct arena arena;
     struct mir_program program;
+    const struct mir_program *simd8; /* that program, or one of its own */
     struct gen7_kernel kernel;
     struct mir_code code;
     const uint8_t *registers[GEN7_WIDTHS]; /* NULL for a width that is left out */
@@ -51,7 +52,7 @@ emit_widths(struct compilation *c, bool simd16_alone)
     if (!c->registers[c->program.narrowest])
         return "the shader's inputs leave too few registers";
     if (!(simd16_alone && c->registers[GEN7_SIMD16]) &&
-        !mir_emit(&c->program, c->registers[GEN7_SIMD8], GEN7_SIMD8, &c->code, &entries[GEN7_SIMD8]))
+        !mir_emit(c->simd8, c->registers[GEN7_SIMD8], GEN7_SIMD8, &c->code, &entries[GEN7_SIMD8]))
         return out_of_reach;
 
     uint32_t words = c->code.words.count;
@@ -88,6 +89,20 @@ is_squeezed(const struct gen7_key *key)
     return debug_enabled(DEBUG_SPILL) && !key->no_scratch;
 }
 
+/* The instructions that were added to make SIMD16 fit are of no use to SIMD8. */
+static void
+fit_simd8_alone(struct compilation *c, struct mir_program plain)
+{
+    const uint8_t *registers[GEN7_WIDTHS] = { NULL };
+
+    plain.units.capacity = plain.units.count; /* the other program has the rest of the array */
+    mir_fit(&plain, GEN7_SIMD8, c->passes, false, registers);
+    if (registers[GEN7_SIMD8] && plain.scratch_bytes == c->program.scratch_bytes) {
+        c->simd8 = arena_copy(&c->arena, &plain, sizeof plain);
+        c->registers[GEN7_SIMD8] = registers[GEN7_SIMD8];
+    }
+}
+
 static const char *
 run_passes(struct compilation *c, const struct ir_shader *shader, const struct gen7_key *key, uint32_t segment_length)
 {
@@ -115,7 +130,14 @@ run_passes(struct compilation *c, const struct ir_shader *shader, const struct g
                 (!program->vec4 && !key->no_simd16 && !program->simd8_only && !debug_enabled(DEBUG_NO16));
     if (shader->stage == IVY_STAGE_COMPUTE)
         wide = program->narrowest == GEN7_SIMD16 || (wide && c->kernel.compute.invocations > 8);
+
+    const struct mir_program plain = *program;
+
+    c->simd8 = program;
     mir_fit(program, wide ? GEN7_SIMD16 : GEN7_SIMD8, c->passes, is_squeezed(key), c->registers);
+    if (shader->stage == IVY_STAGE_FRAGMENT && c->registers[GEN7_SIMD16] &&
+        program->instrs.count > plain.instrs.count && !segment_length && !is_squeezed(key))
+        fit_simd8_alone(c, plain);
 
     if (program->scratch_bytes > MOST_SCRATCH)
         return "arrays and spilled values need more than 2 MB of scratch memory for each thread";

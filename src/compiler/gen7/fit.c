@@ -15,6 +15,7 @@ enum {
     HOPELESS_PRESSURE = 320,
     SPILLING_BUDGET = 108, /* the rest hold what is loaded and stored */
     SPILLING_STEP = 12,
+    MOST_SAVED_BY_SHARING = 24,
 };
 
 /* A program, and what is known of it at one width. The passes below write new instructions, so a copy is a snapshot. */
@@ -37,15 +38,27 @@ allocate(struct attempt *a)
     return a->registers;
 }
 
+/* This and the next change the attempt only if they succeed. */
+static bool
+allocate_shared(struct attempt *a)
+{
+    if (a->program.vec4)
+        return false;
+
+    struct attempt shared = { mir_share_registers(&a->program, &a->intervals, SCHEDULING_BUDGET), a->intervals };
+    measure(&shared);
+    if (allocate(&shared))
+        *a = shared;
+    return shared.registers;
+}
+
 static bool
 allocate_split(struct attempt *a)
 {
-    if (a->intervals.peak > ISA_GRF_COUNT)
-        return false;
-
     struct attempt split = { mir_split_groups(&a->program, &a->intervals), a->intervals };
+
     measure(&split);
-    if (allocate(&split))
+    if (allocate(&split) || allocate_shared(&split))
         *a = split;
     return split.registers;
 }
@@ -76,7 +89,9 @@ reduce_pressure(struct attempt *a, uint32_t passes)
     if (a->intervals.peak > HOPELESS_PRESSURE || !(passes & BIT(IR_PASS_PRESSURE)))
         return false;
     for (unsigned budget = SCHEDULING_BUDGET + SPILLING_STEP;; budget -= SPILLING_STEP) {
-        if (allocate_reordered(a) || allocate_split(a))
+        if (allocate_reordered(a))
+            return true;
+        if (a->intervals.peak <= ISA_GRF_COUNT + MOST_SAVED_BY_SHARING && (allocate_shared(a) || allocate_split(a)))
             return true;
         if (budget <= SURELY_FITS)
             return false;
@@ -137,6 +152,10 @@ squeeze(struct mir_program *program, enum gen7_width width)
     measure(&a);
     a.program = mir_split_groups(&a.program, &a.intervals);
     measure(&a);
+    if (!program->vec4) {
+        a.program = mir_share_registers(&a.program, &a.intervals, 0);
+        measure(&a);
+    }
     mir_spill(&a.program, &a.intervals, (int)a.intervals.peak / 2);
     *program = a.program;
 }

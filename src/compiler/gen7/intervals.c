@@ -136,3 +136,13 @@ mir_find_intervals(const struct mir_program *program, enum gen7_width width)
     sum_pressure(&result, program, &loops, reserved);
     return result;
 }
+
+const uint32_t *
+mir_count_crowded(const struct mir_program *program, const struct mir_intervals *intervals, unsigned budget)
+{
+    uint32_t *crowded_before = arena_array(program->arena, uint32_t, program->instrs.count + 1);
+
+    for (uint32_t i = 0; i < program->instrs.count; i++)
+        crowded_before[i + 1] = crowded_before[i] + (intervals->pressure[i] > budget);
+    return crowded_before;
+}

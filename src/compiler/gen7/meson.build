@@ -32,7 +32,7 @@ compiler_sources += files(
   'select_patch.c',
   'select_texture.c',
   'select_vertex.c',
-  'spill.c',
+  'share.c', 'spill.c',
   'split_groups.c',
-  'timing.c',
+  'timing.c', 'webs.c',
 )

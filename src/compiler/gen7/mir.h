@@ -158,6 +158,10 @@ struct mir_intervals {
     uint32_t peak;
 };
 
+/* For each gap, how many before it have a pressure above the budget. */
+const uint32_t *mir_count_crowded(const struct mir_program *program, const struct mir_intervals *intervals,
+                                  unsigned budget);
+
 enum mir_order {
     MIR_ORDER_LATENCY,   /* within a budget of registers */
     MIR_ORDER_EAGER,     /* as it was, but whatever ends as many lives as it begins goes as early as it can */
@@ -180,6 +184,8 @@ struct mir_intervals mir_find_intervals(const struct mir_program *program, enum 
 void mir_schedule(struct mir_program *program, const struct mir_intervals *intervals, enum mir_order order,
                   unsigned budget);
 struct mir_program mir_split_groups(const struct mir_program *program, const struct mir_intervals *intervals);
+struct mir_program mir_share_registers(const struct mir_program *program, const struct mir_intervals *intervals,
+                                       unsigned budget);
 void mir_recompute(struct mir_program *program, const struct mir_intervals *intervals, unsigned budget);
 void mir_spill(struct mir_program *program, const struct mir_intervals *intervals, int budget);
 uint8_t *mir_allocate(const struct mir_program *program, const struct mir_intervals *intervals);

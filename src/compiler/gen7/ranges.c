@@ -108,9 +108,12 @@ find_blocks(struct finder *f)
         } else if (instr->op == ISA_WHILE) {
             add_edge(f, block, &f->blocks.items[array_last(&loops).head].predecessors);
             into_next = array_pop(&loops).breaks;
-        } else if (instr->op != ISA_ELSE) {
-            add_edge(f, block, &into_next);
         }
+
+        bool jumps = instr->op == ISA_ELSE || ((instr->op == ISA_BREAK || instr->op == ISA_WHILE) && !instr->predicate);
+
+        if (!jumps)
+            add_edge(f, block, &into_next);
         array_push(f->arena, &f->blocks, (struct block){ i + 1, i + 1, into_next });
     }
 }

@@ -24,3 +24,16 @@ bool mir_is_copy(const struct mir_program *program, const struct mir_instr *inst
 
 /* For each channel of the units that are `wanted`. */
 mir_ranges *mir_find_ranges(const struct mir_program *program, const bool *wanted);
+
+/* A channel's ranges, with the array's spare room moved to where the last one was added. The next is usually its
+ * neighbour, as when a loop's breaks join their phi one after another. */
+struct mir_web {
+    mir_ranges ranges;
+    uint32_t after_gap; /* how many lie at the array's far end */
+};
+
+struct mir_web *mir_find_webs(const struct mir_program *program, const bool *wanted);
+
+/* True if the two hold different values at some point. */
+bool mir_webs_conflict(const struct mir_web *few, const struct mir_web *many);
+void mir_merge_webs(struct arena *arena, struct mir_web *from, struct mir_web *into);

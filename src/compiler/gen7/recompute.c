@@ -72,12 +72,11 @@ static void
 choose_values(struct recomputer *r, const struct mir_intervals *intervals, unsigned budget)
 {
     const struct mir_program *program = r->program;
-    uint32_t *crowded_before = arena_array(program->arena, uint32_t, program->instrs.count + 1);
+    const uint32_t *crowded_before = mir_count_crowded(program, intervals, budget);
 
     for (uint32_t i = 0; i < program->instrs.count; i++) {
         const struct mir_instr *instr = &program->instrs.items[i];
 
-        crowded_before[i + 1] = crowded_before[i] + (intervals->pressure[i] > budget);
         mir_foreach_unit (unit, &instr->dst) {
             r->values[unit].def = instr;
             r->values[unit].writes++;

@@ -254,6 +254,21 @@ recomputing_saves_simd16(void **state)
     assert_int_not_equal(the.kernel->entries[GEN7_SIMD16].size, 0);
 }
 
+/* The first side makes 32 values from 32 that the second side needs too. */
+static void
+sharing_between_branches_saves_simd16(void **state)
+{
+    compile(IVY_STAGE_FRAGMENT,
+            "\n#define EIGHT(F, n) F(n##0) F(n##1) F(n##2) F(n##3) F(n##4) F(n##5) F(n##6) F(n##7)\n"
+            "#define ALL(F) EIGHT(F, 1) EIGHT(F, 2) EIGHT(F, 3) EIGHT(F, 4)\n"
+            "#define MAKE(n) float v##n = x = sin(x);\n#define CHANGE(n) v##n = x = sin(x * v##n);\n"
+            "#define USE(n) x = cos(x * v##n);\n"
+            "void main() { float x = a.x; ALL(MAKE)"
+            "    if (a.y < 0.0) { ALL(CHANGE) while (x < a.z) x *= a.w; ALL(USE) } else { x = a.z; ALL(USE) }"
+            "    color = vec4(x); }");
+    assert_int_not_equal(the.kernel->entries[GEN7_SIMD16].size, 0);
+}
+
 static void
 a_discard_far_from_the_end_needs_no_jump(void **state)
 {
@@ -349,6 +364,7 @@ main(void)
         TEST(pressure_costs_simd16_first_and_then_spills),
         TEST(a_better_order_saves_simd16),
         TEST(recomputing_saves_simd16),
+        TEST(sharing_between_branches_saves_simd16),
         TEST(a_discard_far_from_the_end_needs_no_jump),
         TEST(too_much_scratch_is_refused_by_name),
         TEST(a_kernel_reads_back_and_a_short_one_does_not),
