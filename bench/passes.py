@@ -15,7 +15,7 @@ Kernels = dict[tuple[str, str], dict[str, str]]
 
 
 def compile_all(ivyc: Path, folder: Path, skipped: str) -> Kernels:
-    settings = {"IVY_SKIP_PASSES": skipped, "IVY_GLSL_VERSION": "400"}
+    settings = {"IVY_SKIP_PASSES": skipped}
     with tempfile.NamedTemporaryFile("r") as output:
         subprocess.run([ivyc, "--stats", folder, "-o", output.name], env={**os.environ, **settings}, check=True)
         return {(row["program"], row["kernel"]): row for row in csv.DictReader(output)}

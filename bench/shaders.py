@@ -19,7 +19,7 @@ from statistics import geometric_mean
 KERNELS = ("VS vec4", "FS SIMD8", "FS SIMD16")
 FEWEST_PROGRAMS = 15  # applications with fewer are counted together
 STATISTICS = re.compile(r"(\w+ \w+) shader: (\d+) inst,.*? (\d+):(\d+) spills:fills")
-SETTINGS = {"IVY_CACHE": "0", "IVY_GLSL_VERSION": "400", "MESA_SHADER_CACHE_DISABLE": "true", "GALLIUM_THREAD": "0"}
+SETTINGS = {"IVY_CACHE": "0", "MESA_SHADER_CACHE_DISABLE": "true", "GALLIUM_THREAD": "0"}
 
 
 @dataclass

@@ -46,7 +46,7 @@ compute_key(uint64_t key[2], struct ivy_shader *const *shaders, size_t count, co
                                  options->separate_stages,
                                  passes };
 
-    mix_key(key, numbers, sizeof numbers, settings()->glsl_version);
+    mix_key(key, numbers, sizeof numbers, 0);
     for (size_t i = 0; i < count; i++)
         mix_key(key, shaders[i]->key, sizeof shaders[i]->key, 0);
     mix_locations(key, options->attributes, options->attribute_count);

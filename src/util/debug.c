@@ -103,15 +103,6 @@ read_dump_dir(const char *value)
 }
 
 static bool
-read_glsl_version(const char *value)
-{
-    if (!is_listed(value, "110,120,130,140,150,330,400,410,420,430,440,450,460"))
-        return false;
-    current.glsl_version = strtoul(value, NULL, 10);
-    return true;
-}
-
-static bool
 read_cache(const char *value)
 {
     if (is_listed(value, "0,off,false,no,n,f,disable,disabled"))
@@ -156,8 +147,6 @@ static const struct {
     { "IVY_SKIP_PASSES", read_skip_passes, "", "Optimizations to leave out, separated by commas" },
     { "IVY_DUMP_DIR", read_dump_dir, "cannot be a folder; nothing is dumped",
       "Folder that gets each linked program as a `.shader_test`, with its binaries, and a batch that hangs" },
-    { "IVY_GLSL_VERSION", read_glsl_version, "is not a version of GLSL such as 400; using the default",
-      "`400` also accepts `#version 400`, with the parts that ivy has" },
     { "IVY_CACHE", read_cache, "is neither on nor off; using the default",
       "`0`, `off`, `false` or `no` turns every cache of compiled code off" },
     { "IVY_CACHE_DIR", read_cache_dir, "cannot be a folder; the cache is off",

@@ -44,7 +44,6 @@ struct settings {
     uint32_t debug;          /* IVY_DEBUG, as enum debug_flag */
     const char *skip_passes; /* IVY_SKIP_PASSES, or "" */
     const char *dump_dir;    /* IVY_DUMP_DIR, or NULL */
-    unsigned glsl_version;   /* IVY_GLSL_VERSION, or 0 */
     bool cache;              /* IVY_CACHE */
     const char *cache_dir;   /* IVY_CACHE_DIR, or NULL */
     uint64_t cache_max_size; /* IVY_CACHE_MAX_SIZE in bytes, or its default */

@@ -93,7 +93,7 @@ read_overrides(void)
                          variables[i].example);
     }
     if (!current.glsl)
-        current.glsl = MAX(10 * MAX(current.gl, NEWEST_GL), settings()->glsl_version);
+        current.glsl = 10 * MAX(current.gl, NEWEST_GL);
     current.glsl_es = 10 * MAX(current.es, NEWEST_ES);
 }
 

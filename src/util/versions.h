@@ -4,7 +4,7 @@
 #include "util/macros.h"
 
 /* Ten times the version. The build reads these lines, and demands every function of those versions. */
-#define NEWEST_GL 33
+#define NEWEST_GL 42
 #define NEWEST_ES 30
 
 struct versions {

@@ -70,13 +70,13 @@ class Tools(unittest.TestCase):
 
     def test_each_variable_understands_its_value_or_says_so(self):
         (self.folder / "file").touch()
-        for name, value in [("IVY_CACHE", "maybe"), ("IVY_GLSL_VERSION", "4.0"), ("IVY_CACHE_MAX_SIZE", "5Kx"),
+        for name, value in [("IVY_CACHE", "maybe"), ("IVY_CACHE_MAX_SIZE", "5Kx"),
                             ("IVY_CACHE_MAX_SIZE", "1.5G"), ("IVY_SKIP_PASSES", "unrol"), ("IVY_DEBUG", "nosuch"),
                             ("IVY_DUMP_DIR", str(self.folder / "file")), ("IVY_CACHE_DIR", str(self.folder / "file"))]:
             self.assertRegex(self.draw(**{name: value}), f"ivy: {name}.*{re.escape(value)}")
         self.cache = self.folder / "unused"
         for value in "0", "OFF", "False", "no":
-            self.assertNotIn("ivy:", self.draw(IVY_CACHE=value, IVY_CACHE_MAX_SIZE="20GB", IVY_GLSL_VERSION="400"))
+            self.assertNotIn("ivy:", self.draw(IVY_CACHE=value, IVY_CACHE_MAX_SIZE="20GB"))
         self.assertFalse(self.cache.exists())
 
     def test_a_hang_names_the_file_with_its_batch(self):

@@ -179,6 +179,5 @@ main(void)
         GL_TEST(votes_count_only_the_lanes_that_run, core),
     };
 
-    setenv("MESA_EXTENSION_OVERRIDE", "+GL_ARB_gpu_shader5", true);
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

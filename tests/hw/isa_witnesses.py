@@ -122,8 +122,7 @@ def igt_words(text):
 def compile_programs(ivyc, paths):
     with tempfile.NamedTemporaryFile() as binary:
         for program in programs_in(paths):
-            subprocess.run([ivyc, "-o", binary.name, program], env={**os.environ, "IVY_GLSL_VERSION": "400"},
-                           check=True, stdout=subprocess.DEVNULL)
+            subprocess.run([ivyc, "-o", binary.name, program], check=True, stdout=subprocess.DEVNULL)
             yield [Path(binary.name).read_bytes().hex()]
 
 

@@ -158,7 +158,6 @@ run_rows(void **state)
 int
 main(void)
 {
-    setenv("IVY_GLSL_VERSION", "400", true);
 
     const struct CMUnitTest tests[] = {
         PROGRAMS(operators), PROGRAMS(control_flow),       PROGRAMS(calls_and_storage),

@@ -96,7 +96,6 @@ start(struct way *way)
     dup2(pair[1], STDIN_FILENO);
     if (options.shrinking)
         close(STDERR_FILENO);
-    setenv("IVY_GLSL_VERSION", "400", true);
     setenv("IVY_CACHE", "0", true);
     setenv("MESA_SHADER_CACHE_DISABLE", "true", true);
     for (unsigned i = 0; i < ARRAY_SIZE(way->environment) && way->environment[i]; i++)
