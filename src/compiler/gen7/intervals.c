@@ -55,8 +55,9 @@ note_reads(struct mir_intervals *result, const struct mir_program *program, uint
 {
     const struct mir_instr *instr = &program->instrs.items[index];
     bool simd16 = result->width == GEN7_SIMD16;
-    bool all_outlast = (simd16 && mir_touches_halves(program, instr)) || instr->op == MIR_FIRST_ACTIVE ||
-                       instr->op == MIR_DEINTERLEAVE || mir_runs_by_quads(program, instr);
+    bool in_halves = mir_touches_halves(program, instr) || (instr->op == MIR_MULTIPLY_HIGH && program->has_halves);
+    bool all_outlast = (simd16 && in_halves) || instr->op == MIR_FIRST_ACTIVE || instr->op == MIR_DEINTERLEAVE ||
+                       mir_runs_by_quads(program, instr);
 
     for (const struct mir_operand *source = instr->src; source < instr->src + 3; source++) {
         mir_foreach_unit (unit, source) {
