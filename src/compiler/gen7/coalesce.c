@@ -31,6 +31,16 @@ layouts_agree(const struct mir_unit *guest, const struct mir_unit *host)
     return guest->layout == MIR_ANY_LAYOUT || host->layout != MIR_HALVED;
 }
 
+/* In SIMD16, a halved payload with a header can be neither split nor spilled. Where there is no SIMD8 to fall back on,
+ * it must not take in a value that may live long. */
+static bool
+must_stay_brief(const struct mir_program *program, uint32_t unit)
+{
+    const struct mir_unit *group = &program->units.items[program->units.items[unit].first];
+
+    return program->narrowest == GEN7_SIMD16 && group->layout == MIR_HALVED && group->narrow;
+}
+
 /* Tries to lay the group of `guest` over that of `host`, so that those two units meet. */
 static bool
 merge_groups(struct coalescer *c, uint32_t guest, uint32_t host)
@@ -40,7 +50,7 @@ merge_groups(struct coalescer *c, uint32_t guest, uint32_t host)
     unsigned channels = mir_channels_per_unit(c->program);
 
     if (host - units[host].first < guest - from || to + count > units[host].first + units[host].count ||
-        !layouts_agree(&units[guest], &units[host]))
+        !layouts_agree(&units[guest], &units[host]) || must_stay_brief(c->program, host))
         return false;
     for (uint32_t i = 0; i < count; i++) {
         if (units[from + i].narrow != units[to + i].narrow)

@@ -83,8 +83,9 @@ list_candidates(const struct spiller *s, uint32_t *heads, uint32_t *links)
             end = MAX(end, interval.end);
             length += interval.end - interval.start;
         }
-        if (!length || end - start < 2 || group->unspillable ||
-            (group->layout == MIR_HALVED && s->intervals->width == GEN7_SIMD16))
+        /* The halves of a lone unit are neighbours, like those of its stand-in. */
+        bool lies_apart = group->layout == MIR_HALVED && group->count > 1 && s->intervals->width == GEN7_SIMD16;
+        if (!length || end - start < 2 || group->unspillable || lies_apart)
             continue;
         candidates[first] = (struct candidate){ weights[first] / length, first, end };
         links[first] = heads[start];

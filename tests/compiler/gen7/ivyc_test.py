@@ -60,6 +60,15 @@ class Ivyc(unittest.TestCase):
         dump, = self.folder.glob("dump/*.shader_test")
         self.assertEqual(self.binary(dump), self.binary("b.vert", "b.frag"))
 
+    def test_a_group_too_large_for_simd8_spills_its_texels(self):
+        loads = "".join(f"uint v{i} = imageLoad(image, ivec2(x, {i})).x;\n" for i in range(70))
+        stores = "".join(f"imageStore(image, ivec2(x, {69 - i}), uvec4(v{i} + {i % 2}u));\n" for i in range(70))
+        self.write("a.comp", "#version 330\n#extension GL_ARB_compute_shader : require\n"
+                   "#extension GL_ARB_shader_image_load_store : require\n"
+                   "layout(local_size_x = 1024) in;\nlayout(r32ui) uniform uimage2D image;\n"
+                   f"void main() {{\nint x = int(gl_LocalInvocationIndex);\n{loads}barrier();\n{stores}}}\n")
+        self.assertGreater(len(self.binary("a.comp")), 64)
+
     def test_a_fragment_shader_alone_keeps_its_inputs(self):
         self.assertTrue(self.ivyc("a.vert", "a.frag").stdout.endswith(self.ivyc("a.frag").stdout))
 
