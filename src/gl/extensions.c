@@ -5,6 +5,7 @@
 #include "util/macros.h"
 
 const struct gl_extension gl_extensions[] = {
+    { "GL_3DFX_texture_compression_FXT1", GL_API_DESKTOP, 1999 },
     { "GL_AMD_draw_buffers_blend", GL_API_DESKTOP, 2009 },
     { "GL_AMD_conservative_depth", GL_API_DESKTOP, 2009 },
     { "GL_AMD_multi_draw_indirect", GL_API_DESKTOP, 2011 },
@@ -120,6 +121,7 @@ const struct gl_extension gl_extensions[] = {
     { "GL_ARB_texture_buffer_object_rgb32", GL_API_DESKTOP, 2009 },
     { "GL_ARB_texture_buffer_range", GL_API_DESKTOP, 2012 },
     { "GL_ARB_texture_compression", GL_API_COMPAT, 2000 },
+    { "GL_ARB_texture_compression_bptc", GL_API_DESKTOP, 2010 },
     { "GL_ARB_texture_compression_rgtc", GL_API_DESKTOP, 2004 },
     { "GL_ARB_texture_cube_map", GL_API_COMPAT, 1999 },
     { "GL_ARB_texture_cube_map_array", GL_API_DESKTOP, 2009 },
@@ -167,6 +169,7 @@ const struct gl_extension gl_extensions[] = {
     { "GL_ATI_draw_buffers", GL_API_COMPAT, 2002 },
     { "GL_ATI_fragment_shader", GL_API_COMPAT, 2001 },
     { "GL_ATI_separate_stencil", GL_API_COMPAT, 2006 },
+    { "GL_ATI_texture_compression_3dc", GL_API_COMPAT, 2004 },
     { "GL_ATI_texture_env_combine3", GL_API_COMPAT, 2002 },
     { "GL_ATI_texture_float", GL_API_DESKTOP, 2002 },
     { "GL_EXT_abgr", GL_API_DESKTOP, 1995 },
@@ -250,6 +253,7 @@ const struct gl_extension gl_extensions[] = {
     { "GL_EXT_texture_border_clamp", GL_API_ES, 2014 },
     { "GL_EXT_texture_buffer", GL_API_ES, 2014, 31 },
     { "GL_EXT_texture_buffer_object", GL_API_COMPAT, 2007 },
+    { "GL_EXT_texture_compression_bptc", GL_API_ES, 2017 },
     { "GL_EXT_texture_compression_dxt1", GL_API_ALL | GL_API_ES1, 2004 },
     { "GL_EXT_texture_compression_rgtc", GL_API_ALL, 2004 },
     { "GL_EXT_texture_compression_s3tc", GL_API_ALL, 2000 },
@@ -293,6 +297,8 @@ const struct gl_extension gl_extensions[] = {
     { "GL_KHR_parallel_shader_compile", GL_API_ALL, 2017 },
     { "GL_KHR_robust_buffer_access_behavior", GL_API_ALL, 2014 },
     { "GL_KHR_robustness", GL_API_ALL, 2013 },
+    { "GL_KHR_texture_compression_astc_ldr", GL_API_ALL, 2012 },
+    { "GL_KHR_texture_compression_astc_sliced_3d", GL_API_ALL, 2015 },
     { "GL_MESA_bgra", GL_API_ES, 2021 },
     { "GL_MESA_framebuffer_flip_y", GL_API_ES, 2018 },
     { "GL_MESA_pack_invert", GL_API_DESKTOP, 2002 },

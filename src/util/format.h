@@ -21,7 +21,20 @@ enum format_type {
     FORMAT_SHARED_EXPONENT,
 };
 
-enum format_compression { FORMAT_PLAIN, FORMAT_BC1, FORMAT_BC2, FORMAT_BC3, FORMAT_BC4, FORMAT_ETC2, FORMAT_EAC };
+enum format_compression {
+    FORMAT_PLAIN,
+    FORMAT_BC1,
+    FORMAT_BC2,
+    FORMAT_BC3,
+    FORMAT_BC4,
+    FORMAT_BC6H,
+    FORMAT_BC6H_SIGNED,
+    FORMAT_BC7,
+    FORMAT_FXT1,
+    FORMAT_ETC2, /* from here on there is no encoder */
+    FORMAT_EAC,
+    FORMAT_ASTC,
+};
 
 enum { FORMAT_MOST_BLOCK_TEXELS = 12 * 12 };
 
@@ -136,7 +149,8 @@ void format_pack_depth(const struct format_desc *desc, void *pixels, const float
 void format_unpack_stencil(const struct format_desc *desc, uint8_t *stencil, const void *pixels, unsigned count);
 void format_pack_stencil(const struct format_desc *desc, void *pixels, const uint8_t *stencil, unsigned count);
 
-/* Compressed blocks as floats, in rows from the lowest address. sRGB is decoded and encoded. Only BC formats encode. */
+/* Compressed blocks as floats, in rows from the lowest address. sRGB is decoded and encoded.  */
 void format_decode_block(const struct format_desc *desc, float (*rgba)[4], const void *block);
+void format_decode_block_keeping_srgb(const struct format_desc *desc, float (*rgba)[4], const void *block);
 void format_decode_texel(const struct format_desc *desc, float rgba[4], const void *block, unsigned x, unsigned y);
 void format_encode_block(const struct format_desc *desc, void *block, const float (*rgba)[4]);

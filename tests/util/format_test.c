@@ -148,6 +148,16 @@ blocks_have_known_values(void **state)
         /* Base 100, multiplier 2, and the first modifier of table 0, which is -3. */
         { IVY_FORMAT_ETC2_RGBA8, { 100, 0x20, [8] = 0x81, 0x41, 0x21 }, 0, { 138, 70, 36, 94 } },
         { IVY_FORMAT_EAC_R11_UNORM, { 100, 0x20 }, 0, { 756 * 255.0f / 2047, 0, 0, 255 } },
+        /* Mode 6: the first end point has a red of 127 and its shared bit set, and every index is 0. */
+        { IVY_FORMAT_BC7_UNORM, { 0xc0, 0x3f, [7] = 0x80 }, 5, { 255, 1, 1, 1 } },
+        /* No mode bit at all is transparent black. */
+        { IVY_FORMAT_BC7_UNORM, { 0, 0xff }, 0, { 0, 0, 0, 0 } },
+        /* A block of one colour, and a reserved block mode, which is magenta. */
+        { IVY_FORMAT_ASTC_4X4,
+          { 0xfc, 0xfd, 255, 255, 255, 255, 255, 255, 0x33, 0x33, 0, 0, 0x66, 0x66, 255, 255 },
+          9,
+          { 51, 0, 102, 255 } },
+        { IVY_FORMAT_ASTC_4X4, { 0 }, 0, { 255, 0, 255, 255 } },
     };
 
     for (unsigned i = 0; i < ARRAY_SIZE(cases); i++) {
@@ -188,14 +198,40 @@ encoding_keeps_two_colors(void **state)
     }
 }
 
+/* Whatever the bits are, a block decodes inside its bounds, and to the same texel alone as with the rest. */
+static void
+any_block_decodes(void **state)
+{
+    unsigned seed = 3;
+
+    for (enum ivy_format format = 1; format < IVY_FORMAT_COUNT; format++) {
+        const struct format_desc *desc = format_desc(format);
+        for (unsigned round = 0; desc->compression && round < 300; round++) {
+            unsigned texel = rand_r(&seed) % (desc->block_width * desc->block_height);
+            float texels[12 * 12][4], one[4];
+            uint8_t block[16];
+            for (unsigned i = 0; i < sizeof block; i++)
+                block[i] = (uint8_t)rand_r(&seed);
+            format_decode_block(desc, texels, block);
+            format_decode_texel(desc, one, block, texel % desc->block_width, texel / desc->block_width);
+            assert_color(one, texels[texel], 0);
+        }
+    }
+}
+
 int
 main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_format_is_described),       cmocka_unit_test(pixels_have_known_values),
-        cmocka_unit_test(packing_keeps_what_was_unpacked), cmocka_unit_test(packing_clamps),
-        cmocka_unit_test(halves_round_to_nearest_even),    cmocka_unit_test(depth_and_stencil_keep_each_other),
-        cmocka_unit_test(blocks_have_known_values),        cmocka_unit_test(encoding_keeps_two_colors),
+        cmocka_unit_test(every_format_is_described),
+        cmocka_unit_test(pixels_have_known_values),
+        cmocka_unit_test(packing_keeps_what_was_unpacked),
+        cmocka_unit_test(packing_clamps),
+        cmocka_unit_test(halves_round_to_nearest_even),
+        cmocka_unit_test(depth_and_stencil_keep_each_other),
+        cmocka_unit_test(blocks_have_known_values),
+        cmocka_unit_test(encoding_keeps_two_colors),
+        cmocka_unit_test(any_block_decodes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

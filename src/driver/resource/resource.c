@@ -54,7 +54,7 @@ fits_the_chip(const struct ivy_resource_desc *desc)
     uint32_t most = desc->target == IVY_TARGET_3D ? HW_MAX_SIZE_3D : HW_MAX_SIZE_2D;
 
     if (desc->width > most || desc->height > most || desc->depth > HW_MAX_LAYERS || desc->levels > HW_MAX_LEVELS ||
-        !ivy_format_supported(NULL, desc->format, 0, desc->samples))
+        !ivy_format_supported(NULL, desc->format, 0, desc->samples) || format_desc(desc->format)->block_width > 4)
         return false;
 
     /* [BYT structures, RENDER_SURFACE_STATE: Number of Multisamples, Multisampled Surface Storage Format] */

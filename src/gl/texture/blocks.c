@@ -35,8 +35,7 @@ decode_blocks(const struct gl_pixels *to, const struct gl_pixels *from, enum ivy
             for (GLsizei x = 0; x < extent.width; x += width) {
                 float texels[FORMAT_MOST_BLOCK_TEXELS][4];
 
-                format_decode_block(format_desc(format_linear(format)), texels,
-                                    pixel_at(from, x / width, y / height, z));
+                format_decode_block_keeping_srgb(desc, texels, pixel_at(from, x / width, y / height, z));
                 for (GLsizei row = 0; row < MIN(height, extent.height - y); row++)
                     format_pack(&to->desc, pixel_at(to, x, y + row, z), texels[width * row],
                                 MIN(width, extent.width - x));

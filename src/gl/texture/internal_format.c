@@ -12,6 +12,7 @@ enum {
     GENERIC = GL_FORMAT_UNSIZED | GL_FORMAT_GENERIC,
     BUFFER = GL_FORMAT_BUFFER,
     LISTED = GL_FORMAT_LISTED,
+    VOLUME = GL_FORMAT_VOLUME,
 };
 
 /* clang-format off */
@@ -33,6 +34,10 @@ enum {
 #define INTEGERS(suffix, n, type) \
     COLORS(suffix, n, type, DRAWN | BUFFER, ALL | (n == 32 ? BUFFER : 0)), \
     GREYS(suffix##_EXT, _ALPHA##suffix##_EXT, n, type, OLD | BUFFER)
+
+#define ASTC(w, h) \
+    ROW(COMPRESSED_RGBA_ASTC_##w##x##h,         RGBA, ASTC_##w##X##h,        ALL | VOLUME), \
+    ROW(COMPRESSED_SRGB8_ALPHA8_ASTC_##w##x##h, RGBA, ASTC_##w##X##h##_SRGB, ALL | VOLUME)
 
 /* Of rows with the same ideal format, the first sized one names it best. */
 const struct gl_format gl_formats[] = {
@@ -142,6 +147,15 @@ const struct gl_format gl_formats[] = {
     ROW(COMPRESSED_SIGNED_RED_RGTC1,               RED,  BC4_SNORM,          ALL),
     ROW(COMPRESSED_RG_RGTC2,                       RG,   BC5_UNORM,          ALL),
     ROW(COMPRESSED_SIGNED_RG_RGTC2,                RG,   BC5_SNORM,          ALL),
+    ROW(COMPRESSED_RGBA_BPTC_UNORM,                RGBA, BC7_UNORM,          ALL | VOLUME),
+    ROW(COMPRESSED_SRGB_ALPHA_BPTC_UNORM,          RGBA, BC7_UNORM_SRGB,     ALL | VOLUME),
+    ROW(COMPRESSED_RGB_BPTC_SIGNED_FLOAT,          RGB,  BC6H_SFLOAT,        ALL | VOLUME),
+    ROW(COMPRESSED_RGB_BPTC_UNSIGNED_FLOAT,        RGB,  BC6H_UFLOAT,        ALL | VOLUME),
+    ROW(COMPRESSED_RGB_FXT1_3DFX,                  RGB,  FXT1_RGB,           PC | LISTED),
+    ROW(COMPRESSED_RGBA_FXT1_3DFX,                 RGBA, FXT1_RGBA,          PC | LISTED),
+    ROW(COMPRESSED_LUMINANCE_ALPHA_3DC_ATI, LUMINANCE_ALPHA, BC5_LUMINANCE_ALPHA, OLD),
+    ASTC(4, 4), ASTC(5, 4), ASTC(5, 5), ASTC(6, 5), ASTC(6, 6), ASTC(8, 5), ASTC(8, 6),
+    ASTC(8, 8), ASTC(10, 5), ASTC(10, 6), ASTC(10, 8), ASTC(10, 10), ASTC(12, 10), ASTC(12, 12),
     ROW(ETC1_RGB8_OES,                             RGB,  ETC1_RGB8,          GL_API_ES | LISTED),
     ROW(COMPRESSED_RGB8_ETC2,                      RGB,  ETC2_RGB8,          ALL | LISTED),
     ROW(COMPRESSED_SRGB8_ETC2,                     RGB,  ETC2_RGB8_SRGB,     ALL | LISTED),
@@ -231,6 +245,9 @@ compressed_class(enum ivy_format linear)
         { IVY_FORMAT_BC4_SNORM, GL_VIEW_CLASS_RGTC1_RED },
         { IVY_FORMAT_BC5_UNORM, GL_VIEW_CLASS_RGTC2_RG },
         { IVY_FORMAT_BC5_SNORM, GL_VIEW_CLASS_RGTC2_RG },
+        { IVY_FORMAT_BC6H_UFLOAT, GL_VIEW_CLASS_BPTC_FLOAT },
+        { IVY_FORMAT_BC6H_SFLOAT, GL_VIEW_CLASS_BPTC_FLOAT },
+        { IVY_FORMAT_BC7_UNORM, GL_VIEW_CLASS_BPTC_UNORM },
         { IVY_FORMAT_EAC_R11_UNORM, GL_VIEW_CLASS_EAC_R11 },
         { IVY_FORMAT_EAC_R11_SNORM, GL_VIEW_CLASS_EAC_R11 },
         { IVY_FORMAT_EAC_RG11_UNORM, GL_VIEW_CLASS_EAC_RG11 },
@@ -240,6 +257,8 @@ compressed_class(enum ivy_format linear)
         { IVY_FORMAT_ETC2_RGBA8, GL_VIEW_CLASS_ETC2_EAC_RGBA },
     };
 
+    if (format_desc(linear)->compression == FORMAT_ASTC)
+        return GL_VIEW_CLASS_ASTC_4x4_RGBA + (linear - IVY_FORMAT_ASTC_4X4) / 2;
     for (unsigned i = 0; i < ARRAY_SIZE(classes); i++) {
         if (classes[i][0] == linear)
             return classes[i][1];

@@ -60,7 +60,7 @@ gl_format_is_color(const struct gl_format *format)
     return !format_has_depth(format->ideal) && !format_has_stencil(format->ideal);
 }
 
-/* ETC2 and EAC images cannot be made from plain pixels. */
+/* ETC2, EAC and ASTC images cannot be made from plain pixels. */
 static inline bool
 gl_format_lacks_encoder(const struct gl_format *format)
 {

@@ -100,7 +100,7 @@ can_filter(const struct gl_context *ctx, const struct gl_image *image)
     const struct gl_format *format = image->format;
 
     if (format_is_integer(format->ideal) || format_has_stencil(format->ideal) ||
-        (gl_format_lacks_encoder(format) && format->flags & GL_FORMAT_VOLUME))
+        format_desc(format->ideal)->compression == FORMAT_ASTC)
         return false;
     return ctx->api != GL_API_ES || (gl_format_is_color(format) &&
                                      (image->internal_format == format->base || gl_format_is_renderable(ctx, format)));

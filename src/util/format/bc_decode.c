@@ -1,4 +1,4 @@
-/* Decoding of BC1 to BC5 (S3TC and RGTC) [IVB 1.1 §6.3.2], and the entry points for all compressed formats. */
+/* Decoding of BC1 to BC5 (S3TC and RGTC) [IVB 1.1 §6.3.2]. */
 #include "util/format/blocks.h"
 
 void
@@ -55,6 +55,8 @@ bc_decode(const struct format_desc *desc, float (*rgba)[4], const uint8_t *block
             memcpy(rgba[i], (float[4]){ 0, 0, 0, 1 }, sizeof rgba[i]);
         for (unsigned c = 0; c < desc->bytes / 8; c++)
             decode_ramp(rgba, c, block + 8 * c, desc->type == FORMAT_SNORM, first, count);
+        for (unsigned i = 0; desc->swizzle[3] < 4 && i < count; i++)
+            memcpy(rgba[i], (float[4]){ rgba[i][0], rgba[i][0], rgba[i][0], rgba[i][1] }, sizeof rgba[i]);
         return;
     }
 
@@ -71,32 +73,4 @@ bc_decode(const struct format_desc *desc, float (*rgba)[4], const uint8_t *block
     }
     if (desc->compression == FORMAT_BC3)
         decode_ramp(rgba, 3, block, false, first, count);
-}
-
-static void
-decode(const struct format_desc *desc, float (*rgba)[4], const uint8_t *block, unsigned first, unsigned count)
-{
-    if (desc->compression <= FORMAT_BC4) {
-        bc_decode(desc, rgba, block, first, count);
-    } else {
-        float all[16][4];
-        etc_decode(desc, all, block);
-        memcpy(rgba, all[first], count * sizeof all[0]);
-    }
-    for (unsigned i = 0; desc->srgb && i < count; i++) {
-        for (unsigned c = 0; c < 3; c++)
-            rgba[i][c] = srgb8_to_linear[float_to_unorm(rgba[i][c], 8)];
-    }
-}
-
-void
-format_decode_block(const struct format_desc *desc, float (*rgba)[4], const void *block)
-{
-    decode(desc, rgba, block, 0, 16);
-}
-
-void
-format_decode_texel(const struct format_desc *desc, float rgba[4], const void *block, unsigned x, unsigned y)
-{
-    decode(desc, (float(*)[4])rgba, block, 4 * y + x, 1);
 }

@@ -1,13 +1,6 @@
 /* A quick encoder for BC1 to BC5: the two texels farthest apart become a block's end points. */
 #include "util/format/blocks.h"
 
-static float
-distance(const float a[3], const float b[3])
-{
-    float r = a[0] - b[0], g = a[1] - b[1], blue = a[2] - b[2];
-    return r * r + g * g + blue * blue;
-}
-
 static unsigned
 to_565(const float rgb[3])
 {
@@ -16,21 +9,11 @@ to_565(const float rgb[3])
 
 /* `holes` marks the texels that BC1 makes transparent. */
 static uint64_t
-encode_colors(float rgba[16][4], unsigned holes, bool is_bc1)
+encode_colors(float (*rgba)[4], unsigned holes, bool is_bc1)
 {
-    unsigned first = 0, second = 0;
-    float widest = -1;
+    struct block_ends ends = farthest_texels(rgba, 0xffff & ~holes, 3);
+    unsigned first = to_565(rgba[ends.first]), second = to_565(rgba[ends.second]);
 
-    foreach_bit (i, 0xffff & ~holes) {
-        foreach_bit (j, BIT_MASK(i + 1) & ~holes) {
-            float width = distance(rgba[i], rgba[j]);
-            if (width > widest) {
-                widest = width;
-                first = to_565(rgba[i]);
-                second = to_565(rgba[j]);
-            }
-        }
-    }
     /* The order of the end points selects between four colours and three with a hole. */
     if (holes ? first > second : first < second)
         SWAP(first, second);
@@ -41,7 +24,7 @@ encode_colors(float rgba[16][4], unsigned holes, bool is_bc1)
     for (unsigned i = 0; i < 16; i++) {
         uint64_t best = 0;
         for (unsigned p = 1; p < 4; p++) {
-            if (palette[p][3] && distance(rgba[i], palette[p]) < distance(rgba[i], palette[best]))
+            if (palette[p][3] && texel_distance(rgba[i], palette[p], 3) < texel_distance(rgba[i], palette[best], 3))
                 best = p;
         }
         word |= (holes & BIT(i) ? 3 : best) << (32 + 2 * i);
@@ -50,7 +33,7 @@ encode_colors(float rgba[16][4], unsigned holes, bool is_bc1)
 }
 
 static uint64_t
-encode_ramp(float rgba[16][4], unsigned c, bool is_signed)
+encode_ramp(float (*rgba)[4], unsigned c, bool is_signed)
 {
     float low = rgba[0][c], high = low, palette[8];
     for (unsigned i = 1; i < 16; i++) {
@@ -75,30 +58,25 @@ encode_ramp(float rgba[16][4], unsigned c, bool is_signed)
 }
 
 void
-format_encode_block(const struct format_desc *desc, void *block, const float (*rgba)[4])
+bc_encode(const struct format_desc *desc, uint8_t *block, float (*rgba)[4])
 {
-    bool is_signed = desc->type == FORMAT_SNORM;
-    float texels[16][4], low = is_signed ? -1 : 0;
     uint64_t words[2] = { 0 };
     unsigned holes = 0;
 
-    assert(desc->compression >= FORMAT_BC1 && desc->compression <= FORMAT_BC4);
     for (unsigned i = 0; i < 16; i++) {
-        for (unsigned c = 0; c < 4; c++)
-            texels[i][c] = desc->srgb && c < 3 ? linear_to_srgb(rgba[i][c]) : CLAMP(rgba[i][c], low, 1.0f);
-        if (desc->compression == FORMAT_BC1 && desc->swizzle[3] < 4 && texels[i][3] < 0.5f)
+        if (desc->compression == FORMAT_BC1 && desc->swizzle[3] < 4 && rgba[i][3] < 0.5f)
             holes |= BIT(i);
         if (desc->compression == FORMAT_BC2)
-            words[0] |= (uint64_t)float_to_unorm(texels[i][3], 4) << 4 * i;
+            words[0] |= (uint64_t)float_to_unorm(rgba[i][3], 4) << 4 * i;
     }
 
     if (desc->compression == FORMAT_BC4) {
         for (unsigned c = 0; c < desc->bytes / 8; c++)
-            words[c] = encode_ramp(texels, c, is_signed);
+            words[c] = encode_ramp(rgba, desc->swizzle[3] == c ? 3 : c, desc->type == FORMAT_SNORM);
     } else {
         if (desc->compression == FORMAT_BC3)
-            words[0] = encode_ramp(texels, 3, false);
-        words[desc->bytes / 16] = encode_colors(texels, holes, desc->compression == FORMAT_BC1);
+            words[0] = encode_ramp(rgba, 3, false);
+        words[desc->bytes / 16] = encode_colors(rgba, holes, desc->compression == FORMAT_BC1);
     }
     memcpy(block, words, desc->bytes);
 }

@@ -38,6 +38,13 @@
     ENTRY(id, size, kind, order, .block_width = 4, .block_height = 4, .compression = FORMAT_##scheme, .channels = 4, \
           .bits = { __VA_ARGS__ }, .srgb = is_srgb)
 
+#define WIDE_BLOCKS(id, scheme, width, height, order, is_srgb, ...) \
+    ENTRY(id, 16, UNORM, order, .block_width = width, .block_height = height, .compression = FORMAT_##scheme, \
+          .channels = 4, .bits = { __VA_ARGS__ }, .srgb = is_srgb)
+#define ASTC(w, h) \
+    WIDE_BLOCKS(ASTC_##w##X##h, ASTC, w, h, RGBA, false, 8, 8, 8, 8), \
+    WIDE_BLOCKS(ASTC_##w##X##h##_SRGB, ASTC, w, h, RGBA, true, 8, 8, 8, 8)
+
 const struct format_desc format_table[IVY_FORMAT_COUNT] = {
     [IVY_FORMAT_NONE] = { .name = "NONE", .block_width = 1, .block_height = 1,
                           .swizzle = { FORMAT_ZERO, FORMAT_ZERO, FORMAT_ZERO, FORMAT_ONE } },
@@ -207,6 +214,17 @@ const struct format_desc format_table[IVY_FORMAT_COUNT] = {
     BLOCKS(EAC_RG11_UNORM, EAC, 16, UNORM, RG, false, 11, 11),
     BLOCKS(EAC_R11_SNORM, EAC, 8, SNORM, R, false, 11),
     BLOCKS(EAC_RG11_SNORM, EAC, 16, SNORM, RG, false, 11, 11),
+    BLOCKS(BC5_LUMINANCE_ALPHA, BC4, 16, UNORM, LA, false, 8, 8),
+    BLOCKS(BC6H_UFLOAT, BC6H, 16, FLOAT, RGB, false, 16, 16, 16),
+    BLOCKS(BC6H_SFLOAT, BC6H_SIGNED, 16, FLOAT, RGB, false, 16, 16, 16),
+    BLOCKS(BC7_UNORM, BC7, 16, UNORM, RGBA, false, 8, 8, 8, 8),
+    BLOCKS(BC7_UNORM_SRGB, BC7, 16, UNORM, RGBA, true, 8, 8, 8, 8),
+
+    /* Compressed in blocks of other sizes */
+    WIDE_BLOCKS(FXT1_RGB, FXT1, 8, 4, RGB, false, 8, 8, 8),
+    WIDE_BLOCKS(FXT1_RGBA, FXT1, 8, 4, RGBA, false, 8, 8, 8, 8),
+    ASTC(4, 4), ASTC(5, 4), ASTC(5, 5), ASTC(6, 5), ASTC(6, 6), ASTC(8, 5), ASTC(8, 6),
+    ASTC(8, 8), ASTC(10, 5), ASTC(10, 6), ASTC(10, 8), ASTC(10, 10), ASTC(12, 10), ASTC(12, 12),
 };
 
 /* clang-format on */
@@ -220,7 +238,11 @@ static const enum ivy_format srgb_pairs[][2] = {
     WITH_SRGB(R8G8B8A8_UNORM), WITH_SRGB(R8G8B8X8_UNORM), WITH_SRGB(B8G8R8A8_UNORM), WITH_SRGB(B8G8R8X8_UNORM),
     WITH_SRGB(R8G8B8_UNORM),   WITH_SRGB(L8_UNORM),       WITH_SRGB(L8A8_UNORM),     WITH_SRGB(BC1_RGB_UNORM),
     WITH_SRGB(BC1_UNORM),      WITH_SRGB(BC2_UNORM),      WITH_SRGB(BC3_UNORM),      WITH_SRGB(ETC2_RGB8),
-    WITH_SRGB(ETC2_RGB8A1),    WITH_SRGB(ETC2_RGBA8),
+    WITH_SRGB(ETC2_RGB8A1),    WITH_SRGB(ETC2_RGBA8),     WITH_SRGB(BC7_UNORM),      WITH_SRGB(ASTC_4X4),
+    WITH_SRGB(ASTC_5X4),       WITH_SRGB(ASTC_5X5),       WITH_SRGB(ASTC_6X5),       WITH_SRGB(ASTC_6X6),
+    WITH_SRGB(ASTC_8X5),       WITH_SRGB(ASTC_8X6),       WITH_SRGB(ASTC_8X8),       WITH_SRGB(ASTC_10X5),
+    WITH_SRGB(ASTC_10X6),      WITH_SRGB(ASTC_10X8),      WITH_SRGB(ASTC_10X10),     WITH_SRGB(ASTC_12X10),
+    WITH_SRGB(ASTC_12X12),
 };
 
 enum ivy_format
@@ -267,7 +289,8 @@ bool
 format_same_layout(const struct format_desc *a, const struct format_desc *b)
 {
     if (a->bytes != b->bytes || a->type != b->type || a->compression != b->compression ||
-        a->depth_bits != b->depth_bits || a->stencil_bits != b->stencil_bits)
+        a->block_width != b->block_width || a->block_height != b->block_height || a->depth_bits != b->depth_bits ||
+        a->stencil_bits != b->stencil_bits)
         return false;
 
     for (unsigned c = 0; c < 4; c++) {
