@@ -6,7 +6,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 OPEN_TO_ALL = ["util/", "ivy/format.h"]
-COMPILER_FRONT = ["compiler/assembly/", "compiler/glsl/", "compiler/link/", "compiler/ir/", "compiler/opt/", r"compiler/\w+\.h", "ivy/compiler.h"]
+COMPILER_FRONT = ["compiler/assembly/", "compiler/glsl/", "compiler/link/", "compiler/ir/", "compiler/opt/",
+                  r"compiler/\w+\.h", "ivy/compiler.h"]
 # The first folder that matches a file decides.
 MAY_INCLUDE = {
     "include/": [r"\w+\.h"],
@@ -14,7 +15,8 @@ MAY_INCLUDE = {
     "src/gl/": ["gl/", "ivy/", "cache/", *COMPILER_FRONT],
     "src/driver/": ["driver/", "ivy/", "compiler/", "winsys/", "hw/", "cache/"],
     "src/compiler/gen7/": ["compiler/", "hw/", "ivy/compiler.h"],
-    "src/compiler/link/": [part for part in COMPILER_FRONT if part not in ("compiler/glsl/", "compiler/assembly/")] + ["ivy/"],
+    "src/compiler/link/": [part for part in COMPILER_FRONT
+                           if part not in ("compiler/glsl/", "compiler/assembly/")] + ["ivy/"],
     "src/compiler/": [*COMPILER_FRONT, "ivy/"],
     "src/winsys/": ["winsys/", "hw/"],
     "src/cache/": ["cache/"],

@@ -193,6 +193,7 @@ const struct gl_extension gl_extensions[] = {
     { "GL_EXT_copy_texture", GL_API_COMPAT, 1995 },
     { "GL_EXT_debug_label", GL_API_ALL | GL_API_ES1, 2013 },
     { "GL_EXT_depth_clamp", GL_API_ES, 2019 },
+    { "GL_EXT_direct_state_access", GL_API_COMPAT, 2010 },
     { "GL_EXT_discard_framebuffer", GL_API_ES | GL_API_ES1, 2009 },
     { "GL_EXT_disjoint_timer_query", GL_API_ES, 2016 },
     { "GL_EXT_draw_buffers", GL_API_ES, 2012 },

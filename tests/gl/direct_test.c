@@ -91,6 +91,41 @@ a_framebuffer_without_attachments_counts_its_samples(void **state)
     assert_int_equal(passed, 15);
 }
 
+static void
+the_older_extension_leaves_selectors_alone(void **state)
+{
+    static const float corners[] = { -1, -1, 1, -1, -1, 1, 1, 1 };
+    enum { BUFFER = 70, TEXTURE = 71 }; /* names that the calls must make objects for */
+    GLuint array, list = glGenLists(1);
+    float matrix[16];
+
+    glGenVertexArrays(1, &array);
+    glNamedBufferDataEXT(BUFFER, sizeof corners, corners, GL_STATIC_DRAW);
+    glVertexArrayVertexOffsetEXT(array, BUFFER, 2, GL_FLOAT, 0, 0);
+    glEnableVertexArrayEXT(array, GL_VERTEX_ARRAY);
+    glNewList(list, GL_COMPILE);
+    glTextureImage2DEXT(TEXTURE, GL_TEXTURE_2D, 0, GL_RGBA8, 2, 1, 0, GL_RGBA, GL_UNSIGNED_BYTE,
+                        (GLuint[]){ RED, GREEN });
+    glBindMultiTextureEXT(GL_TEXTURE2, GL_TEXTURE_2D, TEXTURE);
+    glMultiTexParameteriEXT(GL_TEXTURE2, GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    glTextureParameteriEXT(TEXTURE, GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    glMatrixTranslatefEXT(GL_TEXTURE2, 0.75f, 0, 0);
+    glEnableIndexedEXT(GL_TEXTURE_2D, 2);
+    glEndList();
+    assert_false(glIsTexture(TEXTURE));
+    glCallList(list);
+
+    glGetFloatIndexedvEXT(GL_TEXTURE_MATRIX, 2, matrix);
+    assert_true(matrix[12] == 0.75f);
+    assert_int_equal(test_integer(GL_ACTIVE_TEXTURE), GL_TEXTURE0);
+    assert_int_equal(test_integer(GL_MATRIX_MODE), GL_MODELVIEW);
+    assert_int_equal(test_integer(GL_ARRAY_BUFFER_BINDING), 0);
+    assert_false(glIsEnabled(GL_TEXTURE_2D) || glIsEnabled(GL_VERTEX_ARRAY));
+    glBindVertexArray(array);
+    glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+    assert_pixel(0, 0, 0, 1, 0, 1);
+}
+
 int
 main(void)
 {
@@ -99,6 +134,7 @@ main(void)
         GL_TEST(a_named_cube_has_its_faces_as_layers, core),
         GL_TEST(a_buffer_is_cleared_with_a_texel, core),
         GL_TEST(a_framebuffer_without_attachments_counts_its_samples, core),
+        GL_TEST(the_older_extension_leaves_selectors_alone, compat),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

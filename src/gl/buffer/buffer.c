@@ -33,6 +33,12 @@ gl_buffer_for_binding(struct gl_context *ctx, GLuint name, struct gl_buffer **bu
     return *buffer || !name;
 }
 
+struct gl_buffer *
+gl_any_buffer(struct gl_context *ctx, GLuint name)
+{
+    return name ? gl_find_or_create(ctx, &ctx->shared->buffers, name, create_named) : gl_named_buffer(ctx, name);
+}
+
 void
 gl_GenBuffers(struct gl_context *ctx, GLsizei count, GLuint *names)
 {

@@ -78,6 +78,7 @@ bool gl_buffer_for_binding(struct gl_context *ctx, GLuint name, struct gl_buffer
 
 /* NULL after raising GL_INVALID_OPERATION. */
 struct gl_buffer *gl_named_buffer(struct gl_context *ctx, GLuint name);
+struct gl_buffer *gl_any_buffer(struct gl_context *ctx, GLuint name); /* makes it, as binding would */
 
 void gl_set_buffer_binding(struct gl_context *ctx, struct gl_buffer_binding *binding, struct gl_buffer *buffer,
                            GLintptr offset, GLsizeiptr size);

@@ -30,7 +30,9 @@ MOVES_ONLY_BITS = re.compile(r"(Multi)?Draw(Arrays|(Range)?Elements)|(Program)?U
 # KHR_robustness: what still answers after a reset.
 WHILE_LOST = {"GetError", "GetGraphicsResetStatus", "GetSynciv", "GetQueryObjectuiv"}
 # Offered extensions have these only beside NV_viewport_array, ARB_imaging or EXT_vertex_weighting.
-CONDITIONAL = re.compile(r"DepthRange\w+NV|"
+# EXT_direct_state_access has calls for several more of NVIDIA's extensions, and for sparse textures.
+CONDITIONAL = re.compile(r"DepthRange\w+NV|\w*NamedProgramLocalParameters?I|Named\w+(Coverage|Face)EXT|"
+                         r"(MultiTex|Texture)RenderbufferEXT|TexturePageCommitmentEXT|"
                          r"Getn(ColorTable|ConvolutionFilter|Histogram|Minmax|SeparableFilter)ARB|VertexWeight")
 
 

@@ -29,7 +29,8 @@ def parameter(command: Command, match: re.Match[str]) -> str:
     if match[1]:
         return f"GLfloat floats[4] = {{ NAN }}; {forward} parameter_to_fixed(pname, floats, {value});"
     check = "" if match[3] else "if (!legacy_parameter_is_scalar(ctx, pname)) return;"
-    return f"GLfloat floats[4]; {check} parameter_from_fixed(pname, {'' if match[3] else '&'}{value}, floats); {forward}"
+    convert = f"parameter_from_fixed(pname, {'' if match[3] else '&'}{value}, floats);"
+    return f"GLfloat floats[4]; {check} {convert} {forward}"
 
 
 def body(command: Command) -> str | None:

@@ -23,17 +23,21 @@ LISTABLE = re.compile(
     r"(Fog|Light|LightModel|Material|TexEnv|TexGen|(Point|Tex|Sampler)ParameterI?)u?[fid]v?|PrimitiveRestartNV|"
     r"ProvokingVertex|(RasterPos[234]|WindowPos[23]|Rect)[sifd]v?|ReadBuffer|(Rotate|Scale|Translate)[fd]|"
     r"Sample(Coverage|Maski)|Scissor|ShadeModel|Stencil(Func|Mask|Op)(Separate)?|TextureBarrier|UseProgram|Viewport|"
+    r"Matrix(Load|Mult|Rotate|Scale|Translate|Frustum|Ortho|Push|Pop)\w*EXT|BindMultiTextureEXT|"
+    r"(Compressed|Copy)?(Texture|MultiTex)((Sub)?Image[123]D|(Env|Gen|ParameterI?)u?[fid]v?)EXT|"
     r"PatchParameter(i|fv)|DrawTransformFeedback\w+|(Viewport|Scissor|DepthRange)(Indexedf?v?|Arrayv)|"
+    r"NamedProgram(String|LocalParameter(4[fd]v?|s4fv))EXT|"
     r"BindProgramARB|ProgramStringARB|Program(Env|Local)Parameter(4[fd]v?ARB|s4fvEXT)|BindFragmentShaderATI|"
     r"SetFragmentShaderConstantATI|"
     r"ActiveStencilFaceEXT|StencilFuncSeparateATI|WindowPos4[sifd]v?MESA|"
-    r"(Program)?Uniform([1-4](f|i|ui|d)v?|Matrix[234x]+[fd]v)|VertexAttribL[1-4]dv?|Uniform(BlockBinding|Subroutinesuiv)|"
+    r"(Program)?Uniform([1-4](f|i|ui|d)v?|Matrix[234x]+[fd]v)|VertexAttribL[1-4]dv?|"
+    r"Uniform(BlockBinding|Subroutinesuiv)|"
     r"BindImageTexture|DispatchCompute|MemoryBarrier(ByRegion)?|"
     r"UseProgramStages|WaitSync")
 RECORDED_BY_HAND = re.compile(r"Begin|End|ArrayElement|CallLists|Map[12][fd]|"
                               r"(Multi)?Draw(Arrays|(Range)?Elements(BaseVertex)?)")
 EXTENT = ["width", "height", "depth"]
-UNPACKED = re.compile(r"Bitmap|DrawPixels|PolygonStipple|PixelMap|(Compressed)?Tex(Sub)?Image")
+UNPACKED = re.compile(r"Bitmap|DrawPixels|PolygonStipple|PixelMap|(Compressed)?(Tex|Texture|MultiTex)(Sub)?Image")
 
 
 def call(command: Command, arguments: list[str]) -> str:
@@ -89,7 +93,7 @@ def recorder(command: Command) -> list[str]:
     data = f"{pointer.name}, {data_size(command, pointer)}" if pointer and not image else "NULL, 0"
     record = [f"struct saved_{name} saved = {{ {', '.join(f'.{key} = {value}' for key, value in values.items())} }};",
               f"list_record(ctx, run_{name}, &saved, sizeof saved, {data});"]
-    if re.match("(Compressed)?TexImage", name):
+    if re.match("(Compressed)?(Tex|Texture|MultiTex)Image", name):
         record.insert(0, "if (list_is_proxy(ctx, target)) { if (!ctx->compile_and_execute && list_admit(ctx)) "
                       f"{call(command, command.arguments())} return; }}")
 

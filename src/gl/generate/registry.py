@@ -9,10 +9,16 @@ NEWEST = dict(re.findall(r"#define NEWEST_(\w+) (\d+)", (Path(__file__).parents[
 VERSIONS = {"gl": int(NEWEST["GL"]) / 10, "gles2": int(NEWEST["ES"]) / 10, "gles1": 1.1}
 APIS = {"gl": {"COMPAT", "CORE"}, "gles2": {"ES"}, "gles1": {"ES1"}}
 
-# Names that the registry keeps apart over details of object sharing or wire protocol.
+# Names that the registry keeps apart over details of object sharing or wire protocol, and two that it joins
+# though only one of each pair makes its buffer.
 EXTRA_ALIASES = {
     "glBindFramebufferEXT": "glBindFramebuffer",
     "glBindRenderbufferEXT": "glBindRenderbuffer",
+    "glNamedBufferStorageEXT": "glNamedBufferStorageEXT",
+    "glNamedBufferSubDataEXT": "glNamedBufferSubDataEXT",
+    "glEnableClientStateIndexedEXT": "glEnableClientStateiEXT",
+    "glDisableClientStateIndexedEXT": "glDisableClientStateiEXT",
+    "glGetPointerIndexedvEXT": "glGetPointeri_vEXT",
     "glTextureBarrierNV": "glTextureBarrier",
     "glDrawBuffersNV": "glDrawBuffers",
     "glReadBufferNV": "glReadBuffer",
@@ -109,6 +115,8 @@ class Registry:
         for command in self.commands.values():
             if (plain := command.name.removesuffix("OES")) in self.commands and command.alias == command.name:
                 command.alias = self.commands[plain].alias
+            if re.fullmatch(r"ProgramUniform.*dv?EXT", command.name):
+                command.alias = command.name.removesuffix("EXT")
         for feature in self.root.findall("feature"):
             if float(feature.attrib["number"]) <= VERSIONS.get(feature.attrib["api"], 0):
                 self.apply_feature(feature)

@@ -133,6 +133,20 @@ gl_DisableClientState(struct gl_context *ctx, GLenum array)
 }
 
 void
+gl_get_client_array(struct gl_context *ctx, GLenum pname, GLint *out)
+{
+    enum array_property property = ENABLED;
+    int attribute = find_client_array(ctx, pname, &property);
+
+    if (attribute >= 0 && property == POINTER)
+        *out = (GLint)(intptr_t)ctx->vertex.array->arrays[attribute].pointer;
+    else if (attribute >= 0 || pname == GL_CLIENT_ACTIVE_TEXTURE || pname == GL_ELEMENT_ARRAY_BUFFER_BINDING)
+        gl_GetIntegerv(ctx, pname, out);
+    else
+        gl_bad_enum(ctx, "pname", pname);
+}
+
+void
 gl_GetPointerv(struct gl_context *ctx, GLenum pname, void **out)
 {
     enum array_property property = ENABLED;

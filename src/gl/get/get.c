@@ -105,6 +105,52 @@ fetch(struct gl_context *ctx, GLenum pname, struct gl_value *value)
     return value;
 }
 
+/* How many indices EXT_direct_state_access gives a name, to stand for the server's or the client's texture unit. */
+static unsigned
+units_of(const struct gl_context *ctx, GLenum pname)
+{
+    switch (ctx->api == GL_API_COMPAT ? pname : 0) {
+    case GL_TEXTURE_1D:
+    case GL_TEXTURE_2D:
+    case GL_TEXTURE_3D:
+    case GL_TEXTURE_CUBE_MAP:
+    case GL_TEXTURE_RECTANGLE:
+    case GL_TEXTURE_GEN_S ... GL_TEXTURE_GEN_Q:
+    case GL_CURRENT_MATRIX_ARB:
+    case GL_TRANSPOSE_CURRENT_MATRIX_ARB:
+    case GL_CURRENT_MATRIX_STACK_DEPTH_ARB: return GL_UNIT_COUNT;
+    case GL_TEXTURE_MATRIX:
+    case GL_TRANSPOSE_TEXTURE_MATRIX:
+    case GL_TEXTURE_STACK_DEPTH:
+    case GL_CURRENT_TEXTURE_COORDS:
+    case GL_CURRENT_RASTER_TEXTURE_COORDS:
+    case GL_TEXTURE_COORD_ARRAY:
+    case GL_TEXTURE_COORD_ARRAY_SIZE ... GL_TEXTURE_COORD_ARRAY_STRIDE:
+    case GL_TEXTURE_COORD_ARRAY_BUFFER_BINDING: return MAX_TEXTURE_COORDS;
+    default: return 0;
+    }
+}
+
+/* Reads such a name into `value`, or without one switches it. */
+static void
+at_unit(struct gl_context *ctx, GLenum pname, GLuint index, struct gl_value *value, bool on)
+{
+    unsigned active = ctx->texture.active, client = ctx->vertex.client_texture;
+
+    if (index >= units_of(ctx, pname)) {
+        gl_error(ctx, GL_INVALID_VALUE, "%s has no index %u", gl_enum_name(pname), index);
+        return;
+    }
+    ctx->texture.active = index;
+    ctx->vertex.client_texture = index % MAX_TEXTURE_COORDS;
+    if (value)
+        fetch(ctx, pname, value);
+    else
+        (on ? gl_Enable : gl_Disable)(ctx, pname);
+    ctx->texture.active = active;
+    ctx->vertex.client_texture = client;
+}
+
 static const struct gl_value *
 fetch_indexed(struct gl_context *ctx, GLenum pname, GLuint index, struct gl_value *value)
 {
@@ -112,7 +158,9 @@ fetch_indexed(struct gl_context *ctx, GLenum pname, GLuint index, struct gl_valu
     const struct gl_state_row *row = find_row(ctx, pname, true, &member);
 
     value->count = 0;
-    if (!row)
+    if (!row && units_of(ctx, pname))
+        at_unit(ctx, pname, index, value, false);
+    else if (!row)
         gl_bad_enum(ctx, "pname", pname);
     else if (index >= row->indices)
         gl_error(ctx, GL_INVALID_VALUE, "%s has no index %u", gl_enum_name(pname), index);
@@ -256,6 +304,11 @@ index_bit(struct gl_context *ctx, GLenum cap, GLuint index)
 static void
 set_indexed(struct gl_context *ctx, GLenum cap, GLuint index, bool on)
 {
+    if (units_of(ctx, cap)) {
+        at_unit(ctx, cap, index, NULL, on);
+        return;
+    }
+
     unsigned bit = index_bit(ctx, cap, index);
 
     if (cap == GL_SCISSOR_TEST) {
@@ -281,5 +334,11 @@ gl_Disablei(struct gl_context *ctx, GLenum cap, GLuint index)
 GLboolean
 gl_IsEnabledi(struct gl_context *ctx, GLenum cap, GLuint index)
 {
+    struct gl_value value;
+    void *member;
+
+    if (units_of(ctx, cap))
+        return find_switch(ctx, cap, &member) && fetch_indexed(ctx, cap, index, &value)->count && value.b[0];
+
     return ((cap == GL_BLEND ? ctx->color.blend_enabled : ctx->scissor.enabled) & index_bit(ctx, cap, index)) != 0;
 }

@@ -366,6 +366,34 @@ gl_PopClientAttrib(struct gl_context *ctx)
 }
 
 void
+gl_ClientAttribDefaultEXT(struct gl_context *ctx, GLbitfield groups)
+{
+    struct gl_vertex_state *vertex = &ctx->vertex;
+    struct gl_vertex_array *fresh = groups & GL_CLIENT_VERTEX_ARRAY_BIT ? gl_vertex_array_create(ctx, 0) : NULL;
+
+    if (groups & GL_CLIENT_PIXEL_STORE_BIT) {
+        ctx->pixel.pack = ctx->pixel.unpack = (struct gl_packing){ .alignment = 4 };
+        gl_reference(ctx, &ctx->buffer.bound[GL_BUFFER_SLOT_PIXEL_PACK], NULL);
+        gl_reference(ctx, &ctx->buffer.bound[GL_BUFFER_SLOT_PIXEL_UNPACK], NULL);
+    }
+    if (fresh) {
+        gl_vertex_array_copy(ctx, vertex->array, fresh);
+        gl_reference(ctx, &fresh, NULL);
+        gl_reference(ctx, &ctx->buffer.bound[GL_BUFFER_SLOT_ARRAY], NULL);
+        vertex->client_texture = vertex->restart_index = 0;
+        vertex->restart = false;
+        ctx->dirty |= GL_DIRTY_VERTEX_LAYOUT | GL_DIRTY_VERTEX_BUFFERS;
+    }
+}
+
+void
+gl_PushClientAttribDefaultEXT(struct gl_context *ctx, GLbitfield groups)
+{
+    gl_PushClientAttrib(ctx, groups);
+    gl_ClientAttribDefaultEXT(ctx, groups);
+}
+
+void
 legacy_attrib_stacks_finish(struct gl_context *ctx)
 {
     while (ctx->legacy->attrib_depth)

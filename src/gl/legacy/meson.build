@@ -20,6 +20,7 @@ gl_sources += files(
   'raster_position.c',
   'render_mode.c',
   'rows.c',
+    'selectors.c',
   'texture_unit.c',
   'vertex_store.c',
   'es1/draw_texture.c',
@@ -55,3 +56,7 @@ gl_fixed_point = custom_target('gl-fixed-point',
   command: [gl_python, '@INPUT@', gl_xml, '@OUTPUT@'])
 
 gl_sources += [gl_recorders, gl_legacy_variants, gl_fixed_point]
+
+gl_sources += custom_target('gl-selector-calls',
+  input: '../generate/selector_calls.py', output: 'selector_calls.c', depend_files: gl_registry,
+  command: [gl_python, '@INPUT@', gl_xml, '@OUTPUT@'])

@@ -144,6 +144,32 @@ gl_named_texture(struct gl_context *ctx, GLuint name)
     return (struct gl_texture_ref){ gl_find_named(ctx, &ctx->shared->textures, name, "texture"), .by_name = true };
 }
 
+struct gl_texture_ref
+gl_any_texture(struct gl_context *ctx, GLuint name, GLenum target)
+{
+    struct gl_texture_ref ref = gl_target_texture(ctx, target);
+
+    if (ref.texture && !ref.texture->is_proxy) {
+        ref.texture = gl_texture_for_binding(ctx, name, ref.texture->target);
+    } else if (ref.texture && name) {
+        gl_error(ctx, GL_INVALID_OPERATION, "a proxy has no name");
+        ref.texture = NULL;
+    }
+    return ref;
+}
+
+struct gl_texture_ref
+gl_unit_texture(struct gl_context *ctx, GLenum unit, GLenum target)
+{
+    if (!gl_check_units(ctx, unit - GL_TEXTURE0, 1, GL_INVALID_OPERATION))
+        return (struct gl_texture_ref){ 0 };
+
+    struct gl_texture_ref ref = gl_target_texture(ctx, target);
+    if (ref.texture && !ref.texture->is_proxy)
+        ref.texture = ctx->texture.units[unit - GL_TEXTURE0].textures[ref.texture->target];
+    return ref;
+}
+
 bool
 gl_refuse_texture(struct gl_context *ctx, struct gl_texture_ref ref)
 {

@@ -99,6 +99,9 @@ struct gl_texture_ref {
 
 struct gl_texture_ref gl_target_texture(struct gl_context *ctx, GLenum target);
 struct gl_texture_ref gl_named_texture(struct gl_context *ctx, GLuint name);
+struct gl_texture_ref gl_any_texture(struct gl_context *ctx, GLuint name,
+                                     GLenum target); /* makes it, as binding would */
+struct gl_texture_ref gl_unit_texture(struct gl_context *ctx, GLenum unit, GLenum target);
 
 /* Raises the error for a call that does not take this kind of texture. Gives false. */
 bool gl_refuse_texture(struct gl_context *ctx, struct gl_texture_ref ref);

@@ -111,6 +111,20 @@ gl_named_vertex_array(struct gl_context *ctx, GLuint name)
     return gl_find_named(ctx, &ctx->vertex.names, name, "vertex array");
 }
 
+struct gl_vertex_array *
+gl_any_vertex_array(struct gl_context *ctx, GLuint name)
+{
+    struct gl_names *names = &ctx->vertex.names;
+    struct gl_vertex_array *array = gl_lookup(names, name);
+
+    if (array)
+        return array;
+    if (name && gl_name_in_use(names, name))
+        return gl_insert(ctx, names, gl_vertex_array_create(ctx, name));
+    gl_error(ctx, GL_INVALID_OPERATION, "%u did not come from glGenVertexArrays", name);
+    return NULL;
+}
+
 GLboolean
 gl_IsVertexArray(struct gl_context *ctx, GLuint name)
 {
@@ -120,13 +134,8 @@ gl_IsVertexArray(struct gl_context *ctx, GLuint name)
 void
 gl_BindVertexArray(struct gl_context *ctx, GLuint name)
 {
-    struct gl_names *names = &ctx->vertex.names;
-    struct gl_vertex_array *array = name ? gl_lookup(names, name) : ctx->vertex.default_array;
+    struct gl_vertex_array *array = name ? gl_any_vertex_array(ctx, name) : ctx->vertex.default_array;
 
-    if (!array && gl_name_in_use(names, name))
-        array = gl_insert(ctx, names, gl_vertex_array_create(ctx, name));
-    else if (!array)
-        gl_error(ctx, GL_INVALID_OPERATION, "%u did not come from glGenVertexArrays", name);
     if (array) {
         gl_reference(ctx, &ctx->vertex.array, array);
         ctx->dirty |= GL_DIRTY_VERTEX_LAYOUT;

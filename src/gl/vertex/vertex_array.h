@@ -96,6 +96,7 @@ void gl_point_own_array(struct gl_vertex_array *array, enum vertex_attribute att
  * an error. */
 struct gl_vertex_array *gl_bound_vertex_array(struct gl_context *ctx);
 struct gl_vertex_array *gl_named_vertex_array(struct gl_context *ctx, GLuint name);
+struct gl_vertex_array *gl_any_vertex_array(struct gl_context *ctx, GLuint name); /* makes it, as binding would */
 
 /* For the calls that any vertex array takes. */
 struct gl_vertex_array *gl_current_vertex_array(struct gl_context *ctx);
