@@ -40,6 +40,7 @@ leave_share_group(struct gl_context *ctx)
     gl_names_finish(ctx, &shared->programs);
     gl_workers_destroy(shared->workers);
     gl_named_strings_finish(ctx);
+    gl_names_finish(ctx, &shared->framebuffers);
     gl_names_finish(ctx, &shared->renderbuffers);
     gl_names_finish(ctx, &shared->samplers);
     gl_names_finish(ctx, &shared->textures);

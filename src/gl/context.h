@@ -55,7 +55,7 @@ struct gl_shared {
     void *syncs;          /* a tsearch() tree */
     struct gl_workers *workers;
     void *named_strings; /* a tree of tsearch() */
-    struct gl_names buffers, textures, samplers, renderbuffers, lists, assembly_programs, ati_shaders;
+    struct gl_names buffers, textures, samplers, renderbuffers, framebuffers, lists, assembly_programs, ati_shaders;
     struct gl_names programs; /* and shaders */
 };
 

@@ -231,6 +231,17 @@ a_context_is_copied_by_groups(void **state)
 }
 
 static void
+compatibility_contexts_share_framebuffer_objects(void **state)
+{
+    GLuint framebuffer;
+
+    glGenFramebuffersEXT(1, &framebuffer);
+    glBindFramebufferEXT(GL_FRAMEBUFFER, framebuffer);
+    assert_true(glXMakeCurrent(x11, window, glXCreateNewContext(x11, config, GLX_RGBA_TYPE, context, True)));
+    assert_true(glIsFramebufferEXT(framebuffer));
+}
+
+static void
 a_chosen_visual_gives_a_context_with_what_was_asked_for(void **state)
 {
     XVisualInfo *visual =
@@ -290,6 +301,7 @@ main(int argc, char **argv)
         GLX_TEST(a_pbuffer_swaps_too),
         GLX_TEST(a_font_looks_as_the_server_draws_it),
         GLX_TEST(a_context_is_copied_by_groups),
+        GLX_TEST(compatibility_contexts_share_framebuffer_objects),
         GLX_TEST(a_chosen_visual_gives_a_context_with_what_was_asked_for),
         GLX_TEST(a_bad_window_is_an_error),
         GLX_TEST(egl_and_glx_take_turns_in_a_thread),

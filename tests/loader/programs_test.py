@@ -280,7 +280,8 @@ def neverball(server):
 
         def watch():
             picture = window_picture(window)
-            if len(set(picture.rgb)) > 200 and picture not in seen:
+            has_faded_in = picture.rgb.count(bytes(3)) < picture.width * picture.height / 2
+            if has_faded_in and picture not in seen:
                 seen.append(picture)
             return enough(seen)
 

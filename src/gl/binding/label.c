@@ -16,7 +16,7 @@ names_for(struct gl_context *ctx, GLenum identifier)
     case GL_SAMPLER: return &ctx->shared->samplers;
     case GL_RENDERBUFFER: return &ctx->shared->renderbuffers;
     case GL_DISPLAY_LIST: return ctx->api == GL_API_COMPAT ? &ctx->shared->lists : NULL;
-    case GL_FRAMEBUFFER: return &ctx->framebuffer.names;
+    case GL_FRAMEBUFFER: return ctx->framebuffer.names;
     case GL_VERTEX_ARRAY: return &ctx->vertex.names;
     case GL_PROGRAM_PIPELINE: return &ctx->pipelines;
     case GL_QUERY: return &ctx->query.names;

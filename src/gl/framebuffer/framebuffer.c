@@ -42,6 +42,7 @@ gl_framebuffer_init(struct gl_context *ctx)
 
     gl_watch_drawable(ctx, NULL);
     state->clear.depth = 1;
+    state->names = ctx->offered_api == GL_API_COMPAT ? &ctx->shared->framebuffers : &state->own_names;
     state->srgb = ctx->desc.api == GL_API_ES;
     state->window = create_framebuffer(ctx, 0);
     state->draw = gl_retain(state->window);
@@ -61,7 +62,7 @@ gl_framebuffer_finish(struct gl_context *ctx)
     gl_release(ctx, state->window);
     gl_release(ctx, state->renderbuffer);
     gl_release(ctx, state->image_converter);
-    gl_names_finish(ctx, &state->names);
+    gl_names_finish(ctx, &state->own_names);
 }
 
 struct gl_framebuffer *
@@ -78,31 +79,31 @@ gl_bound_framebuffer(struct gl_context *ctx, GLenum target)
 struct gl_framebuffer *
 gl_named_framebuffer(struct gl_context *ctx, GLuint name)
 {
-    return name ? gl_find_named(ctx, &ctx->framebuffer.names, name, "framebuffer") : ctx->framebuffer.window;
+    return name ? gl_find_named(ctx, ctx->framebuffer.names, name, "framebuffer") : ctx->framebuffer.window;
 }
 
 struct gl_framebuffer *
 gl_framebuffer_for_binding(struct gl_context *ctx, GLuint name)
 {
-    return name ? gl_find_or_create(ctx, &ctx->framebuffer.names, name, create_framebuffer) : ctx->framebuffer.window;
+    return name ? gl_find_or_create(ctx, ctx->framebuffer.names, name, create_framebuffer) : ctx->framebuffer.window;
 }
 
 void
 gl_CreateFramebuffers(struct gl_context *ctx, GLsizei count, GLuint *names)
 {
-    gl_create_objects(ctx, &ctx->framebuffer.names, count, names, create_framebuffer);
+    gl_create_objects(ctx, ctx->framebuffer.names, count, names, create_framebuffer);
 }
 
 void
 gl_GenFramebuffers(struct gl_context *ctx, GLsizei count, GLuint *names)
 {
-    gl_generate_names(ctx, &ctx->framebuffer.names, count, names);
+    gl_generate_names(ctx, ctx->framebuffer.names, count, names);
 }
 
 GLboolean
 gl_IsFramebuffer(struct gl_context *ctx, GLuint name)
 {
-    return gl_lookup(&ctx->framebuffer.names, name) != NULL;
+    return gl_lookup(ctx->framebuffer.names, name) != NULL;
 }
 
 void
@@ -135,7 +136,7 @@ unbind_framebuffer(struct gl_context *ctx, void *framebuffer)
 void
 gl_DeleteFramebuffers(struct gl_context *ctx, GLsizei count, const GLuint *names)
 {
-    gl_delete_names(ctx, &ctx->framebuffer.names, count, names, unbind_framebuffer);
+    gl_delete_names(ctx, ctx->framebuffer.names, count, names, unbind_framebuffer);
 }
 
 void

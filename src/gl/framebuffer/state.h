@@ -50,7 +50,7 @@ struct gl_framebuffer_state {
     struct gl_framebuffer *draw, *read, *window; /* never NULL */
     struct gl_drawable *draw_drawable, *read_drawable;
     struct gl_renderbuffer *renderbuffer;
-    struct gl_names names;
+    struct gl_names *names, own_names; /* EXT_framebuffer_object, unlike its successors, shares them */
     struct gl_clear_values clear;
     bool srgb; /* GL_DIRTY_FRAMEBUFFER; at first on in ES */
     bool has_had_drawable;
