@@ -22,6 +22,7 @@ from desktop import (BUILD, EXACT_LLVMPIPE, HAS_DRI, IVY, SERVERS, eventually, k
 
 SDL_PROGRAM = [sys.executable, Path(__file__).with_name("sdl_program.py")]
 os.environ["WAFFLE_GBM_DEVICE"] = "/dev/dri/renderD128"
+os.environ["SDL_VIDEO_X11_NODIRECTCOLOR"] = "1"  # xwd cannot read such a window
 
 
 def blobs(picture):
@@ -43,8 +44,10 @@ def alike(ours, theirs):
 
 
 def find_window():
-    found = subprocess.run(["xdotool", "search", "--onlyvisible", "--name", "."], capture_output=True, text=True)
-    return found.stdout.split()[-1:]
+    """xdotool cannot read the names that SDL gives."""
+    searches = (subprocess.run(["xdotool", "search", "--onlyvisible", key, "."], capture_output=True, text=True)
+                for key in ("--name", "--class"))
+    return "".join(search.stdout for search in searches).split()[-1:]
 
 
 def shared_buffers(process):
