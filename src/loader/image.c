@@ -16,6 +16,9 @@ enum { LARGEST_IMAGE = 16384 };
     { DRM_FORMAT_##fourcc, 3, { { IVY_FORMAT_R8_UNORM }, { IVY_FORMAT_R8_UNORM, 1, x, y }, \
                                 { IVY_FORMAT_R8_UNORM, 2, x, y } }, "p0.r, " uv }
 #define PACKED(fourcc, yuv) { DRM_FORMAT_##fourcc, 1, { { IVY_FORMAT_R8G8_UNORM }, { IVY_FORMAT_R8G8B8A8_UNORM, 0, 1 } }, yuv }
+#define PACKED_DEEP(fourcc) \
+    { DRM_FORMAT_##fourcc, 1, { { IVY_FORMAT_R16G16_UNORM }, { IVY_FORMAT_R16G16B16A16_UNORM, 0, 1 } }, "p0.r, p1.ga" }
+#define WHOLE(fourcc, format, yuv, alpha) { DRM_FORMAT_##fourcc, 1, { { IVY_FORMAT_##format } }, yuv, alpha }
 // clang-format on
 
 static const struct image_format image_formats[] = {
@@ -29,6 +32,11 @@ static const struct image_format image_formats[] = {
     RGB(XRGB2101010, B10G10R10X2_UNORM),
     RGB(ABGR2101010, R10G10B10A2_UNORM),
     RGB(ABGR16161616F, R16G16B16A16_FLOAT),
+    RGB(XBGR2101010, R10G10B10X2_UNORM),
+    RGB(XBGR16161616F, R16G16B16X16_FLOAT),
+    RGB(XRGB1555, B5G5R5X1_UNORM),
+    RGB(ARGB4444, B4G4R4A4_UNORM),
+    RGB(ABGR16161616, R16G16B16A16_UNORM),
     RGB(R8, R8_UNORM),
     RGB(GR88, R8G8_UNORM),
     RGB(R16, R16_UNORM),
@@ -45,7 +53,16 @@ static const struct image_format image_formats[] = {
     THREE_PLANES(YUV444, 0, 0, "p1.r, p2.r"),
     PACKED(YUYV, "p0.r, p1.ga"),
     PACKED(UYVY, "p0.g, p1.rb"),
-    { DRM_FORMAT_XYUV8888, 1, { { IVY_FORMAT_R8G8B8A8_UNORM } }, "p0.bgr" },
+    PACKED(YVYU, "p0.r, p1.ag"),
+    PACKED(VYUY, "p0.g, p1.br"),
+    PACKED_DEEP(Y210),
+    PACKED_DEEP(Y212),
+    PACKED_DEEP(Y216),
+    WHOLE(XYUV8888, R8G8B8A8_UNORM, "p0.bgr", false),
+    WHOLE(AYUV, R8G8B8A8_UNORM, "p0.bgr", true),
+    WHOLE(Y410, R10G10B10A2_UNORM, "p0.grb", true),
+    WHOLE(Y412, R16G16B16A16_UNORM, "p0.grb", true),
+    WHOLE(Y416, R16G16B16A16_UNORM, "p0.grb", true),
 };
 
 const uint64_t image_modifiers[IMAGE_MODIFIERS] = { DRM_FORMAT_MOD_LINEAR, I915_FORMAT_MOD_X_TILED,

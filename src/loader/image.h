@@ -16,6 +16,7 @@ struct image_format {
         uint8_t x_shift, y_shift; /* subsampling */
     } planes[IMAGE_PLANES];
     const char *yuv; /* NULL for RGB; else GLSL for Y, U and V, from the planes' texels p0, p1 and p2 */
+    bool yuv_has_alpha;
 };
 
 enum { IMAGE_MODIFIERS = 3 };

@@ -30,10 +30,21 @@ static const char vertex_source[] = "#version 130\nout vec2 at;\n"
                                     "    gl_Position = vec4(at * 2.0 - 1.0, 0.0, 1.0);\n"
                                     "}\n";
 
-static bool
-is_deep(const struct image *image)
+struct depth {
+    const char *scale;   /* brings a sample to the units of eight bits */
+    enum ivy_format rgb; /* keeps its precision */
+};
+
+static struct depth
+depth_of(const struct image *image)
 {
-    return image->format->planes[0].format == IVY_FORMAT_R16_UNORM;
+    switch (image->format->planes[0].format) {
+    case IVY_FORMAT_R16_UNORM:
+    case IVY_FORMAT_R16G16_UNORM: return (struct depth){ "(65535.0 / 256.0)", IVY_FORMAT_R10G10B10A2_UNORM };
+    case IVY_FORMAT_R16G16B16A16_UNORM: return (struct depth){ "(65535.0 / 256.0)", IVY_FORMAT_R16G16B16A16_UNORM };
+    case IVY_FORMAT_R10G10B10A2_UNORM: return (struct depth){ "(1023.0 / 4.0)", IVY_FORMAT_R10G10B10A2_UNORM };
+    default: return (struct depth){ "255.0", IVY_FORMAT_R8G8B8A8_UNORM };
+    }
 }
 
 static struct ivy_program *
@@ -41,8 +52,7 @@ link_conversion(const struct image *image)
 {
     /* The weights of red and blue in luma. */
     static const char *const weights[] = { "0.299, 0.114", "0.2126, 0.0722", "0.2627, 0.0593" };
-    /* To the units of eight bits. Deeper samples lie in the high bits of sixteen. */
-    const char *scale = is_deep(image) ? "(65535.0 / 256.0)" : "255.0";
+    const char *scale = depth_of(image).scale;
     struct text source = { 0 };
 
     text_printf(&source,
@@ -51,10 +61,11 @@ link_conversion(const struct image *image)
                 "    vec4 p0 = texture(s0, at), p1 = texture(s1, at), p2 = texture(s2, at);\n"
                 "    vec3 yuv = (vec3(%s) * %s - vec3(%d, 128, 128)) / %s;\n"
                 "    vec2 k = vec2(%s), rb = yuv.x + 2.0 * (1.0 - k) * yuv.zy;\n"
-                "    gl_FragColor = vec4(rb.x, (yuv.x - dot(k, rb)) / (1.0 - k.x - k.y), rb.y, 1.0);\n"
+                "    gl_FragColor = vec4(rb.x, (yuv.x - dot(k, rb)) / (1.0 - k.x - k.y), rb.y, %s);\n"
                 "}\n",
                 image->format->yuv, scale, image->full_range ? 0 : 16,
-                image->full_range ? scale : "vec3(219, 224, 224)", weights[image->standard]);
+                image->full_range ? scale : "vec3(219, 224, 224)", weights[image->standard],
+                image->format->yuv_has_alpha ? "p0.a" : "1.0");
     struct ivy_shader *shaders[] = {
         ivy_shader_compile(vertex_source, strlen(vertex_source), &(struct ivy_compile_options){ IVY_STAGE_VERTEX }),
         ivy_shader_compile(text_string(&source), source.length, &(struct ivy_compile_options){ IVY_STAGE_FRAGMENT }),
@@ -187,9 +198,8 @@ destroy_picture(struct gl_context *ctx, struct gl_object *object)
 bool
 yuv_for_gl(const struct image *image, struct gl_context *ctx, struct gl_egl_image *out)
 {
-    struct ivy_resource_desc desc = { IVY_TARGET_2D,
-                                      is_deep(image) ? IVY_FORMAT_R10G10B10A2_UNORM : IVY_FORMAT_R8G8B8A8_UNORM,
-                                      image->width, image->height, .usage = IVY_USE_SAMPLE | IVY_USE_RENDER };
+    struct ivy_resource_desc desc = { IVY_TARGET_2D, depth_of(image).rgb, image->width, image->height,
+                                      .usage = IVY_USE_SAMPLE | IVY_USE_RENDER };
     struct picture *picture = gl_object_create(ctx, sizeof *picture, 0, destroy_picture);
 
     if (!picture || !(picture->rgb = ivy_context_create_resource(ctx->pipe, &desc))) {

@@ -22,6 +22,7 @@ NOT_OFFERED = {
     "GLX_EXT_import_context": r"glx_ext_import_context",
     "GLX_INTEL_swap_event": r"glx-swap-event",
     "EGL_ANDROID_blob_cache": r"egl-blob-cache",
+    "EGL_EXT_surface_compression": r"egl_ext_surface_compression",
     "EGL_IMG_context_priority": r"egl-context-priority",
     "EGL_MESA_device_software": r"egl_mesa_device_software",
     "EGL_NOK_texture_from_pixmap": r"egl_nok_texture_from_pixmap",

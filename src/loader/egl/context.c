@@ -136,13 +136,6 @@ switch_to(struct egl_context *context, struct egl_surface *draw, struct egl_surf
     return EGL_SUCCESS;
 }
 
-/* A context with no configuration takes any, but one at a time. */
-static bool
-go_together(const struct egl_context *context, const struct egl_surface *draw, const struct egl_surface *read)
-{
-    return draw && read ? context->config || draw->egl_config == read->egl_config : draw == read;
-}
-
 EGLBoolean
 egl_MakeCurrent(EGLDisplay display, EGLSurface draw, EGLSurface read, EGLContext context)
 {
@@ -154,7 +147,7 @@ egl_MakeCurrent(EGLDisplay display, EGLSurface draw, EGLSurface read, EGLContext
         (draw && !egl_find_object(display, draw, EGL_KIND_SURFACE)) ||
         (read && !egl_find_object(display, read, EGL_KIND_SURFACE)))
         return EGL_FALSE;
-    return egl_result(go_together(context, draw, read) ? switch_to(context, draw, read) : EGL_BAD_MATCH);
+    return egl_result(!draw != !read ? EGL_BAD_MATCH : switch_to(context, draw, read));
 }
 
 EGLBoolean

@@ -32,6 +32,7 @@ static const EGLint plane_attributes[NAMED_PLANES][PLANE_ATTRIBUTES] = { PLANE(0
 
 struct request {
     EGLint level, layer, width, height, fourcc, standard, range;
+    bool has_fourcc;
     struct {
         unsigned given; /* a bit for each attribute */
         uint32_t values[PLANE_ATTRIBUTES];
@@ -69,7 +70,10 @@ read_attribute(struct request *request, EGLAttrib name, EGLAttrib value)
     case EGL_GL_TEXTURE_ZOFFSET: request->layer = value; return EGL_SUCCESS;
     case EGL_WIDTH: request->width = value; return EGL_SUCCESS;
     case EGL_HEIGHT: request->height = value; return EGL_SUCCESS;
-    case EGL_LINUX_DRM_FOURCC_EXT: request->fourcc = value; return EGL_SUCCESS;
+    case EGL_LINUX_DRM_FOURCC_EXT:
+        request->fourcc = value;
+        request->has_fourcc = true;
+        return EGL_SUCCESS;
     case EGL_IMAGE_PRESERVED: return EGL_SUCCESS;
     case EGL_WAYLAND_PLANE_WL: return value ? EGL_BAD_PARAMETER : EGL_SUCCESS;
     case EGL_YUV_COLOR_SPACE_HINT_EXT:
@@ -91,7 +95,7 @@ import_dmabufs(struct image *image, const struct request *request)
     const struct image_format *format = image_format_of_fourcc(request->fourcc);
     struct ivy_shared_layout buffers[IMAGE_PLANES];
 
-    if (!request->fourcc || request->width < 1 || request->height < 1)
+    if (!request->has_fourcc || request->width < 1 || request->height < 1)
         return EGL_BAD_PARAMETER;
     if (!format)
         return EGL_BAD_MATCH;
