@@ -6,6 +6,7 @@ gl_harness = declare_dependency(
 gl_tests = ['view', 'direct', 'raster', 'sample']
 gl_tests += 'pipeline'
 gl_tests += 'stages'
+gl_tests += 'memory'
 foreach name : gl_tests + ['state', 'texture', 'texture_es', 'framebuffer', 'errors', 'include', 'draw', 'blend', 'hazard', 'program', 'threads', 'lifetime', 'query']
   program = executable(name + '_test', name + '_test.c', dependencies: gl_harness,
                        install: get_option('check'), install_dir: check_folder / 'tests/gl')

@@ -84,7 +84,9 @@ check_members_match(struct linker *k, const struct link_block *a, const struct l
         const struct link_variable *x = a->members[i], *y = b->members[i];
         const struct type *element = without_array(x->type);
 
-        if (strcmp(x->name, y->name) || !merge_types(k, member_type(x), member_type(y)))
+        if (strcmp(x->name, y->name) || !merge_types(k, member_type(x), member_type(y)) ||
+            (k->program->es && a->storage == STORAGE_BUFFER &&
+             is_unsized(member_type(x)) != is_unsized(member_type(y))))
             link_error(k, "block %s is declared with different members", a->name);
         if ((interpolation_matters && x->interpolation != y->interpolation) ||
             (sampling_matters && (x->centroid != y->centroid || x->sample != y->sample)) || x->patch != y->patch ||

@@ -144,6 +144,9 @@ stored_image(const struct ivy_surface *surface, enum ivy_format format, bool is_
     struct image image = target_image(surface, format);
     struct hw_surface_state state = hw_unpack_surface_state(image.words);
 
+    /* Typed messages name their level as the sampler does. */
+    state.min_level = surface->level;
+    state.mip_count = 0;
     if (is_1d_array && state.type == HW_SURFACE_2D && state.height == 1)
         state.type = HW_SURFACE_1D;
     return pack_image(surface->resource, format, &state);

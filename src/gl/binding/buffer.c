@@ -187,7 +187,8 @@ bind_indexed(struct gl_context *ctx, GLenum target_name, GLuint index, GLuint na
     const struct indexed_target *target = find_ranges(ctx, target_name, index, 1, GL_INVALID_VALUE);
     struct gl_buffer *buffer;
 
-    if (!target || (name && !check_alignment(ctx, target, offset, size)) || !gl_buffer_for_binding(ctx, name, &buffer))
+    if (!target || ((name || target_name == GL_SHADER_STORAGE_BUFFER) && !check_alignment(ctx, target, offset, size)) ||
+        !gl_buffer_for_binding(ctx, name, &buffer))
         return;
 
     struct gl_buffer **general = binding_point(ctx, target_name);

@@ -136,6 +136,29 @@ add_global(struct merged_stage *stage, const struct variable *from, struct link_
     return *entry;
 }
 
+/* Those that are not packed are active whether or not the code uses them. */
+static uint64_t
+count_blocks(const struct translation_unit *unit, enum storage_class storage)
+{
+    uint64_t count = 0;
+
+    for (const struct block *block = unit->blocks; block; block = block->next) {
+        if (block->storage == storage && block->packing != PACKING_PACKED)
+            count += MAX(block->length, 1);
+    }
+    return count;
+}
+
+/* Shaders for drawing often share a header with more uniform blocks than a stage may use. */
+static void
+check_block_counts(const struct merged_stage *stage, const struct translation_unit *unit)
+{
+    if (count_blocks(unit, STORAGE_BUFFER) > MAX_STAGE_STORAGE_BLOCKS)
+        link_too_many_bindings(stage->linker, &stage->declared, TABLE_STORAGE_BLOCKS);
+    if (stage->declared.stage == IVY_STAGE_COMPUTE && count_blocks(unit, STORAGE_UNIFORM) > MAX_STAGE_BLOCKS)
+        link_too_many_bindings(stage->linker, &stage->declared, TABLE_UNIFORM_BLOCKS);
+}
+
 static void
 add_shader(struct merged_stage *stage, struct merged_shader *shader)
 {
@@ -232,6 +255,7 @@ merge_globals(struct merged_stage *stage)
         add_shader(stage, shader);
     array_foreach (shader, &stage->shaders) {
         check_per_vertex(stage, shader->unit);
+        check_block_counts(stage, shader->unit);
         share_block_lengths(shader);
     }
     array_foreach (global, &stage->globals) {

@@ -157,7 +157,7 @@ parse_layout(struct parser *p, struct qualifiers *q)
             (*member != value || !(has(p, FEATURE_420PACK_OR_ES31) || has(p, FEATURE_ENHANCED_LAYOUTS))))
             error_here(p, "a layout names only one kind of primitive");
         if (word->value == TAKES_VALUE && (q->layout & word->flag) && !p->pp.language.es && !has(p, FEATURE_420PACK) &&
-            !has(p, FEATURE_ENHANCED_LAYOUTS))
+            !has(p, FEATURE_ENHANCED_LAYOUTS) && !has(p, FEATURE_COUNTERS))
             error_here(p, "a layout gives `%s` only once", word->name);
         if ((word->flag & (LAYOUT_COORD | LAYOUT_BLEND) & q->layout))
             value |= *member;
@@ -228,7 +228,8 @@ declare_defaults(struct parser *p, const struct qualifiers *q)
             declare_defaults(p, &rest);
     } else if (q->keywords & QUALIFIER(UNIFORM) && q->layout & LAYOUT_OFFSET && !p->pp.language.es &&
                has(p, FEATURE_COUNTERS)) {
-        declare_counter_defaults(p, q);
+        /* Without `atomic_uint` this sets no counter's default. */
+        allow_qualifiers(p, q, QUALIFIER(UNIFORM), LAYOUT_BINDING | LAYOUT_OFFSET, "all uniforms");
     } else if (q->keywords & (QUALIFIER(UNIFORM) | QUALIFIER(BUFFER))) {
         struct qualifiers *defaults = q->keywords & QUALIFIER(UNIFORM) ? &p->uniform_defaults : &p->buffer_defaults;
 
