@@ -17,7 +17,7 @@ MAY_INCLUDE = {
     "src/compiler/gen7/": ["compiler/", "hw/", "ivy/compiler.h"],
     "src/compiler/link/": [part for part in COMPILER_FRONT
                            if part not in ("compiler/glsl/", "compiler/assembly/")] + ["ivy/"],
-    "src/compiler/": [*COMPILER_FRONT, "ivy/"],
+    "src/compiler/": [*COMPILER_FRONT, "compiler/spirv/", "ivy/"],
     "src/winsys/": ["winsys/", "hw/"],
     "src/cache/": ["cache/"],
     "src/hw/": ["hw/"],

@@ -46,7 +46,8 @@ struct ivy_compile_options {
     uint32_t reserved[5];
 };
 
-/* NULL only when memory runs out; a refused source gives a shader whose log says why. */
+/* The source is GLSL, or a SPIR-V module, of which it takes the first entry point for the stage.
+ * NULL only when memory runs out; a refused source gives a shader whose log says why. */
 IVY_API struct ivy_shader *ivy_shader_compile(const char *source, size_t length, const struct ivy_compile_options *);
 IVY_API bool ivy_shader_ok(const struct ivy_shader *);
 IVY_API const char *ivy_shader_log(const struct ivy_shader *);

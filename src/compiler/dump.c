@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 
 #include "compiler/shader.h"
+#include "compiler/spirv/words.h"
 #include "util/debug.h"
 
 const char *const profile_names[] = {
@@ -34,6 +35,15 @@ write_options(FILE *file, const struct ivy_link_options *options)
 }
 
 static void
+write_module(FILE *file, const struct ivy_shader *shader)
+{
+    fprintf(file, "[%s shader spirv words]", stage_names[shader->stage]);
+    for (size_t i = 0; i < shader->length / 4; i++)
+        fprintf(file, "%c%08x", i % 8 ? ' ' : '\n', module_word(shader->source, i));
+    fputc('\n', file);
+}
+
+static void
 write_program(FILE *file, const struct ivy_program *program, struct ivy_shader *const *shaders, size_t count,
               const struct ivy_link_options *options)
 {
@@ -45,6 +55,11 @@ write_program(FILE *file, const struct ivy_program *program, struct ivy_shader *
             program->version % 100u);
     for (size_t i = 0; i < count; i++) {
         const char *source = shaders[i]->source;
+        if (is_spirv(source, shaders[i]->length)) {
+            write_module(file, shaders[i]);
+            continue;
+        }
+
         bool ends_line = *source && source[strlen(source) - 1] == '\n';
         fprintf(file, "[%s %s]\n%s%s", stage_names[shaders[i]->stage],
                 shaders[i]->language == IVY_LANGUAGE_ASSEMBLY ? "program" : "shader", source, ends_line ? "" : "\n");

@@ -2,6 +2,7 @@ compiler_sources += files('dump.c', 'phases.c', 'program.c', 'program_blob.c', '
 
 subdir('assembly')
 subdir('glsl')
+subdir('spirv')
 subdir('link')
 subdir('ir')
 subdir('opt')

@@ -6,6 +6,7 @@
 
 #include "compiler/ir/passes.h"
 #include "compiler/link/linker.h"
+#include "compiler/module.h"
 #include "compiler/phases.h"
 #include "compiler/shader.h"
 #include "compiler/dump.h"
@@ -71,7 +72,7 @@ describe(struct linker *k, enum ivy_stage stage, struct ivy_shader *const *shade
     }
     if (own.count)
         k->stages[stage].declared = own.items[0]->describe(k, k->arena, own.items, own.count);
-    if (own.count == 1 && debug_enabled(DEBUG_ASM))
+    if (own.count == 1 && debug_enabled(DEBUG_ASM) && !is_spirv(own.items[0]->source, own.items[0]->length))
         k->program->stages[stage].source = keep_name(k, own.items[0]->source);
 }
 
@@ -189,7 +190,7 @@ program_find_resource(const struct ivy_program *program, enum resource_kind kind
         size_t length = *resource->name == *name ? strlen(resource->name) : 0;
         uint32_t subscript = 0;
 
-        if (!length || strncmp(resource->name, name, MIN(length, wanted)))
+        if (!length || resource->is_nameless || strncmp(resource->name, name, MIN(length, wanted)))
             continue;
         /* A name may lack one final [0], also where the resource is itself an element. */
         if (length > wanted ? !resource->is_array && !strcmp(resource->name + wanted, "[0]")

@@ -142,7 +142,8 @@ struct program_resource {
     uint8_t kind;          /* enum value_kind */
     uint8_t rows, columns; /* a vector has one column */
     bool is_array, row_major, patch;
-    bool builtin; /* such a uniform is GL state, which the state tracker fills */
+    bool is_nameless; /* the linker made its name up, so the API shows none */
+    bool builtin;     /* such a uniform is GL state, which the state tracker fills */
     uint8_t component, index;
     int16_t counter_buffer; /* or -1 */
     int32_t location;       /* or -1; of a subroutine, its index */

@@ -7,6 +7,7 @@
 #include "compiler/glsl/merge/merge.h"
 #include "compiler/glsl/parse/parser.h"
 #include "compiler/phases.h"
+#include "compiler/spirv/spirv.h"
 #include "util/debug.h"
 #include "util/float_mode.h"
 
@@ -55,7 +56,7 @@ parse(struct ivy_shader *shader, struct parser *p, const char *source, size_t le
         parse_assembly(shader, p->pp.log);
         return 0;
     }
-    parse_translation_unit(p, shader->source, length);
+    (is_spirv(source, length) ? read_spirv : parse_translation_unit)(p, shader->source, length);
     shader->describe = describe_glsl_stage;
     shader->module = p->unit;
     return 0;
@@ -90,7 +91,7 @@ ivy_shader_compile(const char *source, size_t length, const struct ivy_compile_o
     shader->log = arena_strndup(&shader->arena, text_string(&log), log.length);
     if (debug_enabled(DEBUG_GLSL))
         debug_printf("%s of a %s shader:\n%s\n%s\n", shader->language ? "Assembly" : "GLSL", stage_names[shader->stage],
-                     shader->source ?: "", text_string(&log));
+                     shader->source && !is_spirv(source, length) ? shader->source : "", text_string(&log));
     if (failure == FAILED_OUT_OF_MEMORY || log.failed || !shader->log) {
         ivy_shader_release(shader);
         shader = NULL;

@@ -62,6 +62,7 @@ gl_sources += files(
   'program/resource.c',
   'program/shader.c',
   'program/source.c',
+  'program/spirv.c',
   'program/subroutine.c',
   'program/uniform.c',
   'program/workers.c',

@@ -18,6 +18,12 @@
 
 enum { MAX_LISTED = 512, MAX_LIST_BYTES = 16384 };
 
+static const char *const spirv_extensions[GL_SPIRV_EXTENSION_COUNT] = {
+    "SPV_KHR_shader_draw_parameters",      "SPV_KHR_subgroup_vote",
+    "SPV_KHR_shader_atomic_counter_ops",   "SPV_KHR_storage_buffer_storage_class",
+    "SPV_EXT_shader_viewport_index_layer",
+};
+
 struct description {
     bool made;
     unsigned count;
@@ -160,12 +166,13 @@ const GLubyte *
 gl_GetStringi(struct gl_context *ctx, GLenum name, GLuint index)
 {
     const struct description *description = description_of(ctx->offered_api);
+    bool of_spirv = name == GL_SPIR_V_EXTENSIONS && ctx->api != GL_API_ES;
 
-    if (name != GL_EXTENSIONS)
+    if (name != GL_EXTENSIONS && !of_spirv)
         gl_bad_enum(ctx, "name", name);
-    else if (index >= description->count)
-        gl_error(ctx, GL_INVALID_VALUE, "the index is not below GL_NUM_EXTENSIONS");
+    else if (index >= (of_spirv ? GL_SPIRV_EXTENSION_COUNT : description->count))
+        gl_error(ctx, GL_INVALID_VALUE, "there are not so many extensions");
     else
-        return (const GLubyte *)description->names[index];
+        return (const GLubyte *)(of_spirv ? spirv_extensions : description->names)[index];
     return NULL;
 }

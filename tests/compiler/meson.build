@@ -1,4 +1,5 @@
 subdir('glsl')
+subdir('spirv')
 subdir('ir')
 subdir('opt')
 subdir('gen7')

@@ -5,6 +5,7 @@ fuzz_targets = {
   'cache': {'sources': files('cache.c'), 'dependencies': [compiler_dep, cache_dep]},
   'glsl': {'sources': files('glsl.c', '../../src/tools/ivyc/source.c'), 'dependencies': [compiler_dep]},
   'ir': {'sources': files('ir.c'), 'dependencies': [compiler_dep]},
+  'spirv': {'sources': files('spirv.c'), 'dependencies': [compiler_dep]},
 }
 
 foreach name, target : fuzz_targets

@@ -24,6 +24,7 @@ struct variable {
     uint8_t storage, interpolation, precision, stream, capture_buffer;
     uint8_t written_elements; /* of the first eight: gl_TexCoord and gl_FragData leave the rest out */
     uint8_t access, format;   /* enum memory_access, and an image's enum ivy_format */
+    uint16_t matrix_stride;   /* in a block, if the source gives it */
     uint8_t direction;        /* of a parameter */
     uint8_t slot;             /* of a built-in: an attribute, varying slot, fragment output or system value */
 
@@ -106,6 +107,8 @@ enum stmt_kind {
     STMT_CONTINUE,
     STMT_RETURN,
     STMT_DISCARD,
+    STMT_BLOCK, /* SPIR-V's: a body that can be left, */
+    STMT_LEAVE, /* and the jump to the end of any such `target`, or of a loop */
 };
 
 /* The statements from one run of labels to the next. */
@@ -131,6 +134,7 @@ struct stmt {
         struct stmt *otherwise;
         struct stmt *step; /* runs after a loop's body, and after a continue */
         struct switch_case *cases;
+        const struct stmt *target;
     };
 };
 
@@ -176,5 +180,5 @@ struct translation_unit {
     struct function *main;
 
     struct stmt *initializers; /* assignments to the globals whose initializers are not constant */
-    bool invariant_all;
+    bool invariant_all, from_spirv;
 };

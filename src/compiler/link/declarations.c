@@ -12,6 +12,8 @@ merge_types(struct linker *k, const struct type *a, const struct type *b)
     const struct type *element = merge_types(k, a->element, b->element);
     if (!element || (a->length && b->length && a->length != b->length))
         return NULL;
+    if (element == a->element && a->length >= b->length)
+        return a;
     return array_type(k->arena, element, MAX(a->length, b->length));
 }
 

@@ -51,6 +51,7 @@ struct link_variable {
     int32_t location, component, index, binding, offset; /* or NOT_GIVEN */
     uint32_t used_length; /* one more than the largest constant index; it sizes a uniform array that has no size */
     uint8_t storage, interpolation, precision, stream;
+    uint16_t matrix_stride;   /* in a block, if the source gives it */
     uint8_t capture_buffer;   /* of an output that has an `offset` */
     uint8_t access, format;   /* enum memory_access, and an image's enum ivy_format */
     uint8_t slot;             /* of a built-in: an attribute, varying slot, fragment output or system value */
@@ -101,6 +102,7 @@ struct link_stage {
     uint16_t version;
     struct stage_layout layout;
     bool invariant_all;
+    bool is_nameless;                /* its names are made up, and say what a variable matches by */
     bool may_leave_outputs_unplaced; /* GLSL ES otherwise wants a location for each of several fragment outputs */
 
     /* Uniforms, buffer variables and their blocks may be declared several times; inputs and outputs only once. */
@@ -194,7 +196,8 @@ slot_component(const struct link_variable *v, uint32_t slot)
 static inline unsigned
 member_layout(const struct link_variable *member)
 {
-    return (member->row_major ? BLOCK_ROW_MAJOR : 0) | (member->block->packing == PACKING_STD430 ? BLOCK_STD430 : 0);
+    return (member->row_major ? BLOCK_ROW_MAJOR : 0) | (member->block->packing == PACKING_STD430 ? BLOCK_STD430 : 0) |
+           member->matrix_stride * BLOCK_LAYOUTS;
 }
 
 /* Keeps constants among the uniforms, where they can be indexed. Gives their first slot. */

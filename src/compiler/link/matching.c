@@ -31,6 +31,7 @@ map_locations(struct linker *k, const struct linked_stage *stage, enum storage_c
             continue;
         if (!map) {
             map = arena_new(k->arena, struct location_map);
+            map->may_alias = stage->declared->is_nameless;
             map->what = storage == STORAGE_IN ? "inputs" : "outputs";
             map->limits[0] = map->limits[1] = MAX_VARYING_COMPONENTS / 4;
         }
@@ -200,7 +201,7 @@ match_input(const struct match *m, struct link_variable *input)
         link_error(m->k, "`%s` is no output of the %s shader", input->name, stage_name(m->producer));
     if (!output)
         return;
-    if (!m->is_lenient)
+    if (!m->is_lenient && !(m->consumer->declared->is_nameless && takes_part_of(input, output)))
         check_pair(m, output, input);
     else if (output->patch != input->patch || !(same_shape(output->type, input->type) || takes_part_of(input, output)))
         return;

@@ -13,6 +13,7 @@ add_resource(struct linker *k, enum resource_kind kind, const char *name, const 
 
     memset(resource, 0, sizeof *resource);
     resource->name = keep_name(k, name);
+    resource->is_nameless = k->first->declared->is_nameless;
     resource->location = resource->block = resource->counter_buffer = -1;
     if (type) {
         const struct type *element = without_array(type);
@@ -32,6 +33,7 @@ struct listing {
     enum resource_kind kind;
     const struct link_variable *v;
     int32_t location; /* of the next leaf, or NOT_GIVEN */
+    unsigned layout;  /* in a block, of the part that is being listed */
 };
 
 /* Of built-in state, only what is read is listed, since the state tracker must fill each entry. */
@@ -58,16 +60,17 @@ is_in_memory(const struct link_variable *v)
 }
 
 static void
-describe_member(struct program_resource *leaf, const struct link_variable *v, const struct type *type, uint32_t offset)
+describe_member(struct program_resource *leaf, const struct link_variable *v, const struct type *type, uint32_t offset,
+                unsigned layout)
 {
     const struct type *element = without_array(type), *top = member_type(v);
     bool has_top_level = is_array(top) && top != type;
 
     leaf->block = v->block->first;
     leaf->offset = v->offset + offset;
-    leaf->row_major = v->row_major && is_matrix(element);
-    leaf->array_stride = is_array(type) ? block_stride(type, member_layout(v)) : 0;
-    leaf->matrix_stride = is_matrix(element) ? block_stride(element, member_layout(v)) : 0;
+    leaf->row_major = layout & BLOCK_ROW_MAJOR && is_matrix(element);
+    leaf->array_stride = is_array(type) ? block_stride(type, layout) : 0;
+    leaf->matrix_stride = is_matrix(element) ? block_stride(element, layout) : 0;
     leaf->top_level_size = has_top_level ? top->length : 1;
     leaf->top_level_stride = has_top_level ? block_stride(top, member_layout(v)) : 0;
 }
@@ -86,7 +89,7 @@ list_leaf(struct listing *l, const char *name, const struct type *type, uint32_t
     if (l->location >= 0)
         l->location += v->storage == STORAGE_UNIFORM ? element_count(type) : type->slots;
     if (is_in_memory(v)) {
-        describe_member(leaf, v, type, offset);
+        describe_member(leaf, v, type, offset, l->layout);
     } else if (leaf->kind == VALUE_COUNTER) {
         leaf->counter_buffer = v->place;
         leaf->offset = v->offset + 4 * offset;
@@ -120,11 +123,12 @@ list_parts(struct listing *l, const char *name, const struct type *type, uint32_
 
     /* Of a storage block's own arrays, only the first element is listed. */
     bool only_first = v->storage == STORAGE_BUFFER && is_array(type) && type == member_type(v);
-    for (uint32_t i = 0; i < (only_first ? 1 : type->length); i++) {
-        uint32_t part_offset = is_in_memory(v)  ? block_part_offset(type, i, member_layout(v))
+    for (uint32_t i = 0, layout = l->layout; i < (only_first ? 1 : type->length); i++) {
+        uint32_t part_offset = is_in_memory(v)  ? block_part_offset(type, i, layout)
                                : is_array(type) ? i * type->element->slots
                                                 : type->fields[i].slot;
 
+        l->layout = part_layout(type, i, layout);
         if (!is_state(v) || elements_used(v, part_type(type, i), offset + part_offset))
             list_parts(l,
                        is_array(type) ? arena_printf(l->k->arena, "%s[%u]", name, i)
@@ -138,7 +142,7 @@ list_variable(struct linker *k, enum resource_kind kind, const struct link_varia
 {
     bool is_qualified = v->block && v->block->has_instance;
 
-    list_parts(&(struct listing){ k, kind, v, v->location },
+    list_parts(&(struct listing){ k, kind, v, v->location, is_in_memory(v) ? member_layout(v) : 0 },
                is_qualified ? arena_printf(k->arena, "%s.%s", v->block->name, v->name) : v->name, type, 0);
 }
 

@@ -25,8 +25,9 @@ enum base_type {
 
 enum precision { PRECISION_NONE, PRECISION_LOW, PRECISION_MEDIUM, PRECISION_HIGH };
 
-/* How the members of a block lie in memory: a set of these. With neither it is std140, in columns. */
-enum { BLOCK_ROW_MAJOR = 1, BLOCK_STD430 = 2, BLOCK_LAYOUTS = 4 };
+/* How the members of a block lie in memory: a set of these. With neither it is std140, in columns. A matrix's
+ * stride that the source gives is added, times BLOCK_LAYOUTS. */
+enum { BLOCK_ROW_MAJOR = 1, BLOCK_STD430 = 2, BLOCK_LAYOUTS = 4, LARGEST_MATRIX_STRIDE = UINT16_MAX / BLOCK_LAYOUTS };
 
 /* A type alone takes no storage, so it may be of any size. Counts of its slots, components and bytes stop here,
  * which is past every limit on a variable. */
@@ -38,6 +39,7 @@ struct field {
     uint32_t slot;
     uint32_t block_offsets[BLOCK_LAYOUTS]; /* in bytes */
     uint8_t precision;
+    uint16_t given_layout; /* if not 0, in place of its block's */
 };
 
 struct type {
@@ -51,6 +53,8 @@ struct type {
     uint32_t slots;
     uint32_t length; /* of an array, 0 while unknown; the fields of a structure */
     uint32_t gl_type;
+    uint32_t given_size;                     /* in a block, if not 0: a structure's size, or an array's stride */
+    bool ends_unsized;                       /* a structure whose last field is as long as its buffer allows */
     uint32_t field_total;                    /* of a structure, with those of the structures in it */
     uint8_t block_alignments[BLOCK_LAYOUTS]; /* of a structure */
     union {
@@ -218,6 +222,12 @@ uint32_t block_alignment(const struct type *type, unsigned layout);
 uint32_t block_size(const struct type *type, unsigned layout);
 uint32_t block_stride(const struct type *type, unsigned layout); /* of an array, or of a matrix's rows or columns */
 uint32_t block_part_offset(const struct type *type, uint32_t index, unsigned layout);
+
+static inline unsigned
+part_layout(const struct type *type, uint32_t index, unsigned layout)
+{
+    return type->base == TYPE_STRUCT ? type->fields[index].given_layout ?: layout : layout;
+}
 
 uint32_t capture_alignment(const struct type *type);
 uint32_t capture_size(const struct type *type);

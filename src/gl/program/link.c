@@ -220,6 +220,8 @@ fault_in_attachments(const struct gl_context *ctx, const struct gl_program *prog
         stages |= BIT(program->shaders[i]->stage);
         if (!program->shaders[i]->compiled || !program->shaders[i]->compiled->ok)
             return "an attached shader has not been compiled successfully";
+        if (!program->shaders[i]->module.length != !program->shaders[0]->module.length)
+            return "SPIR-V and GLSL shaders do not link with each other";
     }
     if (ctx->api == GL_API_ES && !program->separable && (stages & (VS | FS)) != (VS | FS) && stages != CS)
         return "the program needs a vertex and a fragment shader";

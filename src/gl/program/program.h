@@ -17,7 +17,7 @@ struct gl_glsl_object {
 struct gl_shader {
     struct gl_glsl_object base;
     enum ivy_stage stage;
-    struct text source;
+    struct text source, module; /* at most one of them */
     bool has_source;
     struct gl_source *compiled; /* NULL before the first compile */
 };

@@ -88,7 +88,7 @@ attribute_total(const struct gl_program *program, GLenum pname)
 
     array_foreach (input, &gl_reflection(program)->resources[RESOURCE_INPUT]) {
         if (input->stages & VS)
-            total = pname == GL_ACTIVE_ATTRIBUTES ? total + 1 : MAX(total, gl_string_size(input->name));
+            total = pname == GL_ACTIVE_ATTRIBUTES ? total + 1 : MAX(total, (GLint)strlen(gl_resource_name(input)) + 1);
     }
     return total;
 }
@@ -218,7 +218,7 @@ get_variable(struct gl_context *ctx, const struct gl_program *program, enum reso
 {
     const struct program_resource *variable = gl_resource_at(ctx, program, kind, index);
 
-    if (!variable || !(kind == RESOURCE_INPUT ? gl_copy_string(ctx, variable->name, "", room, length, out)
+    if (!variable || !(kind == RESOURCE_INPUT ? gl_copy_string(ctx, gl_resource_name(variable), "", room, length, out)
                                               : gl_copy_resource_name(ctx, kind, variable, room, length, out)))
         return;
     if (size)

@@ -161,14 +161,14 @@ gl_output_index(const struct gl_program *program, const char *name)
 static const char *
 suffix_of(enum resource_kind kind, const struct program_resource *resource)
 {
-    return resource->is_array && kind != RESOURCE_CAPTURED_VARYING ? "[0]" : "";
+    return resource->is_array && !resource->is_nameless && kind != RESOURCE_CAPTURED_VARYING ? "[0]" : "";
 }
 
 bool
 gl_copy_resource_name(struct gl_context *ctx, enum resource_kind kind, const struct program_resource *resource,
                       GLsizei room, GLsizei *length, GLchar *out)
 {
-    return gl_copy_string(ctx, resource->name, suffix_of(kind, resource), room, length, out);
+    return gl_copy_string(ctx, gl_resource_name(resource), suffix_of(kind, resource), room, length, out);
 }
 
 /* The variables in a block or buffer. Counts them all if `out` is NULL. */
@@ -219,7 +219,7 @@ single_property(const struct gl_executable *executable, enum resource_kind kind,
     bool in_buffer = !resource_has_words(r);
 
     switch (property) {
-    case GL_NAME_LENGTH: return strlen(r->name) + strlen(suffix_of(kind, r)) + 1;
+    case GL_NAME_LENGTH: return strlen(gl_resource_name(r)) + strlen(suffix_of(kind, r)) + 1;
     case GL_TYPE: return r->gl_type;
     case GL_ARRAY_SIZE: return r->is_array ? r->array_size : 1;
     case GL_OFFSET: return in_buffer ? (GLint)r->offset : -1;

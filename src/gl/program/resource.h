@@ -19,6 +19,12 @@ GLuint gl_resource_index(const struct gl_program *program, enum resource_kind ki
 GLint gl_resource_location(const struct gl_program *program, enum resource_kind kind, const char *name);
 GLint gl_output_index(const struct gl_program *program, const char *name);
 
+static inline const char *
+gl_resource_name(const struct program_resource *resource)
+{
+    return resource->is_nameless ? "" : resource->name;
+}
+
 bool gl_copy_resource_name(struct gl_context *ctx, enum resource_kind kind, const struct program_resource *resource,
                            GLsizei room, GLsizei *length, GLchar *out);
 

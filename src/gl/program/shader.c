@@ -54,6 +54,7 @@ destroy_shader(struct gl_context *ctx, struct gl_object *object)
     struct gl_shader *shader = (struct gl_shader *)object;
 
     text_free(&shader->source);
+    text_free(&shader->module);
     gl_release(ctx, shader->compiled);
 }
 
@@ -115,6 +116,7 @@ gl_ShaderSource(struct gl_context *ctx, GLuint name, GLsizei count, const GLchar
     if (shader && join_strings(ctx, &source, count, strings, lengths)) {
         SWAP(shader->source, source);
         shader->has_source = true;
+        text_free(&shader->module);
     }
     text_free(&source);
 }
@@ -125,6 +127,8 @@ gl_compile_shader(struct gl_context *ctx, GLuint name, char *const *folders, uns
     struct gl_shader *shader = gl_find_shader(ctx, name);
     struct text expanded = { 0 };
 
+    if (shader && shader->module.length)
+        gl_error(ctx, GL_INVALID_OPERATION, "a SPIR-V shader is specialized, not compiled");
     if (!shader || !shader->has_source)
         return;
 
@@ -164,6 +168,7 @@ gl_GetShaderiv(struct gl_context *ctx, GLuint name, GLenum pname, GLint *out)
     case GL_DELETE_STATUS: *out = shader->base.deleted; break;
     case GL_COMPILE_STATUS: *out = shader->compiled && shader->compiled->ok; break;
     case GL_COMPLETION_STATUS_KHR: *out = ctx->links_in_parallel = true; break;
+    case GL_SPIR_V_BINARY: *out = shader->module.length > 0; break;
     case GL_INFO_LOG_LENGTH: *out = gl_string_size(log_of(shader)); break;
     case GL_SHADER_SOURCE_LENGTH: *out = shader->has_source ? shader->source.length + 1 : 0; break;
     default: gl_bad_enum(ctx, "pname", pname);
@@ -209,14 +214,4 @@ gl_GetShaderPrecisionFormat(struct gl_context *ctx, GLenum type, GLenum qualifie
 void
 gl_ReleaseShaderCompiler(struct gl_context *ctx)
 {
-}
-
-void
-gl_ShaderBinary(struct gl_context *ctx, GLsizei count, const GLuint *shaders, GLenum format, const void *binary,
-                GLsizei length)
-{
-    if (count < 0 || length < 0)
-        gl_error(ctx, GL_INVALID_VALUE, "negative count or length");
-    else
-        gl_bad_enum(ctx, "format", format);
 }

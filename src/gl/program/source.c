@@ -91,6 +91,16 @@ gl_compile_assembly(struct gl_context *ctx, enum ivy_stage stage, const char *te
 }
 
 struct gl_source *
+gl_refused_source(struct gl_context *ctx, const char *log)
+{
+    struct gl_source *source = gl_object_create(ctx, sizeof *source + 1, 0, destroy_source);
+
+    if (source)
+        source->log = log;
+    return source;
+}
+
+struct gl_source *
 gl_source_copy_text(struct gl_context *ctx, const struct gl_source *source)
 {
     struct gl_source *copy = gl_object_create(ctx, sizeof *copy + source->length + 1, 0, destroy_source);

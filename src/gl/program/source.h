@@ -30,6 +30,9 @@ struct gl_source *gl_compile(struct gl_context *ctx, enum ivy_stage stage, const
 /* The same for an assembly program. It is always parsed, so it has its `shader`. */
 struct gl_source *gl_compile_assembly(struct gl_context *ctx, enum ivy_stage stage, const char *text, size_t length);
 
+/* One that failed before it began. The log must be static. NULL after raising GL_OUT_OF_MEMORY. */
+struct gl_source *gl_refused_source(struct gl_context *ctx, const char *log);
+
 /* A copy of a source that is ok, without its syntax tree. NULL after raising GL_OUT_OF_MEMORY. */
 struct gl_source *gl_source_copy_text(struct gl_context *ctx, const struct gl_source *source);
 

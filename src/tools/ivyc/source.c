@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "compiler/dump.h"
+#include "compiler/module.h"
 #include "compiler/stage.h"
 
 static const char passthrough[] =
@@ -25,6 +26,8 @@ stage_of_path(const char *path)
         if (has_suffix(path, stage_traits[stage].suffix))
             return stage;
     }
+    if (has_suffix(path, ".spv"))
+        return IVY_STAGE_VERTEX; /* until the module says otherwise */
     return has_suffix(path, ".vp") ? IVY_STAGE_VERTEX : has_suffix(path, ".fp") ? IVY_STAGE_FRAGMENT : -1;
 }
 
@@ -75,6 +78,11 @@ sources_add_shader(struct sources *sources, const char *path, const char *text, 
     bool is_assembly = has_suffix(path, ".vp") || has_suffix(path, ".fp");
     const char *version = is_assembly ? NULL : find_version(text);
 
+    if (is_spirv(text, length)) {
+        array_push(sources->arena, &sources->shaders,
+                   (struct source){ path, text, length, 0, MAX(spirv_stage(text, length), 0) });
+        return;
+    }
     if (version && (starts_with(version, "100") || starts_with(version, "300")))
         sources->profile = IVY_PROFILE_ES;
     array_push(sources->arena, &sources->shaders,
@@ -94,6 +102,20 @@ add_section(struct sources *sources, struct source source, unsigned version)
         source.line_offset--;
     }
     array_push(sources->arena, &sources->shaders, source);
+}
+
+/* A dump has a SPIR-V module as words in hexadecimal. */
+static void
+add_module(struct sources *sources, const char *path, enum ivy_stage stage, const char *text)
+{
+    ARRAY(uint32_t) words = { 0 };
+    char *end;
+
+    for (uint32_t word = strtoul(text, &end, 16); end != text; word = strtoul(text = end, &end, 16))
+        array_push(sources->arena, &words, word);
+    array_push(
+        sources->arena, &sources->shaders,
+        (struct source){ path, words.count ? (char *)words.items : "", words.count * sizeof(uint32_t), 0, stage });
 }
 
 static unsigned
@@ -223,6 +245,9 @@ sources_add_shader_test(struct sources *sources, const char *path, const char *t
             add_section(sources, (struct source){ path, passthrough, sizeof passthrough - 1, number, IVY_STAGE_VERTEX },
                         version);
         for (unsigned stage = 0; stage < IVY_STAGES && *line == '['; stage++) {
+            if (starts_with(line, arena_printf(sources->arena, "[%s shader spirv words]", stage_names[stage])))
+                add_module(sources, path, stage, next_line(line));
+
             bool is_assembly = starts_with(line, arena_printf(sources->arena, "[%s program]", stage_names[stage]));
             if (!is_assembly && !starts_with(line, arena_printf(sources->arena, "[%s shader]", stage_names[stage])))
                 continue;

@@ -139,6 +139,7 @@ extern const unsigned builtin_variable_count, builtin_function_count, texture_fu
 /* Declares a built-in variable or type in the outermost scope, when its name is first used. NULL if there is none. */
 struct symbol *declare_builtin(struct parser *p, struct name *name);
 struct name *intern_string(struct parser *p, const char *text);
+const struct builtin_variable *find_builtin(const struct parser *p, const struct name *name);
 const struct builtin_variable *find_per_vertex(struct parser *p, const struct name *name);
 struct variable *new_builtin(struct parser *p, struct name *name, const struct builtin_variable *row, bool in_gl_in);
 

@@ -264,8 +264,8 @@ const struct builtin_variable builtin_variables[] = {
 
 const unsigned builtin_variable_count = ARRAY_SIZE(builtin_variables);
 
-static const struct builtin_variable *
-find_row(const struct parser *p, const struct name *name)
+const struct builtin_variable *
+find_builtin(const struct parser *p, const struct name *name)
 {
     if (!name->word || name->word->kind != WORD_VARIABLE)
         return NULL;
@@ -282,7 +282,7 @@ find_row(const struct parser *p, const struct name *name)
 const struct builtin_variable *
 find_per_vertex(struct parser *p, const struct name *name)
 {
-    const struct builtin_variable *row = find_row(p, name);
+    const struct builtin_variable *row = find_builtin(p, name);
     bool may_be_member = row && (row->feature == FEATURE_VERTEX_LAYER || row->feature == FEATURE_VERTEX_VIEWPORT);
 
     return may_be_member || (row && row->class == BUILTIN_PER_VERTEX) ? row : NULL;
@@ -357,7 +357,7 @@ new_vertex_array(struct parser *p, struct name *name, enum storage_class storage
 struct symbol *
 declare_builtin(struct parser *p, struct name *name)
 {
-    const struct builtin_variable *row = find_row(p, name);
+    const struct builtin_variable *row = find_builtin(p, name);
 
     if (!row ||
         (row->class == BUILTIN_PER_VERTEX && (p->redeclared_outputs || stage_traits[stage_of(p)].arrayed_outputs)))

@@ -76,8 +76,10 @@ load_block(struct lowering *l, const struct place *place, unsigned width)
     ir_value rows[4], value;
 
     if (place->in_rows) {
+        unsigned stride = MAX(place->layout / BLOCK_LAYOUTS / 16, 1);
+
         for (unsigned i = 0; i < width; i++)
-            rows[i] = ir_lane(load_block_slot(l, place, slot + i), first);
+            rows[i] = ir_lane(load_block_slot(l, place, slot + i * stride), first);
         return ir_vec(l->b, rows, width);
     }
     value = ir_lanes(load_block_slot(l, place, slot), first, width);

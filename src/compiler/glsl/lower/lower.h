@@ -22,8 +22,16 @@ struct place {
     uint8_t swizzle;
     uint8_t vector_width; /* of the whole vector, once components are picked; else 0 */
     uint8_t location;     /* where to interpolate a fragment input, in place of its qualifier: IR_CENTROID and so on */
+    uint16_t layout;      /* in a block or in memory */
     bool in_rows;         /* a column of a row-major matrix */
-    uint8_t row_stride;   /* in bytes, if that column is of doubles or in memory; else 0 */
+    uint16_t row_stride;  /* in bytes, if that column is of doubles or in memory; else 0 */
+};
+
+/* A loop or block that is being lowered. */
+struct open_statement {
+    const struct stmt *stmt;
+    ir_label label;
+    const struct open_statement *outer;
 };
 
 /* An inlined call. */
@@ -34,6 +42,7 @@ struct frame {
     struct place result;    /* where a function that returns early puts its value */
     const ir_value *values; /* the value of any other function */
     ir_label exit, break_label, continue_label;
+    const struct open_statement *open;
 };
 
 struct lowering {

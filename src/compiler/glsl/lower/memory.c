@@ -23,14 +23,6 @@ shared_storage(struct lowering *l, struct global *global)
     return (struct storage){ HELD_MEMORY, .first = start, .global = global };
 }
 
-static unsigned
-layout_of(const struct place *place)
-{
-    const struct link_variable *v = place->storage.global->v;
-
-    return v->block ? member_layout(v) : BLOCK_STD430;
-}
-
 static ir_value
 add_scaled(struct ir_builder *b, ir_value sum, ir_value index, uint32_t stride)
 {
@@ -44,9 +36,10 @@ void
 pick_in_memory(struct lowering *l, struct place *place, ir_value index, uint32_t constant)
 {
     const struct type *type = place->type;
-    unsigned layout = layout_of(place), column_stride = 4 * component_words(type);
+    unsigned layout = place->layout, column_stride = 4 * component_words(type);
 
     place->type = part_type(type, constant);
+    place->layout = part_layout(type, constant, layout);
     place->in_rows = layout & BLOCK_ROW_MAJOR && is_matrix(type);
     place->row_stride = place->in_rows ? block_stride(type, layout) : 0;
     if (!index) {
@@ -146,7 +139,7 @@ build_array_length(struct builtin_call *c)
              size = ir_buffer_size(c->b, array.access, array.sources[IR_ACCESS_INDEX]);
     ir_value bytes = ir_isub(c->b, ir_alu2(c->b, IR_UMAX, size, start), start);
 
-    return ir_alu2(c->b, IR_UDIV, bytes, ir_uint(c->b, block_stride(c->place->type, layout_of(c->place))));
+    return ir_alu2(c->b, IR_UDIV, bytes, ir_uint(c->b, block_stride(c->place->type, c->place->layout)));
 }
 
 ir_value

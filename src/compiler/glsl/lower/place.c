@@ -50,11 +50,10 @@ pick_part(struct lowering *l, struct place *place, uint32_t index)
         place->slot += type->base == TYPE_STRUCT ? type->fields[index].slot : index * part->slots;
         return;
     }
-    const struct link_variable *member = place->storage.global->v;
-    place->in_rows = member->row_major && is_matrix(type);
-    place->row_stride = place->in_rows && is_double(type) ? block_stride(type, member_layout(member)) : 0;
-    place->slot +=
-        place->in_rows ? 4 * component_words(type) * index : block_part_offset(type, index, member_layout(member));
+    place->in_rows = place->layout & BLOCK_ROW_MAJOR && is_matrix(type);
+    place->row_stride = place->in_rows && is_double(type) ? block_stride(type, place->layout) : 0;
+    place->slot += place->in_rows ? 4 * component_words(type) * index : block_part_offset(type, index, place->layout);
+    place->layout = part_layout(type, index, place->layout);
 }
 
 static ir_value
@@ -286,7 +285,7 @@ make_addressable(struct lowering *l, struct place *place)
     unsigned holder = place->storage.holder;
 
     if (holder == HELD_ARRAY || holder == HELD_UNIFORM || holder == HELD_PATCH ||
-        (holder == HELD_BLOCK && !(place->storage.global->v->row_major && is_matrix(place->type))))
+        (holder == HELD_BLOCK && !(place->layout & BLOCK_ROW_MAJOR && is_matrix(place->type))))
         return;
     if (holder == HELD_CONSTANT && place->type->slots > LARGEST_COPIED_CONSTANT) {
         uint32_t first = link_constant_table(l->linker, place->storage.bits + 4 * place->slot, place->type->slots);
@@ -305,7 +304,7 @@ pick_part_dynamically(struct lowering *l, struct place *place, ir_value index)
 
     const struct type *type = place->type, *part = part_type(type, 0);
     bool in_block = place->storage.holder == HELD_BLOCK;
-    uint32_t stride = in_block ? block_stride(type, member_layout(place->storage.global->v)) / 16 : part->slots;
+    uint32_t stride = in_block ? block_stride(type, place->layout) / 16 : part->slots;
     ir_value offset = stride == 1 ? index : ir_alu2(l->b, IR_IMUL, index, ir_uint(l->b, stride));
 
     place->index = place->offset ? IR_NONE : index;
@@ -383,6 +382,7 @@ variable_place(struct lowering *l, const struct variable *variable, struct place
     if (!(global->v->stages & BIT(lowered_stage(l))))
         link_reach(l->linker, &l->stage->declared, global->v);
     *place = (struct place){ global->type, global_storage(l, global) };
+    place->layout = global->v->block ? member_layout(global->v) : BLOCK_STD430;
     if (place->storage.holder == HELD_BLOCK)
         place->slot = global->v->offset;
     else if (place->storage.holder == HELD_MEMORY)

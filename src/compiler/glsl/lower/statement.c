@@ -96,13 +96,15 @@ lower_if(struct lowering *l, const struct stmt *stmt)
     end_ifs(l, open);
 }
 
-static void
+static NOINLINE void
 lower_loop(struct lowering *l, const struct stmt *stmt)
 {
     struct frame *frame = l->frame;
     ir_label outer_break = frame->break_label, outer_continue = frame->continue_label;
 
     frame->break_label = ir_begin_loop(l->b);
+    struct open_statement open = { stmt, frame->break_label, frame->open };
+    frame->open = &open;
     lower_statements(l, stmt->test);
     if (stmt->exits)
         frame->continue_label = ir_begin_block(l->b);
@@ -111,8 +113,30 @@ lower_loop(struct lowering *l, const struct stmt *stmt)
         ir_end_block(l->b);
     lower_statements(l, stmt->step);
     ir_end_loop(l->b);
+    frame->open = open.outer;
     frame->break_label = outer_break;
     frame->continue_label = outer_continue;
+}
+
+static NOINLINE void
+lower_block(struct lowering *l, const struct stmt *stmt)
+{
+    struct open_statement open = { stmt, ir_begin_block(l->b), l->frame->open };
+
+    l->frame->open = &open;
+    lower_statements(l, stmt->body);
+    l->frame->open = open.outer;
+    ir_end_block(l->b);
+}
+
+static void
+lower_leave(struct lowering *l, const struct stmt *stmt)
+{
+    const struct open_statement *open = l->frame->open;
+
+    while (open->stmt != stmt->target)
+        open = open->outer;
+    ir_leave(l->b, open->label);
 }
 
 static ir_value
@@ -231,6 +255,8 @@ lower_statements(struct lowering *l, const struct stmt *list)
         case STMT_SWITCH: lower_switch(l, stmt); break;
         case STMT_BREAK: ir_leave(l->b, l->frame->break_label); break;
         case STMT_CONTINUE: ir_leave(l->b, l->frame->continue_label); break;
+        case STMT_BLOCK: lower_block(l, stmt); break;
+        case STMT_LEAVE: lower_leave(l, stmt); break;
         case STMT_RETURN: lower_return(l, stmt); break;
         case STMT_DISCARD: ir_discard(l->b, IR_NONE); break;
         }

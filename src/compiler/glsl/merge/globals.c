@@ -32,6 +32,7 @@ describe_variable(struct arena *arena, const struct variable *from)
         .patch = from->patch,
         .invariant = from->invariant,
         .row_major = from->row_major,
+        .matrix_stride = from->matrix_stride,
         .used = from->used,
         .written = from->written,
         .used_whole = from->whole_uses,

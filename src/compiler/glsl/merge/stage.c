@@ -102,6 +102,7 @@ add_shader(struct merged_stage *stage, const struct translation_unit *unit)
         link_error(stage->linker, "a GLSL ES shader links only with shaders of its own version");
     declared->es = language->es;
     declared->version = MAX(declared->version, language->version);
+    declared->is_nameless = unit->from_spirv;
     declared->invariant_all |= unit->invariant_all;
     declared->may_leave_outputs_unplaced |= language->extensions[EXTENSION_EXT_blend_func_extended];
     array_push(stage->arena, &stage->shaders, (struct merged_shader){ unit });

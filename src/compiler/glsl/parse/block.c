@@ -150,13 +150,6 @@ redeclare_per_vertex(struct parser *p, struct block *block, uint32_t first_membe
         bind_builtin(p, block->members[i]->name, (struct symbol){ SYMBOL_VARIABLE, .variable = block->members[i] });
 }
 
-/* `shape` is an array type whose dimensions are the block's. */
-static const struct type *
-in_each_block(struct parser *p, const struct type *shape, const struct type *member)
-{
-    return is_array(shape) ? sized_array(p, in_each_block(p, shape->element, member), shape->length) : member;
-}
-
 static void
 parse_instance(struct parser *p, struct block *block)
 {
@@ -182,7 +175,7 @@ parse_instance(struct parser *p, struct block *block)
     if (block->binding >= 0 && (int64_t)block->binding + element_count(shape) > bindings)
         error_here(p, "there are only %d bindings for such a block", bindings);
     for (uint32_t i = 0; block->is_array && i < block->member_count; i++) {
-        block->members[i]->type = in_each_block(p, shape, block->members[i]->type);
+        block->members[i]->type = in_shape_of(p, shape, block->members[i]->type);
         block->members[i]->outer_array = true;
     }
 }

@@ -283,6 +283,17 @@ pass_arguments(struct resolution *r, const struct candidate *c, struct location 
     }
 }
 
+struct expr *
+call_expr(struct parser *p, struct function *function, struct expr **arguments, uint32_t count)
+{
+    struct expr *call = new_list_expr(p, EXPR_CALL, function->result, arguments, count);
+
+    call->function = function;
+    call->flags = EXPR_HAS_EFFECT;
+    record_callee(p, function);
+    return call;
+}
+
 /* The uniform follows the arguments. */
 struct expr *
 make_subroutine_call(struct parser *p, struct expr *uniform, struct expr **arguments, uint32_t count,
@@ -294,12 +305,7 @@ make_subroutine_call(struct parser *p, struct expr *uniform, struct expr **argum
     if (prototype->parameter_count != count || (!consider(&r) && !r.inexact.count))
         error_at(p, at, "these are not the arguments of %s", uniform->type->name);
     pass_arguments(&r, &r.exact, at);
-
-    struct expr *call = new_list_expr(p, EXPR_CALL, prototype->result, arguments, count);
-    call->function = prototype;
-    call->flags = EXPR_HAS_EFFECT;
-    record_callee(p, prototype);
-    return call;
+    return call_expr(p, prototype, arguments, count);
 }
 
 struct expr *
@@ -319,14 +325,12 @@ make_call(struct parser *p, struct name *name, struct expr **arguments, uint32_t
         return make_binary(p, TOKEN_STAR, builtin_expr(p, "gl_ModelViewProjectionMatrix"), builtin_expr(p, "gl_Vertex"),
                            at);
 
-    enum expr_kind kind = c->function ? EXPR_CALL : c->builtin ? EXPR_BUILTIN : EXPR_TEXTURE;
+    if (c->function)
+        return call_expr(p, c->function, arguments, count);
+
     struct expr *call =
-        new_list_expr(p, kind, c->function ? c->function->result : c->signature.result, arguments, count);
-    if (kind == EXPR_CALL) {
-        call->function = c->function;
-        call->flags = EXPR_HAS_EFFECT;
-        record_callee(p, c->function);
-    } else if (kind == EXPR_BUILTIN) {
+        new_list_expr(p, c->builtin ? EXPR_BUILTIN : EXPR_TEXTURE, c->signature.result, arguments, count);
+    if (c->builtin) {
         call->builtin = c->builtin;
         if (interpolates(c->builtin))
             check_interpolant(p, arguments[0], at);

@@ -110,24 +110,33 @@ qualify_shared(struct parser *p, struct variable *variable, const struct qualifi
 }
 
 void
+check_group_size(struct parser *p, const int32_t size[3])
+{
+    int64_t invocations = 1;
+
+    for (unsigned axis = 0; axis < 3; axis++) {
+        invocations *= size[axis];
+        if (size[axis] <= 0 || invocations > MAX_GROUP_INVOCATIONS || size[2] > MAX_GROUP_DEPTH)
+            error_here(p, "a work group has from 1 to %d invocations, and at most %d along z", MAX_GROUP_INVOCATIONS,
+                       MAX_GROUP_DEPTH);
+    }
+}
+
+void
 declare_group_size(struct parser *p, const struct qualifiers *q)
 {
     int32_t *declared = p->unit->layout.local_size;
-    uint64_t invocations = 1;
 
     allow_qualifiers(p, q, QUALIFIER(IN), LAYOUT_LOCAL_SIZE_X | LAYOUT_LOCAL_SIZE_Y | LAYOUT_LOCAL_SIZE_Z,
                      "a compute shader");
     for (unsigned axis = 0; axis < 3; axis++) {
         int32_t size = q->layout & LAYOUT_LOCAL_SIZE_X << axis ? q->local_size[axis] : 1;
 
-        invocations *= size;
-        if (!size || invocations > MAX_GROUP_INVOCATIONS || (axis == 2 && size > MAX_GROUP_DEPTH))
-            error_here(p, "a work group has from 1 to %d invocations, and at most %d along z", MAX_GROUP_INVOCATIONS,
-                       MAX_GROUP_DEPTH);
         if (declared[axis] >= 0 && declared[axis] != size)
             error_here(p, "the local size contradicts an earlier layout");
         declared[axis] = size;
     }
+    check_group_size(p, declared);
 }
 
 const uint32_t *

@@ -134,7 +134,7 @@ check_colour_outputs(struct parser *p)
 }
 
 void
-parse_translation_unit(struct parser *p, const char *source, size_t length)
+start_translation_unit(struct parser *p, const char *source, size_t length)
 {
     preprocessor_start(&p->pp, source, length);
     p->unit = arena_new(p->arena, struct translation_unit);
@@ -142,7 +142,12 @@ parse_translation_unit(struct parser *p, const char *source, size_t length)
     p->next_initializer = &p->unit->initializers;
     p->precisions = initial_precisions(p);
     p->scope_depth = 1; /* the built-ins are at 0 */
+}
 
+void
+parse_translation_unit(struct parser *p, const char *source, size_t length)
+{
+    start_translation_unit(p, source, length);
     advance(p);
     p->pp.had_code = true;
     while (p->token.kind != TOKEN_END) {

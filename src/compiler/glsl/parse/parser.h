@@ -117,6 +117,7 @@ struct parser {
 
 /* Jumps through the arena's on_failure, with the cause in the log, if the source is refused. */
 void parse_translation_unit(struct parser *p, const char *source, size_t length);
+void start_translation_unit(struct parser *p, const char *source, size_t length); /* its first step */
 
 #define error_at(p, at, ...) source_error(&(p)->pp, at, __VA_ARGS__)
 #define error_here(p, ...) error_at(p, (p)->token.location, __VA_ARGS__)
@@ -189,6 +190,7 @@ int member_index(const struct parser *p, const void *owner, const struct name *n
 /* qualifiers.c */
 void parse_qualifiers(struct parser *p, struct qualifiers *q);
 void allow_qualifiers(struct parser *p, const struct qualifiers *q, uint32_t keywords, uint32_t layout, const char *on);
+int32_t layout_value(const char *word); /* of one that there is, and that takes none */
 void declare_defaults(struct parser *p, const struct qualifiers *q);
 void parse_default_precision(struct parser *p);
 default_precisions initial_precisions(const struct parser *p);
@@ -199,6 +201,10 @@ const struct type *parse_type(struct parser *p);
 const struct type *parse_array_suffix(struct parser *p, const struct type *element);
 const struct type *sized_array(struct parser *p, const struct type *element, uint32_t length);
 uint32_t parse_array_length(struct parser *p);
+void check_structure_size(struct parser *p, const struct type *type);
+
+/* `element`, in an array with the dimensions of `shape`, if that has any. */
+const struct type *in_shape_of(struct parser *p, const struct type *shape, const struct type *element);
 void check_inner_sizes(struct parser *p, const struct type *type);
 
 /* The value's type, if that is `type` with its missing sizes filled in; else `type`. */
@@ -232,6 +238,7 @@ void qualify_counter(struct parser *p, struct variable *variable, const struct q
 void declare_counter_defaults(struct parser *p, const struct qualifiers *q);
 void qualify_image(struct parser *p, struct variable *variable, const struct qualifiers *q);
 void qualify_shared(struct parser *p, struct variable *variable, const struct qualifiers *q);
+void check_group_size(struct parser *p, const int32_t size[3]);
 void declare_group_size(struct parser *p, const struct qualifiers *q);
 const uint32_t *group_constant(struct parser *p, const struct name *name, unsigned which);
 void check_image_argument(struct parser *p, const struct expr *argument, const struct variable *parameter,
@@ -313,6 +320,7 @@ struct expr *make_constructor(struct parser *p, const struct type *type, struct 
                               struct location at);
 struct expr *make_call(struct parser *p, struct name *name, struct expr **arguments, uint32_t count,
                        struct location at);
+struct expr *call_expr(struct parser *p, struct function *function, struct expr **arguments, uint32_t count);
 struct expr *make_subroutine_call(struct parser *p, struct expr *uniform, struct expr **arguments, uint32_t count,
                                   struct location at);
 

@@ -97,6 +97,16 @@ static const struct layout_word {
     BLEND("hsl_luminosity", 15),
 };
 
+int32_t
+layout_value(const char *word)
+{
+    const struct layout_word *row = layout_words;
+
+    while (strcmp(row->name, word))
+        row++;
+    return row->value;
+}
+
 /* Layout words are no keywords, so they bypass advance(). */
 static const struct layout_word *
 next_layout_word(struct parser *p)

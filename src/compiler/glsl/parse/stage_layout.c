@@ -80,7 +80,7 @@ check_vertex_write(struct parser *p, const struct variable *variable, const stru
     bool is_own = index && index->kind == EXPR_VARIABLE && index->variable->storage == STORAGE_SYSTEM &&
                   index->variable->slot == IR_SYS_INVOCATION_ID;
 
-    if (!is_own && holds_vertices(p, variable->storage, variable->patch))
+    if (!is_own && !p->unit->from_spirv && holds_vertices(p, variable->storage, variable->patch))
         error_at(p, at, "`%s` can be written only at the index gl_InvocationID", variable->name->text);
 }
 
@@ -172,7 +172,7 @@ check_stage_call(struct parser *p, const struct expr *call, struct location at)
     if (call->builtin->stages == GS && call->index && !(call->arguments[0]->flags & EXPR_IS_CONSTANT))
         error_at(p, at, "%s needs a constant stream", call->builtin->name);
     if (is_barrier(call) && stage_of(p) == IVY_STAGE_TESS_CONTROL) {
-        if (p->return_count)
+        if (p->return_count && !p->unit->from_spirv)
             error_at(p, at, "barrier() cannot follow a return");
         p->barrier_count++;
     }

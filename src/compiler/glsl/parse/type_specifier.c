@@ -75,6 +75,20 @@ sized_like(const struct type *type, const struct type *value)
     return a == b ? value : type;
 }
 
+const struct type *
+in_shape_of(struct parser *p, const struct type *shape, const struct type *element)
+{
+    return is_array(shape) ? sized_array(p, in_shape_of(p, shape->element, element), shape->length) : element;
+}
+
+void
+check_structure_size(struct parser *p, const struct type *type)
+{
+    check_nesting(p, type->nesting);
+    if (type->field_total > MAX_TYPE_FIELDS)
+        error_here(p, "a structure is limited to %d fields, with those of the structures in it", MAX_TYPE_FIELDS);
+}
+
 typedef ARRAY(struct field) field_list;
 
 static void
@@ -88,9 +102,7 @@ add_field(struct parser *p, struct type *type, field_list *fields, struct field 
     array_reserve(p->arena, fields, 1);
     fields->count++;
     append_field(type, fields->items, field);
-    check_nesting(p, type->nesting);
-    if (type->field_total > MAX_TYPE_FIELDS)
-        error_here(p, "a structure is limited to %d fields, with those of the structures in it", MAX_TYPE_FIELDS);
+    check_structure_size(p, type);
 }
 
 static void
