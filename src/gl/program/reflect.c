@@ -183,7 +183,7 @@ get_program(struct gl_context *ctx, const struct gl_program *program, GLenum pna
     case GL_GEOMETRY_SHADER_INVOCATIONS:
     case GL_TESS_CONTROL_OUTPUT_VERTICES ... GL_TESS_GEN_POINT_MODE: get_layout(ctx, linked, pname, out); break;
     case GL_COMPUTE_WORK_GROUP_SIZE: get_group_size(ctx, linked, out); break;
-    case GL_PROGRAM_SEPARABLE: *out = program->separable; break;
+    case GL_PROGRAM_SEPARABLE: *out = program->executable && program->separable; break;
     case GL_PROGRAM_BINARY_RETRIEVABLE_HINT: *out = program->binary_hint; break;
     case GL_PROGRAM_BINARY_LENGTH: *out = program->executable ? gl_binary_size(ctx, program->executable) : 0; break;
     default: get_total(ctx, program, pname, out);

@@ -125,7 +125,7 @@ gl_resource_index(const struct gl_program *program, enum resource_kind kind, con
     const struct ivy_program *linked = gl_reflection(program);
     const struct program_resource *resource = name ? program_find_resource(linked, kind, name, NULL) : NULL;
 
-    if (!resource)
+    if (!resource || (kind == RESOURCE_CAPTURED_VARYING && !resource->gl_type)) /* gl_NextBuffer and its kin */
         return GL_INVALID_INDEX;
     return BIT(kind) & SUBROUTINES ? resource->location : resource - linked->resources[kind].items;
 }
