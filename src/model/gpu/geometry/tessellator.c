@@ -112,9 +112,10 @@ triangle_ring(struct tessellation *out, const struct division *const divisions[3
         for (unsigned i = 0; i < sides[s].segments; i++) {
             uint32_t weights[3], along = i ? at[i] - inset : 2 * inset;
 
-            weights[s] = ONE - along - 2 * inset;
-            weights[(s + 1) % 3] = along;
-            weights[(s + 2) % 3] = 2 * inset;
+            /* A ring starts at v = 1, as in Direct3D's reference tessellator. */
+            weights[(s + 1) % 3] = ONE - along - 2 * inset;
+            weights[(s + 2) % 3] = along;
+            weights[s] = 2 * inset;
             sides[s].points[i] = add_point(out, weights[0], weights[1]);
         }
     }
@@ -128,7 +129,7 @@ tessellate_triangle(const struct hw_te *te, const float *levels, const struct di
     struct division cuts = divide_inner(te, levels[3]);
     struct side outer[3], inner[3];
 
-    triangle_ring(out, (const struct division *[]){ &edges[2], &edges[0], &edges[1] }, 0, outer);
+    triangle_ring(out, (const struct division *[]){ &edges[0], &edges[1], &edges[2] }, 0, outer);
     for (unsigned depth = 1; !whole && 2 * depth <= cuts.segments; depth++) {
         triangle_ring(out, (const struct division *[]){ &cuts, &cuts, &cuts }, depth, inner);
         for (unsigned s = 0; s < 3; s++)
