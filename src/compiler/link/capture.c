@@ -201,6 +201,7 @@ describe_capture(struct linker *k)
             varying->offset = c->offset;
             capture_output(k, c);
         } else {
+            varying->is_array = true;
             varying->array_size = c->skipped;
             varying->offset = -1;
         }

@@ -167,6 +167,8 @@ parse_instance(struct parser *p, struct block *block)
     block->is_array = is_array(shape);
     block->length = shape->length;
     block->inner_dimensions = MAX(shape->nesting, 1) - 1;
+    if (p->pp.language.es && block->inner_dimensions > is_arrayed)
+        error_here(p, "GLSL ES has no arrays of arrays of blocks");
     if (is_arrayed && !block->is_array)
         error_here(p, "a %s shader's %s block must be an array", stage_names[stage_of(p)],
                    block->storage == STORAGE_IN ? "input" : "output");
