@@ -75,7 +75,7 @@ def main():
     (args.optimized / FORMS).unlink(missing_ok=True)
     if args.full and args.data:
         glsl, gl33, legacy = (Path(args.data, "piglit", f"{name}.txt") for name in ("glsl", "gl33", "legacy"))
-        totals += run_piglit(args.optimized, "ivy", [glsl, gl33, legacy])
+        totals += run_piglit(args.optimized, "ivy", [glsl, gl33, legacy, HERE / "piglit/ivy.txt"])
         totals += run_piglit(args.optimized, "ivy", ["--sample=1000", glsl, gl33, legacy], loader="egl")
         totals += run_piglit(args.optimized, "crocus", [glsl, gl33])
     else:

@@ -29,7 +29,8 @@ def forms_of_code(build, code):
 def compile_with_ivy(build, programs):
     """A program that needs what ivy lacks gives no code."""
     with tempfile.NamedTemporaryFile() as binary:
-        subprocess.run([build / "ivyc", "-o", binary.name, *programs], capture_output=True)
+        done = subprocess.run([build / "ivyc", "-o", binary.name, *programs], capture_output=True)
+        assert done.returncode >= 0, done
         return Path(binary.name).read_bytes().hex()
 
 

@@ -37,7 +37,7 @@ struct cutter {
 static uint32_t
 encoded_length(const struct mir_instr *instr)
 {
-    return mir_is_send(instr) || instr->lanes || mir_op_has(instr->op, MIR_IS_PSEUDO | MIR_IS_CONTROL) ? 32 : 4;
+    return mir_is_send(instr) || instr->lanes || mir_op_has(instr->op, MIR_IS_PSEUDO | MIR_IS_CONTROL) ? 32 : 8;
 }
 
 static bool

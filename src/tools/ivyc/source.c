@@ -83,7 +83,8 @@ sources_add_shader(struct sources *sources, const char *path, const char *text, 
                    (struct source){ path, text, length, 0, MAX(spirv_stage(text, length), 0) });
         return;
     }
-    if (version && (starts_with(version, "100") || starts_with(version, "300")))
+    if (version && (starts_with(version, "100") || starts_with(version, "300") || starts_with(version, "310") ||
+                    starts_with(version, "320")))
         sources->profile = IVY_PROFILE_ES;
     array_push(sources->arena, &sources->shaders,
                (struct source){ path, text, length, 0, stage_of_path(path),
