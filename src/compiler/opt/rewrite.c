@@ -14,8 +14,9 @@ rewrite_by_passes(struct ir_builder *b, enum ir_op op, const ir_value *sources)
         return ir_pass_on(b, IR_PASS_ALGEBRA) ? opt_simplify_reduction(b, op, sources) : IR_NONE;
 
     ir_value result = opt_algebra(b, op, sources);
+    bool divides_integers = ir_op_has(op, IR_IS_MATH) && ir_ops[op].result_type != IR_TYPE_FLOAT;
 
-    if (!result && op >= IR_IDIV && op <= IR_UREM && ir_pass_on(b, IR_PASS_ALGEBRA_LATE))
+    if (!result && divides_integers && ir_pass_on(b, IR_PASS_ALGEBRA_LATE))
         return opt_divide(b, op, sources);
     if (result || !ir_pass_on(b, IR_PASS_MINMAX))
         return result;

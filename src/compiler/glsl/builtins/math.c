@@ -199,11 +199,17 @@ build_modf(struct builtin_call *c)
     return SUB(c->in[0], c->out[0]);
 }
 
-/* In this and the next two, the op is a minimum, and the maximum follows it in enum ir_op. */
+static enum ir_op
+maximum_for(enum ir_op minimum)
+{
+    return minimum == IR_FMIN ? IR_FMAX : minimum == IR_IMIN ? IR_IMAX : IR_UMAX;
+}
+
+/* In this and the next, the op is a minimum. */
 ir_value
 build_clamp(struct builtin_call *c)
 {
-    return ir_alu2(c->b, c->op, ir_alu2(c->b, c->op + 1, c->in[0], c->in[1]), c->in[2]);
+    return ir_alu2(c->b, c->op, ir_alu2(c->b, maximum_for(c->op), c->in[0], c->in[1]), c->in[2]);
 }
 
 ir_value
@@ -216,8 +222,9 @@ build_mid3(struct builtin_call *c)
         if (!ir_as_const(c->b, c->in[i], bits) && ir_as_const(c->b, c->in[2], bits))
             SWAP(c->in[i], c->in[2]);
     }
-    ir_value low = ir_alu2(c->b, c->op, c->in[0], c->in[1]), high = ir_alu2(c->b, c->op + 1, c->in[0], c->in[1]);
-    return ir_alu2(c->b, c->op, ir_alu2(c->b, c->op + 1, c->in[2], low), high);
+    ir_value low = ir_alu2(c->b, c->op, c->in[0], c->in[1]);
+    ir_value high = ir_alu2(c->b, maximum_for(c->op), c->in[0], c->in[1]);
+    return ir_alu2(c->b, c->op, ir_alu2(c->b, maximum_for(c->op), c->in[2], low), high);
 }
 
 ir_value

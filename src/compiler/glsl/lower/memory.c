@@ -168,9 +168,9 @@ counter_target(struct lowering *l, const struct place *place)
 static ir_value
 emit_atomic(struct builtin_call *c, enum ir_op op, struct target target, enum ir_atomic atomic, enum base_type base)
 {
-    bool is_signed_order = atomic == IR_ATOMIC_IMIN || atomic == IR_ATOMIC_IMAX;
-
-    target.access.atomic = is_signed_order && base == TYPE_UINT ? atomic + IR_ATOMIC_UMIN - IR_ATOMIC_IMIN : atomic;
+    if (base == TYPE_UINT)
+        atomic = atomic == IR_ATOMIC_IMIN ? IR_ATOMIC_UMIN : atomic == IR_ATOMIC_IMAX ? IR_ATOMIC_UMAX : atomic;
+    target.access.atomic = atomic;
     target.sources[IR_ACCESS_DATA] = c->in[c->count - 1];
     if (atomic == IR_ATOMIC_COMPARE_EXCHANGE)
         target.sources[IR_ACCESS_COMPARAND] = c->in[c->count - 2];
