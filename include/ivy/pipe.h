@@ -355,7 +355,7 @@ IVY_API uint32_t ivy_context_status(struct ivy_context *, bool ask_kernel);
 
 struct ivy_surface {
     struct ivy_resource *resource;       /* NULL for none */
-    enum ivy_format format;              /* the resource's, or its sRGB, linear or X twin; NONE means the resource's */
+    enum ivy_format format;              /* the resource's, or its sRGB, linear or X form; NONE means the resource's */
     uint32_t level, first_layer, layers; /* more than one layer for layered rendering; 0 means 1 */
 };
 

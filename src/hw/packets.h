@@ -12,7 +12,7 @@
  *     RAW                 bits that stay where they are: addresses, offsets and masks
  *     FIXn, SFIXn         a float, stored with n fraction bits, rounded and clamped to the field
  *
- * The stages' twins (constant_vs, constant_ps...) share a layout, so any one's function reads them all.
+ * A packet has one layout for all stages (constant_vs, constant_ps...), so any one's function reads them all.
  */
 #pragma once
 

@@ -6,7 +6,7 @@
 enum gl_window_buffer { GL_WINDOW_FRONT, GL_WINDOW_BACK };
 
 struct gl_visual {
-    enum ivy_format color;         /* sRGB if GL may encode; the resources may have its linear twin */
+    enum ivy_format color;         /* sRGB if GL may encode; the resources may have its linear form */
     enum ivy_format depth_stencil; /* or NONE */
     unsigned samples;              /* 0, 4 or 8 */
     bool double_buffered;

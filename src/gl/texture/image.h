@@ -16,7 +16,7 @@ enum {
 struct gl_image {
     const struct gl_format *format; /* NULL while undefined */
     GLenum internal_format;         /* as the application gave it */
-    enum ivy_format storage;        /* the resource's format, or its sRGB or X twin */
+    enum ivy_format storage;        /* the resource's format, or its sRGB or X form */
 
     /* As the pipe counts: without the border, whose texels are not kept, and with any array's layers in depth. */
     GLsizei width, height, depth;

@@ -1,7 +1,7 @@
 /* The C library functions that the model replaces when it is preloaded.
  *
  * Each answers for the model's own paths and descriptors and passes the rest on. Each is defined
- * under a private name and exported by alias, which also serves its large-file twin.
+ * under a private name and exported by alias, which also serves its large-file form.
  */
 #include <dirent.h>
 #include <dlfcn.h>
