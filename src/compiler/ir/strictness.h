@@ -1,10 +1,10 @@
 /* How closely a value must follow its source. There are three degrees:
  *
  *   free         A colour, or another smooth result. Any rule may rearrange it.
- *   repeatable   Its last bit shows: it flows into a position, a depth, or an operation marked IR_SHOWS_LAST_BIT.
- *                The same expression on the same values must give the same bits in every place and program, or noise
- *                has seams and a depth pre-pass fails. So nothing may change how it rounds, and it is fused only as
- *                it was written (opt/fuse.c).
+ *   repeatable   Its last bit shows: it flows into a position, a depth, a tessellation level, or an operation marked
+ *                IR_SHOWS_LAST_BIT. The same expression on the same values must give the same bits in every place and
+ *                program, or noise has seams and a depth pre-pass fails. So nothing may change how it rounds, and it
+ *                is fused only as it was written (opt/fuse.c).
  *   exact        It flows into something `precise` or `invariant`. It is repeatable, is not fused, and also keeps its
  *                NaNs, infinities and signed zeros.
  *

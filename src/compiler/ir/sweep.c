@@ -127,13 +127,17 @@ add_to_list(struct sweep *s, uint32_t *list, uint32_t index)
 }
 
 static unsigned
-strictness_of_output(const struct ir_shader *shader, unsigned slot)
+strictness_of_output(const struct ir_shader *shader, const struct ir_instr *output)
 {
+    uint64_t slots = output->op == IR_STORE_OUTPUT ? ir_patch_slots(output) : BIT64(output->io.slot);
     uint64_t geometry = BIT64(shader->stage == IVY_STAGE_FRAGMENT ? IR_OUT_DEPTH : IR_SLOT_POSITION);
 
-    if (shader->info.invariant_outputs & BIT64(slot))
+    /* A level is rounded to a count, and patches that disagree about their shared edge leave a crack. */
+    if (shader->stage == IVY_STAGE_TESS_CONTROL)
+        geometry |= BIT64(IR_SLOT_TESS_OUTER) | BIT64(IR_SLOT_TESS_INNER);
+    if (shader->info.invariant_outputs & slots)
         return EXACT;
-    return (shader->info.repeatable_outputs | geometry) & BIT64(slot) ? REPEATABLE : 0;
+    return (shader->info.repeatable_outputs | geometry) & slots ? REPEATABLE : 0;
 }
 
 /* An effect is needed for its own sake, except a store to an array, which only a load can need. */
@@ -147,7 +151,7 @@ mark_effect(struct sweep *s, uint32_t index)
     else if (instr->op != IR_OUTPUT && instr->op != IR_STORE_OUTPUT)
         s->marks[index] = NEEDED | BIT_MASK(instr->width);
     else if (instr->io.mask) /* .patch begins as .io does */
-        s->marks[index] = NEEDED | strictness_of_output(&s->b->shader, instr->io.slot);
+        s->marks[index] = NEEDED | strictness_of_output(&s->b->shader, instr);
 }
 
 /* A phi's guard is the if or loop whose edges it joins. */

@@ -117,6 +117,10 @@ trim_all_outputs(struct optimizer *o, struct ir_shader **chain, unsigned count, 
 
         if (opt_mark_repeatable_outputs(chain[i], chain[i + 1]) || trimmed)
             ir_sweep_again(o->b, chain[i], o->passes);
+
+        /* A control shader reads its own outputs, so marking one can mark another. */
+        while (chain[i]->stage == IVY_STAGE_TESS_CONTROL && opt_mark_repeatable_outputs(chain[i], NULL))
+            ir_sweep_again(o->b, chain[i], o->passes);
     }
 }
 

@@ -42,12 +42,26 @@ opt_trim_outputs(struct ir_shader *producer, const struct ir_shader *consumer, u
     return trimmed;
 }
 
+static uint64_t
+repeatable_patch_reads(const struct ir_shader *shader, enum ir_op op)
+{
+    uint64_t slots = 0;
+
+    for (const struct ir_instr *instr = shader->instrs; instr < shader->instrs + shader->count; instr++)
+        slots |= instr->op == op && instr->flags & IR_REPEATABLE ? ir_patch_slots(instr) : 0;
+    return slots;
+}
+
 /* What the consumer takes over bit for bit, and needs repeatable, is so in the producer. Gives whether that is news. */
 bool
 opt_mark_repeatable_outputs(struct ir_shader *producer, const struct ir_shader *consumer)
 {
     uint64_t before = producer->info.repeatable_outputs;
 
+    if (producer->stage == IVY_STAGE_TESS_CONTROL)
+        producer->info.repeatable_outputs |= repeatable_patch_reads(producer, IR_LOAD_OUTPUT);
+    if (consumer && BIT(consumer->stage) & (TCS | TES))
+        producer->info.repeatable_outputs |= repeatable_patch_reads(consumer, IR_PATCH_INPUT);
     for (uint32_t i = 1; consumer && i < consumer->count; i++) {
         const struct ir_instr *instr = &consumer->instrs[i];
 

@@ -47,6 +47,29 @@ captured_slots_stay(void **state)
 }
 
 static void
+what_feeds_a_position_is_repeatable_through_a_patch(void **state)
+{
+    struct ir_shader *stages[IVY_STAGES] = { NULL };
+
+    stages[IVY_STAGE_VERTEX] = read_ir("%in = input\n%s = fmul %in, %in\noutput %s slot=33 mask=15\n"
+                                       "output %s slot=34 mask=15\noutput %s slot=35 mask=15\n");
+    stages[IVY_STAGE_TESS_CONTROL] = read_ir("stage tess_control\n%zero = const 0\n"
+                                             "%point = patch_input _, %zero slot=33 range=1\n"
+                                             "%colour = patch_input _, %zero slot=34 range=1\n"
+                                             "%level = patch_input _, %zero slot=35 range=1\n"
+                                             "store_output _, _, %level slot=24 mask=15 range=1\n"
+                                             "store_output _, _, %point slot=40 mask=15 range=1\n"
+                                             "store_output _, _, %colour slot=42 mask=15 range=1\n"
+                                             "barrier\n%again = load_output slot=40 range=1\n"
+                                             "store_output _, _, %again slot=41 mask=15 range=1\n");
+    stages[IVY_STAGE_TESS_EVALUATION] = read_ir("stage tess_evaluation\n%point = patch_input slot=41 range=1\n"
+                                                "%colour = patch_input slot=42 range=1\n"
+                                                "output %point mask=15\noutput %colour slot=8 mask=15\n");
+    opt_link(&test_arena, stages, 0, IR_ALL_PASSES);
+    assert_int_equal(stages[IVY_STAGE_VERTEX]->info.repeatable_outputs, BIT64(33) | BIT64(35));
+}
+
+static void
 unwritten_colour_components_stay_undefined(void **state)
 {
     struct ir_shader *shader =
@@ -81,6 +104,7 @@ main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(varyings_are_removed_folded_and_packed),
         cmocka_unit_test(captured_slots_stay),
+        cmocka_unit_test(what_feeds_a_position_is_repeatable_through_a_patch),
         cmocka_unit_test(unwritten_colour_components_stay_undefined),
         cmocka_unit_test(a_broken_round_names_its_pass),
     };
