@@ -3,7 +3,9 @@
  * Between two separable programs nothing can be refused any more, so an input that finds no match of its own type reads
  * zero. OpenGL ES instead wants an exact match there, and fails the draw.
  */
+#include "compiler/ir/passes.h"
 #include "compiler/link/linker.h"
+#include "compiler/opt/opt.h"
 #include "util/options.h"
 
 enum { MOST_RANKED = 512 }; /* ranking is cubic */
@@ -298,13 +300,28 @@ is_read(const struct ir_shader *ir, const struct link_variable *input)
     return false;
 }
 
+/* Optimizes a copy of the stage, on its own so that no input moves. Only a link that is about to fail pays for it. */
+static bool
+survives_optimization(struct linker *k, const struct linked_stage *stage, struct ir_shader **copy,
+                      const struct link_variable *input)
+{
+    if (!is_read(stage->ir, input))
+        return false;
+    if (!*copy) {
+        *copy = ir_clone(k->arena, stage->ir);
+        opt_variant_with(k->arena, *copy, IR_ALL_PASSES);
+    }
+    return is_read(*copy, input);
+}
+
 /* Shaders that are put together from shared parts declare and even compute with inputs that they do not need, so only
- * one that survives in the IR must have been written. */
+ * one that survives optimization must have been written. */
 void
 check_inputs_are_written(struct linker *k, const struct linked_stage *consumer)
 {
     const struct linked_stage *producer = consumer->before;
     bool must_be_mentioned = !k->program->es && k->program->version <= 120;
+    struct ir_shader *optimized = NULL;
 
     if (!producer || producer->program != consumer->program || k->options->allow_unwritten_inputs)
         return;
@@ -313,10 +330,10 @@ check_inputs_are_written(struct linker *k, const struct linked_stage *consumer)
 
         if (!is_varying(v, STORAGE_IN) || v->place == NOT_PLACED)
             continue;
-        if (!v->source && is_read(consumer->ir, v))
+        if (!v->source && survives_optimization(k, consumer, &optimized, v))
             link_error(k, "the %s shader reads `%s`, which is no output of the %s shader", stage_name(consumer),
                        v->name, stage_name(producer));
-        if (v->source && !v->source->used && must_be_mentioned && is_read(consumer->ir, v))
+        if (v->source && !v->source->used && must_be_mentioned && survives_optimization(k, consumer, &optimized, v))
             link_error(k, "the %s shader reads `%s`, which the %s shader never writes", stage_name(consumer), v->name,
                        stage_name(producer));
     }

@@ -63,6 +63,8 @@ static const struct row between_stages[] = {
     { "overlaps other outputs", { VERT(SSO "layout(location = 1) out mat2 a; layout(location = 2) out vec4 b;" MAIN("")) } },
     { "no output of the vertex", { VERT(V150 MAIN("")), FRAG(V150 "in vec4 a;" MAIN("gl_FragColor = a;")) } },
     { LINKS, { VERT(V150 MAIN("")), FRAG(V150 "in vec4 a;" MAIN("vec4 dead = a; if (false) gl_FragColor = a;")) } },
+    { LINKS, { VERT(V150 MAIN("")), FRAG(V150 "in vec4 a;" MAIN("for (int i = 0; i < 0; i++) gl_FragColor += a;")) } },
+    { LINKS, { VERT(V150 MAIN("")), FRAG(V150 "in vec4 a;" MAIN("gl_FragColor = a * 0.0;")) } },
     { "written as vec3 but read as vec4", { VERT(V150 "out vec3 a;" MAIN("")), FRAG(V150 "in vec4 a;" MAIN("")) } },
     { "interpolated differently", { VERT(ES300 "flat out vec4 a;" MAIN("")), FRAG(ES300 "in vec4 a;" MAIN("")) } },
     { LINKS, { VERT(ES300 "smooth centroid out vec4 a;" MAIN("")), FRAG(ES300 "in vec4 a;" MAIN("")) } },
