@@ -37,7 +37,6 @@ gl_sources += files(
   'draw/feedback.c',
   'draw/indirect.c',
   'draw/feedback_buffers.c',
-  'draw/multimode.c',
   'draw/state_cache.c',
   'draw/update.c',
   'draw/update_raster.c',

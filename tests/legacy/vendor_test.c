@@ -97,6 +97,26 @@ halves_and_mixed_modes_draw_and_rows_invert(void **state)
 }
 
 static void
+a_list_keeps_draws_of_mixed_modes(void **state)
+{
+    static const float corners[] = { -1, -1, 0, -1, 0, 1, -1, 1, 1, -1, 1, 1 };
+    static const GLubyte right[] = { 1, 4, 5, 2 };
+
+    glVertexPointer(2, GL_FLOAT, 0, corners);
+    glEnableClientState(GL_VERTEX_ARRAY);
+    glNewList(1, GL_COMPILE);
+    glMultiModeDrawArraysIBM((GLenum[]){ GL_QUADS }, (GLint[]){ 0 }, (GLsizei[]){ 4 }, 1, 4);
+    glMultiModeDrawElementsIBM((GLenum[]){ GL_POLYGON }, (GLsizei[]){ 4 }, GL_UNSIGNED_BYTE, (const void *[]){ right },
+                               1, 4);
+    glEndList();
+    assert_pixel(LEFT, MIDDLE, 0, 0, 0, 0);
+    assert_pixel(RIGHT, MIDDLE, 0, 0, 0, 0);
+    glCallList(1);
+    assert_pixel(LEFT, MIDDLE, 1, 1, 1, 1);
+    assert_pixel(RIGHT, MIDDLE, 1, 1, 1, 1);
+}
+
+static void
 both_kinds_of_label_are_one(void **state)
 {
     GLuint buffer = test_buffer(GL_ARRAY_BUFFER, 4, NULL);
@@ -118,6 +138,7 @@ main(void)
         GL_TEST(the_active_back_face_counts_only_while_enabled, compat),
         GL_TEST(raster_positions_leave_the_viewport_and_take_a_w, compat),
         GL_TEST(halves_and_mixed_modes_draw_and_rows_invert, compat),
+        GL_TEST(a_list_keeps_draws_of_mixed_modes, compat),
         GL_TEST(both_kinds_of_label_are_one, compat),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -35,7 +35,7 @@ LISTABLE = re.compile(
     r"BindImageTexture|DispatchCompute|MemoryBarrier(ByRegion)?|"
     r"UseProgramStages|WaitSync")
 RECORDED_BY_HAND = re.compile(r"Begin|End|ArrayElement|CallLists|Map[12][fd]|"
-                              r"(Multi)?Draw(Arrays|(Range)?Elements(BaseVertex)?)")
+                              r"(Multi)?Draw(Arrays|(Range)?Elements(BaseVertex)?)|MultiModeDraw\w+IBM")
 EXTENT = ["width", "height", "depth"]
 UNPACKED = re.compile(r"Bitmap|DrawPixels|PolygonStipple|PixelMap|(Compressed)?(Tex|Texture|MultiTex)(Sub)?Image")
 

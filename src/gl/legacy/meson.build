@@ -15,6 +15,7 @@ gl_sources += files(
   'list_geometry.c',
   'mat4.c',
   'matrix.c',
+  'multimode.c',
   'old_arrays.c',
   'parameters.c',
   'raster_position.c',
