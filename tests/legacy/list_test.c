@@ -84,6 +84,31 @@ errors_wait_for_the_call_and_recursion_ends(void **state)
 }
 
 static void
+sample_shading_and_indexed_queries_wait_for_the_call(void **state)
+{
+    GLuint query;
+    GLint active;
+    float share;
+
+    glGenQueries(1, &query);
+    glNewList(1, GL_COMPILE);
+    glMinSampleShading(0.5f);
+    glBeginQueryIndexed(GL_PRIMITIVES_GENERATED, 1, query);
+    glEndList();
+    glNewList(2, GL_COMPILE);
+    glEndQueryIndexed(GL_PRIMITIVES_GENERATED, 1);
+    glEndList();
+    for (GLuint list = 0; list <= 2; list++) {
+        if (list)
+            glCallList(list);
+        glGetFloatv(GL_MIN_SAMPLE_SHADING_VALUE, &share);
+        assert_true(share == (list ? 0.5f : 0));
+        glGetQueryIndexediv(GL_PRIMITIVES_GENERATED, 1, GL_CURRENT_QUERY, &active);
+        assert_int_equal(active, list == 1 ? query : 0);
+    }
+}
+
+static void
 ranges_of_names_may_be_huge(void **state)
 {
     static const GLuint names[] = { 1, 511, 512, 70000, 1 << 24, INT32_MAX, 1u << 31 };
@@ -108,6 +133,7 @@ main(void)
         GL_TEST(a_list_of_vertices_runs_inside_begin, compat),
         GL_TEST(arrays_and_images_are_read_when_recorded, compat),
         GL_TEST(errors_wait_for_the_call_and_recursion_ends, compat),
+        GL_TEST(sample_shading_and_indexed_queries_wait_for_the_call, compat),
         GL_TEST(ranges_of_names_may_be_huge, compat),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

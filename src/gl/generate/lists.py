@@ -12,6 +12,7 @@ from registry import Command, Parameter, Registry, write_if_changed
 # OpenGL 3.3 compatibility, section 5.5.1, by what is left. Vertex attributes are recorded by gl_legacy_attrib().
 LISTABLE = re.compile(
     r"Accum|ActiveTexture|AlphaFunc|(Begin|End)(Query|ConditionalRender|TransformFeedback)|QueryCounter|Bitmap|"
+    r"(Begin|End)QueryIndexed|MinSampleShading|"
     r"Bind(Texture|Sampler|TransformFeedback)|(Pause|Resume)TransformFeedback|BlitFramebuffer|CallList|ClampColor|"
     r"Blend(Color|Barrier|(Equation|Func)(Separate)?i?)|ClipControl|"
     r"Clear(Accum|Color|Depthf?|Index|Stencil|Buffer(fi|u?[fi]v))?|"
