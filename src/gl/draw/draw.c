@@ -56,7 +56,7 @@ gl_restart_index(const struct gl_context *ctx, GLenum index_type, uint32_t *inde
 }
 
 static bool
-stream_indices(struct gl_context *ctx, const void *indices, size_t size, struct ivy_draw *pipe_draw)
+stream_indices(struct gl_context *ctx, const void *indices, uint64_t size, struct ivy_draw *pipe_draw)
 {
     struct ivy_buffer_range range;
     void *out = size < INT32_MAX ? ivy_stream(ctx->pipe, size, &range) : NULL;
@@ -87,7 +87,8 @@ static void
 submit_indexed(struct gl_context *ctx, const struct gl_draw *draw, struct ivy_draw *pipe_draw)
 {
     struct gl_buffer *buffer = ctx->bound->array->elements;
-    size_t offset = (uintptr_t)draw->indices, size = (size_t)draw->count * pipe_draw->index_size;
+    size_t offset = (uintptr_t)draw->indices;
+    uint64_t size = (uint64_t)draw->count * pipe_draw->index_size;
 
     /* What indices outside their buffer draw is undefined; here it is nothing. */
     if (buffer && unlikely(offset >= (size_t)buffer->size || size > buffer->size - offset)) {
