@@ -226,7 +226,15 @@ make_current(Display *display, GLXDrawable draw_id, GLXDrawable read_id, GLXCont
         return False;
 
     int error = switch_to(display, context, draw, read);
-    return !error || glx_error(display, request, error, draw_id);
+    if (error)
+        return glx_error(display, request, error, draw_id);
+
+    /* A toolkit may keep one context for any number of short-lived windows. */
+    if (draw && !draw->was_current)
+        glx_drop_dead_windows(display);
+    if (draw)
+        draw->was_current = read->was_current = true;
+    return True;
 }
 
 Bool

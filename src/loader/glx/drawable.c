@@ -126,8 +126,7 @@ glx_find_drawable(Display *display, GLXDrawable id, int config_id, int request)
     }
 
     /* A window that was only asked about has guessed its configuration, and the first context knows better. */
-    if (*link && is_plain_window(known) && config_id && config_id != known->config->id &&
-        !known->chain->drawable.fetched) {
+    if (*link && is_plain_window(known) && config_id && config_id != known->config->id && !known->was_current) {
         int interval = known->chain->interval;
 
         drop(link);

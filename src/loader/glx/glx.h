@@ -44,6 +44,7 @@ struct glx_drawable {
     struct swap_chain *chain;
     int texture_format, texture_target, mipmap_texture, largest;
     unsigned long events;
+    bool was_current;
 };
 
 struct __GLXcontextRec {
