@@ -4,6 +4,7 @@ fuzz_targets = {
   'batch': {'sources': files('batch.c'), 'dependencies': [hw_dep, xxhash], 'link_with': rig},
   'cache': {'sources': files('cache.c'), 'dependencies': [compiler_dep, cache_dep]},
   'glsl': {'sources': files('glsl.c', '../../src/tools/ivyc/source.c'), 'dependencies': [compiler_dep]},
+  'include': {'sources': files('include.c'), 'dependencies': [compiler_dep]},
   'ir': {'sources': files('ir.c'), 'dependencies': [compiler_dep]},
   'spirv': {'sources': files('spirv.c'), 'dependencies': [compiler_dep]},
 }
