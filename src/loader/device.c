@@ -1,6 +1,8 @@
 /* The process's screen, its nodes, and a spare context. */
 #include "loader/device.h"
 
+#include <stdlib.h>
+#include <strings.h>
 #include <xf86drm.h>
 
 #include "util/debug.h"
@@ -21,6 +23,20 @@ device_screen(void)
     struct ivy_screen *opened = screen;
     pthread_mutex_unlock(&screen_lock);
     return opened;
+}
+
+static bool
+is_switched_on(const char *variable)
+{
+    const char *value = secure_getenv(variable);
+
+    return value && *value && strcmp(value, "0") != 0 && strcasecmp(value, "false") != 0;
+}
+
+bool
+device_is_wanted(void)
+{
+    return !is_switched_on("DRI_PRIME") && !is_switched_on("LIBGL_ALWAYS_SOFTWARE") && device_screen();
 }
 
 /* The GPU is part of the processor, so a machine has one at most. */

@@ -6,6 +6,9 @@
 /* It lasts as long as the process. NULL on a machine with no Ivy Bridge, where every door declines. */
 struct ivy_screen *device_screen(void);
 
+/* False there too, and where the user asks by one of Mesa's variables for another GPU or for software. */
+bool device_is_wanted(void);
+
 /* Whether `fd` is a node of that GPU, and not of another in the same machine. */
 bool device_owns_node(int fd);
 

@@ -126,6 +126,9 @@ def declines():
     """With the variables set and no Ivy Bridge, programs and the X server get Mesa."""
     doors = [IVY[0], "--loader", "egl", "--model", "quiet,execute=off"]
     assert_mesa_serves(*doors, "env", "-u", "LD_PRELOAD")
+    for choice in ("LIBGL_ALWAYS_SOFTWARE=1", "DRI_PRIME=1"):
+        assert "ivy" not in output(*doors, "env", choice, "IVY_MODEL=quiet,execute=off,whitelist=off",
+                                   "wflinfo", "-p", "surfaceless_egl", "-a", "gles2"), choice
     for chip, platform, expected in (("ivb", "gbm", "ivy"), ("none", "surfaceless_egl", "llvmpipe"),
                                      ("haswell", "surfaceless_egl", "HSW"), ("haswell", "gbm", "HSW")):
         assert expected in output(*doors, "--model", f"pci={chip}", "wflinfo", "-p", platform, "-a", "gles2"), chip

@@ -144,7 +144,7 @@ ivy_egl_door(uint32_t version, const void *exports, void *vendor, void *table)
 {
     __EGLapiImports *imports = table;
 
-    if (EGL_VENDOR_ABI_GET_MAJOR_VERSION(version) != EGL_VENDOR_ABI_MAJOR_VERSION || !device_screen())
+    if (EGL_VENDOR_ABI_GET_MAJOR_VERSION(version) != EGL_VENDOR_ABI_MAJOR_VERSION || !device_is_wanted())
         return false;
     glvnd = exports;
     imports->getPlatformDisplay = enter_GetPlatformDisplay;

@@ -50,7 +50,7 @@ gbm_is_ours(const struct gbm_device *device)
 static struct gbm_device *
 create_device(int fd, uint32_t version)
 {
-    struct gbm_device *device = device_owns_node(fd) ? malloc(sizeof *device) : gbm_fail(ENODEV);
+    struct gbm_device *device = device_is_wanted() && device_owns_node(fd) ? malloc(sizeof *device) : gbm_fail(ENODEV);
 
     if (!device)
         return NULL;

@@ -109,7 +109,7 @@ ivy_glx_door(uint32_t version, const void *exports, void *vendor, void *table)
 {
     __GLXapiImports *imports = table;
 
-    if (GLX_VENDOR_ABI_GET_MAJOR_VERSION(version) != GLX_VENDOR_ABI_MAJOR_VERSION || !device_screen())
+    if (GLX_VENDOR_ABI_GET_MAJOR_VERSION(version) != GLX_VENDOR_ABI_MAJOR_VERSION || !device_is_wanted())
         return false;
     glx_glvnd = exports;
     glx_vendor = vendor;

@@ -7,6 +7,7 @@
 
 /* What would send a program elsewhere, an outer ivy-run's choices among them. */
 static const char *const other_choices[] = {
+    "DRI_PRIME",
     "GALLIUM_DRIVER",
     "GBM_ALWAYS_SOFTWARE",
     "GBM_BACKEND",
