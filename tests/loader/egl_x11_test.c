@@ -215,6 +215,16 @@ a_closed_display_is_an_error(void **state)
     assert_fails(eglCreateWindowSurface(display, config, window, NULL), EGL_BAD_NATIVE_WINDOW);
 }
 
+static void
+a_display_that_was_never_terminated_does_not_spoil_the_next(void **state)
+{
+    for (int i = 0; i < 4; i++) {
+        XCloseDisplay(x11);
+        set_up(state);
+        assert_non_null(eglCreateWindowSurface(display, config, create_window(x11, 32), NULL));
+    }
+}
+
 /* Through xcb, since Xlib ends the process itself. */
 static void
 a_broken_connection_is_an_error(void **state)
@@ -263,6 +273,7 @@ main(int argc, char **argv)
         X11_TEST(a_preserved_swap_keeps_the_picture_and_damage_shows_its_part),
         X11_TEST(a_bad_window_is_an_error),
         X11_TEST(a_closed_display_is_an_error),
+        X11_TEST(a_display_that_was_never_terminated_does_not_spoil_the_next),
         X11_TEST(a_broken_connection_is_an_error),
         cmocka_unit_test(a_small_pbuffer_leaves_a_working_context),
     };

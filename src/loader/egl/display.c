@@ -15,6 +15,12 @@ default_platform(void)
     return secure_getenv("DISPLAY") ? EGL_PLATFORM_X11_KHR : EGL_PLATFORM_SURFACELESS_MESA;
 }
 
+static bool
+was_closed_by_xlib(const struct egl_display *display)
+{
+    return egl_x11_screen(display) && !egl_x11_screen(display)->xcb;
+}
+
 EGLDisplay
 egl_GetPlatformDisplay(EGLenum name, void *native, const EGLAttrib *attributes)
 {
@@ -35,8 +41,9 @@ egl_GetPlatformDisplay(EGLenum name, void *native, const EGLAttrib *attributes)
             return egl_fail(EGL_BAD_ATTRIBUTE);
     }
 
+    /* Xlib's next connection often has the address of one that it has closed. */
     for (struct egl_display *each = displays; each; each = each->next) {
-        if (each->platform == platform && each->native == native && each->detail == detail)
+        if (each->platform == platform && each->native == native && each->detail == detail && !was_closed_by_xlib(each))
             return each;
     }
     struct egl_display *display = malloc(sizeof *display);
@@ -88,7 +95,7 @@ egl_Initialize(EGLDisplay handle, EGLint *major, EGLint *minor)
 
         if (!display->connection_users++ && platform->connect)
             display->connection = platform->connect(display);
-        if ((platform->connect && !display->connection) || (egl_x11_screen(display) && !egl_x11_screen(display)->xcb)) {
+        if ((platform->connect && !display->connection) || was_closed_by_xlib(display)) {
             egl_drop_connection(display);
             return egl_result(EGL_NOT_INITIALIZED);
         }
