@@ -109,6 +109,22 @@ sample_shading_and_indexed_queries_wait_for_the_call(void **state)
 }
 
 static void
+a_list_that_pushes_current_values_restores_whole_doubles(void **state)
+{
+    GLdouble values[4];
+
+    glNewList(1, GL_COMPILE);
+    glPushAttrib(GL_CURRENT_BIT);
+    glVertexAttribL4d(1, 5, 6, 7, 8);
+    glPopAttrib();
+    glEndList();
+    glVertexAttribL4d(1, 1, 2, 3, 4);
+    glCallList(1);
+    glGetVertexAttribLdv(1, GL_CURRENT_VERTEX_ATTRIB, values);
+    assert_memory_equal(values, ((GLdouble[]){ 1, 2, 3, 4 }), sizeof values);
+}
+
+static void
 ranges_of_names_may_be_huge(void **state)
 {
     static const GLuint names[] = { 1, 511, 512, 70000, 1 << 24, INT32_MAX, 1u << 31 };
@@ -134,6 +150,7 @@ main(void)
         GL_TEST(arrays_and_images_are_read_when_recorded, compat),
         GL_TEST(errors_wait_for_the_call_and_recursion_ends, compat),
         GL_TEST(sample_shading_and_indexed_queries_wait_for_the_call, compat),
+        GL_TEST(a_list_that_pushes_current_values_restores_whole_doubles, compat),
         GL_TEST(ranges_of_names_may_be_huge, compat),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

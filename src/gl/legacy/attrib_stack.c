@@ -34,6 +34,7 @@ static const struct piece pieces[] = {
     CORE(GL_COLOR_BUFFER_BIT, framebuffer.clear.index, 0),
     CORE(GL_COLOR_BUFFER_BIT | GL_ENABLE_BIT, framebuffer.srgb, GL_DIRTY_FRAMEBUFFER),
     CORE(GL_CURRENT_BIT, vertex.current, GL_DIRTY_VERTEX_BUFFERS | GL_DIRTY_VERTEX_LAYOUT | GL_DIRTY_RASTERIZER),
+    CORE(GL_CURRENT_BIT, vertex.upper_halves, GL_DIRTY_VERTEX_BUFFERS),
     LEGACY(GL_CURRENT_BIT, raster),
     CORE(GL_DEPTH_BUFFER_BIT, depth, GL_DIRTY_DEPTH_STENCIL),
     CORE(GL_DEPTH_BUFFER_BIT, framebuffer.clear.depth, 0),
