@@ -172,6 +172,8 @@ main(int argc, char **argv)
         fail(EXIT_REFUSED, "%s has a colon in its name, which the loader's search paths cannot hold", folder);
     if (choices.opts_in) {
         opt_in(folder);
+        if (!system_has_ivy_bridge())
+            puts("No usable Ivy Bridge was found just now, and without one Mesa goes on drawing; ivy-info says why.");
         return EXIT_SUCCESS;
     }
     choose_driver(choices.driver, choices.loader, folder);
