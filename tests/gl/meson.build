@@ -36,4 +36,5 @@ test('gl threads under TSan', files('tsan'), args: meson.project_build_root(), d
 test('gl extension table', python, suite: 'unit',
      args: ['-B', files('../../src/gl/generate/offered.py'), 'check', files('../../src/gl/extensions.c', '../../docs/opengl.md')])
 
+test('gl extensions beside crocus', python, args: [files('extensions_test.py'), ivy_run], depends: product, suite: 'gl')
 test('gl settings', python, args: [files('settings_test.py'), meson.project_build_root()], depends: product, suite: 'gl')

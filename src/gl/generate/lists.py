@@ -55,7 +55,7 @@ def data_size(command: Command, pointer: Parameter) -> str:
     if pointer.length.startswith("COMPSIZE"):
         selector = "pname" if "pname" in command.arguments() else "buffer"
         return f"legacy_parameter_count({selector}) * sizeof *{pointer.name}"
-    factors = [f"(size_t)MAX({factor}, 0)" for factor in pointer.length.split("*")]
+    factors = [f"(uint64_t)MAX({factor}, 0)" for factor in pointer.length.split("*")]
     return " * ".join([*factors, f"sizeof *{pointer.name}"])
 
 

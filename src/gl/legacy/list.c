@@ -28,14 +28,14 @@ append_aligned(struct text *commands, const void *data, size_t size)
 
 void
 list_record(struct gl_context *ctx, list_function run, const void *arguments, size_t size, const void *data,
-            size_t data_size)
+            uint64_t data_size)
 {
     struct text *commands = &ctx->legacy->open_list->commands;
     size_t data_offset = sizeof(struct list_command) + ALIGN_UP(size, 8);
-    size_t total = data_offset + (data ? ALIGN_UP(data_size, 8) : 0);
+    uint64_t total = data_offset + (data ? ALIGN_UP(data_size, 8) : 0);
     struct list_command command = { run, total, data ? data_offset : 0, ctx->entry };
 
-    commands->failed |= total > UINT32_MAX;
+    commands->failed |= total > INT32_MAX;
     text_append(commands, &command, sizeof command);
     append_aligned(commands, arguments, size);
     if (data)

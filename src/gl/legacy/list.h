@@ -45,7 +45,7 @@ struct list_attrib {
 
 /* Appends a command to the open list. `data` may be NULL. */
 void list_record(struct gl_context *ctx, list_function run, const void *arguments, size_t size, const void *data,
-                 size_t data_size);
+                 uint64_t data_size);
 
 /* Whether a command that glBegin forbids may run now; draws batched vertices first. */
 bool list_admit(struct gl_context *ctx);

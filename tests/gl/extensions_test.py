@@ -1,0 +1,39 @@
+#!/usr/bin/env python3
+"""Compare ivy's extensions with those of crocus 22.3 in each API. What ivy lacks must be exactly what is listed here.
+
+usage: extensions_test.py IVY_RUN
+"""
+import re
+import subprocess
+import sys
+
+SKIP = 77
+CONTEXTS = {"compatibility": ["gl"], "core": ["gl", "-V", "3.3", "--profile", "core"], "ES 1": ["gles1"],
+            "ES 2": ["gles2"]}
+LEFT_OUT = {"AMD_performance_monitor", "INTEL_performance_query", "INTEL_blackhole_render", "EXT_memory_object",
+            "EXT_memory_object_fd", "EXT_semaphore", "EXT_semaphore_fd"}
+LACKING = {"AMD_pinned_memory", "AMD_texture_texture4", "ARB_compute_variable_group_size", "ARB_shader_clock",
+           "EXT_demote_to_helper_invocation", "EXT_shader_framebuffer_fetch_non_coherent",
+           "EXT_shader_samples_identical", "EXT_vertex_attrib_64bit", "NV_compute_shader_derivatives"}
+
+
+def describe(driver, context):
+    return subprocess.check_output([sys.argv[1], "--device", "model", "--driver", driver, "wflinfo", "-v",
+                                    "-p", "surfaceless_egl", "-a", *context], text=True)
+
+
+def extensions(driver, context):
+    return set(re.findall(r"GL_(\w+)", describe(driver, context).partition("extensions:")[2]))
+
+
+def main():
+    if "Mesa 22.3" not in describe("crocus", ["gl"]):
+        return SKIP
+    missing = {name: extensions("crocus", context) - extensions("ivy", context) for name, context in CONTEXTS.items()}
+    found, listed = set().union(*missing.values()), LEFT_OUT | LACKING
+    assert found == listed, ({name: each - listed for name, each in missing.items()}, listed - found)
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
