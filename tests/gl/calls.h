@@ -31,7 +31,7 @@ enum argument_kind {
     UNPACKED,
 };
 
-enum { MOST_PARAMETERS = 12 };
+enum { MOST_PARAMETERS = 15 };
 
 struct group {
     unsigned count;

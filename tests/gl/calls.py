@@ -11,10 +11,10 @@ sys.path.insert(0, str(Path(__file__).parents[2] / "src/gl/generate"))
 from entries import offered_extensions  # noqa: E402
 from registry import VERSIONS, Registry, write_if_changed  # noqa: E402
 
-# These would call a wild pointer, or print.
-LEFT_OUT = re.compile(r"DebugMessageCallback|EGLImage")
+# These would call a wild pointer, take a number for one, or print.
+LEFT_OUT = re.compile(r"DebugMessageCallback|EGLImage|VertexArray\w+OffsetEXT")
 # Numbers that say how much memory a call touches, or how long it works.
-EXTENT = re.compile(r"n|count|[uv]?stride|[uv]?order|\w*[sS]ize|length|width|height|depth|first|basevertex|"
+EXTENT = re.compile(r"n|count|(u|v|mode)?stride|[uv]?order|\w*[sS]ize|length|width|height|depth|first|basevertex|"
                     r"(instance|prim|draw|uniform|max)[cC]ount|maxLength|[ij][12]|i")
 NAME = re.compile(r"buffer|texture|program|shader|id|sampler|(frame|render)buffer|array|list|name|\w*[oO]bj")
 # The registry's groups are patchy, so some arguments draw from several.
@@ -51,7 +51,7 @@ def pointer_kind(command, parameter):
         return "VERTICES"
     if parameter.name == "indices":
         return "INDICES"
-    if re.search("Pixel|Tex.*Image|Stipple|Bitmap", command.name):
+    if re.search("Pixel|Tex.*Image|Stipple|Bitmap", command.name) and not command.name.startswith("Clear"):
         return "UNPACKED"
     if parameter.type == "const void *":
         return "BYTES"

@@ -27,7 +27,8 @@ enum fact {
     STORED = 1 << 19,  /* it has storage of its own: it is no buffer texture */
     ENCODED = 1 << 20, /* it can be made from plain pixels */
     OLD_PROFILE = 1 << 21,
-    NEVER = 1 << 22,
+    ONE_SAMPLE = 1 << 22,
+    NEVER = 1 << 23,
 };
 
 enum { FULL = GL_FULL_SUPPORT, SAMPLED = EXISTS | TEXTURE };
@@ -63,10 +64,10 @@ static const struct {
     { GL_TEXTURE_SHADOW, FULL, EXISTS | DEPTH | COMPARED },
     { GL_TEXTURE_GATHER, FULL, EXISTS | GATHERED },
     { GL_TEXTURE_GATHER_SHADOW, FULL, EXISTS | DEPTH | GATHERED },
-    { GL_SHADER_IMAGE_LOAD, FULL, IMAGE },
-    { GL_SHADER_IMAGE_STORE, FULL, IMAGE },
-    { GL_SHADER_IMAGE_ATOMIC, FULL, IMAGE | ATOMIC },
-    { GL_IMAGE_FORMAT_COMPATIBILITY_TYPE, GL_IMAGE_FORMAT_COMPATIBILITY_BY_SIZE, SAMPLED },
+    { GL_SHADER_IMAGE_LOAD, FULL, IMAGE | ONE_SAMPLE },
+    { GL_SHADER_IMAGE_STORE, FULL, IMAGE | ONE_SAMPLE },
+    { GL_SHADER_IMAGE_ATOMIC, FULL, IMAGE | ONE_SAMPLE | ATOMIC },
+    { GL_IMAGE_FORMAT_COMPATIBILITY_TYPE, GL_IMAGE_FORMAT_COMPATIBILITY_BY_SIZE, SAMPLED | STORED },
     { GL_SIMULTANEOUS_TEXTURE_AND_DEPTH_TEST, FULL, SAMPLED | DEPTH },
     { GL_SIMULTANEOUS_TEXTURE_AND_STENCIL_TEST, FULL, SAMPLED | STENCIL },
     { GL_SIMULTANEOUS_TEXTURE_AND_DEPTH_WRITE, FULL, NEVER },
@@ -105,7 +106,7 @@ target_facts(enum sampler_target target)
     return TEXTURE | (target != SAMPLER_BUFFER ? STORED : BUFFERED) |
            (info->is_array || target == SAMPLER_3D || target == SAMPLER_CUBE ? LAYERED : 0) |
            (info->dimensions ? FILTERED : 0) | (info->levels > 1 ? MIPMAPPED : 0) | (compared ? COMPARED : 0) |
-           (compared && flat ? GATHERED : 0);
+           (compared && flat ? GATHERED : 0) | (info->is_multisample ? 0 : ONE_SAMPLE);
 }
 
 /* OpenGL 4.6, table 8.26. */
@@ -149,8 +150,7 @@ pose(struct gl_context *ctx, GLenum target, GLenum name, struct question *questi
 
     if (facts & STORED && gl_format_is_renderable(ctx, format))
         facts |= ATTACHES | (gl_format_can_be_drawn(ctx->screen, format) ? DRAWN : 0);
-    question->facts =
-        facts | (is_texture && !gl_targets[use.target].is_multisample && suits_images(format) ? IMAGE : 0);
+    question->facts = facts | (is_texture && suits_images(format) ? IMAGE : 0);
     return true;
 }
 
