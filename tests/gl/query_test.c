@@ -50,6 +50,28 @@ statistics_count_draws_and_not_clears(void **state)
     }
 }
 
+static void
+restarted_fans_and_loops_submit_each_vertex_once(void **state)
+{
+    static const GLubyte indices[] = { 0, 1, 2, 3, 255, 3, 2, 1, 0 };
+    static const GLenum modes[] = { GL_TRIANGLE_FAN, GL_LINE_LOOP };
+    GLuint buffer;
+
+    test_program(PLAIN_VERTEX, TINT_FRAGMENT);
+    test_draw_square();
+    glGenBuffers(1, &buffer);
+    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, buffer);
+    glBufferData(GL_ELEMENT_ARRAY_BUFFER, sizeof indices, indices, GL_STATIC_DRAW);
+    glEnable(GL_PRIMITIVE_RESTART);
+    glPrimitiveRestartIndex(255);
+    for (unsigned i = 0; i < sizeof modes / sizeof modes[0]; i++) {
+        GLuint query = begin_query(GL_VERTICES_SUBMITTED);
+
+        glDrawElements(modes[i], sizeof indices, GL_UNSIGNED_BYTE, NULL);
+        assert_int_equal(end_query(GL_VERTICES_SUBMITTED, query), 8);
+    }
+}
+
 /* Whether a clear gets through. */
 static bool
 condition_holds(GLuint query, GLenum mode)
@@ -127,6 +149,7 @@ main(void)
 {
     const struct CMUnitTest tests[] = {
         GL_TEST(statistics_count_draws_and_not_clears, core),
+        GL_TEST(restarted_fans_and_loops_submit_each_vertex_once, core),
         GL_TEST(conditions_hold_before_and_after_the_result_is_read, core),
         GL_TEST(an_overflow_is_noticed, core),
         GL_TEST(results_go_to_a_bound_buffer, core),

@@ -207,7 +207,7 @@ link_reports_statistics(void **state)
 static void
 a_version_that_never_existed_is_refused(void **state)
 {
-    static const EGLint versions[][2] = { { 1, 6 }, { 2, 2 }, { 3, 4 }, { 4, 0 } };
+    static const EGLint versions[][2] = { { 1, 6 }, { 2, 2 }, { 3, 4 }, { 4, 7 } };
 
     for (size_t i = 0; i < sizeof versions / sizeof *versions; i++) {
         const EGLint attributes[] = { EGL_CONTEXT_MAJOR_VERSION, versions[i][0], EGL_CONTEXT_MINOR_VERSION,

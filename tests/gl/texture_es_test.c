@@ -206,6 +206,23 @@ unsized_copies_take_neither_srgb_nor_ten_bits(void **state)
     }
 }
 
+static void
+depth_alone_reads_as_the_packed_type(void **state)
+{
+    GLuint framebuffer, packed = 0;
+
+    glGenFramebuffers(1, &framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    GLuint texture = new_texture(GL_TEXTURE_2D);
+    glTexStorage2D(GL_TEXTURE_2D, 1, GL_DEPTH_COMPONENT24, 4, 4);
+    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D, texture, 0);
+    glClearDepthf(0.25f);
+    glClear(GL_DEPTH_BUFFER_BIT);
+    glReadPixels(0, 0, 1, 1, GL_DEPTH_COMPONENT, GL_UNSIGNED_INT_24_8, &packed);
+    assert_gl_error(GL_NO_ERROR);
+    assert_in_range(packed >> 8, 0x3fffff, 0x400000);
+}
+
 int
 main(void)
 {
@@ -221,6 +238,7 @@ main(void)
         GL_TEST(an_empty_image_still_has_a_format_to_refuse, es),
         GL_TEST(none_is_no_texture_target, es),
         GL_TEST(float_depths_are_clamped, es),
+        GL_TEST(depth_alone_reads_as_the_packed_type, es),
         GL_TEST(a_lower_level_attaches_once_its_mipmap_is_complete, es),
         GL_TEST(unsized_copies_take_neither_srgb_nor_ten_bits, es),
     };

@@ -78,7 +78,7 @@ untyped_messages_need_a_raw_surface(void **state)
         HW_PACK(surface_state, rig.memory.target + 8, .type = HW_SURFACE_BUFFER, .address = ADDRESS(blit),
                 .format = ok ? HW_FORMAT_RAW : hw_formats[IVY_FORMAT_R32_UINT].number);
         draw(8, 4);
-        expect_report(ok ? " unmodelled" : " W31");
+        expect_report(ok ? "" : " W31");
     }
 }
 

@@ -134,7 +134,7 @@ static bool
 read_components(const struct asm_parser *p, const char **set, uint8_t *components)
 {
     if (!*set)
-        *set = !asm_is_vertex(p) && memchr("rgba", *p->token.start, 4) ? "rgba" : "xyzw";
+        *set = !asm_is_vertex(p) && strchr("rgba", *p->token.start) ? "rgba" : "xyzw";
     for (unsigned i = 0; i < MIN(p->token.length, 4); i++) {
         const char *letter = memchr(*set, p->token.start[i], 4);
 

@@ -140,8 +140,12 @@ draw_as_one(struct ivy_context *context, const struct ivy_draw *draw, struct run
 }
 
 static uint32_t
-count_polygons(enum ivy_primitive primitive, uint32_t vertices)
+count_primitives(enum ivy_primitive primitive, uint32_t vertices)
 {
+    if (primitive == IVY_LINE_LOOP)
+        return vertices > 1 ? vertices : 0;
+    if (primitive == IVY_TRIANGLE_FAN)
+        return MAX(vertices, 2) - 2;
     return primitive == IVY_QUADS ? vertices / 4 : primitive == IVY_POLYGON ? vertices > 2 : MAX(vertices / 2, 1) - 1;
 }
 
@@ -154,14 +158,23 @@ set_primitives_before(struct ivy_context *context, uint32_t count)
     set_system_values(context, SYS_PRIMITIVES_BEFORE, 1, (uint32_t[4]){ count });
 }
 
-/* Quads and polygons have no other form that keeps their outlines. */
+/* Quads and polygons have no other form that keeps their outlines, and that of a fan or loop repeats vertices, which a
+ * query would count. */
+static bool
+must_keep_form(const struct ivy_context *context, enum ivy_primitive primitive)
+{
+    if (primitive == IVY_LINE_LOOP || primitive == IVY_TRIANGLE_FAN)
+        return context->queries.counting_fetches && !(context->reordered_primitives & BIT(primitive));
+    return primitive >= IVY_QUADS && primitive <= IVY_POLYGON;
+}
+
 static void
 draw_each_run(struct ivy_context *context, const struct ivy_draw *draw, struct run run, uint32_t total)
 {
     struct ivy_draw part = *draw;
 
     part.restart = false;
-    for (uint32_t before = 0; next_run(&run, draw, total); before += count_polygons(draw->primitive, run.count)) {
+    for (uint32_t before = 0; next_run(&run, draw, total); before += count_primitives(draw->primitive, run.count)) {
         part.first = draw->first + run.begin;
         part.count = run.count;
         set_primitives_before(context, before);
@@ -196,7 +209,7 @@ draw_rewritten(struct ivy_context *context, const struct ivy_draw *draw)
             run.indices = (const char *)buffer->bo->map + start;
         total = run.indices ? MIN(total, (buffer->desc.width - start) / draw->index_size) : 0;
     }
-    if (draw->primitive >= IVY_QUADS && draw->primitive <= IVY_POLYGON)
+    if (must_keep_form(context, draw->primitive))
         draw_each_run(context, draw, run, total);
     else if (context->pipeline)
         draw_as_one(context, draw, run, total);

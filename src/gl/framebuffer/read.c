@@ -112,8 +112,15 @@ read_surface(struct gl_context *ctx, const struct gl_frame *frame, const struct 
 static const struct gl_surface *
 check_read(struct gl_context *ctx, struct gl_frame *frame, struct gl_pixels *to, GLenum format, GLenum type)
 {
-    if (!gl_pixels_check(ctx, to, format, type) || !gl_get_frame(ctx, GL_FOR_READING, frame))
+    /* NV_read_depth takes the packed types for depth alone. */
+    bool packs_depth = ctx->api == GL_API_ES && format == GL_DEPTH_COMPONENT &&
+                       (type == GL_UNSIGNED_INT_24_8 || type == GL_FLOAT_32_UNSIGNED_INT_24_8_REV);
+
+    if (!gl_pixels_check(ctx, to, packs_depth ? GL_DEPTH_STENCIL : format, type) ||
+        !gl_get_frame(ctx, GL_FOR_READING, frame))
         return NULL;
+    if (packs_depth)
+        to->aspects = IVY_ASPECT_DEPTH;
 
     const struct gl_surface *surface = gl_source_surface(ctx, frame, to->aspects);
     if (!surface)

@@ -11,7 +11,8 @@ egl_DebugMessageControlKHR(EGLDEBUGPROCKHR wanted, const EGLAttrib *attributes)
 {
     struct egl_attributes list = { .wide = attributes };
 
-    if (!(callback = wanted))
+    callback = wanted;
+    if (!wanted)
         reports_errors = reports_exhaustion = true;
     for (EGLAttrib name, value; wanted && egl_next_attribute(&list, &name, &value);) {
         if (name == EGL_DEBUG_MSG_ERROR_KHR)

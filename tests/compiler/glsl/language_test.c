@@ -15,8 +15,11 @@ static const struct row literals_and_words[] = {
     { COMPILES, { FRAG(PACK420 "vec3 a = 1.0.xxx;") } },
     { "reserved word", { FRAG(V110 "int goto;") } },
     { "reserved word", { FRAG(ES300 "int resource;") } },
+    { "reserved word", { FRAG("#version 420\nint resource;") } },
     { "reserved word", { VERT(ES300 "attribute vec4 a;") } },
     { COMPILES, { FRAG(V110 "int uint, centroid, layout;") } },
+    { "before `layout`", { FRAG(V110 "layout(vertices = 1) out;") } },
+    { "vertices", { FRAG(V110 "#extension GL_ARB_tessellation_shader : require\nlayout(vertices = 1) out;") } },
     { "gl_ are reserved", { FRAG(V110 "int gl_a;") } },
     END_OF_ROWS,
 };

@@ -70,7 +70,7 @@ static const struct {
     { FEATURE_130_OR_ES, "superp" },
     { FEATURE_130, "common partition active filter" },
     { FEATURE_130_DESKTOP, "row_major image1DShadow image2DShadow image1DArrayShadow image2DArrayShadow" },
-    { FEATURE_ES3, "resource" },
+    { FEATURE_420_OR_ES3, "resource" },
 };
 
 static const struct {
