@@ -267,7 +267,30 @@ tessellation(void)
     check_gradient((struct draw){ .hull = &hull, .domain = &domain }, HW_TILING_LINEAR, 2);
 }
 
-/* After one plain draw come four of three instances each, of which the predicate lets two through. Each adds 1. */
+/* A draw without tessellation leaves both halves of those stages' counters as a new context has them. */
+static void
+idle_tessellation_counters(void)
+{
+    struct kernel kernel = CODE(MOV(F(124), IMM_F(1)));
+    struct draw draw = { &kernel, .target = view_create(IVY_FORMAT_R32_FLOAT, 2, 2) };
+    struct batch batch = { .context = gem_context_create() };
+    struct buffer words = gem_create(4096);
+
+    kernel_end(&kernel, 8);
+    batch_begin(&batch);
+    render_emit(&batch, &draw);
+    synchronize(&batch, gem_create(4096), HW_PC_CS_STALL); /* W37 */
+    for (unsigned i = 0; i < 4; i++) {
+        words.map[i] = ~0u;
+        EMIT(&batch, store_register_mem, .reg = HW_REG_HS_INVOCATIONS + 4 * i, .address = 4 * i);
+        batch_relocate(&batch, batch.next - 1, words, true);
+    }
+    batch_run(&batch);
+    for (unsigned i = 0; i < 4; i++)
+        check_equal(words.map[i], 0);
+}
+
+/* After one plain draw come five of three instances each, of which the predicate lets two through. Each adds 1. */
 static void
 indirect_draws(void)
 {
@@ -302,6 +325,9 @@ indirect_draws(void)
         EMIT(&batch, load_register_mem, .reg = registers[i], .address = 4 * i);
         batch_relocate(&batch, batch.next - 1, numbers, false);
     }
+    EMIT(&batch, load_register, .reg = HW_REG_PREDICATE_SOURCE_0, .value = 2);
+    EMIT(&batch, predicate, .load = HW_PREDICATE_LOAD, .combine = HW_PREDICATE_SET, .compare = HW_PREDICATE_FALSE);
+    EMIT(&batch, primitive, .topology = HW_RECTANGLES, .indirect = 1, .predicated = 1);
     for (unsigned i = 0; i < 4; i++) {
         EMIT(&batch, load_register, .reg = HW_REG_PREDICATE_SOURCE_1, .value = i);
         if (i)
@@ -371,4 +397,4 @@ SUBTESTS({ "simd8", simd8 }, { "simd16", simd16 }, { "simd16-halves", simd16_hal
          { "simd16-texture", simd16_texture }, { "tiled-x", tiled_x }, { "tiled-y", tiled_y },
          { "vertex-kernel", vertex_kernel }, { "vertex-texture", vertex_texture },
          { "geometry-kernel", geometry_kernel }, { "tessellation", tessellation }, { "indirect", indirect_draws },
-         { "depth", depth_test }, { "blend", blending })
+         { "depth", depth_test }, { "blend", blending }, { "tessellation-counters", idle_tessellation_counters })

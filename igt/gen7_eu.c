@@ -18,6 +18,8 @@ conversions(void)
         { INTS(0x3c00, 0xc000, 0x7bff, 0x400) });
     TRY(CODE(OP(F16TO32, 8, .dst = F(124), .src = { WORDS(2, 0) })), { INTS(0x3c00, 0xc000, 0x7c00, 1) },
         { FLOATS(1, -2, INFINITY, 0x1p-24f) });
+    TRY(CODE(OP(F16TO32, 8, .dst = F(124), .src = { { ISA_GRF, ISA_W, 2, 0, 16, 8, 2 } })),
+        { INTS(0x3c00, 0xc000, 0xfc00, 0) }, { FLOATS(1, -2, -INFINITY, 0) });
 }
 
 static void

@@ -132,6 +132,24 @@ conditions(void)
     }
 }
 
+/* The flag is the same whether or not the result is kept. */
+static void
+null_destination(void)
+{
+    foreach_operation(op)
+    {
+        struct isa_inst kept = apply(op, 12), dropped = kept;
+
+        if (op->math || op->sources == 3 || op->opcode == ISA_SEL)
+            continue;
+        kept.condition = dropped.condition = ISA_COND_G;
+        dropped.dst.file = ISA_ARF;
+        dropped.dst.nr = ISA_ARF_NULL;
+        AGREE(dropped, OP(MOV, 8, WHEN, .dst = F(10), .src = { IMM_F(1) }), kept,
+              OP(MOV, 8, WHEN, .dst = F(11), .src = { IMM_F(1) }));
+    }
+}
+
 #define MOVE4(to, mask, from, swizzle) \
     OP(MOV, 8, .align16 = true, .dst = isa_vec4(to, ISA_F, mask), .src = { isa_vec4(from, ISA_F, swizzle) })
 
@@ -296,4 +314,4 @@ jumps(void)
 SUBTESTS({ "modifiers", modifiers }, { "saturation", saturation }, { "predicates", predicates },
          { "flag-registers", flag_registers }, { "conditions", conditions }, { "swizzles", swizzles },
          { "operands", operands }, { "signedness", signedness }, { "halves", halves }, { "no-mask", no_mask },
-         { "scalars", scalars }, { "doubles", doubles }, { "jumps", jumps })
+         { "scalars", scalars }, { "doubles", doubles }, { "jumps", jumps }, { "null-destination", null_destination })

@@ -136,23 +136,13 @@ depth_buffer(void)
     finish(&scene, GREEN, BLUE);
 }
 
-/* Half of the ways for the URB, and a quarter each for reading and for data. */
 static void
 l3_partition(void)
 {
-    enum { DEFAULT_CREDITS = 0x730000, URB_WAY = 1 << 1, READ_ONLY_WAY = 1 << 14, DATA_WAY = 1 << 21 };
     struct scene scene;
 
     begin(&scene, false);
-    EMIT(&scene.batch, pipe_control, .flags = HW_PC_CS_STALL | HW_PC_DC_FLUSH | HW_PC_SCOREBOARD_STALL); /* W22 */
-    EMIT(&scene.batch, pipe_control,
-         .flags = HW_PC_TEXTURE_INVALIDATE | HW_PC_CONSTANT_INVALIDATE | HW_PC_STATE_INVALIDATE |
-                  HW_PC_INSTRUCTION_INVALIDATE);
-    EMIT(&scene.batch, pipe_control, .flags = HW_PC_CS_STALL | HW_PC_DC_FLUSH | HW_PC_SCOREBOARD_STALL);
-    EMIT(&scene.batch, load_register, .reg = HW_REG_L3_SQ, .value = DEFAULT_CREDITS);
-    EMIT(&scene.batch, load_register, .reg = HW_REG_L3_CONTROL_2,
-         .value = 32 * URB_WAY + 16 * READ_ONLY_WAY + 16 * DATA_WAY);
-    EMIT(&scene.batch, load_register, .reg = HW_REG_L3_CONTROL_3, .value = 0);
+    render_data_cache(&scene.batch);
     draw_corner(&scene);
     finish(&scene, GREEN, BLUE);
 }
@@ -227,6 +217,22 @@ stream_offsets(void)
         check_equal(words.map[4 + i], 16 * i);
 }
 
-SUBTESTS({ "stream-offsets", stream_offsets }, { "topologies", topologies }, { "fast-clear", fast_clear },
-         { "urb-and-geometry", urb_and_geometry }, { "stream-output", stream_output }, { "depth-buffer", depth_buffer },
-         { "l3-partition", l3_partition }, { "pipe-controls", pipe_controls })
+/* Away to the compute pipeline and back, after which the push constants are shared out again. */
+static void
+pipelines(void)
+{
+    struct scene scene;
+
+    begin(&scene, false);
+    synchronize(&scene.batch, scene.spare, HW_PC_CS_STALL | HW_PC_RT_FLUSH | HW_PC_DEPTH_FLUSH | HW_PC_DC_FLUSH);
+    EMIT(&scene.batch, pipe_control,
+         .flags = HW_PC_TEXTURE_INVALIDATE | HW_PC_CONSTANT_INVALIDATE | HW_PC_STATE_INVALIDATE |
+                  HW_PC_INSTRUCTION_INVALIDATE);
+    EMIT(&scene.batch, pipeline_select, .pipeline = HW_PIPELINE_COMPUTE);
+    render_emit(&scene.batch, &scene.draw);
+    finish(&scene, GREEN, GREEN);
+}
+
+SUBTESTS({ "pipelines", pipelines }, { "stream-offsets", stream_offsets }, { "topologies", topologies },
+         { "fast-clear", fast_clear }, { "urb-and-geometry", urb_and_geometry }, { "stream-output", stream_output },
+         { "depth-buffer", depth_buffer }, { "l3-partition", l3_partition }, { "pipe-controls", pipe_controls })

@@ -252,6 +252,22 @@ emit_fragments(struct batch *batch, const struct draw *draw, struct tables table
     batch_relocate(batch, batch->next - 5, gem_create(gem_device->max_ps_threads * SCRATCH_BYTES_PER_THREAD), true);
 }
 
+/* Half of the ways for the URB, and a quarter each for reading and for data. */
+void
+render_data_cache(struct batch *batch)
+{
+    enum { DEFAULT_CREDITS = 0x730000, URB_WAY = 1 << 1, READ_ONLY_WAY = 1 << 14, DATA_WAY = 1 << 21 };
+
+    EMIT(batch, pipe_control, .flags = HW_PC_CS_STALL | HW_PC_DC_FLUSH | HW_PC_SCOREBOARD_STALL); /* W22 */
+    EMIT(batch, pipe_control,
+         .flags = HW_PC_TEXTURE_INVALIDATE | HW_PC_CONSTANT_INVALIDATE | HW_PC_STATE_INVALIDATE |
+                  HW_PC_INSTRUCTION_INVALIDATE);
+    EMIT(batch, pipe_control, .flags = HW_PC_CS_STALL | HW_PC_DC_FLUSH | HW_PC_SCOREBOARD_STALL);
+    EMIT(batch, load_register, .reg = HW_REG_L3_SQ, .value = DEFAULT_CREDITS);
+    EMIT(batch, load_register, .reg = HW_REG_L3_CONTROL_2, .value = 32 * URB_WAY + 16 * READ_ONLY_WAY + 16 * DATA_WAY);
+    EMIT(batch, load_register, .reg = HW_REG_L3_CONTROL_3, .value = 0);
+}
+
 void
 render_again(struct batch *batch, const struct draw *draw, unsigned width, unsigned height)
 {
@@ -271,6 +287,8 @@ render_emit(struct batch *batch, const struct draw *draw)
     struct tables tables = add_tables(batch, draw);
 
     emit_bases(batch, spare);
+    if (draw->uses_data_cache)
+        render_data_cache(batch);
     emit_geometry(batch, draw, tables, spare);
     emit_vertices(batch, draw);
     EMIT(batch, pipe_control, .flags = HW_PC_DEPTH_FLUSH | HW_PC_CS_STALL); /* W42 */

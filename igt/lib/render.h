@@ -49,7 +49,8 @@ struct draw {
     const struct kernel *hull, *domain;
     bool simd16, interpolates, kills, dual_source, computes_depth, fast_clear, resolve;
     bool per_sample, writes_sample_mask; /* for a target of four samples */
-    bool writes_texture;                 /* as a second target */
+    bool writes_texture;                 /* as a second target, a buffer or an image */
+    bool uses_data_cache;
     const void *constants;
     unsigned constant_registers;
     struct view target, texture; /* surfaces 0 and 1, of every stage */
@@ -69,6 +70,7 @@ void render_urb(struct batch *batch, const struct draw *draw);
 void render_again(struct batch *batch, const struct draw *draw, unsigned width, unsigned height);
 /* With the commands of W10. */
 void render_depth_buffer(struct batch *batch, const struct draw *draw);
+void render_data_cache(struct batch *batch);
 /* A PIPE_CONTROL that also writes to `spare`. */
 void synchronize(struct batch *batch, struct buffer spare, uint32_t flags);
 /* Draws on a new context, and waits. */

@@ -26,6 +26,8 @@ def switch(names, *flushes):
 
 
 INSTRUCTIONS = [
+    Class("a result that only sets a flag or waits for a reply", "§3.3.3.3", "gen7_forms@null-destination",
+          ops(r"dp[234h]") + r".*dst=null|mov \(1\) align1 nomask dst=null<1>:UD src0=g<0,1,0>:UD$"),
     Class("source modifiers", "§5.6, §6.41", "gen7_forms@modifiers",
           ops(rf"{FLOAT_OPS}|cmp|frc|lrp"), r"(src\d=)[-|]+", r"\1"),
     Class("saturation of floats", "§5.6", "gen7_forms@saturation",
@@ -52,6 +54,7 @@ INSTRUCTIONS = [
           ops(r"mov|sel|add|mul|mad|cmp") + r"\(8\).*:DF",
           r" nomask|(?<=\d=)g<((8,8,1|4,4,1|0,2,1|0|4)>\+?(\.swizzle)?(?=:DF)|[12],2,0>\+?)"),
     Class("the words of any four doubles", "§3.3.9, §5.2.3", "gen7_forms@doubles", r"mov \(4\) ", r" group=\d+"),
+    Class("halves from signed words", "§6.26", "gen7_eu@conversions", ops("f16to32"), r"\+?:U?W$", ":W"),
     Class("jumps and padding", "§6.34, §6.44", "gen7_forms@jumps", r"nop$|jmpi \(1\) align1 nomask .*src1=imm:D$"),
 ]
 
@@ -67,6 +70,13 @@ MESSAGES = [
           r"send .* unit=data type=(3|11) control=[23] stateless header "),
     Class("a target's header and extra planes are optional", "SNB 4.1 §3.9.9.3", "gen7_messages@target-pair",
           r"sendc .* unit=render .*type=12 ", r"( header)? mlen=\d+"),
+    Class("buffers: any of crocus's operations and channels, predicated or not", "SNB 4.1 §3.9.2, with crocus's fields",
+          "gen7_memory@untyped", r"send .* unit=data type=(5|6|13) (?!.*header)",
+          r" pred=\S+| dst=\S+| control=\d+| [mr]len=\d+"),
+    Class("images: any of crocus's operations, with one to three coordinates", "SNB 4.1 §3.9.2, with crocus's fields",
+          "gen7_memory@typed", r"send .* unit=render type=(5|6|13) ", r" dst=\S+| control=\d+| [mr]len=\d+"),
+    Class("a fence that replies, to either cache", "SNB 4.1 §3.9.2, with Mesa's fields", "gen7_memory@fences",
+          r"send \(1\) align1 nomask dst=g<1>:UW unit=(data|render) type=7 control=32 header mlen=1 rlen=1$"),
 ]
 
 COMMANDS = [
@@ -85,6 +95,12 @@ COMMANDS = [
           switch("l3", "dc-flush", "texture", "constant", "state", "instruction", "cs-stall")),
     Class("pipelined state needs no flush", "IVB 1.1 §5.1.5, §5.2.3", "gen7_switches@stream-output",
           switch("stream-output|tessellation")),
+    Class("pipelines change within a batch, after the flushes of W20", "IVB 1.1 §3.8.1", "gen7_switches@pipelines",
+          switch("pipeline|push-allocation", "depth-flush", "dc-flush", "rt-flush", "cs-stall")),
+    Class("a predicate from an immediate, or plainly false", "IVB 1.3 §1.1.16.1, §1.2.26", "gen7_draw@indirect",
+          r"MI_LOAD_REGISTER_IMM register=0x2400$|MI_PREDICATE operation=0x81$"),
+    Class("the counters of the tessellation stages", "IVB 1.3 §1.1.15.4, §1.1.15.5", "gen7_draw@tessellation-counters",
+          r"MI_STORE_REGISTER_MEM register=0x230[048c]$"),
     Class("the offsets of all four stream buffers", "IVB 1.3 §1.1.15.15", "gen7_switches@stream-offsets",
           r"MI_(LOAD|STORE)_REGISTER_\w+ register=0x528[48c]$"),
 ]
