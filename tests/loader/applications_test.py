@@ -129,12 +129,15 @@ def mpv():
 
 
 def supertuxkart():
-    """A race is recorded on ivy, so that the game makes its own choices there, with a model that draws nothing."""
+    """A race is recorded on ivy, so that the game makes its own choices there, with a model that draws nothing.
+
+    llvmpipe's anisotropic filter takes many minutes over this scene.
+    """
     with fresh_home() as home, traces.x_server():
         trace = home / "race.trace"
         printed = output(*IVY, "--model", "execute=off", "apitrace", "trace", "--api", "gl", "--output", trace,
                          "/usr/games/supertuxkart", "--screensize=320x240", "--windowed", "--no-sound", "--race-now",
-                         "--track=sandtrack", "--numkarts=2", "--profile-time=1", "--log=1")
+                         "--track=sandtrack", "--numkarts=2", "--profile-time=1", "--log=1", "--anisotropic=0")
         for feature in ("Geometry Shaders", "EXT Texture Compression S3TC"):
             assert f"{feature} Present" in printed, printed
         # Replaying is slow, so it ends at the third frame that shows the track.
