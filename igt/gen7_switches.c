@@ -194,27 +194,39 @@ topologies(void)
     }
 }
 
-/* Each buffer's offset goes from memory to its register and back. */
 static void
-stream_offsets(void)
+load_and_store(uint32_t first, unsigned count)
 {
     struct batch batch = { .context = gem_context_create() };
     struct buffer words = gem_create(4096);
 
     batch_begin(&batch);
-    for (unsigned i = 0; i < 8; i++) {
-        uint32_t reg = HW_REG_SO_WRITE_OFFSET + i % 4 * 4;
+    for (unsigned i = 0; i < 2 * count; i++) {
+        uint32_t reg = first + i % count * 4;
 
         words.map[i] = 16 * i;
-        if (i < 4)
+        if (i < count)
             EMIT(&batch, load_register_mem, .reg = reg, .address = 4 * i);
         else
             EMIT(&batch, store_register_mem, .reg = reg, .address = 4 * i);
         batch_relocate(&batch, batch.next - 1, words, true);
     }
     batch_run(&batch);
-    for (unsigned i = 0; i < 4; i++)
-        check_equal(words.map[4 + i], 16 * i);
+    for (unsigned i = 0; i < count; i++)
+        check_equal(words.map[count + i], 16 * i);
+}
+
+/* Each buffer's offset goes from memory to its register and back. */
+static void
+stream_offsets(void)
+{
+    load_and_store(HW_REG_SO_WRITE_OFFSET, 4);
+}
+
+static void
+dispatch_size(void)
+{
+    load_and_store(HW_REG_DISPATCH_SIZE, 3);
 }
 
 /* Away to the compute pipeline and back, after which the push constants are shared out again. */
@@ -233,6 +245,7 @@ pipelines(void)
     finish(&scene, GREEN, GREEN);
 }
 
-SUBTESTS({ "pipelines", pipelines }, { "stream-offsets", stream_offsets }, { "topologies", topologies },
-         { "fast-clear", fast_clear }, { "urb-and-geometry", urb_and_geometry }, { "stream-output", stream_output },
-         { "depth-buffer", depth_buffer }, { "l3-partition", l3_partition }, { "pipe-controls", pipe_controls })
+SUBTESTS({ "dispatch-size", dispatch_size }, { "pipelines", pipelines }, { "stream-offsets", stream_offsets },
+         { "topologies", topologies }, { "fast-clear", fast_clear }, { "urb-and-geometry", urb_and_geometry },
+         { "stream-output", stream_output }, { "depth-buffer", depth_buffer }, { "l3-partition", l3_partition },
+         { "pipe-controls", pipe_controls })

@@ -59,8 +59,8 @@ INSTRUCTIONS = [
 ]
 
 MESSAGES = [
-    Class("any type of dword for a response", "§6.56", "gen7_draw@vertex-texture",
-          r"send \(8\) align16 ", r"(dst=\S+):U?D ", r"\1:F "),
+    Class("any type of dword for a response, masked or whole", "§6.56", "gen7_draw@vertex-texture",
+          r"send \(8\) align16 ", r"(dst=\S+>)(\.mask)?:(U?D|F) ", r"\1:F "),
     Class("a sampler's header and last parameters are optional", "SNB 4.1 §2.12.1.3", "gen7_messages@sample-indirect",
           SAMPLER, r"( group=8)?( dst=.*?)( header)? mlen=([1-9]|1[01]) ", r"\2 "),
     Class("a descriptor in the address register", "§6.56", "gen7_messages@sample-indirect", SAMPLER + "indirect$"),
@@ -101,6 +101,8 @@ COMMANDS = [
           r"MI_LOAD_REGISTER_IMM register=0x2400$|MI_PREDICATE operation=0x81$"),
     Class("the counters of the tessellation stages", "IVB 1.3 §1.1.15.4, §1.1.15.5", "gen7_draw@tessellation-counters",
           r"MI_STORE_REGISTER_MEM register=0x230[048c]$"),
+    Class("the size of a dispatch reads back", "IVB 1.3 §1.1.18.1", "gen7_switches@dispatch-size",
+          r"MI_STORE_REGISTER_MEM register=0x250[048]$"),
     Class("the offsets of all four stream buffers", "IVB 1.3 §1.1.15.15", "gen7_switches@stream-offsets",
           r"MI_(LOAD|STORE)_REGISTER_\w+ register=0x528[48c]$"),
 ]
