@@ -4,15 +4,10 @@
 #include "compiler/opt/opt.h"
 #include "driver/program/pipeline.h"
 
-struct ir_shader *
-build_default_control(struct arena *arena, const struct ir_shader *evaluation)
+/* Apart from the setjmp, which could clobber its variables. */
+static NOINLINE struct ir_shader *
+pass_patch_on(struct arena *arena, const struct ir_shader *evaluation)
 {
-    jmp_buf out_of_memory;
-
-    arena->on_failure = &out_of_memory;
-    if (setjmp(out_of_memory))
-        return NULL;
-
     struct ir_builder *b = ir_builder_new(arena, IVY_STAGE_TESS_CONTROL);
     struct ir_patch *patch = &ir_builder_info(b)->patch;
     ir_value own = ir_lane(ir_system(b, IR_SYS_INVOCATION_ID), 0);
@@ -29,6 +24,19 @@ build_default_control(struct arena *arena, const struct ir_shader *evaluation)
 
     struct ir_shader *shader = ir_finish(b);
     opt_variant(arena, shader);
+    return shader;
+}
+
+struct ir_shader *
+build_default_control(struct arena *arena, const struct ir_shader *evaluation)
+{
+    jmp_buf out_of_memory;
+
+    arena->on_failure = &out_of_memory;
+    if (setjmp(out_of_memory))
+        return NULL;
+
+    struct ir_shader *shader = pass_patch_on(arena, evaluation);
     arena->on_failure = NULL;
     return shader;
 }
