@@ -48,7 +48,7 @@ site_of(void *caller)
         return 0;
 
     const char *name = basename(found.dlfo_link_map->l_name);
-    return !strcmp(name, "ivy_dri.so") || !strcmp(name, "swrast_dri.so")
+    return !strcmp(name, "ivy_dri.so") || !strcmp(name, "libivy-gl.so") || !strcmp(name, "swrast_dri.so")
                ? (uintptr_t)caller - found.dlfo_link_map->l_addr
                : 0;
 }

@@ -65,7 +65,7 @@ def sweep(cache, warm):
 
 
 def main():
-    imported = subprocess.check_output(["nm", "--dynamic", "--undefined-only", BUILD / "dri/ivy_dri.so"], text=True)
+    imported = subprocess.check_output(["nm", "--dynamic", "--undefined-only", BUILD / "libivy-gl.so"], text=True)
     unseen = re.findall(r"\b(posix_memalign|_*v?asprintf\w*|open_memstream|getline|mmap)@", imported)
     assert not unseen, f"the injector does not know {unseen}"
 

@@ -18,7 +18,8 @@ static bool
 refuses(const void *caller)
 {
     Dl_info info;
-    bool refused = failure_odds && !pick(failure_odds) && dladdr(caller, &info) && strstr(info.dli_fname, "ivy_dri.so");
+    bool refused = failure_odds && !pick(failure_odds) && dladdr(caller, &info) &&
+                   (strstr(info.dli_fname, "ivy_dri.so") || strstr(info.dli_fname, "libivy-gl.so"));
 
     failures += refused;
     return refused;

@@ -93,8 +93,8 @@ def check_crocus(tool, ivy_run, *paths):
         problems.extend(faults)
         for (code, text), ours in zip(kernel, listed):
             expect(words(text) == words(ours.text), "the text differs", text, ours.text)
-            # crocus judges a branch by its distances from before compaction.
-            if len(code) == 16 or not BRANCHES.search(text):
+            # crocus judges a branch by its distances from before compaction, and Mesa 25's leaves a float 0 long.
+            if len(code) == 16 or not (BRANCHES.search(text) or " 0x0F " in text):
                 expect(ours.compact == (code if len(code) == 16 else "-"), "compaction", text, code, ours.compact)
     return sum(map(len, kernels))
 

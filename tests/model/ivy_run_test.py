@@ -100,7 +100,8 @@ class IvyRun(unittest.TestCase):
     def test_works_from_any_folder(self):
         for name in "ivy-run", "libivy-model.so":
             shutil.copy(IVY_RUN.parent / name, self.folder)
-        shutil.copytree(IVY_RUN.parent / "crocus", self.folder / "crocus", symlinks=True)
+        if (IVY_RUN.parent / "crocus").exists():  # only with Mesa's DRI loader
+            shutil.copytree(IVY_RUN.parent / "crocus", self.folder / "crocus", symlinks=True)
         self.assertIn("4000 (IVB GT2)", run(*CROCUS, *INFO, program=self.folder / "ivy-run").stdout)
 
     def test_crocus_draws_and_children_share_the_counters(self):
