@@ -225,7 +225,9 @@ drmIoctl(int fd, unsigned long request, void *argument)
         [SYNC] = { DRM_IOCTL_SYNCOBJ_CREATE, DRM_IOCTL_SYNCOBJ_DESTROY },
     };
     uintptr_t site = site_of(CALLER);
-    int result = fails(site, "ioctl") ? -1 : NEXT(drmIoctl)(fd, request, argument);
+    /* libglvnd keeps a vendor's libraries out of RTLD_NEXT's reach. */
+    __typeof__(&drmIoctl) real = dlsym(dlopen("libdrm.so.2", RTLD_LAZY | RTLD_NOLOAD), "drmIoctl");
+    int result = fails(site, "ioctl") ? -1 : real(fd, request, argument);
 
     for (enum kind kind = BUFFER; site && kind < ARRAY_SIZE(objects); kind++) {
         if (request == objects[kind].create && !result)
