@@ -19,6 +19,8 @@ from pathlib import Path
 BUILD, INJECTOR = Path(sys.argv[1]).resolve(), Path(sys.argv[2]).resolve()
 STRIDE = int(sys.argv[3]) if sys.argv[3:] else 1
 FOR_EVER = 1 << 30
+# Only Mesa's loader closes the screen. Behind ivy's own doors it lasts as long as the process, with its spare buffers.
+CLOSES_SCREEN = (BUILD / "dri/ivy_dri.so").exists()
 
 
 def run_demo(cache, first=0, last=0, warm=None):
@@ -38,7 +40,7 @@ def run_demo(cache, first=0, last=0, warm=None):
 def verdict(done, picture, right):
     if done.returncode not in (0, 1):
         return "crash"
-    if not re.search(r"calls, 0 leaks", done.stderr):
+    if CLOSES_SCREEN and not re.search(r"calls, 0 leaks", done.stderr):
         return "leak"
     if done.returncode:
         return "error" if re.search(r"GL error 0x(?!0000|3000)", done.stderr) else "failure without an error"
