@@ -40,7 +40,8 @@ def run_suites(folder, suites):
     return totals
 
 
-def run_piglit(folder, driver, arguments, loader="dri"):
+def run_piglit(folder, driver, arguments, loader=None):
+    loader = loader or ("dri" if (folder / "dri/ivy_dri.so").exists() else "egl")
     options = ["--strict", "--loader", loader, "--forms", folder / FORMS] if driver == "ivy" else []
     done = subprocess.run([folder / "ivy-run", "--device", "model", "--driver", driver, *options, sys.executable,
                            HERE / "piglit/run.py", "--driver", driver, "--commands", folder / "piglit-commands.tsv",
