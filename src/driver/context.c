@@ -79,6 +79,7 @@ release_bindings(struct ivy_context *context)
     };
 
     ivy_set_framebuffer(context, &(struct ivy_framebuffer){ 0 });
+    settle_holds(&context->holds);
     for (unsigned i = 0; i < ARRAY_SIZE(objects); i++)
         ivy_release(objects[i]);
     for (unsigned i = 0; i < IVY_MAX_UNIFORM_BLOCKS; i++)
@@ -234,6 +235,7 @@ submit(struct ivy_context *context, uint32_t signal)
     batch_restart(&context->batch);
 
     ASSIGN(context->awaited, NULL);
+    settle_holds(&context->holds);
     context->batch_number++;
     context->hardware = (struct hardware_state){ 0 };
     context->sent = (struct sent_state){ 0 };
@@ -246,6 +248,8 @@ flush_batch(struct ivy_context *context)
 {
     if (!batch_is_empty(&context->batch))
         submit(context, 0);
+    else
+        settle_holds(&context->holds);
 }
 
 void

@@ -4,6 +4,7 @@
 #include <sys/queue.h>
 
 #include "driver/program/pipeline.h"
+#include "driver/state/holds.h"
 #include "driver/state/state.h"
 #include "driver/state/texture.h"
 #include "util/text.h"
@@ -75,6 +76,19 @@ struct kernel_heap {
     struct kernel_place {
         uint32_t id, offset;
     } places[2048];
+};
+
+/* All that the packets of the clipper, setup, varyings and windower depend on. It has no padding. */
+struct raster_key {
+    uint32_t last_vertex_kernel, fragment_kernel, rasterizer; /* ids */
+    uint32_t primitive_class : 2, depth_format : 3, flip_y : 1, multisampled : 1, layered : 1, repeats_draw : 1;
+    uint32_t blend_kills : 1, writes_color : 1, unused : 21;
+};
+
+/* A frame meets the same few keys again and again, and copying takes a fraction of the time of packing. */
+struct raster_packets {
+    struct raster_key key;
+    uint32_t words[HW_DWORDS_clip + HW_DWORDS_sf + HW_DWORDS_sbe + HW_DWORDS_wm];
 };
 
 enum { URB_STAGES = 4 };
@@ -196,6 +210,8 @@ struct ivy_context {
     struct hardware_state hardware;
     struct sent_state sent;
     struct batch batch;
+    struct holds holds;
+    struct raster_packets raster_packets[64];
     struct kernel_heap kernels;
 };
 

@@ -35,6 +35,7 @@ driver_sources += files(
   'resource/watch.c',
   'state/bind.c',
   'state/capture.c',
+  'state/holds.c',
   'state/query.c',
   'state/state.c',
   'state/texture.c',

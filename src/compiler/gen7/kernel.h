@@ -81,6 +81,7 @@ struct gen7_bindings {
     uint8_t first_texture, first_gather_surface, first_block; /* plus the number in the IR */
     uint8_t constants; /* the whole block of constants; GEN7_NONE if nothing is pulled */
     uint8_t count;
+    bool has_gaps; /* not every entry is a target, texture or uniform block in use */
 
     /* Storage and counter buffers are RAW. An image has its own format if its texel_bytes are 0. Otherwise the shader
      * converts: it is one channel of so many bytes of UINT, or above 4 its whole memory as RAW. */

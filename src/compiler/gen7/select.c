@@ -260,6 +260,8 @@ finish_constants(struct selector *s)
     s->kernel->constants = constants_plan(&s->constants);
     s->program->area_sizes[MIR_AREA_PUSH] = s->kernel->constants.push_registers;
     bindings->count = bindings->constants + (s->constants.pulled.count != 0);
+    bindings->has_gaps = count_bits(s->kernel->fragment.targets | (uint64_t)bindings->samplers_used << 8 |
+                                    (uint64_t)bindings->blocks_used << 32) != bindings->count;
     if (!s->constants.pulled.count)
         bindings->constants = GEN7_NONE;
 }

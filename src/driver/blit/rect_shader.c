@@ -187,7 +187,7 @@ add_shader(struct ivy_screen *screen, const struct rect_key *key)
         free(entry);
         return NULL;
     }
-    *entry = (struct rect_shader){ { kernel, ++screen->last_kernel_id }, *key, screen->rect_shaders };
+    *entry = (struct rect_shader){ { kernel, ++screen->last_id }, *key, screen->rect_shaders };
     screen->rect_shaders = entry;
     return entry;
 }

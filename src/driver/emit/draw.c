@@ -132,7 +132,7 @@ note_indices(struct ivy_context *context, const struct ivy_draw *draw, bool rest
     if (indices->resource == draw->indices && indices->size == draw->index_size && indices->restart == restart)
         return;
     claim(context, draw->indices);
-    ASSIGN(indices->resource, draw->indices);
+    REBIND(context, indices->resource, draw->indices);
     indices->size = draw->index_size;
     indices->restart = restart;
     context->dirty |= DIRTY_INDICES;

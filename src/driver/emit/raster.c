@@ -152,7 +152,7 @@ route_varying(const struct ivy_context *context, const struct gen7_vue_map *vue,
 }
 
 static void
-emit_varyings(struct ivy_context *context, const struct gen7_kernel *fragment)
+emit_varyings(struct ivy_context *context, struct raster_key key, const struct gen7_kernel *fragment)
 {
     enum { ROUTED = 16, FIRST_ROUTE_DWORD = 2 };
     const struct ivy_rasterizer_desc *desc = &context->rasterizer->desc;
@@ -190,7 +190,7 @@ emit_varyings(struct ivy_context *context, const struct gen7_kernel *fragment)
 
     uint32_t *words =
         EMIT(context, sbe, .attribute_count = count, .swizzle = true,
-             .sprite_lower_left = desc->sprite_origin_lower_left == context->framebuffer.flip_y,
+             .sprite_lower_left = desc->sprite_origin_lower_left == key.flip_y,
              .read_length = highest / 2 + 1 /* W26 */, .read_offset = read_offset, .sprite_attributes = sprites,
              .flat_attributes =
                  count ? fragment->fragment.flat | (desc->flat_colors ? fragment->fragment.shade_model : 0) : 0);
@@ -200,14 +200,14 @@ emit_varyings(struct ivy_context *context, const struct gen7_kernel *fragment)
 /* --- Clipper, setup and windower --- */
 
 static enum hw_raster_mode
-raster_mode(const struct ivy_context *context)
+raster_mode(const struct ivy_context *context, struct raster_key key)
 {
-    return context->framebuffer.samples > 1 && context->rasterizer->desc.multisample ? HW_RASTER_ON_PATTERN
+    return key.multisampled && context->rasterizer->desc.multisample ? HW_RASTER_ON_PATTERN
                                                                                      : HW_RASTER_OFF_PIXEL;
 }
 
 static void
-emit_clip_and_setup(struct ivy_context *context, const struct gen7_kernel *fragment)
+emit_clip_and_setup(struct ivy_context *context, struct raster_key key, const struct gen7_kernel *fragment)
 {
     const struct ivy_rasterizer_state *state = context->rasterizer;
     enum ivy_stage last = context->pipeline->last_vertex_stage;
@@ -216,37 +216,35 @@ emit_clip_and_setup(struct ivy_context *context, const struct gen7_kernel *fragm
     unsigned distances = info->clip_distances, culled = (uint8_t)(0xff00 >> info->cull_distances);
 
     /* The chip judges winding with y downward, as a flipped framebuffer has it. */
-    bool front_ccw = state->desc.front_clockwise ^ context->framebuffer.flip_y ^ state->desc.clip_y_down;
+    bool front_ccw = state->desc.front_clockwise ^ key.flip_y ^ state->desc.clip_y_down;
     unsigned written =
         (outputs & BIT(IR_SLOT_CLIP_DISTANCE0) ? 0x0f : 0) | (outputs & BIT(IR_SLOT_CLIP_DISTANCE1) ? 0xf0 : 0);
 
     /* A wide point or line may show although its centre lies outside, so only triangles are rejected early. */
-    EMIT_MERGED(context, clip, state->clip, .front_ccw = front_ccw, .statistics = !context->repeats_draw,
-                .test_xy = rasterized_class(context) == CLASS_TRIANGLES,
+    EMIT_MERGED(context, clip, state->clip, .front_ccw = front_ccw, .statistics = !key.repeats_draw,
+                .test_xy = key.primitive_class == CLASS_TRIANGLES,
                 .clip_distances = state->desc.clip_planes & written & (distances ? BIT_MASK(distances) : ~culled),
                 .cull_distances = culled & written, .max_viewport = context->pipeline->viewports - 1,
                 .linear_barycentrics = fragment && fragment->fragment.barycentrics >= BIT(GEN7_LINEAR_PIXEL),
-                .force_layer_0 = context->framebuffer.layers <= 1);
-    EMIT_MERGED(context, sf, state->sf, .depth_format = depth_format(&context->framebuffer.depth) /* W30 */,
-                .front_ccw = front_ccw, .raster_mode = raster_mode(context),
-                .smooth_lines = state->desc.smooth_lines && raster_mode(context) == HW_RASTER_OFF_PIXEL,
+                .force_layer_0 = !key.layered);
+    EMIT_MERGED(context, sf, state->sf, .depth_format = key.depth_format /* W30 */,
+                .front_ccw = front_ccw, .raster_mode = raster_mode(context, key),
+                .smooth_lines = state->desc.smooth_lines && raster_mode(context, key) == HW_RASTER_OFF_PIXEL,
                 .point_size = CLAMP(state->desc.point_size + smooths_points(context), 0.125f, 255),
                 .point_size_from_state = !state->desc.program_point_size || !(outputs & BIT(IR_SLOT_POINT_SIZE)));
 }
 
 static void
-emit_windower(struct ivy_context *context, const struct gen7_kernel *kernel)
+emit_windower(struct ivy_context *context, struct raster_key key, const struct gen7_kernel *kernel)
 {
-    struct hw_wm wm = { .raster_mode = raster_mode(context), .per_pixel = context->framebuffer.samples > 1 };
-    const struct ivy_blend_state *blend = context->blend;
+    struct hw_wm wm = { .raster_mode = raster_mode(context, key), .per_pixel = key.multisampled };
 
     /* W29 */
     if (kernel) {
-        wm.kills = kernel->fragment.kills || kernel->fragment.writes_sample_mask || blend->alpha_test ||
-                   blend->alpha_to_coverage;
+        wm.kills = kernel->fragment.kills || kernel->fragment.writes_sample_mask || key.blend_kills;
         wm.computed_depth = kernel->fragment.writes_depth;
         wm.dispatch = wm.kills || wm.computed_depth || kernel->fragment.writes_memory ||
-                      context->bound_targets & blend->written_targets;
+                      key.writes_color;
         wm.early_depth = kernel->fragment.early_tests     ? HW_TESTS_BEFORE_SHADER
                          : kernel->fragment.writes_memory ? HW_TESTS_AFTER_SHADER
                                                           : HW_TESTS_ANYWHERE;
@@ -258,6 +256,53 @@ emit_windower(struct ivy_context *context, const struct gen7_kernel *kernel)
     }
     merge_dwords(end_command(context, hw_pack_wm(context->batch.next, &wm), HW_DWORDS_wm), context->rasterizer->wm,
                  HW_DWORDS_wm);
+}
+
+static struct raster_key
+make_raster_key(const struct ivy_context *context)
+{
+    const struct variant *fragment = context->stages[IVY_STAGE_FRAGMENT].variant;
+    const struct ivy_framebuffer *framebuffer = &context->framebuffer;
+
+    return (struct raster_key){
+        .last_vertex_kernel = context->stages[context->pipeline->last_vertex_stage].variant->shader.id,
+        .fragment_kernel = fragment ? fragment->shader.id : 0,
+        .rasterizer = context->rasterizer->id,
+        .primitive_class = rasterized_class(context),
+        .depth_format = depth_format(&framebuffer->depth),
+        .flip_y = framebuffer->flip_y,
+        .multisampled = framebuffer->samples > 1,
+        .layered = framebuffer->layers > 1,
+        .repeats_draw = context->repeats_draw,
+        .blend_kills = context->blend->alpha_test | context->blend->alpha_to_coverage,
+        .writes_color = (context->bound_targets & context->blend->written_targets) != 0,
+    };
+}
+
+static NOINLINE void
+pack_raster_packets(struct ivy_context *context, struct raster_key key, struct raster_packets *packets)
+{
+    const struct gen7_kernel *fragment = stage_kernel(context, IVY_STAGE_FRAGMENT);
+    const uint32_t *start = context->batch.next;
+
+    emit_clip_and_setup(context, key, fragment);
+    emit_varyings(context, key, fragment);
+    emit_windower(context, key, fragment);
+    packets->key = key;
+    memcpy(packets->words, start, sizeof packets->words);
+}
+
+static void
+emit_raster_packets(struct ivy_context *context)
+{
+    struct raster_key key = make_raster_key(context);
+    unsigned hash = key.last_vertex_kernel * 3 + key.fragment_kernel * 8 + key.rasterizer * 7 + key.depth_format;
+    struct raster_packets *packets = &context->raster_packets[hash % ARRAY_SIZE(context->raster_packets)];
+
+    if (memcmp(&packets->key, &key, sizeof key))
+        pack_raster_packets(context, key, packets);
+    else
+        memcpy(emit_dwords(context, ARRAY_SIZE(packets->words)), packets->words, sizeof packets->words);
 }
 
 static void
@@ -276,15 +321,11 @@ void
 emit_raster_state(struct ivy_context *context, uint64_t dirty)
 {
     const struct ivy_rasterizer_desc *desc = &context->rasterizer->desc;
-    const struct gen7_kernel *fragment = stage_kernel(context, IVY_STAGE_FRAGMENT);
 
     if (dirty & (DIRTY_VIEWPORT | DIRTY_FRAMEBUFFER) || context->sent.viewports < context->pipeline->viewports)
         emit_viewports(context);
-    if (dirty & (DIRTY_RASTERIZER | DIRTY_FRAMEBUFFER | DIRTY_PRIMITIVE | IN_ALL_STAGES(DIRTY_KERNEL))) {
-        emit_clip_and_setup(context, fragment);
-        emit_varyings(context, fragment);
-        emit_windower(context, fragment);
-    }
+    if (dirty & (DIRTY_RASTERIZER | DIRTY_FRAMEBUFFER | DIRTY_PRIMITIVE | IN_ALL_STAGES(DIRTY_KERNEL)))
+        emit_raster_packets(context);
     if (desc->polygon_stipple && dirty & (DIRTY_STIPPLE | DIRTY_FRAMEBUFFER))
         emit_polygon_stipple(context);
     if (desc->line_stipple && dirty & DIRTY_RASTERIZER) {

@@ -203,8 +203,7 @@ build_binding_table(struct ivy_context *context, enum ivy_stage which, const str
     uint32_t *table = batch_binding_table(&context->batch, bindings->count);
 
     /* The chip prefetches every entry, so those that the kernel skips get a null surface. */
-    if (count_bits(kernel->fragment.targets | (uint64_t)bindings->samplers_used << 8 |
-                   (uint64_t)bindings->blocks_used << 32) != bindings->count) {
+    if (bindings->has_gaps) {
         for (unsigned i = 0; i < bindings->count; i++)
             table[i] = emit_target(context, IVY_MAX_COLOR_TARGETS);
     }

@@ -28,7 +28,7 @@ add_variant(struct ivy_pipeline *pipeline, enum ivy_stage which, const struct va
         free(variant);
         return NULL;
     }
-    *variant = (struct variant){ { kernel, ++pipeline->screen->last_kernel_id }, *key, stage->variants };
+    *variant = (struct variant){ { kernel, ++pipeline->screen->last_id }, *key, stage->variants };
     stage->variants = variant;
     return variant;
 }

@@ -13,7 +13,7 @@ ivy_bind_pipeline(struct ivy_context *context, struct ivy_pipeline *pipeline)
             context->dirty |= (DIRTY_KERNEL | DIRTY_CONSTANTS) << stage;
         context->stages[stage].variant = NULL;
     }
-    ASSIGN(context->pipeline, pipeline);
+    REBIND(context, context->pipeline, pipeline);
     context->present_stages = pipeline ? pipeline->present_stages : 0;
     context->patch_size = context->present_stages & TES ? context->system[IR_SYS_PATCH_VERTICES][0] : 0;
     note_vertex_order(context);
@@ -33,7 +33,7 @@ ivy_bind_blend(struct ivy_context *context, struct ivy_blend_state *state)
         state->alpha_test != old->alpha_test || state->alpha_to_coverage != old->alpha_to_coverage ||
         state->written_targets != old->written_targets)
         context->dirty |= IN_FRAGMENT(DIRTY_KEY | DIRTY_KERNEL);
-    ASSIGN(context->blend, state);
+    REBIND(context, context->blend, state);
 }
 
 void
@@ -42,7 +42,7 @@ ivy_bind_depth_stencil(struct ivy_context *context, struct ivy_depth_stencil_sta
     state = state ? state : context->default_depth_stencil;
     if (state == context->depth_stencil)
         return;
-    ASSIGN(context->depth_stencil, state);
+    REBIND(context, context->depth_stencil, state);
     context->dirty |= DIRTY_DEPTH_STENCIL | DIRTY_WRITES;
 }
 
@@ -66,7 +66,7 @@ ivy_bind_rasterizer(struct ivy_context *context, struct ivy_rasterizer_state *st
         context->dirty |= DIRTY_CAPTURE;
     if (state->desc.multisample != old->multisample)
         context->dirty |= DIRTY_BLEND | DIRTY_SAMPLE_MASK;
-    ASSIGN(context->rasterizer, state);
+    REBIND(context, context->rasterizer, state);
     note_vertex_order(context);
 }
 
@@ -77,7 +77,7 @@ ivy_bind_vertex_layout(struct ivy_context *context, struct ivy_vertex_layout *la
     if (layout == context->layout)
         return;
     context->dirty |= DIRTY_VERTEX_LAYOUT | (layout->fixed || context->layout->fixed ? DIRTY_KEY : 0);
-    ASSIGN(context->layout, layout);
+    REBIND(context, context->layout, layout);
 }
 
 void
@@ -93,11 +93,11 @@ ivy_bind_texture(struct ivy_context *context, enum ivy_stage which, uint32_t slo
         if (!view || !old || view->image.words[0] != old->image.words[0] || (sampler && sampler->has_border))
             dirty |= DIRTY_SAMPLERS | DIRTY_KEY;
         claim(context, view ? view->image.resource : NULL);
-        ASSIGN(stage->views[slot], view);
+        REBIND(context, stage->views[slot], view);
     }
-    if (sampler != stage->samplers[slot]) {
+    if (!samplers_are_alike(sampler, stage->samplers[slot])) {
         dirty |= DIRTY_SAMPLERS;
-        ASSIGN(stage->samplers[slot], sampler);
+        REBIND(context, stage->samplers[slot], sampler);
     }
 
     bool fixed_up = view && (view->fixup || view->shadow_fixup || view->rg32 || view->skipped_layers ||
@@ -149,7 +149,7 @@ assign_range(struct ivy_context *context, struct ivy_buffer_range *bound, const 
     if (!memcmp(bound, &wanted, sizeof wanted))
         return false;
     claim(context, wanted.resource);
-    ASSIGN(bound->resource, wanted.resource);
+    REBIND(context, bound->resource, wanted.resource);
     *bound = wanted;
     return true;
 }
@@ -176,7 +176,7 @@ ivy_bind_image(struct ivy_context *context, enum ivy_stage which, uint32_t slot,
     if (!memcmp(bound, &wanted, sizeof wanted))
         return;
     claim(context, wanted.surface.resource);
-    ASSIGN(bound->surface.resource, wanted.surface.resource);
+    REBIND(context, bound->surface.resource, wanted.surface.resource);
     *bound = wanted;
     context->dirty |= DIRTY_BINDINGS << which;
 }
@@ -210,7 +210,7 @@ ivy_set_vertex_buffer(struct ivy_context *context, uint32_t index, const struct 
     buffer = buffer ? buffer : &none;
     claim(context, buffer->resource);
     if (buffer->resource != bound->resource)
-        ASSIGN(bound->resource, buffer->resource);
+        REBIND(context, bound->resource, buffer->resource);
     else if (buffer->offset == bound->offset && buffer->stride == bound->stride && buffer->divisor == bound->divisor)
         return;
     *bound = *buffer;

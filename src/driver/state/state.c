@@ -159,6 +159,7 @@ ivy_rasterizer_state_create(struct ivy_screen *screen, const struct ivy_rasteriz
 
     if (!state)
         return NULL;
+    state->id = ++screen->last_id;
     state->desc = *desc;
     HW_PACK(clip, state->clip, .early_cull = true, .cull = culls[desc->cull], .enable = true,
             .test_z = !desc->depth_clamp, .d3d_depth = desc->clip_z_from_zero, .test_guardband = true,

@@ -23,6 +23,7 @@ struct ivy_depth_stencil_state {
 
 struct ivy_rasterizer_state {
     struct object object;
+    uint32_t id;
     struct ivy_rasterizer_desc desc;
     uint32_t clip[HW_DWORDS_clip], sf[HW_DWORDS_sf], wm[HW_DWORDS_wm];
 };

@@ -43,6 +43,14 @@ struct ivy_sampler {
     union ivy_color border;
 };
 
+/* Most textures of a program are sampled alike, each through a sampler of its own. Either may be NULL. */
+static inline bool
+samplers_are_alike(const struct ivy_sampler *a, const struct ivy_sampler *b)
+{
+    return a == b || (a && b && !a->has_border && !b->has_border && !memcmp(a->words, b->words, sizeof a->words) &&
+                      !memcmp(a->cube_words, b->cube_words, sizeof a->cube_words));
+}
+
 /* Fills one entry of a sampler table. Either object may be NULL. */
 void emit_sampler(struct ivy_context *, uint32_t *words, const struct ivy_sampler *, const struct ivy_view *,
                   bool shadow);

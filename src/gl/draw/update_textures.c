@@ -17,7 +17,7 @@ gl_bind_textures(struct gl_context *ctx, const struct gl_executable *executable)
     const struct ivy_program *program = executable->program;
     bool locked = gl_lock_textures(ctx);
 
-    for (enum ivy_stage stage = 0; stage < ARRAY_SIZE(program->stages); stage++) {
+    foreach_bit (stage, program->stage_mask) {
         for (unsigned slot = 0; slot < program->stages[stage].sampler_count; slot++) {
             const struct program_sampler *sampler = &program->stages[stage].samplers[slot];
             unsigned unit = MIN(executable->words[sampler->unit_offset], GL_UNIT_COUNT - 1);
