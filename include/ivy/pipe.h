@@ -25,7 +25,7 @@ extern "C" {
 #define IVY_MAX_UNIFORM_BLOCKS 84
 #define IVY_MAX_STORAGE_BLOCKS 72
 #define IVY_MAX_COUNTER_BUFFERS 48
-#define IVY_MAX_IMAGES 8
+#define IVY_MAX_IMAGES 32
 #define IVY_MAX_VERTEX_ELEMENTS 32
 #define IVY_MAX_VERTEX_BUFFERS 32
 #define IVY_MAX_CAPTURE_BUFFERS 4
@@ -348,6 +348,10 @@ IVY_API void ivy_context_listen(struct ivy_context *, const struct ivy_listener 
  * released resources, and tries again. */
 IVY_API struct ivy_resource *ivy_context_create_resource(struct ivy_context *, const struct ivy_resource_desc *);
 
+/* A buffer whose storage is the caller's memory, which starts on a page. NULL if the kernel refuses that. The memory
+ * must outlast the resource, and the work that uses it. */
+IVY_API struct ivy_resource *ivy_buffer_from_memory(struct ivy_screen *, void *memory, uint32_t size);
+
 /* What has gone wrong since the last call, as enum ivy_status bits. With `ask_kernel`, looks for resets too. */
 IVY_API uint32_t ivy_context_status(struct ivy_context *, bool ask_kernel);
 
@@ -547,6 +551,9 @@ IVY_API void ivy_memory_barrier(struct ivy_context *);
 /* Runs the bound pipeline's compute shader. The second takes the three counts from a buffer. */
 IVY_API void ivy_dispatch(struct ivy_context *, const uint32_t groups[3]);
 IVY_API void ivy_dispatch_indirect(struct ivy_context *, struct ivy_resource *, uint32_t offset);
+
+/* For a compute shader that declares local_size_variable: from 1 to 512 invocations in all. It starts as 1. */
+IVY_API void ivy_set_group_size(struct ivy_context *, const uint32_t size[3]);
 
 /* --- Data --- */
 

@@ -21,7 +21,7 @@ enum {
     MAX_STAGE_BLOCKS = 14,
     MAX_COMBINED_BLOCKS = 84,
     MAX_BLOCK_BYTES = 65536,
-    MAX_STAGE_IMAGES = 8, /* of the fragment and compute stages; the others have none */
+    MAX_STAGE_IMAGES = 32, /* of the fragment and compute stages; the others have none */
     MAX_IMAGE_UNITS = 32,
     MAX_STORAGE_BINDINGS = 72,
     MAX_COUNTER_BINDINGS = 16,
@@ -34,7 +34,8 @@ enum {
     MAX_COMBINED_COUNTERS = 4096,
     MAX_OUTPUT_RESOURCES = MAX_DRAW_BUFFERS + MAX_IMAGE_UNITS + MAX_COMBINED_STORAGE_BLOCKS,
     MAX_SHARED_BYTES = 65536,
-    MAX_GROUP_INVOCATIONS = 1024, /* and along X or Y */
+    MAX_GROUP_INVOCATIONS = 1024,         /* and along X or Y */
+    MAX_VARIABLE_GROUP_INVOCATIONS = 512, /* likewise */
     MAX_GROUP_DEPTH = 64,
     MAX_GROUP_COUNT = 65535,
     MAX_UNIFORM_LOCATIONS = 65536,
@@ -186,7 +187,8 @@ struct stage_layout {
     /* -1 unless given */
     int32_t input_primitive, output_primitive, max_vertices, invocations;
     int32_t patch_vertices, spacing, winding;
-    int32_t local_size[3];
+    int32_t local_size[3]; /* zeros for local_size_variable */
+    int32_t quads;         /* enum ir_quads */
     int32_t depth_layout;
     int32_t capture_strides[MAX_CAPTURE_BUFFERS]; /* in bytes */
 
@@ -196,7 +198,8 @@ struct stage_layout {
     bool declares_capture; /* so the varyings that the application names are ignored */
 };
 
-#define NO_STAGE_LAYOUT ((struct stage_layout){ -1, -1, -1, -1, -1, -1, -1, { -1, -1, -1 }, -1, { -1, -1, -1, -1 } })
+#define NO_STAGE_LAYOUT \
+    ((struct stage_layout){ -1, -1, -1, -1, -1, -1, -1, { -1, -1, -1 }, -1, -1, { -1, -1, -1, -1 } })
 
 /* Sampler or image number n in a stage's IR. */
 struct program_sampler {

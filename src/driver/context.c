@@ -50,6 +50,7 @@ ivy_context_create(struct ivy_screen *screen)
     context->only_simd16 = debug_enabled(DEBUG_NO8);
     ivy_set_framebuffer(context, &(struct ivy_framebuffer){ 0 });
     ivy_set_patch_vertices(context, 3);
+    ivy_set_group_size(context, (uint32_t[]){ 1, 1, 1 });
     ivy_set_default_levels(context, (float[]){ 1, 1, 1, 1 }, (float[]){ 1, 1 });
     context->spare = bo_create(&screen->winsys, BO_PAGE, "workarounds");
     if (context->spare && create_defaults(context))
@@ -264,6 +265,8 @@ begin_commands(struct ivy_context *context)
 void
 begin_operation(struct ivy_context *context)
 {
+    if (unlikely(context->l3.partition == L3_WITH_SHARED_MEMORY))
+        give_l3_back_to_drawing(context);
     begin_commands(context);
     if (unlikely(context->hardware.computes))
         emit_3d_pipeline(context);

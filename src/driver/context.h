@@ -103,10 +103,12 @@ struct draw_parameters {
     uint32_t first_vertex, first_instance, id, indexed;
 };
 
+/* Each has all the parts of the one before it. Only the first two leave the URB room for drawing. */
+enum l3_partition { L3_PLAIN, L3_WITH_DATA, L3_WITH_SHARED_MEMORY };
+
 /* How the current batch has set the hardware up. It is zeroed with each new one, since a hang may come between. */
 struct hardware_state {
-    bool has_data_cache, gs_enabled, tessellates;
-    bool computes, has_shared_memory;
+    bool gs_enabled, tessellates, computes;
     uint32_t samples;
     struct urb_entries urb;
 };
@@ -203,6 +205,11 @@ struct ivy_context {
         uint32_t captures_bound; /* so far */
     } queries;
 
+    struct {
+        enum l3_partition partition; /* of this batch, or of the next if none has begun */
+        uint32_t data_used_in;       /* a batch's number */
+    } l3;
+
     bool only_simd16; /* IVY_DEBUG=no8 */
     struct ivy_listener listener;
     struct ivy_fence *awaited; /* by the next batch */
@@ -230,6 +237,13 @@ dirty_stages(uint64_t dirty, uint64_t kinds)
     bytes |= bytes >> 32;
     bytes |= bytes >> 16;
     return (uint8_t)(bytes | bytes >> 8);
+}
+
+/* A bit for each bound colour target that the fragment kernel reads. */
+static inline unsigned
+read_targets(const struct ivy_context *context)
+{
+    return (context->pipeline->fetched_targets | (context->blend->advanced != 0)) & context->bound_targets;
 }
 
 /* The kernel whose outputs reach the clipper. */

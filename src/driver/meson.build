@@ -13,6 +13,7 @@ driver_sources += files(
   'emit/image.c',
   'emit/indices.c',
   'emit/indirect.c',
+  'emit/l3.c',
   'emit/raster.c',
   'emit/setup.c',
   'emit/stages.c',

@@ -144,6 +144,12 @@ gl_is_capturing(const struct gl_context *ctx)
     return ctx->capturing;
 }
 
+static inline bool
+gl_is_es(const struct gl_context *ctx)
+{
+    return ctx->offered_api & (GL_API_ES | GL_API_ES1);
+}
+
 /* Whether the context is desktop GL, or at least this version of ES. */
 static inline bool
 gl_has_es(const struct gl_context *ctx, unsigned version)

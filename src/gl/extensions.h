@@ -16,4 +16,4 @@ extern const unsigned gl_extension_rows;
 /* strings.c: how many a context lists, once the user's overrides are applied. */
 unsigned gl_extension_count(enum gl_api api);
 
-enum { GL_SPIRV_EXTENSION_COUNT = 5 };
+enum { GL_SPIRV_EXTENSION_COUNT = 5, GL_LANGUAGE_VERSION_COUNT = 18 };

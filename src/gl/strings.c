@@ -24,6 +24,12 @@ static const char *const spirv_extensions[GL_SPIRV_EXTENSION_COUNT] = {
     "SPV_EXT_shader_viewport_index_layer",
 };
 
+/* As #version takes them. The empty one stands for a shader that has no such line. */
+static const char *const language_versions[GL_LANGUAGE_VERSION_COUNT] = {
+    "460 core", "450 core", "440 core", "430 core", "420 core", "410 core", "400 core", "330 core", "150 core",
+    "140",      "130",      "120",      "110",      "",         "320 es",   "310 es",   "300 es",   "100",
+};
+
 struct description {
     bool made;
     unsigned count;
@@ -166,13 +172,24 @@ const GLubyte *
 gl_GetStringi(struct gl_context *ctx, GLenum name, GLuint index)
 {
     const struct description *description = description_of(ctx->offered_api);
-    bool of_spirv = name == GL_SPIR_V_EXTENSIONS && ctx->api != GL_API_ES;
+    const struct {
+        GLenum name;
+        unsigned count;
+        const char *const *strings;
+    } lists[] = {
+        { GL_EXTENSIONS, description->count, description->names }, /* the only one of ES */
+        { GL_SPIR_V_EXTENSIONS, GL_SPIRV_EXTENSION_COUNT, spirv_extensions },
+        { GL_SHADING_LANGUAGE_VERSION, GL_LANGUAGE_VERSION_COUNT, language_versions },
+    };
 
-    if (name != GL_EXTENSIONS && !of_spirv)
-        gl_bad_enum(ctx, "name", name);
-    else if (index >= (of_spirv ? GL_SPIRV_EXTENSION_COUNT : description->count))
-        gl_error(ctx, GL_INVALID_VALUE, "there are not so many extensions");
-    else
-        return (const GLubyte *)(of_spirv ? spirv_extensions : description->names)[index];
+    for (unsigned i = 0; i < (ctx->api == GL_API_ES ? 1 : ARRAY_SIZE(lists)); i++) {
+        if (lists[i].name != name)
+            continue;
+        if (index < lists[i].count)
+            return (const GLubyte *)lists[i].strings[index];
+        gl_error(ctx, GL_INVALID_VALUE, "the list has only %u strings", lists[i].count);
+        return NULL;
+    }
+    gl_bad_enum(ctx, "name", name);
     return NULL;
 }

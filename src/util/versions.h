@@ -4,8 +4,8 @@
 #include "util/macros.h"
 
 /* Ten times the version. The build reads these lines, and demands every function of those versions. */
-#define NEWEST_GL 42
-#define NEWEST_ES 30
+#define NEWEST_GL 46
+#define NEWEST_ES 32
 
 struct versions {
     unsigned gl, es;        /* as above */

@@ -38,7 +38,7 @@ static void
 destroy(struct bo *bo)
 {
     trace(bo, "freed");
-    if (bo->map)
+    if (bo->map && !bo->borrowed)
         munmap(bo->map, bo->size);
     close_handle(bo->winsys, bo->handle);
     bo->winsys->allocated_bytes -= bo->size;
@@ -173,6 +173,31 @@ bo_create_private(struct winsys *winsys, uint64_t size, const char *name, unsign
     return create(winsys, size, name, true, owner);
 }
 
+/* The kernel looks at the pages only when it first needs them, and a batch must not be what finds them missing. */
+struct bo *
+bo_borrow(struct winsys *winsys, void *memory, uint32_t size)
+{
+    struct drm_i915_gem_userptr user = { .user_ptr = (uintptr_t)memory,
+                                         .user_size = ALIGN_UP((uint64_t)size, BO_PAGE) };
+
+    if (user.user_size > winsys_budget(winsys) || winsys_ioctl(winsys, DRM_IOCTL_I915_GEM_USERPTR, &user))
+        return NULL;
+
+    struct drm_i915_gem_set_domain touch = { user.handle, I915_GEM_DOMAIN_CPU };
+    if (winsys_ioctl(winsys, DRM_IOCTL_I915_GEM_SET_DOMAIN, &touch)) {
+        close_handle(winsys, user.handle);
+        return NULL;
+    }
+
+    struct bo *bo = wrap(winsys, user.handle, user.user_size, "application's memory");
+    if (bo) {
+        bo->map = memory;
+        bo->borrowed = true;
+        trace(bo, "borrowed");
+    }
+    return bo;
+}
+
 static void
 retire(struct winsys *winsys, struct bo *bo)
 {
@@ -188,7 +213,7 @@ retire(struct winsys *winsys, struct bo *bo)
             link = &(*link)->next;
         *link = bo->next;
         destroy(bo);
-    } else if (index < BO_BUCKETS && advise(bo, I915_MADV_DONTNEED)) {
+    } else if (index < BO_BUCKETS && !bo->borrowed && advise(bo, I915_MADV_DONTNEED)) {
         struct bucket *bucket = &winsys->buckets[index];
 
         bo->next = NULL;

@@ -18,6 +18,7 @@ struct bo {
     _Atomic(void *) map;
     atomic_bool shared; /* with another process or the display, so never recycled, and never mapped */
     atomic_uint owner;  /* the only one whose data it has held since it was zeroed, or 0 */
+    bool borrowed;      /* its pages are the application's */
     const char *name;
 
     atomic_uint open_batches;     /* that use it and are not yet submitted */
@@ -70,6 +71,9 @@ struct bo *bo_create(struct winsys *, uint64_t size, const char *name);
 
 /* The same for memory that an application can read: it holds zeros, or else what `owner`, if not 0, left there. */
 struct bo *bo_create_private(struct winsys *, uint64_t size, const char *name, unsigned owner);
+
+/* The caller's own pages, from the start of one. NULL if the kernel will not take them. */
+struct bo *bo_borrow(struct winsys *, void *memory, uint32_t size);
 
 void bo_release(struct bo *);
 

@@ -159,8 +159,9 @@ run_guarded(struct compilation *c, const struct ir_shader *shader, const struct 
 {
     jmp_buf out_of_memory;
 
-    /* One more sampler is the driver's, which it only fetches from. */
-    if (shader->info.samplers_used >> (MAX_STAGE_SAMPLERS + 1) || shader->info.blocks_used >> MAX_STAGE_BLOCKS)
+    /* The driver has one more sampler for each colour target, which it only fetches from. */
+    if (shader->info.samplers_used >> (MAX_STAGE_SAMPLERS + MAX_DRAW_BUFFERS) ||
+        shader->info.blocks_used >> MAX_STAGE_BLOCKS)
         return "the shader has too many samplers or uniform blocks";
     c->arena.on_failure = &out_of_memory;
     if (setjmp(out_of_memory))

@@ -92,6 +92,7 @@ source(const struct emitter *e, const struct mir_operand *operand, bool align16)
     case MIR_IMMEDIATE: return isa_imm(operand->type, operand->index);
     case MIR_PULLED_SLOT: return isa_imm(operand->type, operand->index + 2 * e->program->area_sizes[MIR_AREA_PUSH]);
     case MIR_FLAG: return flag_register(operand->index + e->upper);
+    case MIR_TIMESTAMP: return (struct isa_operand){ ISA_ARF, ISA_UD, ISA_ARF_TIMESTAMP, 0, 4, 4, 1 };
     default: break;
     }
     const uint8_t *region = regions[operand->region];

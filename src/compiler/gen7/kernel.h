@@ -87,7 +87,7 @@ struct gen7_bindings {
      * converts: it is one channel of so many bytes of UINT, or above 4 its whole memory as RAW. */
     uint8_t first[IR_TABLES], texel_bytes[IR_MAX_IMAGES];
     uint8_t descriptors; /* struct ir_descriptors, as a uniform block; or GEN7_NONE */
-    uint16_t used[IR_TABLES], written[IR_TABLES];
+    uint32_t used[IR_TABLES], written[IR_TABLES];
 
     uint32_t samplers_used, gather_surfaces, blocks_used;
 };
@@ -141,7 +141,7 @@ struct gen7_kernel {
 
     /* A thread's payload is the pushed constants, then a word for each lane with its invocation's index. */
     struct {
-        uint32_t invocations, shared_size; /* of a group */
+        uint32_t invocations, shared_size; /* of a group; the most, if its size is variable */
         uint8_t lanes;                     /* of the only entry: 8, 16, or 32 in the place of SIMD16 */
         bool has_barrier;
     } compute;

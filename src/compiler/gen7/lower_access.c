@@ -251,7 +251,7 @@ const struct ir_shader *
 gen7_lower_accesses(struct arena *arena, const struct ir_shader *shader, bool robust,
                     uint8_t texel_bytes[IR_MAX_IMAGES])
 {
-    const uint16_t *used = shader->info.bindings_used;
+    const uint32_t *used = shader->info.bindings_used;
     struct access_lowering lowering = { { lower_access }, texel_bytes, robust };
     struct ir_edit edit;
 

@@ -21,6 +21,7 @@ enum mir_file {
     MIR_IMMEDIATE,   /* the index is its bits */
     MIR_PULLED_SLOT, /* an immediate that counts slots from the end of the pushed constants */
     MIR_FLAG,
+    MIR_TIMESTAMP,
 };
 
 /* The parts of a thread's payload, in the order in which they arrive. */

@@ -188,6 +188,21 @@ select_control(struct selector *s, const struct ir_instr *instr)
     }
 }
 
+/* Both words are read at once [IVB 4.3 §3.3.3], and no access to memory passes the reading. */
+static void
+select_clock(struct selector *s)
+{
+    struct mir_operand time = mir_new_group(s->program, 1, 0), *places = s->values[s->index].places;
+    struct mir_instr *read = select_emit_unmasked(s, ISA_MOV, 4, time, mir_operand(MIR_TIMESTAMP, 0, ISA_UD), MIR_NONE);
+
+    read->writes = IR_ALL_SPACES;
+    read->partial = false;
+    if (s->vec4)
+        places[0] = select_copy(s, mir_view(time, MIR_HALF, ISA_UD, 0), 0xf);
+    for (unsigned word = 0; !s->vec4 && word < 4; word++)
+        places[word] = select_copy(s, mir_dword(time, word), 1);
+}
+
 static void
 select_instruction(struct selector *s, const struct select_stage *stage, const struct ir_instr *instr)
 {
@@ -195,6 +210,7 @@ select_instruction(struct selector *s, const struct select_stage *stage, const s
     case IR_PHI: break;
     case IR_VEC: select_vec(s, instr); break;
     case IR_VOTE: select_vote(s, instr); break;
+    case IR_CLOCK: select_clock(s); break;
     case IR_UNIFORM:
     case IR_BLOCK:
     case IR_DESCRIPTOR:

@@ -5,6 +5,7 @@
  */
 #include "compiler/gen7/select.h"
 #include "compiler/ir/access.h"
+#include "compiler/program.h"
 #include "hw/device.h"
 
 enum {
@@ -18,7 +19,7 @@ static void
 begin(struct selector *s)
 {
     struct mir_program *program = s->program;
-    uint32_t invocations = MAX(ir_group_invocations(&s->ir->info), 1);
+    uint32_t invocations = ir_group_invocations(&s->ir->info) ?: MAX_VARIABLE_GROUP_INVOCATIONS;
     unsigned most_threads = s->key->group_threads ? s->key->group_threads : HW_MAX_GROUP_THREADS, lanes = 8;
 
     while (lanes < 32 && lanes * most_threads < invocations)
@@ -70,8 +71,10 @@ instruction(struct selector *s, const struct ir_instr *instr)
 {
     if (instr->op == IR_BARRIER)
         meet_other_threads(s);
-    else
+    else if (instr->op == IR_GROUP_PLACE)
         place_in_dispatch(s, instr);
+    else
+        select_derivative(s, instr);
 }
 
 /* E26 */

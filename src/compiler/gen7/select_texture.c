@@ -194,6 +194,7 @@ message_type(const struct ir_instr *instr)
         return shadow ? ISA_SAMPLE_GATHER4_C : ISA_SAMPLE_GATHER4;
     case IR_TEX_QUERY_LOD: return ISA_SAMPLE_LOD;
     case IR_TEX_SAMPLES: return ISA_SAMPLE_INFO;
+    case IR_TEX_MCS: return ISA_SAMPLE_LD_MCS;
     default: return ISA_SAMPLE_RESINFO;
     }
 }
@@ -202,11 +203,17 @@ void
 select_texture(struct selector *s, const struct ir_instr *instr)
 {
     struct message message = { instr, message_type(instr), MIR_NONE, MIR_NONE };
+    bool has_mcs = s->key->mcs_samplers & BIT(instr->texture.sampler);
 
+    if (instr->op == IR_TEX_MCS && !has_mcs) {
+        select_move(s, select_new_unit(s, ISA_UD), select_all_lanes(s), mir_immediate(ISA_UD, ~0u));
+        select_place_result(s);
+        return;
+    }
     if (instr->src[IR_TEX_SAMPLER_INDEX])
         message.sampler_offset = select_descriptor_offset(
             s, instr->src[IR_TEX_SAMPLER_INDEX], isa_desc(ISA_DESC_SURFACE, 1) | isa_desc(ISA_DESC_SAMPLER, 1));
-    if (message.type == ISA_SAMPLE_LD2DMS && s->key->mcs_samplers & BIT(instr->texture.sampler)) {
+    if (message.type == ISA_SAMPLE_LD2DMS && has_mcs) {
         struct message lookup = { instr, ISA_SAMPLE_LD_MCS, MIR_NONE, message.sampler_offset };
         message.mcs = mir_swizzled(mir_part(send_message(s, &lookup), 0), 0);
     }

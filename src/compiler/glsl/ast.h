@@ -19,6 +19,7 @@ struct variable {
 
     /* For arrays whose size may come later: one more than the largest constant index. */
     uint32_t used_length, used_vertices;
+    uint32_t mentions;                                   /* less those that only ask for its length */
     uint32_t whole_uses;                                 /* those that pick no element by a constant index */
     int32_t location, component, index, binding, offset; /* -1 unless given */
     uint8_t storage, interpolation, precision, stream, capture_buffer;
@@ -31,6 +32,7 @@ struct variable {
     bool is_builtin : 1, is_const : 1, read_only : 1;
     bool centroid : 1, sample : 1, patch : 1, invariant : 1, precise : 1, row_major : 1;
     bool outer_array : 1; /* its first index picks a vertex, or one of an array of blocks */
+    bool inout : 1;       /* a fragment output that starts as the colour in its target */
     bool initialized : 1, redeclared : 1, hidden : 1;
     bool used : 1, written : 1, indexed_dynamically : 1;
 };
@@ -107,6 +109,7 @@ enum stmt_kind {
     STMT_CONTINUE,
     STMT_RETURN,
     STMT_DISCARD,
+    STMT_DEMOTE,
     STMT_BLOCK, /* SPIR-V's: a body that can be left, */
     STMT_LEAVE, /* and the jump to the end of any such `target`, or of a loop */
 };
@@ -181,4 +184,5 @@ struct translation_unit {
 
     struct stmt *initializers; /* assignments to the globals whose initializers are not constant */
     bool invariant_all, from_spirv;
+    bool may_demote; /* it demotes, or asks whether it has */
 };

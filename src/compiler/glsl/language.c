@@ -72,11 +72,13 @@ language_update(struct language *language)
     if (language->version == 110 && options()->allow_glsl_120_subset_in_110)
         has[FEATURE_120] = has[FEATURE_120_OR_ES] = has[FEATURE_120_DESKTOP] = has[FEATURE_CONVERSIONS] = true;
     if (has[FEATURE_ES3])
-        has[FEATURE_ES2] = has[FEATURE_BEFORE_ES3] = has[FEATURE_FRAG_DEPTH_EXT] = false;
+        has[FEATURE_ES2] = has[FEATURE_410_OR_ES2] = has[FEATURE_BEFORE_ES3] = has[FEATURE_FRAG_DEPTH_EXT] = false;
     if (!language->compatibility && !language->extensions[EXTENSION_ARB_compatibility])
         has[FEATURE_COMPATIBILITY] = false;
     if (!language->compatibility)
         has[FEATURE_COMPATIBILITY_150] = false;
+    if (has[FEATURE_130])
+        has[FEATURE_LAST_FRAG_DATA] = false;
 }
 
 enum feature

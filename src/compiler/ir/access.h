@@ -25,7 +25,7 @@ enum ir_atomic {
     IR_ATOMICS,
 };
 
-enum { IR_MAX_BUFFERS = 16, IR_MAX_IMAGES = 8 }; /* in each table */
+enum { IR_MAX_BUFFERS = 16, IR_MAX_IMAGES = 32 }; /* in each table */
 
 /* What the driver tells a stage about its bindings, in slots of four words. An unbound one is all zeros. */
 struct ir_descriptors {
@@ -54,8 +54,8 @@ ir_value ir_image_descriptor(struct ir_builder *b, struct ir_access image, ir_va
 void ir_fence(struct ir_builder *b, unsigned spaces);
 void ir_barrier(struct ir_builder *b);
 
-/* A compute shader's built-ins. Set info.group_size first. */
-enum ir_group_value { IR_GROUP_COUNT, IR_GROUP_ID, IR_LOCAL_INDEX, IR_LOCAL_ID, IR_GLOBAL_ID };
+/* A compute shader's built-ins. Set info.group_size and info.quads first. */
+enum ir_group_value { IR_GROUP_COUNT, IR_GROUP_ID, IR_LOCAL_INDEX, IR_LOCAL_ID, IR_GLOBAL_ID, IR_GROUP_SIZE };
 ir_value ir_group_value(struct ir_builder *b, enum ir_group_value which);
 
 static inline uint32_t
@@ -64,7 +64,13 @@ ir_group_invocations(const struct ir_info *info)
     return (uint32_t)info->group_size[0] * info->group_size[1] * info->group_size[2];
 }
 
-static inline uint16_t
+static inline bool
+ir_quads_fit(enum ir_quads quads, const uint32_t size[3])
+{
+    return quads == IR_SQUARE_QUADS ? (size[0] | size[1]) % 2 == 0 : !quads || size[0] * size[1] * size[2] % 4 == 0;
+}
+
+static inline uint32_t
 ir_access_bindings(struct ir_access access)
 {
     return BIT_MASK(access.more + 1) << access.binding;

@@ -114,6 +114,12 @@ ir_vote(struct ir_builder *b, ir_value condition)
     return ir_alu2(b, IR_INE, lanes, ir_uint(b, 0));
 }
 
+ir_value
+ir_clock(struct ir_builder *b)
+{
+    return ir_lanes(ir_emit(b, &(struct ir_instr){ .op = IR_CLOCK, .width = 4 }), 0, 2);
+}
+
 /* A message's header has room for small offsets, which are then no parameters. */
 static void
 fold_gather_offset(struct ir_builder *b, struct ir_instr *gather)

@@ -116,10 +116,16 @@ ir_frag_coord(struct ir_builder *b)
     return ir_gather(b, lanes, 4);
 }
 
+bool
+ir_builder_has_quads(const struct ir_builder *b)
+{
+    return ir_has_quads(&b->shader);
+}
+
 ir_value
 ir_dfdy(struct ir_builder *b, ir_value x)
 {
-    ir_value direction = ir_lane(ir_system(b, IR_SYS_FLIP), 0);
+    ir_value direction = b->shader.stage == IVY_STAGE_FRAGMENT ? ir_lane(ir_system(b, IR_SYS_FLIP), 0) : ir_float(b, 1);
 
     return ir_alu2(b, IR_FMUL, ir_alu1(b, IR_DDY, x), direction);
 }
@@ -230,7 +236,9 @@ ir_texture(struct ir_builder *b, enum ir_op op, struct ir_texture texture, const
     sample.texture.component = texture.component;
     if (*index)
         *index = ir_alu2(b, IR_UMIN, *index, ir_uint(b, sample.texture.sampler_count - 1));
-    if (ir_op_has(op, IR_READS_QUAD) && b->shader.stage != IVY_STAGE_FRAGMENT) {
+    if (ir_op_has(op, IR_READS_QUAD) && !ir_has_quads(&b->shader)) {
+        if (op == IR_TEX_QUERY_LOD)
+            return ir_splat(ir_float(b, 0), 0, 4);
         sample.op = IR_TEX_LOD;
         sample.src[IR_TEX_LEVEL] = ir_float(b, 0);
     }

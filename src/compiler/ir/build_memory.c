@@ -98,11 +98,11 @@ divide_index(struct ir_builder *b, ir_value index, uint32_t divisor)
                    ir_uint(b, SHIFT));
 }
 
+/* The place in a box of a known size that an index counts to. */
 static ir_value
-local_id(struct ir_builder *b, ir_value index)
+place_in_box(struct ir_builder *b, ir_value index, const uint32_t size[3])
 {
-    const uint16_t *size = b->shader.info.group_size;
-    uint32_t left = ir_group_invocations(&b->shader.info);
+    uint32_t left = size[0] * size[1] * size[2];
     ir_value id[3];
 
     for (unsigned axis = 0; axis < 3; axis++) {
@@ -121,22 +121,69 @@ local_id(struct ir_builder *b, ir_value index)
     return ir_vec(b, id, 3);
 }
 
-ir_value
-ir_group_value(struct ir_builder *b, enum ir_group_value which)
+static ir_value
+place_in_variable_box(struct ir_builder *b, ir_value index, ir_value size)
+{
+    ir_value row = ir_alu2(b, IR_UDIV, index, ir_lane(size, 0));
+    ir_value id[] = { ir_alu2(b, IR_UREM, index, ir_lane(size, 0)), ir_alu2(b, IR_UREM, row, ir_lane(size, 1)),
+                      ir_alu2(b, IR_UDIV, row, ir_lane(size, 1)) };
+
+    return ir_vec(b, id, 3);
+}
+
+static ir_value
+group_size(struct ir_builder *b)
 {
     const uint16_t *size = b->shader.info.group_size;
 
+    return size[0] ? ir_const(b, 3, (uint32_t[]){ size[0], size[1], size[2] })
+                   : ir_lanes(ir_system(b, IR_SYS_GROUP_SIZE), 0, 3);
+}
+
+/* `lane` counts through the threads of the group. With square quads, each four in turn fill one. */
+static ir_value
+local_id(struct ir_builder *b, ir_value lane)
+{
+    const uint16_t *size = b->shader.info.group_size;
+    uint32_t halve = b->shader.info.quads == IR_SQUARE_QUADS;
+    ir_value shifts = ir_const(b, 3, (uint32_t[]){ halve, halve, 0 });
+    ir_value index = halve ? ir_alu2(b, IR_USHR, lane, ir_uint(b, 2)) : lane;
+    ir_value id = size[0] ? place_in_box(b, index, (uint32_t[]){ size[0] >> halve, size[1] >> halve, size[2] })
+                          : place_in_variable_box(b, index, ir_alu2(b, IR_USHR, group_size(b), shifts));
+
+    if (!halve)
+        return id;
+
+    ir_value corner = ir_alu2(b, IR_AND, ir_alu2(b, IR_USHR, lane, ir_const(b, 3, (uint32_t[]){ 0, 1, 0 })), shifts);
+    return ir_alu2(b, IR_OR, ir_alu2(b, IR_SHL, id, shifts), corner);
+}
+
+static ir_value
+local_index(struct ir_builder *b, ir_value lane)
+{
+    if (b->shader.info.quads != IR_SQUARE_QUADS)
+        return lane;
+
+    ir_value id = local_id(b, lane), index = ir_lane(id, 2);
+    for (unsigned axis = 2; axis--;)
+        index = ir_alu2(b, IR_IADD, ir_alu2(b, IR_IMUL16, index, ir_lane(group_size(b), axis)), ir_lane(id, axis));
+    return index;
+}
+
+ir_value
+ir_group_value(struct ir_builder *b, enum ir_group_value which)
+{
     if (which == IR_GROUP_COUNT)
         return ir_lanes(load_descriptor(b, (struct ir_access){ 0 }, IR_NONE, SLOT_OF(group_count), 0), 0, 3);
+    if (which == IR_GROUP_SIZE)
+        return group_size(b);
 
     ir_value place = ir_emit(b, &(struct ir_instr){ .op = IR_GROUP_PLACE, .width = 4 });
-    ir_value group = ir_lanes(place, 0, 3), index = ir_lane(place, 3);
+    ir_value group = ir_lanes(place, 0, 3), lane = ir_lane(place, 3);
 
     if (which == IR_GROUP_ID || which == IR_LOCAL_INDEX)
-        return which == IR_GROUP_ID ? group : index;
+        return which == IR_GROUP_ID ? group : local_index(b, lane);
     if (which == IR_LOCAL_ID)
-        return local_id(b, index);
-
-    ir_value first = ir_alu2(b, IR_IMUL, group, ir_const(b, 3, (uint32_t[]){ size[0], size[1], size[2] }));
-    return ir_alu2(b, IR_IADD, first, local_id(b, index));
+        return local_id(b, lane);
+    return ir_alu2(b, IR_IADD, ir_alu2(b, IR_IMUL, group, group_size(b)), local_id(b, lane));
 }

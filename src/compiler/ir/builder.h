@@ -28,7 +28,8 @@ struct ir_builder *ir_builder_new_with(struct arena *arena, enum ivy_stage stage
 struct ir_shader *ir_finish(struct ir_builder *b);
 
 struct ir_info *ir_builder_info(struct ir_builder *b);
-uint32_t ir_builder_size(const struct ir_builder *b); /* instructions and phi edges so far, for limits */
+uint32_t ir_builder_size(const struct ir_builder *b);  /* instructions and phi edges so far, for limits */
+bool ir_builder_has_quads(const struct ir_builder *b); /* whether derivatives exist */
 void ir_set_line(struct ir_builder *b, uint32_t line);
 
 /* For `precise`. What flows into an exact value or an invariant output becomes exact by itself. */
@@ -104,6 +105,8 @@ ir_value ir_indexed_block(struct ir_builder *b, unsigned first, unsigned count, 
 
 /* Whether the condition holds in any lane that runs this. */
 ir_value ir_vote(struct ir_builder *b, ir_value condition);
+
+ir_value ir_clock(struct ir_builder *b); /* the low word, and the high */
 
 /* build_samples.c. Offsets count pixels from the centre, with y as in gl_FragCoord. */
 ir_value ir_sample_offset(struct ir_builder *b, ir_value sample);

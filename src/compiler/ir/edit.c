@@ -257,13 +257,14 @@ copy_discard(struct ir_edit *edit, const struct ir_instr *instr)
     struct ir_builder *b = edit->b;
     ir_value condition = ir_edit_value(edit, instr->src[0]);
     bool always = ir_is_const(&b->shader, condition) && ir_const_bits(&b->shader, condition, 0);
+    bool stops_mattering = !edit->old->info.demotes;
 
-    edit->discarded |= always;
+    edit->discarded |= always && stops_mattering;
     if (edit->predicate)
         ir_discard(b, always ? edit->predicate : ir_alu2(b, IR_AND, edit->predicate, condition));
     else
         ir_discard(b, condition);
-    if (edit->learn && !always)
+    if (edit->learn && !always && stops_mattering)
         edit->learn(b, condition, false);
 }
 

@@ -2,6 +2,7 @@
 #include "compiler/ir/interpret.h"
 
 #include "compiler/ir/edit.h"
+#include "compiler/ir/access.h"
 
 enum { JUNK_BYTE = 0x5a };
 
@@ -20,7 +21,7 @@ struct machine {
     } * levels;                /* by marker */
     int64_t patience[IR_QUAD]; /* see IR_DISCARD_PATIENCE */
     unsigned running;
-    uint32_t loop;
+    uint32_t next, loop, ticks;
 };
 
 static void
@@ -71,6 +72,34 @@ access_patch(const struct ir_environment *environment, const struct ir_instr *in
     store(out, slot, 0xf);
 }
 
+static uint32_t
+combine(enum ir_atomic atomic, uint32_t old, uint32_t operand, uint32_t comparand)
+{
+    static const uint8_t ops[] = { IR_IADD, IR_IMIN, IR_IMAX, IR_UMIN, IR_UMAX, IR_AND, IR_OR, IR_XOR };
+
+    if (atomic < IR_ATOMIC_EXCHANGE)
+        return ir_fold(ops[atomic], old, operand, 0);
+    return atomic == IR_ATOMIC_EXCHANGE || old == comparand ? operand : old;
+}
+
+static void
+access_memory(const struct ir_environment *environment, const struct ir_instr *instr, bool has_effects,
+              vector in[IR_MAX_SOURCES], vector out)
+{
+    uint32_t *words = environment->memory(instr, in, environment->data);
+    unsigned reach = ir_accesses_image(instr->op) ? 1 : 0xf;
+
+    if (ir_accesses_image(instr->op))
+        out[3] = 1;
+    store(out, words, instr->read_mask & reach);
+    if (!has_effects)
+        return;
+    if (ir_op_has(instr->op, IR_IS_ATOMIC))
+        *words = combine(instr->access.atomic, *words, in[IR_ACCESS_DATA][0], in[IR_ACCESS_COMPARAND][0]);
+    else if (ir_ops[instr->op].writes)
+        store(words, in[IR_ACCESS_DATA], BIT_MASK(ir_width(instr->src[IR_ACCESS_DATA])) & reach);
+}
+
 static void
 compute(struct machine *m, uint32_t index, unsigned lane, vector in[IR_MAX_SOURCES], vector out)
 {
@@ -93,6 +122,8 @@ compute(struct machine *m, uint32_t index, unsigned lane, vector in[IR_MAX_SOURC
         foreach_bit (voter, m->running)
             out[0] |= m->values[ir_index(instr->src[0])][voter][instr->src[0] & 3];
         break;
+    case IR_GROUP_PLACE: store(out, self->group_place, 0xf); break;
+    case IR_CLOCK: out[0] = ++m->ticks; break;
     case IR_SYSTEM: store(out, self->system[instr->io.slot], 0xf); break;
     case IR_UNIFORM: read_memory(environment->uniforms, instr->uniform.slot + offset, out); break;
     case IR_BLOCK:
@@ -122,6 +153,8 @@ compute(struct machine *m, uint32_t index, unsigned lane, vector in[IR_MAX_SOURC
     default:
         if (ir_op_has(instr->op, IR_IS_TEXTURE)) {
             environment->texture(instr, in, out, environment->data);
+        } else if (ir_op_has(instr->op, IR_IS_ACCESS)) {
+            access_memory(environment, instr, !self->discarded, in, out);
         } else if (ir_op_has(instr->op, IR_IS_DOUBLE)) {
             ir_fold_double(instr->op, in[0], in[1], in[2], out);
         } else if (ir_op_has(instr->op, IR_REDUCES)) {
@@ -224,23 +257,85 @@ junk(struct arena *arena, size_t count)
     return memset(arena_alloc(arena, size), JUNK_BYTE, size);
 }
 
-bool
-ir_interpret(struct arena *scratch, const struct ir_shader *shader, const struct ir_environment *environment,
-             struct ir_invocation *invocations, unsigned count)
+static struct machine
+new_machine(struct arena *scratch, const struct ir_shader *shader, const struct ir_environment *environment,
+            struct ir_invocation *invocations, unsigned count)
 {
     struct machine m = { shader, environment, invocations, junk(scratch, shader->count), junk(scratch, shader->count) };
-    uint32_t index = 1;
 
+    m.next = 1;
     m.running = BIT_MASK(count);
     m.levels = arena_array(scratch, struct level, shader->count);
     m.arrays = arena_alloc(scratch, shader->array_count * sizeof *m.arrays);
     for (uint32_t i = 0; i < shader->array_count; i++)
         m.arrays[i] = junk(scratch, shader->arrays[i].length);
-    for (uint64_t step = 0; index < shader->count && step < environment->most_steps; step++) {
-        if (ir_op_has(shader->instrs[index].op, IR_IS_CONTROL))
-            index = branch(&m, index);
-        else
-            execute(&m, index++);
+    return m;
+}
+
+static bool
+has_ended(const struct machine *m)
+{
+    return m->next == m->shader->count;
+}
+
+static void
+step(struct machine *m)
+{
+    if (ir_op_has(m->shader->instrs[m->next].op, IR_IS_CONTROL))
+        m->next = branch(m, m->next);
+    else
+        execute(m, m->next++);
+}
+
+bool
+ir_interpret(struct arena *scratch, const struct ir_shader *shader, const struct ir_environment *environment,
+             struct ir_invocation *invocations, unsigned count)
+{
+    struct machine m = new_machine(scratch, shader, environment, invocations, count);
+
+    for (uint64_t steps = 0; !has_ended(&m) && steps < environment->most_steps; steps++)
+        step(&m);
+    return has_ended(&m);
+}
+
+static bool
+can_run(const struct machine *m)
+{
+    return !has_ended(m) && !(m->running && m->shader->instrs[m->next].op == IR_BARRIER);
+}
+
+bool
+ir_interpret_group(struct arena *scratch, const struct ir_shader *shader, const struct ir_environment *environment,
+                   struct ir_invocation *invocations, unsigned count, uint32_t order)
+{
+    unsigned quads = DIV_ROUND_UP(count, IR_QUAD), awake = 0;
+    struct machine *machines = arena_array_uninit(scratch, struct machine, quads);
+
+    for (unsigned i = 0; i < quads; i++)
+        machines[i] =
+            new_machine(scratch, shader, environment, invocations + i * IR_QUAD, MIN(count - i * IR_QUAD, IR_QUAD));
+
+    /* Those that can run are kept at the front. */
+    for (uint64_t steps = 0; steps < environment->most_steps;) {
+        for (unsigned i = 0, at_barrier = !awake; at_barrier && i < quads; i++) {
+            if (has_ended(&machines[i]))
+                continue;
+            step(&machines[i]);
+            SWAP(machines[i], machines[awake]);
+            awake++;
+        }
+        if (!awake)
+            return true;
+        order *= 0x915f77f5;
+
+        struct machine *m = &machines[(order >> 16) % awake];
+        for (unsigned turn = order ? order >> 8 & 63 : UINT32_MAX;
+             turn && can_run(m) && steps++ < environment->most_steps; turn--)
+            step(m);
+        if (!can_run(m)) {
+            awake--;
+            SWAP(*m, machines[awake]);
+        }
     }
-    return index == shader->count;
+    return false;
 }

@@ -163,7 +163,9 @@ enum ir_system_value {
     IR_SYS_FLIP, /* for H rows: (-1, H - 0.5, 1, 0.5) under flip_y, else (1, 0.5, -1, H - 0.5) */
     IR_SYS_CLIP_PLANE0,
     IR_SYS_DRIVER0 = IR_SYS_CLIP_PLANE0 + 8, /* whatever the driver's own lowering needs */
-    IR_SYS_SAMPLE_PATTERN = 38,              /* the samples, then a byte for each: sixteenths of x above those of y */
+    IR_SYS_TARGET0 =
+        30, /* but for these eight: the colours already in the targets, which the driver lowers to fetches */
+    IR_SYS_SAMPLE_PATTERN = 38, /* the samples, then a byte for each: sixteenths of x above those of y */
 
     /* From the payload again. */
     IR_SYS_SAMPLE_ID,
@@ -182,6 +184,7 @@ enum ir_system_value {
     IR_SYS_PATCH_VERTICES = 56, /* that the draw gives each patch */
     IR_SYS_OUTER_LEVELS,        /* for a program with no control stage */
     IR_SYS_INNER_LEVELS,
+    IR_SYS_GROUP_SIZE,
     IR_SYS_COUNT = 64,
 
     /* No instruction has these: ir_system() works them out. */
@@ -192,7 +195,8 @@ enum ir_system_value {
 static inline bool
 ir_system_is_pushed(unsigned value)
 {
-    return (value >= IR_SYS_FLIP && value < IR_SYS_SAMPLE_ID) || value >= IR_SYS_PATCH_VERTICES;
+    return (value >= IR_SYS_FLIP && value < IR_SYS_TARGET0) || value == IR_SYS_SAMPLE_PATTERN ||
+           value >= IR_SYS_PATCH_VERTICES;
 }
 
 enum ir_patch_source {
@@ -243,8 +247,8 @@ enum { IR_DISCARD_PATIENCE = 256 };
 enum ir_table { IR_TABLE_STORAGE, IR_TABLE_COUNTERS, IR_TABLE_IMAGES, IR_TABLES };
 
 struct ir_access {
-    uint32_t binding : 4;
-    uint32_t more : 4;   /* how many bindings after it an index may reach */
+    uint32_t binding : 5;
+    uint32_t more : 5;   /* how many bindings after it an index may reach */
     uint32_t table : 2;  /* enum ir_table; the back end reaches some images as buffers */
     uint32_t atomic : 4; /* enum ir_atomic */
     uint32_t target : 4; /* of an image: enum sampler_target */
@@ -309,16 +313,21 @@ struct ir_array {
     uint32_t length, width;
 };
 
+/* Which four invocations of a work group are neighbours in a derivative. They run in consecutive lanes. */
+enum ir_quads { IR_NO_QUADS, IR_SQUARE_QUADS, IR_LINEAR_QUADS };
+
 struct ir_info {
     /* Set by whoever builds the shader. */
-    uint32_t shared_size; /* in bytes; this and the next: compute shaders */
-    uint16_t group_size[3];
+    uint32_t shared_size;   /* in bytes; this and the next: compute shaders */
+    uint16_t group_size[3]; /* zeros if the dispatch gives it, as IR_SYS_GROUP_SIZE */
     uint64_t invariant_outputs;
     uint64_t repeatable_outputs; /* besides a position or a depth */
     uint8_t clip_distances;      /* the size of gl_ClipDistance, if it is written */
     bool broadcast_color;        /* gl_FragColor: colour 0 goes to every target */
     bool early_tests;
-    bool per_sample;                              /* a fragment shader that runs for each sample */
+    bool demotes;    /* what a discarded pixel computes must be right, as for any other helper */
+    uint8_t quads;   /* enum ir_quads, of a compute shader */
+    bool per_sample; /* a fragment shader that runs for each sample */
     bool origin_upper_left, pixel_center_integer; /* set them before ir_frag_coord, which applies them */
     uint8_t input_vertices;                       /* this and the next four: geometry shaders */
     uint16_t input_primitive, output_primitive;   /* GL_POINTS and so on */
@@ -333,7 +342,7 @@ struct ir_info {
     uint8_t input_masks[IR_SLOT_COUNT], output_masks[IR_SLOT_COUNT];
     uint32_t samplers_used, samplers_gathered, gather_surfaces, blocks_used;
     uint32_t loops, max_depth;
-    uint16_t bindings_used[IR_TABLES], bindings_written[IR_TABLES];
+    uint32_t bindings_used[IR_TABLES], bindings_written[IR_TABLES];
     bool reads_descriptors;
     uint8_t streams;    /* a bit for each that gets vertices */
     bool writes_memory; /* buffers or images */
@@ -348,6 +357,12 @@ struct ir_shader {
     struct ir_array *arrays;
     uint32_t count, phi_source_count, array_count; /* the count includes the nop at index 0 */
 };
+
+static inline bool
+ir_has_quads(const struct ir_shader *shader)
+{
+    return shader->stage == IVY_STAGE_FRAGMENT || shader->info.quads;
+}
 
 static inline const struct ir_instr *
 ir_def(const struct ir_shader *shader, ir_value value)

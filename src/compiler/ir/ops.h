@@ -183,6 +183,7 @@ ir_type_words(enum ir_type type)
     X(DDX, "ddx", 1, FLOAT, FLOAT, IR_IS_ALU | IR_READS_QUAD) /* right minus left */ \
     X(DDY, "ddy", 1, FLOAT, FLOAT, IR_IS_ALU | IR_READS_QUAD) /* the later row in memory minus the earlier */ \
     X(VOTE, "vote", 1, BOOL, UINT, IR_IS_PINNED)       /* not 0 if a is true in any lane that runs it */ \
+    X(CLOCK, "clock", 0, ANY, UINT, IR_IS_PINNED)      /* a count of the chip's cycles, in x and y */ \
     \
     /* These give all four components of a slot; .read_mask says which matter. */ \
     X(INPUT, "input", 0, ANY, ANY, IR_IS_FREE)         /* .io */ \
@@ -205,6 +206,7 @@ ir_type_words(enum ir_type type)
     X(TEX_GATHER, "tex_gather", 5, FLOAT, ANY, IR_P_TEX) /* .texture.component of four texels, or four comparisons */ \
     X(TEX_QUERY_LOD, "tex_query_lod", 5, FLOAT, FLOAT, IR_P_TEX | IR_READS_QUAD) /* the level, and the lod */ \
     X(TEX_SAMPLES, "tex_samples", 5, INT, INT, IR_P_TEX) /* in x; no coordinate */ \
+    X(TEX_MCS, "tex_mcs", 5, INT, UINT, IR_P_TEX)      /* x is 0 only if all the texel's samples are alike */ \
     \
     /* The tessellation stages' inputs, and the control stage's outputs, which all its invocations share. */ \
     X(PATCH_INPUT, "patch_input", 2, UINT, ANY, IR_P_PATCH) \

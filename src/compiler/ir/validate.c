@@ -206,7 +206,10 @@ check_access(struct checker *c, const struct ir_instr *instr)
     const struct ir_shader *shader = c->shader;
     bool fragment = shader->stage == IVY_STAGE_FRAGMENT, geometry = shader->stage == IVY_STAGE_GEOMETRY;
 
-    REQUIRE(fragment || !(ir_op_has(instr->op, IR_READS_QUAD) || instr->op == IR_DISCARD), "it needs pixels");
+    REQUIRE(fragment || instr->op != IR_DISCARD, "it needs pixels");
+    REQUIRE(fragment || (shader->stage == IVY_STAGE_COMPUTE && shader->info.quads) ||
+                !ir_op_has(instr->op, IR_READS_QUAD),
+            "it needs pixels");
     REQUIRE(geometry || (instr->op != IR_EMIT && instr->op != IR_END_PRIMITIVE), "it needs a geometry shader");
     REQUIRE(shader->stage == IVY_STAGE_COMPUTE || instr->op != IR_GROUP_PLACE, "it needs a work group");
     REQUIRE(BIT(shader->stage) & (TCS | CS) || instr->op != IR_BARRIER, "it needs a work group or a patch");

@@ -134,6 +134,24 @@ take_free_location(uint32_t *taken, uint32_t count, uint32_t limit)
     return NOT_GIVEN;
 }
 
+/* The code names the targets that it reads, so these cannot wait until it is built. */
+void
+place_inout_outputs(struct linker *k, struct linked_stage *stage)
+{
+    uint32_t taken = taken_locations(stage->declared, STORAGE_OUT);
+
+    array_foreach (item, &stage->declared->variables) {
+        struct link_variable *v = *item;
+
+        if (!v->inout || v->location >= 0)
+            continue;
+        v->location = take_free_location(&taken, v->type->slots, MAX_DRAW_BUFFERS);
+        if (v->location < 0)
+            no_room(k, v);
+        v->place = 4 * v->location;
+    }
+}
+
 /* Fills in the location of each provisional slot, and gives all the locations that are taken. What the code does not
  * reach is active if there is room left. */
 static uint32_t

@@ -58,6 +58,7 @@ struct link_variable {
     uint8_t vertices;         /* how many the stage sees at once, or 0 if it is not one for each vertex */
     uint8_t outer_dimensions; /* the first so many of its type's: `blocks[i].member` is `member[i]` */
     bool is_builtin, redeclared, centroid, sample, patch, invariant, row_major;
+    bool inout;                                          /* a fragment output that starts as the colour in its target */
     bool used, written, used_whole, indexed_dynamically; /* anywhere in the source */
 
     /* The linker fills in the rest. */
@@ -192,11 +193,19 @@ slot_component(const struct link_variable *v, uint32_t slot)
     return v->place + (v->packed ? v->packed[slot] : 4 * slot);
 }
 
+/* A buffer block whose layout is the driver's choice is std430, as programs that were tried on Mesa assume. */
+static inline bool
+is_std430(enum storage_class storage, enum packing packing)
+{
+    return storage == STORAGE_BUFFER && packing != PACKING_STD140;
+}
+
 /* For block_size() and its kin. A member lies at its `offset`. */
 static inline unsigned
 member_layout(const struct link_variable *member)
 {
-    return (member->row_major ? BLOCK_ROW_MAJOR : 0) | (member->block->packing == PACKING_STD430 ? BLOCK_STD430 : 0) |
+    return (member->row_major ? BLOCK_ROW_MAJOR : 0) |
+           (is_std430(member->block->storage, member->block->packing) ? BLOCK_STD430 : 0) |
            member->matrix_stride * BLOCK_LAYOUTS;
 }
 

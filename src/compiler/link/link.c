@@ -6,6 +6,7 @@
 #include "compiler/opt/opt.h"
 #include "compiler/phases.h"
 #include "util/debug.h"
+#include "compiler/ir/access.h"
 
 void
 link_error(struct linker *k, const char *format, ...)
@@ -103,6 +104,7 @@ match_interfaces(struct linker *k)
         }
         if (which == IVY_STAGE_FRAGMENT) {
             take_given_locations(k, stage, STORAGE_OUT);
+            place_inout_outputs(k, stage);
         } else if (which != IVY_STAGE_COMPUTE && !stage->after) {
             match_stages(k, stage, NULL);
             start_varyings(k, stage, NULL);
@@ -172,7 +174,10 @@ describe_layout(struct linker *k, const struct link_stage *stage, struct ir_info
     k->program->blend_support |= layout->blend_support;
     info->early_tests = layout->early_tests;
     for (unsigned axis = 0; stage->stage == IVY_STAGE_COMPUTE && axis < 3; axis++)
-        info->group_size[axis] = MAX(layout->local_size[axis], 1);
+        info->group_size[axis] = layout->local_size[axis] < 0 ? 1 : layout->local_size[axis];
+    if (layout->quads > 0 && !ir_quads_fit(layout->quads, (const uint32_t *)layout->local_size))
+        link_error(k, "the local size does not divide into the quads that derivatives need");
+    info->quads = MAX(layout->quads, 0);
     info->origin_upper_left = layout->coord_conventions & COORD_ORIGIN_UPPER_LEFT;
     info->pixel_center_integer = layout->coord_conventions & COORD_CENTER_INTEGER;
     if (BIT(stage->stage) & (TCS | TES))

@@ -107,6 +107,7 @@ void occupy_location(struct linker *k, struct location_map *map, struct link_var
 /* attributes.c */
 void take_given_locations(struct linker *k, struct linked_stage *stage, enum storage_class storage);
 void place_provisionally(struct linker *k, struct linked_stage *stage, struct link_variable *v);
+void place_inout_outputs(struct linker *k, struct linked_stage *stage);
 void settle_attributes(struct linker *k, struct linked_stage *stage);
 void settle_fragment_outputs(struct linker *k, struct linked_stage *stage, struct ir_builder *b);
 

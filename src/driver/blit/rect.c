@@ -46,6 +46,7 @@ emit_geometry(struct ivy_context *context, const struct rect *rect, enum hw_rast
     emit_push_constants(context, IVY_STAGE_GEOMETRY, NULL, 0);
     before_gs_state(context, false);
     EMIT(context, gs);
+    after_gs_state(context, false);
     EMIT(context, streamout);
     EMIT(context, clip, .no_divide = true);
     EMIT(context, sf, .depth_format = depth_format(&rect->depth), .cull = HW_CULL_NONE, .raster_mode = raster_mode);
@@ -164,7 +165,7 @@ draw_rect(struct ivy_context *context, const struct rect *rect)
 
     /* Earlier draws must be done before the state switches the mode. */
     if (changes_mcs)
-        sync_pipe(context, HW_PC_RT_FLUSH); /* W32 */
+        sync_pipe(context, HW_PC_RT_FLUSH | HW_PC_DEPTH_FLUSH); /* W32, and depth as crocus has it */
     if (is_hiz_operation(rect)) {
         pipe_control(context, HW_PC_CS_STALL | HW_PC_DEPTH_FLUSH); /* W34 */
         pipe_control(context, HW_PC_DEPTH_STALL);
@@ -179,7 +180,7 @@ draw_rect(struct ivy_context *context, const struct rect *rect)
     EMIT(context, primitive, .predicated = predicated, .topology = HW_RECTANGLES, .count = 3, .instance_count = 1);
     after_primitive(context);
     if (changes_mcs)
-        sync_pipe(context, HW_PC_RT_FLUSH);
+        sync_pipe(context, HW_PC_RT_FLUSH | HW_PC_DEPTH_FLUSH);
     if (is_hiz_operation(rect))
         stall_depth(context);
     if (context->queries.counting_fetches)

@@ -51,13 +51,14 @@ cache_barrier(struct ivy_context *context)
     context->dirty |= DIRTY_WRITES;
 }
 
-/* W10 */
+/* W10. The last has a write, as crocus has one there, and so serves W9 too. */
 void
 stall_depth(struct ivy_context *context)
 {
     pipe_control(context, HW_PC_DEPTH_STALL);
     pipe_control(context, HW_PC_DEPTH_FLUSH);
-    pipe_control(context, HW_PC_DEPTH_STALL);
+    pipe_control_write(context, HW_PC_DEPTH_STALL | HW_PC_WRITE_IMMEDIATE, context->spare, 0);
+    context->sent.vs_stalled = true;
 }
 
 /* W9 */

@@ -9,9 +9,18 @@ struct grid {
 };
 
 static uint32_t
-group_threads(const struct gen7_kernel *kernel)
+group_invocations(const struct ivy_context *context)
 {
-    return DIV_ROUND_UP(kernel->compute.invocations, kernel->compute.lanes);
+    const uint32_t *size = context->system[IR_SYS_GROUP_SIZE];
+
+    return ir_group_invocations(&context->pipeline->stages[IVY_STAGE_COMPUTE].program->ir->info)
+               ?: CLAMP(size[0] * size[1] * size[2], 1, MAX_VARIABLE_GROUP_INVOCATIONS);
+}
+
+static uint32_t
+group_threads(const struct ivy_context *context)
+{
+    return DIV_ROUND_UP(group_invocations(context), stage_kernel(context, IVY_STAGE_COMPUTE)->compute.lanes);
 }
 
 static uint32_t
@@ -21,9 +30,9 @@ thread_registers(const struct gen7_kernel *kernel)
 }
 
 static uint32_t
-curbe_registers(const struct gen7_kernel *kernel)
+curbe_registers(const struct ivy_context *context, const struct gen7_kernel *kernel)
 {
-    return ALIGN_UP(group_threads(kernel) * thread_registers(kernel), 2);
+    return ALIGN_UP(group_threads(context) * thread_registers(kernel), 2);
 }
 
 /* A kernel that needs more scratch than the chip deals out spreads its threads further apart itself. */
@@ -34,7 +43,7 @@ emit_front_end(struct ivy_context *context, const struct gen7_kernel *kernel)
 
     uint32_t *words = EMIT(context, vfe, .scratch_kb = CLAMP(kernel->scratch_size >> 10, 1, HW_MAX_COMPUTE_SCRATCH_KB),
                            .max_threads = thread_limit(context, IVY_STAGE_COMPUTE), .reset_gateway_timer = true,
-                           .bypass_gateway = true, .gpgpu = true, .curbe_registers = curbe_registers(kernel));
+                           .bypass_gateway = true, .gpgpu = true, .curbe_registers = curbe_registers(context, kernel));
     if (kernel->scratch_size)
         relocate(context, &words[1], context->stages[IVY_STAGE_COMPUTE].scratch, true);
 }
@@ -44,10 +53,10 @@ static void
 emit_payloads(struct ivy_context *context, const struct gen7_kernel *kernel)
 {
     const uint32_t *constants = build_constants(context, IVY_STAGE_COMPUTE, kernel);
-    uint32_t pushed = kernel->constants.push_registers * 32, bytes = curbe_registers(kernel) * 32;
+    uint32_t pushed = kernel->constants.push_registers * 32, bytes = curbe_registers(context, kernel) * 32;
     uint8_t *payloads = memset(batch_state(&context->batch, bytes, 64), 0, bytes);
 
-    for (unsigned thread = 0; thread < group_threads(kernel); thread++) {
+    for (unsigned thread = 0; thread < group_threads(context); thread++) {
         uint8_t *payload = payloads + thread * thread_registers(kernel) * 32;
         uint16_t numbers[32];
 
@@ -73,7 +82,7 @@ emit_interface(struct ivy_context *context, const struct gen7_kernel *kernel, co
                    .binding_table = bindings ? batch_state_offset(&context->batch, bindings) : 0,
                    .binding_count = MIN(kernel->bindings.count, 31), .read_length = thread_registers(kernel),
                    .barrier = kernel->compute.has_barrier, .shared_4k = shared_4k ? BIT(log2_ceil(shared_4k)) : 0,
-                   .threads = group_threads(kernel));
+                   .threads = group_threads(context));
 
     EMIT(context, interface_load, .bytes = 4 * HW_DWORDS_interface, .offset = offset);
 }
@@ -114,13 +123,13 @@ skip_empty_grid(struct ivy_context *context, const struct grid *grid)
 static void
 emit_walker(struct ivy_context *context, const struct gen7_kernel *kernel, const struct grid *grid)
 {
-    unsigned lanes = kernel->compute.lanes, last_lanes = (kernel->compute.invocations - 1) % lanes + 1;
+    unsigned lanes = kernel->compute.lanes, last_lanes = (group_invocations(context) - 1) % lanes + 1;
 
     emit_predicate(context);
     if (grid->buffer)
         skip_empty_grid(context, grid);
     EMIT(context, walker, .indirect = grid->buffer != NULL, .predicated = grid->buffer || context->condition,
-         .simd = log2_floor(lanes / 8), .width = group_threads(kernel), .height = 1, .depth = 1,
+         .simd = log2_floor(lanes / 8), .width = group_threads(context), .height = 1, .depth = 1,
          .end_x = grid->groups[0], .end_y = grid->groups[1], .end_z = grid->groups[2],
          .right_mask = ~0u >> (32 - last_lanes), .bottom_mask = ~0u);
     EMIT(context, media_flush); /* W47 */
@@ -152,7 +161,7 @@ dispatch(struct ivy_context *context, const struct grid *grid)
 
     const struct gen7_kernel *kernel = stage_kernel(context, IVY_STAGE_COMPUTE);
 
-    emit_compute_pipeline(context, kernel->compute.shared_size);
+    emit_compute_pipeline(context);
 
     uint32_t *bindings = kernel->bindings.count ? build_binding_table(context, IVY_STAGE_COMPUTE, kernel) : NULL;
     struct ir_descriptors *descriptors = emit_storage(context, IVY_STAGE_COMPUTE, bindings);
@@ -167,6 +176,12 @@ dispatch(struct ivy_context *context, const struct grid *grid)
     emit_walker(context, kernel, grid);
     note_storage_writes(context, IVY_STAGE_COMPUTE);
     release_retired_streams(context);
+}
+
+void
+ivy_set_group_size(struct ivy_context *context, const uint32_t size[3])
+{
+    set_system_values(context, IR_SYS_GROUP_SIZE, 1, (uint32_t[4]){ size[0], size[1], size[2] });
 }
 
 void

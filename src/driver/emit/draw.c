@@ -56,8 +56,8 @@ resolve_inputs(struct ivy_context *context, uint64_t dirty)
 {
     foreach_bit (which, dirty_stages(dirty, DIRTY_BINDINGS) & context->present_stages)
         resolve_stage_inputs(context, which);
-    if (unlikely(context->blend->advanced) && context->targets[0].image.resource)
-        resolve(context, context->targets[0].image.resource);
+    foreach_bit (target, read_targets(context))
+        resolve(context, context->targets[target].image.resource);
     if (dirty & DIRTY_FRAMEBUFFER) {
         foreach_bit (i, context->bound_targets)
             prepare_color(context, &context->framebuffer.colors[i]);
@@ -204,8 +204,7 @@ send_blended_draw(struct ivy_context *context, const struct ivy_draw *draw, bool
     for (unsigned sample = 0; sample < context->framebuffer.samples; sample++) {
         if (sample == 1)
             set_repeating(context, true, NULL);
-        set_system_values(context, SYS_BLEND_SOURCE, 1,
-                          (uint32_t[4]){ context->framebuffer.colors[0].first_layer, sample });
+        set_system_values(context, SYS_BLEND_SAMPLE, 1, (uint32_t[4]){ sample });
         context->sample_pass_mask = BIT(sample);
         context->dirty |= IN_FRAGMENT(DIRTY_BINDINGS) | DIRTY_SAMPLE_MASK;
         send_draw(context, draw, restart);

@@ -3,6 +3,12 @@
 
 #include "driver/context.h"
 
+enum {
+    ALL_FLUSHES = HW_PC_RT_FLUSH | HW_PC_DEPTH_FLUSH | HW_PC_DC_FLUSH,
+    READ_CACHES =
+        HW_PC_TEXTURE_INVALIDATE | HW_PC_CONSTANT_INVALIDATE | HW_PC_STATE_INVALIDATE | HW_PC_INSTRUCTION_INVALIDATE,
+};
+
 /* Appends a command and gives its first dword. The fields must not append anything themselves. */
 #define EMIT(context, name, ...) \
     end_command(context, HW_PACK(name, (context)->batch.next, __VA_ARGS__), HW_DWORDS_##name)
@@ -55,19 +61,27 @@ after_primitive(struct ivy_context *context)
 
 void emit_batch_start(struct ivy_context *);
 void emit_batch_end(struct ivy_context *);
-void emit_data_cache(struct ivy_context *);
 
 /* The chip runs one pipeline at a time. Compute leaves nothing of the other's state to rely on. */
 void emit_3d_pipeline(struct ivy_context *);
-void emit_compute_pipeline(struct ivy_context *, bool shared_memory);
+void emit_compute_pipeline(struct ivy_context *);
 
-/* Call it before each 3DSTATE_GS. */
+/* Call them round each 3DSTATE_GS. */
 void before_gs_state(struct ivy_context *, bool enable);
+void after_gs_state(struct ivy_context *, bool enable);
 
 uint64_t sample_pattern(uint32_t samples);
 void emit_multisample(struct ivy_context *, uint32_t samples);
 void emit_register_load(struct ivy_context *, uint32_t reg, struct bo *, uint32_t offset);
 void emit_register_store(struct ivy_context *, uint32_t reg, struct bo *, uint32_t offset);
+
+/* --- emit/l3.c --- */
+
+void emit_l3_partition(struct ivy_context *);
+
+/* These may submit the batch, so they precede begin_commands(). */
+void ask_for_data_cache(struct ivy_context *, bool with_shared_memory);
+void give_l3_back_to_drawing(struct ivy_context *);
 
 /* --- emit/urb.c --- */
 

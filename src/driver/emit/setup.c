@@ -1,12 +1,7 @@
 /* The state that seldom changes: the ends of a batch and the sample pattern. */
 #include "driver/emit/emit.h"
 
-enum {
-    ALL_FLUSHES = HW_PC_RT_FLUSH | HW_PC_DEPTH_FLUSH | HW_PC_DC_FLUSH,
-    READ_CACHES =
-        HW_PC_TEXTURE_INVALIDATE | HW_PC_CONSTANT_INVALIDATE | HW_PC_STATE_INVALIDATE | HW_PC_INSTRUCTION_INVALIDATE,
-    NO_BOUND = 0xfffff,
-};
+enum { NO_BOUND = 0xfffff };
 
 void
 emit_register_load(struct ivy_context *context, uint32_t reg, struct bo *bo, uint32_t offset)
@@ -18,50 +13,6 @@ void
 emit_register_store(struct ivy_context *context, uint32_t reg, struct bo *bo, uint32_t offset)
 {
     relocate(context, EMIT(context, store_register_mem, .reg = reg, .address = offset) + 2, bo, true);
-}
-
-/* How the 64 ways of L3 are shared out. Only splits that Intel has validated will do. */
-struct l3_partition {
-    uint8_t urb, read_only, data;
-    bool shared_memory; /* in 16 ways, which leaves the URB half its bandwidth */
-};
-
-static const struct l3_partition plain_l3 = { .urb = 32, .read_only = 32 };
-static const struct l3_partition data_l3 = { .urb = 32, .read_only = 16, .data = 16 };
-static const struct l3_partition shared_l3 = { .urb = 16, .read_only = 16, .data = 16, .shared_memory = true };
-
-/* Fields of L3SQCREG1 and L3CNTLREG2. The third register splits the read-only ways further, which nothing needs. */
-enum {
-    L3_DEFAULT_CREDITS = 7 << 20 | 3 << 16, /* general and high priority */
-    L3_DATA_IS_UNCACHED = 1 << 24,
-    L3_SHARED_MEMORY = 1 << 0 | 1 << 7, /* and the URB's low bandwidth */
-    L3_URB_SHIFT = 1,
-    L3_READ_ONLY_SHIFT = 14,
-    L3_DATA_SHIFT = 21,
-};
-
-static void
-emit_l3_partition(struct ivy_context *context, const struct l3_partition *ways)
-{
-    /* W22 */
-    pipe_control(context, HW_PC_CS_STALL | HW_PC_DC_FLUSH);
-    pipe_control(context, READ_CACHES);
-    pipe_control(context, HW_PC_CS_STALL | HW_PC_DC_FLUSH);
-    EMIT(context, load_register, .reg = HW_REG_L3_SQ,
-         .value = L3_DEFAULT_CREDITS | (ways->data ? 0 : L3_DATA_IS_UNCACHED));
-    EMIT(context, load_register, .reg = HW_REG_L3_CONTROL_2,
-         .value = ways->urb << L3_URB_SHIFT | ways->read_only << L3_READ_ONLY_SHIFT | ways->data << L3_DATA_SHIFT |
-                  (ways->shared_memory ? L3_SHARED_MEMORY : 0));
-    EMIT(context, load_register, .reg = HW_REG_L3_CONTROL_3, .value = 0);
-    context->hardware.has_data_cache = ways->data;
-    context->hardware.has_shared_memory = ways->shared_memory;
-}
-
-void
-emit_data_cache(struct ivy_context *context)
-{
-    if (!context->hardware.has_data_cache)
-        emit_l3_partition(context, &data_l3);
 }
 
 /* W20 */
@@ -81,8 +32,6 @@ set_up_hardware(struct ivy_context *context)
     /* W21 */
     sync_pipe(context, 0);
     EMIT(context, primitive, .topology = HW_POINTS);
-
-    emit_l3_partition(context, &plain_l3);
 
     /* No stage pushes more than 2 KB, so one split serves every program. */
     EMIT(context, push_alloc_vs, .offset_kb = 0, .size_kb = 4);
@@ -123,6 +72,7 @@ emit_batch_start(struct ivy_context *context)
     context->sent.begun = true;
     context->sent.barriers = 1;
     set_up_hardware(context);
+    emit_l3_partition(context);
     emit_base_addresses(context);
 
     /* W14, W40 */
@@ -131,15 +81,12 @@ emit_batch_start(struct ivy_context *context)
 }
 
 void
-emit_compute_pipeline(struct ivy_context *context, bool shared_memory)
+emit_compute_pipeline(struct ivy_context *context)
 {
     if (!context->hardware.computes)
         select_pipeline(context, HW_PIPELINE_COMPUTE);
     context->hardware.computes = true;
     context->dirty = DIRTY_ALL;
-    if (shared_memory && !context->hardware.has_shared_memory)
-        emit_l3_partition(context, &shared_l3);
-    emit_data_cache(context);
 }
 
 /* W50 */
@@ -155,8 +102,7 @@ emit_3d_pipeline(struct ivy_context *context)
     EMIT(context, constant_ds);
 }
 
-/* Drivers that never set L3 up expect the URB to be whole. W40: restoring the context must not fetch constants from a
- * buffer that has since gone. */
+/* W40: restoring the context must not fetch constants from a buffer that has since gone. */
 void
 emit_batch_end(struct ivy_context *context)
 {
@@ -170,8 +116,16 @@ emit_batch_end(struct ivy_context *context)
 void
 before_gs_state(struct ivy_context *context, bool enable)
 {
-    if (enable != context->hardware.gs_enabled && context->screen->info.gt == 2)
+    if (enable != context->hardware.gs_enabled)
         sync_pipe(context, 0);
+}
+
+/* crocus never draws with a new geometry stage before these. */
+void
+after_gs_state(struct ivy_context *context, bool enable)
+{
+    if (enable && !context->hardware.gs_enabled)
+        stall_depth(context);
     context->hardware.gs_enabled = enable;
 }
 

@@ -82,6 +82,8 @@ prepare_stage(struct ivy_context *context, enum ivy_stage which)
 {
     const struct gen7_kernel *kernel = stage_kernel(context, which);
 
+    if (unlikely(kernel->scratch_size || uses_storage(kernel) || which == IVY_STAGE_COMPUTE))
+        ask_for_data_cache(context, kernel->compute.shared_size);
     if (unlikely(kernel->scratch_size) && !reserve_scratch(context, which, kernel))
         return false;
     return likely(!builds_constants_in_stream(kernel)) || stream_constants(context, which, kernel);
@@ -157,17 +159,24 @@ emit_missing_texture(struct ivy_context *context, const struct program_sampler *
 }
 
 static uint32_t
+emit_read_target(struct ivy_context *context, const struct ivy_surface *target)
+{
+    struct image image =
+        target->resource ? source_image(target->resource, format_for_sampling(surface_format(target)), target->level)
+                         : null_image(1, 1, 1);
+
+    return emit_image(context, &image, false);
+}
+
+static uint32_t
 emit_texture(struct ivy_context *context, enum ivy_stage which, unsigned slot)
 {
     const struct program_stage *program = context->pipeline->stages[which].program;
+
+    if (unlikely(slot >= target_sampler(program, 0)))
+        return emit_read_target(context, &context->framebuffer.colors[slot - target_sampler(program, 0)]);
+
     const struct ivy_view *view = context->stages[which].views[slot];
-
-    if (unlikely(slot == blend_sampler(program))) {
-        const struct ivy_surface *target = &context->framebuffer.colors[0];
-        struct image image = source_image(target->resource, format_for_sampling(surface_format(target)), target->level);
-
-        return emit_image(context, &image, false);
-    }
     if (unlikely(!view))
         return emit_missing_texture(context, &program->samplers[slot]);
     return emit_image(context, program->samplers[slot].shadow ? &view->shadow_image : &view->image, false);
@@ -387,13 +396,11 @@ emit_ps(struct ivy_context *context, const struct gen7_kernel *kernel)
 static void
 emit_kernel(struct ivy_context *context, enum ivy_stage which, const struct gen7_kernel *kernel)
 {
-    bool spills = kernel && kernel->scratch_size;
-
-    if (spills)
-        emit_data_cache(context);
-
     uint32_t *words = headers[which].emit_kernel(context, kernel);
-    if (spills) {
+
+    if (which == IVY_STAGE_GEOMETRY)
+        after_gs_state(context, kernel);
+    if (kernel && kernel->scratch_size) {
         uint32_t *scratch = &words[which == IVY_STAGE_TESS_CONTROL ? 4 : 3];
 
         *scratch = log2_floor(context->stages[which].scratch_size >> 10);

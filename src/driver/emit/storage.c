@@ -163,11 +163,11 @@ emit_stored_image(struct ivy_context *context, const struct image_use *use, stru
 /* --- A stage's --- */
 
 static struct ir_descriptors *
-emit_descriptors(struct ivy_context *context, const struct ir_descriptors *descriptors, uint32_t *entry)
+emit_descriptors(struct ivy_context *context, const struct ir_descriptors *descriptors, size_t size, uint32_t *entry)
 {
-    struct ir_descriptors *copy = memcpy(batch_state(&context->batch, sizeof *copy, 64), descriptors, sizeof *copy);
+    struct ir_descriptors *copy = memcpy(batch_state(&context->batch, size, 64), descriptors, size);
 
-    *entry = emit_state_block(context, batch_state_offset(&context->batch, (uint32_t *)copy), sizeof *copy);
+    *entry = emit_state_block(context, batch_state_offset(&context->batch, (uint32_t *)copy), size);
     return copy;
 }
 
@@ -210,14 +210,15 @@ struct ir_descriptors *
 emit_storage(struct ivy_context *context, enum ivy_stage which, uint32_t *table)
 {
     unsigned entry = stage_kernel(context, which)->bindings.descriptors;
-    struct ir_descriptors descriptors = { 0 };
+    struct ir_descriptors descriptors;
+    size_t size = offsetof(struct ir_descriptors, images[context->pipeline->stages[which].program->image_count]);
 
-    emit_data_cache(context);
+    memset(&descriptors, 0, size);
     emit_buffers(context, which, IR_TABLE_STORAGE, table, descriptors.buffer_sizes[IR_TABLE_STORAGE]);
     emit_buffers(context, which, IR_TABLE_COUNTERS, table, descriptors.buffer_sizes[IR_TABLE_COUNTERS]);
     emit_images(context, which, table, descriptors.images);
     context->dirty |= DIRTY_WRITES;
-    return entry == GEN7_NONE ? NULL : emit_descriptors(context, &descriptors, &table[entry]);
+    return entry == GEN7_NONE ? NULL : emit_descriptors(context, &descriptors, size, &table[entry]);
 }
 
 /* It adds no barrier: a draw that also reaches such memory in another way would never be satisfied. */

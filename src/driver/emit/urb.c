@@ -64,7 +64,7 @@ divide_urb(struct ivy_context *context, struct urb_entries entries)
     for (unsigned i = 0; i < URB_STAGES; i++)
         wished += wishes[i] = chunks_for(most[i], entries.sizes[i]) - chunks_for(fewest_entries[i], entries.sizes[i]);
 
-    before_vs_state(context);
+    stall_depth(context); /* W9, with the flush that crocus has */
     for (unsigned i = 0; i < URB_STAGES; i++) {
         uint32_t size = entries.sizes[i], share = wishes[i] ? (spare * wishes[i] + wished / 2) / wished : 0;
         uint32_t chunks = chunks_for(fewest_entries[i], size) + share;

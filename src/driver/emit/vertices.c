@@ -99,7 +99,8 @@ emit_buffers(struct ivy_context *context)
         }
         HW_PACK(vertex_buffer, words, .index = index, .per_instance = buffer->divisor > 0, .mocs = HW_MOCS_L3,
                 .set_address = true, .stride = buffer->stride, .address = offset,
-                .last_byte = buffer->resource->desc.width + FETCH_OVERREAD - 1, .step_rate = buffer->divisor);
+                .last_byte = MIN(buffer->resource->desc.width + FETCH_OVERREAD, buffer->resource->bo->size) - 1,
+                .step_rate = buffer->divisor);
         relocate(context, &words[1], buffer->resource->bo, false);
         relocate(context, &words[2], buffer->resource->bo, false);
     }

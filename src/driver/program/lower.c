@@ -1,5 +1,5 @@
-/* What the chip leaves to shaders, added to a copy of their IR: swizzles, clamps, vertex formats, clip planes and
- * advanced blending. */
+/* What the chip leaves to shaders, added to a copy of their IR: swizzles, clamps, vertex formats, clip planes, reads of
+ * targets and advanced blending. */
 #include "compiler/ir/lower.h"
 
 #include "compiler/opt/opt.h"
@@ -70,6 +70,63 @@ lower_gather(struct ir_builder *b, struct ir_instr gather, uint16_t fixup, bool 
     return ir_copy_load(b, &gather);
 }
 
+/* A cube's face as three vectors: to its centre, and along its s and t (OpenGL 4.6, table 8.19). */
+static void
+find_face(struct ir_builder *b, ir_value direction, ir_value face[3])
+{
+    ir_value size = ir_alu1(b, IR_FABS, direction), zero = ir_float(b, 0), one = ir_float(b, 1);
+    ir_value sign = ir_alu3(b, IR_SELECT, ir_alu2(b, IR_FLT, direction, zero), ir_float(b, -1), one);
+    ir_value x = ir_lane(sign, 0), y = ir_lane(sign, 1), z = ir_lane(sign, 2), down = ir_float(b, -1);
+    ir_value is_z = ir_alu2(b, IR_FGE, ir_lane(size, 2), ir_alu2(b, IR_FMAX, ir_lane(size, 0), ir_lane(size, 1)));
+    ir_value is_y = ir_alu2(b, IR_FGE, ir_lane(size, 1), ir_lane(size, 0));
+    const ir_value faces[3][3][3] = {
+        { { x, zero, zero }, { zero, zero, ir_alu1(b, IR_FNEG, x) }, { zero, down, zero } },
+        { { zero, y, zero }, { one, zero, zero }, { zero, zero, y } },
+        { { zero, zero, z }, { z, zero, zero }, { zero, down, zero } },
+    };
+
+    for (unsigned i = 0; i < 3; i++)
+        face[i] = ir_alu3(b, IR_SELECT, is_z, ir_vec(b, faces[2][i], 3),
+                          ir_alu3(b, IR_SELECT, is_y, ir_vec(b, faces[1][i], 3), ir_vec(b, faces[0][i], 3)));
+}
+
+/* Samples the middles of the four texels. The direction to one that is past an edge meets the next face's texel. */
+static ir_value
+gather_across_edges(struct ir_builder *b, const struct ir_instr *gather, uint16_t fixup)
+{
+    static const float corners[4][2] = { { -1, 1 }, { 1, 1 }, { 1, -1 }, { -1, -1 } };
+    ir_value coordinate = gather->src[IR_TEX_COORD], direction = ir_lanes(coordinate, 0, 3), face[3], middle[2],
+             texels[4];
+    ir_value sources[IR_MAX_SOURCES] = {
+        [IR_TEX_LEVEL] = ir_uint(b, 0), [IR_TEX_SAMPLER_INDEX] = gather->src[IR_TEX_SAMPLER_INDEX]
+    };
+    ir_value size = ir_alu1(b, IR_I2F, ir_lane(ir_texture(b, IR_TEX_SIZE, gather->texture, sources), 0));
+    ir_value half = ir_alu2(b, IR_FMUL, size, ir_float(b, 0.5f));
+
+    /* In half texels from the face's centre, where the four meet. */
+    find_face(b, direction, face);
+    for (unsigned axis = 0; axis < 2; axis++) {
+        ir_value place = ir_alu3(b, IR_FMAD, ir_alu2(b, IR_FDOT, direction, face[1 + axis]), half, half);
+        ir_value boundary = ir_alu1(b, IR_FFLOOR, ir_alu2(b, IR_FADD, place, ir_float(b, 0.5f)));
+
+        middle[axis] = ir_fsub(b, ir_alu2(b, IR_FADD, boundary, boundary), size);
+    }
+    sources[IR_TEX_LEVEL] = ir_float(b, -HW_MAX_LEVELS);
+    for (unsigned i = 0; i < 4; i++) {
+        ir_value to = ir_alu2(b, IR_FMUL, face[0], size);
+        struct ir_texture texture = gather->texture;
+
+        for (unsigned axis = 0; axis < 2; axis++)
+            to = ir_alu3(b, IR_FMAD, face[1 + axis], ir_alu2(b, IR_FADD, middle[axis], ir_float(b, corners[i][axis])),
+                         to);
+        sources[IR_TEX_COORD] = ir_insert(b, coordinate, to, IR_SWIZZLE(0, 1, 2, 3));
+        texture.component = 0;
+        texels[i] = ir_lane(build_swizzle(b, ir_texture(b, IR_TEX_LOD, texture, sources), fixup, true),
+                            gather->texture.component);
+    }
+    return ir_vec(b, texels, 4);
+}
+
 /* A view of a multisampled array that starts past layer 0: the surface has the layers before it too. */
 static ir_value
 skip_layers(struct ir_builder *b, struct ir_instr *instr, unsigned skipped)
@@ -98,10 +155,12 @@ fix_up_texture(struct ir_builder *b, struct ir_instr instr, const struct lowerin
     bool integer = lowering->stage->samplers[slot].kind != VALUE_FLOAT;
     unsigned skipped = lowering->key->skipped_layers[slot];
 
-    if (instr.op == IR_TEX_SIZE)
-        return skip_layers(b, &instr, skipped);
+    if (instr.op == IR_TEX_SIZE || instr.op == IR_TEX_MCS)
+        return skipped ? skip_layers(b, &instr, skipped) : ir_copy_load(b, &instr);
     if (clamped_axes && instr.op != IR_TEX_FETCH)
         instr.src[IR_TEX_COORD] = clamp_coordinate(b, &instr, clamped_axes);
+    if (instr.op == IR_TEX_GATHER && lowering->key->seamless_integers & BIT(slot))
+        return gather_across_edges(b, &instr, fixup);
     if (instr.op == IR_TEX_GATHER)
         return lower_gather(b, instr, fixup, lowering->key->gathered_rg32 & BIT(slot), integer);
     return build_swizzle(b, skipped ? skip_layers(b, &instr, skipped) : ir_copy_load(b, &instr), fixup, integer);
@@ -115,7 +174,8 @@ samplers_differ(const struct lowering_key *key, struct ir_texture texture)
     for (unsigned slot = texture.sampler + 1; slot < texture.sampler + texture.sampler_count; slot++)
         differ |= key->fixups[slot] != key->fixups[slot - 1] ||
                   key->skipped_layers[slot] != key->skipped_layers[slot - 1] ||
-                  (key->gathered_rg32 >> slot ^ key->gathered_rg32 >> (slot - 1)) & 1;
+                  (key->gathered_rg32 >> slot ^ key->gathered_rg32 >> (slot - 1)) & 1 ||
+                  (key->seamless_integers >> slot ^ key->seamless_integers >> (slot - 1)) & 1;
     return differ;
 }
 
@@ -152,6 +212,28 @@ relocate_input(struct ir_builder *b, const struct ir_instr *instr, enum shading_
     if (rate == SHADE_SAMPLES ? location > IR_CENTROID : location != IR_AT_SAMPLE)
         return IR_NONE;
     return ir_input(b, instr->io.slot, rate == SHADE_SAMPLES ? mode | IR_AT_SAMPLE : mode);
+}
+
+/* The chip has no message that reads a target, so the sampler does. */
+static ir_value
+read_target(struct ir_builder *b, const struct lowering *lowering, unsigned target, enum ir_system_value sample)
+{
+    const struct lowering_key *key = lowering->key;
+    struct ir_texture texture = { target_sampler(lowering->stage, target), 1,
+                                  key->reads_multisampled ? SAMPLER_2D_MS_ARRAY : SAMPLER_2D_ARRAY };
+    ir_value layer = ir_lane(ir_system(b, SYS_FIRST_LAYERS + target / 4), target % 4);
+
+    if (key->reads_layered)
+        layer = ir_alu2(b, IR_IADD, layer, ir_lane(ir_input(b, IR_SLOT_LAYER, IR_FLAT), 0));
+
+    ir_value parts[] = { ir_alu1(b, IR_F2I, ir_lanes(ir_system(b, IR_SYS_PIXEL), 0, 2)), layer };
+    ir_value sources[IR_MAX_SOURCES] = { ir_vec(b, parts, 2),
+                                         key->reads_multisampled ? ir_lane(ir_system(b, sample), 0) : ir_uint(b, 0) };
+    ir_value color = ir_texture(b, IR_TEX_FETCH, texture, sources);
+
+    if (key->opaque_targets[true] & BIT(target))
+        return ir_insert(b, color, ir_uint(b, 1), 3);
+    return key->opaque_targets[false] & BIT(target) ? ir_insert(b, color, ir_float(b, 1), 3) : color;
 }
 
 /* --- Vertex attributes --- */
@@ -193,6 +275,9 @@ lower_load(struct ir_builder *b, const struct ir_instr *instr, void *data)
 
     if (ir_op_has(instr->op, IR_IS_TEXTURE))
         return lower_texture(b, instr, lowering);
+    if (instr->op == IR_SYSTEM && instr->io.slot >= IR_SYS_TARGET0 &&
+        instr->io.slot < IR_SYS_TARGET0 + MAX_DRAW_BUFFERS)
+        return read_target(b, lowering, instr->io.slot - IR_SYS_TARGET0, IR_SYS_SAMPLE_ID);
     if (instr->op == IR_INPUT && lowering->key->shading_rate)
         return relocate_input(b, instr, lowering->key->shading_rate);
     if (instr->op == IR_INPUT && instr->io.slot < ATTRIBUTE_COUNT && lowering->key->attribute_fixes[instr->io.slot])
@@ -233,20 +318,6 @@ lower_vertex_outputs(struct ir_builder *b, void *data)
         ir_write_output(b, IR_SLOT_CLIP_DISTANCE0 + plane / 4, plane % 4,
                         ir_alu2(b, IR_FDOT, vertex, ir_system(b, IR_SYS_CLIP_PLANE0 + plane)));
     }
-}
-
-static ir_value
-read_target(struct ir_builder *b, const struct lowering *lowering)
-{
-    bool multisampled = lowering->key->blend_multisampled;
-    struct ir_texture texture = { blend_sampler(lowering->stage), 1,
-                                  multisampled ? SAMPLER_2D_MS_ARRAY : SAMPLER_2D_ARRAY };
-    ir_value where = ir_system(b, SYS_BLEND_SOURCE);
-    ir_value parts[] = { ir_alu1(b, IR_F2I, ir_lanes(ir_system(b, IR_SYS_PIXEL), 0, 2)), ir_lane(where, 0) };
-    ir_value sources[IR_MAX_SOURCES] = { ir_vec(b, parts, 2), multisampled ? ir_lane(where, 1) : ir_uint(b, 0) };
-    ir_value color = ir_texture(b, IR_TEX_FETCH, texture, sources);
-
-    return lowering->key->blend_opaque ? ir_insert(b, color, ir_float(b, 1), 3) : color;
 }
 
 /* Gives an unsigned target the bits that a signed one would store (W61). */
@@ -299,8 +370,9 @@ lower_fragment_outputs(struct ir_builder *b, void *data)
     if (key->advanced_blend && ir_output_mask(b, IR_OUT_COLOR0)) {
         ir_value color = ir_read_output(b, IR_OUT_COLOR0);
 
-        ir_write_output(b, IR_OUT_COLOR0, 0,
-                        build_advanced_blend(b, key->advanced_blend, color, read_target(b, lowering)));
+        ir_write_output(
+            b, IR_OUT_COLOR0, 0,
+            build_advanced_blend(b, key->advanced_blend, color, read_target(b, lowering, 0, SYS_BLEND_SAMPLE)));
     }
 }
 
@@ -345,7 +417,7 @@ lower_variant(struct arena *arena, const struct program_stage *stage, const stru
 {
     static const struct lowering_key plain;
 
-    if (!memcmp(key, &plain, sizeof plain))
+    if (!memcmp(key, &plain, sizeof plain) && !fetched_targets(stage->ir))
         return stage->ir;
 
     struct lowering lowering = { stage, key };

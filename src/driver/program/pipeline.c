@@ -60,6 +60,7 @@ classify_samplers(struct pipeline_stage *stage)
         const struct program_sampler *sampler = &stage->program->samplers[slot];
 
         stage->shadows |= sampler->shadow << slot;
+        stage->integer_cubes |= (sampler_is_cube(sampler->target) && sampler->kind != VALUE_FLOAT) << slot;
         stage->multisampled |= (sampler->target == SAMPLER_2D_MS || sampler->target == SAMPLER_2D_MS_ARRAY) << slot;
     }
     stage->wide_shadows = find_wide_shadows(stage->program);
@@ -78,6 +79,7 @@ guess_key(struct ivy_pipeline *pipeline, enum ivy_stage which, const struct gen7
     if (stage->program->storage_block_count || stage->program->counter_buffer_count || stage->program->image_count)
         pipeline->storing_stages |= BIT(which);
     stage->needs_previous_outputs = gen7_needs_previous_outputs(ir);
+    pipeline->fetched_targets |= fetched_targets(ir);
     pipeline->writes_colors |= stage->likely.lowering.clamp_colors;
 }
 

@@ -5,11 +5,14 @@
 #include "compiler/program.h"
 #include "driver/screen.h"
 
-/* The system value whose x and y are the layer and the sample that advanced blending reads. */
-#define SYS_BLEND_SOURCE IR_SYS_DRIVER0
+/* x is the sample that advanced blending reads. */
+#define SYS_BLEND_SAMPLE IR_SYS_DRIVER0
 
 /* x is what a draw that was split adds to gl_PrimitiveID. */
 #define SYS_PRIMITIVES_BEFORE (IR_SYS_DRIVER0 + 1)
+
+/* Two values, with the first layer of each colour target. */
+#define SYS_FIRST_LAYERS (IR_SYS_DRIVER0 + 2)
 
 enum shading_rate {
     SHADE_AS_WRITTEN,
@@ -28,14 +31,17 @@ struct variant_key {
         bool clamp_colors;
         uint8_t smooth_points; /* a bit for each target whose alpha takes the coverage; in a vertex stage, 1 */
         bool offset_primitive_id;
-        uint8_t advanced_blend;                               /* enum ivy_advanced_blend */
-        bool blend_multisampled, blend_opaque, blend_clamped; /* of the target that it reads */
+        uint8_t advanced_blend; /* enum ivy_advanced_blend */
+        bool blend_clamped;
+        bool reads_multisampled, reads_layered; /* this and the next: of the targets that the shader reads */
+        uint8_t opaque_targets[2];              /* a bit for each that has no alpha: of floats, and of integers */
         /* Two bits for each: the bytes in a channel, if 1 or 2 and it is drawn as unsigned (W61). */
         uint16_t narrow_signed_targets;
-        uint16_t gathered_rg32; /* a bit for each sampler */
-        bool mixed_mcs;         /* only some of the multisampled textures have an MCS */
-        uint8_t shading_rate;   /* enum shading_rate */
-        uint8_t unused[2];
+        uint16_t gathered_rg32;     /* a bit for each sampler */
+        uint16_t seamless_integers; /* likewise: cubes of integers that are gathered across their edges */
+        bool mixed_mcs;             /* only some of the multisampled textures have an MCS */
+        uint8_t shading_rate;       /* enum shading_rate */
+        uint8_t unused[6];
     } lowering;
 };
 
@@ -58,7 +64,7 @@ struct pipeline_stage {
     bool needs_previous_outputs;
 
     /* A bit for each sampler. */
-    uint16_t samplers, shadows, wide_shadows, multisampled, gathered;
+    uint16_t samplers, shadows, wide_shadows, multisampled, gathered, integer_cubes;
 };
 
 struct ivy_pipeline {
@@ -72,7 +78,8 @@ struct ivy_pipeline {
     enum ivy_primitive output_primitive; /* of that stage, unless it is the vertex stage */
     uint8_t viewports;                   /* that it may choose among */
     bool has_streams;                    /* it emits to others than the first */
-    bool writes_colors;                  /* that stage writes gl_FrontColor or its kin */
+    uint8_t fetched_targets;
+    bool writes_colors; /* that stage writes gl_FrontColor or its kin */
     struct program_stage default_control;
     struct arena default_control_arena;
     pthread_mutex_t lock; /* held while a variant is compiled, so that no two contexts compile the same */
@@ -100,12 +107,19 @@ uint16_t find_wide_shadows(const struct program_stage *);
  */
 struct ir_shader *lower_variant(struct arena *, const struct program_stage *, const struct lowering_key *);
 
-/* The sampler through which advanced blending reads its target: the first that the shader leaves free.
- * That may be the seventeenth, which has a surface but no sampler state; a fetch needs none. */
+/* Targets are read through the samplers that the shader leaves free. Those past the sixteenth have a surface but no
+ * sampler state; a fetch needs none. */
 static inline unsigned
-blend_sampler(const struct program_stage *stage)
+target_sampler(const struct program_stage *stage, unsigned target)
 {
-    return stage->sampler_count;
+    return stage->sampler_count + target;
+}
+
+/* A bit for each colour target that the shader itself reads. */
+static inline uint8_t
+fetched_targets(const struct ir_shader *shader)
+{
+    return shader->info.system_values >> IR_SYS_TARGET0;
 }
 
 /* default_control.c: NULL when memory runs out. */

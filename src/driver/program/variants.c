@@ -26,6 +26,8 @@ add_textures(const struct stage_state *state, const struct pipeline_stage *stage
     key->lowering.mixed_mcs = key->gen7.mcs_samplers && key->gen7.mcs_samplers != stage->multisampled;
     foreach_bit (slot, stage->gathered & state->fixed_up)
         key->lowering.gathered_rg32 |= state->views[slot]->rg32 << slot;
+    foreach_bit (slot, stage->gathered & stage->integer_cubes)
+        key->lowering.seamless_integers |= (state->samplers[slot] && state->samplers[slot]->seamless) << slot;
 }
 
 static void
@@ -41,18 +43,21 @@ add_vertex_outputs(const struct ivy_context *context, const struct ir_info *info
 }
 
 static void
-add_advanced_blend(struct ivy_context *context, const struct program_stage *stage, struct variant_key *key)
+add_target_reads(struct ivy_context *context, const struct program_stage *stage, struct variant_key *key)
 {
-    const struct color_target *target = &context->targets[0];
+    key->lowering.reads_multisampled = context->framebuffer.samples > 1;
+    key->lowering.reads_layered = context->framebuffer.layers > 1;
+    foreach_bit (index, read_targets(context)) {
+        const struct color_target *target = &context->targets[index];
 
-    if (!target->image.resource || target->kind == TARGET_INTEGER)
-        return;
-    key->lowering.advanced_blend = context->blend->advanced;
-    key->lowering.blend_multisampled = context->framebuffer.samples > 1;
-    key->lowering.blend_opaque = !target->has_alpha;
-    key->lowering.blend_clamped = target->kind == TARGET_UNORM;
-    if (key->lowering.blend_multisampled && uses_mcs(target->image.resource))
-        key->gen7.mcs_samplers |= BIT(blend_sampler(stage));
+        key->lowering.opaque_targets[target->kind == TARGET_INTEGER] |= !target->has_alpha << index;
+        if (key->lowering.reads_multisampled && uses_mcs(target->image.resource))
+            key->gen7.mcs_samplers |= BIT(target_sampler(stage, index));
+    }
+    if (context->blend->advanced && context->bound_targets & 1 && context->targets[0].kind != TARGET_INTEGER) {
+        key->lowering.advanced_blend = context->blend->advanced;
+        key->lowering.blend_clamped = context->targets[0].kind == TARGET_UNORM;
+    }
 }
 
 static void
@@ -61,7 +66,7 @@ add_shading_rate(struct ivy_context *context, const struct ir_info *info, struct
     const struct ivy_rasterizer_desc *rasterizer = &context->rasterizer->desc;
     uint32_t samples = rasterizer->multisample ? context->framebuffer.samples : 1;
 
-    if (samples > 1 && rasterizer->shade_samples)
+    if (samples > 1 && (rasterizer->shade_samples || context->pipeline->fetched_targets))
         key->shading_rate = SHADE_SAMPLES;
     else if (samples == 1 && (info->per_sample || info->outputs_written & BIT(IR_OUT_SAMPLE_MASK)))
         key->shading_rate = SHADE_PIXELS;
@@ -90,8 +95,8 @@ add_fragment_outputs(struct ivy_context *context, const struct program_stage *st
     key->lowering.offset_primitive_id = context->continues_draw && info->inputs_read & BIT(IR_SLOT_PRIMITIVE_ID);
     foreach_bit (i, smooths_points(context) ? context->bound_targets | 1 : 0)
         key->lowering.smooth_points |= (context->targets[i].kind != TARGET_INTEGER) << i;
-    if (unlikely(blend->advanced))
-        add_advanced_blend(context, stage, key);
+    if (unlikely(read_targets(context)))
+        add_target_reads(context, stage, key);
 }
 
 static void
@@ -133,10 +138,13 @@ report_recompile(struct ivy_context *context, enum ivy_stage which, const struct
         CAUSE(lowering.attribute_fixes, "a fixed-point or packed vertex format"),
         CAUSE(lowering.clip_planes, "user clip planes"),
         CAUSE(lowering.advanced_blend, "an advanced blend equation"),
+        CAUSE(lowering.reads_layered, "reading a layered target"),
+        CAUSE(lowering.opaque_targets, "reading a target that has no alpha"),
         CAUSE(lowering.smooth_points, "smooth points"),
         CAUSE(lowering.offset_primitive_id, "primitive ids across a restart"),
         CAUSE(lowering.clamp_colors, "colour clamping"),
         CAUSE(lowering.gathered_rg32, "a gather from a two-channel texture of 64 bits"),
+        CAUSE(lowering.seamless_integers, "a seamless gather from a cube of integers"),
         CAUSE(lowering.shading_rate, "sample shading"),
         CAUSE(lowering.narrow_signed_targets, "a multisampled target of signed integers"),
         CAUSE(gen7.color_targets, "the number of colour targets"),

@@ -181,6 +181,19 @@ ivy_resource_create(struct ivy_screen *screen, const struct ivy_resource_desc *d
 }
 
 struct ivy_resource *
+ivy_buffer_from_memory(struct ivy_screen *screen, void *memory, uint32_t size)
+{
+    struct ivy_resource *resource = describe(screen, (struct ivy_resource_desc){ .width = size }, HW_TILING_LINEAR);
+
+    if (resource && (resource->bo = bo_borrow(&screen->winsys, memory, size))) {
+        resource->valid_end = size;
+        return resource;
+    }
+    ivy_release(resource);
+    return NULL;
+}
+
+struct ivy_resource *
 sampled_copy_of(struct ivy_resource *stencil)
 {
     struct ivy_resource_desc desc = stencil->desc;

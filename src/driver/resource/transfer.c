@@ -52,8 +52,8 @@ enum move { MOVE_KEEPING, MOVE_OVERWRITTEN, MOVE_ORPHAN };
 static bool
 may_move(const struct ivy_context *context, const struct ivy_resource *resource, enum move move)
 {
-    return (resource->user == context || move == MOVE_ORPHAN) && !resource->bo->shared && !resource->mappings &&
-           !resource->aux.bo;
+    return (resource->user == context || move == MOVE_ORPHAN) && !resource->bo->shared && !resource->bo->borrowed &&
+           !resource->mappings && !resource->aux.bo;
 }
 
 static bool

@@ -96,7 +96,7 @@ ivy_bind_texture(struct ivy_context *context, enum ivy_stage which, uint32_t slo
         REBIND(context, stage->views[slot], view);
     }
     if (!samplers_are_alike(sampler, stage->samplers[slot])) {
-        dirty |= DIRTY_SAMPLERS;
+        dirty |= DIRTY_SAMPLERS | (view && view->integer ? DIRTY_KEY : 0);
         REBIND(context, stage->samplers[slot], sampler);
     }
 
@@ -254,6 +254,7 @@ ivy_set_framebuffer(struct ivy_context *context, const struct ivy_framebuffer *f
 {
     struct ivy_framebuffer *bound = &context->framebuffer;
     struct ivy_surface stencil = framebuffer->stencil;
+    uint32_t first_layers[IVY_MAX_COLOR_TARGETS];
 
     bound->width = MIN(framebuffer->width, HW_MAX_SIZE_2D);
     bound->height = MIN(framebuffer->height, HW_MAX_SIZE_2D);
@@ -267,7 +268,9 @@ ivy_set_framebuffer(struct ivy_context *context, const struct ivy_framebuffer *f
         bool present = i < framebuffer->color_count && framebuffer->colors[i].resource;
 
         bind_color_target(context, i, present ? &framebuffer->colors[i] : NULL);
+        first_layers[i] = bound->colors[i].first_layer;
     }
+    set_system_values(context, SYS_FIRST_LAYERS, IVY_MAX_COLOR_TARGETS / 4, first_layers);
     assign_surface(context, &bound->depth, &framebuffer->depth);
     stencil.resource = stencil.resource ? stencil_of(stencil.resource) : NULL;
     assign_surface(context, &bound->stencil, &stencil);

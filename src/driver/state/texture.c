@@ -136,8 +136,8 @@ ivy_sampler_create(struct ivy_screen *screen, const struct ivy_sampler_desc *des
     sampler->border = desc->border;
     hw_pack_sampler_state(sampler->words, &state);
 
-    bool seamless = desc->seamless_cube && (state.min_filter || state.mag_filter);
-    state.wrap_s = state.wrap_t = state.wrap_r = seamless ? HW_WRAP_CUBE : HW_WRAP_CLAMP;
+    sampler->seamless = desc->seamless_cube;
+    state.wrap_s = state.wrap_t = state.wrap_r = sampler->seamless ? HW_WRAP_CUBE : HW_WRAP_CLAMP;
     hw_pack_sampler_state(sampler->cube_words, &state);
     return sampler;
 }
@@ -155,6 +155,16 @@ emit_border(struct batch *batch, const struct ivy_sampler *sampler, const struct
     return batch_state_offset(batch, border);
 }
 
+/* The chip's seamless mode goes wrong on integers. They are not filtered, so only gathers miss it: see lower.c. */
+static void
+clamp_to_faces(uint32_t *words)
+{
+    struct hw_sampler_state state = hw_unpack_sampler_state(words);
+
+    state.wrap_s = state.wrap_t = state.wrap_r = HW_WRAP_CLAMP;
+    hw_pack_sampler_state(words, &state);
+}
+
 void
 emit_sampler(struct ivy_context *context, uint32_t *words, const struct ivy_sampler *sampler,
              const struct ivy_view *view, bool shadow)
@@ -168,6 +178,8 @@ emit_sampler(struct ivy_context *context, uint32_t *words, const struct ivy_samp
 
     enum hw_surface_type type = hw_unpack_surface_state(view->image.words).type;
     memcpy(words, type == HW_SURFACE_CUBE ? sampler->cube_words : sampler->words, sizeof sampler->words);
+    if (type == HW_SURFACE_CUBE && view->integer)
+        clamp_to_faces(words);
     if (type == HW_SURFACE_1D)
         words[WRAP_DWORD] &= ~WRAP_T_BITS; /* repeat, or the border would bleed in from above and below */
     if (sampler->has_border)

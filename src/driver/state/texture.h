@@ -39,7 +39,7 @@ struct ivy_sampler {
     uint32_t words[HW_DWORDS_sampler_state];
     uint32_t cube_words[HW_DWORDS_sampler_state];
     uint16_t fixup;
-    bool has_border;
+    bool has_border, seamless;
     union ivy_color border;
 };
 

@@ -1,6 +1,7 @@
 /* The binding points of buffer objects. */
 #include "gl/binding/binding.h"
 #include "gl/draw/feedback.h"
+#include "gl/object_calls.h"
 #include <limits.h>
 
 /* The first version of ES that has each; 0 for none. */
@@ -22,6 +23,7 @@ static const struct {
     [GL_BUFFER_SLOT_DISPATCH_INDIRECT] = { GL_DISPATCH_INDIRECT_BUFFER, 31 },
     [GL_BUFFER_SLOT_PARAMETER] = { GL_PARAMETER_BUFFER },
     [GL_BUFFER_SLOT_QUERY] = { GL_QUERY_BUFFER },
+    [GL_BUFFER_SLOT_PINNED] = { GL_EXTERNAL_VIRTUAL_MEMORY_BUFFER_AMD },
 };
 
 /* The targets that also have an array of ranges. */
@@ -101,6 +103,17 @@ gl_BindBuffer(struct gl_context *ctx, GLenum target, GLuint name)
 
     if (point && gl_buffer_for_binding(ctx, name, &buffer))
         gl_reference(ctx, point, buffer);
+}
+
+void
+gl_BufferData(struct gl_context *ctx, GLenum target, GLsizeiptr size, const void *data, GLenum usage)
+{
+    struct gl_buffer *buffer = gl_bound_buffer(ctx, target);
+
+    if (buffer && target == GL_EXTERNAL_VIRTUAL_MEMORY_BUFFER_AMD)
+        gl_buffer_pin(ctx, buffer, size, data, usage);
+    else if (buffer)
+        gl_do_NamedBufferData(ctx, buffer, size, data, usage);
 }
 
 /* With NULL, empties every binding point. */

@@ -6,8 +6,7 @@ destroy_buffer(struct gl_context *ctx, struct gl_object *object)
 {
     struct gl_buffer *buffer = (struct gl_buffer *)object;
 
-    gl_buffer_unmap(ctx, buffer);
-    ivy_release(buffer->resource);
+    gl_buffer_drop_storage(ctx, buffer);
 }
 
 struct gl_buffer *

@@ -12,6 +12,7 @@ struct gl_buffer {
     GLenum usage;
     GLbitfield storage_flags;
     bool immutable;
+    bool is_pinned; /* its storage is the application's memory */
     struct {
         struct ivy_mapping *mapping;
         void *pointer; /* NULL unless the application has it mapped */
@@ -37,6 +38,7 @@ enum gl_buffer_slot {
     GL_BUFFER_SLOT_DISPATCH_INDIRECT,
     GL_BUFFER_SLOT_PARAMETER,
     GL_BUFFER_SLOT_QUERY,
+    GL_BUFFER_SLOT_PINNED,
     GL_BUFFER_SLOTS,
 };
 
@@ -86,6 +88,12 @@ void gl_set_buffer_binding(struct gl_context *ctx, struct gl_buffer_binding *bin
 /* All of glCopyBufferSubData. */
 void gl_buffer_copy(struct gl_context *ctx, struct gl_buffer *from, struct gl_buffer *to, GLintptr read_offset,
                     GLintptr write_offset, GLsizeiptr size);
+
+/* Lets go of the storage. The application may then free memory that it lent, so that waits for the GPU. */
+void gl_buffer_drop_storage(struct gl_context *ctx, struct gl_buffer *buffer);
+
+/* glBufferData on AMD_pinned_memory's target. */
+void gl_buffer_pin(struct gl_context *ctx, struct gl_buffer *buffer, GLsizeiptr size, const void *memory, GLenum usage);
 
 /* Ends the application's mapping, if there is one. */
 void gl_buffer_unmap(struct gl_context *ctx, struct gl_buffer *buffer);

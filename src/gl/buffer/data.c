@@ -20,21 +20,38 @@ write_range(struct gl_context *ctx, struct gl_buffer *buffer, GLintptr offset, G
     return !size || !data || ivy_write(ctx->pipe, buffer->resource, 0, &box, data, 0, 0) || gl_out_of_memory(ctx);
 }
 
+void
+gl_buffer_drop_storage(struct gl_context *ctx, struct gl_buffer *buffer)
+{
+    gl_buffer_unmap(ctx, buffer);
+    if (buffer->is_pinned)
+        ivy_invalidate(ctx->pipe, buffer->resource);
+    ivy_release(buffer->resource);
+    buffer->resource = NULL;
+    buffer->is_pinned = false;
+}
+
+static void
+take_storage(struct gl_context *ctx, struct gl_buffer *buffer, struct ivy_resource *resource, GLsizeiptr size)
+{
+    buffer->resource = resource;
+    buffer->size = resource ? size : 0;
+    ctx->dirty |= GL_DIRTY_VERTEX_BUFFERS | GL_DIRTY_UNIFORM_BLOCKS | GL_DIRTY_STORAGE | GL_DIRTY_TEXTURES;
+}
+
 static bool
 allocate(struct gl_context *ctx, struct gl_buffer *buffer, GLsizeiptr size, const void *data)
 {
     gl_buffer_unmap(ctx, buffer);
-    if (size && size == buffer->size) {
+    if (size && size == buffer->size && !buffer->is_pinned) {
         ivy_invalidate(ctx->pipe, buffer->resource);
         return write_range(ctx, buffer, 0, size, data);
     }
 
     struct ivy_resource_desc desc = { IVY_TARGET_BUFFER, .width = size,
                                       .usage = IVY_USE_VERTEX | IVY_USE_TEXEL_BUFFER };
-    ivy_release(buffer->resource);
-    buffer->resource = size && size <= INT32_MAX ? ivy_context_create_resource(ctx->pipe, &desc) : NULL;
-    buffer->size = buffer->resource ? size : 0;
-    ctx->dirty |= GL_DIRTY_VERTEX_BUFFERS | GL_DIRTY_UNIFORM_BLOCKS | GL_DIRTY_STORAGE | GL_DIRTY_TEXTURES;
+    gl_buffer_drop_storage(ctx, buffer);
+    take_storage(ctx, buffer, size && size <= INT32_MAX ? ivy_context_create_resource(ctx->pipe, &desc) : NULL, size);
     return buffer->size == size ? write_range(ctx, buffer, 0, size, data) : gl_out_of_memory(ctx);
 }
 
@@ -67,20 +84,38 @@ is_usage(GLenum usage)
     return usage >= GL_STREAM_DRAW && usage <= GL_DYNAMIC_COPY && (usage - GL_STREAM_DRAW) % 4 != 3;
 }
 
-void
-gl_do_BufferData(struct gl_context *ctx, struct gl_buffer *buffer, GLsizeiptr size, const void *data, GLenum usage)
+static bool
+respecify(struct gl_context *ctx, struct gl_buffer *buffer, GLsizeiptr size, GLenum usage)
 {
-    if (size < 0) {
-        gl_error(ctx, GL_INVALID_VALUE, "negative size");
-    } else if (!is_usage(usage)) {
-        gl_bad_enum(ctx, "usage", usage);
-    } else if (buffer->immutable) {
-        gl_error(ctx, GL_INVALID_OPERATION, "the buffer's storage is immutable");
-    } else {
-        buffer->usage = usage;
-        buffer->storage_flags = MUTABLE_FLAGS;
+    if (size < 0)
+        return gl_error(ctx, GL_INVALID_VALUE, "negative size");
+    if (!is_usage(usage))
+        return gl_bad_enum(ctx, "usage", usage);
+    if (buffer->immutable)
+        return gl_error(ctx, GL_INVALID_OPERATION, "the buffer's storage is immutable");
+    buffer->usage = usage;
+    buffer->storage_flags = MUTABLE_FLAGS;
+    return true;
+}
+
+void
+gl_do_NamedBufferData(struct gl_context *ctx, struct gl_buffer *buffer, GLsizeiptr size, const void *data, GLenum usage)
+{
+    if (respecify(ctx, buffer, size, usage))
         allocate(ctx, buffer, size, data);
-    }
+}
+
+void
+gl_buffer_pin(struct gl_context *ctx, struct gl_buffer *buffer, GLsizeiptr size, const void *memory, GLenum usage)
+{
+    if (!respecify(ctx, buffer, size, usage))
+        return;
+    gl_buffer_drop_storage(ctx, buffer);
+    take_storage(ctx, buffer, size <= INT32_MAX ? ivy_buffer_from_memory(ctx->screen, (void *)memory, size) : NULL,
+                 size);
+    buffer->is_pinned = buffer->resource;
+    if (!buffer->is_pinned)
+        gl_error(ctx, GL_INVALID_OPERATION, "the memory cannot be pinned; it must be writable, and start on a page");
 }
 
 void

@@ -1,6 +1,7 @@
 /* Running compute shaders, and ordering what shaders write. */
 #include "gl/draw/bound.h"
 #include "gl/program/program.h"
+#include "compiler/ir/access.h"
 
 enum {
     BARRIERS_BY_REGION = GL_ATOMIC_COUNTER_BARRIER_BIT | GL_FRAMEBUFFER_BARRIER_BIT |
@@ -34,26 +35,54 @@ gl_MemoryBarrierByRegion(struct gl_context *ctx, GLbitfield barriers)
 }
 
 static bool
-prepare(struct gl_context *ctx)
+prepare(struct gl_context *ctx, bool gives_size)
 {
     struct gl_executable *executable = ctx->compute_executable;
 
     if (!gl_executable_has(executable, IVY_STAGE_COMPUTE))
         return gl_error(ctx, GL_INVALID_OPERATION, "no compute shader is in use");
+    if (gives_size != !executable->program->stages[IVY_STAGE_COMPUTE].layout.local_size[0])
+        return gl_error(ctx, GL_INVALID_OPERATION, "the compute shader's group size is %s",
+                        gives_size ? "fixed" : "variable");
     if (executable->samplers_conflict)
         return gl_error(ctx, GL_INVALID_OPERATION, "samplers of different types share a texture unit");
     return gl_update_for_dispatch(ctx, executable);
 }
 
-void
-gl_DispatchCompute(struct gl_context *ctx, GLuint x, GLuint y, GLuint z)
+static void
+dispatch(struct gl_context *ctx, GLuint x, GLuint y, GLuint z)
 {
-    if (!prepare(ctx))
-        return;
     if (MAX(MAX(x, y), z) > MAX_GROUP_COUNT)
         gl_error(ctx, GL_INVALID_VALUE, "there may be %d groups along each axis", MAX_GROUP_COUNT);
     else
         ivy_dispatch(ctx->pipe, (uint32_t[]){ x, y, z });
+}
+
+void
+gl_DispatchCompute(struct gl_context *ctx, GLuint x, GLuint y, GLuint z)
+{
+    if (prepare(ctx, false))
+        dispatch(ctx, x, y, z);
+}
+
+void
+gl_DispatchComputeGroupSizeARB(struct gl_context *ctx, GLuint x, GLuint y, GLuint z, GLuint width, GLuint height,
+                               GLuint depth)
+{
+    const uint32_t size[] = { width, height, depth };
+
+    if (!prepare(ctx, true))
+        return;
+    if (MAX(width - 1, height - 1) >= MAX_VARIABLE_GROUP_INVOCATIONS || depth - 1 >= MAX_GROUP_DEPTH ||
+        width * height * depth > MAX_VARIABLE_GROUP_INVOCATIONS) {
+        gl_error(ctx, GL_INVALID_VALUE, "a group has from 1 to %d invocations, and at most %d along z",
+                 MAX_VARIABLE_GROUP_INVOCATIONS, MAX_GROUP_DEPTH);
+    } else if (!ir_quads_fit(ctx->compute_executable->program->stages[IVY_STAGE_COMPUTE].ir->info.quads, size)) {
+        gl_error(ctx, GL_INVALID_VALUE, "the group does not divide into the quads that derivatives need");
+    } else {
+        ivy_set_group_size(ctx->pipe, size);
+        dispatch(ctx, x, y, z);
+    }
 }
 
 void
@@ -65,6 +94,6 @@ gl_DispatchComputeIndirect(struct gl_context *ctx, GLintptr offset)
         gl_error(ctx, GL_INVALID_VALUE, "the offset is negative, or no multiple of 4");
     else if (!buffer || gl_buffer_is_mapped(buffer) || buffer->size - offset < (GLintptr)sizeof(GLuint[3]))
         gl_error(ctx, GL_INVALID_OPERATION, "the indirect buffer is missing, mapped or too small");
-    else if (gl_check_not_listed(ctx) && prepare(ctx))
+    else if (gl_check_not_listed(ctx) && prepare(ctx, false))
         ivy_dispatch_indirect(ctx->pipe, buffer->resource, offset);
 }

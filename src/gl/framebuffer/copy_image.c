@@ -114,6 +114,24 @@ layer_of(const struct end *end, GLsizei index, struct ivy_box *box)
     return gl_part(&end->where, 0, box).image;
 }
 
+/* NV_copy_image is older, and converts nothing. */
+void
+gl_CopyImageSubDataNV(struct gl_context *ctx, GLuint from_name, GLenum from_target, GLint from_level, GLint from_x,
+                      GLint from_y, GLint from_z, GLuint to_name, GLenum to_target, GLint to_level, GLint to_x,
+                      GLint to_y, GLint to_z, GLsizei width, GLsizei height, GLsizei depth)
+{
+    struct gl_level from = { 0 }, to = { 0 };
+
+    if (!find_image(ctx, from_name, from_target, from_level, &from) ||
+        !find_image(ctx, to_name, to_target, to_level, &to))
+        return;
+    if (from.image->internal_format != to.image->internal_format)
+        gl_error(ctx, GL_INVALID_OPERATION, "the internal formats differ");
+    else
+        gl_CopyImageSubData(ctx, from_name, from_target, from_level, from_x, from_y, from_z, to_name, to_target,
+                            to_level, to_x, to_y, to_z, width, height, depth);
+}
+
 void
 gl_CopyImageSubData(struct gl_context *ctx, GLuint from_name, GLenum from_target, GLint from_level, GLint from_x,
                     GLint from_y, GLint from_z, GLuint to_name, GLenum to_target, GLint to_level, GLint to_x,

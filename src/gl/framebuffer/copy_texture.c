@@ -169,7 +169,7 @@ define_image(struct gl_context *ctx, unsigned dimensions, struct gl_texture_ref 
 
     if (!gl_find_level(ctx, ref, level, dimensions, 0, &where) || !gl_get_frame(ctx, GL_FOR_READING, &frame))
         return;
-    if (!shape.format) {
+    if (!shape.format || (gl_is_es(ctx) && gl_format_lacks_encoder(shape.format))) {
         gl_bad_enum(ctx, "internal format", internal_format);
         return;
     }

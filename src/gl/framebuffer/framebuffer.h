@@ -110,6 +110,7 @@ struct gl_renderbuffer *gl_named_renderbuffer(struct gl_context *ctx, GLuint nam
 
 /* These make the object of a name that has none yet, as glBind* does. */
 struct gl_framebuffer *gl_framebuffer_for_binding(struct gl_context *ctx, GLuint name);
+struct gl_framebuffer *gl_generated_framebuffer(struct gl_context *ctx, GLuint name); /* refuses an unknown name */
 struct gl_renderbuffer *gl_renderbuffer_for_binding(struct gl_context *ctx, GLuint name);
 
 static inline struct gl_framebuffer *

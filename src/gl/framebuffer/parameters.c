@@ -16,6 +16,15 @@ static const struct parameter parameters[] = {
     { GL_FRAMEBUFFER_FLIP_Y_MESA, offsetof(struct gl_framebuffer, flip_y) },
 };
 
+struct gl_framebuffer *
+gl_generated_framebuffer(struct gl_context *ctx, GLuint name)
+{
+    if (!name || gl_name_in_use(ctx->framebuffer.names, name))
+        return gl_framebuffer_for_binding(ctx, name);
+    gl_error(ctx, GL_INVALID_VALUE, "%u is no name from glGenFramebuffers", name);
+    return NULL;
+}
+
 /* NULL after raising an error. */
 static const struct parameter *
 find_parameter(struct gl_context *ctx, const struct gl_framebuffer *framebuffer, GLenum pname)

@@ -19,7 +19,7 @@ TYPES = {
 }
 CALLBACK = "typedef void (*GLDEBUGPROC)(GLenum, GLenum, GLuint, GLenum, GLsizei, const GLchar *, const void *);"
 VENDOR_SUFFIX = re.compile(r"_?(NVX?|AMD|ATI|SGI[SX]?|SUNX?|IBM|HP|INTEL|APPLE|QCOM|IMG|OVR|PGI|INGR|3DFX)$")
-FROM_OFFERED_VENDORS = re.compile(r"PrimitiveRestart|hv?NV$|MultiMode|ATI$")
+FROM_OFFERED_VENDORS = re.compile(r"CopyImageSubDataNV|PrimitiveRestart|hv?NV$|MultiMode|ATI$")
 
 
 def header(registry: Registry) -> list[str]:

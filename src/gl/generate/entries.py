@@ -33,7 +33,7 @@ WHILE_LOST = {"GetError", "GetGraphicsResetStatus", "GetSynciv", "GetQueryObject
 # EXT_direct_state_access has calls for several more of NVIDIA's extensions, and for sparse textures.
 CONDITIONAL = re.compile(r"DepthRange\w+NV|\w*NamedProgramLocalParameters?I|Named\w+(Coverage|Face)EXT|"
                          r"(MultiTex|Texture)RenderbufferEXT|TexturePageCommitmentEXT|"
-                         r"Getn(ColorTable|ConvolutionFilter|Histogram|Minmax|SeparableFilter)ARB|VertexWeight")
+                         r"Getn(ColorTable|ConvolutionFilter|Histogram|Minmax|SeparableFilter)|VertexWeight")
 
 
 def offered_extensions(path: Path) -> dict[str, set[str]]:

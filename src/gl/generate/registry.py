@@ -49,7 +49,7 @@ EXTRA_ALIASES = {
     "glGetnPolygonStipple": "glGetnPolygonStippleARB",
     "glFramebufferParameteriMESA": "glFramebufferParameteri",
     "glGetFramebufferParameterivMESA": "glGetFramebufferParameteriv",
-    "glCopyImageSubDataNV": "glCopyImageSubData",
+    "glGetnUniformdvARB": "glGetnUniformdv",
     "glGetnUniformfvARB": "glGetnUniformfv",
     "glGetnUniformivARB": "glGetnUniformiv",
     "glGetnUniformuivARB": "glGetnUniformuiv",

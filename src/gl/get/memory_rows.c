@@ -10,9 +10,10 @@ get_image_name(struct gl_context *ctx, GLenum pname, GLuint index, struct gl_val
 static void
 get_group_limit(struct gl_context *ctx, GLenum pname, GLuint index, struct gl_value *value)
 {
-    value->i[0] = pname == GL_MAX_COMPUTE_WORK_GROUP_COUNT ? MAX_GROUP_COUNT
-                  : index < 2                              ? MAX_GROUP_INVOCATIONS
-                                                           : MAX_GROUP_DEPTH;
+    value->i[0] = pname == GL_MAX_COMPUTE_WORK_GROUP_COUNT  ? MAX_GROUP_COUNT
+                  : index == 2                              ? MAX_GROUP_DEPTH
+                  : pname == GL_MAX_COMPUTE_WORK_GROUP_SIZE ? MAX_GROUP_INVOCATIONS
+                                                            : MAX_VARIABLE_GROUP_INVOCATIONS;
 }
 
 #define LIMIT(name, value) GL_ROW_CONSTANT(GL_MAX_##name, GL_API_ALL, value)
@@ -68,5 +69,7 @@ const struct gl_state_row gl_memory_rows[] = {
     LIMIT(COMPUTE_WORK_GROUP_INVOCATIONS, MAX_GROUP_INVOCATIONS),
     INDEXED(GL_MAX_COMPUTE_WORK_GROUP_COUNT, 3, get_group_limit),
     INDEXED(GL_MAX_COMPUTE_WORK_GROUP_SIZE, 3, get_group_limit),
+    GL_ROW_CONSTANT(GL_MAX_COMPUTE_VARIABLE_GROUP_INVOCATIONS_ARB, GL_API_DESKTOP, MAX_VARIABLE_GROUP_INVOCATIONS),
+    INDEXED(GL_MAX_COMPUTE_VARIABLE_GROUP_SIZE_ARB, 3, get_group_limit),
     { 0 },
 };

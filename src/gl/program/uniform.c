@@ -247,7 +247,7 @@ gl_GetnUniformuiv(struct gl_context *ctx, GLuint name, GLint location, GLsizei r
 }
 
 void
-gl_GetnUniformdvARB(struct gl_context *ctx, GLuint name, GLint location, GLsizei room, GLdouble *out)
+gl_GetnUniformdv(struct gl_context *ctx, GLuint name, GLint location, GLsizei room, GLdouble *out)
 {
     struct gl_value value = get_uniform(ctx, name, location, room / 2);
     gl_value_to_doubles(&value, out);
@@ -262,7 +262,7 @@ gl_GetUniformfv(struct gl_context *ctx, GLuint name, GLint location, GLfloat *ou
 void
 gl_GetUniformdv(struct gl_context *ctx, GLuint name, GLint location, GLdouble *out)
 {
-    gl_GetnUniformdvARB(ctx, name, location, INT32_MAX, out);
+    gl_GetnUniformdv(ctx, name, location, INT32_MAX, out);
 }
 
 void

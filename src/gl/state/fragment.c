@@ -163,6 +163,12 @@ gl_BlendBarrier(struct gl_context *ctx)
 }
 
 void
+gl_FramebufferFetchBarrierEXT(struct gl_context *ctx)
+{
+    ivy_texture_barrier(ctx->pipe);
+}
+
+void
 gl_TextureBarrier(struct gl_context *ctx)
 {
     ivy_texture_barrier(ctx->pipe);

@@ -24,7 +24,8 @@ as_integer(const struct gl_value *value, unsigned i)
     if (value->type == GL_VALUE_INT64)
         return value->i64[i];
     if (value->type == GL_VALUE_COLOR)
-        return (GLint64)(CLAMP(number, -1, 1) * INT32_MAX);
+        return (GLint64)copysign(ceil(MIN(fabs(number), 1) * INT32_MAX - 0.5),
+                                 number); /* a half goes down, as in Mesa */
     return llround(CLAMP(number, -0x1p62, 0x1p62));
 }
 

@@ -81,11 +81,13 @@ replace_box(struct gl_context *ctx, struct gl_texture_ref ref, GLint level, stru
     if (!gl_find_level(ctx, ref, level, client.dimensions, GL_TAKES_CUBE, &where))
         return;
 
-    const struct gl_format *format = compressed_format(ctx, client.format);
+    /* ES only asks that it be the image's. */
+    const struct gl_format *format = ctx->api == GL_API_ES ? gl_find_format(GL_API_ES, client.format) : NULL;
+    format = format ?: compressed_format(ctx, client.format);
     if (!format || !gl_check_target_format(ctx, where.texture->target, format) || !gl_check_box(ctx, &where, &box))
         return;
 
-    if (format != where.image->format) {
+    if (format != where.image->format || !format_is_compressed(format->ideal)) {
         gl_error(ctx, GL_INVALID_OPERATION, "the image's format is %s", gl_enum_name(where.image->format->name));
     } else if (open_blocks(ctx, &blocks, format, gl_box_extent(&box), &client)) {
         store(ctx, &where, box, blocks);

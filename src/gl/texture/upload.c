@@ -74,8 +74,8 @@ define_image(struct gl_context *ctx, struct gl_texture_ref ref, GLint level, GLe
 
     if (!gl_find_level(ctx, ref, level, client.dimensions, GL_TAKES_PROXY, &where))
         return;
-    if (!shape.format) {
-        gl_error(ctx, GL_INVALID_VALUE, "%s is not an internal format", gl_enum_name(internal_format));
+    if (!shape.format || (gl_is_es(ctx) && gl_format_lacks_encoder(shape.format))) {
+        gl_error(ctx, GL_INVALID_VALUE, "%s is not an internal format for plain pixels", gl_enum_name(internal_format));
         return;
     }
     if (ctx->api == GL_API_ES)

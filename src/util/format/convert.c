@@ -186,12 +186,39 @@ pack_pixel(const struct format_desc *desc, uint8_t *pixel, const uint32_t *rgba)
     memcpy(pixel, words, desc->depth_bits && desc->stencil_bits ? desc->depth_bits / 8 : desc->bytes);
 }
 
+static bool
+is_unorm_word(const struct format_desc *desc)
+{
+    return desc->type == FORMAT_UNORM && desc->bytes == 4 && !desc->depth_bits;
+}
+
+static void
+pack_unorm_words(const struct format_desc *desc, uint8_t *pixels, const float *rgba, unsigned count)
+{
+    memset(pixels, 0, 4 * (size_t)count);
+    for (unsigned i = 0; i < desc->channels; i++) {
+        unsigned c = source_of(desc, i), bits = desc->bits[i], shift = desc->shift[i];
+
+        for (size_t x = 0; x < count; x++) {
+            uint32_t word;
+
+            memcpy(&word, pixels + 4 * x, sizeof word);
+            word |= float_to_unorm(c < 4 ? rgba[4 * x + c] : 1, bits) << shift;
+            memcpy(pixels + 4 * x, &word, sizeof word);
+        }
+    }
+}
+
 void
 format_pack(const struct format_desc *desc, void *pixels, const void *rgba, unsigned count)
 {
     assert(desc->compression == FORMAT_PLAIN);
     if (is_unorm8_array(desc)) {
         pack_unorm8(desc, pixels, rgba, count);
+        return;
+    }
+    if (is_unorm_word(desc)) {
+        pack_unorm_words(desc, pixels, rgba, count);
         return;
     }
     for (size_t x = 0; x < count; x++)

@@ -58,7 +58,7 @@ struct builtin_function {
     uint8_t op; /* enum ir_op: a parameter of `lower`, or else the whole function; ftransform and those of doubles alone
                    have neither */
     ir_value (*lower)(struct builtin_call *call);
-    uint8_t stages;   /* 0 for all */
+    uint8_t stages;   /* 0 for all; FS | CS for those that have derivatives */
     bool takes_place; /* its first argument is memory, not a value; `op` is then an enum ir_atomic */
 };
 
@@ -67,6 +67,9 @@ typedef ir_value builtin_body(struct builtin_call *call);
 builtin_body build_fence, build_atomic, build_array_length, build_counter_read, build_counter_step,
     build_counter_subtract, build_image_load, build_image_store, build_image_atomic, build_image_size,
     build_image_samples;
+
+/* lower/stage.c */
+builtin_body build_is_helper;
 
 /* The components of a coordinate without, and with, the layer. */
 extern const uint8_t sampler_dimensions[SAMPLER_TARGET_COUNT], sampler_coordinates[SAMPLER_TARGET_COUNT];
@@ -107,6 +110,7 @@ enum texture_form {
     TEXTURE_QUERY_LOD = 1 << 12,
     TEXTURE_QUERY_LEVELS = 1 << 13,
     TEXTURE_QUERY_SAMPLES = 1 << 14,
+    TEXTURE_QUERY_IDENTICAL = 1 << 15,
 };
 
 /* Elsewhere a comparison's reference is the last component of the coordinate. */

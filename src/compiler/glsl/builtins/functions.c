@@ -30,10 +30,10 @@
     OP(name, "+BFF", ALWAYS, F##op), OP(name, "+BII", ALWAYS, I##op), OP(name, "+BUU", INTEGERS, I##op), \
         OP(name, "+BBB", ALWAYS, I##op)
 /* Every derivative is a fine one, which GLSL allows a coarse one to be. */
-#define DERIVATIVES(suffix)                                                              \
-    IN_STAGE("dFdx" suffix, "FF", DERIVATIVE_CONTROL, build_derivative, IR_DDX, FS),     \
-        IN_STAGE("dFdy" suffix, "FF", DERIVATIVE_CONTROL, build_derivative, IR_DDY, FS), \
-        IN_STAGE("fwidth" suffix, "FF", DERIVATIVE_CONTROL, build_fwidth, 0, FS)
+#define DERIVATIVES(suffix)                                                                   \
+    IN_STAGE("dFdx" suffix, "FF", DERIVATIVE_CONTROL, build_derivative, IR_DDX, FS | CS),     \
+        IN_STAGE("dFdy" suffix, "FF", DERIVATIVE_CONTROL, build_derivative, IR_DDY, FS | CS), \
+        IN_STAGE("fwidth" suffix, "FF", DERIVATIVE_CONTROL, build_fwidth, 0, FS | CS)
 #define VOTES(suffix, feature)                                      \
     BODY("anyInvocation" suffix, "bb", feature, vote, IR_ANY),      \
         BODY("allInvocations" suffix, "bb", feature, vote, IR_ALL), \
@@ -188,9 +188,9 @@ const struct builtin_function builtin_functions[] = {
     BODY("findMSB", "II", INTEGER_FUNCTIONS, find_msb, IR_ISHR),
     BODY("findMSB", "IU", INTEGER_FUNCTIONS, find_msb, IR_USHR),
 
-    IN_STAGE("dFdx", "FF", DERIVATIVES, build_derivative, IR_DDX, FS),
-    IN_STAGE("dFdy", "FF", DERIVATIVES, build_derivative, IR_DDY, FS),
-    IN_STAGE("fwidth", "FF", DERIVATIVES, build_fwidth, 0, FS),
+    IN_STAGE("dFdx", "FF", DERIVATIVES, build_derivative, IR_DDX, FS | CS),
+    IN_STAGE("dFdy", "FF", DERIVATIVES, build_derivative, IR_DDY, FS | CS),
+    IN_STAGE("fwidth", "FF", DERIVATIVES, build_fwidth, 0, FS | CS),
     DERIVATIVES("Coarse"),
     DERIVATIVES("Fine"),
     IN_STAGE("interpolateAtCentroid", "FF", SAMPLE_INTERPOLATION, NULL, IR_INPUT, FS),
@@ -199,6 +199,8 @@ const struct builtin_function builtin_functions[] = {
     VOTES("", VOTE),
     VOTES("ARB", VOTE_ARB),
     VOTES("EXT", VOTE_EXT),
+    BODY("clock2x32ARB", "w", CLOCK, clock, 0),
+    IN_STAGE("helperInvocationEXT", "b", DEMOTE, build_is_helper, 0, FS),
     IN_STAGE("noise1", "fF", DESKTOP, build_noise, 1, ALL_STAGES),
     IN_STAGE("noise2", "2F", DESKTOP, build_noise, 2, ALL_STAGES),
     IN_STAGE("noise3", "3F", DESKTOP, build_noise, 3, ALL_STAGES),

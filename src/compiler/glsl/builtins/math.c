@@ -292,10 +292,16 @@ is_constant(struct builtin_call *c)
     return ir_as_const(c->b, c->in[0], bits);
 }
 
+static bool
+has_no_slope(struct builtin_call *c)
+{
+    return is_constant(c) || !ir_builder_has_quads(c->b);
+}
+
 ir_value
 build_derivative(struct builtin_call *c)
 {
-    if (is_constant(c))
+    if (has_no_slope(c))
         return ir_splat(FLOAT(0), 0, ir_width(c->in[0]));
     return c->op == IR_DDY ? ir_dfdy(c->b, c->in[0]) : OP1(DDX, c->in[0]);
 }
@@ -304,7 +310,7 @@ build_derivative(struct builtin_call *c)
 ir_value
 build_fwidth(struct builtin_call *c)
 {
-    if (is_constant(c))
+    if (has_no_slope(c))
         return build_derivative(c);
 
     ir_value across = OP1(FABS, OP1(DDX, c->in[0]));
@@ -329,4 +335,10 @@ ir_value
 build_noise(struct builtin_call *c)
 {
     return ir_splat(FLOAT(0), 0, c->op);
+}
+
+ir_value
+build_clock(struct builtin_call *c)
+{
+    return ir_clock(c->b);
 }

@@ -24,7 +24,7 @@
     X(normalize) X(faceforward) X(reflect) X(refract) X(matrix_multiply) X(outer_product) X(transpose) \
     X(determinant) X(inverse) X(emit_vertex) X(end_primitive) X(barrier) X(pack_unorm) X(pack_snorm) X(pack_half) \
     X(unpack_unorm) X(unpack_snorm) X(unpack_half) X(frexp) X(ldexp) X(add_carry) X(subtract_borrow) \
-    X(multiply_extended) X(bitfield_extract) X(bitfield_insert) X(find_msb) X(vote)
+    X(multiply_extended) X(bitfield_extract) X(bitfield_insert) X(find_msb) X(vote) X(clock)
 // clang-format on
 
 #define X(name) ir_value build_##name(struct builtin_call *c);

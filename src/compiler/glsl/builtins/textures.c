@@ -59,6 +59,8 @@ const struct texture_function texture_functions[] = {
     { "textureQueryLOD", TEXTURE_QUERY_LOD, FEATURE_QUERY_LOD_OLD, -1 },
     { "textureQueryLevels", TEXTURE_QUERY_LEVELS, FEATURE_QUERY_LEVELS, -1 },
     { "textureSamples", TEXTURE_QUERY_SAMPLES, FEATURE_QUERY_SAMPLES, -1 },
+    { "textureSamplesIdenticalEXT", TEXTURE_QUERY_IDENTICAL, FEATURE_SAMPLES_IDENTICAL, -1 },
+    OLD("texture4", TEXTURE_GATHER, 2D, TEXTURE4),
     FAMILY("texture1D", 0, 1D, DESKTOP),
     FAMILY("texture2D", 0, 2D, ALWAYS),
     FAMILY("texture3D", 0, 3D, SAMPLER_3D),
@@ -144,12 +146,12 @@ takes_form(const struct parser *p, const struct type *sampler, unsigned form)
     bool is_layered = sampler_coordinates[target] != sampler_dimensions[target];
     bool is_filtered = target != SAMPLER_BUFFER && !is_multisampled(target);
 
-    if (form & (TEXTURE_SIZE | TEXTURE_QUERY_SAMPLES))
+    if (form & (TEXTURE_SIZE | TEXTURE_QUERY_SAMPLES | TEXTURE_QUERY_IDENTICAL))
         return form & TEXTURE_SIZE || is_multisampled(target);
     if (target == SAMPLER_EXTERNAL)
         return !(form & ~(PROJ | TEXTURE_FETCH));
     if (form & (TEXTURE_QUERY_LEVELS | TEXTURE_QUERY_LOD))
-        return has_levels(target) && (form & TEXTURE_QUERY_LEVELS || stage_of(p) == IVY_STAGE_FRAGMENT);
+        return has_levels(target) && (form & TEXTURE_QUERY_LEVELS || has_derivatives(p));
     if ((form & TEXTURE_OFFSET) && (sampler_is_cube(target) || !is_filtered))
         return false;
     if (form & TEXTURE_GATHER)
@@ -206,7 +208,7 @@ optional_form(const struct parser *p, const struct type *sampler, unsigned form)
         return !sampler->shadow && has(p, FEATURE_GATHER_CHOICE) ? TEXTURE_COMPONENT : 0;
     if (form & (LOD | GRAD | TEXTURE_FETCH | TEXTURE_QUERY_LOD) || !has_levels(sampler->target) || crowded)
         return 0;
-    return stage_of(p) == IVY_STAGE_FRAGMENT ? TEXTURE_BIAS : 0;
+    return has_derivatives(p) ? TEXTURE_BIAS : 0;
 }
 
 bool
@@ -231,6 +233,11 @@ texture_signature(const struct parser *p, const struct texture_function *functio
     if (*form & (TEXTURE_QUERY_LEVELS | TEXTURE_QUERY_SAMPLES)) {
         signature->result = INT_TYPE;
         return count == 1;
+    }
+    if (*form & TEXTURE_QUERY_IDENTICAL) {
+        *next = vector_type(TYPE_INT, sampler_coordinates[target]);
+        signature->result = BOOL_TYPE;
+        return count == 2;
     }
     if (count < 2)
         return false;

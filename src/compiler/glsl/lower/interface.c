@@ -113,7 +113,8 @@ load_input(struct lowering *l, const struct place *place, unsigned width)
     if (v->storage == STORAGE_SYSTEM && lowered_stage(l) == IVY_STAGE_COMPUTE)
         return ir_group_value(l->b, v->slot - SYSTEM_GROUP);
     if (v->storage == STORAGE_SYSTEM)
-        return v->slot == SYSTEM_FRAG_COORD ? ir_frag_coord(l->b) : ir_lanes(ir_system(l->b, v->slot), 0, width);
+        return v->slot == SYSTEM_FRAG_COORD ? ir_frag_coord(l->b)
+                                            : ir_lanes(ir_system(l->b, v->slot + place->slot), 0, width);
     if (v->place == NOT_PLACED)
         return ir_splat(ir_uint(l->b, 0), 0, width);
 

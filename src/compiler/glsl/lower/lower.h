@@ -53,6 +53,7 @@ struct lowering {
     struct frame *frame;
     uint32_t nesting, size, line;
     int precise_nesting;
+    ir_variable is_helper;              /* under EXT_demote_to_helper_invocation */
     ARRAY(const struct expr *) pending; /* a stack of the operators in long chains */
 };
 
@@ -165,6 +166,7 @@ void lower_statements(struct lowering *l, const struct stmt *list);
 void bind_local(struct lowering *l, struct storage *local, const struct variable *variable, const ir_value *values);
 const ir_value *lower_body(struct lowering *l, struct frame *frame);
 const ir_value *lower_call(struct lowering *l, const struct expr *call);
+void lower_demote(struct lowering *l);
 ir_value lower_builtin(struct lowering *l, const struct expr *call, ir_value *columns);
 ir_value lower_texture(struct lowering *l, const struct expr *call);
 ir_value lower_interpolation(struct lowering *l, const struct expr *call);

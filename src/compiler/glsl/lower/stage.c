@@ -1,4 +1,5 @@
 /* Lowers a whole stage: the initializers of its globals, main, and the outputs. */
+#include "compiler/glsl/builtins/builtins.h"
 #include "compiler/glsl/lower/lower.h"
 
 void
@@ -11,6 +12,19 @@ lowering_too_large(struct lowering *l)
 }
 
 static void
+initialize_from_targets(struct lowering *l, struct global *output)
+{
+    struct link_variable *v = output->v;
+    ir_value colors[MAX_DRAW_BUFFERS];
+
+    link_reach(l->linker, &l->stage->declared, v);
+    for (uint32_t i = 0; i < v->type->slots; i++)
+        colors[i] =
+            ir_lanes(ir_system(l->b, IR_SYS_TARGET0 + v->location + i), v->place % 4, without_array(v->type)->rows);
+    store_slots(l, &(struct place){ output->type, global_storage(l, output) }, colors);
+}
+
+static void
 initialize_global(struct lowering *l, struct global *global)
 {
     struct link_variable *v = global->v;
@@ -18,12 +32,41 @@ initialize_global(struct lowering *l, struct global *global)
     if (v->merged) {
         global->v = v->merged;
         global->type = v->merged->type;
+    } else if (v->inout) {
+        initialize_from_targets(l, global);
     } else if (v->initializer && v->written) {
         struct place initial = { global->type, { HELD_CONSTANT, .bits = v->initializer } };
         store_slots(l, &(struct place){ global->type, global_storage(l, global) }, load_slots(l, &initial));
     } else if ((v->storage == STORAGE_GLOBAL || v->storage == STORAGE_OUT) && !v->initializer &&
                (v->used || v->is_live) && !is_in_patch(l, v) && global->type->slots <= MAX_TYPE_SLOTS) {
         store_zeros(l, &(struct place){ global->type, global_storage(l, global) });
+    }
+}
+
+/* Every discarded pixel runs on as a helper. What a demoted one computes also matters, to its neighbours. */
+void
+lower_demote(struct lowering *l)
+{
+    ir_builder_info(l->b)->demotes = true;
+    ir_write(l->b, l->is_helper, ir_uint(l->b, ~0u));
+    ir_discard(l->b, IR_NONE);
+}
+
+ir_value
+build_is_helper(struct builtin_call *call)
+{
+    return ir_read_variable(call->b, call->lowering->is_helper);
+}
+
+static void
+begin_following_helpers(struct lowering *l)
+{
+    array_foreach (shader, &l->stage->shaders) {
+        if (shader->unit->may_demote) {
+            l->is_helper = ir_new_global(l->b, 1);
+            ir_write(l->b, l->is_helper, ir_lane(ir_system(l->b, IR_SYS_HELPER), 0));
+            return;
+        }
     }
 }
 
@@ -47,6 +90,7 @@ lower_stage(struct linker *k, struct link_stage *declared, struct ir_builder *b)
         initialize_global(&l, *global);
         ir_builder_info(b)->per_sample |= declared->stage == IVY_STAGE_FRAGMENT && differs_by_sample((*global)->v);
     }
+    begin_following_helpers(&l);
     array_foreach (shader, &stage->shaders) {
         frame.shader = shader;
         lower_statements(&l, shader->unit->initializers);

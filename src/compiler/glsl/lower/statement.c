@@ -22,6 +22,8 @@ bind_local(struct lowering *l, struct storage *local, const struct variable *var
 static NOINLINE void
 lower_declaration(struct lowering *l, const struct stmt *stmt)
 {
+    if (!stmt->expr && !stmt->variable->mentions && stmt->variable->type->slots > MAX_TYPE_SLOTS)
+        return;
     set_precise(l, stmt->variable->precise, +1);
     const ir_value *values = stmt->expr ? lower_slots(l, stmt->expr) : NULL;
     set_precise(l, stmt->variable->precise, -1);
@@ -258,6 +260,7 @@ lower_statements(struct lowering *l, const struct stmt *list)
         case STMT_BLOCK: lower_block(l, stmt); break;
         case STMT_LEAVE: lower_leave(l, stmt); break;
         case STMT_RETURN: lower_return(l, stmt); break;
+        case STMT_DEMOTE: lower_demote(l); break;
         case STMT_DISCARD: ir_discard(l->b, IR_NONE); break;
         }
     }

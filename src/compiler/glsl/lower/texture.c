@@ -164,6 +164,8 @@ lower_texture(struct lowering *l, const struct expr *call)
     }
     if (form & TEXTURE_GATHER)
         return lower_gather(l, form, call->arguments + next, texture, sources);
+    if (form & TEXTURE_QUERY_IDENTICAL)
+        return ir_alu2(l->b, IR_IEQ, ir_lane(ir_texture(l->b, IR_TEX_MCS, texture, sources), 0), ir_uint(l->b, 0));
     for (; next < call->index; next++) {
         if (next != offset_at)
             sources[source++] = lower_vector(l, call->arguments[next]);

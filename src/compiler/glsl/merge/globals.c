@@ -31,6 +31,7 @@ describe_variable(struct arena *arena, const struct variable *from)
         .sample = from->sample,
         .patch = from->patch,
         .invariant = from->invariant,
+        .inout = from->inout,
         .row_major = from->row_major,
         .matrix_stride = from->matrix_stride,
         .used = from->used,

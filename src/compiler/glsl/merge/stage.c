@@ -18,6 +18,7 @@ static const struct setting {
     { offsetof(struct stage_layout, local_size[0]), "local size", CS },
     { offsetof(struct stage_layout, local_size[1]), "local size" },
     { offsetof(struct stage_layout, local_size[2]), "local size" },
+    { offsetof(struct stage_layout, quads), "derivative group" },
     { offsetof(struct stage_layout, depth_layout), "layout of gl_FragDepth" },
     { offsetof(struct stage_layout, capture_strides[0]), "xfb_stride" },
     { offsetof(struct stage_layout, capture_strides[1]), "xfb_stride" },

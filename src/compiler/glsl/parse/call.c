@@ -58,6 +58,8 @@ consider(struct resolution *r)
 static bool
 is_available(const struct parser *p, const struct builtin_function *builtin)
 {
+    if (builtin->stages == (FS | CS))
+        return has(p, builtin->feature) && has_derivatives(p);
     return has(p, builtin->feature) && (!builtin->stages || (builtin->stages & BIT(stage_of(p))));
 }
 
@@ -337,7 +339,7 @@ make_call(struct parser *p, struct name *name, struct expr **arguments, uint32_t
         if (c->builtin->lower == build_vote)
             call->cost = UINT8_MAX; /* only the lanes that reach it may vote */
         check_stage_call(p, call, at);
-        if (c->signature.outputs || call->type == &void_type)
+        if (c->signature.outputs || call->type == &void_type || !count)
             call->flags = EXPR_HAS_EFFECT;
         if ((!has(p, FEATURE_120_OR_ES) && !options()->allow_glsl_builtin_const_expression) ||
             c->builtin->lower == build_noise)

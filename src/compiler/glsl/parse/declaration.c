@@ -202,6 +202,8 @@ parse_declaration(struct parser *p)
         return parse_declarators(p, &q, type, defines_struct);
     if (p->function)
         allow_qualifiers(p, &q, QUALIFIER(CONST) | PRECISION_QUALIFIERS, 0, "a local declaration");
+    else if (q.keywords & QUALIFIER(BUFFER))
+        error_here(p, "a buffer block needs a name");
     else if (type->base == TYPE_COUNTER)
         declare_counter_defaults(p, &q);
     if (q.keywords & PRECISION_QUALIFIERS)

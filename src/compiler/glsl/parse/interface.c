@@ -21,6 +21,12 @@ interface_storage(struct parser *p, const struct qualifiers *q)
             !p->pp.language.extensions[EXTENSION_ARB_separate_shader_objects])
             require(p, FEATURE_130, "`in` or `out` on a global");
         return q->keywords & QUALIFIER(IN) ? STORAGE_IN : STORAGE_OUT;
+    case QUALIFIER(INOUT):
+        if (stage_of(p) != IVY_STAGE_FRAGMENT)
+            error_here(p, "only a fragment shader's output can be `inout`");
+        require(p, FEATURE_FRAMEBUFFER_FETCH, "`inout` on a global");
+        require(p, FEATURE_130, "`inout` on a global");
+        return STORAGE_OUT;
     default: return STORAGE_GLOBAL;
     }
 }
@@ -72,9 +78,17 @@ qualify_fragment_output(struct parser *p, struct variable *variable, const struc
 {
     const struct type *element = without_array(variable->type);
 
-    allow_qualifiers(p, q, QUALIFIER(OUT) | QUALIFIER(INVARIANT) | QUALIFIER(PRECISE) | PRECISION_QUALIFIERS,
-                     LAYOUT_LOCATION | LAYOUT_COMPONENT | (q->layout & LAYOUT_LOCATION ? LAYOUT_INDEX : 0),
-                     "this fragment output");
+    variable->written = variable->used = variable->inout = q->keywords & QUALIFIER(INOUT);
+    if (variable->inout && !(q->layout & LAYOUT_NONCOHERENT))
+        error_here(p, "`%s` needs layout(noncoherent), since this chip orders no reads of a target",
+                   variable->name->text);
+    allow_qualifiers(
+        p, q, QUALIFIER(OUT) | QUALIFIER(INOUT) | QUALIFIER(INVARIANT) | QUALIFIER(PRECISE) | PRECISION_QUALIFIERS,
+        LAYOUT_LOCATION | LAYOUT_COMPONENT |
+            (variable->inout               ? LAYOUT_NONCOHERENT
+             : q->layout & LAYOUT_LOCATION ? LAYOUT_INDEX
+                                           : 0),
+        "this fragment output");
     if (element->base > TYPE_UINT || is_matrix(element) || (p->pp.language.es && variable->type->nesting > 1))
         refuse_type(p, variable, "a fragment shader's output");
     if ((q->layout & LAYOUT_INDEX) && (variable->index = q->index) > 1)
@@ -262,6 +276,21 @@ is_colour_attribute(const struct parser *p, const struct variable *variable)
     return has(p, FEATURE_130) && (!strcmp(name, "gl_Color") || !strcmp(name, "gl_SecondaryColor"));
 }
 
+static bool
+is_last_frag_data(const struct variable *variable)
+{
+    return variable->storage == STORAGE_SYSTEM && variable->slot == IR_SYS_TARGET0;
+}
+
+void
+check_last_frag_data(struct parser *p)
+{
+    for (uint32_t i = 0; has(p, FEATURE_LAST_FRAG_DATA) && i < p->unit->globals.count; i++) {
+        if (is_last_frag_data(p->unit->globals.items[i]) && !p->unit->globals.items[i]->redeclared)
+            error_here(p, "gl_LastFragData must be declared with layout(noncoherent)");
+    }
+}
+
 void
 redeclare(struct parser *p, struct variable *old, const struct type *type, const struct qualifiers *q)
 {
@@ -273,6 +302,11 @@ redeclare(struct parser *p, struct variable *old, const struct type *type, const
                       (old->storage == STORAGE_IN || old->storage == STORAGE_OUT);
     bool is_colour = is_varying && old->slot >= IR_SLOT_COLOR0 && old->slot <= IR_SLOT_BACK_COLOR1;
 
+    if (is_last_frag_data(old) && same_type(type, old->type)) {
+        allow_qualifiers(p, q, PRECISION_QUALIFIERS, LAYOUT_NONCOHERENT, "gl_LastFragData");
+        old->redeclared = q->layout;
+        return;
+    }
     if (old->hidden || (old->block && old->is_builtin))
         error_here(p, "`%s` cannot be declared outside gl_PerVertex once that is redeclared", old->name->text);
     if (storage != (old->storage == STORAGE_SYSTEM ? STORAGE_IN : old->storage))

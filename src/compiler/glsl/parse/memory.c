@@ -125,18 +125,28 @@ check_group_size(struct parser *p, const int32_t size[3])
 void
 declare_group_size(struct parser *p, const struct qualifiers *q)
 {
+    enum { FIXED_SIZE = LAYOUT_LOCAL_SIZE_X | LAYOUT_LOCAL_SIZE_Y | LAYOUT_LOCAL_SIZE_Z };
     int32_t *declared = p->unit->layout.local_size;
+    bool is_fixed = q->layout & FIXED_SIZE;
 
-    allow_qualifiers(p, q, QUALIFIER(IN), LAYOUT_LOCAL_SIZE_X | LAYOUT_LOCAL_SIZE_Y | LAYOUT_LOCAL_SIZE_Z,
-                     "a compute shader");
-    for (unsigned axis = 0; axis < 3; axis++) {
-        int32_t size = q->layout & LAYOUT_LOCAL_SIZE_X << axis ? q->local_size[axis] : 1;
+    allow_qualifiers(p, q, QUALIFIER(IN), (is_fixed ? FIXED_SIZE : LAYOUT_VARIABLE_SIZE) | LAYOUT_QUADS,
+                     is_fixed ? "a compute shader of a fixed size" : "a compute shader");
+    if (q->layout & LAYOUT_QUADS) {
+        if (p->unit->layout.quads >= 0 && p->unit->layout.quads != q->quads)
+            error_here(p, "the derivative group contradicts an earlier layout");
+        p->unit->layout.quads = q->quads;
+    }
+    for (unsigned axis = 0; q->layout & ~LAYOUT_QUADS && axis < 3; axis++) {
+        int32_t size = q->layout & LAYOUT_LOCAL_SIZE_X << axis ? q->local_size[axis] : is_fixed;
 
         if (declared[axis] >= 0 && declared[axis] != size)
             error_here(p, "the local size contradicts an earlier layout");
         declared[axis] = size;
     }
-    check_group_size(p, declared);
+    if (is_fixed)
+        check_group_size(p, declared);
+    if (declared[0] > 0 && p->unit->layout.quads > 0 && !ir_quads_fit(p->unit->layout.quads, (uint32_t *)declared))
+        error_here(p, "the local size does not divide into the quads that derivatives need");
 }
 
 const uint32_t *
@@ -149,8 +159,8 @@ group_constant(struct parser *p, const struct name *name, unsigned which)
         [LARGEST_GROUP_COUNT] = { MAX_GROUP_COUNT, MAX_GROUP_COUNT, MAX_GROUP_COUNT },
     };
 
-    if (which == GROUP_SIZE && size[0] < 0)
-        error_here(p, "`%s` cannot be used before the local size is declared", name->text);
+    if (which == GROUP_SIZE && size[0] <= 0)
+        error_here(p, "`%s` cannot be used before a fixed local size is declared", name->text);
     return arena_copy(p->arena, values[which], sizeof values[which]);
 }
 

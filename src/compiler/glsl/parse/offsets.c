@@ -6,7 +6,8 @@
 static unsigned
 layout_of(const struct variable *member)
 {
-    return (member->row_major ? BLOCK_ROW_MAJOR : 0) | (member->block->packing == PACKING_STD430 ? BLOCK_STD430 : 0);
+    return (member->row_major ? BLOCK_ROW_MAJOR : 0) |
+           (is_std430(member->block->storage, member->block->packing) ? BLOCK_STD430 : 0);
 }
 
 void

@@ -66,6 +66,7 @@ variable_expr(struct parser *p, struct variable *variable)
 {
     variable->used = true;
     variable->whole_uses++;
+    variable->mentions++;
     p->write_only_reads += variable->storage == STORAGE_BUFFER && variable->access & ACCESS_WRITE_ONLY;
     if (variable->is_const && variable->value)
         return constant_expr(p, variable->type, variable->value);

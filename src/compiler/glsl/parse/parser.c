@@ -160,6 +160,7 @@ parse_translation_unit(struct parser *p, const char *source, size_t length)
         missing_feature(p, stage_feature(stage_of(p)),
                         arena_printf(&p->pp.scratch, "the %s stage", stage_names[stage_of(p)]));
     check_barriers(p);
+    check_last_frag_data(p);
     if (p->write_only_reads)
         error_here(p, "a buffer variable that is writeonly is read");
     if (stage_of(p) == IVY_STAGE_FRAGMENT)

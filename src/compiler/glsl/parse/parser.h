@@ -44,6 +44,9 @@ enum layout_flag {
     LAYOUT_LOCAL_SIZE_X = 1 << 12,
     LAYOUT_LOCAL_SIZE_Y = 1 << 13,
     LAYOUT_LOCAL_SIZE_Z = 1 << 14,
+    LAYOUT_VARIABLE_SIZE = 1 << 15,
+    LAYOUT_QUADS = 1 << 16,
+    LAYOUT_NONCOHERENT = 1 << 17,
     LAYOUT_COMPONENT = 1 << 20,
     LAYOUT_ALIGN = 1 << 21,
     LAYOUT_CAPTURE_BUFFER = 1 << 22,
@@ -77,7 +80,7 @@ struct qualifiers {
     int32_t component, offset, align, capture_buffer, capture_offset, capture_stride;
     int32_t location, index, binding, max_vertices, packing, row_major, primitive, coord, blend, early_tests;
     int32_t depth;
-    int32_t format, local_size[3];
+    int32_t format, local_size[3], variable_size, quads, noncoherent;
     int32_t invocations, stream, vertices, spacing, winding, point_mode;
 };
 
@@ -134,6 +137,13 @@ static inline enum ivy_stage
 stage_of(const struct parser *p)
 {
     return p->pp.language.stage;
+}
+
+static inline bool
+has_derivatives(const struct parser *p)
+{
+    return stage_of(p) == IVY_STAGE_FRAGMENT ||
+           (stage_of(p) == IVY_STAGE_COMPUTE && has(p, FEATURE_COMPUTE_DERIVATIVES));
 }
 
 /* parser.c */
@@ -219,6 +229,7 @@ enum storage_class interface_storage(struct parser *p, const struct qualifiers *
 void qualify_interface(struct parser *p, struct variable *variable, const struct qualifiers *q);
 uint32_t stream_layout(const struct parser *p, enum storage_class storage);
 bool is_patch(struct parser *p, const struct qualifiers *q, enum storage_class storage);
+void check_last_frag_data(struct parser *p); /* at the end */
 void qualify_existing(struct parser *p, const struct qualifiers *q);
 void redeclare(struct parser *p, struct variable *old, const struct type *type, const struct qualifiers *q);
 

@@ -45,6 +45,10 @@ static const struct layout_word {
     LAYOUT("local_size_x", LOCAL_SIZE_X, local_size[0], TAKES_VALUE, COMPUTE),
     LAYOUT("local_size_y", LOCAL_SIZE_Y, local_size[1], TAKES_VALUE, COMPUTE),
     LAYOUT("local_size_z", LOCAL_SIZE_Z, local_size[2], TAKES_VALUE, COMPUTE),
+    LAYOUT("local_size_variable", VARIABLE_SIZE, variable_size, true, VARIABLE_GROUP_SIZE),
+    LAYOUT("derivative_group_quadsNV", QUADS, quads, IR_SQUARE_QUADS, COMPUTE_DERIVATIVES),
+    LAYOUT("derivative_group_linearNV", QUADS, quads, IR_LINEAR_QUADS, COMPUTE_DERIVATIVES),
+    LAYOUT("noncoherent", NONCOHERENT, noncoherent, true, FRAMEBUFFER_FETCH),
     LAYOUT("max_vertices", MAX_VERTICES, max_vertices, TAKES_VALUE, GEOMETRY),
     LAYOUT("shared", PACKING, packing, PACKING_SHARED, UNIFORM_BLOCKS),
     LAYOUT("packed", PACKING, packing, PACKING_PACKED, UNIFORM_BLOCKS),
@@ -166,6 +170,8 @@ parse_layout(struct parser *p, struct qualifiers *q)
         if (word->flag == LAYOUT_PRIMITIVE && (q->layout & word->flag) &&
             (*member != value || !(has(p, FEATURE_420PACK_OR_ES31) || has(p, FEATURE_ENHANCED_LAYOUTS))))
             error_here(p, "a layout names only one kind of primitive");
+        if (word->flag & q->layout & LAYOUT_QUADS && *member != value)
+            error_here(p, "a layout names only one derivative group");
         if (word->value == TAKES_VALUE && (q->layout & word->flag) && !p->pp.language.es && !has(p, FEATURE_420PACK) &&
             !has(p, FEATURE_ENHANCED_LAYOUTS) && !has(p, FEATURE_COUNTERS))
             error_here(p, "a layout gives `%s` only once", word->name);

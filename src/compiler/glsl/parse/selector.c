@@ -66,7 +66,8 @@ check_dynamic_index(struct parser *p, const struct expr *array, struct location 
     if (variable->storage == STORAGE_BUFFER && (unsigned)dimension_of(array) < outer_dimensions(variable) &&
         p->pp.language.es)
         error_at(p, at, "an array of buffer blocks needs a constant index");
-    if (variable->storage == STORAGE_OUT && stage_of(p) == IVY_STAGE_FRAGMENT && has(p, FEATURE_ES3))
+    if (variable->storage == STORAGE_OUT && stage_of(p) == IVY_STAGE_FRAGMENT && has(p, FEATURE_ES3) &&
+        !variable->is_builtin)
         error_at(p, at, "an array of fragment outputs needs a constant index");
     variable->indexed_dynamically = true;
 }
@@ -171,14 +172,18 @@ parse_dot(struct parser *p, struct expr *expr)
     uint32_t length = is_array(type) ? type->length : 0;
     if (type->rows > 1 && has(p, FEATURE_420PACK_OR_ES31))
         length = is_matrix(type) ? type->columns : type->rows;
-    const struct variable *root = root_variable(expr);
+    struct variable *root = root_variable(expr);
     bool is_known_later = is_unsized(type) && root && has(p, FEATURE_STORAGE_BLOCKS);
     struct expr *value = parse_length(p, name, is_known_later ? 1 : length, at);
 
     note_unread(p, expr);
     if (is_known_later)
         return make_length_call(p, expr);
-    return expr->flags & EXPR_HAS_EFFECT ? make_binary(p, TOKEN_COMMA, expr, value, at) : value;
+    if (expr->flags & EXPR_HAS_EFFECT)
+        return make_binary(p, TOKEN_COMMA, expr, value, at);
+    if (root)
+        root->mentions--;
+    return value;
 }
 
 struct expr *

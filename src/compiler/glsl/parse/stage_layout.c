@@ -171,6 +171,7 @@ check_stage_call(struct parser *p, const struct expr *call, struct location at)
 {
     if (call->builtin->stages == GS && call->index && !(call->arguments[0]->flags & EXPR_IS_CONSTANT))
         error_at(p, at, "%s needs a constant stream", call->builtin->name);
+    p->unit->may_demote |= call->builtin->lower == build_is_helper;
     if (is_barrier(call) && stage_of(p) == IVY_STAGE_TESS_CONTROL) {
         if (p->return_count && !p->unit->from_spirv)
             error_at(p, at, "barrier() cannot follow a return");

@@ -148,7 +148,7 @@ parse_for_or_while(struct parser *p)
 
     advance(p);
     expect(p, TOKEN_LEFT_PAREN);
-    if ((p->token.kind >= TOKEN_IF && p->token.kind <= TOKEN_DISCARD) || p->token.kind == TOKEN_LEFT_BRACE)
+    if ((p->token.kind >= TOKEN_IF && p->token.kind <= TOKEN_DEMOTE) || p->token.kind == TOKEN_LEFT_BRACE)
         expected(p, "a declaration or an expression");
     append(append(&first, is_for ? parse_statement(p) : NULL), loop);
     if (!is_for || p->token.kind != TOKEN_SEMICOLON)
@@ -225,7 +225,7 @@ finish_case(struct parser *p, struct stmt *stmt, struct switch_case *c)
 {
     struct stmt *last = last_statement(c->body);
 
-    c->falls_through = !last || last->kind < STMT_BREAK || last->kind == STMT_DISCARD;
+    c->falls_through = !last || last->kind < STMT_BREAK || last->kind >= STMT_DISCARD;
     if (last && last->kind == STMT_BREAK) {
         last->kind = STMT_COMPOUND;
         stmt->exits--;
@@ -322,8 +322,9 @@ parse_jump(struct parser *p)
     struct stmt *stmt = new_stmt(p, STMT_BREAK + p->token.kind - TOKEN_BREAK, NULL);
     struct stmt *left = stmt->kind == STMT_BREAK ? p->breakable : p->loop;
 
-    if (stmt->kind == STMT_DISCARD && stage_of(p) != IVY_STAGE_FRAGMENT)
-        error_here(p, "only a fragment shader can discard");
+    if (stmt->kind >= STMT_DISCARD && stage_of(p) != IVY_STAGE_FRAGMENT)
+        error_here(p, "only a fragment shader can %s", p->token.name->text);
+    p->unit->may_demote |= stmt->kind == STMT_DEMOTE;
     if (stmt->kind <= STMT_CONTINUE) {
         if (!left)
             error_here(p, "there is nothing here for `%s` to leave", p->token.name->text);
@@ -352,7 +353,7 @@ parse_statement(struct parser *p)
     case TOKEN_WHILE: return parse_for_or_while(p);
     case TOKEN_DO: return parse_do(p);
     case TOKEN_SWITCH: return parse_switch(p);
-    case TOKEN_BREAK ... TOKEN_DISCARD: return parse_jump(p);
+    case TOKEN_BREAK ... TOKEN_DEMOTE: return parse_jump(p);
     default: break;
     }
     if (p->token.kind >= TOKEN_LAYOUT || p->token.kind == TOKEN_PRECISION || at_type(p))

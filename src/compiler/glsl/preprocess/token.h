@@ -51,6 +51,7 @@ enum token_kind {
     TOKEN_CONTINUE,
     TOKEN_RETURN,
     TOKEN_DISCARD,
+    TOKEN_DEMOTE,
     TOKEN_SUBROUTINE,
     TOKEN_LAYOUT, /* qualifiers, from here on */
     TOKEN_PRECISE,

@@ -21,6 +21,7 @@ static const struct {
     KEYWORD("const", CONST, ALWAYS, NEVER),
     KEYWORD("continue", CONTINUE, ALWAYS, NEVER),
     KEYWORD("default", DEFAULT, 130, ALWAYS),
+    KEYWORD("demote", DEMOTE, DEMOTE, NEVER),
     KEYWORD("discard", DISCARD, ALWAYS, NEVER),
     KEYWORD("do", DO, ALWAYS, NEVER),
     KEYWORD("else", ELSE, ALWAYS, NEVER),

@@ -197,7 +197,7 @@ fixed_write_vertex_shader(struct text *out, const struct fixed_vertex_key *key)
     if (key->attenuate_points)
         text_puts(
             out,
-            "    float away = length(eye.xyz);\n"
+            "    float away = abs(eye.z);\n"
             "    gl_PointSize = clamp(ivy_point_size * inversesqrt(gl_Point.distanceConstantAttenuation +\n"
             "        away * (gl_Point.distanceLinearAttenuation + away * gl_Point.distanceQuadraticAttenuation)),\n"
             "        gl_Point.sizeMin, gl_Point.sizeMax);\n");

@@ -30,28 +30,26 @@ eu_models_doubles(const struct isa_inst *inst)
            !(inst->align16 && (inst->dst.writemask == 3 || inst->dst.writemask == 0xc));
 }
 
-static uint32_t
-read_lane(const struct eu_thread *thread, const struct isa_inst *inst, const struct isa_operand *src, unsigned lane)
+static ALWAYS_INLINE uint32_t
+read_lane(const struct eu_thread *thread, const struct eu_op *op, unsigned index, unsigned lane)
 {
-    struct isa_operand as_dwords = *src;
     uint32_t bits;
 
-    if (src->file == ISA_IMM)
-        return eu_immediate_lane(src, lane);
-    as_dwords.type = src->type == ISA_DF ? ISA_UD : src->type;
-    memcpy(&bits, thread->bytes + MIN(eu_operand_base(src) + isa_lane_offset(inst, &as_dwords, lane), EU_SINK),
-           sizeof bits);
+    if (op->inst.src[index].file == ISA_IMM)
+        return eu_immediate_lane(&op->inst.src[index], lane);
+    memcpy(&bits, thread->bytes + op->lane_at[index][lane], sizeof bits);
     return bits;
 }
 
-static double
-read_source(const struct eu_thread *thread, const struct isa_inst *inst, const struct isa_operand *src, unsigned n)
+static ALWAYS_INLINE double
+read_source(const struct eu_thread *thread, const struct eu_op *op, unsigned index, unsigned n)
 {
-    uint32_t low = read_lane(thread, inst, src, 2 * n);
+    const struct isa_operand *src = &op->inst.src[index];
+    uint32_t low = read_lane(thread, op, index, 2 * n);
     double value;
 
     switch (src->type) {
-    case ISA_DF: value = bits_double((uint64_t)read_lane(thread, inst, src, 2 * n + 1) << 32 | low); break;
+    case ISA_DF: value = bits_double((uint64_t)read_lane(thread, op, index, 2 * n + 1) << 32 | low); break;
     case ISA_F:
     case ISA_VF: value = widen_float_bits(low); break;
     case ISA_D: value = (int32_t)low; break;
@@ -107,13 +105,20 @@ to_destination(const struct isa_inst *inst, double value)
 
 /* The odd lanes of a narrower destination get junk. */
 static void
-write_result(struct eu_thread *thread, const struct isa_inst *inst, unsigned n, uint64_t bits)
+write_result(struct eu_thread *thread, const struct eu_op *op, unsigned n, uint64_t bits)
 {
-    unsigned size = MIN(isa_type_size(inst->dst.type), 4), stride = size * inst->dst.hstride;
+    const struct isa_inst *inst = &op->inst;
+    unsigned size = MIN(isa_type_size(inst->dst.type), 4);
     const uint32_t lanes[2] = { bits, inst->dst.type == ISA_DF || inst->opcode == ISA_CMP ? bits >> 32 : GPU_POISON };
 
-    for (unsigned i = 0; i < 2 && !isa_is_null(&inst->dst); i++)
-        memcpy(thread->bytes + MIN(eu_operand_base(&inst->dst) + (2 * n + i) * stride, EU_SINK), &lanes[i], size);
+    for (unsigned i = 0; i < 2; i++) {
+        uint8_t *to = thread->bytes + op->lane_at[EU_DESTINATION][2 * n + i];
+
+        if (size == sizeof *lanes)
+            memcpy(to, &lanes[i], sizeof *lanes);
+        else
+            memcpy(to, &lanes[i], size);
+    }
 }
 
 void
@@ -121,13 +126,14 @@ eu_run_doubles(struct eu_thread *thread, const struct eu_op *op, uint32_t enable
 {
     const struct isa_inst *inst = &op->inst;
     uint64_t results[MOST_DOUBLES];
+    unsigned sources = isa_source_count(inst);
     uint32_t flags = 0;
 
     foreach_bit (n, enables) {
         double in[3] = { 0 };
 
-        for (unsigned i = 0; i < isa_source_count(inst); i++)
-            in[i] = read_source(thread, inst, &inst->src[i], n);
+        for (unsigned i = 0; i < sources; i++)
+            in[i] = read_source(thread, op, i, n);
 
         double value = compute(inst, in, predicate >> n & 1);
         bool flag = holds(inst->condition, value, inst->opcode == ISA_CMP ? in[1] : 0);
@@ -136,7 +142,7 @@ eu_run_doubles(struct eu_thread *thread, const struct eu_op *op, uint32_t enable
         flags |= (uint32_t)flag << n;
     }
     foreach_bit (n, enables)
-        write_result(thread, inst, n, results[n]);
+        write_result(thread, op, n, results[n]);
     if (inst->condition && inst->opcode != ISA_SEL)
         eu_write_flag(thread, inst, flags, enables);
 }

@@ -12,7 +12,8 @@ enum {
     EU_ACC = EU_GRF_BYTES + 64, /* the float accumulators */
     EU_FLAGS = EU_ACC + 96,
     EU_ADDRESS = EU_FLAGS + 32,
-    EU_SINK = EU_ADDRESS + 64, /* stands for null */
+    EU_TIMESTAMP = EU_ADDRESS + 64,
+    EU_SINK = EU_TIMESTAMP + 32, /* stands for null */
     EU_REGISTER_BYTES = EU_SINK + 96,
 };
 
@@ -55,6 +56,7 @@ enum {
 enum eu_kind {
     EU_BY_LANE,
     EU_DOUBLES,
+    EU_COPY, /* a move of dwords between regions that no shuffle covers */
     EU_WIDE, /* planned operands, but integer arithmetic lane by lane */
 #define X(kind, sources, integer) EU_##kind,
     EU_VECTOR_KINDS(X)
@@ -62,6 +64,7 @@ enum eu_kind {
         EU_BRANCH,
     EU_SEND,
     EU_WAIT,
+    EU_READS_CLOCK,
     EU_NOTHING,
     EU_ILLEGAL,
 };
@@ -86,6 +89,8 @@ struct eu_source {
     bool adjust;        /* any of the above, from odd_flip on */
 };
 
+enum { EU_DESTINATION = 3 };
+
 struct eu_op {
     uint8_t kind;  /* enum eu_kind */
     uint8_t quads; /* 2 or 4 */
@@ -109,7 +114,11 @@ struct eu_op {
     uint32_t jip, uip;      /* indices of ops */
     int4 dst_shuffle;
     int4 dst_lanes; /* the enables of any quad */
-    struct eu_source src[3];
+    union {
+        struct eu_source src[3];
+        uint16_t lane_at[4]
+                        [16]; /* of EU_DOUBLES and EU_COPY: where each lane of each source, then the destination, is */
+    };
     struct isa_inst inst;
     uint32_t offset;
 };

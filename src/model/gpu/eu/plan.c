@@ -28,6 +28,7 @@ eu_operand_base(const struct isa_operand *operand)
     case ISA_ARF_ACC: return EU_ACC + (operand->nr & 1) * ISA_GRF_SIZE + operand->subnr;
     case ISA_ARF_FLAG: return EU_FLAGS + (operand->nr & 1) * 4 + operand->subnr % 4;
     case ISA_ARF_ADDRESS: return EU_ADDRESS + operand->subnr;
+    case ISA_ARF_TIMESTAMP: return EU_TIMESTAMP + operand->subnr;
     default: return EU_SINK;
     }
 }
@@ -241,6 +242,38 @@ plan_wide(struct eu_op *op)
     return eu_is_integer_acc(&inst->dst) || plan_destination(op);
 }
 
+/* A double is two lanes. */
+static void
+plan_lanes(struct eu_op *op)
+{
+    const struct isa_inst *inst = &op->inst;
+    unsigned stride = MIN(isa_type_size(inst->dst.type), 4) * inst->dst.hstride;
+
+    for (unsigned lane = 0; lane < MIN(inst->exec_size, 16); lane++) {
+        for (unsigned i = 0; i < isa_source_count(inst); i++) {
+            struct isa_operand src = inst->src[i];
+
+            src.type = src.type == ISA_DF ? ISA_UD : src.type;
+            op->lane_at[i][lane] = MIN(eu_operand_base(&src) + isa_lane_offset(inst, &src, lane), EU_SINK);
+        }
+        op->lane_at[EU_DESTINATION][lane] = MIN(eu_operand_base(&inst->dst) + lane * stride, EU_SINK);
+    }
+}
+
+static bool
+plan_copy(struct eu_op *op)
+{
+    const struct isa_inst *inst = &op->inst;
+    const struct isa_operand *src = &inst->src[0], *dst = &inst->dst;
+
+    if (inst->opcode != ISA_MOV || inst->exec_size * dst->hstride > 8 || op->condition || inst->saturate ||
+        inst->acc_write || src->type > ISA_D || dst->type > ISA_D || src->file != ISA_GRF || dst->file != ISA_GRF ||
+        src->indirect || dst->indirect || src->abs || src->negate)
+        return false;
+    plan_lanes(op);
+    return true;
+}
+
 /* E23. Nothing here would end any other `wait`. */
 static bool
 waits_for_gateway(const struct isa_inst *inst)
@@ -277,12 +310,15 @@ eu_plan(struct eu_op *op)
         op->doubles = true;
         op->kind = eu_models_doubles(inst) ? EU_DOUBLES : EU_ILLEGAL;
         op->enables &= BIT_MASK(inst->exec_size / 2); /* E19 */
+        plan_lanes(op);
     } else {
         op->condition = inst->opcode == ISA_MATH ? ISA_COND_NONE : inst->condition;
         op->sets_flag = op->condition && inst->opcode != ISA_SEL; /* E13 */
         op->float_result = inst->dst.type == ISA_F;
         op->unsigned_result = !op->float_result && !isa_type_is_signed(inst->dst.type);
-        if (!plan_vector(op))
-            op->kind = plan_wide(op) ? EU_WIDE : EU_BY_LANE;
+        if (inst->src[0].file == ISA_ARF && inst->src[0].nr == ISA_ARF_TIMESTAMP)
+            op->kind = EU_READS_CLOCK;
+        else if (!plan_vector(op))
+            op->kind = plan_copy(op) ? EU_COPY : plan_wide(op) ? EU_WIDE : EU_BY_LANE;
     }
 }

@@ -202,6 +202,17 @@ branch(struct eu_thread *thread, const struct eu_op *op, uint32_t index, uint32_
 EU_VECTOR_KINDS(X)
 #undef X
 
+static void
+copy_lanes(struct eu_thread *thread, const struct eu_op *op, uint32_t enables)
+{
+    uint32_t values[8];
+
+    foreach_bit (lane, enables)
+        memcpy(&values[lane], thread->bytes + op->lane_at[0][lane], sizeof *values);
+    foreach_bit (lane, enables)
+        memcpy(thread->bytes + op->lane_at[EU_DESTINATION][lane], &values[lane], sizeof *values);
+}
+
 /* Runs ops up to `end` or to one that is no arithmetic, which it returns. */
 static const struct eu_op *
 compute(struct eu_thread *thread, const struct eu_op *op, const struct eu_op *end)
@@ -227,6 +238,7 @@ compute(struct eu_thread *thread, const struct eu_op *op, const struct eu_op *en
             EU_VECTOR_KINDS(X)
 #undef X
         case EU_BY_LANE: eu_run_by_lane(thread, op, enables, predicate); break;
+        case EU_COPY: copy_lanes(thread, op, enables); break;
         case EU_DOUBLES: eu_run_doubles(thread, op, enables, predicate); break;
         case EU_WIDE: eu_run_wide(thread, op, enables); break;
         case EU_NOTHING: break;
@@ -245,6 +257,15 @@ count_ops(struct tally *tally, const struct eu_op *first, const struct eu_op *en
 {
     tally->instructions += end - first;
     tally->cycles += end->cycles_before - first->cycles_before;
+}
+
+/* Time is the cycles that have been estimated so far. Nothing interrupts a thread, so the event bit stays clear. */
+static void
+set_timestamp(struct eu_thread *thread, const struct tally *tally)
+{
+    uint64_t words[4] = { thread->gpu->counters.cycles + thread->counters->cycles + tally->cycles };
+
+    memcpy(thread->bytes + EU_TIMESTAMP, words, sizeof words);
 }
 
 static ALWAYS_INLINE enum eu_outcome
@@ -277,6 +298,10 @@ interpret(struct eu_thread *thread, bool trace, struct tally *tally)
                 return EU_WAITING;
             thread->notified = false;
             index = ++op - ops;
+        } else if (op->kind == EU_READS_CLOCK) {
+            set_timestamp(thread, tally);
+            eu_run_by_lane(thread, op++, enables, predicate);
+            index++;
         } else if (op->kind == EU_BRANCH) {
             index = branch(thread, op++, index, predicate);
         } else {
