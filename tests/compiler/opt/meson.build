@@ -42,7 +42,7 @@ foreach name : ['by_hand', 'doubles', 'executed']
 endforeach
 
 random_programs = executable('random-programs',
-  'random/expressions.c', 'random/main.c', 'random/program_text.c', 'random/render_gl.c', 'random/render_ir.c',
+  'random/expressions.c', 'random/main.c', 'random/memory.c', 'random/program_text.c', 'random/render_gl.c', 'random/render_ir.c',
   'random/shaders.c', 'random/statements.c',
   dependencies: [compiler_dep, gl_harness])
 all_ways = ['--ivy-run', ivy_run, 'unoptimized', 'optimized', 'branchy', 'simd16', 'simd8', 'spill', 'llvmpipe']
@@ -51,6 +51,13 @@ test('random programs, interpreted', random_programs, args: ['--first', '1000', 
 test('random programs', random_programs, args: ['--count', '200'] + all_ways, depends: gl_stack, suite: 'gl', timeout: 600)
 test('many random programs', random_programs, args: ['--count', '50000'] + all_ways, depends: gl_stack, suite: 'full',
      timeout: 0)
+memory_ways = ['--memory', '--ivy-run', ivy_run, 'unoptimized', 'optimized', 'branchy', 'simd16', 'simd8', 'spill', 'gt1']
+test('random memory programs, interpreted', random_programs, suite: 'unit', timeout: 300,
+     args: ['--memory', '--first', '1000', '--count', '60', 'unoptimized', 'optimized', 'branchy'])
+test('random memory programs', random_programs, args: ['--count', '100'] + memory_ways + ['llvmpipe'], depends: gl_stack,
+     suite: 'gl', timeout: 600)
+test('many random memory programs', random_programs, args: ['--count', '50000'] + memory_ways, depends: gl_stack,
+     suite: 'full', timeout: 0)
 
 repeatable_programs = executable('repeatable-programs', 'random/repeatable.c', dependencies: [compiler_dep, gl_harness])
 test('repeatable programs', ivy_run, args: on_model + [repeatable_programs], env: ['IVY_CACHE=0'], depends: gl_stack,

@@ -268,6 +268,8 @@ put_vector(struct generator *g, enum kind kind)
         if (choice == 15)
             put_index(g, g->array_length);
         text_puts(g->out, ")");
+    } else if (choice >= 13 && kind == INT && g->uses_memory) {
+        put_memory_read(g);
     } else if (choice == 9 && kind == FLOAT) {
         put_texture_read(g);
     } else if (choice == 9 && kind == INT && !pick(g, 4)) {

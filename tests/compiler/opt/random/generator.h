@@ -23,7 +23,9 @@ struct generator {
     unsigned functions;                    /* how many may be called from here */
     unsigned statements_left, loops, switches;
     unsigned patch_vertices; /* that the control stage makes; 0 without tessellation */
-    bool in_main;
+    bool in_main, uses_memory;
+    bool barrier_follows; /* so main must not return */
+    uint16_t group_size[3];
     bool has_geometry, has_block, clips, invariant; /* the block holds the fragment shader's inputs */
     const char *interpolation;
     struct memory {
@@ -54,3 +56,11 @@ void put_body(struct generator *g, unsigned statements);
 
 /* An expression that fits a variable. */
 void put_storable(struct generator *g, enum kind kind, unsigned width);
+
+/* memory.c */
+void pick_group_size(struct generator *g);
+void put_memory_declarations(struct generator *g);
+void put_memory_inputs(struct generator *g);
+void put_memory_read(struct generator *g); /* an ivec4 */
+void put_memory_statement(struct generator *g);
+void put_exchange(struct generator *g);

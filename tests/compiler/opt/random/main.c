@@ -17,7 +17,7 @@ enum { SECONDS_FOR_A_PICTURE = 120 };
 enum outcome { CRASHED, REFUSED, DRAWN };
 
 struct answer {
-    uint8_t outcome;
+    uint32_t outcome;
     struct picture picture;
 };
 
@@ -26,6 +26,7 @@ static struct way {
     const char *name;
     enum { INTERPRETER, MODEL, SYSTEM_GL, CROCUS } renderer;
     const char *environment[4];
+    uint32_t order; /* in which the interpreter runs invocations; the model shuffles its threads by itself */
     bool chosen;
     unsigned outvoted;
     pid_t process;
@@ -33,11 +34,12 @@ static struct way {
     struct answer answer;
 } ways[] = {
     { "unoptimized", INTERPRETER, { "IVY_DEBUG=noopt" } },
-    { "optimized", INTERPRETER },
-    { "branchy", INTERPRETER, { "IVY_SKIP_PASSES=if-convert,unroll,arrays" } },
+    { "optimized", INTERPRETER, .order = 0x2545f491 },
+    { "branchy", INTERPRETER, { "IVY_SKIP_PASSES=if-convert,unroll,arrays" }, .order = 0x9e3779b7 },
     { "simd16", MODEL, { "IVY_DEBUG=no8" } },
     { "simd8", MODEL, { "IVY_DEBUG=no16", "IVY_SKIP_PASSES=if-convert,unroll" } },
     { "spill", MODEL, { "IVY_DEBUG=spill" } },
+    { "gt1", MODEL, { "IVY_MODEL=gt=1" } },
     { "llvmpipe",
       SYSTEM_GL,
       { "LIBGL_ALWAYS_SOFTWARE=1", "GALLIVM_PERF=nopt", "LP_NUM_THREADS=0", "LP_NATIVE_VECTOR_WIDTH=128" } },
@@ -47,7 +49,7 @@ static struct way {
 static struct {
     const char *self, *ivy_run, *folder;
     uint64_t first, count;
-    bool shrinking;
+    bool shrinking, uses_memory;
 } options = { .ivy_run = "ivy-run", .folder = ".", .count = 100 };
 
 static unsigned undecided;
@@ -62,16 +64,19 @@ static int
 serve(bool interpret)
 {
     struct job job;
+    uint32_t order;
     size_t length;
 
-    while (receive(STDIN_FILENO, &job.inputs, sizeof job.inputs) && receive(STDIN_FILENO, &length, sizeof length)) {
+    while (receive(STDIN_FILENO, &order, sizeof order) && receive(STDIN_FILENO, &job.inputs, sizeof job.inputs) &&
+           receive(STDIN_FILENO, &length, sizeof length)) {
         struct answer answer = { 0 };
 
         job.program = calloc(length + 1, 1);
         receive(STDIN_FILENO, job.program, length);
         alarm(SECONDS_FOR_A_PICTURE);
-        answer.outcome =
-            (interpret ? render_with_interpreter : render_with_gl)(&job, &answer.picture) ? DRAWN : REFUSED;
+        bool drawn =
+            interpret ? render_with_interpreter(&job, order, &answer.picture) : render_with_gl(&job, &answer.picture);
+        answer.outcome = drawn ? DRAWN : REFUSED;
         alarm(0);
         free(job.program);
         send(STDIN_FILENO, &answer, sizeof answer, MSG_NOSIGNAL);
@@ -128,6 +133,7 @@ ask(struct way *way, const struct job *job)
 
     if (!way->process)
         start(way);
+    send(way->socket, &way->order, sizeof way->order, MSG_NOSIGNAL);
     send(way->socket, &job->inputs, sizeof job->inputs, MSG_NOSIGNAL);
     send(way->socket, &length, sizeof length, MSG_NOSIGNAL);
     send(way->socket, job->program, length, MSG_NOSIGNAL);
@@ -247,7 +253,7 @@ check(uint64_t seed)
     struct text marked = { 0 };
     struct failure f = { 0 };
 
-    generate_program(seed, &marked, &f.job.inputs);
+    generate_program(seed, options.uses_memory, &marked, &f.job.inputs);
     f.job.program = without_marks(marked.data);
     for (struct way *way = ways; way < ways + ARRAY_SIZE(ways); way++) {
         if (way->chosen)
@@ -271,10 +277,11 @@ check(uint64_t seed)
 static int
 usage(void)
 {
-    fprintf(stderr,
-            "usage: %s [--first SEED] [--count N] [--most-failures N] [--folder DIR] [--ivy-run PATH] WAY...\n"
-            "Compares each way's pictures with the first's, in this order:",
-            options.self);
+    fprintf(
+        stderr,
+        "usage: %s [--memory] [--first SEED] [--count N] [--most-failures N] [--folder DIR] [--ivy-run PATH] WAY...\n"
+        "Compares each way's pictures with the first's, in this order:",
+        options.self);
     for (size_t i = 0; i < ARRAY_SIZE(ways); i++)
         fprintf(stderr, " %s", ways[i].name);
     fputs("\n", stderr);
@@ -299,6 +306,7 @@ main(int argc, char **argv)
         { "count", required_argument, NULL, 'c' },
         { "folder", required_argument, NULL, 'd' },
         { "ivy-run", required_argument, NULL, 'r' },
+        { "memory", no_argument, NULL, 's' },
         { "serve-ir", no_argument, NULL, 'i' },
         { "serve-gl", no_argument, NULL, 'g' },
         { "most-failures", required_argument, NULL, 'm' },
@@ -312,6 +320,7 @@ main(int argc, char **argv)
         case 'f': options.first = strtoull(optarg, NULL, 10); break;
         case 'c': options.count = strtoull(optarg, NULL, 10); break;
         case 'm': most_failures = strtoull(optarg, NULL, 10); break;
+        case 's': options.uses_memory = true; break;
         case 'd': options.folder = optarg; break;
         case 'r': options.ivy_run = optarg; break;
         case 'i':

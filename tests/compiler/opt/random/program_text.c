@@ -108,6 +108,21 @@ is_tessellated(const struct job *job)
     return strstr(job->program, "[tessellation ");
 }
 
+bool
+uses_memory(const struct job *job)
+{
+    return strstr(job->program, "buffer Memory");
+}
+
+unsigned
+group_count(const struct job *job)
+{
+    static const char before[] = "const int size = ";
+    const char *size = strstr(job->program, before);
+
+    return size ? MIN(CELLS / strtoul(size + strlen(before), NULL, 10), MOST_GROUPS) : 0;
+}
+
 static void
 write_uniforms(const struct job *job, struct text *out)
 {
@@ -128,24 +143,23 @@ write_uniforms(const struct job *job, struct text *out)
     text_puts(out, "\n");
 }
 
-void
-write_shader_test(const struct job *job, const struct picture *expected, struct text *out)
+static void
+write_vertices(const struct job *job, struct text *out)
 {
-    text_printf(out,
-
-                "[require]\nGLSL >= %s\nSIZE %d %d\n\n%s[vertex data]\naf/float/4 ai/int/4\n",
-                strstr(job->program, "#version 400") ? "4.00" : "3.30", SCENE_WIDTH, SCENE_HEIGHT, job->program);
+    text_puts(out, "[vertex data]\naf/float/4 ai/int/4\n");
     for (unsigned i = 0; i < SCENE_POINTS; i++) {
         const float *f = job->inputs.vertices[i].af;
         const int32_t *n = job->inputs.vertices[i].ai;
 
         text_printf(out, "%g %g %g %g %d %d %d %d\n", f[0], f[1], f[2], f[3], n[0], n[1], n[2], n[3]);
     }
-    text_printf(out, "\n[test]\ntexture rgbw 0 (%d, %d)\n", TEXTURE_SIZE, TEXTURE_SIZE);
-    text_puts(out, "texture checkerboard 1 0 (8, 8) (1, 0, 1, 1) (1, 0, 1, 1)\n");
+}
+
+static void
+write_draw(const struct job *job, const struct picture *expected, struct text *out)
+{
     text_puts(out, strstr(job->program, "gl_ClipDistance") ? "enable GL_CLIP_PLANE0\n" : "");
     text_puts(out, is_tessellated(job) ? "patch parameter vertices 1\n" : "");
-    write_uniforms(job, out);
     text_printf(out,
                 "enable GL_PROGRAM_POINT_SIZE\nclear color 0 0 0 0\nclear\ndraw arrays %s 0 %d\n"
                 "tolerance 0.002 0.002 0.002 0.002\n",
@@ -156,4 +170,33 @@ write_shader_test(const struct job *job, const struct picture *expected, struct 
         text_printf(out, "probe rgba %u %u %.4f %.4f %.4f %.4f\n", i % SCENE_WIDTH, i / SCENE_WIDTH, pixel[0] / 255.0,
                     pixel[1] / 255.0, pixel[2] / 255.0, pixel[3] / 255.0);
     }
+}
+
+void
+write_shader_test(const struct job *job, const struct picture *expected, struct text *out)
+{
+    text_printf(out, "[require]\nGLSL >= %s\nSIZE %d %d\n\n%s",
+                uses_memory(job)                       ? "4.20"
+                : strstr(job->program, "#version 400") ? "4.00"
+                                                       : "3.30",
+                SCENE_WIDTH, SCENE_HEIGHT, job->program);
+    if (!group_count(job))
+        write_vertices(job, out);
+    text_printf(out, "\n[test]\ntexture rgbw 0 (%d, %d)\n", TEXTURE_SIZE, TEXTURE_SIZE);
+    text_puts(out, "texture checkerboard 1 0 (8, 8) (1, 0, 1, 1) (1, 0, 1, 1)\n");
+    if (uses_memory(job))
+        text_printf(
+            out, "ssbo 0 %zu\natomic counters 1\ntexture storage %d 2D GL_R32I (1 %d %d)\nimage texture %d GL_R32I\n",
+            sizeof expected->storage, IMAGE_UNIT, IMAGE_SIZE, IMAGE_SIZE, IMAGE_UNIT);
+    write_uniforms(job, out);
+    if (group_count(job))
+        text_printf(out, "compute %u 1 1\n", group_count(job));
+    else
+        write_draw(job, expected, out);
+    for (unsigned i = 0; i < ARRAY_SIZE(expected->storage); i++) {
+        if (expected->storage[i])
+            text_printf(out, "probe ssbo uint 0 %u == %u\n", 4 * i, expected->storage[i]);
+    }
+    if (uses_memory(job))
+        text_printf(out, "probe atomic counter 0 == %u\n", expected->counter);
 }

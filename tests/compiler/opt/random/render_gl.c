@@ -27,6 +27,18 @@ set_up(void)
         glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
     }
 
+    glActiveTexture(GL_TEXTURE0 + IMAGE_UNIT);
+    glGenTextures(1, &texture);
+    glBindTexture(GL_TEXTURE_2D, texture);
+    glTexStorage2D(GL_TEXTURE_2D, 1, GL_R32I, IMAGE_SIZE, IMAGE_SIZE);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    glBindImageTexture(IMAGE_UNIT, texture, 0, GL_FALSE, 0, GL_READ_WRITE, GL_R32I);
+    glGenBuffers(1, &buffer);
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, buffer);
+    glGenBuffers(1, &buffer);
+    glBindBufferBase(GL_ATOMIC_COUNTER_BUFFER, 0, buffer);
+
     glGenVertexArrays(1, &vertex_array);
     glBindVertexArray(vertex_array);
     glGenBuffers(1, &buffer);
@@ -62,6 +74,26 @@ link_program(const char *text)
     return program;
 }
 
+static void
+run(const struct job *job, struct picture *picture)
+{
+    if (uses_memory(job)) {
+        glBufferData(GL_SHADER_STORAGE_BUFFER, sizeof picture->storage, picture->storage, GL_STREAM_READ);
+        glBufferData(GL_ATOMIC_COUNTER_BUFFER, sizeof picture->counter, &picture->counter, GL_STREAM_READ);
+    }
+    glClear(GL_COLOR_BUFFER_BIT);
+    if (group_count(job))
+        glDispatchCompute(group_count(job), 1, 1);
+    else
+        glDrawArrays(is_tessellated(job) ? GL_PATCHES : GL_POINTS, 0, SCENE_POINTS);
+    if (uses_memory(job)) {
+        glMemoryBarrier(GL_ALL_BARRIER_BITS);
+        glGetBufferSubData(GL_SHADER_STORAGE_BUFFER, 0, sizeof picture->storage, picture->storage);
+        glGetBufferSubData(GL_ATOMIC_COUNTER_BUFFER, 0, sizeof picture->counter, &picture->counter);
+    }
+    glReadPixels(0, 0, SCENE_WIDTH, SCENE_HEIGHT, GL_RGBA, GL_UNSIGNED_BYTE, picture->pixels);
+}
+
 bool
 render_with_gl(const struct job *job, struct picture *picture)
 {
@@ -86,9 +118,7 @@ render_with_gl(const struct job *job, struct picture *picture)
         glBufferData(GL_ARRAY_BUFFER, sizeof in->vertices, in->vertices, GL_STREAM_DRAW);
         glUniform1i(glGetUniformLocation(program, "images[0]"), 1);
         (strstr(job->program, "gl_ClipDistance") ? glEnable : glDisable)(GL_CLIP_DISTANCE0);
-        glClear(GL_COLOR_BUFFER_BIT);
-        glDrawArrays(is_tessellated(job) ? GL_PATCHES : GL_POINTS, 0, SCENE_POINTS);
-        glReadPixels(0, 0, SCENE_WIDTH, SCENE_HEIGHT, GL_RGBA, GL_UNSIGNED_BYTE, picture->pixels);
+        run(job, picture);
     }
     glDeleteProgram(program);
     return glGetError() == GL_NO_ERROR && linked;

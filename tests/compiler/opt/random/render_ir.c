@@ -5,6 +5,7 @@
 #include "compiler/ir/interpret.h"
 #include "compiler/program.h"
 #include "scene.h"
+#include "compiler/ir/access.h"
 
 /* The interpreter's callbacks get this. */
 struct drawing {
@@ -13,7 +14,25 @@ struct drawing {
     enum ivy_stage stage;
     uint32_t vertices[2][IR_SLOT_COUNT][4];
     unsigned vertex_count;
+    uint32_t order;
+    struct picture *picture;
+    uint32_t texels[IMAGE_SIZE][IMAGE_SIZE], shared[4 * CELLS + 4];
 };
+
+static uint32_t *
+find_memory(const struct ir_instr *instr, uint32_t sources[IR_MAX_SOURCES][4], void *data)
+{
+    struct drawing *d = data;
+    const uint32_t *address = sources[IR_ACCESS_ADDRESS];
+
+    if (ir_accesses_image(instr->op))
+        return &d->texels[address[1] % IMAGE_SIZE][address[0] % IMAGE_SIZE];
+    if (ir_accesses_shared(instr->op))
+        return &d->shared[address[0] / 4 % ARRAY_SIZE(d->shared)];
+    if (instr->access.table == IR_TABLE_COUNTERS)
+        return &d->picture->counter;
+    return &d->picture->storage[address[0] / 4 % ARRAY_SIZE(d->picture->storage)];
+}
 
 static void
 sample(const struct ir_instr *instr, uint32_t sources[IR_MAX_SOURCES][4], uint32_t result[4], void *data)
@@ -167,26 +186,45 @@ draw_point(struct arena *arena, const struct ir_environment *environment, const 
         unsigned left = bits_float(d->vertices[i][IR_SLOT_POSITION][0]) > 0 ? POINT_SIZE : 0;
         bool clipped = bits_float(d->vertices[i][IR_SLOT_CLIP_DISTANCE0][0]) < 0;
 
-        for (unsigned quad = 0; quad < 4 && !clipped; quad++)
+        for (unsigned turn = 0; turn < 4 && !clipped; turn++) {
+            unsigned quad = (turn ^ d->order) % 4;
+
             finished &= shade_quad(arena, environment, d->vertices[i], left + quad % 2 * 2, quad / 2 * 2, picture);
+        }
     }
     return finished;
 }
 
+static bool
+run_group(struct arena *arena, const struct ir_environment *environment, unsigned group)
+{
+    static struct ir_invocation invocations[CELLS];
+    struct drawing *d = environment->data;
+    const struct ir_shader *shader = d->program->stages[IVY_STAGE_COMPUTE].ir;
+    unsigned count = ir_group_invocations(&shader->info);
+
+    for (unsigned i = 0; i < count; i++)
+        memcpy(invocations[i].group_place, (uint32_t[4]){ group, 0, 0, i }, sizeof invocations[i].group_place);
+    d->stage = IVY_STAGE_COMPUTE;
+    arena_reset(arena);
+    return ir_interpret_group(arena, shader, environment, invocations, count, d->order);
+}
+
 bool
-render_with_interpreter(const struct job *job, struct picture *picture)
+render_with_interpreter(const struct job *job, uint32_t order, struct picture *picture)
 {
     const struct inputs *in = &job->inputs;
     struct ivy_program *program = link_program(job->program);
     bool drawn = ivy_program_ok(program);
     uint32_t *words = calloc(ivy_program_uniform_words(program) + 1, sizeof *words);
     struct arena arena = { 0 };
-    struct drawing drawing = { program, words };
+    struct drawing drawing = { program, words, .order = order, .picture = picture };
     struct ir_environment environment = {
         .uniforms = { words, ivy_program_uniform_words(program) },
         .blocks = { { (const uint32_t *)&in->block, sizeof in->block / sizeof(uint32_t) } },
         .texture = sample,
         .emit = keep_vertex,
+        .memory = find_memory,
         .data = &drawing,
         .most_steps = 1 << 24,
     };
@@ -198,8 +236,11 @@ render_with_interpreter(const struct job *job, struct picture *picture)
         set_uniform(program, words, "ua", in->ua, sizeof in->ua);
         set_uniform(program, words, "images", &(uint32_t){ 1 }, sizeof(uint32_t));
     }
-    for (unsigned point = 0; drawn && point < SCENE_POINTS; point++)
-        drawn = draw_point(&arena, &environment, job, point, picture);
+    for (unsigned i = 0, groups = group_count(job); drawn && i < (groups ?: SCENE_POINTS); i++) {
+        unsigned turn = (i + order) % (groups ?: SCENE_POINTS);
+
+        drawn = groups ? run_group(&arena, &environment, turn) : draw_point(&arena, &environment, job, turn, picture);
+    }
     arena_free(&arena);
     free(words);
     ivy_program_release(program);

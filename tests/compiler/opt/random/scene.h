@@ -1,4 +1,5 @@
 /* What every generated program draws: two points of 4x4 pixels side by side, from fixed inputs.
+ * One that uses memory may instead be a compute shader, which runs as many groups as have cells, but at most two.
  *
  * A program is the text of its shaders, each after a heading as in a .shader_test file.
  */
@@ -9,8 +10,12 @@
 
 enum { SCENE_WIDTH = 8, SCENE_HEIGHT = 4, POINT_SIZE = 4, SCENE_POINTS = 2, TEXTURE_SIZE = 8, TABLE_LENGTH = 4 };
 
+enum { TOTALS = 8, CELLS = 600, IMAGE_UNIT = 2, IMAGE_SIZE = 32, MOST_GROUPS = 2 };
+
+/* All of it starts as zeros. */
 struct picture {
     uint8_t pixels[SCENE_HEIGHT][SCENE_WIDTH][4];
+    uint32_t storage[TOTALS + 4 + 4 * CELLS], counter;
 };
 
 /* Floats are quarters from -16 to 16. Texture unit 0 has piglit's rgbw: red, green, blue and white
@@ -37,7 +42,7 @@ struct job {
 /* The generator wraps each part that may be replaced in SPAN_BEGIN, a letter for its kind, and SPAN_END. */
 enum { SPAN_BEGIN = 1, SPAN_END = 2, SPAN_STATEMENT = 's' };
 
-void generate_program(uint64_t seed, struct text *marked, struct inputs *inputs);
+void generate_program(uint64_t seed, bool uses_memory, struct text *marked, struct inputs *inputs);
 const char *simplest_of_kind(char kind);
 
 /* Heap copies of a program without its marks, and of one stage's source; the latter may be NULL. */
@@ -54,7 +59,7 @@ scene_texel(unsigned unit, unsigned x, unsigned y, float rgba[4])
 }
 
 /* Each gives false if the program is refused. */
-bool render_with_interpreter(const struct job *job, struct picture *picture);
+bool render_with_interpreter(const struct job *job, uint32_t order, struct picture *picture);
 bool render_with_gl(const struct job *job, struct picture *picture);
 
 /* Cuts down a marked program for as long as `fails` holds of it. */
@@ -63,3 +68,5 @@ void write_shader_test(const struct job *job, const struct picture *expected, st
 
 /* Then each point is drawn as a patch of one vertex. */
 bool is_tessellated(const struct job *job);
+bool uses_memory(const struct job *job);
+unsigned group_count(const struct job *job); /* 0 for a program that draws */

@@ -18,9 +18,15 @@ put_declarations(struct generator *g)
         g->version == 300
             ? " es\nprecision highp float;\nprecision highp int;\nprecision highp sampler2D;"
             : "\n#extension GL_AMD_shader_trinary_minmax : require\n#extension GL_ARB_shader_image_load_store : enable",
-        g->patch_vertices ? "#extension GL_ARB_tessellation_shader : enable\n" : "", g->array_length, g->array_length);
+        g->patch_vertices ? "#extension GL_ARB_tessellation_shader : enable\n"
+        : g->uses_memory
+            ? "#extension GL_ARB_shader_storage_buffer_object : enable\n#extension GL_ARB_compute_shader : enable\n"
+            : "",
+        g->array_length, g->array_length);
     if (g->version >= 400)
         text_printf(g->out, "dvec4 dv, doubles[%u];\n", g->array_length);
+    if (g->uses_memory)
+        put_memory_declarations(g);
 }
 
 static void
@@ -66,6 +72,7 @@ put_digest(struct generator *g)
     }
     if (g->version >= 400 && pick(g, 3))
         text_puts(g->out, "sum = sum * 5 + ivec4(4.0lf * (dv - doubles[1]));\n");
+    text_puts(g->out, g->uses_memory ? "sum += imageLoad(texels, my_texel);\n" : "");
     text_puts(g->out, "return sum;\n}\n");
 }
 
@@ -151,6 +158,8 @@ put_interface(struct generator *g)
         text_puts(g->out, "layout(points) in;\nlayout(points, max_vertices = 2) out;\n");
         put_varyings(g, "in", 'g', "[]");
         put_vertex_outputs(g);
+    } else if (g->stage == IVY_STAGE_COMPUTE) {
+        text_puts(g->out, "void finish() {\ncells[me] = cells[me] * 3 + posted[local] + digest();\n}\n");
     } else {
         put_varyings(g, "in", 'p', "");
 
@@ -191,13 +200,30 @@ put_inputs(struct generator *g)
         put_patch_inputs(g);
     } else if (g->stage == IVY_STAGE_GEOMETRY) {
         text_puts(g->out, "vf = vec4(g3[0].zx, g2[0].y, g1[0]);\nvi = gi[0];\n");
-    } else {
+    } else if (g->stage == IVY_STAGE_FRAGMENT) {
         text_printf(g->out,
                     "ivec2 at = ivec2(gl_FragCoord.xy);\nvi = ivec4(at.x + 2 * at.y, at.y, 3 - at.x, 0) + (pi & %s);\n"
                     "vf = vec4(roundEven(4.0 * %s) / 4.0, float(at.x - at.y) * dFdx(gl_FragCoord.x) / 2.0);\n",
                     PICK(g, "-1", "ivec4(0, 0, -1, -1)"),
                     PICK(g, "p3", "vec3(p1, p2)", "vec3(p3.zx, p2.y)", "vec3(p1, p3.yy)"));
     }
+    if (g->uses_memory)
+        put_memory_inputs(g);
+}
+
+/* Stretches of statements that each end in an exchange. Some are in a loop, which all invocations go round alike. */
+static void
+put_phases(struct generator *g)
+{
+    g->barrier_follows = true;
+    for (unsigned phases = pick(g, 4); phases; phases--) {
+        text_puts(g->out, PICK(g, "{\n", "{\n", "for (int trip = 0; trip < 2; trip++) {\n",
+                               "for (int trip = ui.x & 3; trip > 0; trip--) {\n", "if (ui.y > 1) {\n"));
+        put_body(g, 1 + pick(g, 6));
+        put_exchange(g);
+        text_puts(g->out, "}\n");
+    }
+    g->barrier_follows = false;
 }
 
 static void
@@ -222,6 +248,8 @@ put_shader(struct generator *g)
     text_puts(g->out, "void main() {\n");
     put_inputs(g);
     put_initial_values(g);
+    if (g->stage == IVY_STAGE_COMPUTE)
+        put_phases(g);
     put_body(g, 1 + pick(g, pick(g, 8) ? 14 : 40));
     if (g->stage == IVY_STAGE_GEOMETRY)
         text_puts(g->out, PICK(g, "", "if (b0) { finish(); EndPrimitive(); i0++; }\n"));
@@ -245,8 +273,22 @@ pick_inputs(struct generator *g, struct inputs *inputs)
     }
 }
 
+static void
+put_memory_program(struct generator *g)
+{
+    g->version = 420;
+    pick_group_size(g);
+    g->stage = pick(g, 2) ? IVY_STAGE_COMPUTE : IVY_STAGE_VERTEX;
+    if (g->stage == IVY_STAGE_VERTEX) {
+        put_shader(g);
+        g->stage = IVY_STAGE_FRAGMENT;
+    }
+    g->uses_memory = true;
+    put_shader(g);
+}
+
 void
-generate_program(uint64_t seed, struct text *marked, struct inputs *inputs)
+generate_program(uint64_t seed, bool uses_memory, struct text *marked, struct inputs *inputs)
 {
     struct generator g = { seed * UINT64_C(0x9e3779b97f4a7c15), marked };
     static const unsigned versions[] = { 300, 330, 330, 400 };
@@ -254,13 +296,17 @@ generate_program(uint64_t seed, struct text *marked, struct inputs *inputs)
     g.version = versions[pick(&g, ARRAY_SIZE(versions))];
     g.interpolation = PICK(&g, "flat", g.version == 300 ? "smooth" : "noperspective", "centroid", "");
     g.invariant = !pick(&g, 6);
-    if (g.version != 300) {
+    if (g.version != 300 && !uses_memory) {
         g.has_geometry = !pick(&g, 5);
         g.patch_vertices = pick(&g, 5) ? 0 : 1 + pick(&g, 4);
         g.has_block = !pick(&g, 3);
         g.clips = !pick(&g, 6);
     }
     pick_inputs(&g, inputs);
+    if (uses_memory) {
+        put_memory_program(&g);
+        return;
+    }
     foreach_stage_in_order (stage) {
         g.stage = stage;
         if (BIT(stage) & (VS | FS | (g.has_geometry ? GS : 0) | (g.patch_vertices ? TCS | TES : 0)))

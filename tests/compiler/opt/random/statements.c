@@ -65,7 +65,7 @@ put_jump(struct generator *g)
         text_puts(g->out, ";\n");
     } else if (g->stage == IVY_STAGE_FRAGMENT && choice == 7) {
         text_puts(g->out, "if ((vi.x & 3) == 1) discard;\n");
-    } else if (choice == 6) {
+    } else if (choice == 6 && !g->barrier_follows) {
         text_puts(g->out, "{ finish(); return; }\n");
     } else {
         put_assignment(g);
@@ -197,7 +197,9 @@ put_statements(struct generator *g, unsigned depth, unsigned most)
 
         g->statements_left--;
         text_printf(g->out, "%c%c", SPAN_BEGIN, SPAN_STATEMENT);
-        if (choice == 12)
+        if (choice < 6 && g->uses_memory)
+            put_memory_statement(g);
+        else if (choice == 12)
             put_aggregate_statement(g);
         else if (choice >= 13 && choice < 18)
             put_if(g, depth);
