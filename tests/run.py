@@ -11,6 +11,8 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 FORMS = "piglit.forms"
+LISTS = {"ivy": ["glsl", "gl33", "legacy", "gl42", "gl46", "extensions"],
+         "crocus": ["glsl", "gl33", "gl42", "extensions"]}
 SANITIZERS = {"UBSAN_OPTIONS": "halt_on_error=1:print_stacktrace=1"}
 
 
@@ -75,10 +77,10 @@ def main():
     totals += run_suites(args.sanitized, ["unit"])
     (args.optimized / FORMS).unlink(missing_ok=True)
     if args.full and args.data:
-        glsl, gl33, legacy = (Path(args.data, "piglit", f"{name}.txt") for name in ("glsl", "gl33", "legacy"))
-        totals += run_piglit(args.optimized, "ivy", [glsl, gl33, legacy, HERE / "piglit/ivy.txt"])
-        totals += run_piglit(args.optimized, "ivy", ["--sample=1000", glsl, gl33, legacy], loader="egl")
-        totals += run_piglit(args.optimized, "crocus", [glsl, gl33])
+        ours, theirs = ([Path(args.data, "piglit", f"{name}.txt") for name in LISTS[each]] for each in LISTS)
+        totals += run_piglit(args.optimized, "ivy", [*ours, HERE / "piglit/ivy.txt"])
+        totals += run_piglit(args.optimized, "ivy", ["--sample=1000", *ours], loader="egl")
+        totals += run_piglit(args.optimized, "crocus", theirs)
     else:
         if args.full:
             print("Without --data, only the short piglit lists run.")

@@ -21,7 +21,7 @@ struct ivy_screen {
     atomic_uint last_context_id;
     pthread_mutex_t storage_lock; /* held while a resource is resolved, moves, or meets another context */
 
-    atomic_uint last_id; /* of kernels and rasterizer states, which outlasts their addresses */
+    atomic_uint last_id;  /* of kernels and rasterizer states, which outlasts their addresses */
     pthread_mutex_t lock; /* over rect_shaders */
     struct rect_shader *rect_shaders;
 };

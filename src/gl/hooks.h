@@ -13,6 +13,8 @@ struct gl_hooks {
     /* Takes every glVertex, glColor, glVertexAttrib and so on, even while a list is compiled. Generic attribute 0
      * arrives as itself. Ends in gl_set_current_attrib(). */
     void (*attrib)(struct gl_context *ctx, enum vertex_attribute attribute, const struct gl_attrib_value *value);
+    void (*attrib_doubles)(struct gl_context *ctx, unsigned index, const struct gl_attrib_value *lower,
+                           const union ivy_color *upper);
 
     /* Called for GL_DIRTY_PROGRAM and GL_DIRTY_FIXED_FUNCTION. Gives `current` (which may be NULL) or something from
      * gl_executable_extend() to draw with instead, without a new reference; NULL after raising an error. */

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "gl/context.h"
+#include "util/options.h"
 
 enum { PAGE_BITS = 8, PAGE_ENTRIES = 1 << PAGE_BITS, TREE_LEVELS = 32 / PAGE_BITS };
 
@@ -177,6 +178,8 @@ gl_remove(struct gl_names *names, GLuint name)
     name_slot *slot = find_slot(names, name, false);
     void *entry = slot ? atomic_exchange(slot, NULL) : NULL;
     names->count -= entry != NULL;
+    if (entry && options()->force_gl_names_reuse)
+        names->cursor = MIN(names->cursor, name - 1);
     pthread_mutex_unlock(&names->lock);
     return entry == GL_RESERVED_NAME ? NULL : entry;
 }

@@ -24,11 +24,16 @@
     X(bool, limit_trig_input_range, false)                        \
     X(option_text, mesa_extension_override, "")
 
-#define CONTEXT_OPTIONS(X)                    \
-    X(bool, allow_glsl_compat_shaders, false) \
-    X(bool, force_compat_profile, false)      \
-    X(option_text, force_gl_renderer, "")     \
-    X(option_text, force_gl_vendor, "")       \
+#define CONTEXT_OPTIONS(X)                           \
+    X(bool, allow_glsl_compat_shaders, false)        \
+    X(bool, dual_color_blend_by_location, false)     \
+    X(bool, force_compat_profile, false)             \
+    X(bool, force_gl_map_buffer_synchronized, false) \
+    X(bool, force_gl_names_reuse, false)             \
+    X(option_text, force_gl_renderer, "")            \
+    X(option_text, force_gl_vendor, "")              \
+    X(bool, force_integer_tex_nearest, false)        \
+    X(bool, ignore_map_unsynchronized, false)        \
     X(int, vblank_mode, 2)
 
 typedef char option_text[512];

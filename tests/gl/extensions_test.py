@@ -12,9 +12,6 @@ CONTEXTS = {"compatibility": ["gl"], "core": ["gl", "-V", "3.3", "--profile", "c
             "ES 2": ["gles2"]}
 LEFT_OUT = {"AMD_performance_monitor", "INTEL_performance_query", "INTEL_blackhole_render", "EXT_memory_object",
             "EXT_memory_object_fd", "EXT_semaphore", "EXT_semaphore_fd"}
-LACKING = {"AMD_pinned_memory", "AMD_texture_texture4", "ARB_compute_variable_group_size", "ARB_shader_clock",
-           "EXT_demote_to_helper_invocation", "EXT_shader_framebuffer_fetch_non_coherent",
-           "EXT_shader_samples_identical", "EXT_vertex_attrib_64bit", "NV_compute_shader_derivatives"}
 
 
 def describe(driver, context):
@@ -30,8 +27,8 @@ def main():
     if "Mesa 22.3" not in describe("crocus", ["gl"]):
         return SKIP
     missing = {name: extensions("crocus", context) - extensions("ivy", context) for name, context in CONTEXTS.items()}
-    found, listed = set().union(*missing.values()), LEFT_OUT | LACKING
-    assert found == listed, ({name: each - listed for name, each in missing.items()}, listed - found)
+    found = set().union(*missing.values())
+    assert found == LEFT_OUT, ({name: each - LEFT_OUT for name, each in missing.items()}, LEFT_OUT - found)
     return 0
 
 

@@ -3,10 +3,7 @@
 
 #include "harness.h"
 
-#define GLSL(text)                                                                                                  \
-    "#version 330\n#extension GL_ARB_compute_shader : enable\n#extension GL_ARB_shader_atomic_counters : enable\n"  \
-    "#extension GL_ARB_shader_storage_buffer_object : enable\n#extension GL_ARB_shader_image_load_store : enable\n" \
-    "#extension GL_ARB_shader_image_size : enable\n#extension GL_ARB_gpu_shader_fp64 : enable\n" text
+#define GLSL(text) "#version 460\n" text
 #define WORDS "layout(std430) buffer Words { uint words[]; };"
 
 enum { BUFFER_WORDS = 64 };
@@ -182,6 +179,72 @@ a_robust_context_stays_inside_its_bindings(void **state)
     assert_words(GL_SHADER_STORAGE_BUFFER, 7, 7, 0, 0);
 }
 
+static void
+a_group_takes_its_size_from_the_dispatch(void **state)
+{
+    bind_zeros(GL_SHADER_STORAGE_BUFFER);
+    use_compute(GLSL("#extension GL_ARB_compute_variable_group_size : require\n" WORDS "layout(local_size_variable) in;"
+                     "void main() { atomicAdd(words[0], 1u); atomicMax(words[1], gl_GlobalInvocationID.y);"
+                     "  words[2] = gl_LocalGroupSizeARB.z; }"));
+    glDispatchComputeGroupSizeARB(1, 2, 1, 5, 3, 7);
+    assert_words(GL_SHADER_STORAGE_BUFFER, 2 * 5 * 3 * 7, 2 * 3 - 1, 7);
+    glDispatchCompute(1, 1, 1);
+    assert_gl_error(GL_INVALID_OPERATION);
+}
+
+static void
+compute_derivatives_follow_quads(void **state)
+{
+    bind_zeros(GL_SHADER_STORAGE_BUFFER);
+    use_compute(GLSL("#extension GL_NV_compute_shader_derivatives : require\n" WORDS
+                     "layout(local_size_x = 4, local_size_y = 2) in; layout(derivative_group_quadsNV) in;"
+                     "void main() { vec2 at = gl_LocalInvocationID.xy; float f = at.x * at.x + 10.0 * at.y;"
+                     "  words[gl_LocalInvocationIndex] = uint(dFdxFine(f) + dFdyFine(f)); }"));
+    glDispatchCompute(1, 1, 1);
+    assert_words(GL_SHADER_STORAGE_BUFFER, 11, 11, 15, 15, 11, 11, 15, 15);
+}
+
+static void
+the_clock_runs_between_two_reads(void **state)
+{
+    bind_zeros(GL_SHADER_STORAGE_BUFFER);
+    use_compute(GLSL("#extension GL_ARB_shader_clock : require\n" WORDS "layout(local_size_x = 1) in;"
+                     "void main() { uint before = clock2x32ARB().x; atomicAdd(words[1], 1u);"
+                     "  words[0] = uint(int(clock2x32ARB().x - before) > 0); }"));
+    glDispatchCompute(1, 1, 1);
+    assert_words(GL_SHADER_STORAGE_BUFFER, 1, 1);
+}
+
+static void
+a_demoted_pixel_gives_derivatives_and_no_effects(void **state)
+{
+    bind_zeros(GL_ATOMIC_COUNTER_BUFFER);
+    test_program(place_vertices, GLSL("#extension GL_EXT_demote_to_helper_invocation : require\n"
+                                      "layout(binding = 0) uniform atomic_uint kept; out vec4 color;"
+                                      "void main() { if (gl_FragCoord.x < 1.0) demote; atomicCounterIncrement(kept);"
+                                      "  color = vec4(-dFdxFine(float(helperInvocationEXT())), 1, 0, 1); }"));
+    test_draw_square();
+    assert_words(GL_ATOMIC_COUNTER_BUFFER, (TEST_SIZE - 1) * TEST_SIZE);
+    assert_pixel(0, 0, 0, 0, 0, 0);
+    assert_pixel(1, 0, 1, 1, 0, 1);
+    assert_pixel(2, 0, 0, 1, 0, 1);
+}
+
+static void
+shaders_work_in_the_applications_pinned_memory(void **state)
+{
+    static _Alignas(4096) GLuint page[1024] = { 20 };
+    GLuint buffer = test_buffer(GL_EXTERNAL_VIRTUAL_MEMORY_BUFFER_AMD, sizeof page, page);
+
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, buffer);
+    use_compute(GLSL(WORDS "layout(local_size_x = 1) in; void main() { words[2] = words[0] + words[1]; }"));
+    page[1] = 3;
+    glDispatchCompute(1, 1, 1);
+    glMemoryBarrier(GL_CLIENT_MAPPED_BUFFER_BARRIER_BIT);
+    glFinish();
+    assert_int_equal(page[2], 23);
+}
+
 int
 main(void)
 {
@@ -194,6 +257,11 @@ main(void)
         GL_TEST(draws_see_what_a_dispatch_made_of_an_image, core),
         GL_TEST(a_store_alone_finds_its_level, core),
         GL_TEST(a_robust_context_stays_inside_its_bindings, core),
+        GL_TEST(a_group_takes_its_size_from_the_dispatch, core),
+        GL_TEST(compute_derivatives_follow_quads, core),
+        GL_TEST(the_clock_runs_between_two_reads, core),
+        GL_TEST(a_demoted_pixel_gives_derivatives_and_no_effects, core),
+        GL_TEST(shaders_work_in_the_applications_pinned_memory, core),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -3,11 +3,9 @@ gl_harness = declare_dependency(
   link_with: static_library('gl-harness', 'harness.c', dependencies: [cmocka, epoxy]),
   include_directories: include_directories('.'), dependencies: [cmocka, epoxy, libm, threads])
 
-gl_tests = ['view', 'direct', 'raster', 'sample']
-gl_tests += 'pipeline'
-gl_tests += 'stages'
-gl_tests += 'memory'
-foreach name : gl_tests + ['state', 'texture', 'texture_es', 'framebuffer', 'errors', 'include', 'draw', 'blend', 'hazard', 'program', 'threads', 'lifetime', 'query']
+foreach name : ['blend', 'direct', 'draw', 'errors', 'framebuffer', 'hazard', 'include', 'lifetime', 'memory', 'pipeline',
+                'program', 'query', 'raster', 'sample', 'shading', 'stages', 'state', 'texture', 'texture_es', 'threads',
+                'view']
   program = executable(name + '_test', name + '_test.c', dependencies: gl_harness,
                        install: get_option('check'), install_dir: check_folder / 'tests/gl')
   check_programs += program
@@ -25,6 +23,10 @@ foreach suite, seeds : {'gl': '2', 'full': '100'}
   test('gl random calls ' + seeds, files('run-calls'), args: [ivy_run, '--device', 'model', calls_test, '1', seeds],
        depends: gl_stack, suite: suite, timeout: 600)
 endforeach
+
+test('gl options', ivy_run, args: on_model + [executable('options_test', 'options_test.c', dependencies: gl_harness)],
+     env: ['dual_color_blend_by_location=true', 'force_gl_map_buffer_synchronized=true', 'force_gl_names_reuse=true',
+           'force_integer_tex_nearest=true'], depends: gl_stack, suite: 'gl')
 
 # Not strict, since the model reports the hang.
 test('gl reset', ivy_run, args: ['--device', 'model', executable('reset_test', 'reset_test.c', dependencies: gl_harness)],

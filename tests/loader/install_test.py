@@ -26,7 +26,8 @@ def install_debian(work):
     run("dpkg-buildpackage", "--build=binary", "--no-sign", cwd=work / "ivy")
     run("dpkg-buildpackage", "--build=any", "--no-sign", "--host-arch=i386", cwd=work / "ivy")
     packages = sorted(work.glob("ivy_*.deb")) + sorted(work.glob("ivy-drivers_*.deb"))
-    assert [run("dpkg-deb", "--field", each, "Multi-Arch").strip() for each in packages] == [b"", b"same", b"same"]
+    coinstallable = [run("dpkg-deb", "--field", each, "Multi-Arch").strip() == b"same" for each in packages]
+    assert coinstallable == [False, True, True], packages
     for package in packages:
         run("dpkg-deb", "--extract", package, work / "root")
     assert b"ivy 0." in run("xvfb-run", "-a", work / "root/usr/bin/ivy-run", "--device", "model", "--loader", "egl",

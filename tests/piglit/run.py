@@ -19,8 +19,6 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 ENV = {**os.environ, "PIGLIT_PLATFORM": "surfaceless_egl", "PIGLIT_NO_WINDOW": "1", "IVY_CACHE": "0",
        "PIGLIT_SOURCE_DIR": f"/usr/lib/{sysconfig.get_config_var('MULTIARCH')}/piglit"}
-# piglit's SPIR-V tests ask for OpenGL 4.5, though the extension needs only 3.3.
-SPIRV_ENV = {**ENV, "MESA_GL_VERSION_OVERRIDE": "4.6", "MESA_GLSL_VERSION_OVERRIDE": "460"}
 SIGNATURES = {"ivy": r"version string: .*ivy", "crocus": r"renderer string: Mesa .*IVB"}
 Outcome = namedtuple("Outcome", "result subtests")  # the subtests that did not pass
 PASS = Outcome("pass", set())
@@ -46,9 +44,8 @@ def expectations(path):
 
 
 def outcome_of(command):
-    env = SPIRV_ENV if "/arb_gl_spirv/" in command else ENV
     try:
-        done = subprocess.run(command.split(), cwd="/tmp", env=env, timeout=300, capture_output=True, text=True,
+        done = subprocess.run(command.split(), cwd="/tmp", env=ENV, timeout=300, capture_output=True, text=True,
                               errors="replace")
     except subprocess.TimeoutExpired:
         return Outcome("timeout", set())

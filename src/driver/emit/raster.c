@@ -202,8 +202,7 @@ emit_varyings(struct ivy_context *context, struct raster_key key, const struct g
 static enum hw_raster_mode
 raster_mode(const struct ivy_context *context, struct raster_key key)
 {
-    return key.multisampled && context->rasterizer->desc.multisample ? HW_RASTER_ON_PATTERN
-                                                                                     : HW_RASTER_OFF_PIXEL;
+    return key.multisampled && context->rasterizer->desc.multisample ? HW_RASTER_ON_PATTERN : HW_RASTER_OFF_PIXEL;
 }
 
 static void
@@ -227,8 +226,8 @@ emit_clip_and_setup(struct ivy_context *context, struct raster_key key, const st
                 .cull_distances = culled & written, .max_viewport = context->pipeline->viewports - 1,
                 .linear_barycentrics = fragment && fragment->fragment.barycentrics >= BIT(GEN7_LINEAR_PIXEL),
                 .force_layer_0 = !key.layered);
-    EMIT_MERGED(context, sf, state->sf, .depth_format = key.depth_format /* W30 */,
-                .front_ccw = front_ccw, .raster_mode = raster_mode(context, key),
+    EMIT_MERGED(context, sf, state->sf, .depth_format = key.depth_format /* W30 */, .front_ccw = front_ccw,
+                .raster_mode = raster_mode(context, key),
                 .smooth_lines = state->desc.smooth_lines && raster_mode(context, key) == HW_RASTER_OFF_PIXEL,
                 .point_size = CLAMP(state->desc.point_size + smooths_points(context), 0.125f, 255),
                 .point_size_from_state = !state->desc.program_point_size || !(outputs & BIT(IR_SLOT_POINT_SIZE)));
@@ -243,8 +242,7 @@ emit_windower(struct ivy_context *context, struct raster_key key, const struct g
     if (kernel) {
         wm.kills = kernel->fragment.kills || kernel->fragment.writes_sample_mask || key.blend_kills;
         wm.computed_depth = kernel->fragment.writes_depth;
-        wm.dispatch = wm.kills || wm.computed_depth || kernel->fragment.writes_memory ||
-                      key.writes_color;
+        wm.dispatch = wm.kills || wm.computed_depth || kernel->fragment.writes_memory || key.writes_color;
         wm.early_depth = kernel->fragment.early_tests     ? HW_TESTS_BEFORE_SHADER
                          : kernel->fragment.writes_memory ? HW_TESTS_AFTER_SHADER
                                                           : HW_TESTS_ANYWHERE;

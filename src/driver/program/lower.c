@@ -357,6 +357,12 @@ lower_fragment_outputs(struct ir_builder *b, void *data)
     const struct lowering *lowering = data;
     const struct lowering_key *key = lowering->key;
 
+    if (key->second_color_by_location) {
+        unsigned slot = IR_OUT_COLOR0 + 1, width = last_bit(ir_output_mask(b, slot));
+
+        ir_write_output(b, IR_OUT_SECOND_COLOR, 0, ir_lanes(ir_read_output(b, slot), 0, width));
+        ir_drop_output(b, slot);
+    }
     if (key->clamp_colors || key->blend_clamped)
         clamp_outputs(b, IR_OUT_COLOR0, IR_OUT_SECOND_COLOR + 1);
     if (key->smooth_points)

@@ -37,11 +37,12 @@ struct variant_key {
         uint8_t opaque_targets[2];              /* a bit for each that has no alpha: of floats, and of integers */
         /* Two bits for each: the bytes in a channel, if 1 or 2 and it is drawn as unsigned (W61). */
         uint16_t narrow_signed_targets;
-        uint16_t gathered_rg32;     /* a bit for each sampler */
-        uint16_t seamless_integers; /* likewise: cubes of integers that are gathered across their edges */
-        bool mixed_mcs;             /* only some of the multisampled textures have an MCS */
-        uint8_t shading_rate;       /* enum shading_rate */
-        uint8_t unused[6];
+        uint16_t gathered_rg32;        /* a bit for each sampler */
+        uint16_t seamless_integers;    /* likewise: cubes of integers that are gathered across their edges */
+        bool mixed_mcs;                /* only some of the multisampled textures have an MCS */
+        uint8_t shading_rate;          /* enum shading_rate */
+        bool second_color_by_location; /* the colour for target 1 is the second source of blending */
+        uint8_t unused[5];
     } lowering;
 };
 

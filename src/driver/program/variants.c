@@ -1,6 +1,7 @@
 /* Choosing each stage's variant from the bound state. State that makes no difference to a stage stays out of its key.
  */
 #include "driver/emit/emit.h"
+#include "util/options.h"
 
 static void
 add_textures(const struct stage_state *state, const struct pipeline_stage *stage, struct variant_key *key)
@@ -86,6 +87,8 @@ add_fragment_outputs(struct ivy_context *context, const struct program_stage *st
     if (info->broadcast_color)
         key->gen7.color_targets = MAX(last_bit(context->bound_targets), 1);
     key->gen7.dual_source = blend->dual_source && info->outputs_written & BIT(IR_OUT_SECOND_COLOR);
+    if (unlikely(blend->dual_source && !key->gen7.dual_source) && options()->dual_color_blend_by_location)
+        key->gen7.dual_source = key->lowering.second_color_by_location = info->outputs_written & BIT(IR_OUT_COLOR0 + 1);
     key->gen7.alpha_to_all =
         (blend->alpha_test || blend->alpha_to_coverage) && context->bound_targets > 1 && !info->broadcast_color;
     key->gen7.no_simd16 = context->framebuffer.samples == 8 && info->outputs_written & BIT(IR_OUT_DEPTH);

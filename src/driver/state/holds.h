@@ -1,7 +1,8 @@
 /* References from bound state, without an atomic operation for every change of binding.
  *
  * A slot holds one true reference to an object and counts the context's bindings of it. The reference outlasts the last
- * binding, until another object wants the slot or the batch ends. An object that finds its slot taken is counted as usual.
+ * binding, until another object wants the slot or the batch ends. An object that finds its slot taken is counted as
+ * usual.
  */
 #pragma once
 
@@ -40,10 +41,10 @@ exchange_hold(struct holds *holds, void *old, void *object)
 }
 
 /* As ASSIGN, for a pointer of the context that changes often. */
-#define REBIND(context, pointer, object)                    \
-    do {                                                    \
-        void *old_ = (pointer);                             \
-        (pointer) = (object);                               \
+#define REBIND(context, pointer, object)                   \
+    do {                                                   \
+        void *old_ = (pointer);                            \
+        (pointer) = (object);                              \
         exchange_hold(&(context)->holds, old_, (pointer)); \
     } while (0)
 

@@ -1,6 +1,7 @@
 /* The application's mappings of buffer objects. */
 #include "gl/context.h"
 #include "gl/object_calls.h"
+#include "util/options.h"
 
 enum {
     READ_WRITE = GL_MAP_READ_BIT | GL_MAP_WRITE_BIT,
@@ -30,7 +31,10 @@ pipe_flags(const struct gl_buffer *buffer, GLsizeiptr length, GLbitfield access)
     uint32_t flags = (access & GL_MAP_READ_BIT ? IVY_MAP_READ : 0) | (access & GL_MAP_WRITE_BIT ? IVY_MAP_WRITE : 0) |
                      (access & GL_MAP_UNSYNCHRONIZED_BIT ? IVY_MAP_UNSYNCHRONIZED : 0) |
                      (access & GL_MAP_PERSISTENT_BIT ? IVY_MAP_PERSISTENT : 0);
+    bool invalidates = access & (GL_MAP_INVALIDATE_BUFFER_BIT | GL_MAP_INVALIDATE_RANGE_BIT);
 
+    if (options()->force_gl_map_buffer_synchronized || (invalidates && options()->ignore_map_unsynchronized))
+        flags &= ~IVY_MAP_UNSYNCHRONIZED;
     if (access & GL_MAP_INVALIDATE_BUFFER_BIT || (access & GL_MAP_INVALIDATE_RANGE_BIT && length == buffer->size))
         return flags | IVY_MAP_DISCARD_ALL;
     return access & GL_MAP_INVALIDATE_RANGE_BIT ? flags | IVY_MAP_DISCARD_RANGE : flags;

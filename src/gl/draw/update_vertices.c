@@ -37,9 +37,12 @@ element_of(const struct gl_array *array, bool upper_half, unsigned buffer)
     if (!array->doubles)
         return (struct ivy_vertex_element){ array->format, .buffer = buffer };
 
-    unsigned first = upper_half && array->size > 2 ? 2 : 0;
-    return (struct ivy_vertex_element){ array->size - first > 1 ? IVY_FORMAT_R32G32B32A32_UINT : IVY_FORMAT_R32G32_UINT,
-                                        first * sizeof(GLdouble), buffer };
+    /* The upper half ends the element. In vertices from glBegin, other attributes lie before it. */
+    unsigned count = upper_half && array->size > 2 ? array->size - 2 : MIN(array->size, 2);
+    unsigned offset = upper_half ? array->element_bytes - count * sizeof(GLdouble) : 0;
+
+    return (struct ivy_vertex_element){ count > 1 ? IVY_FORMAT_R32G32B32A32_UINT : IVY_FORMAT_R32G32_UINT, offset,
+                                        buffer };
 }
 
 static void *

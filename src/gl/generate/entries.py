@@ -19,7 +19,7 @@ API_SETS = {"COMPAT": {"COMPAT"}, "CORE": {"CORE"}, "ES": {"ES"}, "ES1": {"ES1"}
             "ALL": {"COMPAT", "CORE", "ES"}}
 
 # OpenGL 3.3 compatibility, section 2.6.3.
-INSIDE_BEGIN = re.compile(r"((Vertex|Color|SecondaryColor|Normal|(Multi)?TexCoord|VertexAttribI?|EvalCoord|EvalPoint)"
+INSIDE_BEGIN = re.compile(r"((Vertex|Color|SecondaryColor|Normal|(Multi)?TexCoord|VertexAttrib[IL]?|EvalCoord|EvalPoint)"
                           r"P?[1-4]\w*|(Index|FogCoord|Material)(ub|[sifd])v?|FogCoordhv?NV|VertexAttribs[1-4]hvNV|"
                           r"EdgeFlagv?|ArrayElement|CallLists?|End|PrimitiveRestartNV)$")
 # Frequent calls that do no arithmetic, and so skip the test of the floating-point mode. A draw guards its own.

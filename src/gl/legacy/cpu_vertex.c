@@ -8,7 +8,7 @@ cpu_vertex_inputs(const struct gl_context *ctx, const struct vertex_store *store
 {
     for (unsigned i = 0; i < STORE_SLOTS; i++)
         inputs[i] = i < SLOT_MATERIAL0 ? legacy_current(ctx, i) : ctx->legacy->lighting.materials[i - SLOT_MATERIAL0];
-    foreach_bit (slot, store ? store->slots : 0)
+    foreach_bit (slot, store ? store->slots & (BIT64(STORE_SLOTS) - 1) : 0)
         inputs[slot] = vertex_store_value(store, index, slot)->f;
 }
 

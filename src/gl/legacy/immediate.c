@@ -82,7 +82,9 @@ add_vertex(struct gl_context *ctx, const struct gl_attrib_value *position)
     if (!value)
         return;
     foreach_bit (slot, batch->slots) {
-        if (slot >= SLOT_MATERIAL0)
+        if (slot >= SLOT_UPPER_HALF0)
+            *value++ = ctx->vertex.upper_halves[slot - SLOT_UPPER_HALF0];
+        else if (slot >= SLOT_MATERIAL0)
             copy4(value++->f, ctx->legacy->lighting.materials[slot - SLOT_MATERIAL0]);
         else
             *value++ = slot == ATTRIBUTE_POSITION ? position->value : ctx->vertex.current[slot].value;
@@ -134,6 +136,24 @@ gl_legacy_attrib(struct gl_context *ctx, enum vertex_attribute attribute, const 
             return;
     }
     legacy_attrib(ctx, attribute, value);
+}
+
+void
+gl_legacy_attrib_doubles(struct gl_context *ctx, unsigned index, const struct gl_attrib_value *lower,
+                         const union ivy_color *upper)
+{
+    struct vertex_store *batch = &ctx->legacy->batch;
+    unsigned attribute = ATTRIBUTE_GENERIC0 + index;
+
+    if (!(ctx->gate & GL_GATE_INSIDE_BEGIN)) {
+        gl_legacy_flush_vertices(ctx);
+    } else if (!(batch->slots & BIT64(SLOT_UPPER_HALF0 + index))) {
+        vertex_store_widen(batch, SLOT_UPPER_HALF0 + index, &ctx->vertex.upper_halves[index]);
+        if (index && !(batch->slots & BIT64(attribute)))
+            vertex_store_widen(batch, attribute, &ctx->vertex.current[attribute].value);
+    }
+    ctx->vertex.upper_halves[index] = *upper;
+    legacy_attrib(ctx, attribute, lower);
 }
 
 void

@@ -50,6 +50,7 @@ init_unit(struct legacy_unit *unit, GLenum texgen)
 static const struct gl_hooks hooks = {
     .flush_vertices = gl_legacy_flush_vertices,
     .attrib = gl_legacy_attrib,
+    .attrib_doubles = gl_legacy_attrib_doubles,
     .executable = gl_legacy_executable,
     .fill_uniforms = gl_legacy_fill_uniforms,
     .set_clip_planes = gl_legacy_set_clip_planes,

@@ -195,6 +195,8 @@ void gl_legacy_finish(struct gl_context *ctx);
 /* The members of struct gl_hooks. */
 void gl_legacy_flush_vertices(struct gl_context *ctx);
 void gl_legacy_attrib(struct gl_context *ctx, enum vertex_attribute attribute, const struct gl_attrib_value *value);
+void gl_legacy_attrib_doubles(struct gl_context *ctx, unsigned index, const struct gl_attrib_value *lower,
+                              const union ivy_color *upper);
 struct gl_executable *gl_legacy_executable(struct gl_context *ctx, struct gl_executable *current);
 void gl_legacy_fill_uniforms(struct gl_context *ctx, struct gl_executable *executable, uint32_t *words);
 void gl_legacy_set_clip_planes(struct gl_context *ctx);

@@ -89,6 +89,16 @@ set_material_arrays(struct gl_context *ctx, uint16_t mask)
     legacy_set_mode(ctx, ctx->legacy->material_arrays, mask);
 }
 
+/* Makes an attribute's element reach to its upper half, wherever in the vertex that is. */
+static void
+join_upper_half(struct gl_vertex_array *array, unsigned index, uintptr_t place)
+{
+    unsigned attribute = index ? ATTRIBUTE_GENERIC0 + index : ATTRIBUTE_POSITION;
+
+    array->arrays[attribute].doubles = true;
+    array->arrays[attribute].element_bytes = place + sizeof(union ivy_color) - array->bindings[attribute].offset;
+}
+
 void
 vertex_store_draw(struct gl_context *ctx, const struct vertex_store *store, struct gl_buffer *buffer)
 {
@@ -100,13 +110,15 @@ vertex_store_draw(struct gl_context *ctx, const struct vertex_store *store, stru
     array->enabled = 0;
     foreach_bit (slot, store->slots) {
         unsigned attribute = slot < SLOT_MATERIAL0 ? slot : MATERIAL_ATTRIBUTE0 + slot - SLOT_MATERIAL0;
-        if (slot < SLOT_MATERIAL0 || lit_by_vertex)
+        if (slot >= SLOT_UPPER_HALF0)
+            join_upper_half(array, slot - SLOT_UPPER_HALF0, place);
+        else if (slot < SLOT_MATERIAL0 || lit_by_vertex)
             gl_point_own_array(array, attribute, 4, types[store->kinds[slot]],
                                count_bits(store->slots) * sizeof *store->values, buffer, place);
         place += sizeof *store->values;
     }
 
-    set_material_arrays(ctx, store->slots >> SLOT_MATERIAL0);
+    set_material_arrays(ctx, store->slots >> SLOT_MATERIAL0 & BIT_MASK(MATERIAL_SLOTS));
     for (uint32_t i = 0; i < store->primitive_count; i++) {
         const struct stored_primitive *each = &store->primitives[i];
         gl_draw_from(ctx, array, &(struct gl_draw){ each->mode, each->first, each->count, .instances = 1 });

@@ -8,11 +8,13 @@
 #include "gl/vertex/vertex_array.h"
 #include "gl/legacy/state.h"
 
-/* Slots are the vertex attributes, then the material properties that lighting reads. */
+/* Slots are the vertex attributes, then the material properties that lighting reads, then z and w of each generic
+ * attribute that is given as doubles. */
 enum {
     SLOT_MATERIAL0 = ATTRIBUTE_COUNT,
     MATERIAL_SLOTS = 2 * MATERIAL_INDEXES,
-    STORE_SLOTS = SLOT_MATERIAL0 + MATERIAL_SLOTS
+    STORE_SLOTS = SLOT_MATERIAL0 + MATERIAL_SLOTS,
+    SLOT_UPPER_HALF0 = STORE_SLOTS
 };
 
 /* A generated vertex shader takes material property n from this generic attribute plus n. */

@@ -1,5 +1,6 @@
 /* What a draw samples: completeness (OpenGL 3.3, section 3.8.14), and the driver's views and samplers. */
 #include "gl/texture/texture.h"
+#include "util/options.h"
 
 void
 gl_texture_check(struct gl_texture *texture)
@@ -40,6 +41,12 @@ is_unsized(const struct gl_image *image)
     return image->internal_format == image->format->base;
 }
 
+static bool
+holds_integers(struct gl_texture *texture)
+{
+    return format_is_integer(base_image(texture)->storage) || gl_samples_stencil(texture);
+}
+
 bool
 gl_texture_is_complete(const struct gl_context *ctx, struct gl_texture *texture,
                        const struct gl_sampler_params *sampler)
@@ -55,7 +62,7 @@ gl_texture_is_complete(const struct gl_context *ctx, struct gl_texture *texture,
         return true;
 
     /* ES calls a filtered depth texture incomplete, but other drivers sample it and programs rely on that. */
-    return !format_is_integer(base_image(texture)->storage) && !gl_samples_stencil(texture);
+    return !holds_integers(texture) || options()->force_integer_tex_nearest;
 }
 
 static struct gl_sampler_params *
@@ -275,11 +282,16 @@ pipe_sampler(struct gl_context *ctx, const struct gl_texture_unit *unit, struct 
                                             : gl_samples_stencil(texture) ? gl_find_format(GL_API_ALL, GL_R8UI)
                                                                           : base_image(texture)->format;
     bool unnormalized = texture->target == SAMPLER_RECT;
-    uint64_t key = (uint64_t)float_bits(unit->lod_bias) << 32 | border_format->name << 2 | unnormalized << 1 |
-                   ctx->texture.seamless;
+    bool unfiltered = options()->force_integer_tex_nearest && holds_integers(texture);
+    uint64_t key = (uint64_t)float_bits(unit->lod_bias) << 32 | border_format->name << 3 | unfiltered << 2 |
+                   unnormalized << 1 | ctx->texture.seamless;
 
     if (!cache->sampler || cache->key != key) {
         struct ivy_sampler_desc desc = describe_sampler(params, unit->lod_bias);
+        if (unfiltered) {
+            desc.min_filter = desc.mag_filter = IVY_FILTER_NEAREST;
+            desc.mip_filter = desc.mip_filter == IVY_MIP_NONE ? IVY_MIP_NONE : IVY_MIP_NEAREST;
+        }
         desc.unnormalized = unnormalized;
         desc.seamless_cube = ctx->texture.seamless || params->seamless;
         desc.border = border_texel(&params->border, border_format);

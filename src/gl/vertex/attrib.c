@@ -28,12 +28,18 @@ gl_attrib_doubles(struct gl_context *ctx, GLuint index, unsigned size, const GLd
 {
     GLdouble all[4] = { 0, 0, 0, 1 };
     struct gl_attrib_value lower = { .kind = VALUE_UINT };
+    union ivy_color upper;
 
     if (!gl_check_attrib_index(ctx, index))
         return;
     memcpy(all, values, size * sizeof *values);
     memcpy(&lower.value, all, sizeof lower.value);
-    memcpy(&ctx->vertex.upper_halves[index], all + 2, sizeof lower.value);
+    memcpy(&upper, all + 2, sizeof upper);
+    if (ctx->api == GL_API_COMPAT) {
+        ctx->hooks->attrib_doubles(ctx, index, &lower, &upper);
+        return;
+    }
+    ctx->vertex.upper_halves[index] = upper;
     gl_set_current_attrib(ctx, ATTRIBUTE_GENERIC0 + index, &lower);
 }
 

@@ -82,6 +82,7 @@ gl_point_own_array(struct gl_vertex_array *array, enum vertex_attribute attribut
                    GLsizei stride, struct gl_buffer *buffer, uintptr_t offset)
 {
     gl_array_set_format(&array->arrays[attribute], size, type, false, type != GL_FLOAT);
+    array->arrays[attribute].doubles = false;
     array->bindings[attribute] = (struct gl_vertex_binding){ buffer, offset, stride, .in_client_memory = !buffer };
     array->enabled |= BIT(attribute);
 }

@@ -19,7 +19,7 @@ struct gl_array {
     uint16_t relative_offset;
 
     /* Derived by gl_array_set_format(). */
-    uint8_t element_bytes;
+    uint16_t element_bytes;
     uint16_t format; /* enum ivy_format */
 
     /* As the last gl*Pointer gave them, for queries. */
