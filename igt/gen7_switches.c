@@ -142,7 +142,7 @@ l3_partition(void)
     struct scene scene;
 
     begin(&scene, false);
-    render_data_cache(&scene.batch);
+    render_data_cache(&scene.batch, false);
     draw_corner(&scene);
     finish(&scene, GREEN, BLUE);
 }

@@ -2,7 +2,7 @@ igt_lib = static_library('igt', 'lib/gem.c', 'lib/harness.c', 'lib/lanes.c', 'li
   dependencies: [hw_dep, libdrm])
 
 igt_programs = []
-foreach name : ['gem_batches', 'gem_buffers', 'gen7_draw', 'gen7_eu', 'gen7_forms', 'gen7_memory',
+foreach name : ['gem_batches', 'gem_buffers', 'gen7_compute', 'gen7_draw', 'gen7_eu', 'gen7_forms', 'gen7_memory',
                 'gen7_messages', 'gen7_switches', 'gen7_unconfirmed']
   igt_programs += executable(name, name + '.c', link_with: igt_lib, dependencies: [hw_dep, libdrm],
                              install: get_option('check'), install_dir: check_folder / 'igt')

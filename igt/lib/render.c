@@ -65,14 +65,18 @@ synchronize(struct batch *batch, struct buffer spare, uint32_t flags)
     batch_relocate(batch, batch->next - 3, spare, true);
 }
 
-static void
-emit_bases(struct batch *batch, struct buffer spare)
+void
+render_pipeline(struct batch *batch, unsigned pipeline)
 {
+    struct buffer spare = gem_create(4096);
+
     synchronize(batch, spare, FLUSHES | HW_PC_CS_STALL); /* W20 */
     EMIT(batch, pipe_control, .flags = INVALIDATIONS);
-    EMIT(batch, pipeline_select, .pipeline = 0);
-    synchronize(batch, spare, HW_PC_CS_STALL); /* W21 */
-    EMIT(batch, primitive, .topology = HW_POINTS);
+    EMIT(batch, pipeline_select, .pipeline = pipeline);
+    if (pipeline == HW_PIPELINE_3D) {
+        synchronize(batch, spare, HW_PC_CS_STALL); /* W21 */
+        EMIT(batch, primitive, .topology = HW_POINTS);
+    }
 
     synchronize(batch, spare, FLUSHES | HW_PC_CS_STALL); /* W17, W19 */
     uint32_t *packet = batch->next;
@@ -85,8 +89,8 @@ emit_bases(struct batch *batch, struct buffer spare)
     EMIT(batch, pipe_control, .flags = INVALIDATIONS);
 }
 
-static uint32_t
-add_surface(struct batch *batch, const struct view *view, bool written)
+uint32_t
+render_surface(struct batch *batch, const struct view *view, bool written)
 {
     uint32_t offset = STATE(batch, surface_state, view->state);
 
@@ -103,11 +107,11 @@ struct tables {
 static struct tables
 add_tables(struct batch *batch, const struct draw *draw)
 {
-    uint32_t table[2] = { add_surface(batch, &draw->target, true) };
+    uint32_t table[2] = { render_surface(batch, &draw->target, true) };
     struct hw_sampler_state sampler = draw->sampler;
 
     if (draw->texture.buffer.handle)
-        table[1] = add_surface(batch, &draw->texture, draw->writes_texture);
+        table[1] = render_surface(batch, &draw->texture, draw->writes_texture);
     sampler.border = batch_state(batch, draw->border, sizeof draw->border);
 
     uint32_t surfaces = batch_state(batch, table, sizeof table);
@@ -252,11 +256,13 @@ emit_fragments(struct batch *batch, const struct draw *draw, struct tables table
     batch_relocate(batch, batch->next - 5, gem_create(gem_device->max_ps_threads * SCRATCH_BYTES_PER_THREAD), true);
 }
 
-/* Half of the ways for the URB, and a quarter each for reading and for data. */
+/* Half of the ways for the URB, and a quarter each for reading and for data. Shared memory takes half of the URB's. */
 void
-render_data_cache(struct batch *batch)
+render_data_cache(struct batch *batch, bool with_shared_memory)
 {
     enum { DEFAULT_CREDITS = 0x730000, URB_WAY = 1 << 1, READ_ONLY_WAY = 1 << 14, DATA_WAY = 1 << 21 };
+    enum { SHARED_MEMORY = 1 << 0, URB_LOW_BANDWIDTH = 1 << 7 };
+    uint32_t urb = with_shared_memory ? 16 * URB_WAY | SHARED_MEMORY | URB_LOW_BANDWIDTH : 32 * URB_WAY;
 
     EMIT(batch, pipe_control, .flags = HW_PC_CS_STALL | HW_PC_DC_FLUSH | HW_PC_SCOREBOARD_STALL); /* W22 */
     EMIT(batch, pipe_control,
@@ -264,7 +270,7 @@ render_data_cache(struct batch *batch)
                   HW_PC_INSTRUCTION_INVALIDATE);
     EMIT(batch, pipe_control, .flags = HW_PC_CS_STALL | HW_PC_DC_FLUSH | HW_PC_SCOREBOARD_STALL);
     EMIT(batch, load_register, .reg = HW_REG_L3_SQ, .value = DEFAULT_CREDITS);
-    EMIT(batch, load_register, .reg = HW_REG_L3_CONTROL_2, .value = 32 * URB_WAY + 16 * READ_ONLY_WAY + 16 * DATA_WAY);
+    EMIT(batch, load_register, .reg = HW_REG_L3_CONTROL_2, .value = urb + 16 * READ_ONLY_WAY + 16 * DATA_WAY);
     EMIT(batch, load_register, .reg = HW_REG_L3_CONTROL_3, .value = 0);
 }
 
@@ -286,9 +292,9 @@ render_emit(struct batch *batch, const struct draw *draw)
     struct buffer spare = gem_create(4096);
     struct tables tables = add_tables(batch, draw);
 
-    emit_bases(batch, spare);
+    render_pipeline(batch, HW_PIPELINE_3D);
     if (draw->uses_data_cache)
-        render_data_cache(batch);
+        render_data_cache(batch, false);
     emit_geometry(batch, draw, tables, spare);
     emit_vertices(batch, draw);
     EMIT(batch, pipe_control, .flags = HW_PC_DEPTH_FLUSH | HW_PC_CS_STALL); /* W42 */

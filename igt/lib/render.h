@@ -70,7 +70,11 @@ void render_urb(struct batch *batch, const struct draw *draw);
 void render_again(struct batch *batch, const struct draw *draw, unsigned width, unsigned height);
 /* With the commands of W10. */
 void render_depth_buffer(struct batch *batch, const struct draw *draw);
-void render_data_cache(struct batch *batch);
+void render_data_cache(struct batch *batch, bool with_shared_memory);
+/* Selects the 3D or the compute pipeline, and sets the base addresses. */
+void render_pipeline(struct batch *batch, unsigned pipeline);
+/* Gives the offset of the surface's state. */
+uint32_t render_surface(struct batch *batch, const struct view *view, bool written);
 /* A PIPE_CONTROL that also writes to `spare`. */
 void synchronize(struct batch *batch, struct buffer spare, uint32_t flags);
 /* Draws on a new context, and waits. */

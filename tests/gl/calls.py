@@ -14,7 +14,7 @@ from registry import VERSIONS, Registry, write_if_changed  # noqa: E402
 # These would call a wild pointer, take a number for one, or print.
 LEFT_OUT = re.compile(r"DebugMessageCallback|EGLImage|VertexArray\w+OffsetEXT")
 # Numbers that say how much memory a call touches, or how long it works.
-EXTENT = re.compile(r"n|count|(u|v|mode)?stride|[uv]?order|\w*[sS]ize|length|width|height|depth|first|basevertex|"
+EXTENT = re.compile(r"n|count|(u|v|mode)?stride|[uv]?order|\w*[sS]ize|len(gth)?|width|height|depth|first|basevertex|"
                     r"(instance|prim|draw|uniform|max)[cC]ount|maxLength|[ij][12]|i")
 NAME = re.compile(r"buffer|texture|program|shader|id|sampler|(frame|render)buffer|array|list|name|\w*[oO]bj")
 # The registry's groups are patchy, so some arguments draw from several.

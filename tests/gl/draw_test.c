@@ -70,6 +70,7 @@ stride_may_pass_the_hardware_limit(void **state)
     use_color_program();
     test_buffer(GL_ARRAY_BUFFER, sizeof spread, spread);
     glVertexAttribPointer(0, 2, GL_FLOAT, GL_FALSE, sizeof spread[0], NULL);
+    assert_gl_error(GL_INVALID_VALUE); /* since OpenGL 4.4, which older programs do not know of */
     glDrawArrays(GL_TRIANGLES, 1, 3);
     assert_pixel(1, 1, 0, 0, 0, 0);
     assert_pixel(14, 14, 0, 1, 0, 1);
@@ -149,7 +150,7 @@ evicted_state_comes_back(void **state)
 }
 
 static void
-feedback_refuses_to_overflow(void **state)
+feedback_stops_at_the_last_whole_primitive(void **state)
 {
     GLuint program = test_unlinked_program(PLAIN_VERTEX, NULL, TINT_FRAGMENT);
 
@@ -160,9 +161,7 @@ feedback_refuses_to_overflow(void **state)
     glEnableVertexAttribArray(0);
     glBeginTransformFeedback(GL_TRIANGLES);
     glDrawArrays(GL_TRIANGLES, 1, 3);
-    assert_gl_error(GL_NO_ERROR);
     glDrawArrays(GL_TRIANGLES, 0, 3);
-    assert_gl_error(GL_INVALID_OPERATION);
     glEndTransformFeedback();
 
     const float expected[] = { 1, -1, 0, 1, -1, 1, 0, 1, 1, 1, 0, 1 };
@@ -277,7 +276,7 @@ main(void)
         GL_TEST(bad_sources_draw_nothing, es),
         GL_TEST(mapped_buffers_still_draw, core),
         GL_TEST(evicted_state_comes_back, compat),
-        GL_TEST(feedback_refuses_to_overflow, es),
+        GL_TEST(feedback_stops_at_the_last_whole_primitive, es),
         GL_TEST(an_offset_into_a_deleted_buffer_is_no_pointer, es),
         GL_TEST(a_name_that_the_loader_lacks_still_reaches_its_function, es),
         GL_TEST(client_array_draws_in_a_vertex_array_object, core),

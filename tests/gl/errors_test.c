@@ -1,4 +1,6 @@
 /* Bad calls give the error that OpenGL ES 3.0 names, and change nothing. */
+#include <stdlib.h>
+
 #include "harness.h"
 #include "shaders.h"
 
@@ -114,6 +116,8 @@ transform_feedback(void **state)
     glBeginTransformFeedback(GL_LINES);
     assert_raises(GL_INVALID_OPERATION, glDrawArrays(GL_POINTS, 0, 2));
     assert_raises(GL_INVALID_OPERATION, glDrawElements(GL_LINES, 2, GL_UNSIGNED_BYTE, "\0"));
+    assert_raises(GL_NO_ERROR, glDrawArrays(GL_LINES, 0, 4));
+    assert_raises(GL_INVALID_OPERATION, glDrawArrays(GL_LINES, 0, 2));
     assert_raises(GL_INVALID_OPERATION, glUseProgram(0));
     glPauseTransformFeedback();
     assert_raises(GL_NO_ERROR, glDrawArrays(GL_LINE_STRIP, 0, 2));
@@ -152,5 +156,7 @@ main(void)
         GL_TEST(transform_feedback, es),
         GL_TEST(robust_queries_stay_inside_their_buffers, es),
     };
+    /* Later versions allow several of these calls. */
+    setenv("MESA_GLES_VERSION_OVERRIDE", "3.0", true);
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

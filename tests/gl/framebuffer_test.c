@@ -90,7 +90,7 @@ es_refuses_what_only_desktop_allows(void **state)
     bind_new(GL_DRAW_FRAMEBUFFER, GL_RGBA8, 4);
     blit_all(GL_COLOR_BUFFER_BIT);
     assert_gl_error(GL_INVALID_OPERATION);
-    glRenderbufferStorageMultisample(GL_RENDERBUFFER, 4, GL_RGBA8UI, 1, 1);
+    glRenderbufferStorageMultisample(GL_RENDERBUFFER, 16, GL_RGBA8UI, 1, 1);
     assert_gl_error(GL_INVALID_OPERATION);
     glRenderbufferStorage(GL_RENDERBUFFER, GL_RGBA, 1, 1);
     assert_gl_error(GL_INVALID_ENUM);

@@ -318,6 +318,7 @@ refresh_stencil_copy(struct ivy_context *context, struct ivy_resource *copy)
 
     if (atomic_exchange(&copy->aux.state, AUX_AGREES) != AUX_PENDING)
         return;
+    report_slow(context, "copying a stencil texture, since the sampler cannot read its tiles");
     claim(context, copy->copied_stencil);
     for (uint32_t level = 0; level < desc->levels; level++) {
         for (uint32_t layer = 0; layer < desc->depth; layer++)

@@ -103,6 +103,7 @@ gl_image_store_blocks(struct gl_context *ctx, struct gl_image *image, const stru
         gl_image_write(ctx, image, box, blocks);
     } else if (gl_image_load_blocks(ctx, image, box, &kept) &&
                gl_image_map(ctx, image, box, IVY_MAP_WRITE | IVY_MAP_DISCARD_RANGE, &stored)) {
+        gl_slow_path(ctx, "the CPU decodes %s, which the chip lacks", gl_enum_name(image->format->name));
         gl_copy_blocks(&kept, blocks, gl_extent_in_blocks(image->format->ideal, gl_box_extent(box)));
         decode_blocks(&stored, &kept, image->format->ideal, gl_box_extent(box));
         gl_pixels_close(ctx, &stored);

@@ -16,7 +16,7 @@ static const struct row text_as_people_save_it[] = {
 };
 
 static const struct row versions_and_extensions[] = {
-    { "not supported", { FRAG("#version 310 es") } },
+    { "not supported", { FRAG("#version 330 es") } },
     { "not supported", { FRAG("#version 300") } },
     { "not supported", { FRAG("#version 470") } },
     { "needs GLSL 1.50", { FRAG("#version 130 core") } },
