@@ -144,8 +144,8 @@ gl_check_shape(struct gl_context *ctx, const struct gl_level *where, struct gl_i
         return gl_error(ctx, GL_INVALID_VALUE, "the border cannot be %d", border);
     if (border && format_is_compressed(shape->format->ideal))
         return gl_error(ctx, GL_INVALID_OPERATION, "a compressed image cannot have a border");
-    if (ctx->offered_api == GL_API_ES1 && target == SAMPLER_CUBE && !gl_format_is_color(shape->format))
-        return gl_error(ctx, GL_INVALID_VALUE, "OpenGL ES 1 has no cube maps of depth");
+    if (ctx->offered_api == GL_API_ES1 && !gl_format_is_color(shape->format))
+        return gl_error(ctx, GL_INVALID_VALUE, "OpenGL ES 1 has no textures of depth");
     if (!gl_check_target_format(ctx, target, shape->format))
         return false;
     if (texture->immutable_levels && !texture->is_proxy)
