@@ -1,13 +1,14 @@
 #!/usr/bin/env python3
 """Large applications on ivy, each against the picture that it shows on llvmpipe.
 
-usage: applications_test.py BUILD_FOLDER blender|gtk|chromium|mpv|supertuxkart
+usage: applications_test.py BUILD_FOLDER NAME
 
-Screenshots stay in BUILD_FOLDER/screenshots.
+NAME is a function below. Screenshots stay in BUILD_FOLDER/screenshots.
 """
 import contextlib
 import os
 import re
+import struct
 import subprocess
 import sys
 import tempfile
@@ -15,8 +16,8 @@ import time
 from pathlib import Path
 
 sys.dont_write_bytecode = True
-from desktop import (EXACT_LLVMPIPE, IVY, eventually, keep, output, running, traces, weston_picture,  # noqa: E402
-                     weston_server, window_picture)
+from desktop import (BUILD, EXACT_LLVMPIPE, IVY, eventually, keep, output, running, traces,  # noqa: E402
+                     weston_picture, weston_server, window_picture)
 from programs_test import assert_replay_matches  # noqa: E402
 
 HERE = Path(__file__).resolve().parent
@@ -117,15 +118,70 @@ def chromium():
     assert re.search(r"WebGL is drawn by .*IVB GT", printed) and "GPU process exited" not in printed, printed
 
 
+@contextlib.contextmanager
+def dumps():
+    """Gives a function that reads every program that ivy has linked."""
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["IVY_DUMP_DIR"] = folder
+        yield lambda: "".join(path.read_text() for path in Path(folder).glob("*.shader_test"))
+
+
+def stripes(width, height):
+    return b"".join(bytes([x * 256 // width, y * 256 // height, x * 20 // width % 2 * 200])
+                    for y in range(height) for x in range(width))
+
+
+def assert_mpv_shows_the_same(name, width, height, *options):
+    with tempfile.TemporaryDirectory() as folder:
+        image = Path(folder, "image.ppm")
+        image.write_bytes(f"P6 {width} {height} 255\n".encode() + stripes(width, height))
+        assert_shows_the_same(name, ["mpv", "--no-config", "--vo=gpu", "--gpu-api=opengl", "--gpu-sw", "--no-osc",
+                                     "--keepaspect=no", "--geometry=800x600+0+0", "--image-display-duration=inf",
+                                     *options, image])
+
+
 def mpv():
     """The image is wider than 8192 pixels."""
-    with tempfile.TemporaryDirectory() as folder:
-        image = Path(folder, "wide.ppm")
-        row = [bytes([x // 40, y * 6, x // 500 % 2 * 200]) for y in range(40) for x in range(10000)]
-        image.write_bytes(b"P6 10000 40 255\n" + b"".join(row))
-        assert_shows_the_same("mpv", ["mpv", "--no-config", "--vo=gpu", "--gpu-api=opengl", "--gpu-sw", "--no-osc",
-                                      "--keepaspect=no", "--geometry=800x600+0+0", "--image-display-duration=inf",
-                                      image])
+    assert_mpv_shows_the_same("mpv", 10000, 40)
+
+
+def mpv_compute():
+    with dumps() as programs:
+        assert_mpv_shows_the_same("mpv-compute", 200, 150, "--scale=ewa_lanczos", "--fbo-format=rgba16f")
+        assert re.search(r"\[compute shader\][^\0]*shared [^\0]*imageStore", programs())
+
+
+def mplayer():
+    """An ARB fragment program converts the video's colours."""
+    with tempfile.TemporaryDirectory() as folder, dumps() as programs:
+        video, rgb = Path(folder, "video.y4m"), stripes(320, 240)
+        video.write_bytes(b"YUV4MPEG2 W320 H240 F1:1 Ip C420\n" + (b"FRAME\n" + rgb[::3] + rgb[1::12] + rgb[2::12]) * 2)
+        assert_shows_the_same("mplayer", ["mplayer", "-noconfig", "all", "-nosound", "-noconsolecontrols", "-fixed-vo",
+                                          "-loop", "0", "-vo", "gl:yuv=3:lscale=1", "-geometry", "640x480+0+0", video])
+        assert "!!ARBfp1.0" in programs()
+
+
+def es1():
+    assert_shows_the_same("es1", [BUILD / "tests/loader/es1_scene"])
+
+
+def dolphin():
+    """The emulator checks the driver and builds its shaders once a program runs. This one only branches to itself."""
+    start = 0x80003100
+    header = bytearray(0x100)
+    for offset, value in {0x00: len(header), 0x48: start, 0x90: 32, 0xe0: start}.items():
+        struct.pack_into(">I", header, offset, value)
+    settings = ["Logger.Options.WriteToConsole=True", "Logger.Options.Verbosity=4", "Logger.Logs.Video=True",
+                "Dolphin.DSP.Backend=No Audio Output", "Dolphin.Analytics.Enabled=False",
+                "Dolphin.Interface.UsePanicHandlers=False"]
+    with fresh_home() as home, traces.x_server(), dumps() as programs, open(home / "printed", "w") as printed:
+        (home / "idle.dol").write_bytes(header + struct.pack(">I", 0x48000000) * 8)
+        with running(*IVY, "/usr/games/dolphin-emu-nogui", "--platform=x11", "--video_backend=OGL",
+                     *(f"--config={each}" for each in settings), f"--exec={home}/idle.dol", stderr=printed):
+            eventually("shaders of GLSL 4.30 or later", lambda: re.search(r"#version 4[3-6]0", programs()))
+            time.sleep(5)
+        log = (home / "printed").read_text()
+    assert re.search(r"Missing OGL Extensions: *(\x1b|$)", log, re.M) and not re.search("Failed to (compile|link)", log), log
 
 
 def supertuxkart():

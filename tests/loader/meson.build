@@ -58,9 +58,10 @@ endforeach
 test('loader piglit', python, args: [files('piglit_test.py'), meson.project_build_root()], depends: product,
      suite: 'full', timeout: 1200)
 
-foreach name : ['blender', 'chromium', 'gtk', 'mpv', 'supertuxkart']
+es1_scene = executable('es1_scene', 'es1_scene.c', dependencies: [epoxy, libm, x11])
+foreach name : ['blender', 'chromium', 'dolphin', 'es1', 'gtk', 'mplayer', 'mpv', 'mpv_compute', 'supertuxkart']
   test('application ' + name, python, args: [files('applications_test.py'), meson.project_build_root(), name],
-       depends: product, suite: 'full', timeout: 600)
+       depends: [product, es1_scene], suite: 'full', timeout: 600)
 endforeach
 
 foreach kind : ['prefix', 'debian']
