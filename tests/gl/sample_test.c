@@ -153,6 +153,17 @@ the_sample_mask_counts_only_with_samples(void **state)
     assert_pixel(3, 9, 1, 1, 1, 1);
 }
 
+/* W62 */
+static void
+alpha_narrows_the_shaders_sample_mask(void **state)
+{
+    use_fragment("", "color = vec4(1, 1, 1, place.x < 8 ? 0.5 : 0); gl_SampleMask[0] = 15;");
+    glEnable(GL_SAMPLE_ALPHA_TO_COVERAGE);
+    draw_multisampled();
+    assert_pixel(3, 9, 0.5f, 0.5f, 0.5f, 0.25f);
+    assert_pixel(12, 9, 0, 0, 0, 0);
+}
+
 /* A pixel's neighbour in its subspan is always in its group. */
 static void
 votes_count_only_the_lanes_that_run(void **state)
@@ -176,6 +187,7 @@ main(void)
         GL_TEST(each_sample_knows_itself, core),
         GL_TEST(state_asks_for_sample_shading, core),
         GL_TEST(the_sample_mask_counts_only_with_samples, core),
+        GL_TEST(alpha_narrows_the_shaders_sample_mask, core),
         GL_TEST(votes_count_only_the_lanes_that_run, core),
     };
 

@@ -352,6 +352,17 @@ smooth_point(struct ir_builder *b, unsigned targets)
 }
 
 static void
+cover_by_alpha(struct ir_builder *b, unsigned samples)
+{
+    ir_value alpha = ir_alu1(b, IR_FSAT, ir_lane(ir_read_output(b, IR_OUT_COLOR0), 3));
+    ir_value count = ir_alu1(b, IR_F2U, ir_alu1(b, IR_FROUND, ir_alu2(b, IR_FMUL, alpha, ir_float(b, samples))));
+    ir_value covered = ir_alu2(b, IR_IADD, ir_alu2(b, IR_SHL, ir_uint(b, 1), count), ir_uint(b, ~0u));
+
+    ir_write_output(b, IR_OUT_SAMPLE_MASK, 0,
+                    ir_alu2(b, IR_AND, ir_lane(ir_read_output(b, IR_OUT_SAMPLE_MASK), 0), covered));
+}
+
+static void
 lower_fragment_outputs(struct ir_builder *b, void *data)
 {
     const struct lowering *lowering = data;
@@ -367,6 +378,8 @@ lower_fragment_outputs(struct ir_builder *b, void *data)
         clamp_outputs(b, IR_OUT_COLOR0, IR_OUT_SECOND_COLOR + 1);
     if (key->smooth_points)
         smooth_point(b, key->smooth_points);
+    if (key->alpha_covers && ir_output_mask(b, IR_OUT_COLOR0) & BIT(3))
+        cover_by_alpha(b, key->alpha_covers);
     if (key->shading_rate == SHADE_PIXELS)
         ir_drop_output(b, IR_OUT_SAMPLE_MASK);
     for (unsigned target = 0, sizes = key->narrow_signed_targets; sizes; target++, sizes >>= 2) {

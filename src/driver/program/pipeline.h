@@ -42,7 +42,8 @@ struct variant_key {
         bool mixed_mcs;                /* only some of the multisampled textures have an MCS */
         uint8_t shading_rate;          /* enum shading_rate */
         bool second_color_by_location; /* the colour for target 1 is the second source of blending */
-        uint8_t unused[5];
+        uint8_t alpha_covers;          /* 0, or the samples among which the shader turns alpha into coverage (W62) */
+        uint8_t unused[4];
     } lowering;
 };
 

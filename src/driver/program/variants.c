@@ -71,6 +71,9 @@ add_shading_rate(struct ivy_context *context, const struct ir_info *info, struct
         key->shading_rate = SHADE_SAMPLES;
     else if (samples == 1 && (info->per_sample || info->outputs_written & BIT(IR_OUT_SAMPLE_MASK)))
         key->shading_rate = SHADE_PIXELS;
+    if (samples > 1 && context->blend->alpha_to_coverage && info->outputs_written & BIT(IR_OUT_SAMPLE_MASK) &&
+        context->targets[0].kind != TARGET_INTEGER)
+        key->alpha_covers = samples;
     if (info->system_values & BIT64(IR_SYS_SAMPLE_PATTERN))
         set_system_values(
             context, IR_SYS_SAMPLE_PATTERN, 1,
@@ -148,6 +151,7 @@ report_recompile(struct ivy_context *context, enum ivy_stage which, const struct
         CAUSE(lowering.clamp_colors, "colour clamping"),
         CAUSE(lowering.gathered_rg32, "a gather from a two-channel texture of 64 bits"),
         CAUSE(lowering.seamless_integers, "a seamless gather from a cube of integers"),
+        CAUSE(lowering.alpha_covers, "alpha to coverage beside its own sample mask"),
         CAUSE(lowering.shading_rate, "sample shading"),
         CAUSE(lowering.narrow_signed_targets, "a multisampled target of signed integers"),
         CAUSE(gen7.color_targets, "the number of colour targets"),

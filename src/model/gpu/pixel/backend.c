@@ -92,6 +92,7 @@ pixel_target(struct pixel_backend *backend, unsigned surface, unsigned entry)
         prepare(backend);
         target->key = key;
         target->blend = hw_unpack_blend_state(gpu_structure(gpu, address, 8, "BLEND_STATE"));
+        target->blend.alpha_to_coverage &= !hw_unpack_ps(gpu->state.ps).omask; /* W62 */
         surface_init(&target->surface, gpu, GPU_PS, surface, GPU_PATH_RENDER);
         color_target_init(target, &backend->color_calc);
     }
