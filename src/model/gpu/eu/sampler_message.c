@@ -1,5 +1,6 @@
 /* Takes sampler messages apart, four lanes at a time, and lays out their responses. */
 #include "model/gpu/eu/thread.h"
+#include "hw/surface_format.h"
 
 enum { MOST_PARAMETERS = 12, MOST_REGISTERS = 11 };
 
@@ -148,6 +149,8 @@ eu_sampler_message(struct eu_thread *thread, const struct eu_message *message)
     struct sample_request request;
     request.surface = resources_surface(resources, thread->gpu, thread->stage,
                                         isa_desc_get(message->descriptor, ISA_DESC_SURFACE), GPU_PATH_SAMPLER);
+    if (unlikely(request.surface->state.format == HW_FORMAT_RAW) && form != &forms[ISA_SAMPLE_RESINFO])
+        gpu_report(thread->gpu, "surface", "the sampler can tell a raw buffer's size, but cannot read it");
     request.flags = form->flags;
     request.gather_channel = controls >> 16 & 3;
 #pragma GCC unroll 32

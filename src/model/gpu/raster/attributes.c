@@ -69,8 +69,9 @@ void
 attributes_set_up(const struct gpu_pipeline *pipeline, const struct shape *shape, eu_register *setup)
 {
     const struct hw_sbe *sbe = &pipeline->fragment.sbe;
-    unsigned entry_slots =
-        pipeline->geometry.kernel ? pipeline->geometry.gs.vertex_slots : pipeline->vertex.entry_slots;
+    unsigned entry_slots = pipeline->geometry.kernel       ? pipeline->geometry.gs.vertex_slots
+                           : pipeline->tessellation.domain ? pipeline->tessellation.entry_slots
+                                                           : pipeline->vertex.entry_slots;
 
     for (unsigned i = 0; i < sbe->attribute_count; i++) {
         const struct hw_attribute *attribute = &pipeline->fragment.attributes[i];

@@ -9,7 +9,7 @@ find_format(struct gpu *gpu, const struct hw_surface_state *state, enum gpu_path
 
     if (state->format == HW_FORMAT_RG32_GATHER)
         return IVY_FORMAT_R32G32_FLOAT;
-    if (state->format == HW_FORMAT_RAW && path != GPU_PATH_SAMPLER && state->type == HW_SURFACE_BUFFER)
+    if (state->format == HW_FORMAT_RAW && state->type == HW_SURFACE_BUFFER)
         return IVY_FORMAT_R8_UINT;
 
     unsigned use = path == GPU_PATH_SAMPLER ? HW_CAN_SAMPLE : path == GPU_PATH_RENDER ? HW_CAN_RENDER : 0;
