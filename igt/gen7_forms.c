@@ -311,7 +311,17 @@ jumps(void)
         .out = { INTS(11, 11, 11, 11) });
 }
 
-SUBTESTS({ "modifiers", modifiers }, { "saturation", saturation }, { "predicates", predicates },
+static void
+words(void)
+{
+    struct isa_operand upper = { ISA_GRF, ISA_UW, 10, 16, 8, 8, 1 };
+
+    TRY(CODE(MOV(isa_grf(11, ISA_UW), isa_scalar(2, 4, ISA_UW)), MOV(UD(124), isa_grf(11, ISA_UW)),
+             SET_DWORD(10, 4, 0x20001), SET_DWORD(10, 5, 0x40003), MOV(UD(125), upper)),
+        { INTS(5, 6, 7, 8) }, { INTS(6, 6, 6, 6), INTS(1, 2, 3, 4) });
+}
+
+SUBTESTS({ "words", words }, { "modifiers", modifiers }, { "saturation", saturation }, { "predicates", predicates },
          { "flag-registers", flag_registers }, { "conditions", conditions }, { "swizzles", swizzles },
          { "operands", operands }, { "signedness", signedness }, { "halves", halves }, { "no-mask", no_mask },
          { "scalars", scalars }, { "doubles", doubles }, { "jumps", jumps }, { "null-destination", null_destination })

@@ -404,7 +404,9 @@ put_send(struct emitter *e, const struct mir_instr *instr, struct isa_inst *send
         send->src[1] = address_register(ISA_UD);
     }
     /* The type has a part in the channel enables [IVB 4.3 §6.56], so it is crocus's for each kind of message. */
-    send->dst.type = send->align16 ? ISA_F : send->sfid == ISA_SFID_CONSTANT_CACHE ? ISA_UD : ISA_UW;
+    bool untyped = send->sfid == ISA_SFID_DATA_CACHE && !instr->header;
+
+    send->dst.type = send->align16 && !untyped ? ISA_F : send->sfid == ISA_SFID_CONSTANT_CACHE ? ISA_UD : ISA_UW;
     e->statistics->sends++;
     put(e, send);
 }

@@ -2,7 +2,8 @@
  *
  * Buffers and shared memory take untyped messages to the data cache, and images typed ones to the render cache.
  * A payload is a plane for each part of the address, then one for each word of data. Only reads have a SIMD4x2 form,
- * so vec4 code otherwise sends SIMD8 with channel x alone enabled (E27).
+ * so vec4 code otherwise sends SIMD8 with channel x alone enabled (E27). Like crocus's, it reads four words
+ * and has every atomic reply: no manual at hand allows less.
  */
 #include "compiler/gen7/select.h"
 #include "compiler/ir/access.h"
@@ -56,7 +57,7 @@ describe_atomic(const struct selector *s, const struct ir_instr *instr, struct m
         add_planes(message, instr->src[IR_ACCESS_DATA]);
     }
     message->type = ISA_PORT_UNTYPED_ATOMIC;
-    message->response_count = s->values[s->index].uses > 0;
+    message->response_count = s->vec4 || s->values[s->index].uses > 0;
     message->control = isa_desc(ISA_DESC_ATOMIC_OP, op) | isa_desc(ISA_DESC_ATOMIC_RETURNS, message->response_count);
 }
 
@@ -71,7 +72,7 @@ describe_message(const struct selector *s, const struct ir_instr *instr)
     } else if (instr->width) {
         message.type = ISA_PORT_UNTYPED_READ;
         message.response_count = s->vec4 ? 1 : last_bit(instr->read_mask);
-        message.control = leading_channels(last_bit(instr->read_mask));
+        message.control = leading_channels(s->vec4 ? 4 : last_bit(instr->read_mask));
     } else {
         add_planes(&message, instr->src[IR_ACCESS_DATA]);
         message.control = leading_channels(ir_width(instr->src[IR_ACCESS_DATA]));

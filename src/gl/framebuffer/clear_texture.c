@@ -10,7 +10,7 @@ find_level(struct gl_context *ctx, GLuint name, GLint level, struct gl_level *wh
     if (!ref.texture || !gl_find_level(ctx, ref, level, 0, GL_TAKES_OPAQUE | GL_TAKES_CUBE, where))
         return false;
     if (ref.texture->target == SAMPLER_BUFFER || !where->image->format ||
-        format_is_compressed(where->image->format->ideal))
+        format_is_compressed(where->image->format->ideal) || where->image->format->flags & GL_FORMAT_GENERIC)
         return gl_error(ctx, GL_INVALID_OPERATION, "the image is a buffer's, undefined or compressed");
     return gl_check_faces(ctx, where);
 }
@@ -23,6 +23,8 @@ make_texel(struct gl_context *ctx, void *texel, const struct gl_image *image, GL
     static const union ivy_color zeros;
     struct gl_pixels from, to;
 
+    if (format == GL_DEPTH_STENCIL && image->format->base != GL_DEPTH_STENCIL)
+        return gl_error(ctx, GL_INVALID_OPERATION, "the texture does not hold depth and stencil");
     if (!gl_pixels_check(ctx, &from, format, type) || !gl_check_pixel_kind(ctx, image->format, &from))
         return false;
     gl_pixels_describe_storage(&to, image->storage);
@@ -119,7 +121,9 @@ gl_ClearTexSubImage(struct gl_context *ctx, GLuint name, GLint level, GLint x, G
 
     struct ivy_box whole = gl_level_box(&where);
 
-    if (gl_box_is_inside(&box, &whole))
+    if (width < 0 || height < 0 || depth < 0)
+        gl_error(ctx, GL_INVALID_VALUE, "a size is negative");
+    else if (gl_box_is_inside(&box, &whole))
         clear_box(ctx, &where, box, format, type, data);
     else
         gl_error(ctx, GL_INVALID_OPERATION, "the region does not lie inside the image");
