@@ -48,7 +48,7 @@ model = shared_library('ivy-model', model_sources,
 
 libivy = shared_library('ivy',
   link_whole: [driver_lib, compiler_lib], dependencies: driver_dep,
-  version: '0.1.0', install: true)
+  version: meson.project_version(), install: true)
 
 subdir('dri')
 

@@ -23,12 +23,6 @@ bitset_set(uint64_t *set, size_t bit)
     set[bit / 64] |= BIT64(bit % 64);
 }
 
-static inline void
-bitset_clear(uint64_t *set, size_t bit)
-{
-    set[bit / 64] &= ~BIT64(bit % 64);
-}
-
 /* The first member at or after `from`, or `bits` if there is none. */
 static inline size_t
 bitset_next(const uint64_t *set, size_t bits, size_t from)

@@ -147,7 +147,6 @@ void format_pack(const struct format_desc *desc, void *pixels, const void *rgba,
 void format_unpack_depth(const struct format_desc *desc, float *depth, const void *pixels, unsigned count);
 void format_pack_depth(const struct format_desc *desc, void *pixels, const float *depth, unsigned count);
 void format_unpack_stencil(const struct format_desc *desc, uint8_t *stencil, const void *pixels, unsigned count);
-void format_pack_stencil(const struct format_desc *desc, void *pixels, const uint8_t *stencil, unsigned count);
 
 /* Compressed blocks as floats, in rows from the lowest address. sRGB is decoded and encoded.  */
 void format_decode_block(const struct format_desc *desc, float (*rgba)[4], const void *block);

@@ -113,15 +113,13 @@ halves_round_to_nearest_even(void **state)
 }
 
 static void
-depth_and_stencil_keep_each_other(void **state)
+depth_keeps_the_stencil(void **state)
 {
     const struct format_desc *desc = format_desc(IVY_FORMAT_Z24_UNORM_S8_UINT);
     uint32_t word = 0x12345678;
 
     format_pack_depth(desc, &word, (float[]){ 1 }, 1);
     assert_int_equal(word, 0x12ffffff);
-    format_pack_stencil(desc, &word, (uint8_t[]){ 0xab }, 1);
-    assert_int_equal(word, 0xabffffff);
 }
 
 static void
@@ -228,7 +226,7 @@ main(void)
         cmocka_unit_test(packing_keeps_what_was_unpacked),
         cmocka_unit_test(packing_clamps),
         cmocka_unit_test(halves_round_to_nearest_even),
-        cmocka_unit_test(depth_and_stencil_keep_each_other),
+        cmocka_unit_test(depth_keeps_the_stencil),
         cmocka_unit_test(blocks_have_known_values),
         cmocka_unit_test(encoding_keeps_two_colors),
         cmocka_unit_test(any_block_decodes),

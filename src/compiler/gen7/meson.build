@@ -26,7 +26,7 @@ compiler_sources += files(
   'select_flags.c',
   'select_fragment.c',
   'select_geometry.c',
-  'select_memory.c',
+  'select_arrays.c',
   'select_operands.c',
   'select_pixel_inputs.c',
   'select_patch.c',

@@ -215,7 +215,7 @@ select_instruction(struct selector *s, const struct select_stage *stage, const s
     case IR_BLOCK:
     case IR_DESCRIPTOR:
     case IR_LOAD:
-    case IR_STORE: select_memory(s, instr); break;
+    case IR_STORE: select_array_or_block(s, instr); break;
     case IR_FENCE: select_fence(s, instr->spaces); break;
     case IR_OUTPUT:
         s->outputs[instr->io.slot] = instr->src[0];

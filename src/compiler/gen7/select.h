@@ -159,9 +159,9 @@ struct select_condition select_fresh_flag(struct selector *s);
 /* Predicates the latest instruction. */
 struct mir_instr *select_predicate(struct selector *s, struct select_condition condition);
 
-/* select_memory.c */
+/* select_arrays.c */
 void select_survey_store(struct selector *s, const struct ir_instr *instr);
-void select_memory(struct selector *s, const struct ir_instr *instr);
+void select_array_or_block(struct selector *s, const struct ir_instr *instr);
 struct mir_operand select_pulled_word(struct selector *s, unsigned surface, uint32_t word);
 
 /* select_pixel_inputs.c: what a fragment shader reads from its payload. */

@@ -34,6 +34,9 @@ extern const char *const extension_names[EXTENSION_COUNT];
 const char *language_set_version(struct language *language, unsigned version, const char *profile);
 bool language_offers(const struct language *language, enum extension extension);
 
+/* Enables or disables an extension, with those that it stands for. */
+void language_switch(struct language *language, enum extension extension, bool enabled);
+
 /* Derives the features again, after a change of version or extensions. */
 void language_update(struct language *language);
 

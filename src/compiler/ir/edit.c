@@ -58,16 +58,6 @@ ir_edit_remove(struct ir_edit *edit, uint32_t index)
 }
 
 void
-ir_edit_remove_block(struct ir_edit *edit, uint32_t first)
-{
-    for (uint32_t i = first; i < edit->old->count; i++) {
-        if (ir_op_has(edit->old->instrs[i].op, IR_IS_CONTROL) && edit->old->instrs[i].op != IR_BREAK)
-            break;
-        ir_edit_remove(edit, i);
-    }
-}
-
-void
 ir_edit_replace(struct ir_edit *edit, uint32_t index, ir_value value)
 {
     edit->plans[index].action = IR_REPLACE;

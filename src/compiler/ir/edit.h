@@ -65,9 +65,6 @@ void ir_edit_apply(struct ir_edit *edit);
 /* Removes an instruction, a phi, a break, or an if or loop with all that is in it. */
 void ir_edit_remove(struct ir_edit *edit, uint32_t index);
 
-/* Removes the straight code from here to the next marker, with a break that ends it. */
-void ir_edit_remove_block(struct ir_edit *edit, uint32_t first);
-
 /* The value is of the old shader, is in scope there, and is as wide as the instruction. */
 void ir_edit_replace(struct ir_edit *edit, uint32_t index, ir_value value);
 

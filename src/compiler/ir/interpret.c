@@ -75,11 +75,16 @@ access_patch(const struct ir_environment *environment, const struct ir_instr *in
 static uint32_t
 combine(enum ir_atomic atomic, uint32_t old, uint32_t operand, uint32_t comparand)
 {
-    static const uint8_t ops[] = { IR_IADD, IR_IMIN, IR_IMAX, IR_UMIN, IR_UMAX, IR_AND, IR_OR, IR_XOR };
+    static const uint8_t ops[IR_ATOMICS] = {
+        [IR_ATOMIC_ADD] = IR_IADD, [IR_ATOMIC_IMIN] = IR_IMIN, [IR_ATOMIC_IMAX] = IR_IMAX, [IR_ATOMIC_UMIN] = IR_UMIN,
+        [IR_ATOMIC_UMAX] = IR_UMAX, [IR_ATOMIC_AND] = IR_AND, [IR_ATOMIC_OR] = IR_OR, [IR_ATOMIC_XOR] = IR_XOR,
+    };
 
-    if (atomic < IR_ATOMIC_EXCHANGE)
-        return ir_fold(ops[atomic], old, operand, 0);
-    return atomic == IR_ATOMIC_EXCHANGE || old == comparand ? operand : old;
+    if (atomic == IR_ATOMIC_EXCHANGE)
+        return operand;
+    if (atomic == IR_ATOMIC_COMPARE_EXCHANGE)
+        return old == comparand ? operand : old;
+    return ir_fold(ops[atomic], old, operand, 0);
 }
 
 static void

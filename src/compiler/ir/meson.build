@@ -1,5 +1,5 @@
 compiler_sources += files(
-  'build_access.c',
+  'build_io.c',
   'build_compound.c',
   'build_double.c',
   'build_flow.c',

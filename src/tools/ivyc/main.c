@@ -13,7 +13,7 @@ static const char usage[] =
     "       ivyc --stats [OPTION]... FOLDER|FILE...\n"
     "       ivyc --compare OLD.csv NEW.csv\n"
     "Compiles GLSL for Ivy Bridge, checks the result, and prints each kernel's statistics.\n"
-    "All shader files (.vert, .tesc, .tese, .geom, .frag, .vp, .fp) make one program.\n"
+    "All shader files (.vert, .tesc, .tese, .geom, .frag, .comp, .spv, .vp, .fp) make one program.\n"
     "Each .shader_test or .ir file is one of its own.\n"
     "\n"
     "  -S, --asm           print the instructions under their source lines\n"

@@ -249,10 +249,3 @@ format_unpack_stencil(const struct format_desc *desc, uint8_t *stencil, const vo
     for (size_t x = 0; x < count; x++)
         stencil[x] = ((const uint8_t *)pixels)[x * desc->bytes + desc->depth_bits / 8];
 }
-
-void
-format_pack_stencil(const struct format_desc *desc, void *pixels, const uint8_t *stencil, unsigned count)
-{
-    for (size_t x = 0; x < count; x++)
-        ((uint8_t *)pixels)[x * desc->bytes + desc->depth_bits / 8] = stencil[x];
-}

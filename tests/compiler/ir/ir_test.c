@@ -199,7 +199,6 @@ removal_leaves_valid_ssa(void **state)
         "%u = undef\n%in = input\nloop\nif %in.y\n%b = fabs %u\nbreak\nelse\nendif\n%c = fsat %u\nbreak\nendloop\n"
         "%p = phi %b, %c\noutput %p.xxxx mask=1");
     assert_edit(ir_edit_remove, 6, one_break);
-    assert_edit(ir_edit_remove_block, 5, one_break);
     assert_edit(ir_edit_remove, 4,
                 "%in = input\n%a = fneg %in.x\nloop\n%c = fsat %a\nbreak\nendloop\n%p = phi %c\noutput %p.xxxx mask=1");
     assert_edit(ir_edit_remove, 3, "%u = undef\noutput %u.xxxx mask=1");

@@ -277,7 +277,7 @@ run_extension(struct preprocessor *pp, struct location at)
 
     for (unsigned i = 0; i < EXTENSION_COUNT; i++) {
         if ((all || !strcmp(name.name->text, extension_names[i])) && language_offers(&pp->language, i)) {
-            pp->language.extensions[i] = !disable;
+            language_switch(&pp->language, i, !disable);
             named = true;
         }
     }

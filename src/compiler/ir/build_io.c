@@ -1,4 +1,4 @@
-/* The builder's loads, stores and outputs. */
+/* The builder's inputs, uniforms, local arrays and outputs: what no other invocation writes. */
 #include "compiler/ir/build_state.h"
 #include "compiler/ir/double.h"
 #include "compiler/ir/lower.h"

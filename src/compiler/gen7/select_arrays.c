@@ -265,7 +265,7 @@ read_indexed_block(struct selector *s, unsigned surface, const struct ir_instr *
 }
 
 void
-select_memory(struct selector *s, const struct ir_instr *instr)
+select_array_or_block(struct selector *s, const struct ir_instr *instr)
 {
     const struct gen7_bindings *bindings = &s->kernel->bindings;
 
