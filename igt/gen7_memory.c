@@ -140,4 +140,19 @@ fences(void)
     }
 }
 
-SUBTESTS({ "untyped", untyped }, { "typed", typed }, { "fences", fences })
+/* Outside a surface, writes are dropped and reads give 0. Only robust contexts do without this. */
+static void
+out_of_bounds(void)
+{
+    for (unsigned image = 0; image < 2; image++) {
+        struct draw draw = with_memory(image);
+        struct kernel kernel = {};
+
+        add_access(&kernel, image, 0, transfer(image, ISA_PORT_UNTYPED_WRITE, 1), 1, 0);
+        add_access(&kernel, image, 0, transfer(image, ISA_PORT_UNTYPED_READ, 1), 0, 1);
+        TRY(kernel, { INTS(64, 65, 100, 1000), INTS(1, 2, 3, 4) }, { INTS(0, 0, 0, 0) }, .draw = draw);
+        check_equal(draw.texture.buffer.map[64] | draw.texture.buffer.map[100], 0);
+    }
+}
+
+SUBTESTS({ "out-of-bounds", out_of_bounds }, { "untyped", untyped }, { "typed", typed }, { "fences", fences })

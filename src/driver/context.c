@@ -44,8 +44,9 @@ ivy_context_create(struct ivy_screen *screen)
     context->screen = screen;
     context->id = ++screen->last_context_id;
     TAILQ_INIT(&context->queries.ended);
+    TAILQ_INIT(&context->queries.overflows);
     context->dirty = DIRTY_ALL;
-    context->sample_mask = context->sample_pass_mask = ~0u;
+    context->sample_mask = ~0u;
     context->color_calc.alpha_is_float = true;
     context->only_simd16 = debug_enabled(DEBUG_NO8);
     ivy_set_framebuffer(context, &(struct ivy_framebuffer){ 0 });

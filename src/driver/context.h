@@ -81,8 +81,8 @@ struct kernel_heap {
 /* All that the packets of the clipper, setup, varyings and windower depend on. It has no padding. */
 struct raster_key {
     uint32_t last_vertex_kernel, fragment_kernel, rasterizer; /* ids */
-    uint32_t primitive_class : 2, depth_format : 3, flip_y : 1, multisampled : 1, layered : 1, repeats_draw : 1;
-    uint32_t blend_kills : 1, writes_color : 1, unused : 21;
+    uint32_t primitive_class : 2, depth_format : 3, flip_y : 1, multisampled : 1, layered : 1;
+    uint32_t blend_kills : 1, writes_color : 1, unused : 22;
 };
 
 /* A frame meets the same few keys again and again, and copying takes a fraction of the time of packing. */
@@ -150,7 +150,6 @@ struct ivy_context {
 
     /* What the last draw asked for. */
     enum primitive_class primitive_class;
-    bool repeats_draw;   /* for another sample: its primitives have been counted */
     bool continues_draw; /* after a restart: SYS_PRIMITIVES_BEFORE is not 0 */
     struct index_state {
         struct ivy_resource *resource;
@@ -185,7 +184,7 @@ struct ivy_context {
     struct ivy_viewport viewports[IVY_MAX_VIEWPORTS];
     struct ivy_rect scissors[IVY_MAX_VIEWPORTS];
     struct hw_color_calc_state color_calc;
-    uint32_t sample_mask, sample_pass_mask;
+    uint32_t sample_mask;
     uint32_t stipple[32];
     struct ivy_capture *capture;
     struct ivy_query *condition;
@@ -200,9 +199,10 @@ struct ivy_context {
     struct {
         struct bo *page; /* that the current batch's queries share */
         uint32_t used, page_batch;
-        TAILQ_HEAD(, ivy_query) ended; /* whose results are still in such pages, oldest first */
+        TAILQ_HEAD(, ivy_query) ended;     /* whose results are still in such pages, oldest first */
+        TAILQ_HEAD(, ivy_query) overflows; /* the active ones */
         unsigned counting_fetches;
-        uint32_t captures_bound; /* so far */
+        uint64_t repeated_vertices; /* so far, that rewritten draws have fetched beyond those of the application */
     } queries;
 
     struct {
@@ -382,6 +382,8 @@ void make_room_for(struct ivy_context *, struct ivy_resource *const *resources, 
 
 /* --- state/query.c, state/capture.c --- */
 
+/* Call it as capturing starts or stops. */
+void watch_for_overflows(struct ivy_context *context, bool captures);
 void release_queries(struct ivy_context *);
 
 /* Stores the bound capture's write positions, which the next draw then loads. */

@@ -3,6 +3,7 @@
 
 usage: extensions_test.py IVY_RUN
 """
+import os
 import re
 import subprocess
 import sys
@@ -26,6 +27,7 @@ def extensions(driver, context):
 def main():
     if "Mesa 22.3" not in describe("crocus", ["gl"]):
         return SKIP
+    os.environ["MESA_GLES_VERSION_OVERRIDE"] = "3.2"  # crocus has more than its ES 3.0 shows
     missing = {name: extensions("crocus", context) - extensions("ivy", context) for name, context in CONTEXTS.items()}
     found = set().union(*missing.values())
     assert found == LEFT_OUT, ({name: each - LEFT_OUT for name, each in missing.items()}, LEFT_OUT - found)

@@ -179,6 +179,29 @@ a_robust_context_stays_inside_its_bindings(void **state)
     assert_words(GL_SHADER_STORAGE_BUFFER, 7, 7, 0, 0);
 }
 
+/* meson.build runs this on a model that does not keep messages inside their surfaces. */
+static void
+a_robust_context_tests_every_index(void **state)
+{
+    GLuint texture, texel;
+
+    test_leave();
+    test_enter(test_create_context(TEST_CORE, EGL_NO_CONTEXT,
+                                   (EGLint[]){ EGL_CONTEXT_OPENGL_ROBUST_ACCESS, EGL_TRUE, EGL_NONE }));
+    glCreateTextures(GL_TEXTURE_2D, 1, &texture);
+    glTextureStorage2D(texture, 1, GL_R32UI, 1, 1);
+    glBindImageTexture(0, texture, 0, GL_FALSE, 0, GL_READ_WRITE, GL_R32UI);
+    glBindBufferRange(GL_SHADER_STORAGE_BUFFER, 0, bind_zeros(GL_SHADER_STORAGE_BUFFER), 0, 4);
+    use_compute(GLSL(WORDS "layout(r32ui) uniform uimage2D image; layout(local_size_x = 5) in;"
+                           "void main() { int i = int[](0, -1, 1, 5000, 1 << 29)[gl_LocalInvocationIndex];"
+                           "  words[i] += 2u; atomicAdd(words[i], 1u); imageStore(image, ivec2(i, 0), uvec4(4));"
+                           "  imageAtomicAdd(image, ivec2(0, i), imageLoad(image, ivec2(i))[0]); }"));
+    glDispatchCompute(1, 1, 1);
+    assert_words(GL_SHADER_STORAGE_BUFFER, 3, 0);
+    glGetTextureImage(texture, 0, GL_RED_INTEGER, GL_UNSIGNED_INT, sizeof texel, &texel);
+    assert_int_equal(texel, 8);
+}
+
 static void
 a_group_takes_its_size_from_the_dispatch(void **state)
 {
@@ -257,6 +280,7 @@ main(void)
         GL_TEST(draws_see_what_a_dispatch_made_of_an_image, core),
         GL_TEST(a_store_alone_finds_its_level, core),
         GL_TEST(a_robust_context_stays_inside_its_bindings, core),
+        GL_TEST(a_robust_context_tests_every_index, core),
         GL_TEST(a_group_takes_its_size_from_the_dispatch, core),
         GL_TEST(compute_derivatives_follow_quads, core),
         GL_TEST(the_clock_runs_between_two_reads, core),

@@ -3,13 +3,17 @@ gl_harness = declare_dependency(
   link_with: static_library('gl-harness', 'harness.c', dependencies: [cmocka, epoxy]),
   include_directories: include_directories('.'), dependencies: [cmocka, epoxy, libm, threads])
 
-foreach name : ['blend', 'direct', 'draw', 'errors', 'framebuffer', 'hazard', 'include', 'lifetime', 'memory', 'pipeline',
-                'program', 'query', 'raster', 'sample', 'shading', 'stages', 'state', 'texture', 'texture_es', 'threads',
-                'view']
+foreach name : ['blend', 'direct', 'draw', 'emulation', 'errors', 'framebuffer', 'hazard', 'include', 'lifetime', 'memory',
+                'pipeline', 'program', 'query', 'raster', 'sample', 'stages', 'state', 'texture', 'texture_es',
+                'threads', 'view']
   program = executable(name + '_test', name + '_test.c', dependencies: gl_harness,
                        install: get_option('check'), install_dir: check_folder / 'tests/gl')
   check_programs += program
   test('gl ' + name, ivy_run, args: on_model + [program], depends: gl_stack, suite: 'gl')
+  if name == 'memory'
+    test('gl robust access', ivy_run, args: on_model + ['--model', 'bounds=off', program],
+         env: ['CMOCKA_TEST_FILTER=a_robust*'], depends: gl_stack, suite: 'gl')
+  endif
 endforeach
 if not get_option('tests')
   subdir_done()

@@ -18,6 +18,7 @@ struct linked_stage {
     ARRAY(struct binding) bindings[BINDING_TABLES];
     uint32_t next_provisional_slot; /* for a vertex input or fragment output that has no location yet */
     struct varying_space *inputs, *outputs;
+    bool inputs_by_location; /* they lie where their locations say, whatever is written there */
 };
 
 /* A constant array that is indexed dynamically, and so is read from among the uniforms. */

@@ -1,7 +1,8 @@
 /* Finds the output of the stage before that feeds each input: by location where both have one, else by name.
  *
- * Between two separable programs nothing can be refused any more, so an input that finds no match of its own type reads
- * zero. OpenGL ES instead wants an exact match there, and fails the draw.
+ * Between two separable programs nothing can be refused any more. An input that finds no match of its own type reads
+ * the bits at its location, as programs that were tried on other drivers expect, or with no location zero. OpenGL ES
+ * instead wants an exact match there, and fails the draw.
  */
 #include "compiler/ir/passes.h"
 #include "compiler/link/linker.h"
@@ -280,6 +281,11 @@ match_stages(struct linker *k, struct linked_stage *producer, struct linked_stag
             match_input(&m, *v);
         else if ((*v)->is_builtin && !m.is_lenient)
             check_builtin(&m, *v);
+    }
+    array_foreach (v, &consumer->declared->variables) {
+        if (m.is_lenient && m.outputs && is_varying(*v, STORAGE_IN) && (*v)->used && (*v)->location >= 0 &&
+            !(*v)->source)
+            consumer->inputs_by_location = true;
     }
     if (m.is_exact)
         check_all_outputs_match(&m);

@@ -40,6 +40,20 @@ count_slots(const struct linker *k, const struct linked_stage *producer, const s
     }
 }
 
+static void
+place_by_location(struct varying_space spaces[2], const struct linked_stage *stage, enum storage_class storage)
+{
+    array_foreach (item, &stage->declared->variables) {
+        struct link_variable *v = *item;
+
+        if (v->storage != storage || v->is_builtin || v->location < 0 || v->location + v->type->slots > GENERIC_SLOTS)
+            continue;
+        v->place = 4 * (IR_SLOT_GENERIC0 + v->location) + MAX(v->component, 0);
+        v->is_live = true;
+        spaces[v->patch].low = MAX(spaces[v->patch].low, 4 * (IR_SLOT_GENERIC0 + v->location + v->type->slots));
+    }
+}
+
 /* Either may be NULL. */
 void
 start_varyings(struct linker *k, struct linked_stage *producer, struct linked_stage *consumer)
@@ -50,6 +64,10 @@ start_varyings(struct linker *k, struct linked_stage *producer, struct linked_st
     count_slots(k, producer, consumer, slots);
     for (unsigned i = 0; i < 2; i++)
         spaces[i] = (struct varying_space){ 4 * IR_SLOT_GENERIC0, 4 * IR_SLOT_COUNT, slots[i] > GENERIC_SLOTS };
+    if (producer && consumer && consumer->inputs_by_location) {
+        place_by_location(spaces, producer, STORAGE_OUT);
+        place_by_location(spaces, consumer, STORAGE_IN);
+    }
     if (producer)
         producer->outputs = spaces;
     if (consumer)

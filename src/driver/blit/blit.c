@@ -288,6 +288,27 @@ copy_buffer_on_gpu(struct ivy_context *context, struct ivy_resource *to, uint32_
     }
 }
 
+/* A cleared sample has no bits to copy, only a colour in the source's format, so the shader is given those. */
+static void
+move_samples(struct ivy_context *context, struct ivy_surface to, struct ivy_surface from, struct span x, struct span y)
+{
+    const struct ivy_resource *source = from.resource;
+    enum ivy_format drawn = format_for_rendering(format_linear(source->desc.format));
+    struct rect rect = { 0 };
+
+    to.format = from.format = format_for_copying(source->layout.shape.block_bytes);
+    if (uses_mcs(source) && source->aux.clear_value) {
+        union ivy_color color, texel = { 0 };
+
+        for (unsigned c = 0; c < 4; c++)
+            color.f[c] = source->aux.clear_value >> (3 - c) & 1;
+        format_pack(format_desc(drawn), &texel, &color, 1);
+        format_unpack(format_desc(from.format), &rect.uniforms.cleared, &texel, 1);
+        rect.key.cleared_mcs = source->desc.samples == 8 ? 32 : 8;
+    }
+    move_color(context, rect, &to, &from, x, y, false, 0);
+}
+
 void
 copy_texture(struct ivy_context *context, struct ivy_surface to, int32_t to_x, int32_t to_y, struct ivy_surface from,
              const struct ivy_box *box)
@@ -302,9 +323,7 @@ copy_texture(struct ivy_context *context, struct ivy_surface to, int32_t to_x, i
         if (!format_is_color(source)) {
             move_depth_stencil(context, (struct rect){ 0 }, to, from, x, y, IVY_ASPECT_DEPTH | IVY_ASPECT_STENCIL);
         } else if (from.resource->desc.samples > 1) {
-            /* A cleared sample has no bits to copy, only a colour in the source's format. */
-            to.format = from.format = format_linear(source);
-            move_color(context, (struct rect){ 0 }, &to, &from, x, y, false, 0);
+            move_samples(context, to, from, x, y);
         } else {
             move_flat(context, (struct rect){ 0 }, &to, &from, x, y);
         }

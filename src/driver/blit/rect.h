@@ -35,8 +35,9 @@ struct rect_key {
     uint8_t samples;  /* for READ_MEAN */
     struct rect_addressing source, target;
     bool mcs, integer;
-    bool to_depth_24; /* red is written as the bits of 24-bit depth */
-    bool replicate;   /* the colour is sent once for sixteen pixels */
+    uint8_t cleared_mcs; /* 0, or the bits of an MCS whose value, if all ones, calls for the uniform `cleared` */
+    bool to_depth_24;    /* red is written as the bits of 24-bit depth */
+    bool replicate;      /* the colour is sent once for sixteen pixels */
 };
 
 /* The shader's uniforms. A target pixel p, less the target's origin, reads the source at p x scale + offset. */
@@ -54,6 +55,7 @@ struct rect_uniforms {
         float filtered_layer;
     };
     uint32_t sample, unused[2];
+    union ivy_color cleared;
 };
 
 struct rect {

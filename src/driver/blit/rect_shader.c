@@ -112,6 +112,21 @@ read_at(struct ir_builder *b, enum ir_op op, enum sampler_target target, struct 
 }
 
 static ir_value
+read_sample(struct ir_builder *b, const struct rect_key *key, struct position p)
+{
+    ir_value color = read_at(b, IR_TEX_FETCH, SAMPLER_2D_MS_ARRAY, p, p.sample);
+
+    if (!key->cleared_mcs)
+        return color;
+
+    ir_value mcs = ir_lane(read_at(b, IR_TEX_MCS, SAMPLER_2D_MS_ARRAY, p, IR_NONE), 0);
+    ir_value is_cleared = ir_alu2(b, IR_IEQ, mcs, ir_uint(b, ~0u >> (32 - key->cleared_mcs)));
+
+    return ir_alu3(b, IR_SELECT, ir_splat(is_cleared, 0, 4),
+                   ir_uniform(b, offsetof(struct rect_uniforms, cleared) / 16, IR_NONE, 1), color);
+}
+
+static ir_value
 read_source(struct ir_builder *b, const struct rect_key *key)
 {
     struct position p = target_position(b, key->target);
@@ -124,7 +139,7 @@ read_source(struct ir_builder *b, const struct rect_key *key)
     p.x = ir_alu1(b, IR_F2I, p.x);
     p.y = ir_alu1(b, IR_F2I, p.y);
     if (key->read == READ_SAMPLE)
-        return read_at(b, IR_TEX_FETCH, SAMPLER_2D_MS_ARRAY, p, p.sample);
+        return read_sample(b, key, p);
     if (key->read == READ_MEAN) {
         ir_value sum = read_at(b, IR_TEX_FETCH, SAMPLER_2D_MS_ARRAY, p, ir_uint(b, 0));
 

@@ -186,34 +186,12 @@ send_draw(struct ivy_context *context, const struct ivy_draw *draw, bool restart
     after_primitive(context);
 }
 
-static void
-set_repeating(struct ivy_context *context, bool repeats, struct ivy_capture *capture)
-{
-    context->repeats_draw = repeats;
-    context->dirty |= DIRTY_RASTERIZER;
-    ivy_bind_capture(context, capture);
-}
-
-/* The shader reads its target, so it must see earlier draws. It runs once a pixel, so samples are drawn in turn, and
- * only the first turn captures and counts primitives. */
+/* The shader reads its target, so it must see earlier draws. */
 static void
 send_blended_draw(struct ivy_context *context, const struct ivy_draw *draw, bool restart)
 {
-    struct ivy_capture *capture = ivy_retain(context->capture);
-
-    for (unsigned sample = 0; sample < context->framebuffer.samples; sample++) {
-        if (sample == 1)
-            set_repeating(context, true, NULL);
-        set_system_values(context, SYS_BLEND_SAMPLE, 1, (uint32_t[4]){ sample });
-        context->sample_pass_mask = BIT(sample);
-        context->dirty |= IN_FRAGMENT(DIRTY_BINDINGS) | DIRTY_SAMPLE_MASK;
-        send_draw(context, draw, restart);
-    }
-    if (context->repeats_draw)
-        set_repeating(context, false, capture);
-    context->sample_pass_mask = ~0u;
-    context->dirty |= DIRTY_SAMPLE_MASK;
-    ivy_release(capture);
+    context->dirty |= IN_FRAGMENT(DIRTY_BINDINGS);
+    send_draw(context, draw, restart);
 }
 
 static ALWAYS_INLINE bool

@@ -125,12 +125,16 @@ draw_as_one(struct ivy_context *context, const struct ivy_draw *draw, struct run
         return;
     }
     while (next_run(&run, draw, total)) {
+        const uint32_t *before = out;
+
         if (from == to || from == IVY_LINE_LOOP)
             out = copy_run(out, &run, from == IVY_LINE_LOOP);
         else if (from == IVY_TRIANGLE_FAN)
             out = list_fan(out, &run, hub_last);
         else
             out = from == IVY_TRIANGLE_STRIP ? list_strip(out, &run) : list_adjacent_strip(out, &run);
+        if (from != to && from != IVY_LINE_LOOP && out - before > run.count)
+            context->queries.repeated_vertices += (out - before - run.count) * draw->instance_count;
     }
     context->indices_are_made_up = !draw->indices;
     ivy_draw(context, &(struct ivy_draw){ to, 0, out - start, draw->instance_count, draw->first_instance,

@@ -137,11 +137,13 @@ ivy_draw_indirect(struct ivy_context *context, const struct ivy_draw *draw, cons
 
     claim(context, indirect->commands);
     claim(context, indirect->count_buffer);
-    if (needs_rewriting(context, draw, &restart) || context->blend->advanced || draw->index_offset) {
+    if (needs_rewriting(context, draw, &restart) || draw->index_offset) {
         draw_from_cpu(context, *draw, *indirect);
         return;
     }
 
+    if (context->blend->advanced)
+        context->dirty |= IN_FRAGMENT(DIRTY_BINDINGS);
     begin_operation(context);
     before_reading(context, indirect->commands->bo);
     if (indirect->count_buffer)

@@ -220,7 +220,7 @@ emit_clip_and_setup(struct ivy_context *context, struct raster_key key, const st
         (outputs & BIT(IR_SLOT_CLIP_DISTANCE0) ? 0x0f : 0) | (outputs & BIT(IR_SLOT_CLIP_DISTANCE1) ? 0xf0 : 0);
 
     /* A wide point or line may show although its centre lies outside, so only triangles are rejected early. */
-    EMIT_MERGED(context, clip, state->clip, .front_ccw = front_ccw, .statistics = !key.repeats_draw,
+    EMIT_MERGED(context, clip, state->clip, .front_ccw = front_ccw, .statistics = true,
                 .test_xy = key.primitive_class == CLASS_TRIANGLES,
                 .clip_distances = state->desc.clip_planes & written & (distances ? BIT_MASK(distances) : ~culled),
                 .cull_distances = culled & written, .max_viewport = context->pipeline->viewports - 1,
@@ -271,7 +271,6 @@ make_raster_key(const struct ivy_context *context)
         .flip_y = framebuffer->flip_y,
         .multisampled = framebuffer->samples > 1,
         .layered = framebuffer->layers > 1,
-        .repeats_draw = context->repeats_draw,
         .blend_kills = context->blend->alpha_test | context->blend->alpha_to_coverage,
         .writes_color = (context->bound_targets & context->blend->written_targets) != 0,
     };

@@ -151,9 +151,7 @@ emit_output_state(struct ivy_context *context, uint64_t dirty)
     if (dirty & (DIRTY_FRAMEBUFFER | DIRTY_SAMPLE_MASK)) {
         bool masked = framebuffer->samples > 1 && context->rasterizer->desc.multisample;
 
-        EMIT(context, sample_mask,
-             .mask =
-                 (masked ? context->sample_mask : ~0u) & context->sample_pass_mask & BIT_MASK(framebuffer->samples));
+        EMIT(context, sample_mask, .mask = (masked ? context->sample_mask : ~0u) & BIT_MASK(framebuffer->samples));
     }
 }
 

@@ -139,7 +139,8 @@ skip_layers(struct ir_builder *b, struct ir_instr *instr, unsigned skipped)
 
     ir_value coordinate = instr->src[IR_TEX_COORD];
     ir_value layer = instr->texture.target == SAMPLER_2D_MS ? ir_uint(b, 0) : ir_lane(coordinate, 2);
-    ir_value parts[] = { ir_lanes(coordinate, 0, 2), ir_alu2(b, IR_IADD, layer, ir_uint(b, skipped)) };
+    ir_value never_negative = ir_alu2(b, IR_UMIN, layer, ir_uint(b, UINT16_MAX));
+    ir_value parts[] = { ir_lanes(coordinate, 0, 2), ir_alu2(b, IR_IADD, never_negative, ir_uint(b, skipped)) };
 
     instr->src[IR_TEX_COORD] = ir_vec(b, parts, 2);
     instr->texture.target = SAMPLER_2D_MS_ARRAY;
@@ -216,7 +217,7 @@ relocate_input(struct ir_builder *b, const struct ir_instr *instr, enum shading_
 
 /* The chip has no message that reads a target, so the sampler does. */
 static ir_value
-read_target(struct ir_builder *b, const struct lowering *lowering, unsigned target, enum ir_system_value sample)
+read_target(struct ir_builder *b, const struct lowering *lowering, unsigned target)
 {
     const struct lowering_key *key = lowering->key;
     struct ir_texture texture = { target_sampler(lowering->stage, target), 1,
@@ -227,8 +228,9 @@ read_target(struct ir_builder *b, const struct lowering *lowering, unsigned targ
         layer = ir_alu2(b, IR_IADD, layer, ir_lane(ir_input(b, IR_SLOT_LAYER, IR_FLAT), 0));
 
     ir_value parts[] = { ir_alu1(b, IR_F2I, ir_lanes(ir_system(b, IR_SYS_PIXEL), 0, 2)), layer };
-    ir_value sources[IR_MAX_SOURCES] = { ir_vec(b, parts, 2),
-                                         key->reads_multisampled ? ir_lane(ir_system(b, sample), 0) : ir_uint(b, 0) };
+    ir_value sources[IR_MAX_SOURCES] = { ir_vec(b, parts, 2), key->reads_multisampled
+                                                                  ? ir_lane(ir_system(b, IR_SYS_SAMPLE_ID), 0)
+                                                                  : ir_uint(b, 0) };
     ir_value color = ir_texture(b, IR_TEX_FETCH, texture, sources);
 
     if (key->opaque_targets[true] & BIT(target))
@@ -277,7 +279,7 @@ lower_load(struct ir_builder *b, const struct ir_instr *instr, void *data)
         return lower_texture(b, instr, lowering);
     if (instr->op == IR_SYSTEM && instr->io.slot >= IR_SYS_TARGET0 &&
         instr->io.slot < IR_SYS_TARGET0 + MAX_DRAW_BUFFERS)
-        return read_target(b, lowering, instr->io.slot - IR_SYS_TARGET0, IR_SYS_SAMPLE_ID);
+        return read_target(b, lowering, instr->io.slot - IR_SYS_TARGET0);
     if (instr->op == IR_INPUT && lowering->key->shading_rate)
         return relocate_input(b, instr, lowering->key->shading_rate);
     if (instr->op == IR_INPUT && instr->io.slot < ATTRIBUTE_COUNT && lowering->key->attribute_fixes[instr->io.slot])
@@ -389,9 +391,8 @@ lower_fragment_outputs(struct ir_builder *b, void *data)
     if (key->advanced_blend && ir_output_mask(b, IR_OUT_COLOR0)) {
         ir_value color = ir_read_output(b, IR_OUT_COLOR0);
 
-        ir_write_output(
-            b, IR_OUT_COLOR0, 0,
-            build_advanced_blend(b, key->advanced_blend, color, read_target(b, lowering, 0, SYS_BLEND_SAMPLE)));
+        ir_write_output(b, IR_OUT_COLOR0, 0,
+                        build_advanced_blend(b, key->advanced_blend, color, read_target(b, lowering, 0)));
     }
 }
 

@@ -5,14 +5,11 @@
 #include "compiler/program.h"
 #include "driver/screen.h"
 
-/* x is the sample that advanced blending reads. */
-#define SYS_BLEND_SAMPLE IR_SYS_DRIVER0
-
 /* x is what a draw that was split adds to gl_PrimitiveID. */
-#define SYS_PRIMITIVES_BEFORE (IR_SYS_DRIVER0 + 1)
+#define SYS_PRIMITIVES_BEFORE IR_SYS_DRIVER0
 
 /* Two values, with the first layer of each colour target. */
-#define SYS_FIRST_LAYERS (IR_SYS_DRIVER0 + 2)
+#define SYS_FIRST_LAYERS (IR_SYS_DRIVER0 + 1)
 
 enum shading_rate {
     SHADE_AS_WRITTEN,

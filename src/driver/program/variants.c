@@ -67,7 +67,7 @@ add_shading_rate(struct ivy_context *context, const struct ir_info *info, struct
     const struct ivy_rasterizer_desc *rasterizer = &context->rasterizer->desc;
     uint32_t samples = rasterizer->multisample ? context->framebuffer.samples : 1;
 
-    if (samples > 1 && (rasterizer->shade_samples || context->pipeline->fetched_targets))
+    if (samples > 1 && (rasterizer->shade_samples || read_targets(context)))
         key->shading_rate = SHADE_SAMPLES;
     else if (samples == 1 && (info->per_sample || info->outputs_written & BIT(IR_OUT_SAMPLE_MASK)))
         key->shading_rate = SHADE_PIXELS;

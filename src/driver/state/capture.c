@@ -84,8 +84,9 @@ ivy_bind_capture(struct ivy_context *context, struct ivy_capture *capture)
     if (capture == context->capture)
         return;
     suspend_capture(context);
+    if (!capture != !context->capture)
+        watch_for_overflows(context, capture);
     ASSIGN(context->capture, capture);
-    context->queries.captures_bound += capture != NULL;
     note_vertex_order(context);
 
     /* What was captured may be bound as an input already. */

@@ -15,12 +15,18 @@ struct ivy_query {
     struct object object;
     enum ivy_query_type type;
     uint32_t stream;
-    struct bo *page;         /* NULL while `result` is the answer */
-    uint32_t offset;         /* of its snapshots, one pair for each counter */
-    uint32_t captures_ended; /* before it began */
+    struct bo *page; /* NULL while `result` is the answer */
+    uint32_t offset; /* of its snapshots, one pair for each counter */
     bool active, listed, has_run;
     TAILQ_ENTRY(ivy_query) link;
     uint64_t result;
+    uint64_t repeated_vertices; /* the context's count at the start, and from the end on its increase */
+
+    /* The stand-ins of emit_full_buffers() overflow too. So a query for overflows has no snapshots of its own, but a
+     * query for each stretch in which something was captured, the latest first. */
+    SLIST_HEAD(, ivy_query) stretches;
+    SLIST_ENTRY(ivy_query) earlier;
+    bool is_stretch;
 };
 
 /* 0 for the types whose value a PIPE_CONTROL writes. */
@@ -67,9 +73,33 @@ counts_fetches(const struct ivy_query *query)
     return query->type == IVY_QUERY_VERTICES_SUBMITTED || query->type == IVY_QUERY_PRIMITIVES_SUBMITTED;
 }
 
+static bool
+has_stretches(const struct ivy_query *query)
+{
+    return counter_count(query) > 1 && !query->is_stretch;
+}
+
+static void
+drop_stretch(struct ivy_query *query)
+{
+    struct ivy_query *stretch = SLIST_FIRST(&query->stretches);
+
+    query->result |= stretch->result;
+    SLIST_REMOVE_HEAD(&query->stretches, earlier);
+    ivy_release(stretch);
+}
+
+static void
+drop_stretches(struct ivy_query *query)
+{
+    while (!SLIST_EMPTY(&query->stretches))
+        drop_stretch(query);
+}
+
 static void
 finish_query(void *object)
 {
+    drop_stretches(object);
     bo_release(((struct ivy_query *)object)->page);
 }
 
@@ -108,6 +138,8 @@ compute_result(const struct ivy_query *query)
     if (query->type == IVY_QUERY_TIME_ELAPSED || query->type == IVY_QUERY_TIMESTAMP)
         return counters->end ? ((counters->end - counters->begin) & (BIT64(HW_TIMESTAMP_BITS) - 1)) * HW_TIMESTAMP_NS
                              : 0;
+    if (query->type == IVY_QUERY_VERTICES_SUBMITTED)
+        return increase(counters) - MIN(query->repeated_vertices, increase(counters));
     if (counter_count(query) == 1)
         return increase(counters);
     for (unsigned i = 0; i < counter_count(query); i += 2) {
@@ -147,6 +179,10 @@ collect_finished(struct ivy_context *context)
 void
 release_queries(struct ivy_context *context)
 {
+    for (struct ivy_query *query; (query = TAILQ_FIRST(&context->queries.overflows));) {
+        TAILQ_REMOVE(&context->queries.overflows, query, link);
+        ivy_release(query);
+    }
     while (!TAILQ_EMPTY(&context->queries.ended))
         leave_page(context, TAILQ_FIRST(&context->queries.ended));
     bo_release(context->queries.page);
@@ -155,6 +191,10 @@ release_queries(struct ivy_context *context)
 bool
 ivy_query_result(struct ivy_context *context, struct ivy_query *query, bool wait, uint64_t *result)
 {
+    for (struct ivy_query *stretch; !query->active && (stretch = SLIST_FIRST(&query->stretches)); drop_stretch(query)) {
+        if (!ivy_query_result(context, stretch, wait, result))
+            return false;
+    }
     if (query->listed) {
         if (wait)
             wait_for(context, query->page, false, "to read a query");
@@ -223,23 +263,88 @@ set_active(struct ivy_context *context, struct ivy_query *query, bool active)
     query->active = active;
 }
 
+static void
+begin_stretch(struct ivy_context *context, struct ivy_query *query)
+{
+    struct ivy_query *stretch = ivy_query_create_for_stream(context, query->type, query->stream);
+
+    if (!stretch) {
+        out_of_memory(context);
+        return;
+    }
+    stretch->is_stretch = true;
+    SLIST_INSERT_HEAD(&query->stretches, stretch, earlier);
+    ivy_query_begin(context, stretch);
+}
+
+static void
+end_stretch(struct ivy_context *context, struct ivy_query *query)
+{
+    struct ivy_query *stretch = SLIST_FIRST(&query->stretches);
+
+    if (stretch && stretch->active)
+        ivy_query_end(context, stretch);
+}
+
+void
+watch_for_overflows(struct ivy_context *context, bool captures)
+{
+    struct ivy_query *query;
+
+    TAILQ_FOREACH(query, &context->queries.overflows, link)
+    (captures ? begin_stretch : end_stretch)(context, query);
+}
+
+static void
+begin_overflow_query(struct ivy_context *context, struct ivy_query *query)
+{
+    end_stretch(context, query);
+    drop_stretches(query);
+    query->result = 0;
+    query->has_run = true;
+    if (!query->active) {
+        ivy_retain(query);
+        TAILQ_INSERT_TAIL(&context->queries.overflows, query, link);
+    }
+    query->active = true;
+    if (context->capture)
+        begin_stretch(context, query);
+}
+
+static void
+end_overflow_query(struct ivy_context *context, struct ivy_query *query)
+{
+    if (!query->active)
+        return;
+    end_stretch(context, query);
+    query->active = false;
+    TAILQ_REMOVE(&context->queries.overflows, query, link);
+    ivy_release(query);
+}
+
 void
 ivy_query_begin(struct ivy_context *context, struct ivy_query *query)
 {
+    if (has_stretches(query)) {
+        begin_overflow_query(context, query);
+        return;
+    }
     take_room(context, query);
     take_snapshots(context, query, offsetof(struct snapshots, begin));
-    query->captures_ended = context->queries.captures_bound - (context->capture != NULL);
+    query->repeated_vertices = context->queries.repeated_vertices;
     set_active(context, query, true);
 }
 
 void
 ivy_query_end(struct ivy_context *context, struct ivy_query *query)
 {
+    if (has_stretches(query)) {
+        end_overflow_query(context, query);
+        return;
+    }
     if (query->type == IVY_QUERY_TIMESTAMP)
         take_room(context, query);
-    /* With nothing captured, only the stand-ins of emit_full_buffers() can have overflowed. */
-    if (counter_count(query) > 1 && query->captures_ended == context->queries.captures_bound)
-        leave_page(context, query);
+    query->repeated_vertices = context->queries.repeated_vertices - query->repeated_vertices;
     take_snapshots(context, query, offsetof(struct snapshots, end));
     set_active(context, query, false);
     if (query->page && !query->listed) {

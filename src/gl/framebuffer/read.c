@@ -84,6 +84,8 @@ es_can_read(const struct gl_context *ctx, const struct gl_image *image, GLenum f
         return es_can_read_depth_stencil(image, format, type);
     if ((format == general_format && type == general_type) || (format == preferred_format && type == preferred_type))
         return true;
+    if (format == GL_RGBA && gl_image_bits(image, 0) == 16 && (type == GL_UNSIGNED_SHORT || type == GL_SHORT))
+        return general_type == (type == GL_SHORT ? GL_BYTE : GL_UNSIGNED_BYTE);
     if (format == GL_BGRA && general_type == GL_UNSIGNED_BYTE)
         return type == GL_UNSIGNED_BYTE || type == GL_UNSIGNED_SHORT_4_4_4_4_REV ||
                type == GL_UNSIGNED_SHORT_1_5_5_5_REV;

@@ -229,14 +229,21 @@ static union ivy_color
 border_texel(const union ivy_color *color, const struct gl_format *format)
 {
     const uint8_t *swizzle = gl_base_swizzle(format->base);
-    enum format_type type = format_desc(format->ideal)->type;
+    const struct format_desc *desc = format_desc(format->ideal);
+    enum format_type type = desc->type;
     union ivy_color texel;
 
     for (unsigned c = 0; c < 4; c++) {
         uint32_t one = format_is_integer(format->ideal) ? 1 : float_bits(1);
+        unsigned bits = desc->bits[MIN(c, desc->channels - 1u)];
+
         texel.u[c] = swizzle[c] < 4 ? color->u[swizzle[c]] : swizzle[c] == IVY_SWIZZLE_1 ? one : 0;
         if (type == FORMAT_UNORM || type == FORMAT_SNORM)
             texel.f[c] = CLAMP(texel.f[c], type == FORMAT_SNORM ? -1.0f : 0.0f, 1.0f);
+        if (type == FORMAT_UINT && bits < 32)
+            texel.u[c] = MIN(texel.u[c], BIT_MASK(bits));
+        if (type == FORMAT_SINT && bits < 32)
+            texel.i[c] = CLAMP(texel.i[c], -(int32_t)BIT(bits - 1), (int32_t)BIT_MASK(bits - 1));
     }
     return texel;
 }

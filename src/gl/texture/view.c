@@ -18,12 +18,16 @@ can_view_as(enum sampler_target original, enum sampler_target target)
     return false;
 }
 
-/* A decoded image holds its texels in one of the formats only. */
+/* Decoding is the same with and without sRGB, but not with and without a sign. */
 static bool
 can_view_in(const struct gl_image *image, const struct gl_format *format)
 {
-    return format == image->format || (format && !(format->flags & GL_FORMAT_UNSIZED) && !gl_image_is_decoded(image) &&
-                                       gl_view_class(format) && gl_view_class(format) == gl_view_class(image->format));
+    if (!format || format == image->format)
+        return format;
+    if (gl_image_is_decoded(image) && format_linear(format->ideal) != format_linear(image->format->ideal))
+        return false;
+    return !(format->flags & GL_FORMAT_UNSIZED) && gl_view_class(format) &&
+           gl_view_class(format) == gl_view_class(image->format);
 }
 
 struct subset {

@@ -106,13 +106,14 @@ struct gpu_binding {
 
 struct gpu_options {
     bool gt2;
-    bool swizzle;                        /* bit-6 swizzling of tiled surfaces */
-    bool strict;                         /* a report ends the process */
-    bool quiet;                          /* reports are only counted */
-    bool count_cycles;                   /* someone will read the counters */
-    unsigned workers;                    /* 1..GPU_MAX_WORKERS */
-    unsigned simd;                       /* the widest fragment dispatch to prefer */
-    uint64_t watchdog;                   /* instructions after which one EU thread counts as hung */
+    bool swizzle;      /* bit-6 swizzling of tiled surfaces */
+    bool strict;       /* a report ends the process */
+    bool quiet;        /* reports are only counted */
+    bool count_cycles; /* someone will read the counters */
+    unsigned workers;  /* 1..GPU_MAX_WORKERS */
+    unsigned simd;     /* the widest fragment dispatch to prefer */
+    bool unbounded;    /* the data port's tests of bounds, of which no manual at hand is sure, are not trusted */
+    uint64_t watchdog; /* instructions after which one EU thread counts as hung */
     void (*on_report)(const char *rule); /* or NULL */
     void (*on_form)(const char *form);   /* or NULL; given instructions' and commands' forms, by any worker */
     struct gpu_trace {                   /* the threads to print instruction by instruction */

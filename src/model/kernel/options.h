@@ -33,6 +33,8 @@ enum injected_error { INJECT_ENOMEM, INJECT_ENOSPC, INJECT_EIO, INJECT_EINVAL };
     X(aperture, "aperture", 2048, NULL, "Megabytes that a batch's buffers may take before it gives ENOSPC")          \
     X(purge, "purge", 0, "off|on", "Drop the pages of every buffer marked as not needed")                            \
     X(scanout, "scanout", 0, "off|on", "Every shared buffer is on the display, which does not see the CPU's caches") \
+    X(bounds, "bounds", 1, "off|on",                                                                                 \
+      "Typed and untyped messages stay inside their surfaces; if off, others are reported")                          \
     X(defect, "defect", DEFECT_NONE, "none|hiz|simd16",                                                              \
       "A faulty chip: HiZ hangs it, or it draws nothing given both SIMD widths")                                     \
     X(hang, "hang", 0, NULL, "The Nth batch hangs the GPU")                                                          \

@@ -48,6 +48,7 @@ kernel_gpu(void)
         .swizzle = options->swizzle,
         .strict = options->strict,
         .quiet = options->quiet,
+        .unbounded = !options->bounds,
         .count_cycles = counters_path,
         .workers = count_workers(options),
         .simd = 8 << options->simd,

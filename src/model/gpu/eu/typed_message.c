@@ -178,6 +178,8 @@ port_typed_message(struct eu_thread *thread, const struct eu_message *message)
     if (!reads)
         port_check_writers(thread, message, texels.enables);
     find_texels(&texels, message, message->length - data);
+    if (thread->gpu->options.unbounded && texels.enables & ~texels.inside)
+        gpu_report(thread->gpu, "address", "a typed message reaches outside its surface");
     if (reads)
         read_texels(thread->gpu, &texels, message, channels);
     else if (atomic)

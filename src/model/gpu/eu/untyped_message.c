@@ -23,7 +23,11 @@ find_word(const struct access *access, uint64_t offset, uint32_t *address)
 
     offset &= ~UINT64_C(3);
     *address = window->address ? window->address + offset : 0;
-    return port_contains(window, offset, 4) ? window->data + offset : NULL;
+    if (port_contains(window, offset, 4))
+        return window->data + offset;
+    if (window->thread->gpu->options.unbounded)
+        gpu_report(window->thread->gpu, "address", "an untyped message reaches outside its surface");
+    return NULL;
 }
 
 static uint32_t
