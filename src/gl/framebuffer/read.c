@@ -69,7 +69,7 @@ es_can_read_depth_stencil(const struct gl_image *image, GLenum format, GLenum ty
     if (format == GL_STENCIL_INDEX)
         return type == GL_UNSIGNED_BYTE;
     if (floats)
-        return type == GL_FLOAT || type == GL_FLOAT_32_UNSIGNED_INT_24_8_REV;
+        return type == (format == GL_DEPTH_STENCIL ? GL_FLOAT_32_UNSIGNED_INT_24_8_REV : GL_FLOAT);
     return type == GL_UNSIGNED_SHORT || type == GL_UNSIGNED_INT || type == GL_UNSIGNED_INT_24_8;
 }
 
@@ -114,9 +114,8 @@ read_surface(struct gl_context *ctx, const struct gl_frame *frame, const struct 
 static const struct gl_surface *
 check_read(struct gl_context *ctx, struct gl_frame *frame, struct gl_pixels *to, GLenum format, GLenum type)
 {
-    /* NV_read_depth takes the packed types for depth alone. */
-    bool packs_depth = ctx->api == GL_API_ES && format == GL_DEPTH_COMPONENT &&
-                       (type == GL_UNSIGNED_INT_24_8 || type == GL_FLOAT_32_UNSIGNED_INT_24_8_REV);
+    /* NV_read_depth takes the packed type for depth alone. */
+    bool packs_depth = ctx->api == GL_API_ES && format == GL_DEPTH_COMPONENT && type == GL_UNSIGNED_INT_24_8;
 
     if (!gl_pixels_check(ctx, to, packs_depth ? GL_DEPTH_STENCIL : format, type) ||
         !gl_get_frame(ctx, GL_FOR_READING, frame))
