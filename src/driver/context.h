@@ -397,14 +397,14 @@ void release_retired_streams(struct ivy_context *);
 /* --- blit/compression.c: HiZ and fast clears --- */
 
 /* If the resource is still in that state, brings whichever lags, the surface or its side buffer, up to date. */
-void reconcile(struct ivy_context *, struct ivy_resource *, enum aux_state);
+void reconcile(struct ivy_context *, struct ivy_resource *);
 
 /* Makes the resource's own memory hold its picture. Call it before begin_operation(). */
 static inline void
 resolve(struct ivy_context *context, struct ivy_resource *resource)
 {
     if (unlikely(resource->aux.state == AUX_PENDING))
-        reconcile(context, resource, AUX_PENDING);
+        reconcile(context, resource);
 }
 
 /* Call it before writing a resource other than as a bound target. */
@@ -420,6 +420,22 @@ static inline bool
 has_hiz(const struct ivy_surface *surface)
 {
     return surface->resource && surface->resource->aux.bo && surface->level == 0;
+}
+
+static inline uint64_t
+hiz_layers(const struct ivy_surface *surface)
+{
+    return UINT64_MAX >> (MOST_HIZ_LAYERS - surface->layers) << surface->first_layer;
+}
+
+static inline void
+note_hiz_written(const struct ivy_surface *surface)
+{
+    struct ivy_resource *resource = surface->resource;
+
+    if (hiz_layers(surface) & ~resource->aux.pending_layers)
+        resource->aux.pending_layers |= hiz_layers(surface);
+    resource->aux.state = AUX_PENDING;
 }
 
 /* Others may look at a shared picture after any flush, and they know nothing of its MCS. */

@@ -140,7 +140,7 @@ a_picture_is_resolved_once(void **state)
     assert_int_equal(cleared->aux.state, AUX_PENDING);
     ivy_resolve_for_sharing(context, cleared);
     ivy_flush(context, NULL);
-    reconcile(context, cleared, AUX_PENDING);
+    reconcile(context, cleared);
     assert_true(batch_is_empty(&context->batch));
 }
 

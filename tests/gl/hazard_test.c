@@ -135,6 +135,46 @@ without_the_barrier_the_model_samples_stale_texels(void **state)
     assert_pixel(1, 1, 0.25f, 0.25f, 0.25f, 0.25f);
 }
 
+/* Each layer has its own share of HiZ, but all have one value to be cleared to. */
+static void
+layers_of_depth_are_cleared_and_drawn_in_any_order(void **state)
+{
+    enum { LAYERS = 3 };
+    float expected[LAYERS] = { 1, 1, 1 }, depths[LAYERS][TEST_SIZE * TEST_SIZE];
+    GLuint texture, program = test_program("#version 330\nin vec4 position; uniform float z;"
+                                           "void main() { gl_Position = vec4(position.xy, 2 * z - 1, 1); }", NULL);
+
+    glCreateTextures(GL_TEXTURE_2D_ARRAY, 1, &texture);
+    glTextureStorage3D(texture, 1, GL_DEPTH_COMPONENT32F, TEST_SIZE, TEST_SIZE, LAYERS);
+    glClearTexImage(texture, 0, GL_DEPTH_COMPONENT, GL_FLOAT, expected);
+    glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_STENCIL_ATTACHMENT, GL_RENDERBUFFER, 0);
+    glEnable(GL_DEPTH_TEST);
+    for (uint32_t step = 0, seed = 1; step < 400; step++) {
+        seed = seed * 1664525 + 1013904223;
+
+        unsigned layer = (seed >> 8) % LAYERS, action = (seed >> 16) % 8;
+        float z = (1 + (seed >> 24) % 4) / 4.0f;
+
+        glFramebufferTextureLayer(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, texture, 0, layer);
+        if (action < 3) {
+            glClearBufferfv(GL_DEPTH, 0, &z);
+            expected[layer] = z;
+        } else if (action < 6) {
+            glUniform1f(glGetUniformLocation(program, "z"), z);
+            test_draw_square();
+            expected[layer] = z < expected[layer] ? z : expected[layer];
+        } else if (action == 6) {
+            for (unsigned i = 0; i < TEST_SIZE * TEST_SIZE; i++)
+                depths[0][i] = expected[layer] = z;
+            glTextureSubImage3D(texture, 0, 0, 0, layer, TEST_SIZE, TEST_SIZE, 1, GL_DEPTH_COMPONENT, GL_FLOAT, depths);
+        } else {
+            glGetTextureImage(texture, 0, GL_DEPTH_COMPONENT, GL_FLOAT, sizeof depths, depths);
+            for (unsigned i = 0; i < LAYERS; i++)
+                assert_float_equal(depths[i][step % (TEST_SIZE * TEST_SIZE)], expected[i], 1e-6f);
+        }
+    }
+}
+
 int
 main(void)
 {
@@ -144,6 +184,7 @@ main(void)
         GL_TEST(multisampled_signed_integers_take_a_mask, core),
         GL_TEST(a_texture_barrier_shows_earlier_draws, core),
         GL_TEST(without_the_barrier_the_model_samples_stale_texels, core),
+        GL_TEST(layers_of_depth_are_cleared_and_drawn_in_any_order, core),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

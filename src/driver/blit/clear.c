@@ -83,7 +83,7 @@ clear_depth_stencil(struct ivy_context *context, struct rect rect, const struct 
         draw_rect(context, &rect);
     }
     if (has_hiz(&depth))
-        depth.resource->aux.state = AUX_PENDING;
+        note_hiz_written(&depth);
 }
 
 void

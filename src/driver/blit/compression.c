@@ -22,13 +22,19 @@ open_batch(const struct ivy_context *context)
 }
 
 static bool
-hiz_operation(struct ivy_context *context, struct ivy_resource *resource, enum rect_mode mode)
+hiz_operation(struct ivy_context *context, struct ivy_resource *resource, enum rect_mode mode, uint64_t layers)
 {
-    return draw_rect(context, &(struct rect){ .mode = mode,
-                                              .x1 = ALIGN_UP(resource->desc.width, 8), /* W34 */
-                                              .y1 = ALIGN_UP(resource->desc.height, 4),
-                                              .samples = resource->desc.samples,
-                                              .depth = { .resource = resource, .layers = 1 } });
+    foreach_bit (layer, layers) {
+        struct rect rect = { .mode = mode,
+                             .x1 = ALIGN_UP(resource->desc.width, 8), /* W34 */
+                             .y1 = ALIGN_UP(resource->desc.height, 4),
+                             .samples = resource->desc.samples,
+                             .depth = { .resource = resource, .first_layer = layer, .layers = 1 } };
+
+        if (!draw_rect(context, &rect))
+            return false;
+    }
+    return true;
 }
 
 /* One pixel of the rectangle stands for `scale` of the surface; a clear covers them in pairs. */
@@ -57,8 +63,7 @@ draw_resolve(struct ivy_context *context, struct ivy_resource *resource)
     const struct hw_shape *shape = &resource->layout.shape;
 
     if (format_has_depth(resource->desc.format))
-        return hiz_operation(context, resource,
-                             resource->aux.state == AUX_STALE ? RECT_HIZ_RESOLVE : RECT_DEPTH_RESOLVE);
+        return hiz_operation(context, resource, RECT_DEPTH_RESOLVE, resource->aux.pending_layers);
     return mcs_operation(context, &(struct ivy_surface){ .resource = resource }, RECT_COLOR_RESOLVE,
                          hw_resolve_scale(shape->tiling, shape->block_bytes));
 }
@@ -66,18 +71,25 @@ draw_resolve(struct ivy_context *context, struct ivy_resource *resource)
 /* Any context, even one yet to be made, may read a picture that was submitted. Only one of them may resolve it, and
  * the rest will trust the new state, so the resolve must be submitted first. A picture that the open batch has
  * cleared is nobody else's to read. */
+static void
+publish_resolve(struct ivy_context *context, struct ivy_resource *resource)
+{
+    if (resource->aux.private_to != open_batch(context))
+        flush_batch(context);
+    resource->aux.private_to = open_batch(context);
+}
+
 void
-reconcile(struct ivy_context *context, struct ivy_resource *resource, enum aux_state state)
+reconcile(struct ivy_context *context, struct ivy_resource *resource)
 {
     if (resource->copied_stencil) {
         refresh_stencil_copy(context, resource);
         return;
     }
     pthread_mutex_lock(&context->screen->storage_lock);
-    if (resource->aux.state == state && draw_resolve(context, resource)) {
-        if (resource->aux.private_to != open_batch(context))
-            flush_batch(context);
-        resource->aux.private_to = open_batch(context);
+    if (resource->aux.state == AUX_PENDING && draw_resolve(context, resource)) {
+        publish_resolve(context, resource);
+        resource->aux.pending_layers = 0;
         set_state(resource, AUX_AGREES);
     }
     pthread_mutex_unlock(&context->screen->storage_lock);
@@ -88,8 +100,10 @@ before_plain_write(struct ivy_context *context, struct ivy_resource *resource)
 {
     resolve(context, resource);
     note_stencil_written(stencil_of(resource));
-    if (resource->aux.bo && format_has_depth(resource->desc.format))
-        set_state(resource, AUX_STALE);
+    if (resource->aux.bo && format_has_depth(resource->desc.format)) {
+        resource->aux.stale_layers = UINT64_MAX;
+        storage_changed(resource);
+    }
 }
 
 /* What is pending in an MCS is a colour, whose bits depend on the format. */
@@ -110,8 +124,17 @@ prepare_color(struct ivy_context *context, const struct ivy_surface *surface)
 void
 prepare_depth(struct ivy_context *context, const struct ivy_surface *surface)
 {
-    if (has_hiz(surface) && surface->resource->aux.state == AUX_STALE)
-        reconcile(context, surface->resource, AUX_STALE);
+    struct ivy_resource *resource = surface->resource;
+
+    if (!has_hiz(surface) || !(resource->aux.stale_layers & hiz_layers(surface)))
+        return;
+    pthread_mutex_lock(&context->screen->storage_lock);
+    if (hiz_operation(context, resource, RECT_HIZ_RESOLVE, resource->aux.stale_layers & hiz_layers(surface))) {
+        publish_resolve(context, resource);
+        resource->aux.stale_layers &= ~hiz_layers(surface);
+        storage_changed(resource);
+    }
+    pthread_mutex_unlock(&context->screen->storage_lock);
 }
 
 void
@@ -128,18 +151,35 @@ resolve_cleared_shared(struct ivy_context *context)
     ASSIGN(context->cleared_shared, NULL);
 }
 
+/* An operation rounds the surface's height up, which would move the layers of most others. */
+static bool
+suits_hiz(const struct ivy_surface *surface)
+{
+    const struct ivy_resource_desc *desc = &surface->resource->desc;
+
+    return surface->level == 0 && (desc->depth == 1 || (desc->depth <= MOST_HIZ_LAYERS && desc->height % 4 == 0));
+}
+
 bool
 fast_clear_depth(struct ivy_context *context, const struct ivy_surface *surface, float depth)
 {
     struct ivy_resource *resource = surface->resource;
     unsigned bits = format_desc(resource->desc.format)->depth_bits;
+    uint32_t value = bits == 32 ? float_bits(depth) : lrint(CLAMP(depth, 0.0, 1.0) * BIT_MASK(bits));
 
-    if (surface->level > 0 || resource->desc.depth > 1 || debug_enabled(DEBUG_NOHIZ) || !add_aux_buffer(resource))
+    if (!suits_hiz(surface) || debug_enabled(DEBUG_NOHIZ) || !add_aux_buffer(resource))
         return false;
-    resource->aux.clear_value = bits == 32 ? float_bits(depth) : lrint(CLAMP(depth, 0.0, 1.0) * BIT_MASK(bits));
-    resource->aux.private_to = open_batch(context);
-    set_state(resource, AUX_PENDING);
-    return hiz_operation(context, resource, RECT_HIZ_CLEAR);
+
+    /* All layers share the value, so the others must first let go of the old one. */
+    if (value != resource->aux.clear_value && surface->layers < resource->desc.depth)
+        before_plain_write(context, resource);
+    if (!(resource->aux.pending_layers & ~hiz_layers(surface)))
+        resource->aux.private_to = open_batch(context);
+    resource->aux.clear_value = value;
+    resource->aux.stale_layers &= ~hiz_layers(surface);
+    note_hiz_written(surface);
+    storage_changed(resource);
+    return hiz_operation(context, resource, RECT_HIZ_CLEAR, hiz_layers(surface));
 }
 
 /* The colour as the surface state has it, a bit for each channel; negative unless each is 0 or 1. */

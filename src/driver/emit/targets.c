@@ -166,7 +166,7 @@ note_writes(struct ivy_context *context)
     if (framebuffer->depth.resource)
         before_access(context, framebuffer->depth.resource->bo, THROUGH_DEPTH_CACHE, tests->writes_depth);
     if (has_hiz(&framebuffer->depth) && tests->writes_depth)
-        framebuffer->depth.resource->aux.state = AUX_PENDING;
+        note_hiz_written(&framebuffer->depth);
     if (tests->writes_stencil)
         note_stencil_written(framebuffer->stencil.resource);
     if (framebuffer->stencil.resource)

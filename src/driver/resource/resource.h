@@ -9,9 +9,9 @@
 enum aux_state {
     AUX_AGREES,  /* both; or there is no side buffer */
     AUX_PENDING, /* the surface needs a resolve before anything but the renderer looks at it */
-    AUX_STALE,   /* HiZ lags behind its depth surface */
 };
 
+enum { MOST_HIZ_LAYERS = 64 };
 enum { USE_STENCIL_COPY = 1 << 30 }; /* beside enum ivy_usage */
 
 struct ivy_resource {
@@ -40,6 +40,7 @@ struct ivy_resource {
         struct bo *bo; /* HiZ or MCS */
         uint32_t pitch;
         _Atomic enum aux_state state;
+        _Atomic uint64_t pending_layers, stale_layers; /* of HiZ: those that are ahead of the surface, and behind it */
         uint32_t clear_value; /* as the depth packet or the surface state has it */
         uint64_t private_to;  /* the batch, if still open, whose work alone can have made the state what it is */
     } aux;
