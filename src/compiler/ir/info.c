@@ -35,6 +35,7 @@ note_texture(struct ir_info *info, const struct ir_instr *instr)
 
     info->samplers_used |= samplers;
     info->samplers_gathered |= instr->op == IR_TEX_GATHER ? samplers : 0;
+    info->samplers_fetched |= instr->op == IR_TEX_FETCH ? samplers : 0;
     info->gather_surfaces |= texture.gather_surface ? samplers : 0;
 }
 

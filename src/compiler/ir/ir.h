@@ -340,7 +340,7 @@ struct ir_info {
     /* Derived from the instructions. */
     uint64_t inputs_read, outputs_written, flat_inputs, shade_model_inputs, system_values; /* a bit for each slot */
     uint8_t input_masks[IR_SLOT_COUNT], output_masks[IR_SLOT_COUNT];
-    uint32_t samplers_used, samplers_gathered, gather_surfaces, blocks_used;
+    uint32_t samplers_used, samplers_gathered, samplers_fetched, gather_surfaces, blocks_used;
     uint32_t loops, max_depth;
     uint32_t bindings_used[IR_TABLES], bindings_written[IR_TABLES];
     bool reads_descriptors;

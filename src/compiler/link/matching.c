@@ -224,7 +224,7 @@ per_vertex_use(const struct linked_stage *stage, enum storage_class storage)
 }
 
 static void
-check_blocks(const struct match *m)
+check_per_vertex(const struct match *m)
 {
     const struct link_stage *producer = m->producer->declared, *consumer = m->consumer->declared;
 
@@ -234,8 +234,13 @@ check_blocks(const struct match *m)
     if (m->k->options->separable && !consumer->es && stage_traits[consumer->stage].arrayed_inputs &&
         per_vertex_use(m->consumer, STORAGE_IN) < 0)
         link_error(m->k, "in a separable program, the %s shader must declare gl_PerVertex", stage_name(m->consumer));
-    array_foreach (input, &consumer->blocks) {
-        array_foreach (output, &producer->blocks) {
+}
+
+static void
+check_blocks(const struct match *m)
+{
+    array_foreach (input, &m->consumer->declared->blocks) {
+        array_foreach (output, &m->producer->declared->blocks) {
             int32_t from = (*output)->members[0]->location, to = (*input)->members[0]->location;
 
             if ((*input)->storage == STORAGE_IN && (*output)->storage == STORAGE_OUT &&
@@ -271,6 +276,8 @@ match_stages(struct linker *k, struct linked_stage *producer, struct linked_stag
     m.is_exact = producer->program != consumer->program && k->program->es;
     m.is_lenient = producer->program != consumer->program && !k->program->es;
     if (producer->program == consumer->program)
+        check_per_vertex(&m);
+    if (!m.is_lenient)
         check_blocks(&m);
     array_foreach (v, &producer->declared->variables) {
         if (is_varying(*v, STORAGE_OUT))

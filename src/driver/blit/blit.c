@@ -201,6 +201,11 @@ move_color(struct ivy_context *context, struct rect rect, const struct ivy_surfa
         rect.key.read = averages ? READ_MEAN : READ_SAMPLE;
         rect.key.samples = averages ? source->desc.samples : 0;
         rect.key.mcs = uses_mcs(source);
+        if (averages && filtered && (fabs(x.scale) != 1 || fabs(y.scale) != 1)) {
+            rect.key.read = READ_BETWEEN_SAMPLES;
+            rect.uniforms.last_cell[0] = 2.0f * source->desc.width - 1;
+            rect.uniforms.last_cell[1] = source->desc.samples / 2.0f * source->desc.height - 1;
+        }
     } else if (filtered && !rect.key.integer) {
         rect.key.read = READ_FILTERED;
         rect.uniforms.filtered_layer =

@@ -15,11 +15,12 @@ enum rect_mode {
 };
 
 enum rect_read {
-    READ_NOTHING,  /* writes rect_uniforms.color */
-    READ_TEXEL,    /* the nearest */
-    READ_FILTERED, /* through the sampler, from normalized coordinates */
-    READ_SAMPLE,   /* rect_uniforms.sample of a multisampled texel */
-    READ_MEAN,     /* of its samples */
+    READ_NOTHING,         /* writes rect_uniforms.color */
+    READ_TEXEL,           /* the nearest */
+    READ_FILTERED,        /* through the sampler, from normalized coordinates */
+    READ_SAMPLE,          /* rect_uniforms.sample of a multisampled texel */
+    READ_MEAN,            /* of its samples */
+    READ_BETWEEN_SAMPLES, /* bilinearly, as if they lay on a grid two across */
 };
 
 /* How a flat image (image.h) differs from the pixels that it holds. */
@@ -32,7 +33,7 @@ struct rect_addressing {
 struct rect_key {
     uint16_t swizzle; /* a fixup (texture.h) */
     uint8_t read;     /* enum rect_read */
-    uint8_t samples;  /* for READ_MEAN */
+    uint8_t samples;  /* of the source, where several are read */
     struct rect_addressing source, target;
     bool mcs, integer;
     uint8_t cleared_mcs; /* 0, or the bits of an MCS whose value, if all ones, calls for the uniform `cleared` */
@@ -54,7 +55,8 @@ struct rect_uniforms {
         uint32_t layer;
         float filtered_layer;
     };
-    uint32_t sample, unused[2];
+    uint32_t sample;
+    float last_cell[2]; /* of the grid of samples */
     union ivy_color cleared;
 };
 

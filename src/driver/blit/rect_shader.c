@@ -126,6 +126,40 @@ read_sample(struct ir_builder *b, const struct rect_key *key, struct position p)
                    ir_uniform(b, offsetof(struct rect_uniforms, cleared) / 16, IR_NONE, 1), color);
 }
 
+/* Cells of the grid are numbered row by row within a pixel. */
+static ir_value
+read_cell(struct ir_builder *b, unsigned samples, ir_value column, ir_value row)
+{
+    ir_value x = ir_alu1(b, IR_F2U, ir_alu2(b, IR_FMIN, column, UNIFORM(last_cell, 0)));
+    ir_value y = ir_alu1(b, IR_F2U, ir_alu2(b, IR_FMIN, row, UNIFORM(last_cell, 1)));
+    ir_value four_times_cell = deposit(b, BITS(x, 1, 2), y, samples / 2 - 1, 3);
+    ir_value nearest_samples = ir_uint(b, samples == 8 ? 0x64210573 : 0x3210); /* to sample_pattern() */
+
+    return read_at(b, IR_TEX_FETCH, SAMPLER_2D_MS_ARRAY,
+                   (struct position){ BITS(x, ~0u, -1), BITS(y, ~0u, -(int)samples / 4) },
+                   ir_alu2(b, IR_AND, ir_alu2(b, IR_USHR, nearest_samples, four_times_cell), ir_uint(b, 7)));
+}
+
+static ir_value
+read_between_samples(struct ir_builder *b, unsigned samples, struct position p)
+{
+    ir_value at = ir_alu3(b, IR_FMAD, ir_vec(b, (ir_value[]){ p.x, p.y }, 2),
+                          ir_const(b, 2, (uint32_t[]){ float_bits(2), float_bits(samples / 2.0f) }),
+                          ir_splat(ir_float(b, -0.5f), 0, 2));
+    ir_value low = ir_alu2(b, IR_FMAX, at, ir_splat(ir_float(b, 0), 0, 2));
+    ir_value high = ir_alu2(b, IR_FADD, low, ir_splat(ir_float(b, 1), 0, 2)), weights = ir_alu1(b, IR_FFRACT, low),
+             rows[2];
+
+    for (unsigned i = 0; i < 2; i++) {
+        ir_value row = ir_lane(i ? high : low, 1);
+        ir_value left = read_cell(b, samples, ir_lane(low, 0), row),
+                 right = read_cell(b, samples, ir_lane(high, 0), row);
+
+        rows[i] = ir_alu3(b, IR_FLRP, left, right, ir_splat(weights, 0, 4));
+    }
+    return ir_alu3(b, IR_FLRP, rows[0], rows[1], ir_splat(weights, 1, 4));
+}
+
 static ir_value
 read_source(struct ir_builder *b, const struct rect_key *key)
 {
@@ -135,6 +169,8 @@ read_source(struct ir_builder *b, const struct rect_key *key)
     p.y = ir_alu2(b, IR_FADD, ir_alu2(b, IR_FMUL, p.y, UNIFORM(scale, 1)), UNIFORM(offset, 1));
     if (key->read == READ_FILTERED)
         return read_at(b, IR_TEX_LOD, SAMPLER_3D, p, ir_float(b, 0));
+    if (key->read == READ_BETWEEN_SAMPLES)
+        return read_between_samples(b, key->samples, p);
 
     p.x = ir_alu1(b, IR_F2I, p.x);
     p.y = ir_alu1(b, IR_F2I, p.y);

@@ -280,6 +280,9 @@ lower_load(struct ir_builder *b, const struct ir_instr *instr, void *data)
     if (instr->op == IR_SYSTEM && instr->io.slot >= IR_SYS_TARGET0 &&
         instr->io.slot < IR_SYS_TARGET0 + MAX_DRAW_BUFFERS)
         return read_target(b, lowering, instr->io.slot - IR_SYS_TARGET0);
+    /* With multisampling off, a pixel counts as one sample, but the chip still reports all of the target's. */
+    if (instr->op == IR_SYSTEM && instr->io.slot == IR_SYS_SAMPLE_MASK && lowering->key->shading_rate == SHADE_PIXELS)
+        return ir_alu2(b, IR_UMIN, ir_copy_load(b, instr), ir_splat(ir_uint(b, 1), 0, instr->width));
     if (instr->op == IR_INPUT && lowering->key->shading_rate)
         return relocate_input(b, instr, lowering->key->shading_rate);
     if (instr->op == IR_INPUT && instr->io.slot < ATTRIBUTE_COUNT && lowering->key->attribute_fixes[instr->io.slot])

@@ -69,7 +69,8 @@ add_shading_rate(struct ivy_context *context, const struct ir_info *info, struct
 
     if (samples > 1 && (rasterizer->shade_samples || read_targets(context)))
         key->shading_rate = SHADE_SAMPLES;
-    else if (samples == 1 && (info->per_sample || info->outputs_written & BIT(IR_OUT_SAMPLE_MASK)))
+    else if (samples == 1 && (info->per_sample || info->outputs_written & BIT(IR_OUT_SAMPLE_MASK) ||
+                              (context->framebuffer.samples > 1 && info->system_values & BIT64(IR_SYS_SAMPLE_MASK))))
         key->shading_rate = SHADE_PIXELS;
     if (samples > 1 && context->blend->alpha_to_coverage && info->outputs_written & BIT(IR_OUT_SAMPLE_MASK) &&
         context->targets[0].kind != TARGET_INTEGER)

@@ -1,4 +1,5 @@
 /* Gives the driver the view and sampler behind each sampler of the executable, and its images. */
+#include "compiler/ir/ir.h"
 #include "gl/draw/bound.h"
 #include "gl/framebuffer/framebuffer.h"
 #include "gl/texture/texture.h"
@@ -21,8 +22,9 @@ gl_bind_textures(struct gl_context *ctx, const struct gl_executable *executable)
         for (unsigned slot = 0; slot < program->stages[stage].sampler_count; slot++) {
             const struct program_sampler *sampler = &program->stages[stage].samplers[slot];
             unsigned unit = MIN(executable->words[sampler->unit_offset], GL_UNIT_COUNT - 1);
-            struct gl_sampling sampling =
-                gl_unit_sampling(ctx, unit, sampler->target, sampler->shadow && is_from_glsl_130(ctx, stage));
+            bool is_fetched = program->stages[stage].ir->info.samplers_fetched & BIT(slot);
+            struct gl_sampling sampling = gl_unit_sampling(ctx, unit, sampler->target,
+                                                           sampler->shadow && is_from_glsl_130(ctx, stage), is_fetched);
 
             ivy_bind_texture(ctx->pipe, stage, slot, sampling.view, sampling.sampler);
         }

@@ -122,25 +122,6 @@ blit_surface(struct gl_context *ctx, struct ivy_blit blit, const struct gl_surfa
     ivy_blit(ctx->pipe, &blit);
 }
 
-/* A scaled resolve filters a resolved copy. */
-static void
-blit_colors(struct gl_context *ctx, struct ivy_blit blit, struct gl_surface source, const struct gl_frame *draw,
-            GLenum filter)
-{
-    struct gl_image resolved = { 0 };
-
-    if (source.image && is_scaled_resolve(filter)) {
-        struct ivy_box whole = { 0, 0, (int32_t)source.layer, source.image->width, source.image->height, 1 };
-
-        if (!gl_image_resolve(ctx, source.image, &whole, ctx->framebuffer.srgb, &resolved))
-            return;
-        source = (struct gl_surface){ &resolved };
-    }
-    for (unsigned i = 0; i < draw->color_count; i++)
-        blit_surface(ctx, blit, &source, &draw->colors[i], IVY_ASPECT_COLOR);
-    gl_image_release(&resolved);
-}
-
 static void
 blit_framebuffer(struct gl_context *ctx, const struct gl_framebuffer *source, const struct gl_framebuffer *target,
                  struct corners from, struct corners to, GLbitfield mask, GLenum filter)
@@ -174,8 +155,8 @@ blit_framebuffer(struct gl_context *ctx, const struct gl_framebuffer *source, co
         .scissor = &area,
         .conditional = ctx->query.condition,
     };
-    if (mask & GL_COLOR_BUFFER_BIT)
-        blit_colors(ctx, blit, read.colors[0], &draw, filter);
+    for (unsigned i = 0; mask & GL_COLOR_BUFFER_BIT && i < draw.color_count; i++)
+        blit_surface(ctx, blit, &read.colors[0], &draw.colors[i], IVY_ASPECT_COLOR);
     if (mask & GL_DEPTH_BUFFER_BIT)
         blit_surface(ctx, blit, &read.depth, &draw.depth, IVY_ASPECT_DEPTH);
     if (mask & GL_STENCIL_BUFFER_BIT)

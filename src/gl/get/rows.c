@@ -196,7 +196,7 @@ const struct gl_state_row gl_core_rows[] = {
     GL_ROW_MEMBER(GL_MIN_SAMPLE_SHADING_VALUE, GL_API_ALL, multisample.min_shading),
     GL_ROW_MEMBER(GL_SAMPLE_COVERAGE_VALUE, GL_API_ALL, multisample.coverage_value),
     GL_ROW_MEMBER(GL_SAMPLE_COVERAGE_INVERT, GL_API_ALL, multisample.coverage_invert),
-    { GL_SAMPLE_MASK_VALUE, GL_API_ALL, GL_FROM_FUNCTION, GL_VALUE_UINT, 1, .indices = 1, .only_indexed = true,
+    { GL_SAMPLE_MASK_VALUE, GL_API_ALL, GL_FROM_FUNCTION, GL_VALUE_INT, 1, .indices = 1, .only_indexed = true,
       .get = get_sample_mask },
 
     { GL_VIEWPORT, GL_API_ALL, GL_FROM_FUNCTION, GL_VALUE_FLOAT, 4, .indices = MAX_VIEWPORTS, .get = get_viewport },

@@ -186,9 +186,8 @@ texel_swizzle(const struct gl_image *image, GLenum depth_mode)
 }
 
 static struct ivy_view *
-image_view(struct gl_context *ctx, struct gl_texture *texture, const struct gl_sampler_params *sampler, GLenum mode)
+image_view(struct gl_context *ctx, struct gl_texture *texture, bool decodes, GLenum mode)
 {
-    bool decodes = sampler->srgb_decode == GL_DECODE_EXT;
     if (texture->view && texture->view_decodes_srgb == decodes && texture->view_depth_mode == mode)
         return texture->view;
 
@@ -311,7 +310,8 @@ pipe_sampler(struct gl_context *ctx, const struct gl_texture_unit *unit, struct 
 }
 
 struct gl_sampling
-gl_unit_sampling(struct gl_context *ctx, unsigned index, enum sampler_target target, bool scalar_result)
+gl_unit_sampling(struct gl_context *ctx, unsigned index, enum sampler_target target, bool scalar_result,
+                 bool is_fetched)
 {
     const struct gl_texture_unit *unit = &ctx->texture.units[index];
     struct gl_texture *texture = unit->textures[target];
@@ -321,7 +321,8 @@ gl_unit_sampling(struct gl_context *ctx, unsigned index, enum sampler_target tar
     if (target == SAMPLER_BUFFER) {
         sampling.view = buffer_view(ctx, texture);
     } else if (gl_texture_is_complete(ctx, texture, params)) {
-        sampling.view = image_view(ctx, texture, params, depth_mode(ctx, texture, scalar_result));
+        sampling.view = image_view(ctx, texture, is_fetched || params->srgb_decode == GL_DECODE_EXT,
+                                   depth_mode(ctx, texture, scalar_result));
         sampling.sampler = pipe_sampler(ctx, unit, texture);
     }
     return sampling;

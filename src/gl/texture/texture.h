@@ -215,9 +215,10 @@ struct gl_sampling {
 };
 
 /* What a sampler of this kind reads through a unit, valid until either changes. `scalar_result` is for the comparisons
- * of GLSL 1.30 and later. Call it between the next two, which keep contexts that share a texture from racing. */
+ * of GLSL 1.30 and later; texelFetch decodes sRGB whatever the sampler says. Call it between the next two, which keep
+ * contexts that share a texture from racing. */
 struct gl_sampling gl_unit_sampling(struct gl_context *ctx, unsigned unit, enum sampler_target target,
-                                    bool scalar_result);
+                                    bool scalar_result, bool is_fetched);
 bool gl_lock_textures(struct gl_context *ctx);
 void gl_unlock_textures(struct gl_context *ctx, bool locked);
 

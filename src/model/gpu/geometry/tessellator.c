@@ -50,11 +50,13 @@ divide(const struct hw_te *te, enum hw_spacing spacing, float level)
     return division;
 }
 
-/* Once anything is divided, an inner level of 1 counts as a little more. */
+/* Once anything is divided, an inner level of 1 counts as a little more. The conformance suite expects of every chip
+ * that three segments made so leave the middle one whole. */
 static struct division
 divide_inner(const struct hw_te *te, float level)
 {
-    return divide(te, te->spacing, fmaxf(level, nextafterf(1, 2)));
+    return te->spacing == HW_SPACING_ODD && !(level > 1) ? (struct division){ 3, { 0, 0, ONE, ONE } }
+                                                         : divide(te, te->spacing, fmaxf(level, nextafterf(1, 2)));
 }
 
 static uint16_t
@@ -157,19 +159,11 @@ quad_border(struct tessellation *out, const struct division *edges, struct side 
     close_ring(sides, 4);
 }
 
-/* The conformance suite expects of every chip that three segments made of a level of 1 leave the middle one whole. */
-static struct division
-divide_quad_inner(const struct hw_te *te, float level)
-{
-    return te->spacing == HW_SPACING_ODD && !(level > 1) ? (struct division){ 3, { 0, 0, ONE, ONE } }
-                                                         : divide_inner(te, level);
-}
-
 static void
 tessellate_quad(const struct hw_te *te, const float *levels, const struct division *edges, bool whole,
                 struct tessellation *out)
 {
-    struct division u = divide_quad_inner(te, levels[4]), v = divide_quad_inner(te, levels[5]);
+    struct division u = divide_inner(te, levels[4]), v = divide_inner(te, levels[5]);
     struct side border[4];
 
     quad_border(out, edges, border);
