@@ -94,7 +94,7 @@ check_members_match(struct linker *k, const struct link_block *a, const struct l
             (sampling_matters && (x->centroid != y->centroid || x->sample != y->sample)) || x->patch != y->patch ||
             (x->location != y->location && (!passes_on || k->program->es || MIN(x->location, y->location) >= 0)) ||
             MAX(x->component, 0) != MAX(y->component, 0) ||
-            ((element->base == TYPE_STRUCT || is_matrix(element)) && x->row_major != y->row_major))
+            ((k->program->es || element->base == TYPE_STRUCT || is_matrix(element)) && x->row_major != y->row_major))
             link_error(k, "`%s` in block %s is declared with different qualifiers", x->name, a->name);
     }
 }

@@ -145,6 +145,8 @@ check_pair(const struct match *m, const struct link_variable *output, const stru
                    type_name(k->arena, input->type));
     if (output->patch != input->patch)
         link_error(k, "`%s` belongs to the patch in only one of the two stages", input->name);
+    if (output->stream && input->used)
+        link_error(k, "`%s` goes to stream %u, but only stream 0 is drawn", input->name, output->stream);
     if (output->invariant != input->invariant && !(input->invariant && m->producer->declared->invariant_all) &&
         k->program->version < (es ? 300 : 420))
         link_error(k, "`%s` is invariant in only one of the two stages", input->name);
