@@ -145,6 +145,9 @@ check_pair(const struct match *m, const struct link_variable *output, const stru
                    type_name(k->arena, input->type));
     if (output->patch != input->patch)
         link_error(k, "`%s` belongs to the patch in only one of the two stages", input->name);
+    if (output->sample != input->sample && !es && k->program->version < 430 &&
+        m->consumer->declared->stage == IVY_STAGE_FRAGMENT)
+        link_error(k, "`%s` is declared `sample` in only one of the two stages", input->name);
     if (output->stream && input->used)
         link_error(k, "`%s` goes to stream %u, but only stream 0 is drawn", input->name, output->stream);
     if (output->invariant != input->invariant && !(input->invariant && m->producer->declared->invariant_all) &&

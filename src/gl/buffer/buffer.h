@@ -107,4 +107,4 @@ bool gl_check_buffer_range(struct gl_context *ctx, const struct gl_buffer *buffe
 /* The same, and whether no mapping forbids GL to touch it. */
 bool gl_check_buffer_access(struct gl_context *ctx, const struct gl_buffer *buffer, GLintptr offset, GLsizeiptr size);
 
-enum { GL_UNIFORM_BUFFER_ALIGNMENT = 32, GL_STORAGE_BUFFER_ALIGNMENT = 64, GL_MAP_ALIGNMENT = 64 };
+enum { GL_UNIFORM_BUFFER_ALIGNMENT = 32, GL_STORAGE_BUFFER_ALIGNMENT = 4, GL_MAP_ALIGNMENT = 64 };

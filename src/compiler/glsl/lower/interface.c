@@ -42,13 +42,15 @@ load_uniform(struct lowering *l, const struct place *place, unsigned width)
     return ir_lanes(ir_uniform(l->b, slot, place->offset, place->reach + 1), 0, width);
 }
 
+static_assert(MAX_STAGE_STORAGE_BLOCKS >= MAX_STAGE_BLOCKS, "`keys` has room for one too many of either");
+
 /* An array that is indexed dynamically anywhere is numbered whole, so that no block gets two numbers. */
 unsigned
 number_block(struct lowering *l, const struct place *place, enum binding_table table, unsigned *reach)
 {
     const struct link_variable *v = place->storage.global->v;
     bool whole = v->outer_dimensions && v->indexed_dynamically;
-    uint32_t first = whole ? (uint32_t)v->block->first : place->storage.first, keys[MAX_STAGE_BLOCKS + 1];
+    uint32_t first = whole ? (uint32_t)v->block->first : place->storage.first, keys[MAX_STAGE_STORAGE_BLOCKS + 1];
     unsigned count = whole ? MIN(element_count(v->type) / element_count(member_type(v)), ARRAY_SIZE(keys)) : 1;
 
     for (unsigned i = 0; i < count; i++)

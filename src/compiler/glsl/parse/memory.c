@@ -188,7 +188,7 @@ check_image_call(struct parser *p, const struct builtin_function *builtin, const
 
     if (image->access & forbidden)
         error_at(p, at, "%s cannot take `%s`, which is readonly or writeonly", builtin->name, image->name->text);
-    if (is_atomic && is_float && builtin->op != IR_ATOMIC_EXCHANGE)
+    if (is_atomic && is_float && (builtin->op != IR_ATOMIC_EXCHANGE || !has(p, FEATURE_FLOAT_IMAGE_EXCHANGE)))
         error_at(p, at, "%s takes only images of integers", builtin->name);
     if (is_atomic && image->format && !is_one_word(image->format) && p->pp.language.es)
         error_at(p, at, "%s takes only images of one 32-bit channel", builtin->name);
