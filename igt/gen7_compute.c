@@ -63,8 +63,8 @@ add_barrier(struct kernel *kernel)
     add_unmasked(kernel, MOV(UD(BARRIER_MESSAGE), isa_imm(ISA_UD, 0)));
     add_unmasked(kernel,
                  OP(AND, 1, .dst = barrier_id, .src = { isa_scalar(0, 8, ISA_UD), isa_imm(ISA_UD, 0x0f000000) }));
-    add_unmasked(kernel,
-                 SEND(GATEWAY, 8, isa_null(ISA_UW), BARRIER_MESSAGE, ISA_GATEWAY_BARRIER | isa_desc_lengths(1, 0, false)));
+    add_unmasked(kernel, SEND(GATEWAY, 8, isa_null(ISA_UW), BARRIER_MESSAGE,
+                              ISA_GATEWAY_BARRIER | isa_desc_lengths(1, 0, false)));
     add_unmasked(kernel, OP(WAIT, 1, .dst = notification, .src = { { ISA_ARF, ISA_UD, ISA_ARF_NOTIFY, .width = 1 } }));
 }
 
@@ -149,7 +149,8 @@ emit_dispatch(struct batch *batch, const struct job *job, const struct view *wor
          .bypass_gateway = true, .gpgpu = true, .curbe_registers = curbe_registers);
     EMIT(batch, curbe_load, .bytes = curbe_registers * ISA_GRF_SIZE,
          .offset = batch_state(batch, numbers, curbe_registers * ISA_GRF_SIZE));
-    EMIT(batch, interface_load, .bytes = sizeof descriptor, .offset = batch_state(batch, descriptor, sizeof descriptor));
+    EMIT(batch, interface_load, .bytes = sizeof descriptor,
+         .offset = batch_state(batch, descriptor, sizeof descriptor));
     emit_walker(batch, job, threads);
 }
 

@@ -234,8 +234,12 @@ scratch(void)
 static void
 scratch_blocks(void)
 {
-    struct isa_inst write = SEND(DATA_CACHE, 8, isa_null(ISA_UW), 10, isa_desc_lengths(2, 0, true) | isa_desc_port(ISA_SURFACE_STATELESS, ISA_PORT_BLOCK_WRITE, ISA_BLOCK_2));
-    struct isa_inst read = SEND(DATA_CACHE, 8, UD(20), 10, isa_desc_lengths(1, 1, true) | isa_desc_port(ISA_SURFACE_STATELESS, ISA_PORT_BLOCK_READ, ISA_BLOCK_2));
+    struct isa_inst write =
+        SEND(DATA_CACHE, 8, isa_null(ISA_UW), 10,
+             isa_desc_lengths(2, 0, true) | isa_desc_port(ISA_SURFACE_STATELESS, ISA_PORT_BLOCK_WRITE, ISA_BLOCK_2));
+    struct isa_inst read =
+        SEND(DATA_CACHE, 8, UD(20), 10,
+             isa_desc_lengths(1, 1, true) | isa_desc_port(ISA_SURFACE_STATELESS, ISA_PORT_BLOCK_READ, ISA_BLOCK_2));
 
     write.no_mask = read.no_mask = true;
     TRY(CODE(COPY(10, 0), SET_DWORD(10, 2, 6), COPY(11, 2), SET_DWORD(11, 7, 9), write, read, MOV(UD(124), UD(20)),
@@ -411,7 +415,7 @@ SUBTESTS({ "sample-filters", sample_filters }, { "sample-derivatives", sample_de
          { "sample-count", sample_count }, { "sample-load", sample_load },
          { "sample-multisampled", sample_multisampled }, { "sample-size", sample_size },
          { "sample-indirect", sample_indirect }, { "constant-block-read", constant_block_read }, { "scratch", scratch },
-         { "scratch-blocks", scratch_blocks }, { "scratch-scattered", scratch_scattered }, { "target-discard", target_discard },
-         { "target-replicated", target_replicated }, { "target-dual-source", target_dual_source },
-         { "target-depth", target_depth }, { "target-pair", target_pair }, { "target-sample-mask", target_sample_mask },
-         { "target-per-sample", target_per_sample })
+         { "scratch-blocks", scratch_blocks }, { "scratch-scattered", scratch_scattered },
+         { "target-discard", target_discard }, { "target-replicated", target_replicated },
+         { "target-dual-source", target_dual_source }, { "target-depth", target_depth }, { "target-pair", target_pair },
+         { "target-sample-mask", target_sample_mask }, { "target-per-sample", target_per_sample })

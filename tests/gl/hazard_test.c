@@ -142,7 +142,8 @@ layers_of_depth_are_cleared_and_drawn_in_any_order(void **state)
     enum { LAYERS = 3 };
     float expected[LAYERS] = { 1, 1, 1 }, depths[LAYERS][TEST_SIZE * TEST_SIZE];
     GLuint texture, program = test_program("#version 330\nin vec4 position; uniform float z;"
-                                           "void main() { gl_Position = vec4(position.xy, 2 * z - 1, 1); }", NULL);
+                                           "void main() { gl_Position = vec4(position.xy, 2 * z - 1, 1); }",
+                                           NULL);
 
     glCreateTextures(GL_TEXTURE_2D_ARRAY, 1, &texture);
     glTextureStorage3D(texture, 1, GL_DEPTH_COMPONENT32F, TEST_SIZE, TEST_SIZE, LAYERS);

@@ -181,7 +181,8 @@ def dolphin():
             eventually("shaders of GLSL 4.30 or later", lambda: re.search(r"#version 4[3-6]0", programs()))
             time.sleep(5)
         log = (home / "printed").read_text()
-    assert re.search(r"Missing OGL Extensions: *(\x1b|$)", log, re.M) and not re.search("Failed to (compile|link)", log), log
+    assert re.search(r"Missing OGL Extensions: *(\x1b|$)", log, re.M), log
+    assert not re.search("Failed to (compile|link)", log), log
 
 
 def supertuxkart():

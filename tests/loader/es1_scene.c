@@ -1,5 +1,5 @@
-/* An OpenGL ES 1.1 program as phones had them: fixed point, a paletted texture, light, fog, sprites and a bar drawn with
- * OES_draw_texture. It shows one picture until it is killed. */
+/* An OpenGL ES 1.1 program as phones had them: fixed point, a paletted texture, light, fog, sprites and a bar drawn
+ * with OES_draw_texture. It shows one picture until it is killed. */
 #include <X11/Xlib.h>
 #include <epoxy/egl.h>
 #include <epoxy/gl.h>

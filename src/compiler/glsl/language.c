@@ -66,10 +66,17 @@ void
 language_switch(struct language *language, enum extension extension, bool enabled)
 {
     static const uint8_t android_pack[] = {
-        EXTENSION_EXT_geometry_shader, EXTENSION_EXT_gpu_shader5, EXTENSION_EXT_primitive_bounding_box,
-        EXTENSION_EXT_shader_io_blocks, EXTENSION_EXT_tessellation_shader, EXTENSION_EXT_texture_buffer,
-        EXTENSION_EXT_texture_cube_map_array, EXTENSION_KHR_blend_equation_advanced, EXTENSION_OES_sample_variables,
-        EXTENSION_OES_shader_image_atomic, EXTENSION_OES_shader_multisample_interpolation,
+        EXTENSION_EXT_geometry_shader,
+        EXTENSION_EXT_gpu_shader5,
+        EXTENSION_EXT_primitive_bounding_box,
+        EXTENSION_EXT_shader_io_blocks,
+        EXTENSION_EXT_tessellation_shader,
+        EXTENSION_EXT_texture_buffer,
+        EXTENSION_EXT_texture_cube_map_array,
+        EXTENSION_KHR_blend_equation_advanced,
+        EXTENSION_OES_sample_variables,
+        EXTENSION_OES_shader_image_atomic,
+        EXTENSION_OES_shader_multisample_interpolation,
         EXTENSION_OES_texture_storage_multisample_2d_array,
     };
 

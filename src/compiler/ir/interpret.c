@@ -76,8 +76,8 @@ static uint32_t
 combine(enum ir_atomic atomic, uint32_t old, uint32_t operand, uint32_t comparand)
 {
     static const uint8_t ops[IR_ATOMICS] = {
-        [IR_ATOMIC_ADD] = IR_IADD, [IR_ATOMIC_IMIN] = IR_IMIN, [IR_ATOMIC_IMAX] = IR_IMAX, [IR_ATOMIC_UMIN] = IR_UMIN,
-        [IR_ATOMIC_UMAX] = IR_UMAX, [IR_ATOMIC_AND] = IR_AND, [IR_ATOMIC_OR] = IR_OR, [IR_ATOMIC_XOR] = IR_XOR,
+        [IR_ATOMIC_ADD] = IR_IADD,  [IR_ATOMIC_IMIN] = IR_IMIN, [IR_ATOMIC_IMAX] = IR_IMAX, [IR_ATOMIC_UMIN] = IR_UMIN,
+        [IR_ATOMIC_UMAX] = IR_UMAX, [IR_ATOMIC_AND] = IR_AND,   [IR_ATOMIC_OR] = IR_OR,     [IR_ATOMIC_XOR] = IR_XOR,
     };
 
     if (atomic == IR_ATOMIC_EXCHANGE)

@@ -41,8 +41,8 @@ struct ivy_resource {
         uint32_t pitch;
         _Atomic enum aux_state state;
         _Atomic uint64_t pending_layers, stale_layers; /* of HiZ: those that are ahead of the surface, and behind it */
-        uint32_t clear_value; /* as the depth packet or the surface state has it */
-        uint64_t private_to;  /* the batch, if still open, whose work alone can have made the state what it is */
+        uint32_t clear_value;                          /* as the depth packet or the surface state has it */
+        uint64_t private_to; /* the batch, if still open, whose work alone can have made the state what it is */
     } aux;
 };
 

@@ -19,9 +19,9 @@ API_SETS = {"COMPAT": {"COMPAT"}, "CORE": {"CORE"}, "ES": {"ES"}, "ES1": {"ES1"}
             "ALL": {"COMPAT", "CORE", "ES"}}
 
 # OpenGL 3.3 compatibility, section 2.6.3.
-INSIDE_BEGIN = re.compile(r"((Vertex|Color|SecondaryColor|Normal|(Multi)?TexCoord|VertexAttrib[IL]?|EvalCoord|EvalPoint)"
-                          r"P?[1-4]\w*|(Index|FogCoord|Material)(ub|[sifd])v?|FogCoordhv?NV|VertexAttribs[1-4]hvNV|"
-                          r"EdgeFlagv?|ArrayElement|CallLists?|End|PrimitiveRestartNV)$")
+INSIDE_BEGIN = re.compile(r"((Vertex|Color|SecondaryColor|Normal|(Multi)?TexCoord|VertexAttrib[IL]?|EvalCoord|"
+                          r"EvalPoint)P?[1-4]\w*|(Index|FogCoord|Material)(ub|[sifd])v?|FogCoordhv?NV|"
+                          r"VertexAttribs[1-4]hvNV|EdgeFlagv?|ArrayElement|CallLists?|End|PrimitiveRestartNV)$")
 # Frequent calls that do no arithmetic, and so skip the test of the floating-point mode. A draw guards its own.
 MOVES_ONLY_BITS = re.compile(r"(Multi)?Draw(Arrays|(Range)?Elements)|(Program)?Uniform|Bind(Buffer|Vertex|Sampler)|"
                              r"BindTexture|UseProgram|ActiveTexture|Enable|Disable|\w+Pointer$|(Named)?BufferSubData|"
