@@ -74,7 +74,7 @@ triangles_cover_the_domain_once(void **state)
         }
         assert_true(fabs(covered - (domain == HW_DOMAIN_QUAD ? 1 : 0.5)) < 1e-9);
         /* There the inner points lie on the edge too. */
-        if (domain != HW_DOMAIN_QUAD || spacing != HW_SPACING_ODD || levels[4] > 1)
+        if (spacing != HW_SPACING_ODD || levels[domain == HW_DOMAIN_QUAD ? 4 : 3] > 1)
             assert_int_equal(points_on_left_edge(), segments(spacing, levels[0]) + 1);
     }
 }
