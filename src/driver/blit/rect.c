@@ -181,8 +181,10 @@ draw_rect(struct ivy_context *context, const struct rect *rect)
     after_primitive(context);
     if (changes_mcs)
         sync_pipe(context, HW_PC_RT_FLUSH | HW_PC_DEPTH_FLUSH);
-    if (is_hiz_operation(rect))
+    if (is_hiz_operation(rect)) {
+        pipe_control(context, HW_PC_CS_STALL | HW_PC_DEPTH_FLUSH); /* as crocus has it */
         stall_depth(context);
+    }
     if (context->queries.counting_fetches)
         EMIT(context, vf_statistics, .enable = true);
     context->dirty = DIRTY_ALL;
