@@ -272,10 +272,10 @@ composite_operation(struct reader *r, SpvOp op, unsigned first)
         return insert_dynamically(r, value_at(r, first), value_at(r, first + 1), value_at(r, first + 2));
     case SpvOpCompositeConstruct:
         operand(r, first);
-        parts = arena_array(r->arena, struct expr *, operand_end(r) - first);
+        parts = arena_array(r->arena, struct expr *, operands_from(r, first));
         for (unsigned i = first; i < operand_end(r); i++)
             parts[i - first] = value_at(r, i);
-        return construct_with(r, type_of(r, operand(r, 1)), parts, operand_end(r) - first);
+        return construct_with(r, type_of(r, operand(r, 1)), parts, operands_from(r, first));
     default: return NULL;
     }
 }

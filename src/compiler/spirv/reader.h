@@ -104,6 +104,14 @@ operand_end(const struct reader *r)
     return length_of(*r->at);
 }
 
+/* How many there are. The one before `first` must exist. */
+static inline unsigned
+operands_from(struct reader *r, unsigned first)
+{
+    operand(r, first - 1);
+    return operand_end(r) - first;
+}
+
 static inline bool
 is_decorated(const struct entry *entry, int32_t member, SpvDecoration kind)
 {

@@ -134,7 +134,7 @@ place_field(struct reader *r, struct type *type, struct field *field, int32_t me
 static const struct type *
 read_structure(struct reader *r)
 {
-    uint32_t count = operand_end(r) - 2;
+    uint32_t count = operands_from(r, 2);
     struct type *type = arena_new(r->p->arena, struct type);
     struct field *fields = arena_array(r->p->arena, struct field, count);
 

@@ -92,12 +92,32 @@ damaged_modules_give_a_log_or_valid_code(void **state)
     assert_in_range(refused, tries / 2, tries - 1);
 }
 
+static void
+an_instruction_cut_short_is_refused(void **state)
+{
+    enum { OP_TYPE_STRUCT = 30, ONE_WORD = 1 << 16 };
+    uint32_t words[ARRAY_SIZE(original)], *at = words + 5;
+
+    specialize(memcpy(words, original, size), 3);
+    while ((uint16_t)*at != OP_TYPE_STRUCT)
+        at += *at >> 16;
+    for (unsigned i = *at >> 16; i--;)
+        at[i] = ONE_WORD | (i ? 0 : OP_TYPE_STRUCT);
+
+    struct ivy_shader *shader = ivy_shader_compile((const char *)words, size, &(struct ivy_compile_options){ 0 });
+
+    assert_non_null(shader);
+    assert_non_null(strstr(ivy_shader_log(shader), "too few operands"));
+    ivy_shader_release(shader);
+}
+
 int
 main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(control_flow_and_layouts),
         cmocka_unit_test(specializing_names_what_is_missing),
+        cmocka_unit_test(an_instruction_cut_short_is_refused),
         cmocka_unit_test(damaged_modules_give_a_log_or_valid_code),
     };
     FILE *file = argc > 1 ? fopen(argv[1], "rb") : NULL;
