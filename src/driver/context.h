@@ -396,7 +396,7 @@ void release_retired_streams(struct ivy_context *);
 
 /* --- blit/compression.c: HiZ and fast clears --- */
 
-/* If the resource is still in that state, brings whichever lags, the surface or its side buffer, up to date. */
+/* If it is still pending, brings the surface up to date: from its side buffer, or from the stencil that it copies. */
 void reconcile(struct ivy_context *, struct ivy_resource *);
 
 /* Makes the resource's own memory hold its picture. Call it before begin_operation(). */

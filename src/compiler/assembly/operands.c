@@ -260,7 +260,7 @@ texture_unit(struct asm_parser *p)
     asm_expected(p, "a texture target");
 }
 
-/* ARB_fragment_program, issue 24. Nothing here depends on the count, but applications ask for it. */
+/* Counts as the ARB_fragment_program specification does. Nothing here depends on it, but applications ask. */
 static void
 count_indirections(struct asm_parser *p, const struct asm_instruction *instruction)
 {

@@ -81,7 +81,9 @@ language_switch(struct language *language, enum extension extension, bool enable
     };
 
     language->extensions[extension] = enabled;
-    for (unsigned i = 0; extension == EXTENSION_ANDROID_extension_pack_es31a && i < ARRAY_SIZE(android_pack); i++)
+    if (extension != EXTENSION_ANDROID_extension_pack_es31a)
+        return;
+    for (unsigned i = 0; i < ARRAY_SIZE(android_pack); i++)
         language->extensions[android_pack[i]] = enabled;
 }
 

@@ -163,8 +163,8 @@ enum ir_system_value {
     IR_SYS_FLIP, /* for H rows: (-1, H - 0.5, 1, 0.5) under flip_y, else (1, 0.5, -1, H - 0.5) */
     IR_SYS_CLIP_PLANE0,
     IR_SYS_DRIVER0 = IR_SYS_CLIP_PLANE0 + 8, /* whatever the driver's own lowering needs */
-    IR_SYS_TARGET0 =
-        30, /* but for these eight: the colours already in the targets, which the driver lowers to fetches */
+    /* These eight are not pushed: the colours already in the targets, which the driver lowers to fetches. */
+    IR_SYS_TARGET0 = 30,
     IR_SYS_SAMPLE_PATTERN = 38, /* the samples, then a byte for each: sixteenths of x above those of y */
 
     /* From the payload again. */

@@ -194,18 +194,19 @@ slot_component(const struct link_variable *v, uint32_t slot)
 }
 
 /* A buffer block whose layout is the driver's choice is std430, as programs that were tried on Mesa assume. */
-static inline bool
-is_std430(enum storage_class storage, enum packing packing)
+static inline unsigned
+declared_layout(enum storage_class storage, enum packing packing, bool row_major)
 {
-    return storage == STORAGE_BUFFER && packing != PACKING_STD140;
+    bool is_std430 = storage == STORAGE_BUFFER && packing != PACKING_STD140;
+
+    return (row_major ? BLOCK_ROW_MAJOR : 0) | (is_std430 ? BLOCK_STD430 : 0);
 }
 
 /* For block_size() and its kin. A member lies at its `offset`. */
 static inline unsigned
 member_layout(const struct link_variable *member)
 {
-    return (member->row_major ? BLOCK_ROW_MAJOR : 0) |
-           (is_std430(member->block->storage, member->block->packing) ? BLOCK_STD430 : 0) |
+    return declared_layout(member->block->storage, member->block->packing, member->row_major) |
            member->matrix_stride * BLOCK_LAYOUTS;
 }
 

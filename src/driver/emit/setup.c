@@ -1,7 +1,10 @@
 /* The state that seldom changes: the ends of a batch and the sample pattern. */
 #include "driver/emit/emit.h"
 
-enum { NO_BOUND = 0xfffff };
+enum {
+    ALL_FLUSHES = HW_PC_RT_FLUSH | HW_PC_DEPTH_FLUSH | HW_PC_DC_FLUSH,
+    NO_BOUND = 0xfffff,
+};
 
 void
 emit_register_load(struct ivy_context *context, uint32_t reg, struct bo *bo, uint32_t offset)

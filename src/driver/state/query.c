@@ -289,10 +289,12 @@ end_stretch(struct ivy_context *context, struct ivy_query *query)
 void
 watch_for_overflows(struct ivy_context *context, bool captures)
 {
-    struct ivy_query *query;
-
-    TAILQ_FOREACH(query, &context->queries.overflows, link)
-    (captures ? begin_stretch : end_stretch)(context, query);
+    for (struct ivy_query *query = TAILQ_FIRST(&context->queries.overflows); query; query = TAILQ_NEXT(query, link)) {
+        if (captures)
+            begin_stretch(context, query);
+        else
+            end_stretch(context, query);
+    }
 }
 
 static void

@@ -42,8 +42,8 @@ take_storage(struct gl_context *ctx, struct gl_buffer *buffer, struct ivy_resour
 static bool
 allocate(struct gl_context *ctx, struct gl_buffer *buffer, GLsizeiptr size, const void *data)
 {
-    gl_buffer_unmap(ctx, buffer);
     if (size && size == buffer->size && !buffer->is_pinned) {
+        gl_buffer_unmap(ctx, buffer);
         ivy_invalidate(ctx->pipe, buffer->resource);
         return write_range(ctx, buffer, 0, size, data);
     }

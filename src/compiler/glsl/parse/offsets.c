@@ -6,8 +6,7 @@
 static unsigned
 layout_of(const struct variable *member)
 {
-    return (member->row_major ? BLOCK_ROW_MAJOR : 0) |
-           (is_std430(member->block->storage, member->block->packing) ? BLOCK_STD430 : 0);
+    return declared_layout(member->block->storage, member->block->packing, member->row_major);
 }
 
 void

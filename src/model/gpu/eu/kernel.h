@@ -116,8 +116,8 @@ struct eu_op {
     int4 dst_lanes; /* the enables of any quad */
     union {
         struct eu_source src[3];
-        uint16_t lane_at[4]
-                        [16]; /* of EU_DOUBLES and EU_COPY: where each lane of each source, then the destination, is */
+        /* Of EU_DOUBLES and EU_COPY: where each lane of each source, then of the destination, is. */
+        uint16_t lane_at[4][16];
     };
     struct isa_inst inst;
     uint32_t offset;
