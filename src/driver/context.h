@@ -28,6 +28,7 @@ enum dirty {
     DIRTY_PREDICATE = 1 << 13,
     DIRTY_STREAM = 1 << 14,
     DIRTY_PRIMITIVE = 1 << 15,
+    DIRTY_BLOCKS = 1 << 16, /* a uniform block may have been written; it stays set while a stage copies any */
 };
 
 /* Each of these has a byte, and is shifted left by the stage. */
@@ -61,6 +62,9 @@ struct stage_state {
     uint32_t scratch_size;          /* of each thread's share of it */
     struct ivy_buffer_range pulled; /* the block of constants, if the kernel reads it from memory */
     const uint32_t *pulled_words;
+
+    uint16_t copied_blocks; /* the uniform blocks whose words it pushes, or would if the CPU could read them */
+    uint64_t block_writes;  /* one more than the sum of their buffers' counts at that time; 0 if those say nothing */
 };
 
 struct color_target {
@@ -160,6 +164,7 @@ struct ivy_context {
     /* Bound state. The state objects are never NULL. */
     struct ivy_pipeline *pipeline;
     uint8_t present_stages; /* the pipeline's */
+    uint8_t stages_copying_blocks;
     struct ivy_blend_state *blend, *default_blend;
     struct ivy_depth_stencil_state *depth_stencil, *default_depth_stencil;
     struct ivy_rasterizer_state *rasterizer, *default_rasterizer;

@@ -7,6 +7,7 @@ driver_sources += files(
   'blit/rect.c',
   'blit/rect_shader.c',
   'emit/barrier.c',
+  'emit/constants.c',
   'emit/decode.c',
   'emit/dispatch.c',
   'emit/draw.c',

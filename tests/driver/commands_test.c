@@ -116,7 +116,7 @@ a_write_leaves_another_contexts_memory_in_place(void **state)
     const struct bo *memory = buffer->bo;
 
     SWAP(context, other);
-    use_program(NULL, "uniform B { vec4 value; }; out vec4 c; void main() { c = value; }", NULL);
+    use_program(NULL, PULLS_ITS_BLOCK, NULL);
     bind_targets(target, NULL);
     ivy_set_uniform_block(context, 0, &(struct ivy_buffer_range){ buffer, 16, 16 });
     draw_everywhere();

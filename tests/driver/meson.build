@@ -1,6 +1,6 @@
 # Each program runs on both chips. Deferring batches shows a missing wait, and purging a dead buffer that is recycled.
 driver_rig = static_library('driver-rig', 'rig.c', dependencies: [driver_dep, cmocka])
-foreach name : ['blend', 'blit', 'commands', 'draw', 'sequence', 'sharing', 'transfer']
+foreach name : ['blend', 'blit', 'commands', 'constants', 'draw', 'sequence', 'sharing', 'transfer']
   needs_model = name in ['commands', 'sharing']
   program = executable(name + '_test', name + '_test.c', link_with: driver_rig, dependencies: [driver_dep, cmocka],
                        install: get_option('check') and not needs_model, install_dir: check_folder / 'tests/driver')

@@ -32,6 +32,10 @@ void bind_targets(struct ivy_resource *color, struct ivy_resource *depth_stencil
 struct ivy_pipeline *make_pipeline(const char *vertex, const char *fragment, const struct ivy_link_options *);
 void use_program(const char *vertex, const char *fragment, const struct ivy_link_options *);
 
+/* A fragment shader that shows the start of uniform block 0, which the GPU itself must read. */
+#define PULLS_ITS_BLOCK \
+    "uniform B { vec4 value[2]; }; out vec4 c; void main() { c = value[int(gl_FragCoord.x < 0.0)]; }"
+
 /* Draws from (x0, y0) to (x1, y1) in normalized device coordinates, and over everything. */
 void draw_quad(float x0, float y0, float x1, float y1, float z);
 void draw_everywhere(void);

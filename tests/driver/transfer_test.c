@@ -78,7 +78,7 @@ writes_to_busy_buffers_do_not_wait(void **state)
 {
     static const uint32_t sizes[] = { 16, 4096, sizeof sent }; /* replaced, carried over, and staged */
 
-    use_program(NULL, "uniform B { vec4 value; }; out vec4 c; void main() { c = value; }", NULL);
+    use_program(NULL, PULLS_ITS_BLOCK, NULL);
     for (unsigned i = 0; i < ARRAY_SIZE(sizes); i++) {
         struct ivy_resource *buffer = make_buffer(sent, sizes[i]);
 
@@ -111,7 +111,7 @@ an_orphan_that_cannot_move_keeps_its_data_for_earlier_draws(void **state)
     struct ivy_box all = { .width = 16 };
     struct ivy_mapping *held = ivy_map(context, buffer, 0, &all, IVY_MAP_READ | IVY_MAP_PERSISTENT);
 
-    use_program(NULL, "uniform B { vec4 value; }; out vec4 c; void main() { c = value; }", NULL);
+    use_program(NULL, PULLS_ITS_BLOCK, NULL);
     bind_targets(target, NULL);
     ivy_set_uniform_block(context, 0, &(struct ivy_buffer_range){ buffer, 0, 16 });
     draw_everywhere();

@@ -15,6 +15,9 @@ enum {
     /* In words of 8 bytes, of which a jump reaches 32767. A segment may take twice this, and a relay waits as long. */
     SEGMENT_LENGTH = 8192,
     SQUEEZED_SEGMENT_LENGTH = 100,
+    HARMLESS_PUSH = 8, /* in registers, as is the next */
+    CROWDED = 152,
+    SHORT_PROGRAM = 1000, /* in instructions; reordering such a one nearly always makes it fit */
 };
 
 static const char out_of_reach[] = "a jump does not reach its target";
@@ -103,26 +106,47 @@ fit_simd8_alone(struct compilation *c, struct mir_program plain)
     }
 }
 
-static const char *
-run_passes(struct compilation *c, const struct ir_shader *shader, const struct gen7_key *key, uint32_t segment_length)
+static void
+select_and_coalesce(struct compilation *c, const struct ir_shader *shader, const struct gen7_key *key,
+                    bool short_of_registers)
 {
     struct mir_program *program = &c->program;
 
-    *program = (struct mir_program){ .arena = &c->arena, .vec4 = stage_traits[shader->stage].vec4 };
-    c->kernel.stage = shader->stage;
-    c->passes = ir_enabled_passes();
+    *program = (struct mir_program){ .arena = &c->arena,
+                                     .vec4 = stage_traits[shader->stage].vec4,
+                                     .short_of_registers = short_of_registers };
+    c->kernel = (struct gen7_kernel){ .stage = shader->stage };
 
     phase_begin("select");
     shader = gen7_lower_accesses(&c->arena, shader, key->robust, c->kernel.bindings.texel_bytes);
     select_instructions(program, shader, key, c->passes, &c->kernel);
-    if (program->area_sizes[MIR_AREA_INPUTS] > MIR_MOST_INPUT_REGISTERS)
-        return "the shader's inputs leave too few registers";
     phase_begin("coalesce");
     mir_remove_dead(program);
     if (c->passes & BIT(IR_PASS_COALESCE))
         mir_coalesce(program);
     if (c->passes & BIT(IR_PASS_PREDICATE))
         mir_simplify_branches(program);
+}
+
+/* Pushed constants hold their registers for long, and SIMD16 is worth more than the messages that pull them. */
+static bool
+pushes_too_much(struct compilation *c)
+{
+    return c->kernel.stage == IVY_STAGE_FRAGMENT && c->kernel.constants.push_registers > HARMLESS_PUSH &&
+           c->program.instrs.count > SHORT_PROGRAM && mir_find_intervals(&c->program, GEN7_SIMD16).peak > CROWDED;
+}
+
+static const char *
+run_passes(struct compilation *c, const struct ir_shader *shader, const struct gen7_key *key, uint32_t segment_length)
+{
+    struct mir_program *program = &c->program;
+
+    c->passes = ir_enabled_passes();
+    select_and_coalesce(c, shader, key, false);
+    if (program->area_sizes[MIR_AREA_INPUTS] > MIR_MOST_INPUT_REGISTERS)
+        return "the shader's inputs leave too few registers";
+    if (pushes_too_much(c))
+        select_and_coalesce(c, shader, key, true);
     program->segment_length = segment_length;
     uint32_t reserved = segment_length ? mir_reserve_for_long_branches(program) : 0;
     phase_begin("schedule");

@@ -1,6 +1,6 @@
 /* Places constants in the form that their instruction wants.
  *
- * A word may hold a uniform, a literal that cannot be an immediate, or the result of an expression of those.
+ * A word may hold a uniform, in a block or not, a literal that cannot be an immediate, or an expression of those.
  * Words are pushed into registers until the budget is spent; the rest, and whatever is indexed, is pulled.
  * A three-source instruction cannot read half a register for both vertices, so its vectors are pushed twice.
  */
@@ -24,6 +24,8 @@ constants_term(const struct ir_shader *ir, ir_value scalar)
         return constant_make(CONSTANT_LITERAL, 0);
     if (def->op == IR_UNIFORM && !def->src[0])
         return constant_make(CONSTANT_UNIFORM, 4 * def->uniform.slot + component);
+    if (def->op == IR_BLOCK && !def->src[0])
+        return constant_make(CONSTANT_BLOCK0 + def->block.index, 4 * def->block.slot + component);
     if (def->op == IR_SYSTEM)
         return constant_make(CONSTANT_SYSTEM, 4 * def->io.slot + component);
     return constant_make(CONSTANT_COMPUTED, 4 * ir_index(scalar) + component);

@@ -9,9 +9,11 @@ typedef uint64_t constant_term;
 enum constant_kind {
     CONSTANT_FREE,
     CONSTANT_LITERAL,  /* its bits */
-    CONSTANT_UNIFORM,  /* a word of the program's uniforms */
-    CONSTANT_SYSTEM,   /* a system value, times four, plus a component */
     CONSTANT_COMPUTED, /* an IR index, times four, plus a component */
+    CONSTANT_COPIED,   /* plus an enum gen7_source: a word of that */
+    CONSTANT_UNIFORM = CONSTANT_COPIED + GEN7_UNIFORMS,
+    CONSTANT_SYSTEM = CONSTANT_COPIED + GEN7_SYSTEM,
+    CONSTANT_BLOCK0 = CONSTANT_COPIED + GEN7_BLOCK0,
 };
 
 static inline constant_term

@@ -29,22 +29,21 @@ static void
 load_term(struct planner *p, uint32_t word, constant_term term)
 {
     uint32_t number = (uint32_t)term;
-    bool is_system = kind_of(term) == CONSTANT_SYSTEM;
+    enum gen7_source source = kind_of(term) - CONSTANT_COPIED;
 
     if (kind_of(term) <= CONSTANT_LITERAL) {
         p->image.items[word] = number;
         return;
     }
-    if (is_system)
+    p->result.sources |= BIT(source);
+    if (source == GEN7_SYSTEM)
         p->result.system_values |= BIT64(number / 4);
-    else
-        p->result.reads_uniforms = true;
 
     struct gen7_constant_copy *last = p->copies.count ? &array_last(&p->copies) : NULL;
-    if (last && last->is_system == is_system && last->to + last->count == word && last->from + last->count == number)
+    if (last && last->source == source && last->to + last->count == word && last->from + last->count == number)
         last->count++;
     else
-        array_push(p->arena, &p->copies, (struct gen7_constant_copy){ word, number, is_system, 1 });
+        array_push(p->arena, &p->copies, (struct gen7_constant_copy){ word, number, source, 1 });
 }
 
 static uint32_t
@@ -66,7 +65,7 @@ source_lanes(const struct ir_instr *instr, unsigned component)
 {
     if (ir_op_has(instr->op, IR_REDUCES))
         return BIT_MASK(ir_width(instr->src[0]));
-    return instr->op == IR_UNIFORM ? 1 : BIT(component);
+    return instr->op == IR_UNIFORM || instr->op == IR_BLOCK ? 1 : BIT(component);
 }
 
 static void
@@ -111,9 +110,13 @@ static void
 compute(struct planner *p, const struct ir_instr *instr, unsigned component, uint32_t to)
 {
     if (instr->op == IR_UNIFORM) {
-        p->result.reads_uniforms = true;
+        p->result.sources |= BIT(GEN7_UNIFORMS);
         add_step(p, IR_UNIFORM, to, source_word(p, instr, 0, 0), 4 * instr->uniform.slot + component,
                  MAX(instr->uniform.range, 1) - 1);
+    } else if (instr->op == IR_BLOCK) {
+        p->result.sources |= BIT(GEN7_BLOCK0 + instr->block.index);
+        add_step(p, IR_BLOCK, to, source_word(p, instr, 0, 0), 4 * instr->block.slot + component,
+                 GEN7_BLOCK0 + instr->block.index);
     } else if (ir_op_has(instr->op, IR_REDUCES)) {
         add_reduction(p, instr, to);
     } else {
@@ -189,7 +192,13 @@ constants_plan(struct constant_layout *layout)
 }
 
 static inline uint32_t
-run_step(const struct gen7_constant_step *step, const uint32_t *uniforms, const uint32_t *block)
+word_or_zero(const struct gen7_words *source, uint32_t word)
+{
+    return word < source->count ? source->items[word] : 0;
+}
+
+static inline uint32_t
+run_step(const struct gen7_constant_step *step, const struct gen7_words *sources, const uint32_t *block)
 {
     const uint32_t *from = step->from;
 
@@ -197,37 +206,39 @@ run_step(const struct gen7_constant_step *step, const uint32_t *uniforms, const 
     case IR_MOV: return block[from[0]];
     case IR_FADD: return float_bits(bits_float(block[from[0]]) + bits_float(block[from[1]]));
     case IR_FMUL: return float_bits(bits_float(block[from[0]]) * bits_float(block[from[1]]));
-    case IR_UNIFORM: return uniforms[from[1] + 4 * MIN(block[from[0]], from[2])];
+    case IR_UNIFORM: return sources[GEN7_UNIFORMS].items[from[1] + 4 * MIN(block[from[0]], from[2])];
+    case IR_BLOCK: return word_or_zero(&sources[from[2]], from[1] + 4 * block[from[0]]);
     default: return ir_fold(step->op, block[from[0]], block[from[1]], block[from[2]]);
     }
 }
 
 /* This runs for each draw, so it changes only the part of the host's mode that SSE arithmetic reads. */
 static void
-run_steps(const struct gen7_constants *constants, const uint32_t *uniforms, uint32_t *block)
+run_steps(const struct gen7_constants *constants, const struct gen7_words *sources, uint32_t *block)
 {
     unsigned host_mode = _mm_getcsr();
 
     _mm_setcsr(CHIP_MXCSR | (host_mode & _MM_EXCEPT_MASK));
     for (uint32_t i = 0; i < constants->step_count; i++)
-        block[constants->steps[i].to] = run_step(&constants->steps[i], uniforms, block);
+        block[constants->steps[i].to] = run_step(&constants->steps[i], sources, block);
     _mm_setcsr(host_mode);
 }
 
 void
-gen7_fill_constants(const struct gen7_constants *constants, const uint32_t *uniforms, const uint32_t system[][4],
-                    uint32_t *block)
+gen7_fill_constants(const struct gen7_constants *constants, const struct gen7_words *sources, uint32_t *block)
 {
-    if (constants->words)
-        memcpy(block, constants->image, 4 * constants->words);
+    for (uint32_t word = 0; word < constants->words; word += 8)
+        memcpy(block + word, constants->image + word, 32);
     for (uint32_t i = 0; i < constants->copy_count; i++) {
-        const struct gen7_constant_copy *copy = &constants->copies[i];
-        const uint32_t *from = (copy->is_system ? (const uint32_t *)system : uniforms) + copy->from;
-        if (copy->count == 4)
-            memcpy(block + copy->to, from, 16);
-        else
-            memcpy(block + copy->to, from, 4 * copy->count);
+        struct gen7_constant_copy copy = constants->copies[i];
+        const struct gen7_words *source = &sources[copy.source];
+        uint32_t done = 0;
+
+        for (; done + 4 <= copy.count && copy.from + done + 4 <= source->count; done += 4)
+            memcpy(block + copy.to + done, source->items + copy.from + done, 16);
+        for (; done < copy.count; done++)
+            block[copy.to + done] = word_or_zero(source, copy.from + done);
     }
     if (constants->step_count)
-        run_steps(constants, uniforms, block);
+        run_steps(constants, sources, block);
 }

@@ -18,7 +18,8 @@ struct gen7_key {
     bool robust;               /* every access to a buffer or an image is tested against its size */
     uint8_t group_threads;     /* the most that a work group may have; 0 for GT2's */
     uint8_t patch_vertices;    /* that a control shader is given */
-    uint8_t unused[3];
+    bool pulls_blocks;         /* the CPU cannot read the uniform blocks, so none of their words is pushed */
+    uint8_t unused[2];
 };
 
 /* Where each varying lies in a vertex's URB entry, in units of 16 bytes. Point size, layer and viewport are in
@@ -55,8 +56,16 @@ enum gen7_barycentric {
 /* Values of 3DSTATE_GS's Dispatch Mode. */
 enum gen7_gs_dispatch { GEN7_GS_SINGLE, GEN7_GS_DUAL_INSTANCE, GEN7_GS_DUAL_OBJECT };
 
+/* What constants are made from: the program's uniforms, the system values, and each of the stage's uniform blocks. */
+enum gen7_source { GEN7_UNIFORMS, GEN7_SYSTEM, GEN7_BLOCK0, GEN7_SOURCES = GEN7_BLOCK0 + 14 };
+
+struct gen7_words {
+    const uint32_t *items;
+    uint32_t count; /* those after it read as 0 */
+};
+
 struct gen7_constant_copy {
-    uint32_t to, from : 31, is_system : 1, count;
+    uint32_t to, from : 28, source : 4, count;
 };
 
 struct gen7_constant_step {
@@ -72,7 +81,7 @@ struct gen7_constants {
     uint32_t words;          /* room that the block needs, a multiple of 8; 0 if there are no constants */
     uint32_t push_registers; /* the read length of constant buffer 0, which is the block's start */
     uint64_t system_values;  /* a bit for each enum ir_system_value that is read */
-    bool reads_uniforms;
+    uint16_t sources;        /* a bit for each enum gen7_source that is read */
 };
 
 /* Indices in the binding table. Target n is at n, and target 0 exists in every fragment shader. Uniform blocks
@@ -89,7 +98,8 @@ struct gen7_bindings {
     uint8_t descriptors; /* struct ir_descriptors, as a uniform block; or GEN7_NONE */
     uint32_t used[IR_TABLES], written[IR_TABLES];
 
-    uint32_t samplers_used, gather_surfaces, blocks_used;
+    uint32_t samplers_used, gather_surfaces;
+    uint32_t blocks_used; /* those that are read through messages */
 };
 
 struct gen7_kernel {
@@ -159,9 +169,8 @@ struct gen7_key gen7_likely_key(const struct ir_shader *shader, const struct gen
  * Gives NULL when memory runs out or a limit of the chip is passed; *error, if asked for, is then a static string. */
 struct gen7_kernel *gen7_compile(const struct ir_shader *shader, const struct gen7_key *key, const char **error);
 
-/* Writes constants->words words, and reads some back. `system` is indexed by enum ir_system_value. */
-void gen7_fill_constants(const struct gen7_constants *constants, const uint32_t *uniforms, const uint32_t system[][4],
-                         uint32_t *block);
+/* Writes constants->words words, and reads some back. Only the sources that it names need be there. */
+void gen7_fill_constants(const struct gen7_constants *constants, const struct gen7_words *sources, uint32_t *block);
 
 struct gen7_vue_map gen7_map_vue(uint64_t outputs);
 

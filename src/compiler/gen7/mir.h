@@ -139,6 +139,7 @@ struct mir_program {
     enum gen7_width narrowest; /* that the stage can use */
     uint32_t extra_scratch;    /* bytes for each compute thread beyond those that the chip sets aside */
     bool simd8_only;           /* a message has no layout in SIMD16 */
+    bool short_of_registers;   /* so it pushes few constants */
     ARRAY(struct mir_instr) instrs;
     ARRAY(struct mir_unit) units;
     uint8_t area_sizes[MIR_AREAS]; /* in registers, at SIMD8 */

@@ -21,6 +21,9 @@ runs_on_cpu(const struct selector *s, const struct ir_instr *instr, bool sources
     case IR_MOV: return sources_do;
     case IR_SYSTEM: return ir_system_is_pushed(instr->io.slot);
     case IR_UNIFORM: return !instr->src[0] || (sources_do && select_enabled(s, IR_PASS_PRECOMPUTE));
+    case IR_BLOCK:
+        return !s->key->pulls_blocks && !instr->src[1] &&
+               (!instr->src[0] || (sources_do && select_enabled(s, IR_PASS_PRECOMPUTE)));
     default:
         return sources_do && ir_op_has(instr->op, IR_IS_ARITHMETIC) && !ir_needs_chip(instr->op, instr->flags) &&
                select_enabled(s, IR_PASS_PRECOMPUTE);
@@ -62,6 +65,8 @@ survey(struct selector *s)
             s->fragment.last_loop_end = index;
         else if (ir_op_has(instr->op, IR_IS_TEXTURE))
             s->fragment.last_texture = index;
+        else if (instr->op == IR_BLOCK && !s->values[index].on_cpu)
+            s->kernel->bindings.blocks_used |= BIT_MASK(instr->block.more + 1) << instr->block.index;
     }
 }
 
@@ -251,7 +256,6 @@ lay_out_bindings(struct selector *s)
     struct gen7_bindings *bindings = &s->kernel->bindings;
 
     bindings->samplers_used = s->ir->info.samplers_used;
-    bindings->blocks_used = s->ir->info.blocks_used;
     bindings->first_texture = s->ir->stage == IVY_STAGE_FRAGMENT ? MAX(s->key->color_targets, 1) : 0;
     bindings->gather_surfaces = s->ir->info.gather_surfaces;
     bindings->first_gather_surface = bindings->first_texture + last_bit(bindings->samplers_used);
@@ -305,7 +309,7 @@ select_instructions(struct mir_program *program, const struct ir_shader *ir, con
         .values = arena_array(program->arena, struct select_value, ir->count),
         .arrays = arena_array(program->arena, struct select_array, ir->array_count),
         .constants = { .arena = program->arena, .ir = ir, .budget = FEWEST_PUSHED_REGISTERS },
-        .most_pushed = MOST_PUSHED_REGISTERS,
+        .most_pushed = program->short_of_registers ? FEWEST_PUSHED_REGISTERS : MOST_PUSHED_REGISTERS,
         .scope_end = ir->count,
     };
 

@@ -167,9 +167,10 @@ ir_derive_flags(const struct ir_shader *shader, const struct ir_instr *instr)
 
     if (instr->op == IR_SYSTEM)
         return ir_system_is_pushed(instr->io.slot) ? IR_SAME_IN_ALL_LANES : 0;
-    if (instr->op == IR_BLOCK || (instr->op == IR_UNIFORM && instr->src[0]))
+    if ((instr->op == IR_BLOCK || instr->op == IR_UNIFORM) && instr->src[0] | instr->src[1])
         return ir_def(shader, instr->src[0])->flags & ir_def(shader, instr->src[1])->flags & IR_SAME_IN_ALL_LANES;
-    if (instr->op == IR_CONST || instr->op == IR_UNDEF || instr->op == IR_UNIFORM || instr->op == IR_NOP)
+    if (instr->op == IR_CONST || instr->op == IR_UNDEF || instr->op == IR_UNIFORM || instr->op == IR_BLOCK ||
+        instr->op == IR_NOP)
         return flags;
     if (instr->op != IR_VEC && !ir_op_has(instr->op, IR_IS_ARITHMETIC))
         return 0;

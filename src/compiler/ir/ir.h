@@ -259,10 +259,10 @@ enum ir_flag {
     IR_EXACT = 1 << 0, /* these two are explained in strictness.h */
     IR_REPEATABLE = 1 << 1,
     IR_STRICTNESS = IR_EXACT | IR_REPEATABLE,
-    /* Depends only on constants and on uniforms at fixed slots, so the CPU can compute it.
-     * Constants and such uniform loads have it too. */
+    /* Depends only on constants and on uniforms and blocks at fixed slots, so the CPU can compute it.
+     * Constants and such loads have it too. */
     IR_FROM_UNIFORMS = 1 << 2,
-    IR_SAME_IN_ALL_LANES = 1 << 3, /* the above, or from blocks and pushed values; never set on a phi */
+    IR_SAME_IN_ALL_LANES = 1 << 3, /* the above, or indexed by it, or from pushed values; never set on a phi */
 };
 
 struct ir_instr {

@@ -14,7 +14,7 @@ cost_of_running(const struct ir_edit *edit, const struct ir_instr *instr)
     if (instr->op == IR_DISCARD)
         return 1;
     if (instr->op == IR_BLOCK || instr->op == IR_UNIFORM)
-        return instr->src[0] || instr->src[1] ? NEVER : instr->op == IR_BLOCK;
+        return instr->src[0] || instr->src[1] ? NEVER : 0;
     if (!ir_op_has(instr->op, IR_IS_PURE) || ir_op_has(instr->op, IR_IS_TEXTURE))
         return NEVER;
     return opt_cost(edit, instr) << ir_op_has(instr->op, IR_IS_MATH);

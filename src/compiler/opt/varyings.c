@@ -98,7 +98,7 @@ copy_expression(struct ir_builder *b, const struct ir_shader *producer, ir_value
         return ir_uint(b, instr->bits[value & 3]);
     if (instr->op == IR_UNIFORM)
         return ir_lane(ir_uniform(b, instr->uniform.slot, IR_NONE, 1), value & 3);
-    if (!*budget || ir_op_has(instr->op, IR_REDUCES))
+    if (!*budget || ir_op_has(instr->op, IR_REDUCES) || instr->op == IR_BLOCK) /* each stage numbers its own blocks */
         return IR_NONE;
     --*budget;
     for (unsigned s = 0; s < ir_ops[instr->op].sources; s++) {

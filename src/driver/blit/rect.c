@@ -60,8 +60,9 @@ emit_inputs(struct ivy_context *context, const struct rect *rect, const struct g
 {
     struct batch *batch = &context->batch;
     uint32_t *constants = batch_state(batch, kernel->constants.words * 4, 32);
+    struct gen7_words uniforms = { (const uint32_t *)&rect->uniforms, sizeof rect->uniforms / 4 };
 
-    gen7_fill_constants(&kernel->constants, (const uint32_t *)&rect->uniforms, context->system, constants);
+    gen7_fill_constants(&kernel->constants, &uniforms, constants);
     emit_push_constants(context, IVY_STAGE_FRAGMENT, constants, kernel->constants.push_registers);
 
     uint32_t *table = batch_binding_table(batch, kernel->bindings.count),

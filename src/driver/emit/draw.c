@@ -80,10 +80,20 @@ place_stage_kernels(struct ivy_context *context)
     return true;
 }
 
+/* Uniform blocks change without a word, and a shader that blends reads its target, so it must see earlier draws. */
+static uint64_t
+dirty_at_every_draw(const struct ivy_context *context)
+{
+    return (context->stages_copying_blocks ? DIRTY_BLOCKS : 0) |
+           (context->blend->advanced ? IN_FRAGMENT(DIRTY_BINDINGS) : 0);
+}
+
 /* Everything that can fail, or start a new batch, comes before the first command. */
 static NOINLINE bool
 update_state(struct ivy_context *context)
 {
+    if (context->dirty & DIRTY_BLOCKS)
+        notice_block_writes(context);
     if (context->dirty & IN_ALL_STAGES(DIRTY_KEY) && !select_variants(context))
         return false;
     if (context->dirty & IN_ALL_STAGES(DIRTY_BINDINGS))
@@ -121,6 +131,7 @@ update_state(struct ivy_context *context)
     }
     if (dirty & DIRTY_STREAM)
         release_retired_streams(context);
+    context->dirty |= dirty_at_every_draw(context);
     return true;
 }
 
@@ -186,14 +197,6 @@ send_draw(struct ivy_context *context, const struct ivy_draw *draw, bool restart
     after_primitive(context);
 }
 
-/* The shader reads its target, so it must see earlier draws. */
-static void
-send_blended_draw(struct ivy_context *context, const struct ivy_draw *draw, bool restart)
-{
-    context->dirty |= IN_FRAGMENT(DIRTY_BINDINGS);
-    send_draw(context, draw, restart);
-}
-
 static ALWAYS_INLINE bool
 is_beyond_chip(const struct ivy_context *context, const struct ivy_draw *draw, bool *restart)
 {
@@ -222,8 +225,6 @@ ivy_draw(struct ivy_context *context, const struct ivy_draw *draw)
         return;
     if (unlikely(is_beyond_chip(context, draw, &restart)))
         draw_rewritten(context, draw);
-    else if (unlikely(context->blend->advanced))
-        send_blended_draw(context, draw, restart);
     else
         send_draw(context, draw, restart);
 }

@@ -102,18 +102,40 @@ uint32_t emit_target(struct ivy_context *, unsigned index);
 void emit_output_state(struct ivy_context *, uint64_t dirty);
 void note_writes(struct ivy_context *);
 
-/* --- emit/stages.c --- */
+/* --- emit/constants.c --- */
 
-struct hw_ps fragment_kernel_state(const struct ivy_context *, const struct gen7_kernel *, uint32_t offset);
+/* Notes which uniform blocks the kernel wants copied. False if the CPU cannot read them now. */
+bool watch_blocks(struct ivy_context *, enum ivy_stage, const struct gen7_kernel *);
+
+/* Marks the stages whose uniform blocks may have changed since they were copied. */
+void notice_block_writes(struct ivy_context *);
+
+/* What a shader sees of a bound range. */
+struct ivy_buffer_range readable_block(const struct ivy_buffer_range *);
+
+/* A block of constants that is pulled from, or large, is built in a stream buffer, before begin_operation(). */
+static inline bool
+builds_constants_in_stream(const struct gen7_kernel *kernel)
+{
+    return kernel->bindings.constants != GEN7_NONE || kernel->constants.words > 1024;
+}
+
+bool stream_constants(struct ivy_context *, enum ivy_stage, const struct gen7_kernel *);
+
+/* They come last in the state buffer, and are NULL if none are pushed. */
+uint32_t *build_constants(struct ivy_context *, enum ivy_stage, const struct gen7_kernel *);
 
 /* Pushes `registers` of constants from a block in the state buffer, which may be NULL if there are none. */
 void emit_push_constants(struct ivy_context *, enum ivy_stage, const uint32_t *block, uint32_t registers);
 
+/* --- emit/stages.c --- */
+
+struct hw_ps fragment_kernel_state(const struct ivy_context *, const struct gen7_kernel *, uint32_t offset);
+
 void switch_tessellation_off(struct ivy_context *);
 uint32_t thread_limit(const struct ivy_context *, enum ivy_stage);
 
-/* These write to the state buffer. The constants come last in it, and are NULL if none are pushed. */
-uint32_t *build_constants(struct ivy_context *, enum ivy_stage, const struct gen7_kernel *);
+/* These write to the state buffer. */
 uint32_t *build_binding_table(struct ivy_context *, enum ivy_stage, const struct gen7_kernel *);
 uint32_t *build_sampler_table(struct ivy_context *, enum ivy_stage, const struct gen7_kernel *);
 unsigned sampler_states(const struct gen7_kernel *);

@@ -142,8 +142,6 @@ ivy_draw_indirect(struct ivy_context *context, const struct ivy_draw *draw, cons
         return;
     }
 
-    if (context->blend->advanced)
-        context->dirty |= IN_FRAGMENT(DIRTY_BINDINGS);
     begin_operation(context);
     before_reading(context, indirect->commands->bo);
     if (indirect->count_buffer)

@@ -1,20 +1,17 @@
-/* The state of the stages that run kernels: constants, binding tables, samplers and the kernels themselves. */
+/* The state of the stages that run kernels: binding tables, samplers and the kernels themselves. */
 #include "driver/emit/emit.h"
-
-enum { MOST_WORDS_IN_BATCH = 1024 }; /* a larger block of constants is built in a stream buffer */
 
 typedef uint32_t *emit_function(struct ivy_context *, const struct gen7_kernel *);
 static emit_function emit_vs, emit_hs, emit_ds, emit_gs, emit_ps;
 
 /* Each stage's packets. */
 static const struct {
-    uint32_t constants, binding_table, samplers; /* first dwords */
-    emit_function *emit_kernel;                  /* gives the packet */
+    uint32_t binding_table, samplers; /* first dwords */
+    emit_function *emit_kernel;       /* gives the packet */
 } headers[DRAW_STAGES] = {
-#define HEADERS(stage)                                                                       \
-    {                                                                                        \
-        HW_HEADER(constant_##stage, HW_DWORDS_constant_vs), HW_HEADER_binding_table_##stage, \
-            HW_HEADER_samplers_##stage, emit_##stage                                         \
+#define HEADERS(stage)                                                            \
+    {                                                                             \
+        HW_HEADER_binding_table_##stage, HW_HEADER_samplers_##stage, emit_##stage \
     }
     [IVY_STAGE_VERTEX] = HEADERS(vs),          [IVY_STAGE_TESS_CONTROL] = HEADERS(hs),
     [IVY_STAGE_TESS_EVALUATION] = HEADERS(ds), [IVY_STAGE_GEOMETRY] = HEADERS(gs),
@@ -30,37 +27,6 @@ thread_limit(const struct ivy_context *context, enum ivy_stage which)
 }
 
 /* --- Memory --- */
-
-static bool
-builds_constants_in_stream(const struct gen7_kernel *kernel)
-{
-    return kernel->bindings.constants != GEN7_NONE || kernel->constants.words > MOST_WORDS_IN_BATCH;
-}
-
-static void
-fill_constants(const struct ivy_context *context, const struct gen7_kernel *kernel, uint32_t *block)
-{
-    const uint32_t *uniforms = context->uniforms ? context->uniforms : context->pipeline->program->uniform_defaults;
-
-    gen7_fill_constants(&kernel->constants, uniforms, context->system, block);
-}
-
-static bool
-stream_constants(struct ivy_context *context, enum ivy_stage which, const struct gen7_kernel *kernel)
-{
-    struct stage_state *stage = &context->stages[which];
-    struct ivy_buffer_range range;
-    uint32_t *block = ivy_stream(context, kernel->constants.words * 4, &range);
-
-    if (!block)
-        return out_of_memory(context);
-    fill_constants(context, kernel, block);
-    ASSIGN(stage->pulled.resource, range.resource);
-    stage->pulled = range;
-    stage->pulled_words = block;
-    context->dirty |= DIRTY_BINDINGS << which;
-    return true;
-}
 
 /* Threads of successive draws overlap, so one buffer is only ever divided among them in one way (W43). */
 static bool
@@ -101,43 +67,6 @@ prepare_stages(struct ivy_context *context, uint64_t dirty)
             return false;
     }
     return true;
-}
-
-/* --- Constants --- */
-
-/* Constants that did not change are not sent, since for the vertex stage that takes a stall. */
-void
-emit_push_constants(struct ivy_context *context, enum ivy_stage which, const uint32_t *block, uint32_t registers)
-{
-    struct batch *batch = &context->batch;
-    struct pushed *pushed = &context->sent.pushed[which];
-
-    if (pushed->valid && pushed->registers == registers &&
-        (!registers || !memcmp(block, batch->state.map + pushed->offset / 4, registers * 32))) {
-        if (registers)
-            batch->state_bytes = batch_state_offset(batch, block);
-        return;
-    }
-    *pushed = (struct pushed){ registers ? batch_state_offset(batch, block) : 0, registers, true };
-    if (which == IVY_STAGE_VERTEX)
-        before_vs_state(context);
-    *EMIT(context, constant_vs, .length0 = registers, .buffer0 = pushed->offset, .mocs = HW_MOCS_L3) =
-        headers[which].constants;
-}
-
-uint32_t *
-build_constants(struct ivy_context *context, enum ivy_stage which, const struct gen7_kernel *kernel)
-{
-    uint32_t registers = kernel ? kernel->constants.push_registers : 0, *block = NULL;
-
-    if (registers && unlikely(builds_constants_in_stream(kernel))) {
-        block = memcpy(batch_state(&context->batch, registers * 32, 32), context->stages[which].pulled_words,
-                       registers * 32);
-    } else if (registers) {
-        block = batch_state(&context->batch, kernel->constants.words * 4, 32);
-        fill_constants(context, kernel, block);
-    }
-    return block;
 }
 
 /* --- Surfaces and samplers --- */
@@ -182,13 +111,11 @@ emit_texture(struct ivy_context *context, enum ivy_stage which, unsigned slot)
     return emit_image(context, program->samplers[slot].shadow ? &view->shadow_image : &view->image, false);
 }
 
-/* The last 16 bytes may reach into the padding that every buffer has. */
 static uint32_t
 emit_block(struct ivy_context *context, const struct ivy_buffer_range *range)
 {
-    uint32_t width = range->resource ? range->resource->desc.width : 0, offset = MIN(range->offset, width);
-    struct image image = buffer_image(range->resource, IVY_FORMAT_R32G32B32A32_FLOAT, offset,
-                                      ALIGN_UP(MIN(range->size, width - offset), 16));
+    struct ivy_buffer_range block = readable_block(range);
+    struct image image = buffer_image(block.resource, IVY_FORMAT_R32G32B32A32_FLOAT, block.offset, block.size);
 
     return emit_image(context, &image, false);
 }

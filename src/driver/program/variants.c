@@ -160,6 +160,7 @@ report_recompile(struct ivy_context *context, enum ivy_stage which, const struct
         CAUSE(gen7.alpha_to_all, "a test of alpha with several targets"),
         CAUSE(gen7.previous_outputs, "the outputs of the stage before"),
         CAUSE(gen7.patch_vertices, "the size of its patches"),
+        CAUSE(gen7.pulls_blocks, "a uniform block that the GPU writes"),
         CAUSE(gen7.robust, "robust access"),
         CAUSE(gen7, "multisampling"),
     };
@@ -182,6 +183,10 @@ select_variant(struct ivy_context *context, enum ivy_stage which)
     make_key(context, which, &key);
 
     const struct variant *variant = get_variant(context->pipeline, which, &key, &compiled, &error);
+    if (variant && !watch_blocks(context, which, variant->shader.kernel)) {
+        key.gen7.pulls_blocks = true;
+        variant = get_variant(context->pipeline, which, &key, &compiled, &error);
+    }
     if (unlikely(!variant)) {
         if (error)
             report_error(context, error);

@@ -25,6 +25,7 @@ struct ivy_resource {
 
     /* Buffers. Nothing from `valid_end` on was ever written, so no draw can depend on it. */
     atomic_uint valid_end;
+    atomic_uint writes; /* counts them, so that copies of its words can be kept fresh */
     struct ivy_resource *next_retired;
 
     /* Textures. A packed depth-stencil resource is its depth, and points to its stencil. */
@@ -81,6 +82,7 @@ surface_format(const struct ivy_surface *surface)
 static inline void
 note_written(struct ivy_resource *buffer, uint32_t end)
 {
+    atomic_fetch_add_explicit(&buffer->writes, 1, memory_order_relaxed);
     for (unsigned seen = buffer->valid_end;
          seen < end && !atomic_compare_exchange_weak(&buffer->valid_end, &seen, end);)
         continue;

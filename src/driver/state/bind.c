@@ -15,6 +15,7 @@ ivy_bind_pipeline(struct ivy_context *context, struct ivy_pipeline *pipeline)
     }
     REBIND(context, context->pipeline, pipeline);
     context->present_stages = pipeline ? pipeline->present_stages : 0;
+    context->stages_copying_blocks = 0;
     context->patch_size = context->present_stages & TES ? context->system[IR_SYS_PATCH_VERTICES][0] : 0;
     note_vertex_order(context);
     context->dirty |= IN_ALL_STAGES(DIRTY_KEY);
@@ -115,7 +116,7 @@ ivy_set_uniforms(struct ivy_context *context, const uint32_t *words)
     foreach_bit (stage, context->present_stages) {
         const struct gen7_kernel *kernel = stage_kernel(context, stage);
 
-        if (kernel && kernel->constants.reads_uniforms)
+        if (kernel && kernel->constants.sources & BIT(GEN7_UNIFORMS))
             context->dirty |= DIRTY_CONSTANTS << stage;
     }
 }
@@ -196,6 +197,8 @@ ivy_set_uniform_block(struct ivy_context *context, uint32_t block, const struct 
     foreach_bit (stage, context->present_stages) {
         const struct gen7_kernel *kernel = stage_kernel(context, stage);
 
+        if (context->stages_copying_blocks & BIT(stage))
+            context->dirty |= (DIRTY_KEY | DIRTY_CONSTANTS) << stage;
         if (kernel && kernel->bindings.blocks_used)
             context->dirty |= DIRTY_BINDINGS << stage;
     }

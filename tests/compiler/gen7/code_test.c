@@ -104,7 +104,7 @@ the_cpu_computes_what_depends_on_uniforms(void **state)
     uniforms[ivy_program_uniform(the.program, "near")] = float_bits(1);
     uniforms[ivy_program_uniform(the.program, "far")] = float_bits(9);
     assert_in_range(the.kernel->constants.words, 8, ARRAY_SIZE(block));
-    gen7_fill_constants(&the.kernel->constants, uniforms, NULL, block);
+    gen7_fill_constants(&the.kernel->constants, &(struct gen7_words){ uniforms, ARRAY_SIZE(uniforms) }, block);
     for (unsigned i = 0; i < 2; i++)
         found |= (block[i] == float_bits(0.125f)) | (block[i] == float_bits(0.75f)) << 1;
     assert_int_equal(found, 3);
@@ -118,7 +118,7 @@ the_cpu_flushes_denormals_as_the_chip_does(void **state)
     compile(IVY_STAGE_FRAGMENT, "uniform float x, y; void main() { color = vec4(x * y > 0.0 ? 2.0 : 3.0); }");
     uniforms[ivy_program_uniform(the.program, "x")] = uniforms[ivy_program_uniform(the.program, "y")] =
         float_bits(0x1p-70f);
-    gen7_fill_constants(&the.kernel->constants, uniforms, NULL, block);
+    gen7_fill_constants(&the.kernel->constants, &(struct gen7_words){ uniforms, ARRAY_SIZE(uniforms) }, block);
     assert_int_equal(block[0], float_bits(3));
     assert_true(bits_float(uniforms[0]) * bits_float(uniforms[0]) > 0);
 }

@@ -261,13 +261,17 @@ check_seed(struct arena *arena, enum ivy_stage stage)
         assert_true(ir_interpret(arena, shader, &environment, the.expected + lane, IR_QUAD));
 
     struct gen7_key key = gen7_likely_key(shader, NULL);
+    key.pulls_blocks = the.seed % 2;
     struct gen7_kernel *kernel = gen7_compile(shader, &key, NULL);
     assert_non_null(kernel);
     assert_in_range(kernel->code_size, 1, MEMORY_SIZE - 4096);
     the.kernel = kernel;
     memcpy(the.code, kernel->code, kernel->code_size);
     the.constants = arena_array(arena, uint32_t, kernel->constants.words);
-    gen7_fill_constants(&kernel->constants, the.uniforms, NULL, the.constants);
+    gen7_fill_constants(&kernel->constants,
+                        (struct gen7_words[]){ [GEN7_UNIFORMS] = { the.uniforms, ARRAY_SIZE(the.uniforms) },
+                                               [GEN7_BLOCK0] = { the.block, ARRAY_SIZE(the.block) } },
+                        the.constants);
 
     for (enum gen7_width width = 0; width < GEN7_WIDTHS; width++) {
         if (!kernel->entries[width].size)
