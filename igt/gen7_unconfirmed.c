@@ -1,4 +1,6 @@
 /* What ivy and its model believe without a firm source. A failure here on a real chip is news: please report it. */
+#include <math.h>
+
 #include "lib/lanes.h"
 
 /* A new context has the whole URB without any write to the L3 registers. */
@@ -84,7 +86,26 @@ product_of_low_word(void)
         { INTS(0x8000, -0xffff, 0x1fffe, 0x18000) });
 }
 
+/* The manual lists this vertex format, but crocus does not use it. The lowest number counts as -1. */
+static void
+signed_packed_attribute(void)
+{
+    static const float expected[] = { 1, -1, -256.0f / 511, 2.0f / 3 };
+    struct kernel kernel = {};
+    uint32_t results[4][4];
+
+    for (unsigned c = 0; c < 4; c++)
+        kernel_add(&kernel, MOV(F(124 + c), isa_scalar(4 + c / 2, c % 2 * 16 + 12, ISA_F)));
+    render_subspan(&kernel,
+                   (struct draw){ .interpolates = true,
+                                  .packed_format = HW_FORMAT_RGB10_SNORM_A2_UNORM,
+                                  .packed_attribute = 2u << 30 | 0x300 << 20 | 0x200 << 10 | 0x1ff },
+                   results);
+    for (unsigned c = 0; c < 4; c++)
+        check(fabsf(bits_float(results[c][0]) - expected[c]) < 1e-6f);
+}
+
 SUBTESTS({ "urb-without-l3-setup", urb_is_whole }, { "state-sent-again", state_sent_again },
          { "integer-border", integer_border }, { "border-of-missing-channels", border_of_missing_channels },
          { "condition-after-saturate", condition_sees_the_stored_result },
-         { "product-of-low-word", product_of_low_word })
+         { "product-of-low-word", product_of_low_word }, { "signed-packed-attribute", signed_packed_attribute })

@@ -190,9 +190,13 @@ static void
 emit_vertices(struct batch *batch, const struct draw *draw)
 {
     float right = draw->target.state.width, bottom = draw->target.state.height;
-    const float vertices[3][8] = { { right, bottom, draw->z, 1, 1, 1, 0, 1 },
-                                   { 0, bottom, draw->z, 1, 0, 1, 0, 1 },
-                                   { 0, 0, draw->z, 1, 0, 0, 0, 1 } };
+    float vertices[3][8] = { { right, bottom, draw->z, 1, 1, 1, 0, 1 },
+                             { 0, bottom, draw->z, 1, 0, 1, 0, 1 },
+                             { 0, 0, draw->z, 1, 0, 0, 0, 1 } };
+
+    for (unsigned i = 0; draw->packed_format && i < 3; i++)
+        memcpy(&vertices[i][4], &draw->packed_attribute, sizeof draw->packed_attribute);
+
     uint32_t offset = batch_state(batch, vertices, sizeof vertices);
     unsigned format = hw_formats[IVY_FORMAT_R32G32B32A32_FLOAT].number;
 
@@ -206,8 +210,8 @@ emit_vertices(struct batch *batch, const struct draw *draw)
     *batch->next++ = HW_HEADER(vertex_elements, 1 + (draw->vertex ? 2 : 3) * HW_DWORDS_vertex_element);
     for (int i = draw->vertex ? 0 : -1; i < 2; i++) {
         unsigned store = i < 0 ? HW_STORE_0 : HW_STORE_SOURCE;
-        EMIT(batch, vertex_element, .valid = 1, .format = format, .offset = MAX(i, 0) * 16, .x = store, .y = store,
-             .z = store, .w = store);
+        EMIT(batch, vertex_element, .valid = 1, .format = i == 1 && draw->packed_format ? draw->packed_format : format,
+             .offset = MAX(i, 0) * 16, .x = store, .y = store, .z = store, .w = store);
     }
 }
 

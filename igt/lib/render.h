@@ -59,7 +59,8 @@ struct draw {
     struct hw_blend_state blend;
     struct buffer depth; /* Y-tiled floats, tested with LESS and written; or none */
     float z;
-    unsigned urb_start_8k; /* or 0 for the lowest */
+    uint32_t packed_format, packed_attribute; /* if the first is not 0, every vertex has this attribute instead */
+    unsigned urb_start_8k;                    /* or 0 for the lowest */
 };
 
 /* Every packet that the draw needs, with every rule of the command stream kept. */

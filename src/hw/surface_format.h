@@ -11,7 +11,8 @@ enum hw_format_use {
 };
 
 enum { HW_FORMAT_RAW = 0x1ff };
-enum { HW_FORMAT_RG32_GATHER = 0x97 }; /* R32G32_FLOAT_LD, whose green `gather4` finds in blue */
+enum { HW_FORMAT_RGB10_SNORM_A2_UNORM = 0xc5 }; /* the one signed 10-10-10-2 that is fetched [SNB 2.1 §2.5.11] */
+enum { HW_FORMAT_RG32_GATHER = 0x97 };          /* R32G32_FLOAT_LD, whose green `gather4` finds in blue */
 
 struct hw_format {
     uint16_t number;

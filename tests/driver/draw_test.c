@@ -74,6 +74,44 @@ kernels_outlast_their_buffer(void **state)
 }
 
 static void
+draw_packed(struct ivy_resource *target, const char *shown, uint32_t word)
+{
+    const struct {
+        float x, y;
+        uint32_t word;
+    } corners[] = { { -1, -1, word }, { 3, -1, word }, { -1, 3, word } };
+    struct ivy_vertex_layout_desc layout = { 3, { { IVY_FORMAT_R32G32_FLOAT }, { IVY_FORMAT_R10G10B10A2_SNORM, 8 } } };
+    char vertex[200];
+
+    snprintf(vertex, sizeof vertex,
+             "layout(location = 0) in vec4 p; layout(location = 1) in vec4 n; flat out vec4 v;"
+             "void main() { gl_Position = p; v = %s; }",
+             shown);
+    use_program(vertex, "flat in vec4 v; out vec4 c; void main() { c = v; }", NULL);
+    bind_targets(target, NULL);
+    ivy_bind_vertex_layout(context, keep(ivy_vertex_layout_create(screen, &layout)));
+    ivy_set_vertex_buffer(context, 0,
+                          &(struct ivy_vertex_buffer){ make_buffer(corners, sizeof corners), 0, sizeof corners[0] });
+    ivy_draw(context, &(struct ivy_draw){ IVY_TRIANGLES, 0, 3, 1 });
+}
+
+static void
+packed_normals_need_no_variant(void **state)
+{
+    static const float signed_w[] = { 0, 1, -1, -1 };
+    const uint32_t xyz = 0x300 << 20 | 0x200 << 10 | 0x1ff;
+    struct ivy_resource *target = make_texture(IVY_FORMAT_R32G32B32A32_FLOAT, 1, 1, 1);
+
+    draw_packed(target, "n.xyzx", xyz);
+    assert_pixel(target, 0, 0, 1, -1, -256.0f / 511, 1);
+    assert_int_equal(recompiles, 0);
+    for (uint32_t w = 0; w < 4; w++) {
+        draw_packed(target, "n", w << 30 | xyz);
+        assert_pixel(target, 0, 0, 1, -1, -256.0f / 511, signed_w[w]);
+    }
+}
+
+static void
 only_odd_swizzles_need_a_variant(void **state)
 {
     struct ivy_resource *texture = make_texture(IVY_FORMAT_R8_UNORM, 1, 1, 1),
@@ -233,6 +271,7 @@ main(void)
     const struct CMUnitTest tests[] = {
         RIG_TEST(state_lasts_across_many_batches),
         RIG_TEST(kernels_outlast_their_buffer),
+        RIG_TEST(packed_normals_need_no_variant),
         RIG_TEST(only_odd_swizzles_need_a_variant),
         RIG_TEST(every_float_vertex_format_converts),
         RIG_TEST(capture_pauses_resumes_and_stops_when_full),

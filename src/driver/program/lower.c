@@ -256,6 +256,13 @@ fix_attribute(struct ir_builder *b, ir_value value, unsigned fix)
             scale[c] = float_bits(c < (fix & FIX_FIXED_CHANNELS) ? 0x1p-16f : 1);
         return ir_alu2(b, IR_FMUL, value, ir_const(b, 4, scale));
     }
+    if (fix & FIX_SIGN_OF_W) {
+        ir_value w = ir_lane(value, 3), is_negative = ir_alu2(b, IR_FLT, ir_float(b, 0.5f), w);
+
+        w = ir_alu3(b, IR_SELECT, is_negative, ir_float(b, -1),
+                    ir_alu1(b, IR_FSAT, ir_alu2(b, IR_FMUL, w, ir_float(b, 4))));
+        return ir_vec(b, (ir_value[]){ ir_lane(value, 0), ir_lane(value, 1), ir_lane(value, 2), w }, 4);
+    }
     if (fix & FIX_SIGNED) {
         ir_value spare_bits = ir_const(b, 4, (uint32_t[]){ 22, 22, 22, 30 });
 

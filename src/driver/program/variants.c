@@ -32,6 +32,16 @@ add_textures(const struct stage_state *state, const struct pipeline_stage *stage
 }
 
 static void
+add_attributes(const struct ivy_context *context, const struct ir_info *info, struct lowering_key *key)
+{
+    foreach_bit (attribute, context->layout->fixed & info->inputs_read) {
+        uint8_t fix = context->layout->fixes[attribute];
+
+        key->attribute_fixes[attribute] = fix == FIX_SIGN_OF_W && !(info->input_masks[attribute] & 8) ? 0 : fix;
+    }
+}
+
+static void
 add_vertex_outputs(const struct ivy_context *context, const struct ir_info *info, struct lowering_key *key)
 {
     const struct ivy_rasterizer_desc *rasterizer = &context->rasterizer->desc;
@@ -117,10 +127,8 @@ make_key(struct ivy_context *context, enum ivy_stage which, struct variant_key *
     add_textures(&context->stages[which], stage, key);
     if (stage->needs_previous_outputs)
         key->gen7.previous_outputs = stage_kernel(context, stage_before(pipeline->present_stages, which))->outputs;
-    if (which == IVY_STAGE_VERTEX) {
-        foreach_bit (attribute, context->layout->fixed & pipeline->program->attributes_read)
-            key->lowering.attribute_fixes[attribute] = context->layout->fixes[attribute];
-    }
+    if (which == IVY_STAGE_VERTEX)
+        add_attributes(context, &stage->program->ir->info, &key->lowering);
     if (which == IVY_STAGE_TESS_CONTROL)
         key->gen7.patch_vertices = context->patch_size;
     if (which == pipeline->last_vertex_stage)

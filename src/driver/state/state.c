@@ -180,27 +180,32 @@ ivy_rasterizer_state_create(struct ivy_screen *screen, const struct ivy_rasteriz
 
 /* --- Vertex elements --- */
 
-/* Gives a format that the chip fetches, and what is left to the shader. */
-static enum ivy_format
+/* Gives the number of a format that the chip fetches, and what is left to the shader. */
+static unsigned
 format_for_fetching(enum ivy_format format, uint8_t *fix)
 {
     const struct format_desc *desc = format_desc(format);
     enum format_type type = desc->type;
 
     if (hw_format_can(format, HW_CAN_FETCH))
-        return format;
+        return hw_formats[format].number;
+    if (format == IVY_FORMAT_R10G10B10A2_SNORM) {
+        *fix = FIX_SIGN_OF_W;
+        return HW_FORMAT_RGB10_SNORM_A2_UNORM;
+    }
     if (type == FORMAT_SFIXED) {
         *fix = desc->channels;
-        return format_array(FORMAT_SSCALED, 32, desc->channels);
+        return hw_formats[format_array(FORMAT_SSCALED, 32, desc->channels)].number;
     }
     if (desc->bits[0] != 10)
-        return format_array(type, desc->bits[0], 4); /* three small integers; the fourth is replaced */
+        return hw_formats[format_array(type, desc->bits[0], 4)]
+            .number; /* three small integers; the fourth is replaced */
 
     *fix = (type == FORMAT_SNORM || type == FORMAT_SINT || type == FORMAT_SSCALED ? FIX_SIGNED : 0) |
            (type == FORMAT_UNORM || type == FORMAT_SNORM ? FIX_NORMALIZE : 0) |
            (type == FORMAT_USCALED || type == FORMAT_SSCALED ? FIX_SCALE : 0) |
            (desc->swizzle[0] == 2 ? FIX_SWAP_RED_BLUE : 0);
-    return IVY_FORMAT_R10G10B10A2_UINT;
+    return hw_formats[IVY_FORMAT_R10G10B10A2_UINT].number;
 }
 
 struct ivy_vertex_layout *
@@ -222,7 +227,7 @@ ivy_vertex_layout_create(struct ivy_screen *screen, const struct ivy_vertex_layo
 
             state.buffer = element->buffer;
             state.offset = element->offset;
-            state.format = hw_formats[format_for_fetching(element->format, &layout->fixes[i])].number;
+            state.format = format_for_fetching(element->format, &layout->fixes[i]);
             state.w = format_is_integer(element->format) ? HW_STORE_1_INT : HW_STORE_1_FLOAT;
             for (unsigned c = 0; c < format_desc(element->format)->channels; c++)
                 *controls[c] = HW_STORE_SOURCE;

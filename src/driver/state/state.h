@@ -31,10 +31,11 @@ struct ivy_rasterizer_state {
 /* What a vertex shader must do to an attribute that the chip cannot convert. */
 enum attribute_fix {
     FIX_FIXED_CHANNELS = 7, /* this many are 16.16, fetched as whole numbers */
-    FIX_SIGNED = 1 << 3,    /* the rest apply to 10-10-10-2, fetched as unsigned integers */
+    FIX_SIGNED = 1 << 3,    /* these four apply to 10-10-10-2, fetched as unsigned integers */
     FIX_NORMALIZE = 1 << 4,
     FIX_SCALE = 1 << 5,
     FIX_SWAP_RED_BLUE = 1 << 6,
+    FIX_SIGN_OF_W = 1 << 7, /* x, y and z are right; the two bits of w were normalized as unsigned */
 };
 
 struct ivy_vertex_layout {

@@ -7,9 +7,11 @@
 static void
 bind_source(struct gpu *gpu, const struct hw_vertex_element *element, struct element_fetch *fetch)
 {
-    enum ivy_format format = hw_format_from_number(element->format);
+    fetch->unsigned_w = element->format == HW_FORMAT_RGB10_SNORM_A2_UNORM;
 
-    if (!format || !hw_format_can(format, HW_CAN_FETCH) || element->buffer >= GPU_VERTEX_BUFFERS) {
+    enum ivy_format format = fetch->unsigned_w ? IVY_FORMAT_R10G10B10A2_SNORM : hw_format_from_number(element->format);
+    if (!(fetch->unsigned_w || (format && hw_format_can(format, HW_CAN_FETCH))) ||
+        element->buffer >= GPU_VERTEX_BUFFERS) {
         gpu_report(gpu, "state", "a vertex element cannot fetch format 0x%x from buffer %u", element->format,
                    element->buffer);
         return;
@@ -91,6 +93,8 @@ convert_source(struct gpu *gpu, const struct element_fetch *fetch, uint64_t at)
         format_unpack(fetch->format, source, data, 1);
     else if (data)
         memcpy(source, data, MIN(fetch->bytes, sizeof source));
+    if (data && fetch->unsigned_w)
+        source[3] = float_bits((float)(data[3] >> 6) / 3);
     return load4(source);
 }
 

@@ -51,6 +51,7 @@ struct element_fetch {
     uint64_t copy_end; /* before this offset, an element can be read as a whole slot with no check */
     uint32_t address, stride, step_rate;
     bool per_instance, edge_flag;
+    bool unsigned_w;                  /* though the format's is signed */
     const struct format_desc *format; /* NULL for 32-bit channels, which are only copied */
     uint8_t bytes;
     vue_slot constant;               /* what is stored where the source is not */
