@@ -69,7 +69,7 @@ LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (!size)
         return 0;
     if (!rig.gpu)
-        rig_start(1);
+        rig_start_counting_traffic();
     rig.gpu->options.watchdog = 200;
     build_legal_batch(data[0]);
     for (size_t i = 0; i < MIN((size - 1) / CHANGE_SIZE, MAX_CHANGES); i++)

@@ -111,7 +111,7 @@ class IvyRun(unittest.TestCase):
             done = self.shade_green("--counters", counters, "sh", "-c", script, "sh")
             self.assertIn('"pass"', done.stdout)
             totals.append(json.loads(counters.read_text()))
-        for key in "instructions", "cycles", "sends", "stalls":
+        for key in "instructions", "cycles", "sends", "stalls", "traffic", "traffic_render_target":
             self.assertGreater(totals[0][key], 0)
             self.assertEqual(totals[1][key], 2 * totals[0][key])
 

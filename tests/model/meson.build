@@ -5,7 +5,7 @@ test('eu', executable('eu_test', 'eu_test.c', objects: model.extract_objects(eu_
 rig = static_library('rig', 'rig.c', objects: model.extract_objects(model_gpu_sources + model_parser_sources),
                      dependencies: hw_dep)
 foreach name, more : {'commands': [], 'fuzz_batch': ['../fuzz/batch.c'], 'pixel': [], 'raster': [], 'rules': [],
-                      'tessellator': []}
+                      'tessellator': [], 'traffic': []}
   test('model ' + name,
        executable(name + '_test', name + '_test.c', more, link_with: rig, dependencies: [hw_dep, xxhash, cmocka]),
        suite: 'unit')

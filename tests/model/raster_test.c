@@ -213,6 +213,15 @@ every_width_gets_perspective_values(void **state)
 }
 
 static void
+draw_soup(const struct rig_vertex soup[RIG_MAX_VERTICES])
+{
+    rig_vertex_shader();
+    rig_fragment_shader(3);
+    rig_draw(HW_TRIANGLES, soup, RIG_MAX_VERTICES);
+    run_cleanly();
+}
+
+static void
 results_do_not_depend_on_workers(void **state)
 {
     static struct rig_vertex soup[RIG_MAX_VERTICES];
@@ -223,10 +232,7 @@ results_do_not_depend_on_workers(void **state)
         soup[i] = VERTEX(random_float(0, 64), random_float(0, 64), random_float(0, 1), 1);
     for (unsigned workers = 1; workers < 5; workers += 3) {
         rig_start(workers);
-        rig_vertex_shader();
-        rig_fragment_shader(3);
-        rig_draw(HW_TRIANGLES, soup, ARRAY_SIZE(soup));
-        run_cleanly();
+        draw_soup(soup);
         if (workers == 1) {
             alone = rig.memory;
             counted = rig.gpu->counters;
@@ -234,6 +240,11 @@ results_do_not_depend_on_workers(void **state)
     }
     assert_true(counted.cycles > 0);
     assert_memory_equal(&counted, &rig.gpu->counters, sizeof counted);
+    assert_memory_equal(&alone, &rig.memory, sizeof alone);
+
+    rig_start_counting_traffic();
+    draw_soup(soup);
+    assert_int_equal(counted.cycles, rig.gpu->counters.cycles);
     assert_memory_equal(&alone, &rig.memory, sizeof alone);
 }
 

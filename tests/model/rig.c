@@ -25,14 +25,15 @@ note_report(const char *rule)
         snprintf(rig.reported + used, sizeof rig.reported - used, "%s", word);
 }
 
-void
-rig_start(unsigned workers)
+static void
+start(unsigned workers, bool count_traffic)
 {
     rig_stop();
     rig.gpu = gpu_create(&(struct gpu_options){
         .gt2 = true,
         .quiet = true,
         .count_cycles = true,
+        .count_traffic = count_traffic,
         .workers = workers,
         .simd = 32,
         .watchdog = 4000,
@@ -40,6 +41,18 @@ rig_start(unsigned workers)
     });
     rig.context = gpu_context_create();
     rig_restart();
+}
+
+void
+rig_start(unsigned workers)
+{
+    start(workers, false);
+}
+
+void
+rig_start_counting_traffic(void)
+{
+    start(1, true);
 }
 
 void

@@ -56,6 +56,7 @@ extern struct rig {
 
 /* Makes a new GPU, clears the memory and starts the batch with the legal state. */
 void rig_start(unsigned workers);
+void rig_start_counting_traffic(void);
 void rig_stop(void);
 
 /* Empties the batch and starts it again; `rig_restart` also clears the memory and the context. */

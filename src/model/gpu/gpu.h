@@ -31,6 +31,7 @@ struct gpu_state {
     /* STATE_BASE_ADDRESS, without the flag bits. A bound of 0 is no bound. */
     uint32_t general_base, surface_base, dynamic_base, indirect_base, instruction_base;
     uint32_t general_bound, dynamic_bound, indirect_bound, instruction_bound;
+    uint32_t stateless_mocs;
 
     /* The ..._POINTERS packets: [1] has the offset, and in some of them a flag in bit 0. */
     uint32_t binding_table[GPU_THREAD_KINDS][2], samplers[GPU_THREAD_KINDS][2];
@@ -54,40 +55,56 @@ struct gpu_state {
 };
 
 /* X(field, meaning). The field is also the key in the JSON that `ivy-run --counters` writes. */
-#define GPU_COUNTERS(X)                                                     \
-    X(instructions, "EU instructions executed")                             \
-    X(cycles, "estimated EU cycles")                                        \
-    X(sends, "messages to any unit")                                        \
-    X(stalls, "PIPE_CONTROLs that wait for earlier work")                   \
-    X(uncached_mappings, "mappings that are very slow to read")             \
-    X(sampler_sends, "messages to the sampler")                             \
-    X(urb_sends, "messages to the URB")                                     \
-    X(render_cache_sends, "messages to the render cache")                   \
-    X(constant_cache_sends, "messages to the constant and sampler caches")  \
-    X(data_cache_sends, "messages to the data cache")                       \
-    X(vs_threads, "vertex threads")                                         \
-    X(hs_threads, "tessellation control threads")                           \
-    X(ds_threads, "tessellation evaluation threads")                        \
-    X(gs_threads, "geometry threads")                                       \
-    X(ps8_threads, "SIMD8 fragment threads")                                \
-    X(ps16_threads, "SIMD16 fragment threads")                              \
-    X(ps32_threads, "SIMD32 fragment threads")                              \
-    X(cs_threads, "compute threads")                                        \
-    X(vs_cycles, "estimated EU cycles in vertex and tessellation threads")  \
-    X(gs_cycles, "estimated EU cycles in geometry threads")                 \
-    X(ps_cycles, "estimated EU cycles in fragment threads")                 \
-    X(cs_cycles, "estimated EU cycles in compute threads")                  \
-    X(batches, "batches executed")                                          \
-    X(draws, "3DPRIMITIVE commands")                                        \
-    X(walkers, "GPGPU_WALKER commands")                                     \
-    X(blits, "blitter commands")                                            \
-    X(hiz_draws, "draws with hierarchical depth on")                        \
-    X(hiz_clears, "fast depth clears")                                      \
-    X(hiz_resolves, "resolves from the depth buffer into the HiZ buffer")   \
-    X(depth_resolves, "resolves from the HiZ buffer into the depth buffer") \
-    X(fast_clears, "fast colour clears")                                    \
-    X(color_resolves, "resolves of fast-cleared colour")                    \
-    X(hangs, "batches that hung the GPU")                                   \
+#define GPU_COUNTERS(X)                                                          \
+    X(instructions, "EU instructions executed")                                  \
+    X(cycles, "estimated EU cycles")                                             \
+    X(sends, "messages to any unit")                                             \
+    X(stalls, "PIPE_CONTROLs that wait for earlier work")                        \
+    X(uncached_mappings, "mappings that are very slow to read")                  \
+    X(sampler_sends, "messages to the sampler")                                  \
+    X(urb_sends, "messages to the URB")                                          \
+    X(render_cache_sends, "messages to the render cache")                        \
+    X(constant_cache_sends, "messages to the constant and sampler caches")       \
+    X(data_cache_sends, "messages to the data cache")                            \
+    X(vs_threads, "vertex threads")                                              \
+    X(hs_threads, "tessellation control threads")                                \
+    X(ds_threads, "tessellation evaluation threads")                             \
+    X(gs_threads, "geometry threads")                                            \
+    X(ps8_threads, "SIMD8 fragment threads")                                     \
+    X(ps16_threads, "SIMD16 fragment threads")                                   \
+    X(ps32_threads, "SIMD32 fragment threads")                                   \
+    X(cs_threads, "compute threads")                                             \
+    X(vs_cycles, "estimated EU cycles in vertex and tessellation threads")       \
+    X(gs_cycles, "estimated EU cycles in geometry threads")                      \
+    X(ps_cycles, "estimated EU cycles in fragment threads")                      \
+    X(cs_cycles, "estimated EU cycles in compute threads")                       \
+    X(batches, "batches executed")                                               \
+    X(draws, "3DPRIMITIVE commands")                                             \
+    X(walkers, "GPGPU_WALKER commands")                                          \
+    X(blits, "blitter commands")                                                 \
+    X(hiz_draws, "draws with hierarchical depth on")                             \
+    X(hiz_clears, "fast depth clears")                                           \
+    X(hiz_resolves, "resolves from the depth buffer into the HiZ buffer")        \
+    X(depth_resolves, "resolves from the HiZ buffer into the depth buffer")      \
+    X(fast_clears, "fast colour clears")                                         \
+    X(color_resolves, "resolves of fast-cleared colour")                         \
+    X(hiz_rejected, "pixels that HiZ rejects")                                   \
+    X(early_depth_rejected, "other pixels that fail their tests before shading") \
+    X(traffic, "bytes between the caches and memory")                            \
+    X(traffic_sampler, "of those, textures")                                     \
+    X(traffic_render_target, "colour buffers")                                   \
+    X(traffic_mcs, "their control surfaces")                                     \
+    X(traffic_depth, "depth buffers")                                            \
+    X(traffic_hiz, "HiZ buffers")                                                \
+    X(traffic_stencil, "stencil buffers")                                        \
+    X(traffic_constants, "constants and sampled buffers")                        \
+    X(traffic_scratch, "scratch space")                                          \
+    X(traffic_storage, "storage buffers and images")                             \
+    X(traffic_vertices, "vertices and indices")                                  \
+    X(traffic_stream_out, "stream output")                                       \
+    X(traffic_copies, "a driver's own copies")                                   \
+    X(traffic_commands, "batches")                                               \
+    X(hangs, "batches that hung the GPU")                                        \
     X(reports, "broken rules")
 
 struct gpu_counters {
@@ -106,14 +123,15 @@ struct gpu_binding {
 
 struct gpu_options {
     bool gt2;
-    bool swizzle;      /* bit-6 swizzling of tiled surfaces */
-    bool strict;       /* a report ends the process */
-    bool quiet;        /* reports are only counted */
-    bool count_cycles; /* someone will read the counters */
-    unsigned workers;  /* 1..GPU_MAX_WORKERS */
-    unsigned simd;     /* the widest fragment dispatch to prefer */
-    bool unbounded;    /* the data port's tests of bounds, of which no manual at hand is sure, are not trusted */
-    uint64_t watchdog; /* instructions after which one EU thread counts as hung */
+    bool swizzle;       /* bit-6 swizzling of tiled surfaces */
+    bool strict;        /* a report ends the process */
+    bool quiet;         /* reports are only counted */
+    bool count_cycles;  /* someone will read the counters */
+    bool count_traffic; /* which leaves all work to one host thread */
+    unsigned workers;   /* 1..GPU_MAX_WORKERS */
+    unsigned simd;      /* the widest fragment dispatch to prefer */
+    bool unbounded;     /* the data port's tests of bounds, of which no manual at hand is sure, are not trusted */
+    uint64_t watchdog;  /* instructions after which one EU thread counts as hung */
     void (*on_report)(const char *rule); /* or NULL */
     void (*on_form)(const char *form);   /* or NULL; given instructions' and commands' forms, by any worker */
     struct gpu_trace {                   /* the threads to print instruction by instruction */
@@ -141,6 +159,7 @@ struct gpu {
     _Atomic uint64_t replaced[4096];
     atomic_bool has_replaced;
 
+    struct traffic *traffic;       /* NULL unless it is counted */
     struct gpu_streamer *streamer; /* private to the command streamer */
     struct gpu_pipeline *pipeline; /* private to the 3D pipeline */
 };

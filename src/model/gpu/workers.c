@@ -88,7 +88,7 @@ start_threads(struct worker_pool *pool)
 void
 workers_run(struct worker_pool *pool, worker_job *job, void *data, unsigned item_count, bool worth_sharing)
 {
-    worth_sharing &= item_count > 1 && pool->gpu->options.workers > 1;
+    worth_sharing &= item_count > 1 && pool->gpu->options.workers > 1 && !pool->gpu->traffic;
     if (worth_sharing && !pool->process)
         pool->process = getpid();
 

@@ -50,6 +50,7 @@ kernel_gpu(void)
         .quiet = options->quiet,
         .unbounded = !options->bounds,
         .count_cycles = counters_path,
+        .count_traffic = counters_path,
         .workers = count_workers(options),
         .simd = 8 << options->simd,
         .watchdog = options->watchdog,

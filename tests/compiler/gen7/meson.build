@@ -1,4 +1,4 @@
-eu_alone = []
+eu_alone = files('../../../src/model/gpu/traffic.c')
 foreach name : ['by_lane', 'cycles', 'data_port', 'doubles', 'kernel', 'math', 'plan', 'port_words', 'untyped_message',
                 'group', 'run', 'send', 'trace', 'urb_message']
   eu_alone += files('../../../src/model/gpu/eu' / name + '.c')

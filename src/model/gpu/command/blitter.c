@@ -20,6 +20,7 @@ struct blit_surface {
     int64_t origin; /* where the address points, from the buffer's start */
     int pitch, x, y;
     enum hw_tiling tiling;
+    struct traffic_stream stream;
 };
 
 static struct blit_surface
@@ -37,6 +38,7 @@ describe(struct gpu *gpu, uint32_t address, int16_t pitch, uint32_t corner, bool
         .tiling = !tiled    ? HW_TILING_LINEAR
                   : y_major ? HW_TILING_Y
                             : HW_TILING_X,
+        .stream = traffic_stream(gpu, TRAFFIC_BLITTER, binding ? binding->address : 0, 0),
     };
 }
 
@@ -79,6 +81,8 @@ blit(struct gpu *gpu, const uint32_t *command, const struct blit_surface *source
     int width = (int16_t)command[3] - target.x, height = (int16_t)(command[3] >> 16) - target.y;
     uint32_t mask =
         bytes < 4 ? ~0u : (command[0] & WRITE_RGB ? 0xffffff : 0) | (command[0] & WRITE_ALPHA ? 0xff000000 : 0);
+    unsigned code = command[1] >> 16 & 0xff;
+    bool reads_target = (code ^ code >> 1) & 0x55;
 
     /* Copies within one surface run in the direction that reads each pixel before it is overwritten. */
     bool same = source && command[4] == command[7];
@@ -100,9 +104,12 @@ blit(struct gpu *gpu, const uint32_t *command, const struct blit_surface *source
                     *from = source ? find_pixel(gpu, source, x, y, bytes) : to;
             if (!to || !from)
                 return;
+            if (source)
+                traffic_count(&source->stream, from - source->data, bytes, TRAFFIC_READ);
+            traffic_count(&target.stream, to - target.data, bytes, reads_target ? TRAFFIC_MODIFY : TRAFFIC_WRITE);
             memcpy(&old, to, bytes);
             memcpy(&copied, from, bytes);
-            old = (old & ~mask) | (raster_operation(command[1] >> 16 & 0xff, color, copied, old) & mask);
+            old = (old & ~mask) | (raster_operation(code, color, copied, old) & mask);
             memcpy(to, &old, bytes);
         }
     }

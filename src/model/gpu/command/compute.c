@@ -9,10 +9,13 @@ load_registers(struct gpu *gpu, const uint32_t *command, uint32_t (*to)[8], unsi
     struct hw_curbe_load load = hw_unpack_curbe_load(command);
     uint32_t address = gpu->state.dynamic_base + load.offset, count = MIN(load.bytes / sizeof *to, most);
     const void *from = count ? gpu_memory(gpu, address, count * sizeof *to, what) : NULL;
+    struct traffic_stream stream = traffic_stream(gpu, TRAFFIC_CONSTANTS, address, 0);
 
     if (!from)
         return 0;
     gpu_use(gpu, address, count * sizeof *to, GPU_PATH_VERTEX, false, 0);
+    traffic_begin_message(gpu->traffic);
+    traffic_count(&stream, 0, count * sizeof *to, TRAFFIC_READ);
     memcpy(to, from, count * sizeof *to);
     return count;
 }

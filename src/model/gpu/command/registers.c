@@ -37,6 +37,13 @@ gpu_register_add(struct gpu *gpu, uint32_t offset, uint64_t amount)
     *gpu_register(gpu, offset + 4) = amount >> 32;
 }
 
+void
+gpu_partition_l3(struct gpu *gpu)
+{
+    traffic_partition_l3(gpu->traffic, *gpu_register(gpu, HW_REG_L3_SQ), *gpu_register(gpu, HW_REG_L3_CONTROL_2),
+                         *gpu_register(gpu, HW_REG_L3_CONTROL_3));
+}
+
 static void
 write_register(struct gpu *gpu, uint32_t offset, uint32_t value)
 {
@@ -47,6 +54,8 @@ write_register(struct gpu *gpu, uint32_t offset, uint32_t value)
     if (offset == HW_REG_INSTPM || offset == BLITTER_CONTROL)
         value = (*place & ~(value >> 16)) | (value & value >> 16);
     *place = value;
+    if (offset >= HW_REG_L3_SQ && offset <= HW_REG_L3_CONTROL_3)
+        gpu_partition_l3(gpu);
 }
 
 static uint32_t

@@ -64,6 +64,8 @@ set_base_addresses(struct gpu_state *state, const uint32_t *command)
         if (command[i + 1] & 1)
             *fields[i] = command[i + 1] & ~(GPU_PAGE_SIZE - 1u);
     }
+    if (command[1] & 1)
+        state->stateless_mocs = hw_unpack_base_address(command).stateless_mocs;
 }
 
 static void
@@ -80,8 +82,10 @@ set_vertex_buffer(struct gpu *gpu, const uint32_t *structure)
     kept[3] = structure[3];
     if (buffer.set_address)
         memcpy(kept + 1, structure + 1, 2 * sizeof *kept);
-    if (buffer.invalidate)
+    if (buffer.invalidate) {
         rules_flush_caches(gpu, HW_PC_VF_INVALIDATE);
+        traffic_flush(gpu->traffic, HW_PC_VF_INVALIDATE);
+    }
 }
 
 /* Constants are copied into the URB when their packet is parsed, not when a draw uses them. */
@@ -98,7 +102,9 @@ fetch_constants(struct gpu *gpu, enum gpu_stage stage)
         packet.buffer2,
         packet.buffer3,
     };
+    struct traffic_stream stream = traffic_stream(gpu, TRAFFIC_CONSTANTS, 0, packet.mocs);
 
+    traffic_begin_message(gpu->traffic);
     constants->count = 0;
     for (unsigned i = 0; i < ARRAY_SIZE(lengths); i++) {
         uint32_t size = lengths[i] * sizeof *constants->registers;
@@ -107,6 +113,7 @@ fetch_constants(struct gpu *gpu, enum gpu_stage stage)
             gpu_report(gpu, "state", "a stage has more than %u registers of push constants", MAX_PUSH_REGISTERS);
         } else if (size) {
             gpu_use(gpu, addresses[i], size, GPU_PATH_CONSTANT, false, 0);
+            traffic_count(&stream, addresses[i], size, TRAFFIC_READ);
             memcpy(constants->registers[constants->count], gpu_structure(gpu, addresses[i], size, "push constants"),
                    size);
             constants->count += lengths[i];

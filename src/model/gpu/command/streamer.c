@@ -19,7 +19,8 @@ gpu_create(const struct gpu_options *options)
     gpu->pages = calloc(GPU_PAGES, sizeof *gpu->pages);
     gpu->streamer = calloc(1, sizeof *gpu->streamer);
     gpu->pipeline = pipeline_create(gpu);
-    if (!gpu->pages || !gpu->streamer || !gpu->pipeline) {
+    gpu->traffic = options->count_traffic ? traffic_create(gpu) : NULL;
+    if (!gpu->pages || !gpu->streamer || !gpu->pipeline || (options->count_traffic && !gpu->traffic)) {
         gpu_destroy(gpu);
         return NULL;
     }
@@ -31,6 +32,7 @@ void
 gpu_destroy(struct gpu *gpu)
 {
     pipeline_destroy(gpu->pipeline);
+    free(gpu->traffic);
     free(gpu->streamer);
     free(gpu->pages);
     free(gpu);
@@ -64,6 +66,7 @@ execute_pipe_control(struct gpu *gpu, const uint32_t *command, unsigned length)
     uint64_t value = command[3] | (length > 4 ? (uint64_t)command[4] << 32 : 0);
 
     rules_pipe_control(gpu, flags, address);
+    traffic_flush(gpu->traffic, flags);
     gpu->counters.stalls += !!(flags & (HW_PC_CS_STALL | HW_PC_DEPTH_STALL | HW_PC_SCOREBOARD_STALL));
     gpu->instruction_epoch += !!(flags & HW_PC_INSTRUCTION_INVALIDATE);
 
@@ -98,8 +101,10 @@ execute_primitive(struct gpu *gpu, const uint32_t *command)
         primitive.count = buffer.stride ? *gpu_register(gpu, HW_REG_DRAW_END_OFFSET) / buffer.stride : 0;
     }
     rules_draw(gpu, &primitive);
+    traffic_note_rectangles(gpu->traffic, primitive.topology == HW_RECTANGLES);
     if (primitive.count && primitive.instance_count && (!primitive.predicated || gpu->streamer->context->predicate))
         pipeline_draw(gpu->pipeline, &primitive);
+    traffic_note_rectangles(gpu->traffic, false);
 }
 
 static bool
@@ -152,6 +157,7 @@ execute_commands(struct gpu *gpu, const struct gpu_batch *batch)
             return;
         }
         at += length;
+        traffic_count_command(gpu->traffic, length);
         if (gpu->options.on_form && batch->engine == GPU_ENGINE_RENDER)
             record_command_form(gpu, command, length);
 
@@ -202,6 +208,7 @@ begin_batch(struct gpu *gpu, struct gpu_context *context, const struct gpu_batch
     streamer->batch_number++;
     streamer->draw_number = 0;
     pipeline_begin_batch(gpu->pipeline);
+    gpu_partition_l3(gpu);
 
     if (batch->forbidden)
         gpu_report(gpu, "privilege", "the command parser refuses %s, so register access may be dropped",
@@ -223,6 +230,7 @@ gpu_execute(struct gpu *gpu, struct gpu_context *context, const struct gpu_batch
     begin_batch(gpu, context, batch);
     execute_commands(gpu, batch);
     rules_clean_caches(gpu);
+    traffic_flush(gpu->traffic, UINT32_MAX);
     context->state = gpu->state;
     set_pages(gpu, batch, false);
     fesetenv(&callers);

@@ -7,6 +7,7 @@
 #include "model/gpu/command/forms.h"
 #include "model/gpu/command/rules.h"
 #include "model/gpu/device.h"
+#include "model/gpu/traffic.h"
 
 enum { MAX_PUSH_REGISTERS = 64, REPORT_SITES = 64 };
 
@@ -57,6 +58,7 @@ struct gpu_streamer {
 uint32_t *gpu_register(struct gpu *gpu, uint32_t offset);
 uint64_t gpu_register64(struct gpu *gpu, uint32_t offset);
 void gpu_register_add(struct gpu *gpu, uint32_t offset, uint64_t amount);
+void gpu_partition_l3(struct gpu *gpu);
 void execute_mi(struct gpu *gpu, const uint32_t *command, unsigned length);
 void gpu_store(struct gpu *gpu, uint32_t address, const void *data, uint32_t size);
 

@@ -3,14 +3,14 @@
 #include "hw/surface_format.h"
 #include "model/gpu/eu/port.h"
 
-enum { OWORD = 16 };
+enum { OWORD = 16, RESIDENT_THREADS_GT1 = 36, RESIDENT_THREADS_GT2 = 128 };
 
 /* Shaders use stateless access only for their scratch space, with g0.5 in the header. */
 static struct port_window
-scratch_window(struct eu_thread *thread, const struct eu_message *message)
+scratch_window(struct eu_thread *thread, const struct eu_message *message, enum traffic_access access)
 {
     struct gpu *gpu = thread->gpu;
-    struct port_window window = { thread };
+    struct port_window window = { thread, .access = access };
 
     /* A compute thread that has the most may move its pointer on, to take more [IVB 2.2 §1.5.1.10.5]. */
     uint32_t pointer = message->header ? message->header[5] & ~0x3ffu : 0, size = thread->scratch_size;
@@ -25,6 +25,12 @@ scratch_window(struct eu_thread *thread, const struct eu_message *message)
         gpu_span(gpu, gpu->state.general_base + pointer, &size);
     window.size = window.data ? size : 0;
     window.unchecked = window.data ? "scratch space" : NULL;
+
+    /* One share serves all the threads that run here in turn. On the chip each resident thread has its own. */
+    uint64_t share =
+        thread->group ? 0 : thread->runs % (gpu->options.gt2 ? RESIDENT_THREADS_GT2 : RESIDENT_THREADS_GT1);
+    window.stream = traffic_stream(gpu, TRAFFIC_SCRATCH, share << 32 | (gpu->state.general_base + pointer),
+                                   gpu->state.stateless_mocs);
     return window;
 }
 
@@ -49,9 +55,10 @@ struct port_window
 port_find_window(struct eu_thread *thread, const struct eu_message *message, bool write)
 {
     unsigned index = isa_desc_get(message->descriptor, ISA_DESC_SURFACE);
+    enum traffic_access access = write ? TRAFFIC_WRITE : TRAFFIC_READ;
 
     if (index == ISA_SURFACE_STATELESS)
-        return scratch_window(thread, message);
+        return scratch_window(thread, message, access);
     if (index == ISA_SURFACE_SLM)
         return (struct port_window){ thread, thread->dispatch->shared, thread->dispatch->shared_size,
                                      .unchecked = "shared memory", .is_raw = true };
@@ -61,19 +68,24 @@ port_find_window(struct eu_thread *thread, const struct eu_message *message, boo
 
     if (surface->type == HW_SURFACE_NULL)
         return (struct port_window){ thread };
-    if (surface->type != HW_SURFACE_BUFFER)
-        return (struct port_window){ thread, surface->image.data };
-    if (surface->state.format == HW_FORMAT_RAW)
-        return (struct port_window){ thread, surface->image.data, surface->size, surface->state.address,
-                                     .is_raw = true };
-    return (struct port_window){ thread, surface->image.data,
-                                 MIN((uint64_t)surface->elements * OWORD, surface->image.last + surface->image.bytes) };
+
+    struct port_window window = { thread, surface->image.data, .stream = surface->image.stream, .access = access };
+    if (surface->type == HW_SURFACE_BUFFER && surface->state.format == HW_FORMAT_RAW) {
+        window.size = surface->size;
+        window.address = surface->state.address;
+        window.is_raw = true;
+    } else if (surface->type == HW_SURFACE_BUFFER) {
+        window.size = MIN((uint64_t)surface->elements * OWORD, surface->image.last + surface->image.bytes);
+    }
+    return window;
 }
 
 bool
-port_contains(const struct port_window *window, uint64_t offset, unsigned size)
+port_reach(const struct port_window *window, uint64_t offset, unsigned size)
 {
-    if (offset + size > window->size && window->unchecked)
+    if (offset + size <= window->size)
+        traffic_count(&window->stream, offset, size, window->access);
+    else if (window->unchecked)
         gpu_report(window->thread->gpu, "address", "offset %llu is outside the thread's %u bytes of %s",
                    (unsigned long long)offset, (unsigned)window->size, window->unchecked);
     return offset + size <= window->size;
@@ -86,7 +98,7 @@ move_oword(const struct port_window *window, uint64_t offset, const uint32_t *fr
     if (!(enables & 0xf))
         return;
 
-    bool inside = port_contains(window, offset, OWORD);
+    bool inside = port_reach(window, offset, OWORD);
     if (to)
         store4(to, inside ? load4(window->data + offset) : splat_int(0));
     else if (inside)
@@ -140,7 +152,7 @@ move_dwords(const struct port_window *window, const struct eu_message *message, 
     uint64_t global = message->header ? message->header[2] : 0;
     foreach_bit (lane, message->enables & BIT_MASK(8 * registers)) {
         uint64_t offset = (global + message->data[lane / 8][lane % 8]) * 4;
-        bool inside = port_contains(window, offset, 4);
+        bool inside = port_reach(window, offset, 4);
 
         if (write && inside)
             *(unaligned_u32 *)(window->data + offset) = message->data[registers + lane / 8][lane % 8];
@@ -157,11 +169,12 @@ eu_port_message(struct eu_thread *thread, const struct eu_message *message)
              size = isa_desc_get(descriptor, ISA_DESC_PORT_CONTROL) & 7;
     bool on_data_cache = message->inst->sfid == ISA_SFID_DATA_CACHE, write = type >= ISA_PORT_BLOCK_WRITE;
 
+    traffic_begin_message(thread->gpu->traffic);
     if (on_data_cache && isa_desc_get(descriptor, ISA_DESC_SCRATCH)) {
-        struct port_window window = scratch_window(thread, message);
+        bool spills = isa_desc_get(descriptor, ISA_DESC_SCRATCH_WRITE);
+        struct port_window window = scratch_window(thread, message, spills ? TRAFFIC_WRITE : TRAFFIC_READ);
 
-        move_block(&window, message, isa_desc_get(descriptor, ISA_DESC_SCRATCH_WRITE),
-                   isa_desc_get(descriptor, ISA_DESC_SCRATCH_OFFSET) * ISA_GRF_SIZE, 0,
+        move_block(&window, message, spills, isa_desc_get(descriptor, ISA_DESC_SCRATCH_OFFSET) * ISA_GRF_SIZE, 0,
                    2 * (isa_desc_get(descriptor, ISA_DESC_SCRATCH_SIZE) + 1));
         return;
     }

@@ -11,13 +11,16 @@ struct port_window {
     uint32_t address;      /* in the GPU's address space; 0 for scratch and shared memory */
     const char *unchecked; /* the name of what the chip does not guard, so that leaving it spoils others' data */
     bool is_raw;
+    struct traffic_stream stream;
+    enum traffic_access access;
 };
 
 /* data_port.c. Each reports what is wrong. */
 struct port_window port_find_window(struct eu_thread *thread, const struct eu_message *message, bool write);
 const struct surface *port_surface(struct eu_thread *thread, const struct eu_message *message, enum gpu_path path,
                                    bool write);
-bool port_contains(const struct port_window *window, uint64_t offset, unsigned size);
+/* Whether the bytes are in the window. If so, it counts their traffic. */
+bool port_reach(const struct port_window *window, uint64_t offset, unsigned size);
 bool port_has_registers(struct eu_thread *thread, const struct eu_message *message, unsigned data, unsigned response);
 
 /* untyped_message.c */

@@ -88,6 +88,7 @@ eu_begin(struct eu_thread *thread, const struct eu_kernel *kernel, enum gpu_stag
     thread->grf[0][3] = (state->samplers[stage][1] & ~31u) | size_field;
     thread->grf[0][4] = state->binding_table[stage][1];
     thread->grf[0][5] = thread->scratch;
+    thread->runs++;
     return thread->grf;
 }
 

@@ -24,6 +24,7 @@ struct eu_thread {
     const struct eu_kernel *kernel;
     uint64_t kernel_id, draw_serial;
     uint32_t scratch, scratch_size; /* its own part, from General State Base */
+    unsigned runs;                  /* threads that began here */
     unsigned binding_count;         /* 0 if the state does not tell */
     enum gpu_stage stage;
     bool alternate_floats;

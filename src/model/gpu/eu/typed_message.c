@@ -180,6 +180,11 @@ port_typed_message(struct eu_thread *thread, const struct eu_message *message)
     find_texels(&texels, message, message->length - data);
     if (thread->gpu->options.unbounded && texels.enables & ~texels.inside)
         gpu_report(thread->gpu, "address", "a typed message reaches outside its surface");
+    for (unsigned quad = 0; quad < 2 && texels.inside; quad++)
+        image_count(&texels.surface->image, texels.offsets[quad], texels.inside >> 4 * quad,
+                    atomic  ? TRAFFIC_MODIFY
+                    : reads ? TRAFFIC_READ
+                            : TRAFFIC_WRITE);
     if (reads)
         read_texels(thread->gpu, &texels, message, channels);
     else if (atomic)

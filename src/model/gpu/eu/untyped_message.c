@@ -23,7 +23,7 @@ find_word(const struct access *access, uint64_t offset, uint32_t *address)
 
     offset &= ~UINT64_C(3);
     *address = window->address ? window->address + offset : 0;
-    if (port_contains(window, offset, 4))
+    if (port_reach(window, offset, 4))
         return window->data + offset;
     if (window->thread->gpu->options.unbounded)
         gpu_report(window->thread->gpu, "address", "an untyped message reaches outside its surface");
@@ -82,8 +82,9 @@ write_planes(const struct access *access, unsigned channels)
 }
 
 static void
-exchange(const struct access *access, enum isa_atomic op, bool returns)
+exchange(struct access *access, enum isa_atomic op, bool returns)
 {
+    access->window.access = TRAFFIC_MODIFY;
     foreach_bit (lane, access->enables) {
         uint32_t address, operands[2] = { 0 }, result = 0;
         uint8_t *word = find_word(access, operand(access, 0, lane), &address);
@@ -160,7 +161,7 @@ port_byte_message(struct eu_thread *thread, const struct eu_message *message)
         uint64_t offset = global + operand(&access, 0, lane);
         uint32_t value = write ? operand(&access, 1, lane) : GPU_POISON & ~BIT_MASK(8 * size);
 
-        if (port_contains(&access.window, offset, size))
+        if (port_reach(&access.window, offset, size))
             memcpy(write ? access.window.data + offset : (uint8_t *)&value,
                    write ? (uint8_t *)&value : access.window.data + offset, size);
         if (!write)

@@ -152,6 +152,8 @@ struct index_reader {
     uint64_t first, count;
     unsigned size_log2;
     bool cuts;
+    uint64_t bytes; /* that an instance reads */
+    struct traffic_stream stream;
 };
 
 static struct index_reader
@@ -168,9 +170,13 @@ open_indices(struct gpu *gpu, const struct hw_primitive *draw)
     size = buffer.last_byte < buffer.address ? 0 : MIN(size, buffer.last_byte - buffer.address + UINT64_C(1));
     reader.count = size >> reader.size_log2;
     reader.cuts = buffer.cut_enable;
-    if (reader.first < reader.count)
-        gpu_use(gpu, buffer.address + (reader.first << reader.size_log2),
-                MIN(draw->count, reader.count - reader.first) << reader.size_log2, GPU_PATH_VERTEX, false, 0);
+    if (reader.first < reader.count) {
+        uint32_t address = buffer.address + (reader.first << reader.size_log2);
+
+        reader.bytes = MIN(draw->count, reader.count - reader.first) << reader.size_log2;
+        reader.stream = traffic_stream(gpu, TRAFFIC_VERTICES, address, buffer.mocs);
+        gpu_use(gpu, address, reader.bytes, GPU_PATH_VERTEX, false, 0);
+    }
     return reader;
 }
 
@@ -209,6 +215,7 @@ assemble_instance(struct gpu_pipeline *pipeline, const struct index_reader *read
     const struct hw_primitive *draw = &pipeline->draw;
     uint32_t id = 0;
 
+    traffic_count(&reader->stream, 0, reader->bytes, TRAFFIC_READ);
     for (uint64_t start = 0; start < draw->count;) {
         uint32_t length = run_length(reader, start, draw->count), count = topology_object_count(draw->topology, length);
 

@@ -33,6 +33,7 @@ bind_source(struct gpu *gpu, const struct hw_vertex_element *element, struct ele
     /* The start may lie outside any buffer, as long as the vertices that are fetched do not. */
     fetch->address = buffer.address + element->offset;
     fetch->size = buffer.last_byte - fetch->address + UINT64_C(1);
+    fetch->stream = traffic_stream(gpu, TRAFFIC_VERTICES, fetch->address, buffer.mocs);
     gpu_use(gpu, fetch->address, fetch->size, GPU_PATH_VERTEX, false, 0);
 
     uint32_t available;
@@ -103,6 +104,7 @@ read_source(struct gpu *gpu, const struct element_fetch *fetch, uint32_t index)
 {
     uint64_t at = (uint64_t)index * fetch->stride;
 
+    traffic_count(&fetch->stream, at, at < fetch->size ? fetch->bytes : 0, TRAFFIC_READ);
     if (at < fetch->copy_end)
         return load4(fetch->data + at) & load4(fetch->in_format);
     return fetch->size ? convert_source(gpu, fetch, at) : splat_int(0);

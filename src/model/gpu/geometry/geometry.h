@@ -4,6 +4,7 @@
 #include "hw/device.h"
 #include "model/gpu/eu/eu.h"
 #include "model/gpu/geometry/tessellator.h"
+#include "model/gpu/traffic.h"
 
 struct gpu_pipeline;
 struct format_desc;
@@ -58,6 +59,7 @@ struct element_fetch {
     vue_slot from_source, in_format; /* masks */
     uint8_t controls[4];
     bool stores_id;
+    struct traffic_stream stream;
 };
 
 struct vertex_stage {
@@ -105,6 +107,7 @@ struct stream_out {
     struct so_target {
         uint8_t *data;
         uint32_t size, stride;
+        struct traffic_stream stream;
     } targets[GPU_SO_BUFFERS];
 };
 

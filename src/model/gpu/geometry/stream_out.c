@@ -18,6 +18,7 @@ stream_out_begin(struct gpu_pipeline *pipeline)
             target->data = gpu_memory(gpu, buffer.address, buffer.end - buffer.address, "a stream output buffer");
         if (target->data) {
             target->size = buffer.end - buffer.address;
+            target->stream = traffic_stream(gpu, TRAFFIC_STREAM_OUT, buffer.address, buffer.mocs);
             gpu_use(gpu, buffer.address, target->size, GPU_PATH_STREAM_OUT, true, 0);
         }
     }
@@ -53,8 +54,10 @@ write_vertex(struct gpu_pipeline *pipeline, const vue_slot *vertex, unsigned str
         REQUIRE(gpu, decl.hole || decl.slot < 2 * read.read_length, "state",
                 "stream output declares slot %u, which it does not read", decl.slot);
         foreach_bit (c, decl.components) {
-            if (!decl.hole && at[decl.buffer] + 4 <= target->size)
+            if (!decl.hole && at[decl.buffer] + 4 <= target->size) {
+                traffic_count(&target->stream, at[decl.buffer], 4, TRAFFIC_WRITE);
                 memcpy(target->data + at[decl.buffer], &vertex[2 * read.read_offset + decl.slot][c], 4);
+            }
             at[decl.buffer] += 4;
         }
     }

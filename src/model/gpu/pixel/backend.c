@@ -59,6 +59,12 @@ test_and_count(struct pixel_backend *backend, const struct pixel_batch *batch, c
     return coverage;
 }
 
+void
+pixel_begin_primitive(struct pixel_backend *backend)
+{
+    backend->buffers.judged = ~0u;
+}
+
 bool
 pixel_test_early(struct pixel_backend *backend, const struct pixel_batch *batch, struct pixel_quad *quad)
 {

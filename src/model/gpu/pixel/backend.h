@@ -28,6 +28,8 @@ struct depth_buffers {
     unsigned layer;               /* of the view, whose places follow */
     struct hw_point depth_origin, stencil_origin, hiz_origin;
     uint32_t settled; /* the last HiZ block that was drawn to */
+    uint32_t judged;  /* the last one that this primitive was tested against, whose range follows */
+    float least, most;
     bool tests_depth, writes_depth, tests_stencil, writes_stencil;
 };
 
@@ -37,6 +39,7 @@ struct pixel_target {
     struct hw_blend_state blend;
     unsigned components; /* those that are written, red in bit 0 */
     bool blends, clamps, uses_alpha, uses_second;
+    enum traffic_access access;
     uint32_t settled;  /* the last block of the MCS that was drawn to */
     float least, most; /* the range that colours are clamped to */
     float4 constant[4];
@@ -85,6 +88,13 @@ void color_write(struct pixel_target *target, const struct pixel_quad *quad, uin
 /* clear_state.c: what a fast clear left undone is done before a block is used. x and y count samples for depth. */
 void hiz_settle(const struct depth_buffers *buffers, unsigned x, unsigned y);
 void fast_clear_settle(const struct surface *surface, unsigned x, unsigned y);
+
+/* What the chip would know of a HiZ block. Only the count of traffic asks. After a HiZ resolve a block is vague: it
+ * decides nothing until it is drawn to [SNB 2.1, 3DSTATE_WM]. */
+enum hiz_state { HIZ_STATE_DRAWN, HIZ_STATE_CLEARED, HIZ_STATE_VAGUE };
+
+enum hiz_state hiz_read_state(const struct depth_buffers *buffers, unsigned x, unsigned y);
+void hiz_note_write(const struct depth_buffers *buffers, unsigned x, unsigned y);
 
 struct pixel_rectangle {
     unsigned x0, y0, x1, y1;

@@ -9,7 +9,7 @@
 #define HIZ_CLEARED 0xc1ea2ed0u
 
 /* A cache line is 16 bytes of four rows in Y tiling, and 64 bytes of one row in X tiling. */
-static ALWAYS_INLINE void
+static ALWAYS_INLINE uint8_t *
 fill_line(const struct image *image, unsigned column, unsigned row, int4 pattern)
 {
     uint8_t *line = image_bytes(image, column, row, 64);
@@ -19,26 +19,33 @@ fill_line(const struct image *image, unsigned column, unsigned row, int4 pattern
 #pragma GCC unroll 4
     for (unsigned i = 0; i < 64; i += 16)
         store4(line + i, pattern);
+    return line;
 }
 
+/* The dword after the mark is the block's enum hiz_state. */
 static ALWAYS_INLINE unaligned_u32 *
 hiz_mark(const struct depth_buffers *buffers, unsigned x, unsigned y)
 {
     struct hw_point origin = buffers->hiz_origin;
 
     return (unaligned_u32 *)image_bytes(&buffers->hiz, (origin.x + x / HIZ_BLOCK_WIDTH) * 8,
-                                        (origin.y + y / HIZ_BLOCK_HEIGHT) * 2, 4);
+                                        (origin.y + y / HIZ_BLOCK_HEIGHT) * 2, 8);
+}
+
+/* The bytes of a row of the block from `left`, which may end with its level. */
+static unsigned
+block_row_bytes(const struct depth_buffers *buffers, unsigned left)
+{
+    return MIN(HIZ_BLOCK_WIDTH, buffers->depth_layout.extent[buffers->level].x - left) * buffers->depth.bytes;
 }
 
 static NOINLINE void
 fill_depth_block(const struct depth_buffers *buffers, unsigned left, unsigned top)
 {
     unsigned bytes = buffers->depth.bytes;
-    unsigned width = MIN(HIZ_BLOCK_WIDTH, buffers->depth_layout.extent[buffers->level].x - left);
-
     int4 pattern = splat_int(bytes == 2 ? (buffers->clear_value & 0xffff) * 0x10001 : buffers->clear_value);
 
-    for (unsigned x = 0; x < width * bytes; x += 16)
+    for (unsigned x = 0; x < block_row_bytes(buffers, left); x += 16)
         fill_line(&buffers->depth, (buffers->depth_origin.x + left) * bytes + x, buffers->depth_origin.y + top,
                   pattern);
 }
@@ -55,6 +62,59 @@ hiz_settle(const struct depth_buffers *buffers, unsigned x, unsigned y)
     }
 }
 
+/* The model fills a block when it is first tested, and the chip only when it is written or resolved. */
+static void
+count_depth_fill(const struct depth_buffers *buffers, unsigned left, unsigned top)
+{
+    const struct image *image = &buffers->depth;
+
+    for (unsigned x = 0; image->stream.traffic && x < block_row_bytes(buffers, left); x += 16)
+        image_count_bytes(
+            image,
+            image_bytes(image, (buffers->depth_origin.x + left) * image->bytes + x, buffers->depth_origin.y + top, 64),
+            64, TRAFFIC_WRITE);
+}
+
+enum hiz_state
+hiz_read_state(const struct depth_buffers *buffers, unsigned x, unsigned y)
+{
+    unaligned_u32 *mark = hiz_mark(buffers, x, y);
+
+    image_count_bytes(&buffers->hiz, mark, 8, TRAFFIC_READ);
+    return mark[1];
+}
+
+void
+hiz_note_write(const struct depth_buffers *buffers, unsigned x, unsigned y)
+{
+    unaligned_u32 *mark = hiz_mark(buffers, x, y);
+
+    image_count_bytes(&buffers->hiz, mark, 8, TRAFFIC_MODIFY);
+    if (mark[1] == HIZ_STATE_CLEARED)
+        count_depth_fill(buffers, x - x % HIZ_BLOCK_WIDTH, y - y % HIZ_BLOCK_HEIGHT);
+    mark[1] = HIZ_STATE_DRAWN;
+}
+
+/* A depth resolve leaves the HiZ buffer as it was. */
+static void
+resolve_depth_block(const struct depth_buffers *buffers, unsigned left, unsigned top)
+{
+    if (*hiz_mark(buffers, left, top) == HIZ_CLEARED)
+        fill_depth_block(buffers, left, top);
+    if (hiz_read_state(buffers, left, top) == HIZ_STATE_CLEARED)
+        count_depth_fill(buffers, left, top);
+}
+
+static void
+mark_block(const struct depth_buffers *buffers, unsigned left, unsigned top, bool cleared)
+{
+    unaligned_u32 *mark = hiz_mark(buffers, left, top);
+
+    image_count_bytes(&buffers->hiz, mark, 8, TRAFFIC_WRITE);
+    mark[0] = cleared ? HIZ_CLEARED : 0;
+    mark[1] = cleared ? HIZ_STATE_CLEARED : HIZ_STATE_VAGUE;
+}
+
 void
 hiz_operate(const struct depth_buffers *buffers, enum hiz_operation operation, struct pixel_rectangle area)
 {
@@ -69,12 +129,10 @@ hiz_operate(const struct depth_buffers *buffers, enum hiz_operation operation, s
 
     for (unsigned y = top - top % HIZ_BLOCK_HEIGHT; y < bottom; y += HIZ_BLOCK_HEIGHT) {
         for (unsigned x = left - left % HIZ_BLOCK_WIDTH; x < right; x += HIZ_BLOCK_WIDTH) {
-            unaligned_u32 *mark = hiz_mark(buffers, x, y), before = *mark;
-
             if (operation == HIZ_RESOLVE_DEPTH)
-                hiz_settle(buffers, x, y);
-            /* A depth resolve leaves the HiZ buffer as it was. */
-            *mark = operation == HIZ_CLEAR ? HIZ_CLEARED : operation == HIZ_RESOLVE_DEPTH ? before : 0;
+                resolve_depth_block(buffers, x, y);
+            else
+                mark_block(buffers, x, y, operation == HIZ_CLEAR);
         }
     }
 }
@@ -103,8 +161,12 @@ fill_color_block(const struct surface *surface, unsigned column, unsigned row)
     unsigned x = column * block.x * surface->image.bytes, y = row * block.y;
     bool y_major = surface->state.y_major;
 
-    fill_line(&surface->image, x, y, surface->clear_bytes);
-    fill_line(&surface->image, x + (y_major ? 16 : 0), y + !y_major, surface->clear_bytes);
+    for (unsigned i = 0; i < 2; i++) {
+        uint8_t *line =
+            fill_line(&surface->image, x + (y_major ? 16 * i : 0), y + (y_major ? 0 : i), surface->clear_bytes);
+
+        image_count_bytes(&surface->image, line, 64, TRAFFIC_WRITE);
+    }
 }
 
 void
@@ -113,6 +175,7 @@ fast_clear_settle(const struct surface *surface, unsigned x, unsigned y)
     unsigned column = x >> surface->block_shift.x, row = y >> surface->block_shift.y;
     uint8_t bit, *byte = fast_clear_byte(surface, column, row, &bit);
 
+    image_count_bytes(&surface->mcs, byte, 1, *byte & bit ? TRAFFIC_MODIFY : TRAFFIC_READ);
     if (unlikely(*byte & bit)) {
         *byte &= ~bit;
         fill_color_block(surface, column, row);
@@ -139,9 +202,10 @@ fast_clear(const struct surface *surface, struct pixel_rectangle area, unsigned 
         for (unsigned y = area.y0; y < area.y1; y++) {
             for (unsigned x = area.x0; x < area.x1; x += 4) {
                 int4 columns = (int4){ 0, 1, 2, 3 } + (int)x, inside = columns < (int)area.x1;
+                uint4 at = mcs_offsets(surface, columns, splat_int(y), splat_int(layer), inside);
 
-                image_scatter(&surface->mcs, mcs_offsets(surface, columns, splat_int(y), splat_int(layer), inside),
-                              splat_int(-1), bits_of(inside));
+                image_count(&surface->mcs, at, bits_of(inside), TRAFFIC_WRITE);
+                image_scatter(&surface->mcs, at, splat_int(-1), bits_of(inside));
             }
         }
         return;
@@ -151,6 +215,8 @@ fast_clear(const struct surface *surface, struct pixel_rectangle area, unsigned 
     for (unsigned y = area.y0; y < area.y1; y += block.y) {
         for (unsigned x = area.x0; x < area.x1; x += block.x) {
             uint8_t bit, *byte = fast_clear_byte(surface, x / block.x, y / block.y, &bit);
+
+            image_count_bytes(&surface->mcs, byte, 1, TRAFFIC_WRITE);
             *byte |= bit;
         }
     }

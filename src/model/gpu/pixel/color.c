@@ -8,6 +8,15 @@ is_second_source(unsigned factor)
     return factor == HW_FACTOR_SRC1_COLOR || factor == HW_FACTOR_SRC1_ALPHA;
 }
 
+/* A cache line has a mask of the bytes that were written, so only a channel that shares a byte needs the old pixel. */
+static bool
+masks_part_of_byte(const struct pixel_target *target)
+{
+    const struct format_desc *format = target->surface.codec.format;
+
+    return target->components && ~target->components & BIT_MASK(format->channels) && format->bits[0] % 8;
+}
+
 void
 color_target_init(struct pixel_target *target, const struct hw_color_calc_state *color_calc)
 {
@@ -29,6 +38,8 @@ color_target_init(struct pixel_target *target, const struct hw_color_calc_state 
         drawn && target->blends &&
         (is_second_source(blend->rgb_src) || is_second_source(blend->rgb_dst) ||
          (blend->separate_alpha && (is_second_source(blend->alpha_src) || is_second_source(blend->alpha_dst))));
+    target->access =
+        target->blends || blend->logic_op_enable || masks_part_of_byte(target) ? TRAFFIC_MODIFY : TRAFFIC_WRITE;
     target->settled = ~0u;
 
     bool by_format = blend->clamp_range == HW_CLAMP_FORMAT;
@@ -121,6 +132,7 @@ write_pixels(const struct pixel_target *target, uint4 at, const struct pixel_out
     const float4 *color = source->color;
     float4 destination[4], blended[4];
 
+    image_count(&surface->image, at, lanes, target->access);
     if (unlikely(target->blend.logic_op_enable)) {
         write_logically(target, at, color, lanes);
         return;
@@ -140,8 +152,10 @@ spread_samples(const struct surface *surface, int4 x, int4 y, unsigned layer, in
     uint8_t colors[PIXEL_MAX_SAMPLES][32];
     uint4 at[PIXEL_MAX_SAMPLES];
 
-    for (unsigned plane = 0; plane < surface->samples; plane++)
+    for (unsigned plane = 0; plane < surface->samples; plane++) {
         at[plane] = plane_offsets(surface, x, y, layer, plane, lanes);
+        image_count(&surface->image, at[plane], lanes, plane ? TRAFFIC_WRITE : TRAFFIC_READ);
+    }
     foreach_bit (i, lanes) {
         for (unsigned plane = 0; plane < surface->samples; plane++)
             memcpy(colors[plane], surface->image.data + at[plane][i], surface->image.bytes);
@@ -162,10 +176,13 @@ write_compressed(const struct pixel_target *target, int4 x, int4 y, unsigned lay
     uint4 mcs_at = mcs_offsets(surface, x, y, splat_int(layer), lanes_of(lanes));
     uint4 first_plane = plane_offsets(surface, x, y, layer, 0, lanes);
     int4 mcs = image_gather(&surface->mcs, mcs_at), apart = splat_int(mcs_all_apart(surface->samples));
-    int4 cleared = mcs == (int)mcs_cleared(surface->samples);
+    int4 cleared = mcs == (int)mcs_cleared(surface->samples), before = mcs;
 
-    if (bits_of(cleared) & lanes)
+    image_count(&surface->mcs, mcs_at, lanes, TRAFFIC_READ);
+    if (bits_of(cleared) & lanes) {
+        image_count(&surface->image, first_plane, bits_of(cleared) & lanes, TRAFFIC_WRITE);
         codec_write(&surface->codec, &surface->image, first_plane, surface->clear_color, bits_of(cleared) & lanes, 0xf);
+    }
     mcs &= ~cleared;
     if (unlikely(bits_of((mcs != 0) & (mcs != apart)) & lanes))
         gpu_report(surface->mcs.gpu, "W33", "a draw meets an MCS that was never cleared");
@@ -177,7 +194,9 @@ write_compressed(const struct pixel_target *target, int4 x, int4 y, unsigned lay
     unsigned to_spread = lanes & ~whole & bits_of(mcs != apart);
     if (to_spread)
         spread_samples(surface, x, y, layer, mcs, to_spread);
-    image_scatter(&surface->mcs, mcs_at, apart & ~lanes_of(whole), lanes);
+    mcs = apart & ~lanes_of(whole);
+    image_count(&surface->mcs, mcs_at, lanes & bits_of(mcs != before), TRAFFIC_WRITE);
+    image_scatter(&surface->mcs, mcs_at, mcs, lanes);
     return coverage & ~(whole * 0x11111111);
 }
 

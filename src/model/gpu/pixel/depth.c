@@ -1,5 +1,5 @@
 /* The depth and stencil buffers and their tests [SNB 2.1 §8.1]. */
-#include "model/gpu/pixel/backend.h"
+#include "model/gpu/pixel/depth.h"
 
 static void
 use_image(struct gpu *gpu, uint32_t address, const struct image *image, struct hw_layout *layout, bool write)
@@ -22,14 +22,17 @@ attach_depth(struct depth_buffers *buffers, struct gpu *gpu, struct hw_shape sha
                     "the depth buffer"))
         return;
 
+    buffers->depth.stream = traffic_stream(gpu, TRAFFIC_DEPTH, state->address, state->mocs);
     hw_layout_init(&buffers->depth_layout, &shape);
     buffers->tests_depth = buffers->tests.depth_test;
     buffers->writes_depth = buffers->tests.depth_write && state->depth_write;
     if (buffers->tests_depth || buffers->writes_depth)
         use_image(gpu, state->address, &buffers->depth, &buffers->depth_layout, buffers->writes_depth);
 
-    if (state->hiz && image_init(&buffers->hiz, gpu, hiz.address, hiz.pitch, 8, HW_TILING_Y, "the HiZ buffer"))
+    if (state->hiz && image_init(&buffers->hiz, gpu, hiz.address, hiz.pitch, 8, HW_TILING_Y, "the HiZ buffer")) {
+        buffers->hiz.stream = traffic_stream(gpu, TRAFFIC_HIZ, hiz.address, hiz.mocs);
         hw_hiz_layout(&buffers->hiz_layout, &shape);
+    }
 }
 
 static struct stencil_operation
@@ -67,6 +70,7 @@ attach_stencil(struct depth_buffers *buffers, struct gpu *gpu, struct hw_shape s
         !image_init(&buffers->stencil, gpu, state.address, state.pitch / 2, 1, HW_TILING_W, "the stencil buffer"))
         return;
 
+    buffers->stencil.stream = traffic_stream(gpu, TRAFFIC_STENCIL, state.address, state.mocs);
     hw_layout_init(&buffers->stencil_layout, &shape);
     buffers->faces[0] = STENCIL_FACE(buffers->tests, color_calc, front);
     buffers->faces[1] = buffers->tests.two_sided ? STENCIL_FACE(buffers->tests, color_calc, back) : buffers->faces[0];
@@ -123,20 +127,6 @@ depth_select_layer(struct depth_buffers *buffers, unsigned layer)
     buffers->hiz_origin = hw_image_origin(&buffers->hiz_layout, buffers->level, layer);
 }
 
-/* The value as the buffer would hold it: a float, or a whole number. */
-static ALWAYS_INLINE float4
-quantize(float4 depth, enum hw_depth_format format)
-{
-    if (format == HW_DEPTH_32F)
-        return depth;
-
-    __m128d most = _mm_set1_pd(format == HW_DEPTH_16 ? 0xffff : 0xffffff);
-    depth = clamp4(depth, 0, 1);
-    __m128i low = _mm_cvtpd_epi32(_mm_mul_pd(_mm_cvtps_pd(depth), most));
-    __m128i high = _mm_cvtpd_epi32(_mm_mul_pd(_mm_cvtps_pd(_mm_movehl_ps(depth, depth)), most));
-    return to_float((int4)_mm_unpacklo_epi64(low, high));
-}
-
 /* Where the first sample of a quad is stored, and the fifth. The three after each lie in the same cache line. */
 struct depth_lines {
     uint8_t *first[2];
@@ -173,10 +163,9 @@ test_depth(const struct depth_buffers *buffers, uint8_t *top, float4 depth, int4
                            : _mm_unpacklo_epi64(_mm_loadu_si64(top), _mm_loadu_si64(top + 16));
     int4 passed = splat_int(-1);
 
-    depth = quantize(depth, buffers->state.format);
+    depth = depth_quantize(depth, buffers->state.format);
     if (buffers->tests_depth)
-        passed = compare4(buffers->tests.depth_compare, depth,
-                          is_float ? (float4)stored : to_float((int4)stored & 0xffffff));
+        passed = compare4(buffers->tests.depth_compare, depth, depth_from_stored((int4)stored, buffers->state.format));
     if (!buffers->writes_depth || !bits_of(passed & writable))
         return passed;
 
@@ -245,7 +234,7 @@ test_samples(struct pixel_backend *backend, const struct stencil_face *face, con
              uint32_t coverage, const float4 *shader_depth, bool commit, unsigned samples)
 {
     struct depth_buffers *buffers = &backend->buffers;
-    unsigned inside = bits_of((QUAD_X + quad->x < (int)buffers->width) & (QUAD_Y + quad->y < (int)buffers->height));
+    unsigned inside = depth_lanes_inside(buffers, quad);
     bool uses_depth = buffers->tests_depth || buffers->writes_depth;
     struct depth_lines lines = {};
 
@@ -272,6 +261,17 @@ test_samples(struct pixel_backend *backend, const struct stencil_face *face, con
     return coverage;
 }
 
+static NOINLINE uint32_t
+test_with_traffic(struct pixel_backend *backend, const struct stencil_face *face, const struct pixel_quad *quad,
+                  uint32_t coverage, const float4 *shader_depth, bool commit)
+{
+    enum hiz_verdict verdict = hiz_judge(backend, quad, coverage, backend->tests_early || !commit);
+    uint32_t passed = test_samples(backend, face, quad, coverage, shader_depth, commit, backend->buffers.samples);
+
+    depth_count_traffic(backend, face, quad, coverage, passed, verdict, commit);
+    return passed;
+}
+
 uint32_t
 depth_test(struct pixel_backend *backend, const struct pixel_batch *batch, const struct pixel_quad *quad,
            uint32_t coverage, const float4 *shader_depth, bool commit)
@@ -283,6 +283,8 @@ depth_test(struct pixel_backend *backend, const struct pixel_batch *batch, const
         read_range(backend, batch->viewport);
     if (unlikely(buffers->layer != batch->layer))
         depth_select_layer(buffers, batch->layer);
+    if (unlikely(backend->gpu->traffic))
+        return test_with_traffic(backend, face, quad, coverage, shader_depth, commit);
     if (likely(buffers->samples == 1 && !face))
         return test_samples(backend, NULL, quad, coverage, shader_depth, commit, 1);
     return test_samples(backend, face, quad, coverage, shader_depth, commit, buffers->samples);

@@ -1,1 +1,1 @@
-eu_sources += files('backend.c', 'clear_state.c', 'color.c', 'depth.c')
+eu_sources += files('backend.c', 'clear_state.c', 'color.c', 'depth.c', 'depth_traffic.c')

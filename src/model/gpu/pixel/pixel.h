@@ -32,6 +32,9 @@ struct pixel_backend;
 struct pixel_backend *pixel_backend_create(struct gpu *gpu);
 void pixel_backend_destroy(struct pixel_backend *backend);
 
+/* Comes before a primitive's quads. */
+void pixel_begin_primitive(struct pixel_backend *backend);
+
 /* Every quad comes here before it is shaded, and also when no thread is dispatched. As much of the depth and
  * stencil test is done as the state allows; the render target write does the rest. Only the primitive's fields of
  * `batch` are read. Returns whether any coverage is left. */

@@ -1,7 +1,7 @@
 /* Scan conversion: from queued shapes to quads with their coverage and depth. */
 #include "model/gpu/pipeline.h"
 
-enum { AREA_WORTH_SHARING = 4096, AREA_PER_SHAPE = 8 };
+enum { AREA_WORTH_SHARING = 4096, AREA_PER_SHAPE = 8, COLUMN_WIDTH = 8 };
 
 typedef double quad_doubles __attribute__((vector_size(32)));
 
@@ -83,6 +83,12 @@ row_span(const struct shape *shape, int y, const int offset[2])
     return (struct span){ x0, x1 };
 }
 
+static ALWAYS_INLINE struct span
+span_union(struct span a, struct span b)
+{
+    return (struct span){ MIN(a.x0, b.x0), MAX(a.x1, b.x1) };
+}
+
 /* Two bits, for the pixels at x and x + 1. */
 static ALWAYS_INLINE unsigned
 span_bits(struct span span, int x)
@@ -128,44 +134,97 @@ interpolate_depth(const struct shape *shape, const int offset[2], int x, int y, 
     memcpy(z, &values, sizeof values);
 }
 
+/* Two rows of a shape: each sample's spans, and one that holds them all. */
+struct quad_row {
+    struct span spans[PIXEL_MAX_SAMPLES][2], all;
+};
+
 static ALWAYS_INLINE void
-scan_quad_row(struct fragment_batch *batch, int y, unsigned samples)
+find_spans(const struct fragment_batch *batch, struct quad_row *row, int y, unsigned samples)
+{
+    const struct shape *shape = batch->shape;
+
+    row->all = (struct span){ shape->x1, shape->x0 };
+    for (unsigned sample = 0; sample < samples; sample++) {
+        for (int i = 0; i < 2; i++) {
+            struct span span = row->spans[sample][i] = row_span(shape, y + i, batch->pipeline->raster.offsets[sample]);
+
+            if (span.x0 < span.x1)
+                row->all = span_union(row->all, span);
+        }
+    }
+}
+
+static ALWAYS_INLINE void
+scan_quad(struct fragment_batch *batch, const struct quad_row *row, int x, int y, unsigned samples)
 {
     const struct gpu_pipeline *pipeline = batch->pipeline;
     const struct rasterizer *raster = &pipeline->raster;
     const struct shape *shape = batch->shape;
-    struct span spans[PIXEL_MAX_SAMPLES][2], all = { shape->x1, shape->x0 };
+    struct pixel_quad *quad = &batch->pixels.quads[batch->pixels.count];
+    uint32_t coverage = 0;
 
-    for (unsigned sample = 0; sample < samples; sample++) {
-        for (int row = 0; row < 2; row++) {
-            struct span span = spans[sample][row] = row_span(shape, y + row, raster->offsets[sample]);
+    for (unsigned sample = 0; sample < samples; sample++)
+        coverage |= (span_bits(row->spans[sample][0], x) | span_bits(row->spans[sample][1], x) << 2) << 4 * sample;
+    coverage &= raster->sample_mask;
+    if (shape->stipple)
+        coverage &= stipple_mask(&pipeline->gpu->state, shape, x, y);
+    if (!coverage)
+        return;
 
-            if (span.x0 < span.x1)
-                all = (struct span){ MIN(all.x0, span.x0), MAX(all.x1, span.x1) };
+    quad->x = x;
+    quad->y = y;
+    quad->coverage = batch->rasterized[batch->pixels.count] = coverage;
+    for (unsigned sample = 0; sample < samples; sample++)
+        interpolate_depth(shape, raster->offsets[sample], x, y, quad->z[sample]);
+    if (pixel_test_early(batch->worker->backend, &batch->pixels, quad) && pipeline->fragment.dispatches &&
+        ++batch->pixels.count == pipeline->fragment.max_quads)
+        fragment_flush(batch);
+}
+
+/* Goes down columns that are one HiZ block wide, so that what a cache line holds is drawn at one time. */
+static ALWAYS_INLINE void
+scan_columns(struct fragment_batch *batch, int top, int bottom, unsigned samples)
+{
+    struct quad_row rows[BAND_ROWS / 2];
+    struct span all = { batch->shape->x1, batch->shape->x0 };
+    int row_count = DIV_ROUND_UP(bottom - top, 2);
+
+    for (int i = 0; i < row_count; i++) {
+        find_spans(batch, &rows[i], top + 2 * i, samples);
+        all = span_union(all, rows[i].all);
+    }
+    for (int left = all.x0 & -COLUMN_WIDTH; left < all.x1 && !batch->pipeline->gpu->hung; left += COLUMN_WIDTH) {
+        for (int i = 0; i < row_count; i++) {
+            for (int x = MAX(left, rows[i].all.x0 & ~1); x < MIN(left + COLUMN_WIDTH, rows[i].all.x1); x += 2)
+                scan_quad(batch, &rows[i], x, top + 2 * i, samples);
         }
     }
+}
 
-    for (int x = all.x0 & ~1; x < all.x1; x += 2) {
-        struct pixel_quad *quad = &batch->pixels.quads[batch->pixels.count];
-        uint32_t coverage = 0;
+/* Draws the part of a queued shape that lies in a band. */
+static void
+scan_shape(struct gpu_pipeline *pipeline, struct worker *worker, unsigned index, int band)
+{
+    const struct shape *shape = &pipeline->raster.shapes[index];
+    int top = MAX(shape->y0 & ~1, band * BAND_ROWS), bottom = MIN(shape->y1, (band + 1) * BAND_ROWS);
+    struct fragment_batch batch;
 
-        for (unsigned sample = 0; sample < samples; sample++)
-            coverage |= (span_bits(spans[sample][0], x) | span_bits(spans[sample][1], x) << 2) << 4 * sample;
-        coverage &= raster->sample_mask;
-        if (shape->stipple)
-            coverage &= stipple_mask(&pipeline->gpu->state, shape, x, y);
-        if (!coverage)
-            continue;
-
-        quad->x = x;
-        quad->y = y;
-        quad->coverage = batch->rasterized[batch->pixels.count] = coverage;
-        for (unsigned sample = 0; sample < samples; sample++)
-            interpolate_depth(shape, raster->offsets[sample], x, y, quad->z[sample]);
-        if (pixel_test_early(batch->worker->backend, &batch->pixels, quad) && pipeline->fragment.dispatches &&
-            ++batch->pixels.count == pipeline->fragment.max_quads)
-            fragment_flush(batch);
-    }
+    batch.pipeline = pipeline;
+    batch.worker = worker;
+    batch.shape = shape;
+    batch.has_setup = false;
+    batch.pixels.count = 0;
+    batch.pixels.back_facing = shape->back_facing;
+    batch.pixels.layer = shape->layer;
+    batch.pixels.viewport = shape->viewport;
+    pixel_begin_primitive(worker->backend);
+    if (pipeline->raster.samples == 1)
+        scan_columns(&batch, top, bottom, 1);
+    else
+        scan_columns(&batch, top, bottom, pipeline->raster.samples);
+    if (batch.pixels.count)
+        fragment_flush(&batch);
 }
 
 static void
@@ -173,29 +232,23 @@ scan_band(struct worker *worker, void *data, unsigned item)
 {
     struct gpu_pipeline *pipeline = data;
     const struct rasterizer *raster = &pipeline->raster;
-    int top = (raster->y0 / BAND_ROWS + item) * BAND_ROWS, bottom = top + BAND_ROWS;
-    struct fragment_batch batch;
+    int band = raster->y0 / BAND_ROWS + item;
 
-    batch.pipeline = pipeline;
-    batch.worker = worker;
-    batch.pixels.count = 0;
     for (unsigned i = 0; i < raster->count; i++) {
-        if (raster->rows[i].y0 >= bottom || raster->rows[i].y1 <= top)
-            continue;
+        if (raster->rows[i].y0 < (band + 1) * BAND_ROWS && raster->rows[i].y1 > band * BAND_ROWS)
+            scan_shape(pipeline, worker, i, band);
+    }
+}
 
-        const struct shape *shape = batch.shape = &raster->shapes[i];
-        batch.has_setup = false;
-        batch.pixels.back_facing = shape->back_facing;
-        batch.pixels.layer = shape->layer;
-        batch.pixels.viewport = shape->viewport;
-        for (int y = MAX(shape->y0 & ~1, top); y < MIN(shape->y1, bottom) && !pipeline->gpu->hung; y += 2) {
-            if (raster->samples == 1)
-                scan_quad_row(&batch, y, 1);
-            else
-                scan_quad_row(&batch, y, raster->samples);
-        }
-        if (batch.pixels.count)
-            fragment_flush(&batch);
+/* The chip's order, on which its caches' misses depend. The threads are the same as by bands. */
+static void
+scan_shape_by_shape(struct gpu_pipeline *pipeline)
+{
+    const struct rasterizer *raster = &pipeline->raster;
+
+    for (unsigned i = 0; i < raster->count; i++) {
+        for (int band = raster->rows[i].y0 / BAND_ROWS; band * BAND_ROWS < raster->rows[i].y1; band++)
+            scan_shape(pipeline, &pipeline->pool.workers[0], i, band);
     }
 }
 
@@ -203,8 +256,11 @@ void
 raster_flush(struct gpu_pipeline *pipeline)
 {
     struct rasterizer *raster = &pipeline->raster;
+    bool draws = raster->count && pipeline_spend(pipeline, raster->area);
 
-    if (raster->count && pipeline_spend(pipeline, raster->area))
+    if (draws && pipeline->gpu->traffic)
+        scan_shape_by_shape(pipeline);
+    else if (draws)
         workers_run(&pipeline->pool, scan_band, pipeline, DIV_ROUND_UP(raster->y1, BAND_ROWS) - raster->y0 / BAND_ROWS,
                     raster->area >= AREA_WORTH_SHARING);
     raster->count = 0;

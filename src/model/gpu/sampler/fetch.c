@@ -6,6 +6,7 @@ sample_blocks(const struct surface *surface, int4 origin_x, int4 origin_y, int4 
 {
     uint4 at = image_offsets(&surface->image, origin_x + (x >> 2), origin_y + (y >> 2), wanted);
 
+    image_count(&surface->image, at, bits_of(wanted), TRAFFIC_READ);
     for (unsigned i = 0; i < 4; i++)
         format_decode_texel(surface->codec.format, (float *)&rgba[i], surface->image.data + at[i], x[i] & 3, y[i] & 3);
     transpose4(rgba);
@@ -78,11 +79,14 @@ load_planes(const struct surface *surface, const struct address *at, uint4 plane
         x[i] = texel.x;
         y[i] = texel.y;
     }
-    if (surface->codec.format->block_width > 1)
+    if (surface->codec.format->block_width > 1) {
         sample_blocks(surface, origin_x, origin_y, x, y, at->inside, rgba);
-    else
-        codec_read(&surface->codec, &surface->image,
-                   image_offsets(&surface->image, origin_x + x, origin_y + y, at->inside), rgba);
+    } else {
+        uint4 offsets = image_offsets(&surface->image, origin_x + x, origin_y + y, at->inside);
+
+        image_count(&surface->image, offsets, bits_of(at->inside), TRAFFIC_READ);
+        codec_read(&surface->codec, &surface->image, offsets, rgba);
+    }
     zero_outside(surface, at->inside, rgba);
 }
 
@@ -94,6 +98,7 @@ load_element(const struct sample_request *request, float4 rgba[4])
     int4 inside = request->wanted & (index < surface->elements);
     uint4 at = image_combine(&surface->image, (int4)(index * surface->image.pitch), splat_int(0), inside);
 
+    image_count(&surface->image, at, bits_of(inside), TRAFFIC_READ);
     if (surface->codec.format->block_width > 1)
         memset(rgba, 0, 4 * sizeof *rgba);
     else
@@ -129,6 +134,8 @@ sample_load_mcs(const struct sample_request *request, float4 rgba[4])
     memset(rgba, 0, 4 * sizeof *rgba);
     if (surface->mcs.data && surface->samples > 1) {
         uint4 offsets = mcs_offsets(surface, (int4)at.x, (int4)at.y, (int4)at.layer, at.inside);
+
+        image_count(&surface->mcs, offsets, bits_of(at.inside), TRAFFIC_READ);
         rgba[0] = (float4)(image_gather(&surface->mcs, offsets) & at.inside);
     }
 }

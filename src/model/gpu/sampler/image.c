@@ -43,3 +43,10 @@ image_report_overrun(const struct image *image)
                image->pitch, image->last + image->bytes);
     return (uint8_t *)spare;
 }
+
+void
+image_touch(const struct image *image, uint4 at, unsigned lanes, enum traffic_access access)
+{
+    foreach_bit (i, lanes & 0xf)
+        traffic_touch(&image->stream, at[i], image->bytes, access);
+}

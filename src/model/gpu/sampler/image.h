@@ -4,6 +4,7 @@
 #include "hw/tiling.h"
 #include "model/gpu/gpu.h"
 #include "model/gpu/lanes.h"
+#include "model/gpu/traffic.h"
 
 struct image {
     uint8_t *data;  /* NULL if there is none */
@@ -14,6 +15,7 @@ struct image {
     uint32_t x_mask, x_shift, y_mask, y_shift;
     uint32_t fold_bit_9, fold_bit_10; /* 64 where the bit is swizzled into bit 6 */
     struct gpu *gpu;
+    struct traffic_stream stream; /* the caller of image_init sets it */
 };
 
 /* False, after a report that names `what`, if the address is in no buffer. */
@@ -21,6 +23,7 @@ bool image_init(struct image *image, struct gpu *gpu, uint32_t address, uint32_t
                 enum hw_tiling tiling, const char *what);
 /* Gives 64 bytes that can stand in for those that are missing. */
 uint8_t *image_report_overrun(const struct image *image);
+void image_touch(const struct image *image, uint4 at, unsigned lanes, enum traffic_access access);
 
 /* An offset is a part for the column plus a part for the row, then swizzled. */
 static ALWAYS_INLINE int4
@@ -68,6 +71,21 @@ image_bytes(const struct image *image, uint32_t column, uint32_t y, unsigned siz
     if (unlikely((uint64_t)at + size > image->last + image->bytes))
         return image_report_overrun(image);
     return image->data + at;
+}
+
+/* Counts the traffic for the blocks of some lanes. */
+static ALWAYS_INLINE void
+image_count(const struct image *image, uint4 at, unsigned lanes, enum traffic_access access)
+{
+    if (unlikely(image->stream.traffic))
+        image_touch(image, at, lanes, access);
+}
+
+/* The same for what image_bytes gave. */
+static ALWAYS_INLINE void
+image_count_bytes(const struct image *image, const void *bytes, unsigned size, enum traffic_access access)
+{
+    traffic_count(&image->stream, (uint32_t)((uintptr_t)bytes - (uintptr_t)image->data), size, access);
 }
 
 /* A walk along a row of a Y or W tile takes steps of 512 bytes, which the host does not foresee. */

@@ -164,6 +164,7 @@ read_texel(const struct sample_request *request, const struct footprint *footpri
     } else {
         uint4 at = image_offsets(&surface->image, origin_x + x, origin_y + y, request->wanted);
 
+        image_count(&surface->image, at, bits_of(request->wanted), TRAFFIC_READ);
         image_look_ahead(surface->image.data + at[0]);
         codec_read(&surface->codec, &surface->image, at, rgba);
     }
@@ -218,6 +219,8 @@ square_offsets(const struct sample_request *request, const struct footprint *foo
 #pragma GCC unroll 4
     for (unsigned i = 0; i < 4; i++)
         at[i] = image_combine(image, columns[i % 2], rows[i / 2], request->wanted);
+    for (unsigned i = 0; unlikely(image->stream.traffic) && i < 4; i++)
+        image_touch(image, at[i], bits_of(request->wanted), TRAFFIC_READ);
 }
 
 static ALWAYS_INLINE void

@@ -25,6 +25,18 @@ tiling_of(const struct hw_surface_state *state)
     return !state->tiled ? HW_TILING_LINEAR : state->y_major ? HW_TILING_Y : HW_TILING_X;
 }
 
+static enum traffic_client
+client_of(const struct hw_surface_state *state, enum gpu_path path)
+{
+    static const enum traffic_client clients[GPU_PATHS] = {
+        [GPU_PATH_SAMPLER] = TRAFFIC_SAMPLER, [GPU_PATH_CONSTANT] = TRAFFIC_CONSTANTS,
+        [GPU_PATH_RENDER] = TRAFFIC_COLOR,    [GPU_PATH_TYPED] = TRAFFIC_TYPED,
+        [GPU_PATH_DATA] = TRAFFIC_UNTYPED,
+    };
+
+    return path == GPU_PATH_SAMPLER && state->type == HW_SURFACE_BUFFER ? TRAFFIC_SAMPLED_BUFFER : clients[path];
+}
+
 static void
 lay_out(struct surface *surface, enum gpu_path path)
 {
@@ -71,7 +83,7 @@ lay_out(struct surface *surface, enum gpu_path path)
 }
 
 static void
-attach_mcs(struct surface *surface, struct gpu *gpu)
+attach_mcs(struct surface *surface, struct gpu *gpu, enum gpu_path path)
 {
     const struct hw_surface_state *state = &surface->state;
     unsigned bytes = surface->codec.format->bytes;
@@ -83,6 +95,8 @@ attach_mcs(struct surface *surface, struct gpu *gpu)
     hw_mcs_layout(&surface->mcs_layout, &surface->layout.shape);
     image_init(&surface->mcs, gpu, state->mcs_address, state->mcs_pitch_tiles * hw_tile_width(HW_TILING_Y),
                surface->samples == 8 ? 4 : 1, HW_TILING_Y, "an MCS");
+    surface->mcs.stream =
+        traffic_stream(gpu, path == GPU_PATH_SAMPLER ? TRAFFIC_SAMPLER : TRAFFIC_MCS, state->mcs_address, state->mocs);
 
     for (unsigned c = 0; c < 4; c++) {
         bool one = state->clear_color >> (3 - c) & 1;
@@ -122,6 +136,7 @@ surface_init(struct surface *surface, struct gpu *gpu, enum gpu_stage stage, uns
     if (!image_init(&surface->image, gpu, state->address, state->pitch, surface->codec.format->bytes, tiling_of(state),
                     "a surface"))
         return;
+    surface->image.stream = traffic_stream(gpu, client_of(state, path), state->address, state->mocs);
 
     uint64_t size;
     if (state->type == HW_SURFACE_BUFFER) {
@@ -131,7 +146,7 @@ surface_init(struct surface *surface, struct gpu *gpu, enum gpu_stage stage, uns
         lay_out(surface, path);
         size = hw_layout_bytes(&surface->layout);
         if (state->mcs)
-            attach_mcs(surface, gpu);
+            attach_mcs(surface, gpu, path);
     }
     surface->type = state->type;
 
