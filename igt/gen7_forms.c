@@ -319,6 +319,14 @@ words(void)
     TRY(CODE(MOV(isa_grf(11, ISA_UW), isa_scalar(2, 4, ISA_UW)), MOV(UD(124), isa_grf(11, ISA_UW)),
              SET_DWORD(10, 4, 0x20001), SET_DWORD(10, 5, 0x40003), MOV(UD(125), upper)),
         { INTS(5, 6, 7, 8) }, { INTS(6, 6, 6, 6), INTS(1, 2, 3, 4) });
+
+    struct isa_operand twice = { ISA_GRF, ISA_UW, 10, 8, 1, 2, 0 };
+
+    TRY(CODE(SET_DWORD(10, 2, 0x200010), SET_DWORD(10, 3, 0x200010), SET_DWORD(10, 4, 0x400030),
+             SET_DWORD(10, 5, 0x400030),
+             OP(ADD, 16, .no_mask = true, .dst = isa_grf(11, ISA_UW), .src = { twice, isa_imm(ISA_V, 0x10101010) }),
+             OP(MOV, 16, .no_mask = true, .dst = UD(124), .src = { isa_grf(11, ISA_UW) })),
+        { INTS(0, 0, 0, 0) }, { INTS(0x10, 0x11, 0x20, 0x21), INTS(0x30, 0x31, 0x40, 0x41) });
 }
 
 SUBTESTS({ "words", words }, { "modifiers", modifiers }, { "saturation", saturation }, { "predicates", predicates },

@@ -43,6 +43,7 @@ enum mir_region {
     MIR_WORDS,        /* the low or high word of each lane */
     MIR_PACKED_WORDS, /* a word for each lane, in one register */
     MIR_SUBSPANS,     /* every other word, four times each */
+    MIR_CORNERS,      /* every word, twice each */
     MIR_EACH_HALF,    /* one channel of each vertex, for an instruction of two lanes */
     MIR_EVEN_LANES,   /* each twice, to be converted to a double */
 };

@@ -122,6 +122,7 @@ enum select_accepts {
     ACCEPTS_MODIFIERS = 1 << 1,
     ACCEPTS_ANY_TYPE = 1 << 2, /* the operand takes the type that its modifiers need */
     ACCEPTS_NO_HALF = 1 << 3,  /* a three-source instruction */
+    ACCEPTS_SWIZZLE = 1 << 4,  /* within a subspan, in scalar code: the instruction can be Align16 */
     ACCEPTS_ANYTHING = ACCEPTS_IMMEDIATE | ACCEPTS_MODIFIERS | ACCEPTS_ANY_TYPE,
 };
 
@@ -132,12 +133,17 @@ struct mir_operand select_constant(struct selector *s, const constant_term terms
 struct mir_operand select_literal_register(struct selector *s, enum isa_type type, uint32_t bits);
 struct mir_operand select_copy(struct selector *s, struct mir_operand source, unsigned mask);
 void select_move(struct selector *s, struct mir_operand dst, unsigned mask, struct mir_operand source);
+/* Makes the latest instruction Align16 if a source needs that. */
+void select_align_to_swizzles(struct selector *s);
 /* True if every lane in the mask is the same literal. */
 bool select_is_literal(const struct selector *s, ir_value value, unsigned mask, uint32_t *bits);
 void select_vec(struct selector *s, const struct ir_instr *instr);
 
 /* One more than the index of the only machine instruction that makes a scalar or a vector, or 0. */
 uint32_t select_producer(const struct selector *s, ir_value value);
+
+/* True if the one instruction that makes a scalar may stand here instead, at its only use. The first then dies. */
+bool select_can_defer(const struct selector *s, ir_value scalar);
 
 /* select_alu.c */
 void select_arithmetic(struct selector *s, const struct ir_instr *instr);

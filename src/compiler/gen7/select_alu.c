@@ -24,8 +24,8 @@ static const struct form forms[IR_OP_COUNT] = {
     [IR_FSIN] = { ISA_MATH, ISA_F, ISA_F, ACCEPTS_MODIFIERS, ISA_MATH_SIN },
     [IR_FCOS] = { ISA_MATH, ISA_F, ISA_F, ACCEPTS_MODIFIERS, ISA_MATH_COS },
     [IR_FPOW] = { ISA_MATH, ISA_F, ISA_F, ACCEPTS_MODIFIERS, ISA_MATH_POW },
-    [IR_FADD] = { ISA_ADD, ISA_F, ISA_F, SIGNED },
-    [IR_FMUL] = { ISA_MUL, ISA_F, ISA_F, SIGNED },
+    [IR_FADD] = { ISA_ADD, ISA_F, ISA_F, SIGNED | ACCEPTS_SWIZZLE },
+    [IR_FMUL] = { ISA_MUL, ISA_F, ISA_F, SIGNED | ACCEPTS_SWIZZLE },
     [IR_FMIN] = { ISA_SEL, ISA_F, ISA_F, SIGNED, .condition = ISA_COND_L },
     [IR_FMAX] = { ISA_SEL, ISA_F, ISA_F, SIGNED, .condition = ISA_COND_GE },
     [IR_IADD] = { ISA_ADD, ISA_D, ISA_D, SIGNED },
@@ -48,7 +48,7 @@ static const struct form forms[IR_OP_COUNT] = {
     [IR_BITCOUNT] = { ISA_CBIT, ISA_UD, ISA_UD, 0 },
     [IR_FBL] = { ISA_FBL, ISA_UD, ISA_UD, 0 },
     [IR_FBH] = { ISA_FBH, ISA_UD, ISA_UD, 0 },
-    [IR_F2I] = { ISA_MOV, ISA_F, ISA_D, ACCEPTS_MODIFIERS },
+    [IR_F2I] = { ISA_MOV, ISA_F, ISA_D, ACCEPTS_MODIFIERS | ACCEPTS_SWIZZLE },
     [IR_F2U] = { ISA_MOV, ISA_F, ISA_UD, ACCEPTS_MODIFIERS },
     [IR_I2F] = { ISA_MOV, ISA_D, ISA_F, 0 },
     [IR_U2F] = { ISA_MOV, ISA_UD, ISA_F, 0 },
@@ -70,6 +70,7 @@ select_from_table(struct selector *s, const struct ir_instr *instr)
     struct mir_instr *result = select_emit(s, form->op, select_new_unit(s, form->result_type), mask, a, b);
     result->function = form->function;
     result->condition = form->condition;
+    select_align_to_swizzles(s);
     select_place_result(s);
 }
 
@@ -77,7 +78,7 @@ select_from_table(struct selector *s, const struct ir_instr *instr)
 static void
 select_three_sources(struct selector *s, const struct ir_instr *instr, enum isa_opcode op, enum isa_type type)
 {
-    unsigned accepts = ACCEPTS_NO_HALF | (type == ISA_F ? ACCEPTS_MODIFIERS : 0);
+    unsigned accepts = ACCEPTS_NO_HALF | ACCEPTS_SWIZZLE | (type == ISA_F ? ACCEPTS_MODIFIERS : 0);
     struct mir_operand sources[3];
 
     for (unsigned i = 0; i < 3; i++)
@@ -92,7 +93,8 @@ select_three_sources(struct selector *s, const struct ir_instr *instr, enum isa_
 static void
 select_modifier(struct selector *s, const struct ir_instr *instr, enum isa_type type, bool abs)
 {
-    struct mir_operand place = select_source(s, instr->src[0], instr->read_mask, type, ACCEPTS_MODIFIERS);
+    struct mir_operand place =
+        select_source(s, instr->src[0], instr->read_mask, type, ACCEPTS_MODIFIERS | ACCEPTS_SWIZZLE);
 
     place.negate = !abs && !place.negate;
     place.abs |= abs;
@@ -329,6 +331,54 @@ may_be_denormal(const struct selector *s, ir_value value, unsigned mask)
     return !ir_is_computed_float(s->ir, value);
 }
 
+/* True if a scalar has a register of its own. */
+static bool
+has_own_register(const struct selector *s, ir_value scalar)
+{
+    const struct select_value *value = select_value(s, scalar);
+    const struct mir_operand *place = &value->places[ir_component(scalar, 0)];
+
+    return !value->tests && place->file == MIR_UNIT && place->region == MIR_LANES && !place->negate && !place->abs;
+}
+
+static bool
+only_saturate_follows(const struct selector *s)
+{
+    const struct select_value *value = &s->values[s->index];
+
+    return value->uses == 1 && value->last_use < s->ir->count && s->ir->instrs[value->last_use].op == IR_FSAT;
+}
+
+/* `c ? a + b : x` needs no sel if the sum can overwrite x where c holds. The copy of x costs what the sel
+ * would, and coalescing removes it unless x lives on. */
+static bool
+overwrite_where_chosen(struct selector *s, const struct ir_instr *instr, unsigned side)
+{
+    ir_value chosen = instr->src[side], other = instr->src[3 - side];
+    struct mir_instr operation;
+
+    if (!has_own_register(s, other))
+        return false;
+    if (select_can_defer(s, chosen)) {
+        operation = s->program->instrs.items[select_producer(s, chosen) - 1];
+    } else if (modifier_type(s, chosen, ISA_UD) == ISA_F && !select_value(s, chosen)->on_cpu) {
+        struct mir_operand source = select_source(s, chosen, 1, ISA_F, ACCEPTS_MODIFIERS);
+        operation = (struct mir_instr){ ISA_MOV, .mask = 1, .line = s->line, .dst.type = ISA_F, .src = { source } };
+    } else {
+        return false;
+    }
+
+    struct mir_operand dst = select_copy(s, select_source(s, other, 1, ISA_UD, 0), 1);
+    struct select_condition condition = select_condition(s, instr->src[0]);
+
+    condition.inverse ^= side == 2;
+    operation.dst = mir_typed(dst, operation.dst.type);
+    array_push(s->arena, &s->program->instrs, operation);
+    select_predicate(s, condition);
+    s->values[s->index].places[0] = dst;
+    return true;
+}
+
 static void
 select_select(struct selector *s, const struct ir_instr *instr)
 {
@@ -336,6 +386,10 @@ select_select(struct selector *s, const struct ir_instr *instr)
     enum isa_type type = modifier_type(s, instr->src[1], modifier_type(s, instr->src[2], ISA_UD));
     struct mir_operand sources[2];
     uint32_t bits;
+
+    if (!s->vec4 && select_enabled(s, IR_PASS_PREDICATE) && !only_saturate_follows(s) &&
+        (overwrite_where_chosen(s, instr, 1) || overwrite_where_chosen(s, instr, 2)))
+        return;
 
     /* Only a raw move is sure to keep a denormal [IVB 4.3 §2.3.1.2]. */
     for (unsigned i = 1; i <= 2 && type == ISA_F; i++) {

@@ -1,6 +1,29 @@
 /* Turns a value into an operand that an instruction accepts, and gathers vectors in vec4 code. */
 #include "compiler/gen7/select.h"
 
+static bool
+reads_neighbours(const struct selector *s, const struct mir_operand *source)
+{
+    return !s->vec4 && source->region == MIR_LANES && source->swizzle != ISA_SWIZZLE_XYZW;
+}
+
+/* In Align16 a scalar is a channel of its half register. */
+void
+select_align_to_swizzles(struct selector *s)
+{
+    struct mir_instr *instr = &array_last(&s->program->instrs);
+
+    if (!reads_neighbours(s, &instr->src[0]) && !reads_neighbours(s, &instr->src[1]))
+        return;
+    instr->align16 = true;
+    for (struct mir_operand *source = instr->src; source < instr->src + 2; source++) {
+        if (source->region == MIR_SCALAR) {
+            source->swizzle = source->byte / 4 % 4 * 0x55;
+            source->byte &= 16;
+        }
+    }
+}
+
 void
 select_move(struct selector *s, struct mir_operand dst, unsigned mask, struct mir_operand source)
 {
@@ -11,6 +34,7 @@ struct mir_operand
 select_copy(struct selector *s, struct mir_operand source, unsigned mask)
 {
     select_move(s, select_new_unit(s, source.type), mask, source);
+    select_align_to_swizzles(s);
     return mir_swizzled(array_last(&s->program->instrs).dst, mir_trim_swizzle(ISA_SWIZZLE_XYZW, s->vec4 ? mask : 0xf));
 }
 
@@ -105,6 +129,19 @@ select_producer(const struct selector *s, ir_value value)
     return first && def->op == IR_INPUT ? first + count_bits(def->read_mask & BIT_MASK(ir_component(value, 0))) : first;
 }
 
+bool
+select_can_defer(const struct selector *s, ir_value scalar)
+{
+    uint32_t producer = select_producer(s, scalar);
+
+    if (producer <= s->block_start || select_value(s, scalar)->shared & ir_components_read(scalar))
+        return false;
+
+    const struct mir_instr *instr = &s->program->instrs.items[producer - 1];
+    return !instr->predicate && !instr->condition && !instr->lanes && !mir_is_send(instr) &&
+           !mir_op_has(instr->op, MIR_IS_PSEUDO);
+}
+
 /* In vec4 code, the result's swizzle repeats the scalar's channel. */
 static struct mir_operand
 place_of(struct selector *s, ir_value scalar)
@@ -184,6 +221,8 @@ select_source(struct selector *s, ir_value value, unsigned mask, enum isa_type t
 
     if (operand.type == ISA_VF)
         return operand;
+    if (reads_neighbours(s, &operand) && !(accepts & ACCEPTS_SWIZZLE))
+        operand = select_copy(s, operand, mask);
     if (operand.negate || operand.abs) {
         if (accepts & ACCEPTS_ANY_TYPE)
             return operand;

@@ -134,6 +134,20 @@ pixel_coordinate(struct selector *s, unsigned axis)
     return result;
 }
 
+/* Both at once: a subspan's four lanes hold its two columns and its two rows, which swizzles then pick. */
+static struct mir_operand
+columns_and_rows(struct selector *s)
+{
+    struct mir_operand corners = mir_view(mir_payload(MIR_AREA_THREAD, 1), MIR_CORNERS, ISA_UW, 8);
+    struct mir_operand words = mir_view(mir_new_group(s->program, 1, 0), MIR_PACKED_WORDS, ISA_UW, 0);
+    struct mir_operand result = select_new_unit(s, ISA_F);
+
+    select_emit_unmasked(s, ISA_ADD, MIR_ALL_LANES, words, corners, mir_immediate(ISA_V, 0x10101010));
+    select_emit_unmasked(s, ISA_MOV, MIR_ALL_LANES, result, words, MIR_NONE);
+    mir_set_layout(s->program, result, MIR_UNMASKED);
+    return result;
+}
+
 /* Bit 15 is set for a back face. The bits below name the topology and are never 0, so negation flips it. */
 static struct mir_operand
 front_facing(struct selector *s)
@@ -209,6 +223,16 @@ pixel_component(struct selector *s, enum ir_system_value which, unsigned compone
 void
 select_pixel_value(struct selector *s, const struct ir_instr *instr)
 {
-    foreach_bit (component, instr->read_mask)
-        s->values[s->index].places[component] = pixel_component(s, instr->io.slot, component);
+    struct mir_operand *places = s->values[s->index].places;
+    unsigned components = instr->read_mask;
+
+    if (instr->io.slot == IR_SYS_PIXEL && (components & 3) == 3) {
+        struct mir_operand both = columns_and_rows(s);
+
+        places[0] = mir_swizzled(both, ISA_SWIZZLE(0, 1, 0, 1));
+        places[1] = mir_swizzled(both, ISA_SWIZZLE(2, 2, 3, 3));
+        components &= ~3u;
+    }
+    foreach_bit (component, components)
+        places[component] = pixel_component(s, instr->io.slot, component);
 }

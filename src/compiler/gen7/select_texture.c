@@ -81,6 +81,17 @@ parameter(const struct ir_instr *instr, char letter)
     return value && lane && lane <= ir_width(value) ? ir_lane(value, lane - 1) : IR_NONE;
 }
 
+/* An input that only this message reads is interpolated here. It can then take its turn in a payload whose other
+ * coordinate several messages share. */
+static bool
+is_lone_input(const struct selector *s, ir_value value)
+{
+    ir_value origin = constants_origin(s->ir, value, 0);
+
+    return !s->vec4 && ir_def(s->ir, origin)->op == IR_INPUT &&
+           (origin == value || select_value(s, value)->uses == 1) && select_can_defer(s, origin);
+}
+
 static struct mir_operand
 parameter_operand(struct selector *s, const struct message *message, char letter)
 {
@@ -88,7 +99,16 @@ parameter_operand(struct selector *s, const struct message *message, char letter
 
     if (letter == 'M' && message->mcs.file != MIR_NULL)
         return message->mcs;
-    return value ? select_source(s, value, 1, ISA_UD, ACCEPTS_ANYTHING) : mir_immediate(ISA_UD, 0);
+    if (!value)
+        return mir_immediate(ISA_UD, 0);
+    if (is_lone_input(s, value)) {
+        struct mir_instr again = s->program->instrs.items[select_producer(s, constants_origin(s->ir, value, 0)) - 1];
+
+        again.dst = select_new_unit(s, ISA_F);
+        array_push(s->arena, &s->program->instrs, again);
+        return again.dst;
+    }
+    return select_source(s, value, 1, ISA_UD, ACCEPTS_ANYTHING);
 }
 
 static bool

@@ -130,6 +130,19 @@ ir_dfdy(struct ir_builder *b, ir_value x)
     return ir_alu2(b, IR_FMUL, ir_alu1(b, IR_DDY, x), direction);
 }
 
+/* The sampler does not care which way a gradient points, so one from dFdy need not follow the window's direction. */
+static ir_value
+without_flip(const struct ir_builder *b, ir_value gradient)
+{
+    const struct ir_instr *product = ir_built(b, gradient);
+
+    for (unsigned s = 0; s < 2 && product->op == IR_FMUL; s++) {
+        if (ir_is_flip(&b->shader, product->src[s]))
+            return ir_through(product->src[!s], gradient);
+    }
+    return gradient;
+}
+
 static ir_value
 level_size(struct ir_builder *b, const struct ir_instr *sample, unsigned dimensions)
 {
@@ -242,6 +255,8 @@ ir_texture(struct ir_builder *b, enum ir_op op, struct ir_texture texture, const
         sample.op = IR_TEX_LOD;
         sample.src[IR_TEX_LEVEL] = ir_float(b, 0);
     }
+    if (op == IR_TEX_GRAD)
+        sample.src[IR_TEX_DDY] = without_flip(b, sample.src[IR_TEX_DDY]);
     if (op == IR_TEX_GRAD && (sampler_is_cube(texture.target) || sources[IR_TEX_REFERENCE]))
         gradients_to_lod(b, &sample);
     if (op == IR_TEX_FETCH || (sources[IR_TEX_COORD] && texture.target == SAMPLER_RECT))

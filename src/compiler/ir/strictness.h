@@ -29,6 +29,15 @@ ir_needs_chip(enum ir_op op, unsigned flags)
     return flags & IR_REPEATABLE && ir_is_approximate(op);
 }
 
+/* True for the window's direction, which is 1 or -1. */
+static inline bool
+ir_is_flip(const struct ir_shader *shader, ir_value value)
+{
+    const struct ir_instr *instr = ir_def(shader, value);
+
+    return instr->op == IR_SYSTEM && instr->io.slot == IR_SYS_FLIP && ir_components_read(value) == 1;
+}
+
 /* True if every component is sure to have passed through float arithmetic, which flushes denormals. Any other value may
  * be an integer in disguise, whose bits arithmetic would change. */
 static inline bool

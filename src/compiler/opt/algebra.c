@@ -75,7 +75,8 @@ holds(struct ir_builder *b, enum rule_condition condition, ir_value value)
     case RULE_VARYING: return !(instr->flags & IR_FROM_UNIFORMS);
     case RULE_COMPUTED: return !(instr->flags & IR_FROM_UNIFORMS) && ir_is_computed_float(&b->shader, value);
     case RULE_UNDEFINED: return instr->op == IR_UNDEF;
-    case RULE_FLIP: return instr->op == IR_SYSTEM && instr->io.slot == IR_SYS_FLIP && ir_components_read(value) == 1;
+    case RULE_FLIP: return ir_is_flip(&b->shader, value);
+    case RULE_NEGATABLE: return instr->op != IR_FLT && instr->op != IR_FGE;
     case RULE_ABSORBS_SATURATE: return opt_absorbs_saturate(instr) && ir_used_once(b, value);
     case RULE_ENDS_IN_PRODUCT: return ends_in_product(b, value);
     default: break;

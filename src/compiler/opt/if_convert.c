@@ -8,8 +8,8 @@
 enum { MOST_FOR_VARYING = 24, MOST_FOR_UNIFORM = 12, NEVER = 1 << 20 };
 enum { MOST_SELECTS_ADDED = 4 };
 
-static uint32_t
-cost_of_running(const struct ir_edit *edit, const struct ir_instr *instr)
+uint32_t
+opt_cost_of_running(const struct ir_edit *edit, const struct ir_instr *instr)
 {
     if (instr->op == IR_DISCARD)
         return 1;
@@ -74,7 +74,7 @@ opt_plan_if_conversion(struct ir_edit *edit)
             else if (edit->plans[instr->partner].action == IR_KEEP)
                 edit->plans[instr->partner].action = IR_FLATTEN;
         } else if (depth && instr->op != IR_ELSE) {
-            total += instr->op == IR_PHI ? cost_of_phi(edit, instr) : cost_of_running(edit, instr);
+            total += instr->op == IR_PHI ? cost_of_phi(edit, instr) : opt_cost_of_running(edit, instr);
         }
     }
 }

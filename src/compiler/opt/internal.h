@@ -47,8 +47,10 @@ uint32_t opt_count_trips(struct ir_edit *edit, uint32_t loop);
 void opt_plan_phis(struct ir_edit *edit);
 void opt_plan_dead_cf(struct ir_edit *edit);
 void opt_plan_if_conversion(struct ir_edit *edit);
+void opt_plan_nested_ifs(struct ir_edit *edit); /* after all other plans for control flow */
 void opt_plan_arrays(struct ir_edit *edit, bool may_select);
 void opt_plan_code_motion(struct ir_edit *edit);
+void opt_plan_dots(struct ir_edit *edit);
 void opt_plan_factors(struct ir_edit *edit);
 void opt_plan_contraction(struct ir_edit *edit);
 void opt_plan_fusion(struct ir_edit *edit);
@@ -88,6 +90,9 @@ opt_cost(const struct ir_edit *edit, const struct ir_instr *instr)
         return 1;
     return ir_op_has(op, IR_REDUCES) ? ir_width(instr->src[0]) : count_bits(instr->read_mask);
 }
+
+/* The price of running an instruction where its result is not wanted: huge if that must not happen. */
+uint32_t opt_cost_of_running(const struct ir_edit *edit, const struct ir_instr *instr);
 
 /* Whether Gen7 would saturate this value's own instruction rather than add a move. */
 static inline bool

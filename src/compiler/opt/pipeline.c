@@ -38,6 +38,8 @@ plan_control_flow(struct ir_edit *edit, const struct opt_round *round)
         opt_plan_if_conversion(edit);
     if (ir_pass_on(b, IR_PASS_CODE_MOTION))
         opt_plan_code_motion(edit);
+    if (ir_pass_on(b, IR_PASS_IF_CONVERT) && round->late)
+        opt_plan_nested_ifs(edit);
 }
 
 static void
@@ -66,8 +68,11 @@ copy_and_sweep(struct ir_builder *b, struct ir_shader *shader, const struct opt_
     }
     if (shader->info.max_depth)
         plan_control_flow(&edit, round);
-    if (ir_pass_on(b, IR_PASS_REASSOCIATE) && edit.scalarize && round->first)
-        opt_plan_factors(&edit);
+    if (ir_pass_on(b, IR_PASS_REASSOCIATE) && round->first) {
+        opt_plan_dots(&edit);
+        if (edit.scalarize)
+            opt_plan_factors(&edit);
+    }
     phase_begin(round->late ? "opt: late copy" : "opt: copy");
     ir_edit_apply(&edit);
     phase_begin("opt: sweep");

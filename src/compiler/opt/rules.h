@@ -11,7 +11,8 @@ enum rule_condition {
     RULE_VARYING,  /* not uniform */
     RULE_COMPUTED, /* varying, and made by float arithmetic, so it is no denormal and hides no integer */
     RULE_UNDEFINED,
-    RULE_FLIP, /* the window's direction, 1 or -1 */
+    RULE_FLIP,      /* the window's direction, 1 or -1 */
+    RULE_NEGATABLE, /* no ordering of floats, which a NaN leaves without an opposite */
     RULE_ABSORBS_SATURATE,
     RULE_ENDS_IN_PRODUCT, /* a product, or multiply-adds whose innermost addend is one */
 

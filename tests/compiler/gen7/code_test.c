@@ -141,16 +141,54 @@ gradients_are_sent_in_halves_without_copies(void **state)
 }
 
 static void
+a_gradient_need_not_follow_the_window(void **state)
+{
+    compile(IVY_STAGE_FRAGMENT,
+            "uniform sampler2D s; void main() { color = textureGrad(s, b.xy, dFdx(a.xy), dFdy(a.xy)); }");
+    assert_int_equal(count(ISA_MUL), 0);
+}
+
+static void
+samples_along_a_row_share_their_payload(void **state)
+{
+    compile(IVY_STAGE_FRAGMENT, "uniform sampler2D s; void main() {"
+                                "color = texture(s, a.xw) + texture(s, a.yw) + texture(s, a.zw); }");
+    assert_int_equal(count(ISA_MOV), 0);
+}
+
+static void
+both_pixel_coordinates_come_from_two_instructions(void **state)
+{
+    compile(IVY_STAGE_FRAGMENT, "void main() { color = vec4(gl_FragCoord.xy, a.xy); }");
+    assert_int_equal(count(0), 2 + 4 + 1);
+}
+
+static void
+a_choice_overwrites_what_it_does_not_keep(void **state)
+{
+    compile(IVY_STAGE_FRAGMENT, "void main() { color = a; if (b.x < b.y) color.xy = vec2(a.x * b.x, -a.y); "
+                                "color.z += b.x < b.y ? b.y : 0.0; }");
+    assert_int_equal(count(ISA_SEL), 0);
+}
+
+static void
+lighting_multiplies_its_scalars_first(void **state)
+{
+    compile(IVY_STAGE_FRAGMENT, "uniform float ambient; void main() { color = a * ambient + (a * b.x + b.y) * b.z; }");
+    assert_int_equal(count(0), 7 + 2 + 4 + 1);
+}
+
+static void
 a_chain_of_comparisons_stays_in_a_flag(void **state)
 {
     compile(IVY_STAGE_FRAGMENT, "void main() { color = a.x < b.x && a.y < b.y && a.z < b.z ? a : b; }");
     assert_int_equal(count_at(GEN7_SIMD16, ISA_CMP), 3);
-    assert_int_equal(count(0), 8 + 3 + 4 + 1);
+    assert_int_equal(count(0), 8 + 3 + 3 + 1); /* a.w is interpolated over b.w */
 
     /* A disjunction flips the flag once (E34). */
     compile(IVY_STAGE_FRAGMENT, "void main() { color = (a.x < b.x && a.y < b.y) || a.z == b.z ? a : b; }");
     assert_int_equal(count_at(GEN7_SIMD16, ISA_CMP), 3);
-    assert_int_equal(count(0), 8 + 3 + 1 + 4 + 1);
+    assert_int_equal(count(0), 8 + 3 + 1 + 3 + 1);
 }
 
 static void
@@ -357,6 +395,11 @@ main(void)
         TEST(the_cpu_flushes_denormals_as_the_chip_does),
         TEST(interpolation_saturates_and_a_sign_multiplies_for_free),
         TEST(gradients_are_sent_in_halves_without_copies),
+        TEST(a_gradient_need_not_follow_the_window),
+        TEST(samples_along_a_row_share_their_payload),
+        TEST(both_pixel_coordinates_come_from_two_instructions),
+        TEST(a_choice_overwrites_what_it_does_not_keep),
+        TEST(lighting_multiplies_its_scalars_first),
         TEST(a_chain_of_comparisons_stays_in_a_flag),
         TEST(a_result_sets_the_flag_unless_it_saturates_or_wraps),
         TEST(a_loop_keeps_its_variables_in_place),

@@ -56,6 +56,12 @@ static const struct pair {
       "return clamp(v, 0.25, 0.75) * clamp(v.yzwx, 0.125, 0.5);" },
     { "minmax: mid3 in mixed order", "return mid3(v, vec4(0.25, 0.75, 0.25, 0.75), vec4(0.5));",
       "return clamp(v, vec4(0.25, 0.5, 0.25, 0.5), vec4(0.5, 0.75, 0.5, 0.75));" },
+    { "nested ifs", "if (n.x > 0) { if (v.y > 0.4) v = slow(v); } return v;",
+      "if (n.x > 0 && v.y > 0.4) v = slow(v); return v;" },
+    { "nested ifs: a switch", "switch (n.x) { case 0: return vec4(0.25); case 1: return vec4(0.5); } return slow(v);",
+      "vec4 r = vec4(n.x == 0 ? 0.25 : 0.5); if (n.x != 0 && n.x != 1) r = slow(v); return r;" },
+    { "dots: a cosine", "return v * max(dot(reflect(-normalize(v.xyz), vec3(0, 0.6, 0.8)), normalize(v.wzy)), 0.0);",
+      "return v * clamp(dot(reflect(-normalize(v.xyz), vec3(0, 0.6, 0.8)), normalize(v.wzy)), 0.0, 1.0);" },
 };
 
 static const char common[] =

@@ -81,6 +81,28 @@ static const struct example {
       "float nan = intBitsToFloat(0x7fc00000 | n.x); return vec4(max(abs(nan), 0.0) + 0.5, min(fract(nan), 1.0), "
       "clamp(nan, 0.0, 1.0), 1);",
       { 0.5f, 1, 0, 1 } },
+    { "nested ifs: each way through two",
+      "vec4 r; for (int i = 0; i < n.w; i++) { float x = v.x; if (i > 0) { x = 0.5; if (i == 1) {} else x = slow(v.z); "
+      "} "
+      "if (i == 3) {} else if (v.x < v.y) x = slow(x); else x = 0.0; r[i] = x; } return r;",
+      { 0.25f, 0.5f, 0.75f, 0.75f } },
+    { "nested ifs: a NaN takes both elses",
+      "float nan = intBitsToFloat(0x7fc00000 | n.x), x; if (nan < 0.0) x = 0.0; else if (nan > 1.0) x = 1.0; else x = "
+      "slow(v.y); return vec4(x);",
+      { 0.5f, 0.5f, 0.5f, 0.5f } },
+    { "factors: signs, squares and a term that is all shared",
+      "return (v * v * v.x - v * v.w * v.y + v) * 0.5 - (v.wzyx * v.x + v * v.x) * v.y + v.wzyx * 0.125;",
+      { 0.0390625f, 0.09375f, 0.1640625f, 0.25f } },
+    { "dots: only a cosine stays below 1",
+      "vec3 u = normalize(v.xyz), w = v.xyz * inversesqrt(dot(v.xy, v.xy) * 3.2); return vec4(max(dot(u, u), 0.0), "
+      "max(dot(w, vec3(0, 0.6, 0.8) * 2.0), 0.0) * 0.25, max(dot(normalize(v.ww), vec2(1)), 0.0) * 0.5, max(dot(-u, "
+      "u), 0.0));",
+      { 1, 0.45f, 0.7071f, 0 } },
+    { "a choice overwrites only what is no longer needed",
+      "float x = v.x * v.w, y = v.y * v.w, z = n.x > 0 ? x + 0.5 : x; for (int i = 0; i < n.y; i++) v.w = i > 0 ? -v.z "
+      ": y; "
+      "return vec4(x, z, -v.w, n.y > 2 ? v.z * v.z : y + 0.5);",
+      { 0.25f, 0.75f, 0.75f, 1 } },
 };
 
 static const char common[] = "#version 330\n#extension GL_AMD_shader_trinary_minmax : require\nuniform int none;\n"
