@@ -30,6 +30,7 @@ compiler_sources += files(
   'select_operands.c',
   'select_pixel_inputs.c',
   'select_patch.c',
+  'select_short_circuit.c',
   'select_texture.c',
   'select_vertex.c',
   'share.c', 'spill.c',

@@ -46,6 +46,7 @@ enum mir_region {
     MIR_CORNERS,      /* every word, twice each */
     MIR_EACH_HALF,    /* one channel of each vertex, for an instruction of two lanes */
     MIR_EVEN_LANES,   /* each twice, to be converted to a double */
+    MIR_PAIR,         /* two neighbours, for an instruction of two lanes */
 };
 
 struct mir_operand {

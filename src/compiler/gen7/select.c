@@ -172,7 +172,8 @@ select_control(struct selector *s, const struct ir_instr *instr)
     case IR_IF: begin_if(s, instr); break;
     case IR_LOOP: begin_loop(s, instr); break;
     case IR_ELSE:
-        copy_to_phis(s, instr->partner, 0);
+        if (!select_short_circuit(s, instr))
+            copy_to_phis(s, instr->partner, 0);
         select_emit_control(s, ISA_ELSE);
         s->scope_end = instr->partner;
         break;

@@ -9,7 +9,7 @@
 #include "compiler/ir/passes.h"
 #include "compiler/ir/strictness.h"
 
-enum { SELECT_DISCARD_FLAG = 3, SELECT_CACHED_LINES = 16, SELECT_CACHED_HEADERS = 6 };
+enum { SELECT_DISCARD_FLAG = 3, SELECT_CACHED_LINES = 16 };
 
 struct select_value {
     struct mir_operand places[4]; /* of each component; vec4 code has them all in the first, with a swizzle */
@@ -45,18 +45,6 @@ struct select_array {
     uint32_t base; /* a slot of the pulled constants, or a dword of scratch */
 };
 
-/* What varies in the address of a patch's slot. Either value may be IR_NONE. */
-struct select_patch_index {
-    ir_value vertex, offset;
-    bool is_input; /* of the control stage, so the vertex has an entry of its own */
-};
-
-struct select_patch_header {
-    struct select_patch_index index;
-    struct mir_operand header;
-    uint32_t valid_until;
-};
-
 struct select_scope {
     uint32_t outer_end, outer_loop_end;
 };
@@ -83,6 +71,7 @@ struct selector {
     uint32_t next_line;
     struct select_array *arrays;
     struct mir_operand lane_numbers;
+    uint32_t first_waiting_store; /* the IR index of one that goes out with a later one, or 0 */
 
     ir_value outputs[IR_SLOT_COUNT];
     uint8_t output_masks[IR_SLOT_COUNT];
@@ -103,13 +92,7 @@ struct selector {
         uint32_t known_count, known_bits[16];
     } geometry;
 
-    struct {
-        struct ir_patch layout;
-        struct gen7_vue_map inputs;
-        struct mir_operand invocation;
-        struct select_patch_header headers[SELECT_CACHED_HEADERS];
-        uint32_t next_header;
-    } patch;
+    struct select_patch *patch;
 };
 
 /* Fills the program, and all that the kernel says but its code. */
@@ -164,6 +147,9 @@ void select_vote(struct selector *s, const struct ir_instr *instr);
 struct select_condition select_fresh_flag(struct selector *s);
 /* Predicates the latest instruction. */
 struct mir_instr *select_predicate(struct selector *s, struct select_condition condition);
+
+/* select_short_circuit.c. At an else: true if the phi of this if is left in a flag, and needs no copy. */
+bool select_short_circuit(struct selector *s, const struct ir_instr *otherwise);
 
 /* select_arrays.c */
 void select_survey_store(struct selector *s, const struct ir_instr *instr);
@@ -294,7 +280,7 @@ select_emit_send(struct selector *s, enum isa_sfid sfid, struct mir_operand resp
     mir_set_layout(s->program, payload, MIR_PAIRED);
     mir_set_layout(s->program, response, MIR_PAIRED);
     send->function = sfid;
-    send->header = s->program->units.items[payload.index].narrow;
+    send->header = payload.file == MIR_PAYLOAD || s->program->units.items[payload.index].narrow;
     send->descriptor[GEN7_SIMD8] = descriptor;
     send->descriptor[GEN7_SIMD16] = descriptor16;
     return send;

@@ -14,7 +14,28 @@ enum {
     HANDLE_REGISTERS = 4,
     MOST_PUSHED_SLOTS = 48,
     ADDRESS_LIFETIME = 96, /* IR instructions after which making a header again beats keeping it */
+    SELECT_CACHED_HEADERS = 6,
     XXXX = ISA_SWIZZLE(0, 0, 0, 0),
+};
+
+/* What varies in the address of a patch's slot. Either value may be IR_NONE. */
+struct select_patch_index {
+    ir_value vertex, offset;
+    bool is_input; /* of the control stage, so the vertex has an entry of its own */
+};
+
+struct select_patch_header {
+    struct select_patch_index index;
+    struct mir_operand header;
+    uint32_t valid_until;
+};
+
+struct select_patch {
+    struct ir_patch layout;
+    struct gen7_vue_map inputs;
+    struct mir_operand invocation;
+    struct select_patch_header headers[SELECT_CACHED_HEADERS];
+    uint32_t next_header;
 };
 
 /* The header dword of each outer and inner level. Those that a domain lacks are kept in dwords that it ignores. */
@@ -36,8 +57,9 @@ corrects_inner_levels(const struct ir_patch *patch)
 static void
 lay_out_entry(struct selector *s)
 {
-    struct ir_patch *layout = &s->patch.layout;
+    s->patch = arena_array(s->arena, struct select_patch, 1);
 
+    struct ir_patch *layout = &s->patch->layout;
     *layout = s->ir->info.patch;
     ir_add_patch_slots(s->ir, layout);
     layout->slots &= ~(BIT64(IR_SLOT_TESS_OUTER) | BIT64(IR_SLOT_TESS_INNER));
@@ -49,7 +71,7 @@ lay_out_entry(struct selector *s)
 static bool
 is_in_header(const struct selector *s, const struct ir_instr *access)
 {
-    return !access->src[IR_PATCH_VERTEX] && !(s->patch.layout.slots & BIT64(access->patch.slot));
+    return !access->src[IR_PATCH_VERTEX] && !(s->patch->layout.slots & BIT64(access->patch.slot));
 }
 
 static unsigned
@@ -74,7 +96,7 @@ struct address {
 static struct address
 entry_address(const struct selector *s, const struct ir_instr *access)
 {
-    const struct ir_patch *layout = &s->patch.layout;
+    const struct ir_patch *layout = &s->patch->layout;
     struct address address = { .index = { access->src[IR_PATCH_VERTEX], access->src[IR_PATCH_OFFSET] } };
     uint32_t vertex = 0;
 
@@ -109,7 +131,7 @@ clamped_vertex(struct selector *s, ir_value value, unsigned count)
     struct mir_operand vertex = select_source(s, value, 1, ISA_UD, 0);
     const struct ir_instr *def = ir_def(s->ir, value);
 
-    if (def->op == IR_SYSTEM && def->io.slot == IR_SYS_INVOCATION_ID && s->patch.layout.vertices <= count)
+    if (def->op == IR_SYSTEM && def->io.slot == IR_SYS_INVOCATION_ID && s->patch->layout.vertices <= count)
         return vertex;
     vertex = compute(s, ISA_SEL, vertex, mir_immediate(ISA_UD, count - 1));
     array_last(&s->program->instrs).condition = ISA_COND_L;
@@ -149,7 +171,7 @@ has_slot_offsets(struct select_patch_index index)
 static void
 set_slot_offsets(struct selector *s, struct mir_operand header, struct select_patch_index index)
 {
-    const struct ir_patch *layout = &s->patch.layout;
+    const struct ir_patch *layout = &s->patch->layout;
     struct mir_operand a = index.offset ? select_source(s, index.offset, 1, ISA_UD, 0) : MIR_NONE, b = MIR_NONE;
 
     if (index.vertex && !index.is_input) {
@@ -185,7 +207,7 @@ write_header(struct selector *s, struct mir_operand header, struct select_patch_
 static struct mir_operand
 header_for_reading(struct selector *s, struct select_patch_index index)
 {
-    for (const struct select_patch_header *known = s->patch.headers; known < s->patch.headers + SELECT_CACHED_HEADERS;
+    for (const struct select_patch_header *known = s->patch->headers; known < s->patch->headers + SELECT_CACHED_HEADERS;
          known++) {
         if (s->index < known->valid_until && known->index.vertex == index.vertex &&
             known->index.offset == index.offset && known->index.is_input == index.is_input)
@@ -194,7 +216,7 @@ header_for_reading(struct selector *s, struct select_patch_index index)
 
     struct mir_operand header = mir_new_group(s->program, 1, 0);
     write_header(s, header, index, 0xf);
-    s->patch.headers[s->patch.next_header++ % SELECT_CACHED_HEADERS] =
+    s->patch->headers[s->patch->next_header++ % SELECT_CACHED_HEADERS] =
         (struct select_patch_header){ index, header, MIN(s->scope_end, s->index + ADDRESS_LIFETIME) };
     return header;
 }
@@ -244,7 +266,7 @@ struct level_map {
 static struct level_map
 map_levels(const struct selector *s, unsigned slot, unsigned mask, unsigned header_slot)
 {
-    const uint8_t *dwords = level_dwords[s->patch.layout.domain] + (slot == IR_SLOT_TESS_INNER ? 4 : 0);
+    const uint8_t *dwords = level_dwords[s->patch->layout.domain] + (slot == IR_SLOT_TESS_INNER ? 4 : 0);
     struct level_map map = { 0 };
 
     foreach_bit (component, mask & (slot == IR_SLOT_TESS_INNER ? 3 : 0xf)) {
@@ -308,7 +330,7 @@ access_entry(struct selector *s, const struct ir_instr *access)
 static void
 begin_if_invocation_below(struct selector *s, unsigned limit)
 {
-    struct select_condition below = select_compare_below(s, s->patch.invocation, limit);
+    struct select_condition below = select_compare_below(s, s->patch->invocation, limit);
 
     select_emit_control(s, ISA_IF);
     select_predicate(s, below);
@@ -325,11 +347,12 @@ end_if(struct selector *s)
 static void
 begin_control(struct selector *s)
 {
-    const struct ir_patch *layout = &s->patch.layout;
     struct mir_operand thread = select_new_unit(s, ISA_UD), id = select_new_unit(s, ISA_UD);
 
     lay_out_entry(s);
-    s->patch.inputs = gen7_map_vue(s->key->previous_outputs);
+
+    const struct ir_patch *layout = &s->patch->layout;
+    s->patch->inputs = gen7_map_vue(s->key->previous_outputs);
     s->kernel->urb_entry_size = DIV_ROUND_UP(vertex_position(layout, layout->vertices, 0), 4);
     s->kernel->control.threads = DIV_ROUND_UP(layout->vertices, 2);
     s->program->area_sizes[MIR_AREA_THREAD] = 1 + HANDLE_REGISTERS;
@@ -337,8 +360,8 @@ begin_control(struct selector *s)
     select_emit_unmasked(s, ISA_AND, 8, thread, mir_dword(mir_payload(MIR_AREA_THREAD, 0), 2),
                          mir_immediate(ISA_UD, 0x7f0000));
     select_emit_unmasked(s, ISA_SHR, 8, id, thread, mir_immediate(ISA_UD, 15));
-    s->patch.invocation = mir_swizzled(id, XXXX);
-    select_emit_unmasked(s, ISA_ADD, 1, mir_dword(id, 4), mir_dword(s->patch.invocation, 0), mir_immediate(ISA_UD, 1));
+    s->patch->invocation = mir_swizzled(id, XXXX);
+    select_emit_unmasked(s, ISA_ADD, 1, mir_dword(id, 4), mir_dword(s->patch->invocation, 0), mir_immediate(ISA_UD, 1));
     if (layout->vertices % 2)
         begin_if_invocation_below(s, layout->vertices);
 }
@@ -346,7 +369,7 @@ begin_control(struct selector *s)
 static struct mir_operand
 control_input(struct selector *s, const struct ir_instr *instr)
 {
-    unsigned position = s->patch.inputs.position[instr->patch.slot], channel = gen7_header_channel(instr->patch.slot);
+    unsigned position = s->patch->inputs.position[instr->patch.slot], channel = gen7_header_channel(instr->patch.slot);
 
     if (position == GEN7_NONE)
         return select_copy(s, mir_immediate(ISA_UD, 0), 0xf);
@@ -383,7 +406,7 @@ control_instruction(struct selector *s, const struct ir_instr *instr)
     if (instr->op == IR_PATCH_INPUT)
         *place = control_input(s, instr);
     else if (instr->op == IR_SYSTEM && instr->io.slot == IR_SYS_INVOCATION_ID)
-        *place = s->patch.invocation;
+        *place = s->patch->invocation;
     else if (instr->op == IR_SYSTEM)
         *place = mir_swizzled(mir_view(mir_payload(MIR_AREA_THREAD, 0), MIR_HALF, ISA_UD, 0), ISA_SWIZZLE(1, 1, 1, 1));
     else if (instr->op == IR_BARRIER)
@@ -407,7 +430,7 @@ static void
 raise_inner_levels(struct selector *s)
 {
     struct mir_operand outer = read_slot(s, (struct address){ 1 });
-    struct mir_operand inner = read_slot(s, (struct address){ patch_position(&s->patch.layout, IR_SLOT_TESS_INNER) });
+    struct mir_operand inner = read_slot(s, (struct address){ patch_position(&s->patch->layout, IR_SLOT_TESS_INNER) });
 
     inner = mir_swizzled(mir_typed(inner, ISA_F), ISA_SWIZZLE(1, 1, 1, 0));
 
@@ -445,13 +468,13 @@ free_inputs(struct selector *s)
 static void
 end_control(struct selector *s)
 {
-    if (s->patch.layout.vertices % 2)
+    if (s->patch->layout.vertices % 2)
         end_if(s);
     meet_other_threads(s);
 
     s->scope_end = s->index + 1;
     begin_if_invocation_below(s, 1);
-    if (corrects_inner_levels(&s->patch.layout))
+    if (corrects_inner_levels(&s->patch->layout))
         raise_inner_levels(s);
     free_inputs(s);
     end_if(s);

@@ -100,6 +100,8 @@ opt_divide(struct ir_builder *b, enum ir_op op, const ir_value *sources)
 
     if (divisor < 2 || divisor > INT32_MAX)
         return IR_NONE;
+    if (op == IR_IREM && largest <= INT32_MAX && is_power_of_two(divisor))
+        return with(b, IR_AND, x, divisor - 1);
 
     ir_value quotient =
         is_signed && largest > INT32_MAX ? signed_quotient(b, x, divisor) : unsigned_quotient(b, x, divisor, largest);

@@ -5,7 +5,9 @@
  */
 #include <math.h>
 
+#include "compiler/ir/access.h"
 #include "compiler/opt/internal.h"
+#include "compiler/program.h"
 
 enum { DEEPEST_SEARCH = 6 };
 
@@ -273,6 +275,15 @@ constant_range(uint32_t bits, enum ir_type type)
                         : (struct ir_range){ value, value, false, (double)(int32_t)CLAMP(value, -1e9, 1e9) == value };
 }
 
+/* The number of a work group along an axis, or in the last component that of an invocation in it. */
+static struct ir_range
+group_place_range(const struct ir_info *info, unsigned component)
+{
+    uint32_t invocations = ir_group_invocations(info) ?: MAX_VARIABLE_GROUP_INVOCATIONS;
+
+    return (struct ir_range){ 0, (component == 3 ? invocations : MAX_GROUP_COUNT) - 1 };
+}
+
 static struct ir_range
 find_range(struct ir_builder *b, ir_value scalar, enum ir_type type, unsigned depth)
 {
@@ -283,6 +294,8 @@ find_range(struct ir_builder *b, ir_value scalar, enum ir_type type, unsigned de
         return constant_range(instr->bits[scalar & 3], type);
     if (result == IR_TYPE_BOOL)
         return type == IR_TYPE_INT ? (struct ir_range){ -1, 0 } : anything(type);
+    if (instr->op == IR_GROUP_PLACE && type != IR_TYPE_FLOAT)
+        return group_place_range(&b->shader.info, scalar & 3);
     if (depth > DEEPEST_SEARCH)
         return anything(type);
     if (instr->op == IR_VEC)

@@ -192,6 +192,15 @@ a_chain_of_comparisons_stays_in_a_flag(void **state)
 }
 
 static void
+an_and_that_needs_a_branch_stays_in_a_flag(void **state)
+{
+    compile(IVY_STAGE_FRAGMENT, "uniform sampler2D s; void main() { color = a;"
+                                "if (a.x < b.x && texture(s, a.xy).x < b.y) color = texture(s, a.zw); }");
+    assert_int_equal(count(ISA_CMP), 2);
+    assert_int_equal(count(ISA_IF), 2);
+}
+
+static void
 a_result_sets_the_flag_unless_it_saturates_or_wraps(void **state)
 {
     compile(IVY_STAGE_FRAGMENT, "void main() { float d = a.x * a.y + a.z; color = d > 0.0 ? vec4(d) : b; }");
@@ -401,6 +410,7 @@ main(void)
         TEST(a_choice_overwrites_what_it_does_not_keep),
         TEST(lighting_multiplies_its_scalars_first),
         TEST(a_chain_of_comparisons_stays_in_a_flag),
+        TEST(an_and_that_needs_a_branch_stays_in_a_flag),
         TEST(a_result_sets_the_flag_unless_it_saturates_or_wraps),
         TEST(a_loop_keeps_its_variables_in_place),
         TEST(a_constant_table_needs_no_scratch),

@@ -70,6 +70,11 @@ static const struct example {
     { "algebra: sums against zero, and selects",
       "return vec4(v.x - v.y < 0.0, v.y - v.x - v.x >= 0.0, v.z < v.y ? v.z : v.y, !(v.x < v.z) ? v.x : v.z);",
       { 1, 1, 0.5f, 0.75f } },
+    { "flags: lanes that skip the second half of an and stay false",
+      "bool odd = int(fetch(n.x)) + n.x == 1, c = odd && fetch(n.y) < v.x && fetch(n.z) < v.y; vec4 r = vec4(0);"
+      "if (c) r.x = slow(1.0); if (v.x > v.y && fetch(n.y) < v.x) r.y = slow(1.0);"
+      "if (v.x < v.y && fetch(n.w) > v.x) r.z = slow(1.0); if (odd && !(fetch(n.w) > v.x)) r.w = slow(1.0); return r;",
+      { 1, 0, 0, 1 } },
     { "minmax: bounds that differ by component",
       "return min(max(min(v, vec4(1, 0.25, 1, 0.5)), vec4(0.5, 0, 0, 0)), vec4(0.75, 0.75, 0.5, 0.75));",
       { 0.5f, 0.25f, 0.5f, 0.5f } },
@@ -107,6 +112,7 @@ static const struct example {
 
 static const char common[] = "#version 330\n#extension GL_AMD_shader_trinary_minmax : require\nuniform int none;\n"
                              "float slow(float x) { for (int i = 0; i < none; i++) x = sin(x); return x; }\n"
+                             "uniform float zeros[8];\n#define fetch(i) zeros[i]\n"
                              "vec4 f(vec4 v, ivec4 n) { %s }\n%s";
 static const char vertex_main[] =
     "in vec4 position; layout(location = 1) in vec4 given; flat out vec4 passed, shade;\n"
