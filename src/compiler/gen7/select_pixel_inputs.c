@@ -226,7 +226,8 @@ select_pixel_value(struct selector *s, const struct ir_instr *instr)
     struct mir_operand *places = s->values[s->index].places;
     unsigned components = instr->read_mask;
 
-    if (instr->io.slot == IR_SYS_PIXEL && (components & 3) == 3) {
+    /* Where registers are short, coordinates that are made one by one can be made again. */
+    if (instr->io.slot == IR_SYS_PIXEL && (components & 3) == 3 && !s->program->short_of_registers) {
         struct mir_operand both = columns_and_rows(s);
 
         places[0] = mir_swizzled(both, ISA_SWIZZLE(0, 1, 0, 1));
