@@ -48,13 +48,28 @@ cpu_microseconds(void)
     return now.tv_sec * 1e6 + now.tv_nsec / 1e3;
 }
 
+/* What a program that the driver dumped was linked with. */
+static void
+set_link_options(GLuint program, const struct ivy_link_options *options)
+{
+    for (uint32_t i = 0; i < options->attribute_count; i++)
+        glBindAttribLocation(program, options->attributes[i].location, options->attributes[i].name);
+    if (options->captured_count)
+        glTransformFeedbackVaryings(program, options->captured_count, options->captured,
+                                    options->capture_separately ? GL_SEPARATE_ATTRIBS : GL_INTERLEAVED_ATTRIBS);
+    if (options->separable)
+        glProgramParameteri(program, GL_PROGRAM_SEPARABLE, GL_TRUE);
+}
+
 static void
 link_program(const struct sources *sources)
 {
     GLuint program = glCreateProgram();
     GLint linked = 0;
-    double start = cpu_microseconds();
 
+    set_link_options(program, &sources->link);
+
+    double start = cpu_microseconds();
     array_foreach (source, &sources->shaders) {
         GLuint shader = glCreateShader(stage_traits[source->stage].gl_type);
         glShaderSource(shader, 1, &source->text, NULL);
@@ -88,7 +103,7 @@ main(int argc, char **argv)
             return 1;
         }
         sources_add_shader_test(&sources, argv[i], text);
-        if (sources.profile == IVY_PROFILE_COMPATIBILITY && sources.required_version >= 140)
+        if (sources.profile == IVY_PROFILE_COMPATIBILITY && sources.required_version >= 140 && !sources.is_dump)
             sources.profile = IVY_PROFILE_CORE;
         if (enter_context(display, sources.profile))
             link_program(&sources);
