@@ -1,4 +1,5 @@
 compiler_sources += files(
+  'adjacent.c',
   'allocate.c',
   'branches.c',
   'coalesce.c',

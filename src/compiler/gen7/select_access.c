@@ -5,7 +5,7 @@
  * so vec4 code otherwise sends SIMD8 with channel x alone enabled (E27). Like crocus's, it reads four words
  * and has every atomic reply: no manual at hand allows less.
  */
-#include "compiler/gen7/select.h"
+#include "compiler/gen7/adjacent.h"
 #include "compiler/ir/access.h"
 
 enum { MOST_PLANES = 7, PIXEL_MASK_WORD = 14 };
@@ -14,6 +14,7 @@ enum { MOST_PLANES = 7, PIXEL_MASK_WORD = 14 };
 struct message {
     ir_value planes[MOST_PLANES];
     unsigned plane_count, response_count;
+    int32_t displacement; /* added to the first plane */
     enum isa_port_type type; /* the typed messages have the same numbers */
     uint32_t control;
 };
@@ -61,23 +62,23 @@ describe_atomic(const struct selector *s, const struct ir_instr *instr, struct m
     message->control = isa_desc(ISA_DESC_ATOMIC_OP, op) | isa_desc(ISA_DESC_ATOMIC_RETURNS, message->response_count);
 }
 
-static struct message
-describe_message(const struct selector *s, const struct ir_instr *instr)
+static void
+describe_load(const struct selector *s, unsigned words, struct message *message)
 {
-    struct message message = { .type = ISA_PORT_UNTYPED_WRITE };
+    message->type = ISA_PORT_UNTYPED_READ;
+    message->response_count = s->vec4 ? 1 : words;
+    message->control = leading_channels(s->vec4 ? 4 : words);
+}
 
-    add_planes(&message, instr->src[IR_ACCESS_ADDRESS]);
-    if (ir_op_has(instr->op, IR_IS_ATOMIC)) {
-        describe_atomic(s, instr, &message);
-    } else if (instr->width) {
-        message.type = ISA_PORT_UNTYPED_READ;
-        message.response_count = s->vec4 ? 1 : last_bit(instr->read_mask);
-        message.control = leading_channels(s->vec4 ? 4 : last_bit(instr->read_mask));
-    } else {
-        add_planes(&message, instr->src[IR_ACCESS_DATA]);
-        message.control = leading_channels(ir_width(instr->src[IR_ACCESS_DATA]));
-    }
-    return message;
+static void
+describe_store(const ir_value *parts, unsigned count, struct message *message)
+{
+    unsigned address_planes = message->plane_count;
+
+    for (unsigned i = 0; i < count; i++)
+        add_planes(message, parts[i]);
+    message->type = ISA_PORT_UNTYPED_WRITE;
+    message->control = leading_channels(message->plane_count - address_planes);
 }
 
 static uint32_t
@@ -91,32 +92,46 @@ untyped_width(const struct selector *s, const struct message *message, enum gen7
 }
 
 /* Nothing keeps a work group out of the next one's shared memory. */
-static void
-move_shared_offset(struct selector *s, struct mir_operand to, ir_value offset, unsigned words)
+static uint32_t
+highest_offset(const struct selector *s, const struct ir_instr *instr, const struct message *message)
 {
-    uint32_t last = ALIGN_UP(MAX(s->ir->info.shared_size, 1), 1024) - 4 * words, known;
+    unsigned words = ir_op_has(instr->op, IR_IS_ATOMIC) ? 1 : MAX(message->response_count, message->plane_count - 1);
 
-    if (select_is_literal(s, offset, 1, &known))
-        select_move(s, to, 1, mir_immediate(ISA_UD, MIN(known, last)));
-    else
-        select_emit(s, ISA_SEL, to, 1, select_source(s, offset, 1, ISA_UD, 0), mir_immediate(ISA_UD, last))->condition =
+    return ir_accesses_shared(instr->op) ? ALIGN_UP(MAX(s->ir->info.shared_size, 1), 1024) - 4 * words : UINT32_MAX;
+}
+
+static struct mir_operand
+first_plane(struct selector *s, const struct ir_instr *instr, const struct message *message)
+{
+    uint32_t highest = highest_offset(s, instr, message), known;
+    bool is_plain = highest == UINT32_MAX && !message->displacement;
+
+    if (select_is_literal(s, message->planes[0], 1, &known))
+        return mir_immediate(ISA_UD, MIN(known + message->displacement, highest));
+
+    struct mir_operand offset = select_source(s, message->planes[0], 1, ISA_UD, is_plain ? ACCEPTS_ANYTHING : 0);
+    if (message->displacement) {
+        select_emit(s, ISA_ADD, select_new_unit(s, ISA_D), 1, mir_typed(offset, ISA_D),
+                    mir_immediate(ISA_D, message->displacement));
+        offset = mir_swizzled(mir_typed(array_last(&s->program->instrs).dst, ISA_UD), 0);
+    }
+    if (highest != UINT32_MAX) {
+        select_emit(s, ISA_SEL, select_new_unit(s, ISA_UD), 1, offset, mir_immediate(ISA_UD, highest))->condition =
             ISA_COND_L;
+        offset = array_last(&s->program->instrs).dst;
+    }
+    return offset;
 }
 
 static struct mir_operand
 fill_payload(struct selector *s, const struct ir_instr *instr, const struct message *message, unsigned header)
 {
     struct mir_operand payload = mir_new_group(s->program, header, message->plane_count);
-    unsigned words = ir_op_has(instr->op, IR_IS_ATOMIC) ? 1 : MAX(message->response_count, message->plane_count - 1);
 
-    for (unsigned i = 0; i < message->plane_count; i++) {
-        struct mir_operand plane = mir_part(payload, header + i);
-
-        if (!i && ir_accesses_shared(instr->op))
-            move_shared_offset(s, plane, message->planes[0], words);
-        else
-            select_move(s, plane, 1, select_source(s, message->planes[i], 1, ISA_UD, ACCEPTS_ANYTHING));
-    }
+    for (unsigned i = 0; i < message->plane_count; i++)
+        select_move(s, mir_part(payload, header + i), 1,
+                    i ? select_source(s, message->planes[i], 1, ISA_UD, ACCEPTS_ANYTHING)
+                      : first_plane(s, instr, message));
     return payload;
 }
 
@@ -133,11 +148,11 @@ write_typed_header(struct selector *s, struct mir_operand header, bool masked)
         select_emit_unmasked(s, ISA_MOV, 1, pixels, mir_immediate(ISA_UW, 0xffff), MIR_NONE);
 }
 
-void
-select_access(struct selector *s, const struct ir_instr *instr)
+/* Gives the response. */
+static struct mir_operand
+send_message(struct selector *s, const struct ir_instr *instr, struct message message)
 {
     const struct ir_op_info *info = &ir_ops[instr->op];
-    struct message message = describe_message(s, instr);
     bool typed = ir_accesses_image(instr->op), shared = ir_accesses_shared(instr->op);
     bool masked = info->writes && s->fragment.has_effect_mask && !shared;
     unsigned surface =
@@ -166,40 +181,103 @@ select_access(struct selector *s, const struct ir_instr *instr)
         select_send_in_halves(s);
     else if (masked)
         select_predicate(s, (struct select_condition){ SELECT_DISCARD_FLAG, ISA_PRED_NORMAL });
-
-    for (unsigned i = 0; i < message.response_count; i++)
-        s->values[s->index].places[i] = mir_part(response, i);
     if (masked && message.response_count)
         select_doubt_helpers(s);
+    return response;
 }
 
-/* Only reading the reply makes the thread wait for it. */
+/* An atomic, or an access to an image. */
 static void
-fence(struct selector *s, enum isa_sfid cache)
+access_alone(struct selector *s, const struct ir_instr *instr)
 {
-    struct mir_operand header = mir_new_group(s->program, 1, 0), reply = mir_new_group(s->program, 1, 0);
-    uint32_t descriptor = isa_desc_port(0, ISA_PORT_FENCE, 0) | isa_desc(ISA_DESC_FENCE_REPLIES, 1);
+    struct message message = { 0 };
 
-    select_emit_unmasked(s, ISA_MOV, 8, header, mir_payload(MIR_AREA_THREAD, 0), MIR_NONE);
-    select_emit_send(s, cache, reply, header, descriptor, descriptor);
-    select_once_for_thread(s, 1);
-    select_emit_unmasked(s, ISA_MOV, 1, MIR_NONE, mir_dword(reply, 0), MIR_NONE);
-    select_once_for_thread(s, 1);
+    add_planes(&message, instr->src[IR_ACCESS_ADDRESS]);
+    if (ir_op_has(instr->op, IR_IS_ATOMIC))
+        describe_atomic(s, instr, &message);
+    else if (instr->width)
+        describe_load(s, last_bit(instr->read_mask), &message);
+    else
+        describe_store(&instr->src[IR_ACCESS_DATA], 1, &message);
+
+    struct mir_operand response = send_message(s, instr, message);
+    for (unsigned i = 0; i < message.response_count; i++)
+        s->values[s->index].places[i] = mir_part(response, i);
 }
 
-/* The larger images go through the data cache like buffers. */
+static struct message
+address_run(const struct word_run *run)
+{
+    return (struct message){ { run->address }, 1, .displacement = run->displacement };
+}
+
+static void
+load_words(struct selector *s, const struct ir_instr *instr)
+{
+    struct word_run run = adjacent_words_to_load(s);
+    struct message message = address_run(&run);
+
+    describe_load(s, run.count, &message);
+    adjacent_place_response(s, &run, send_message(s, instr, message));
+}
+
+static void
+store_words(struct selector *s, const struct ir_instr *instr)
+{
+    struct word_run runs[MOST_WAITING_WORDS];
+
+    for (unsigned i = 0, count = adjacent_words_to_store(s, runs); i < count; i++) {
+        struct message message = address_run(&runs[i]);
+
+        describe_store(runs[i].data, runs[i].count, &message);
+        send_message(s, instr, message);
+    }
+}
+
 void
-select_fence(struct selector *s, unsigned spaces)
+select_access(struct selector *s, const struct ir_instr *instr)
+{
+    if (ir_accesses_image(instr->op) || ir_op_has(instr->op, IR_IS_ATOMIC))
+        access_alone(s, instr);
+    else if (!instr->width)
+        store_words(s, instr);
+    else if (!adjacent_is_served(s, s->index))
+        load_words(s, instr);
+}
+
+/* A bit for the number of each cache that holds some of the spaces. The larger images go through the data cache. */
+static unsigned
+caches_of(const struct selector *s, unsigned spaces)
 {
     const struct ir_info *info = &s->ir->info;
-    bool images = spaces & IR_SPACE_IMAGES && info->bindings_used[IR_TABLE_IMAGES];
     bool buffers =
         spaces & IR_SPACE_BUFFERS && info->bindings_used[IR_TABLE_STORAGE] | info->bindings_used[IR_TABLE_COUNTERS];
 
-    if (images || buffers || (spaces & IR_SPACE_SHARED && info->shared_size))
-        fence(s, ISA_SFID_DATA_CACHE);
-    if (images)
-        fence(s, ISA_SFID_RENDER_CACHE);
+    if (spaces & IR_SPACE_IMAGES && info->bindings_used[IR_TABLE_IMAGES])
+        return BIT(ISA_SFID_DATA_CACHE) | BIT(ISA_SFID_RENDER_CACHE);
+    return buffers || (spaces & IR_SPACE_SHARED && info->shared_size) ? BIT(ISA_SFID_DATA_CACHE) : 0;
+}
+
+/* Only reading a reply makes the thread wait for it. A fence just before has left nothing in its caches to wait for. */
+void
+select_fence(struct selector *s, unsigned spaces)
+{
+    uint32_t descriptor = isa_desc_port(0, ISA_PORT_FENCE, 0) | isa_desc(ISA_DESC_FENCE_REPLIES, 1);
+    unsigned caches = caches_of(s, spaces), count = 0;
+    const struct ir_instr *before = &s->ir->instrs[s->index - 1];
+    struct mir_operand replies[2];
+
+    for (; caches && before->op == IR_FENCE; before--)
+        caches &= ~caches_of(s, before->spaces);
+    foreach_bit (cache, caches) {
+        replies[count] = mir_new_group(s->program, 1, 0);
+        select_emit_send(s, cache, replies[count++], mir_payload(MIR_AREA_THREAD, 0), descriptor, descriptor);
+        select_once_for_thread(s, 1);
+    }
+    for (unsigned i = 0; i < count; i++) {
+        select_emit_unmasked(s, ISA_MOV, 1, MIR_NONE, mir_dword(replies[i], 0), MIR_NONE);
+        select_once_for_thread(s, 1);
+    }
 }
 
 /* E23 */

@@ -86,48 +86,21 @@ ir_barrier(struct ir_builder *b)
     ir_emit(b, &(struct ir_instr){ .op = IR_BARRIER });
 }
 
-/* The index is below 1024, where a product and a shift divide exactly. */
+/* The place in a box that an index counts to. */
 static ir_value
-divide_index(struct ir_builder *b, ir_value index, uint32_t divisor)
-{
-    enum { SHIFT = 20 };
-
-    if (is_power_of_two(divisor))
-        return ir_alu2(b, IR_USHR, index, ir_uint(b, log2_floor(divisor)));
-    return ir_alu2(b, IR_USHR, ir_alu2(b, IR_IMUL16, ir_uint(b, DIV_ROUND_UP(BIT(SHIFT), divisor)), index),
-                   ir_uint(b, SHIFT));
-}
-
-/* The place in a box of a known size that an index counts to. */
-static ir_value
-place_in_box(struct ir_builder *b, ir_value index, const uint32_t size[3])
-{
-    uint32_t left = size[0] * size[1] * size[2];
-    ir_value id[3];
-
-    for (unsigned axis = 0; axis < 3; axis++) {
-        left /= MAX(size[axis], 1);
-
-        ir_value rest = left > 1 ? divide_index(b, index, size[axis]) : ir_uint(b, 0);
-
-        if (size[axis] <= 1)
-            id[axis] = ir_uint(b, 0);
-        else if (left > 1 && is_power_of_two(size[axis]))
-            id[axis] = ir_alu2(b, IR_AND, index, ir_uint(b, size[axis] - 1));
-        else
-            id[axis] = ir_isub(b, index, ir_alu2(b, IR_IMUL16, rest, ir_uint(b, size[axis])));
-        index = rest;
-    }
-    return ir_vec(b, id, 3);
-}
-
-static ir_value
-place_in_variable_box(struct ir_builder *b, ir_value index, ir_value size)
+place_in_box(struct ir_builder *b, ir_value index, ir_value size)
 {
     ir_value row = ir_alu2(b, IR_UDIV, index, ir_lane(size, 0));
     ir_value id[] = { ir_alu2(b, IR_UREM, index, ir_lane(size, 0)), ir_alu2(b, IR_UREM, row, ir_lane(size, 1)),
                       ir_alu2(b, IR_UDIV, row, ir_lane(size, 1)) };
+    uint32_t known[4];
 
+    /* The index stays in the box, so nothing is left for the axes after its last that is longer than 1. */
+    if (ir_as_const(b, size, known) && known[2] == 1) {
+        id[0] = known[1] > 1 ? id[0] : known[0] > 1 ? index : ir_uint(b, 0);
+        id[1] = known[1] > 1 ? row : ir_uint(b, 0);
+        id[2] = ir_uint(b, 0);
+    }
     return ir_vec(b, id, 3);
 }
 
@@ -144,12 +117,10 @@ group_size(struct ir_builder *b)
 static ir_value
 local_id(struct ir_builder *b, ir_value lane)
 {
-    const uint16_t *size = b->shader.info.group_size;
     uint32_t halve = b->shader.info.quads == IR_SQUARE_QUADS;
     ir_value shifts = ir_const(b, 3, (uint32_t[]){ halve, halve, 0 });
     ir_value index = halve ? ir_alu2(b, IR_USHR, lane, ir_uint(b, 2)) : lane;
-    ir_value id = size[0] ? place_in_box(b, index, (uint32_t[]){ size[0] >> halve, size[1] >> halve, size[2] })
-                          : place_in_variable_box(b, index, ir_alu2(b, IR_USHR, group_size(b), shifts));
+    ir_value id = place_in_box(b, index, ir_alu2(b, IR_USHR, group_size(b), shifts));
 
     if (!halve)
         return id;
