@@ -175,8 +175,7 @@ store_can_wait(const struct selector *s, struct linear_address own)
     int32_t distance;
 
     return next < s->block_end && select_enabled(s, IR_PASS_VECTORIZE) &&
-           find_distance(s, &s->ir->instrs[next], own, &distance) &&
-           has_room_for_next(s, s->first_waiting_store, next);
+           find_distance(s, &s->ir->instrs[next], own, &distance) && has_room_for_next(s, s->first_waiting_store, next);
 }
 
 /* Every message counts from the first store's address, which leaves the others' arithmetic dead. */
@@ -199,7 +198,8 @@ adjacent_words_to_store(struct selector *s, struct word_run runs[MOST_WAITING_WO
 
         int32_t distance = (int32_t)(split_address(s, store).offset - start.offset);
         for (int lane = 0; lane < (int)ir_width(store->src[IR_ACCESS_DATA]); lane++)
-            insert_word(&words, (struct waiting_word){ distance + 4 * lane, ir_lane(store->src[IR_ACCESS_DATA], lane) });
+            insert_word(&words,
+                        (struct waiting_word){ distance + 4 * lane, ir_lane(store->src[IR_ACCESS_DATA], lane) });
     }
     for (const struct waiting_word *word = words.items; word < words.items + words.count; word++) {
         if (!count || runs[count - 1].count == 4 || word->distance != word[-1].distance + 4)

@@ -22,6 +22,7 @@ compiler_sources += files(
   'select_access.c',
   'select_alu.c',
   'select_compute.c',
+  'select_control.c',
   'select_discard.c',
   'select_double.c',
   'select_flags.c',

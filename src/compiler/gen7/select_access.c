@@ -14,7 +14,7 @@ enum { MOST_PLANES = 7, PIXEL_MASK_WORD = 14 };
 struct message {
     ir_value planes[MOST_PLANES];
     unsigned plane_count, response_count;
-    int32_t displacement; /* added to the first plane */
+    int32_t displacement;    /* added to the first plane */
     enum isa_port_type type; /* the typed messages have the same numbers */
     uint32_t control;
 };

@@ -45,7 +45,9 @@ void
 opt_lay_out_patch(struct ir_shader *producer, struct ir_shader *consumer)
 {
     if (producer->stage == IVY_STAGE_TESS_CONTROL) {
+        /* The levels take room anyway, so their bits say whether the evaluation stage reads them. */
         ir_add_patch_slots(producer, &consumer->info.patch);
+        consumer->info.patch.slots &= ~(BIT64(IR_SLOT_TESS_OUTER) | BIT64(IR_SLOT_TESS_INNER));
         ir_add_patch_slots(consumer, &consumer->info.patch);
         producer->info.patch = consumer->info.patch;
         return;

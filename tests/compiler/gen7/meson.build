@@ -13,3 +13,5 @@ test('gen7 execute many', execute_test, args: ['1000', '10000'], suite: 'full', 
 test('gen7 code', executable('code_test', 'code_test.c', dependencies: [compiler_dep, cmocka]), suite: 'unit')
 test('ivyc', python, args: [files('ivyc_test.py'), tools['ivyc']], suite: 'unit')
 test('gen7 debug switches', python, args: [files('debug_test.py'), ivy_run], depends: gl_stack, suite: 'gl')
+test('gen7 messages', ivy_run, args: on_model + [executable('messages_test', 'messages_test.c', dependencies: gl_harness)],
+     env: ['IVY_CACHE=0'], depends: gl_stack, suite: 'gl')
