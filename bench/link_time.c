@@ -1,5 +1,6 @@
 /* Links .shader_test files through whatever GL driver EGL loads. For each it prints the driver's statistics lines,
- * and then "linked MICROSECONDS" or "failed": the process's CPU time from the first source to the link's status. */
+ * and then "linked MICROSECONDS" or "failed": the process's CPU time from the first source to the link's status.
+ * With no file named, it takes their texts from standard input, each ended by a null byte. */
 #include <epoxy/egl.h>
 #include <epoxy/gl.h>
 #include <stdio.h>
@@ -83,6 +84,27 @@ link_program(const struct sources *sources)
     glDeleteProgram(program);
 }
 
+static void
+link_each_text(EGLDisplay display, FILE *file, const char *name)
+{
+    char *text = NULL;
+
+    for (size_t size = 0; getdelim(&text, &size, '\0', file) > 0;) {
+        struct arena arena = { 0 };
+        struct sources sources = { &arena };
+
+        sources_add_shader_test(&sources, name, text);
+        if (sources.profile == IVY_PROFILE_COMPATIBILITY && sources.required_version >= 140 && !sources.is_dump)
+            sources.profile = IVY_PROFILE_CORE;
+        if (enter_context(display, sources.profile))
+            link_program(&sources);
+        else
+            puts("failed");
+        arena_free(&arena);
+    }
+    free(text);
+}
+
 int
 main(int argc, char **argv)
 {
@@ -92,26 +114,17 @@ main(int argc, char **argv)
         fputs("link-time: no surfaceless EGL display\n", stderr);
         return 1;
     }
+    if (argc == 1)
+        link_each_text(display, stdin, "standard input");
     for (int i = 1; i < argc; i++) {
-        struct arena arena = { 0 };
-        struct sources sources = { &arena };
         FILE *file = fopen(argv[i], "r");
-        char *text = NULL;
 
-        if (!file || getdelim(&text, &(size_t){ 0 }, '\0', file) < 0) {
+        if (!file) {
             perror(argv[i]);
             return 1;
         }
-        sources_add_shader_test(&sources, argv[i], text);
-        if (sources.profile == IVY_PROFILE_COMPATIBILITY && sources.required_version >= 140 && !sources.is_dump)
-            sources.profile = IVY_PROFILE_CORE;
-        if (enter_context(display, sources.profile))
-            link_program(&sources);
-        else
-            puts("failed");
+        link_each_text(display, file, argv[i]);
         fclose(file);
-        free(text);
-        arena_free(&arena);
     }
     return 0;
 }

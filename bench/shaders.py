@@ -1,13 +1,15 @@
 #!/usr/bin/env python3
-"""Link a shader-db folder on ivy and on crocus, with the caches off, and compare code size and CPU time by application.
+"""Link a folder of programs on ivy and on crocus, with no cache, and compare code size and CPU time by application.
 
 Instructions are ivy / crocus; the speed-up is crocus / ivy. Each program's best time over the rounds counts.
+A kernel is compared only with one of the same width.
 """
 import argparse
 import math
 import os
 import random
 import re
+import shlex
 import subprocess
 import sys
 from collections import defaultdict
@@ -16,10 +18,13 @@ from html import escape
 from pathlib import Path
 from statistics import geometric_mean
 
-KERNELS = ("VS vec4", "FS SIMD8", "FS SIMD16")
+KERNELS = ["VS vec4", "FS SIMD8", "FS SIMD16"]
 FEWEST_PROGRAMS = 15  # applications with fewer are counted together
 STATISTICS = re.compile(r"(\w+ \w+) shader: (\d+) inst,.*? (\d+):(\d+) spills:fills")
 SETTINGS = {"IVY_CACHE": "0", "MESA_SHADER_CACHE_DISABLE": "true", "GALLIUM_THREAD": "0"}
+# crocus compiles more than the versions that it offers on this chip.
+CROCUS_SETTINGS = {"MESA_GL_VERSION_OVERRIDE": "4.6", "MESA_GLSL_VERSION_OVERRIDE": "460",
+                   "MESA_GLES_VERSION_OVERRIDE": "3.2"}
 
 
 @dataclass
@@ -27,6 +32,10 @@ class Link:
     instructions: dict[str, int] = field(default_factory=dict)
     spills: int = 0
     microseconds: float = math.inf
+
+    def kernels(self, *names: str) -> set[str]:
+        """A name is a stage, perhaps with a width."""
+        return {kernel for kernel in self.instructions if kernel.startswith(names)}
 
 
 @dataclass
@@ -49,9 +58,14 @@ def find_applications(folder: Path, most: int | None) -> dict[str, list[Path]]:
             for name, paths in sorted(applications.items())}
 
 
-def link_all(build: Path, driver: str, paths: list[Path], warm_up: list[Path]) -> dict[Path, Link]:
-    command = [build / "ivy-run", "--device", "model", "--driver", driver, build / "bench/link-time", *warm_up, *paths]
-    output = subprocess.check_output(list(map(str, command)), env={**os.environ, **SETTINGS}, text=True)
+def link_command(build: Path, driver: str) -> list[str]:
+    return [str(build / "ivy-run"), "--device", "model", "--driver", driver, str(build / "bench/link-time")]
+
+
+def link_all(command: list[str], driver: str, paths: list[Path], warm_up: list[Path]) -> dict[Path, Link]:
+    settings = {**os.environ, **SETTINGS, **(CROCUS_SETTINGS if driver == "crocus" else {})}
+    texts = b"".join(path.read_bytes().partition(b"\0")[0] + b"\0" for path in warm_up + paths)
+    output = subprocess.check_output(command, env=settings, input=texts).decode(errors="replace")
     links = [Link()]
     for line in output.splitlines():
         if match := STATISTICS.match(line):
@@ -63,34 +77,36 @@ def link_all(build: Path, driver: str, paths: list[Path], warm_up: list[Path]) -
     return dict(zip(paths, links[len(warm_up):-1], strict=True))
 
 
-def measure(build: Path, applications: dict[str, list[Path]], rounds: int) -> dict[str, dict[Path, Link]]:
+def measure(commands: dict[str, list[str]], applications: dict[str, list[Path]],
+            rounds: int) -> dict[str, dict[Path, Link]]:
     """Each application's shortest program is linked once beforehand, to keep start-up off the clock."""
     paths = [path for paths in applications.values() for path in paths]
     warm_up = [min(paths, key=lambda path: path.stat().st_size) for paths in applications.values()]
     best: dict[str, dict[Path, Link]] = {}
     for driver in ("crocus", "ivy") * rounds:
-        links = link_all(build, driver, paths, warm_up)
+        links = link_all(commands[driver], driver, paths, warm_up)
         for path, link in best.get(driver, {}).items():
             links[path].microseconds = min(links[path].microseconds, link.microseconds)
         best[driver] = links
     return best
 
 
-def summarize(name: str, pairs: list[tuple[Link, Link]]) -> Row:
+def summarize(name: str, pairs: list[tuple[Link, Link]], columns: list[str]) -> Row:
     sizes = []
-    for kernel in KERNELS:
+    for column in columns:
         counts = [(a.instructions[kernel], b.instructions[kernel]) for a, b in pairs
-                  if kernel in a.instructions and kernel in b.instructions]
+                  for kernel in a.kernels(column) & b.kernels(column)]
         sizes.append(sum(a for a, _ in counts) / sum(b for _, b in counts) if counts else math.nan)
     ivy, crocus = (sum(pair[side].microseconds for pair in pairs) / len(pairs) / 1000 for side in (0, 1))
     return Row(name, len(pairs), sizes, ivy, crocus)
 
 
-def print_table(rows: list[Row]) -> None:
+def print_table(rows: list[Row], columns: list[str]) -> None:
     def sizes(values: list[float]) -> str:
         return " | ".join("-" if math.isnan(value) else f"{value:.3f}" for value in values)
 
-    print(f"| Application | Programs | {' | '.join(KERNELS)} | crocus, ms | ivy, ms | Speed-up |\n|---{'|--:' * 7}|")
+    print(f"| Application | Programs | {' | '.join(columns)} | crocus, ms | ivy, ms | Speed-up |")
+    print(f"|---{'|--:' * (len(columns) + 4)}|")
     for row in rows:
         print(f"| {row.name} | {row.programs} | {sizes(row.sizes)} | {row.crocus_ms:.1f} | {row.ivy_ms:.2f} "
               f"| {row.crocus_ms / row.ivy_ms:.0f}x |")
@@ -100,7 +116,7 @@ def print_table(rows: list[Row]) -> None:
     print(f"| geometric mean | | {sizes(means)} | | | {speed_up:.0f}x |")
 
 
-def chart(rows: list[Row]) -> str:
+def chart(rows: list[Row], columns: list[str]) -> str:
     """Two panels of bars as SVG: the speed-up, and instructions against crocus's."""
     colours, fastest = ("#2a7f3f", "#3b6ea5", "#d08a1d"), max(row.crocus_ms / row.ivy_ms for row in rows)
     bottom = 50 + 44 * len(rows)
@@ -114,7 +130,7 @@ def chart(rows: list[Row]) -> str:
 
     parts = [text(100, 20, "Link speed, times crocus's"), text(420, 20, "Instructions, as a share of crocus's"),
              f'<path d="M700 44V{bottom}" stroke="#999" stroke-dasharray="3"/>']
-    parts += [text(420 + 85 * i, 38, kernel, f'fill="{colours[i]}"') for i, kernel in enumerate(KERNELS)]
+    parts += [text(420 + 85 * i, 38, kernel, f'fill="{colours[i]}"') for i, kernel in enumerate(columns)]
     for y, row in zip(range(50, bottom, 44), rows):
         speed_up = row.crocus_ms / row.ivy_ms
         parts += [text(8, y + 22, row.name), bar(100, y + 6, 260 * speed_up / fastest, 24, "#555", f"{speed_up:.0f}x")]
@@ -126,35 +142,44 @@ def chart(rows: list[Row]) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path, help="shader-db's shaders, a folder for each application")
+    parser.add_argument("folder", type=Path, help=".shader_test files, in a folder for each application")
     parser.add_argument("--build", type=Path, default=Path("build"), help="the build folder")
     parser.add_argument("--sample", type=int, help="at most this many programs of each application")
     parser.add_argument("--rounds", type=int, default=1)
+    parser.add_argument("--kernels", nargs="+", default=KERNELS, metavar="STAGE",
+                        help="the columns, such as TCS TES CS or 'FS SIMD8'; a program with none of them is left out")
+    parser.add_argument("--rival", type=shlex.split, metavar="COMMAND",
+                        help="runs bench/link-time on another system's crocus, as in a chroot")
     parser.add_argument("--chart", type=Path, help="write an SVG chart here")
     args = parser.parse_args()
+    if args.chart and len(args.kernels) > 3:
+        parser.error("a chart has room for three kinds of kernel")
     applications = find_applications(args.folder, args.sample)
     if not applications:
         sys.exit(f"no .shader_test file below {args.folder}")
     subprocess.check_call(["ninja", "--quiet", "-C", args.build, "product", "bench/link-time"], stdout=sys.stderr)
 
-    links = measure(args.build.resolve(), applications, args.rounds)
+    build = args.build.resolve()
+    commands = {"ivy": link_command(build, "ivy"), "crocus": args.rival or link_command(build, "crocus")}
+    links = measure(commands, applications, args.rounds)
     ours, theirs = links["ivy"], links["crocus"]
-    linked = {path for path, link in theirs.items() if link.microseconds < math.inf}
+    linked = {path for path, link in theirs.items() if link.microseconds < math.inf and link.kernels(*args.kernels)}
     failed = {path for path in linked if ours[path].microseconds == math.inf}
     linked -= failed
-    rows = [summarize(name, pairs) for name, paths in applications.items()
+    rows = [summarize(name, pairs, args.kernels) for name, paths in applications.items()
             if (pairs := [(ours[path], theirs[path]) for path in paths if path in linked])]
     if not rows:
         sys.exit("no program linked on both drivers")
-    print_table(rows)
-    simd16 = [(KERNELS[2] in ours[path].instructions) - (KERNELS[2] in theirs[path].instructions) for path in linked]
+    print_table(rows, args.kernels)
+    simd16 = [len(ours[path].kernels("FS SIMD16", "CS SIMD16")) - len(theirs[path].kernels("FS SIMD16", "CS SIMD16"))
+              for path in linked]
     print(f"\nPrograms that only crocus links: {len(failed)}. SIMD16 kernels gained: {simd16.count(1)}, lost: "
           f"{simd16.count(-1)}. Spills and fills: {sum(ours[path].spills for path in linked)} "
           f"(crocus {sum(theirs[path].spills for path in linked)}).")
     if args.sample:
         print(f"At most {args.sample} programs of each application were linked, drawn at random.")
     if args.chart:
-        args.chart.write_text(chart(rows))
+        args.chart.write_text(chart(rows, args.kernels))
 
 
 if __name__ == "__main__":
