@@ -1,4 +1,6 @@
 /* Textures on the desktop: how images come and go in any order, and the paths that the CPU takes. */
+#include <string.h>
+
 #include "textures.h"
 
 static void
@@ -106,6 +108,98 @@ mipmaps_average_linear_light(void **state)
 }
 
 static void
+watch_for_slow_paths(void)
+{
+    glEnable(GL_DEBUG_OUTPUT);
+    glDebugMessageControl(GL_DONT_CARE, GL_DONT_CARE, GL_DONT_CARE, 0, NULL, GL_FALSE);
+    glDebugMessageControl(GL_DONT_CARE, GL_DEBUG_TYPE_PERFORMANCE, GL_DONT_CARE, 0, NULL, GL_TRUE);
+}
+
+static bool
+took_cpu_path(void)
+{
+    char message[1024];
+    bool found = false;
+
+    while (glGetDebugMessageLog(1, sizeof message, NULL, NULL, NULL, NULL, NULL, message))
+        found |= strstr(message, "the CPU") != NULL;
+    return found;
+}
+
+#define RGB9_E5(red, green, blue, exponent) ((red) | (green) << 9 | (blue) << 18 | (exponent##u) << 27)
+
+static void
+the_gpu_packs_mipmaps_of_a_shared_exponent(void **state)
+{
+    static const GLuint cases[][3] = {
+        { RGB9_E5(256, 0, 10, 16), RGB9_E5(300, 100, 13, 16), RGB9_E5(278, 50, 12, 16) },
+        { RGB9_E5(256, 8, 0, 20), RGB9_E5(0, 0, 0, 0), RGB9_E5(256, 8, 0, 19) },
+        { RGB9_E5(511, 4, 0, 10), RGB9_E5(256, 2, 0, 11), RGB9_E5(256, 2, 0, 11) }, /* 511.5 rounds up */
+        { RGB9_E5(511, 511, 511, 31), RGB9_E5(511, 511, 511, 31), RGB9_E5(511, 511, 511, 31) },
+        { RGB9_E5(3, 0, 1, 0), RGB9_E5(1, 0, 1, 0), RGB9_E5(2, 0, 1, 0) },
+    };
+
+    watch_for_slow_paths();
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        GLuint mean = 0;
+
+        new_texture(GL_TEXTURE_2D);
+        glTexImage2D(GL_TEXTURE_2D, 0, GL_RGB9_E5, 2, 1, 0, GL_RGB, GL_UNSIGNED_INT_5_9_9_9_REV, cases[i]);
+        glGenerateMipmap(GL_TEXTURE_2D);
+        glGetTexImage(GL_TEXTURE_2D, 1, GL_RGB, GL_UNSIGNED_INT_5_9_9_9_REV, &mean);
+        assert_int_equal(mean, cases[i][2]);
+    }
+    assert_false(took_cpu_path());
+}
+
+static void
+the_gpu_makes_mipmaps_of_srgb_luminance(void **state)
+{
+    GLubyte mean[4] = { 0 };
+
+    watch_for_slow_paths();
+    new_texture(GL_TEXTURE_2D);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_SLUMINANCE8_ALPHA8, 4, 1, 0, GL_LUMINANCE_ALPHA, GL_UNSIGNED_BYTE,
+                 (GLubyte[]){ 0, 10, 255, 30, 2, 0, 6, 200 });
+    glGenerateMipmap(GL_TEXTURE_2D);
+    glGetTexImage(GL_TEXTURE_2D, 1, GL_LUMINANCE_ALPHA, GL_UNSIGNED_BYTE, mean);
+    assert_memory_equal(mean, ((GLubyte[]){ 188, 20, 4, 100 }), sizeof mean);
+    assert_false(took_cpu_path());
+}
+
+static void
+the_gpu_copies_into_formats_that_it_cannot_draw_to(void **state)
+{
+    static const struct {
+        GLenum format;
+        GLuint texel;
+    } cases[] = {
+        { GL_LUMINANCE8, 0xff000033 },
+        { GL_LUMINANCE8_ALPHA8, 0xcc000033 },
+        { GL_LUMINANCE16_ALPHA16, 0xcc000033 },
+        { GL_SLUMINANCE8, 0xff000033 },
+        { GL_SLUMINANCE8_ALPHA8, 0xcc000033 },
+        { GL_INTENSITY8, 0xff000033 },
+        { GL_ALPHA16, 0xcc000000 },
+        { GL_RGB9_E5, 0xff996633 },
+    };
+
+    watch_for_slow_paths();
+    clear_to(0.2f, 0.4f, 0.6f, 0.8f);
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        GLuint texels[2] = { 0 };
+
+        new_texture(GL_TEXTURE_2D);
+        glCopyTexImage2D(GL_TEXTURE_2D, 0, cases[i].format, 3, 5, 2, 1, 0);
+        glGetTexImage(GL_TEXTURE_2D, 0, GL_RGBA, GL_UNSIGNED_BYTE, texels);
+        assert_int_equal(texels[1], cases[i].texel);
+    }
+    assert_false(took_cpu_path());
+    glCopyTexImage2D(GL_TEXTURE_2D, 0, GL_COMPRESSED_RED_RGTC1, 0, 0, 4, 4, 0);
+    assert_true(took_cpu_path());
+}
+
+static void
 decoded_blocks_read_back_as_they_came(void **state)
 {
     const GLubyte blocks[16] = { 0x81, 0x41, 0x21, 0x1c, 1, 2, 3, 4, 0x12, 0x34, 0x56, 0, 5, 6, 7, 8 };
@@ -173,6 +267,9 @@ main(void)
         GL_TEST(a_refused_call_changes_nothing, core),
         GL_TEST(a_border_is_left_out, compat),
         GL_TEST(mipmaps_average_linear_light, compat),
+        GL_TEST(the_gpu_packs_mipmaps_of_a_shared_exponent, core),
+        GL_TEST(the_gpu_makes_mipmaps_of_srgb_luminance, compat),
+        GL_TEST(the_gpu_copies_into_formats_that_it_cannot_draw_to, compat),
         GL_TEST(decoded_blocks_read_back_as_they_came, core),
         GL_TEST(a_clipped_copy_keeps_the_rest_of_a_block, core),
         GL_TEST(an_image_can_be_redefined_from_itself, core),

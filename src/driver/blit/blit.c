@@ -143,8 +143,8 @@ move_flat(struct ivy_context *context, struct rect rect, const struct ivy_surfac
     if (format_desc(to->resource->desc.format)->depth_bits != format_desc(from->resource->desc.format)->depth_bits) {
         read = format_for_sampling(from->resource->desc.format);
         written = format_for_sampling(to->resource->desc.format);
-        rect.key.to_depth_24 = written == IVY_FORMAT_R24_UNORM_X8;
-        written = rect.key.to_depth_24 ? IVY_FORMAT_R32_UINT : written;
+        rect.key.packing = written == IVY_FORMAT_R24_UNORM_X8 ? PACK_DEPTH_24 : 0;
+        written = rect.key.packing ? IVY_FORMAT_R32_UINT : written;
     }
     resolve(context, from->resource);
     before_plain_write(context, to->resource);
@@ -174,6 +174,26 @@ normalize_span(struct span *span, uint32_t size)
     span->offset /= size;
 }
 
+/* The format in which a colour is drawn, and what the shader must do to it first. */
+static enum ivy_format
+format_for_blits(enum ivy_format format, uint8_t *packing)
+{
+    const struct format_desc *desc = format_desc(format);
+
+    if (format_for_rendering(format) || format_is_compressed(format))
+        return format_for_rendering(format);
+    if (desc->type == FORMAT_SHARED_EXPONENT) {
+        *packing = PACK_RGB9_E5;
+        return IVY_FORMAT_R32_UINT;
+    }
+    if (desc->channels > 2 || desc->swizzle[0] != 0 || desc->swizzle[1] != 0)
+        return IVY_FORMAT_NONE;
+
+    /* Luminance, with or without alpha. */
+    *packing = PACK_ALPHA_AS_GREEN | (desc->srgb ? PACK_SRGB_RED : 0);
+    return format_for_rendering(format_array(desc->type, desc->bits[0], desc->channels));
+}
+
 /* `slice` is where a filtered read of a 3D source looks, counted in slices. */
 static void
 move_color(struct ivy_context *context, struct rect rect, const struct ivy_surface *to, const struct ivy_surface *from,
@@ -181,7 +201,7 @@ move_color(struct ivy_context *context, struct rect rect, const struct ivy_surfa
 {
     struct ivy_resource *source = from->resource;
     enum ivy_format read = format_for_sampling(surface_format(from)),
-                    written = format_for_rendering(surface_format(to));
+                    written = format_for_blits(surface_format(to), &rect.key.packing);
     struct ivy_surface layer = *to;
 
     if (!read || !written)
@@ -366,7 +386,7 @@ format_for_mipmaps(enum ivy_format format)
         return IVY_FORMAT_NONE;
     if (!format_for_rendering(format) && !desc->srgb && desc->channels <= 2)
         format = format_array(desc->type, desc->bits[0], desc->channels);
-    return format_for_rendering(format) ? format : IVY_FORMAT_NONE;
+    return format_for_blits(format, &(uint8_t){ 0 }) ? format : IVY_FORMAT_NONE;
 }
 
 bool

@@ -23,6 +23,14 @@ enum rect_read {
     READ_BETWEEN_SAMPLES, /* bilinearly, as if they lay on a grid two across */
 };
 
+/* What the shader does for a format that the chip cannot draw to, which is drawn as a plainer one. */
+enum rect_packing {
+    PACK_DEPTH_24 = 1 << 0, /* red becomes the bits of 24-bit depth */
+    PACK_RGB9_E5 = 1 << 1,
+    PACK_SRGB_RED = 1 << 2,
+    PACK_ALPHA_AS_GREEN = 1 << 3,
+};
+
 /* How a flat image (image.h) differs from the pixels that it holds. */
 struct rect_addressing {
     bool w_tiled;
@@ -37,7 +45,7 @@ struct rect_key {
     struct rect_addressing source, target;
     bool mcs, integer;
     uint8_t cleared_mcs; /* 0, or the bits of an MCS whose value, if all ones, calls for the uniform `cleared` */
-    bool to_depth_24;    /* red is written as the bits of 24-bit depth */
+    uint8_t packing;     /* enum rect_packing */
     bool replicate;      /* the colour is sent once for sixteen pixels */
 };
 

@@ -193,6 +193,59 @@ read_source(struct ir_builder *b, const struct rect_key *key)
     return read_at(b, IR_TEX_FETCH, SAMPLER_2D_ARRAY, key->source.w_tiled ? w_to_y_tiling(b, p) : p, ir_uint(b, 0));
 }
 
+static ir_value
+pack_depth_24(struct ir_builder *b, ir_value depth)
+{
+    ir_value scaled = ir_alu2(b, IR_FMUL, ir_alu1(b, IR_FSAT, depth), ir_float(b, BIT_MASK(24)));
+
+    return ir_alu1(b, IR_F2U, ir_alu1(b, IR_FROUND, scaled));
+}
+
+/* As floats_to_rgb9e5(). Half of the last mantissa bit is added to the largest channel, in case it rounds up. */
+static ir_value
+pack_rgb9_e5(struct ir_builder *b, ir_value color)
+{
+    enum { LEAST_EXPONENT = 127 - 16, HALF_BIT = 1 << 14 };
+    ir_value channels[3], largest = ir_float(b, bits_float(LEAST_EXPONENT << 23));
+
+    for (unsigned c = 0; c < 3; c++) {
+        channels[c] = ir_alu2(b, IR_FMIN, ir_alu2(b, IR_FMAX, ir_lane(color, c), ir_float(b, 0)), ir_float(b, 65408));
+        largest = ir_alu2(b, IR_UMAX, largest, channels[c]);
+    }
+
+    ir_value exponent = BITS(ir_alu2(b, IR_IADD, largest, ir_uint(b, HALF_BIT - (LEAST_EXPONENT << 23))), 31 << 23, 0);
+    ir_value scale = ir_isub(b, ir_float(b, 0x1p24f), exponent), word = BITS(exponent, ~0u, 4);
+
+    for (int c = 0; c < 3; c++)
+        word = deposit(b, word, ir_alu1(b, IR_F2U, ir_alu3(b, IR_FMAD, channels[c], scale, ir_float(b, 0.5f))), ~0u,
+                       9 * c);
+    return word;
+}
+
+static ir_value
+encode_srgb(struct ir_builder *b, ir_value value)
+{
+    ir_value curve = ir_alu3(b, IR_FMAD, ir_alu2(b, IR_FPOW, value, ir_float(b, 1 / 2.4f)), ir_float(b, 1.055f),
+                             ir_float(b, -0.055f));
+
+    return ir_alu3(b, IR_SELECT, ir_alu2(b, IR_FLT, value, ir_float(b, 0.0031308f)),
+                   ir_alu2(b, IR_FMUL, value, ir_float(b, 12.92f)), curve);
+}
+
+static ir_value
+pack(struct ir_builder *b, ir_value color, unsigned packing)
+{
+    ir_value red = ir_lane(color, 0), alpha = ir_lane(color, 3);
+
+    if (packing & PACK_DEPTH_24)
+        red = pack_depth_24(b, red);
+    if (packing & PACK_RGB9_E5)
+        red = pack_rgb9_e5(b, color);
+    if (packing & PACK_SRGB_RED)
+        red = encode_srgb(b, red);
+    return packing ? ir_vec(b, (ir_value[]){ red, alpha, alpha, alpha }, 4) : color;
+}
+
 static struct gen7_kernel *
 build_and_compile(struct arena *arena, const struct rect_key *key)
 {
@@ -207,12 +260,7 @@ build_and_compile(struct arena *arena, const struct rect_key *key)
 
     if (key->swizzle)
         color = build_swizzle(b, color, key->swizzle, key->integer);
-    if (key->to_depth_24) {
-        ir_value scaled = ir_alu2(b, IR_FMUL, ir_alu1(b, IR_FSAT, ir_lane(color, 0)), ir_float(b, BIT_MASK(24)));
-
-        color = ir_splat(ir_alu1(b, IR_F2U, ir_alu1(b, IR_FROUND, scaled)), 0, 4);
-    }
-    ir_write_output(b, IR_OUT_COLOR0, 0, color);
+    ir_write_output(b, IR_OUT_COLOR0, 0, pack(b, color, key->packing));
 
     struct ir_shader *shader = ir_finish(b);
     opt_variant(arena, shader);

@@ -1,4 +1,4 @@
-/* glCopyTexImage and glCopyTexSubImage: a blit where the chip can draw to the texture, else a conversion on the CPU. */
+/* glCopyTexImage and glCopyTexSubImage: a blit, unless the CPU must compress or convert the pixels. */
 #include "gl/framebuffer/framebuffer.h"
 #include "gl/texture/arguments.h"
 #include "gl/object_calls.h"
@@ -48,7 +48,7 @@ check_conversion(struct gl_context *ctx, const struct gl_format *to, const struc
 static bool
 can_blit(const struct gl_context *ctx, const struct gl_image *to, const struct gl_image *from, unsigned aspect)
 {
-    if (gl_transfer_aspects(ctx) & aspect || !(ivy_resource_desc(to->resource)->usage & IVY_USE_RENDER))
+    if (gl_transfer_aspects(ctx) & aspect || format_is_compressed(to->storage))
         return false;
     return !format_is_integer(to->storage) || format_desc(to->storage)->type == format_desc(from->storage)->type;
 }

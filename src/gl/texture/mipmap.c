@@ -1,4 +1,4 @@
-/* glGenerateMipmap and GL_GENERATE_MIPMAP. The GPU filters every format that it can draw to; the CPU does the rest. */
+/* glGenerateMipmap and GL_GENERATE_MIPMAP. The CPU filters depth and what it must compress, and the GPU the rest. */
 #include "gl/texture/texture.h"
 #include "gl/object_calls.h"
 
