@@ -223,6 +223,15 @@ a_loop_keeps_its_variables_in_place(void **state)
 }
 
 static void
+a_small_indexed_array_needs_no_scratch(void **state)
+{
+    compile(IVY_STAGE_FRAGMENT,
+            "uniform sampler2D s; void main() { float x[48];"
+            "for (int i = 0; i < 48; i++) x[i] = texture(s, a.xy * i).x; color = a * x[int(b.x)]; }");
+    assert_int_equal(the.kernel->scratch_size, 0);
+}
+
+static void
 a_constant_table_needs_no_scratch(void **state)
 {
     struct text source = { 0 };
@@ -413,6 +422,7 @@ main(void)
         TEST(an_and_that_needs_a_branch_stays_in_a_flag),
         TEST(a_result_sets_the_flag_unless_it_saturates_or_wraps),
         TEST(a_loop_keeps_its_variables_in_place),
+        TEST(a_small_indexed_array_needs_no_scratch),
         TEST(a_constant_table_needs_no_scratch),
         TEST(pressure_costs_simd16_first_and_then_spills),
         TEST(a_better_order_saves_simd16),
