@@ -33,13 +33,16 @@ winsys_dep = declare_dependency(
   link_with: static_library('winsys', winsys_sources, dependencies: [hw_dep, libdrm]),
   dependencies: [hw_dep, libdrm])
 
+# A draw writes small structures a word at a time. Gathering the words into vectors costs more than it saves.
+word_stores = ['-fno-tree-slp-vectorize']
+
 subdir('driver')
-driver_lib = static_library('driver', driver_sources, dependencies: [compiler_dep, winsys_dep, cache_dep])
+driver_lib = static_library('driver', driver_sources, c_args: word_stores, dependencies: [compiler_dep, winsys_dep, cache_dep])
 driver_dep = declare_dependency(link_with: driver_lib, dependencies: [compiler_dep, winsys_dep, cache_dep])
 
 subdir('gl')
 gl_dep = declare_dependency(
-  link_with: static_library('gl', gl_sources, dependencies: driver_dep), dependencies: driver_dep)
+  link_with: static_library('gl', gl_sources, c_args: word_stores, dependencies: driver_dep), dependencies: driver_dep)
 
 subdir('loader')
 subdir('model')

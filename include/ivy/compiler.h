@@ -92,6 +92,16 @@ IVY_API const uint32_t *ivy_program_uniform_defaults(const struct ivy_program *)
 /* A uniform's first word in that array, or -1. */
 IVY_API int ivy_program_uniform(const struct ivy_program *, const char *name);
 
+/* A run of those words as a set of 64 bits, in which each bit stands for every 64th group of four. */
+static inline uint64_t
+ivy_uniform_slots(uint32_t first_word, uint32_t words)
+{
+    uint32_t count = (first_word % 4 + words + 3) / 4, shift = first_word / 4 % 64;
+    uint64_t run = count < 64 ? (UINT64_C(1) << count) - 1 : UINT64_MAX;
+
+    return run << shift | run >> (-shift & 63);
+}
+
 /* A uniform block's index, or -1. */
 IVY_API int ivy_program_block(const struct ivy_program *, const char *name);
 

@@ -409,6 +409,8 @@ IVY_API void ivy_bind_texture(struct ivy_context *, enum ivy_stage, uint32_t slo
 /* The bound program's uniform words (ivy/compiler.h), not copied: they stay in place while draws use them.
  * Call it again after changing them. */
 IVY_API void ivy_set_uniforms(struct ivy_context *, const uint32_t *words);
+/* In its place, if the words are where they were and only these changed: the or of ivy_uniform_slots() for each run. */
+IVY_API void ivy_update_uniforms(struct ivy_context *, uint64_t slots);
 IVY_API void ivy_set_uniform_block(struct ivy_context *, uint32_t block, const struct ivy_buffer_range *);
 IVY_API void ivy_set_vertex_buffer(struct ivy_context *, uint32_t index, const struct ivy_vertex_buffer *);
 IVY_API void ivy_set_framebuffer(struct ivy_context *, const struct ivy_framebuffer *);

@@ -51,6 +51,7 @@ enum primitive_class { CLASS_POINTS, CLASS_LINES, CLASS_TRIANGLES };
 
 struct stage_state {
     const struct variant *variant; /* NULL if the stage is absent */
+    uint64_t uniform_slots;        /* of the last variant that it had */
     uint32_t kernel_offset;
     struct ivy_view *views[IVY_MAX_SAMPLERS];
     struct ivy_sampler *samplers[IVY_MAX_SAMPLERS];
@@ -165,6 +166,7 @@ struct ivy_context {
     struct ivy_pipeline *pipeline;
     uint8_t present_stages; /* the pipeline's */
     uint8_t stages_copying_blocks;
+    uint8_t stages_needing_memory; /* for scratch, storage or a large block of constants */
     struct ivy_blend_state *blend, *default_blend;
     struct ivy_depth_stencil_state *depth_stencil, *default_depth_stencil;
     struct ivy_rasterizer_state *rasterizer, *default_rasterizer;
@@ -266,7 +268,15 @@ void flush_batch(struct ivy_context *);
 /* Makes room for one draw or its like. A new batch makes all state dirty. */
 void begin_operation(struct ivy_context *);
 
-/* The same, but it leaves the compute pipeline selected if it is. */
+/* True if begin_operation() has nothing to do. */
+static inline bool
+is_ready_for_drawing(const struct ivy_context *context)
+{
+    return batch_has_room(&context->batch) && context->sent.begun && !context->hardware.computes &&
+           context->l3.partition != L3_WITH_SHARED_MEMORY;
+}
+
+/* The same as begin_operation(), but it leaves the compute pipeline selected if it is. */
 void begin_commands(struct ivy_context *);
 
 /* Copies shaders (NULL ones are skipped) to where the GPU runs them. Call it before begin_operation(). */

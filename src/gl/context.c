@@ -139,6 +139,7 @@ gl_context_destroy(struct gl_context *ctx)
     gl_framebuffer_finish(ctx);
     gl_texture_finish(ctx);
     gl_buffers_finish(ctx);
+    gl_give_back_all(ctx);
     leave_share_group(ctx);
     ivy_flush(ctx->pipe, NULL);
     ivy_context_destroy(ctx->pipe);

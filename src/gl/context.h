@@ -44,7 +44,8 @@ enum gl_dirty {
     GL_DIRTY_VERTEX_LAYOUT = 1 << 14,  /* which arrays are enabled, and their formats */
     GL_DIRTY_VERTEX_BUFFERS = 1 << 15, /* where arrays are, or a current value */
     GL_DIRTY_FEEDBACK = 1 << 16,
-    GL_DIRTY_STORAGE = 1 << 17, /* bindings of atomic counter and storage buffers */
+    GL_DIRTY_STORAGE = 1 << 17,       /* bindings of atomic counter and storage buffers */
+    GL_DIRTY_SOME_UNIFORMS = 1 << 18, /* those in changed_uniforms */
     GL_DIRTY_ALL = INT32_MAX,
 };
 
@@ -75,6 +76,7 @@ struct gl_context {
     GLenum error, reset_status;
     struct gl_debug *debug;
     bool debug_output, debug_synchronous;
+    struct gl_spare_references spare_references;
 
     /* What higher layers tell lower ones. */
     const struct gl_hooks *hooks; /* NULL unless the API is GL_API_COMPAT, */
@@ -126,6 +128,7 @@ struct gl_context {
     struct gl_pipeline *pipeline;     /* glBindProgramPipeline, which counts while there is no program */
     struct gl_executable *executable; /* what draws use: the program's last successful link, or the pipeline's */
     struct gl_executable *compute_executable, *uniform_executable; /* for dispatches and glUniform; no references */
+    uint64_t changed_uniforms;                                     /* as ivy_uniform_slots() has them */
     struct gl_names pipelines;
     struct gl_combinations *combinations;
     struct gl_subroutine_choices *subroutines;

@@ -90,5 +90,6 @@ gl_context_pipe(struct gl_context *ctx)
 {
     if (ctx->gate & GL_GATE_VERTICES_PENDING && !(ctx->gate & GL_GATE_INSIDE_BEGIN))
         ctx->hooks->flush_vertices(ctx);
+    gl_give_back_all(ctx);
     return ctx->pipe;
 }

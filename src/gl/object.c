@@ -39,6 +39,22 @@ gl_object_destroy(struct gl_context *ctx, struct gl_object *object)
     free(object);
 }
 
+void
+gl_replace_spare(struct gl_context *ctx, struct gl_spare *slot, struct gl_spare spare)
+{
+    SWAP(*slot, spare);
+    if (spare.count &&
+        atomic_fetch_sub_explicit(&spare.object->references, spare.count, memory_order_acq_rel) == spare.count)
+        gl_object_destroy(ctx, spare.object);
+}
+
+void
+gl_give_back_all(struct gl_context *ctx)
+{
+    for (unsigned i = 0; i < ARRAY_SIZE(ctx->spare_references.slots); i++)
+        gl_replace_spare(ctx, &ctx->spare_references.slots[i], (struct gl_spare){ 0 });
+}
+
 /* Growing needs the lock. */
 static name_slot *
 find_slot(struct gl_names *names, GLuint name, bool grow)
@@ -193,6 +209,7 @@ gl_delete_names(struct gl_context *ctx, struct gl_names *names, GLsizei count, c
         void *object = gl_remove(names, deleted[i]);
         if (object && unbind)
             unbind(ctx, object);
+        gl_replace_spare(ctx, gl_find_spare(&ctx->spare_references, object), (struct gl_spare){ 0 });
         gl_release(ctx, object);
     }
 }

@@ -54,6 +54,53 @@ gl_name_of(const void *object)
         }                                                        \
     } while (0)
 
+/* References that a context has let go of but not yet given back. Bindings mostly go round the same few objects, and
+ * taking a spare reference needs no atomic operation. */
+enum { GL_SPARE_BITS = 6 };
+
+struct gl_spare_references {
+    struct gl_spare {
+        struct gl_object *object; /* which may be gone if the count is 0 */
+        uint32_t count;
+    } slots[1 << GL_SPARE_BITS];
+};
+
+void gl_replace_spare(struct gl_context *ctx, struct gl_spare *slot, struct gl_spare spare);
+void gl_give_back_all(struct gl_context *ctx);
+
+static ALWAYS_INLINE struct gl_spare *
+gl_find_spare(struct gl_spare_references *spares, const void *object)
+{
+    return &spares->slots[(uint32_t)(uintptr_t)object * 0x9e3779b1u >> (32 - GL_SPARE_BITS)];
+}
+
+static ALWAYS_INLINE void
+gl_exchange(struct gl_context *ctx, struct gl_spare_references *spares, void *old, void *object)
+{
+    struct gl_spare *taken = gl_find_spare(spares, object), *left = gl_find_spare(spares, old);
+
+    if (likely(taken->object == object && taken->count))
+        taken->count--;
+    else
+        gl_retain(object);
+    if (!old)
+        return;
+    if (likely(left->object == old))
+        left->count++;
+    else
+        gl_replace_spare(ctx, left, (struct gl_spare){ old, 1 });
+}
+
+/* As gl_reference(), for a binding that changes between draws. A deleted object's memory may last until a flush. */
+#define gl_rebind(ctx, binding, object)                             \
+    do {                                                            \
+        __typeof__(*(binding)) old_ = *(binding), new_ = object;    \
+        if (old_ != new_) {                                         \
+            *(binding) = new_;                                      \
+            gl_exchange(ctx, &(ctx)->spare_references, old_, new_); \
+        }                                                           \
+    } while (0)
+
 /* Names are looked up without a lock: pages of the table are added, but never moved or freed while it lives.
  * A name is free, reserved (generated, but never bound), or an object's. A zeroed table is empty. */
 enum { GL_DIRECT_NAMES = 512 };

@@ -93,7 +93,7 @@ HW_FIXED_KIND(SFIX8, 8, true, SINT)
     { \
         uint32_t words[dwords] = { (header) && (dwords) > 1 ? (header) + (dwords) - 2 : (header) }; \
         FIELDS(HW_PUT) \
-        memcpy(out, words, sizeof words); \
+        _Pragma("GCC unroll 16") for (unsigned i = 0; i < (dwords); i++) out[i] = words[i]; \
         return out + (dwords); \
     } \
     static ALWAYS_INLINE struct hw_##name hw_unpack_##name(const uint32_t *in) \

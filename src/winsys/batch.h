@@ -114,9 +114,9 @@ batch_writes(struct batch *batch, const struct bo *bo)
 
 /* Adds the buffer's address to a dword of the area, which holds an offset and perhaps flag bits. */
 static inline void
-batch_relocate(struct batch *batch, struct batch_area *area, uint32_t *dword, struct bo *bo, bool written)
+batch_relocate_to(struct batch *batch, struct batch_area *area, uint32_t *dword, const struct batch_entry *entry, bool written)
 {
-    uint32_t index = batch_use(batch, bo) - batch->entries;
+    uint32_t index = entry - batch->entries;
     struct drm_i915_gem_exec_object2 *object = &batch->objects[index];
 
     area->relocations[area->relocation_count++] = (struct drm_i915_gem_relocation_entry){
@@ -128,6 +128,12 @@ batch_relocate(struct batch *batch, struct batch_area *area, uint32_t *dword, st
     *dword += object->offset;
     if (written)
         object->flags |= EXEC_OBJECT_WRITE;
+}
+
+static inline void
+batch_relocate(struct batch *batch, struct batch_area *area, uint32_t *dword, struct bo *bo, bool written)
+{
+    batch_relocate_to(batch, area, dword, batch_use(batch, bo), written);
 }
 
 /* Room in the state buffer; `alignment` is a power of two. */

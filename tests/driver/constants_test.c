@@ -1,4 +1,5 @@
-/* Uniform blocks whose words are pushed: each draw must see what its buffer holds at its turn. */
+/* Pushed constants: each draw must see what the uniforms and their blocks hold at its turn. */
+#include "driver/program/pipeline.h"
 #include "rig.h"
 
 enum { BEYOND_CPU_COPIES = 128 << 10 };
@@ -119,6 +120,43 @@ words_past_the_range_are_zero(void **state)
     assert_pixel(target, 1, 0, 0, 0, 0, 0);
 }
 
+static void
+runs_of_uniforms_wrap_round_the_set(void **state)
+{
+    assert_int_equal(ivy_uniform_slots(4, 0), 0);
+    assert_int_equal(ivy_uniform_slots(7, 2), 6);
+    assert_int_equal(ivy_uniform_slots(4 * 127, 12), BIT64(63) | 3);
+    assert_int_equal(ivy_uniform_slots(8, 4 * 64), UINT64_MAX);
+}
+
+static void
+each_stage_sees_the_uniforms_that_changed(void **state)
+{
+    static uint32_t words[4 * 200];
+    struct ivy_pipeline *pipeline = make_pipeline("layout(location = 0) in vec4 p; uniform vec4 a; out vec4 v;"
+                                                  "void main() { gl_Position = p; v = a * p.w; }",
+                                                  "uniform vec4 b[150]; uniform int i; in vec4 v; out vec4 c;"
+                                                  "void main() { c = vec4(v.x, b[i].x, 0, 1); }",
+                                                  NULL);
+    const int changed[] = { ivy_program_uniform(pipeline->program, "a"),
+                            ivy_program_uniform(pipeline->program, "b[0]") };
+
+    target = make_texture(IVY_FORMAT_R32G32B32A32_FLOAT, 4, 1, 1);
+    bind_targets(target, NULL);
+    ivy_bind_pipeline(context, pipeline);
+    ivy_set_uniforms(context, words);
+    draw_pixel(0);
+    for (int i = 0; i < 2; i++) {
+        assert_in_range(changed[i], 0, ARRAY_SIZE(words) - 1);
+        words[changed[i]] = float_bits(3);
+        ivy_update_uniforms(context, ivy_uniform_slots(changed[i], 1));
+        draw_pixel(i + 1);
+    }
+    assert_pixel(target, 0, 0, 0, 0, 0, 1);
+    assert_pixel(target, 1, 0, 3, 0, 0, 1);
+    assert_pixel(target, 2, 0, 3, 3, 0, 1);
+}
+
 int
 main(void)
 {
@@ -128,6 +166,8 @@ main(void)
         RIG_TEST(the_applications_own_memory_is_read_at_every_draw),
         RIG_TEST(what_the_gpu_has_yet_to_write_is_pulled),
         RIG_TEST(words_past_the_range_are_zero),
+        cmocka_unit_test(runs_of_uniforms_wrap_round_the_set),
+        RIG_TEST(each_stage_sees_the_uniforms_that_changed),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

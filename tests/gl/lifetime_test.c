@@ -48,11 +48,36 @@ idle_threads_end_and_start_again(void **state)
     }
 }
 
+/* The test runs with less memory than these take together. */
+static void
+deleting_frees_what_was_bound(void **state)
+{
+    enum { SIDE = 1448, BYTES = 4 * SIDE * SIDE };
+    static uint8_t bytes[BYTES];
+
+    for (unsigned round = 0; round < 16; round++) {
+        GLuint texture, buffer;
+
+        glGenTextures(1, &texture);
+        glGenBuffers(1, &buffer);
+        glBindTexture(GL_TEXTURE_2D, texture);
+        glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, SIDE, SIDE, 0, GL_RGBA, GL_UNSIGNED_BYTE, bytes);
+        glBindBuffer(GL_COPY_READ_BUFFER, buffer);
+        glBufferData(GL_COPY_READ_BUFFER, BYTES, bytes, GL_STATIC_DRAW);
+        glBindTexture(GL_TEXTURE_2D, 0);
+        glBindBuffer(GL_COPY_READ_BUFFER, 0);
+        glDeleteTextures(1, &texture);
+        glDeleteBuffers(1, &buffer);
+        assert_int_equal(glGetError(), GL_NO_ERROR);
+    }
+}
+
 int
 main(void)
 {
     const struct CMUnitTest tests[] = {
         GL_TEST(syncs_are_found_among_many, core),
+        GL_TEST(deleting_frees_what_was_bound, core),
         GL_TEST(idle_threads_end_and_start_again, core),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -9,7 +9,8 @@ foreach name : ['blend', 'direct', 'draw', 'emulation', 'errors', 'framebuffer',
   program = executable(name + '_test', name + '_test.c', dependencies: gl_harness,
                        install: get_option('check'), install_dir: check_folder / 'tests/gl')
   check_programs += program
-  test('gl ' + name, ivy_run, args: on_model + [program], depends: gl_stack, suite: 'gl')
+  scarce = name == 'lifetime' ? ['--model', 'memory=64'] : []
+  test('gl ' + name, ivy_run, args: on_model + scarce + [program], depends: gl_stack, suite: 'gl')
   if name == 'memory'
     test('gl robust access', ivy_run, args: on_model + ['--model', 'bounds=off', program],
          env: ['CMOCKA_TEST_FILTER=a_robust*'], depends: gl_stack, suite: 'gl')

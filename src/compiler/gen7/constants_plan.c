@@ -1,10 +1,8 @@
-/* Turns a layout of constants into the copies and steps that fill it, and runs them at draw time.
+/* Turns a layout of constants into the copies and steps that fill it.
  *
  * The block is the pushed words, the pulled words, and then whatever the steps need besides.
  */
 #include "compiler/gen7/constants.h"
-
-#include "util/float_mode.h"
 
 enum { PULLED_LINE_WORDS = 16, NEEDED = UINT32_MAX };
 
@@ -43,7 +41,7 @@ load_term(struct planner *p, uint32_t word, constant_term term)
     if (last && last->source == source && last->to + last->count == word && last->from + last->count == number)
         last->count++;
     else
-        array_push(p->arena, &p->copies, (struct gen7_constant_copy){ word, number, source, 1 });
+        array_push(p->arena, &p->copies, (struct gen7_constant_copy){ word, number, 1, source });
 }
 
 static uint32_t
@@ -189,56 +187,4 @@ constants_plan(struct constant_layout *layout)
     p.result.step_count = p.steps.count;
     p.result.push_registers = pushed / 8;
     return p.result;
-}
-
-static inline uint32_t
-word_or_zero(const struct gen7_words *source, uint32_t word)
-{
-    return word < source->count ? source->items[word] : 0;
-}
-
-static inline uint32_t
-run_step(const struct gen7_constant_step *step, const struct gen7_words *sources, const uint32_t *block)
-{
-    const uint32_t *from = step->from;
-
-    switch (step->op) {
-    case IR_MOV: return block[from[0]];
-    case IR_FADD: return float_bits(bits_float(block[from[0]]) + bits_float(block[from[1]]));
-    case IR_FMUL: return float_bits(bits_float(block[from[0]]) * bits_float(block[from[1]]));
-    case IR_UNIFORM: return sources[GEN7_UNIFORMS].items[from[1] + 4 * MIN(block[from[0]], from[2])];
-    case IR_BLOCK: return word_or_zero(&sources[from[2]], from[1] + 4 * block[from[0]]);
-    default: return ir_fold(step->op, block[from[0]], block[from[1]], block[from[2]]);
-    }
-}
-
-/* This runs for each draw, so it changes only the part of the host's mode that SSE arithmetic reads. */
-static void
-run_steps(const struct gen7_constants *constants, const struct gen7_words *sources, uint32_t *block)
-{
-    unsigned host_mode = _mm_getcsr();
-
-    _mm_setcsr(CHIP_MXCSR | (host_mode & _MM_EXCEPT_MASK));
-    for (uint32_t i = 0; i < constants->step_count; i++)
-        block[constants->steps[i].to] = run_step(&constants->steps[i], sources, block);
-    _mm_setcsr(host_mode);
-}
-
-void
-gen7_fill_constants(const struct gen7_constants *constants, const struct gen7_words *sources, uint32_t *block)
-{
-    for (uint32_t word = 0; word < constants->words; word += 8)
-        memcpy(block + word, constants->image + word, 32);
-    for (uint32_t i = 0; i < constants->copy_count; i++) {
-        struct gen7_constant_copy copy = constants->copies[i];
-        const struct gen7_words *source = &sources[copy.source];
-        uint32_t done = 0;
-
-        for (; done + 4 <= copy.count && copy.from + done + 4 <= source->count; done += 4)
-            memcpy(block + copy.to + done, source->items + copy.from + done, 16);
-        for (; done < copy.count; done++)
-            block[copy.to + done] = word_or_zero(source, copy.from + done);
-    }
-    if (constants->step_count)
-        run_steps(constants, sources, block);
 }

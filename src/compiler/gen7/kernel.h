@@ -65,7 +65,7 @@ struct gen7_words {
 };
 
 struct gen7_constant_copy {
-    uint32_t to, from : 28, source : 4, count;
+    uint32_t to, from, count, source;
 };
 
 struct gen7_constant_step {
@@ -171,6 +171,9 @@ struct gen7_kernel *gen7_compile(const struct ir_shader *shader, const struct ge
 
 /* Writes constants->words words, and reads some back. Only the sources that it names need be there. */
 void gen7_fill_constants(const struct gen7_constants *constants, const struct gen7_words *sources, uint32_t *block);
+
+/* The uniforms that they are made from, as ivy_uniform_slots() has them. */
+uint64_t gen7_uniform_slots(const struct gen7_constants *constants);
 
 struct gen7_vue_map gen7_map_vue(uint64_t outputs);
 

@@ -5,6 +5,7 @@ compiler_sources += files(
   'coalesce.c',
   'compile.c',
   'constants.c',
+  'constants_fill.c',
   'constants_plan.c',
   'dead.c',
   'emit.c',

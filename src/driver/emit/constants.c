@@ -46,8 +46,6 @@ watch_blocks(struct ivy_context *context, enum ivy_stage which, const struct gen
     struct stage_state *stage = &context->stages[which];
 
     stage->copied_blocks = kernel->constants.sources >> GEN7_BLOCK0;
-    if (!stage->copied_blocks)
-        return true;
     context->stages_copying_blocks |= BIT(which);
     stage->block_writes = count_block_writes(context, which);
     foreach_bit (block, stage->copied_blocks) {
@@ -79,9 +77,10 @@ readable_block(const struct ivy_buffer_range *range)
     return (struct ivy_buffer_range){ range->resource, offset, ALIGN_UP(MIN(range->size, width - offset), 16) };
 }
 
-static struct gen7_words
-block_words(struct ivy_buffer_range range)
+static NOINLINE struct gen7_words
+block_words(const struct ivy_buffer_range *bound)
 {
+    struct ivy_buffer_range range = readable_block(bound);
     const uint32_t *words = range.size ? bo_map(range.resource->bo) : NULL;
 
     return words ? (struct gen7_words){ words + range.offset / 4, range.size / 4 } : (struct gen7_words){ 0 };
@@ -89,7 +88,7 @@ block_words(struct ivy_buffer_range range)
 
 /* --- Filling and pushing --- */
 
-static void
+static ALWAYS_INLINE void
 fill_constants(const struct ivy_context *context, enum ivy_stage which, const struct gen7_kernel *kernel,
                uint32_t *block)
 {
@@ -99,7 +98,7 @@ fill_constants(const struct ivy_context *context, enum ivy_stage which, const st
         (struct gen7_words){ context->uniforms ?: context->pipeline->program->uniform_defaults, UINT32_MAX };
     sources[GEN7_SYSTEM] = (struct gen7_words){ (const uint32_t *)context->system, UINT32_MAX };
     foreach_bit (number, kernel->constants.sources >> GEN7_BLOCK0)
-        sources[GEN7_BLOCK0 + number] = block_words(readable_block(stage_block(context, which, number)));
+        sources[GEN7_BLOCK0 + number] = block_words(stage_block(context, which, number));
     gen7_fill_constants(&kernel->constants, sources, block);
 }
 
@@ -120,18 +119,20 @@ stream_constants(struct ivy_context *context, enum ivy_stage which, const struct
     return true;
 }
 
-/* Constants that did not change are not sent, since for the vertex stage that takes a stall. */
-void
-emit_push_constants(struct ivy_context *context, enum ivy_stage which, const uint32_t *block, uint32_t registers)
+/* The vertex stage's are compared with the last, since sending them takes a stall. */
+static ALWAYS_INLINE void
+push_constants(struct ivy_context *context, enum ivy_stage which, const uint32_t *block, uint32_t registers)
 {
     struct batch *batch = &context->batch;
     struct pushed *pushed = &context->sent.pushed[which];
 
-    if (pushed->valid && pushed->registers == registers &&
-        (!registers || !memcmp(block, batch->state.map + pushed->offset / 4, registers * 32))) {
-        if (registers)
+    if (pushed->valid && pushed->registers == registers) {
+        if (!registers)
+            return;
+        if (which == IVY_STAGE_VERTEX && !memcmp(block, batch->state.map + pushed->offset / 4, registers * 32)) {
             batch->state_bytes = batch_state_offset(batch, block);
-        return;
+            return;
+        }
     }
     *pushed = (struct pushed){ registers ? batch_state_offset(batch, block) : 0, registers, true };
     if (which == IVY_STAGE_VERTEX)
@@ -139,8 +140,14 @@ emit_push_constants(struct ivy_context *context, enum ivy_stage which, const uin
     *EMIT(context, constant_vs, .length0 = registers, .buffer0 = pushed->offset, .mocs = HW_MOCS_L3) = headers[which];
 }
 
-uint32_t *
-build_constants(struct ivy_context *context, enum ivy_stage which, const struct gen7_kernel *kernel)
+void
+emit_push_constants(struct ivy_context *context, enum ivy_stage which, const uint32_t *block, uint32_t registers)
+{
+    push_constants(context, which, block, registers);
+}
+
+static ALWAYS_INLINE uint32_t *
+build_block(struct ivy_context *context, enum ivy_stage which, const struct gen7_kernel *kernel)
 {
     uint32_t registers = kernel ? kernel->constants.push_registers : 0, *block = NULL;
 
@@ -152,4 +159,21 @@ build_constants(struct ivy_context *context, enum ivy_stage which, const struct 
         fill_constants(context, which, kernel, block);
     }
     return block;
+}
+
+uint32_t *
+build_constants(struct ivy_context *context, enum ivy_stage which, const struct gen7_kernel *kernel)
+{
+    return build_block(context, which, kernel);
+}
+
+void
+emit_constants(struct ivy_context *context, uint64_t dirty)
+{
+    foreach_bit (which, dirty_stages(dirty, DIRTY_CONSTANTS) & (context->present_stages | GS | FS)) {
+        const struct gen7_kernel *kernel = stage_kernel(context, which);
+
+        push_constants(context, which, build_block(context, which, kernel),
+                       kernel ? kernel->constants.push_registers : 0);
+    }
 }

@@ -51,7 +51,7 @@ resolve_stage_inputs(struct ivy_context *context, enum ivy_stage which)
 }
 
 /* Resolves are rectangles, which disturb all state: they come before any is sent. */
-static void
+static ALWAYS_INLINE void
 resolve_inputs(struct ivy_context *context, uint64_t dirty)
 {
     foreach_bit (which, dirty_stages(dirty, DIRTY_BINDINGS) & context->present_stages)
@@ -65,18 +65,20 @@ resolve_inputs(struct ivy_context *context, uint64_t dirty)
     }
 }
 
-static bool
+static NOINLINE bool
 place_stage_kernels(struct ivy_context *context)
 {
     const struct shader *shaders[DRAW_STAGES];
-    uint32_t offsets[DRAW_STAGES] = { 0 };
+    uint32_t offsets[DRAW_STAGES];
+    unsigned count = 0;
 
-    for (unsigned which = 0; which < DRAW_STAGES; which++)
-        shaders[which] = context->stages[which].variant ? &context->stages[which].variant->shader : NULL;
-    if (!place_kernels(context, shaders, DRAW_STAGES, offsets))
+    foreach_bit (which, context->present_stages)
+        shaders[count++] = &context->stages[which].variant->shader;
+    if (!place_kernels(context, shaders, count, offsets))
         return false;
-    for (unsigned which = 0; which < DRAW_STAGES; which++)
-        context->stages[which].kernel_offset = offsets[which];
+    count = 0;
+    foreach_bit (which, context->present_stages)
+        context->stages[which].kernel_offset = offsets[count++];
     return true;
 }
 
@@ -100,18 +102,25 @@ update_state(struct ivy_context *context)
         resolve_inputs(context, context->dirty);
     if (context->dirty & IN_ALL_STAGES(DIRTY_KERNEL) && !place_stage_kernels(context))
         return false;
-    if (context->dirty & IN_ALL_STAGES(DIRTY_CONSTANTS) && !prepare_stages(context, context->dirty))
+    if (unlikely(context->stages_needing_memory | context->patch_size) && !prepare_stages(context, context->dirty))
         return false;
     if (aperture_is_short(context))
         make_room_for_draw(context);
-    begin_operation(context);
+    if (unlikely(!is_ready_for_drawing(context)))
+        begin_operation(context);
 
     uint64_t dirty = context->dirty;
     context->dirty &= DIRTY_WRITES;
     if (dirty & DIRTY_FRAMEBUFFER)
         memset(context->sent.targets, 0, sizeof context->sent.targets);
-    if (dirty & IN_ALL_STAGES(DIRTY_KERNEL | DIRTY_CONSTANTS | DIRTY_BINDINGS | DIRTY_SAMPLERS))
-        emit_stages(context, dirty);
+    if (dirty & DIRTY_KERNEL * VERTEX_STAGES)
+        emit_stage_setup(context);
+    if (dirty & IN_ALL_STAGES(DIRTY_CONSTANTS))
+        emit_constants(context, dirty);
+    if (dirty & IN_ALL_STAGES(DIRTY_BINDINGS | DIRTY_SAMPLERS))
+        emit_tables(context, dirty);
+    if (dirty & IN_ALL_STAGES(DIRTY_KERNEL))
+        emit_kernels(context, dirty);
     if (dirty & (DIRTY_VERTEX_BUFFERS | DIRTY_VERTEX_LAYOUT | DIRTY_INDICES | DIRTY_KERNEL))
         emit_vertex_fetch(context, dirty);
     if (dirty & (DIRTY_FRAMEBUFFER | DIRTY_VIEWPORT | DIRTY_RASTERIZER | DIRTY_PRIMITIVE | DIRTY_STIPPLE |

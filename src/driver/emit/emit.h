@@ -128,6 +128,8 @@ uint32_t *build_constants(struct ivy_context *, enum ivy_stage, const struct gen
 /* Pushes `registers` of constants from a block in the state buffer, which may be NULL if there are none. */
 void emit_push_constants(struct ivy_context *, enum ivy_stage, const uint32_t *block, uint32_t registers);
 
+void emit_constants(struct ivy_context *, uint64_t dirty);
+
 /* --- emit/stages.c --- */
 
 struct hw_ps fragment_kernel_state(const struct ivy_context *, const struct gen7_kernel *, uint32_t offset);
@@ -140,10 +142,14 @@ uint32_t *build_binding_table(struct ivy_context *, enum ivy_stage, const struct
 uint32_t *build_sampler_table(struct ivy_context *, enum ivy_stage, const struct gen7_kernel *);
 unsigned sampler_states(const struct gen7_kernel *);
 
-/* Gets the memory that emit_stages() needs. */
+/* Gets the memory that the stages need. */
 bool prepare_stage(struct ivy_context *, enum ivy_stage);
 bool prepare_stages(struct ivy_context *, uint64_t dirty);
-void emit_stages(struct ivy_context *, uint64_t dirty);
+
+/* In the order of a draw. The first is due when a stage before the rasterizer changes; constants follow it. */
+void emit_stage_setup(struct ivy_context *);
+void emit_tables(struct ivy_context *, uint64_t dirty);
+void emit_kernels(struct ivy_context *, uint64_t dirty);
 
 /* --- emit/storage.c: the buffers and images that shaders write --- */
 
@@ -154,6 +160,12 @@ uses_storage(const struct gen7_kernel *kernel)
 
     return bindings->used[IR_TABLE_STORAGE] | bindings->used[IR_TABLE_COUNTERS] | bindings->used[IR_TABLE_IMAGES] ||
            bindings->descriptors != GEN7_NONE;
+}
+
+static inline bool
+needs_memory(const struct gen7_kernel *kernel)
+{
+    return kernel->scratch_size || uses_storage(kernel) || builds_constants_in_stream(kernel);
 }
 
 /* Fills their entries of a binding table, and gives the descriptors if the kernel reads any. */

@@ -62,7 +62,7 @@ prepare_stages(struct ivy_context *context, uint64_t dirty)
         report_error(context, "a draw is left out, since its stages pass more data than the chip's URB holds");
         return out_of_memory(context);
     }
-    foreach_bit (which, dirty_stages(dirty, DIRTY_CONSTANTS) & context->present_stages) {
+    foreach_bit (which, dirty_stages(dirty, DIRTY_CONSTANTS) & context->stages_needing_memory) {
         if (!prepare_stage(context, which))
             return false;
     }
@@ -283,8 +283,8 @@ emit_gs(struct ivy_context *context, const struct gen7_kernel *kernel)
         .include_primitive_id = kernel->geometry.primitive_id, .reorder_trailing = true, .enable = true);
 }
 
-struct hw_ps
-fragment_kernel_state(const struct ivy_context *context, const struct gen7_kernel *kernel, uint32_t offset)
+static ALWAYS_INLINE struct hw_ps
+describe_fragment_kernel(const struct ivy_context *context, const struct gen7_kernel *kernel, uint32_t offset)
 {
     uint32_t threads = thread_limit(context, IVY_STAGE_FRAGMENT);
 
@@ -312,10 +312,16 @@ fragment_kernel_state(const struct ivy_context *context, const struct gen7_kerne
     };
 }
 
+struct hw_ps
+fragment_kernel_state(const struct ivy_context *context, const struct gen7_kernel *kernel, uint32_t offset)
+{
+    return describe_fragment_kernel(context, kernel, offset);
+}
+
 static uint32_t *
 emit_ps(struct ivy_context *context, const struct gen7_kernel *kernel)
 {
-    struct hw_ps ps = fragment_kernel_state(context, kernel, context->stages[IVY_STAGE_FRAGMENT].kernel_offset);
+    struct hw_ps ps = describe_fragment_kernel(context, kernel, context->stages[IVY_STAGE_FRAGMENT].kernel_offset);
 
     return end_command(context, hw_pack_ps(context->batch.next, &ps), HW_DWORDS_ps);
 }
@@ -336,26 +342,33 @@ emit_kernel(struct ivy_context *context, enum ivy_stage which, const struct gen7
 }
 
 void
-emit_stages(struct ivy_context *context, uint64_t dirty)
+emit_kernels(struct ivy_context *context, uint64_t dirty)
 {
-    if (dirty & DIRTY_KERNEL * VERTEX_STAGES) {
-        emit_urb(context, urb_entries_needed(context));
-        if (unlikely(context->hardware.tessellates) && !context->patch_size)
-            switch_tessellation_off(context);
-    }
-    foreach_bit (which, dirty_stages(dirty, DIRTY_CONSTANTS | DIRTY_BINDINGS | DIRTY_SAMPLERS | DIRTY_KERNEL) &
-                            (context->present_stages | GS | FS)) {
-        const struct gen7_kernel *kernel = stage_kernel(context, which);
-        uint64_t changed = dirty >> which;
+    foreach_bit (which, dirty_stages(dirty, DIRTY_KERNEL) & (context->present_stages | GS | FS))
+        emit_kernel(context, which, stage_kernel(context, which));
+}
 
-        if (changed & DIRTY_CONSTANTS)
-            emit_push_constants(context, which, build_constants(context, which, kernel),
-                                kernel ? kernel->constants.push_registers : 0);
-        if (changed & DIRTY_BINDINGS && kernel && kernel->bindings.count)
+void
+emit_tables(struct ivy_context *context, uint64_t dirty)
+{
+    foreach_bit (which, dirty_stages(dirty, DIRTY_BINDINGS) & context->present_stages) {
+        const struct gen7_kernel *kernel = stage_kernel(context, which);
+
+        if (kernel->bindings.count)
             emit_binding_table(context, which, kernel);
-        if (changed & DIRTY_SAMPLERS && kernel && kernel->bindings.samplers_used)
-            emit_table_pointer(context, which, headers[which].samplers, build_sampler_table(context, which, kernel));
-        if (changed & DIRTY_KERNEL)
-            emit_kernel(context, which, kernel);
     }
+    foreach_bit (which, dirty_stages(dirty, DIRTY_SAMPLERS) & context->present_stages) {
+        const struct gen7_kernel *kernel = stage_kernel(context, which);
+
+        if (kernel->bindings.samplers_used)
+            emit_table_pointer(context, which, headers[which].samplers, build_sampler_table(context, which, kernel));
+    }
+}
+
+void
+emit_stage_setup(struct ivy_context *context)
+{
+    emit_urb(context, urb_entries_needed(context));
+    if (unlikely(context->hardware.tessellates) && !context->patch_size)
+        switch_tessellation_off(context);
 }

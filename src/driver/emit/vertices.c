@@ -36,7 +36,7 @@ append_parameters(uint32_t *next, unsigned buffer, bool fetches)
                    .z = HW_STORE_VERTEX_ID, .w = HW_STORE_INSTANCE_ID);
 }
 
-static void
+static NOINLINE void
 emit_elements(struct ivy_context *context)
 {
     const struct gen7_kernel *kernel = stage_kernel(context, IVY_STAGE_VERTEX);
@@ -62,6 +62,17 @@ emit_elements(struct ivy_context *context)
     context->sent.has_parameters = false;
     *header = HW_HEADER(vertex_elements, next - header);
     context->batch.next = next;
+}
+
+/* The second and third dwords of a buffer's state are its first and last bytes. */
+static ALWAYS_INLINE void
+relocate_range(struct ivy_context *context, uint32_t *words, struct bo *bo)
+{
+    struct batch *batch = &context->batch;
+    const struct batch_entry *entry = batch_use(batch, bo);
+
+    batch_relocate_to(batch, &batch->commands, &words[1], entry, false);
+    batch_relocate_to(batch, &batch->commands, &words[2], entry, false);
 }
 
 /* An address before a buffer can wrap around the address space, and no manual says what the chip then fetches. */
@@ -101,8 +112,7 @@ emit_buffers(struct ivy_context *context)
                 .set_address = true, .stride = buffer->stride, .address = offset,
                 .last_byte = MIN(buffer->resource->desc.width + FETCH_OVERREAD, buffer->resource->bo->size) - 1,
                 .step_rate = buffer->divisor);
-        relocate(context, &words[1], buffer->resource->bo, false);
-        relocate(context, &words[2], buffer->resource->bo, false);
+        relocate_range(context, words, buffer->resource->bo);
     }
     *header = HW_HEADER(vertex_buffers, context->batch.next - header);
 }
@@ -114,8 +124,7 @@ emit_parameter_buffer(struct ivy_context *context, unsigned index, struct bo *bo
 
     uint32_t *words = EMIT(context, vertex_buffer, .index = index, .mocs = HW_MOCS_L3, .set_address = true,
                            .address = offset, .last_byte = offset + 2 * sizeof(uint32_t) - 1);
-    relocate(context, &words[1], bo, false);
-    relocate(context, &words[2], bo, false);
+    relocate_range(context, words, bo);
 }
 
 /* They are fetched rather than pushed, since new constants would cost a stall, and an indirect draw's are in a buffer.
@@ -154,8 +163,7 @@ emit_indices(struct ivy_context *context)
 
     uint32_t *words = EMIT(context, index_buffer, .mocs = HW_MOCS_L3, .cut_enable = indices->restart,
                            .size_log2 = indices->size / 2, .last_byte = MAX(indices->resource->desc.width, 1) - 1);
-    relocate(context, &words[1], indices->resource->bo, false);
-    relocate(context, &words[2], indices->resource->bo, false);
+    relocate_range(context, words, indices->resource->bo);
 }
 
 void

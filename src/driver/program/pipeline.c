@@ -15,7 +15,7 @@ find_variant(struct pipeline_stage *stage, const struct variant_key *key)
     return variant;
 }
 
-static struct variant *
+static NOINLINE struct variant *
 add_variant(struct ivy_pipeline *pipeline, enum ivy_stage which, const struct variant_key *key, bool *compiled,
             const char **error)
 {
@@ -28,7 +28,9 @@ add_variant(struct ivy_pipeline *pipeline, enum ivy_stage which, const struct va
         free(variant);
         return NULL;
     }
-    *variant = (struct variant){ { kernel, ++pipeline->screen->last_id }, *key, stage->variants };
+    *variant = (struct variant){
+        { kernel, ++pipeline->screen->last_id }, *key, gen7_uniform_slots(&kernel->constants), stage->variants
+    };
     stage->variants = variant;
     return variant;
 }

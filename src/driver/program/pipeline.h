@@ -53,6 +53,7 @@ struct shader {
 struct variant {
     struct shader shader;
     struct variant_key key;
+    uint64_t uniform_slots;
     struct variant *next;
 };
 

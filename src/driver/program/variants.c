@@ -137,7 +137,7 @@ make_key(struct ivy_context *context, enum ivy_stage which, struct variant_key *
         add_fragment_outputs(context, stage->program, key);
 }
 
-static void
+static NOINLINE void
 report_recompile(struct ivy_context *context, enum ivy_stage which, const struct variant_key *key)
 {
 #define CAUSE(member, text)                                            \
@@ -191,7 +191,8 @@ select_variant(struct ivy_context *context, enum ivy_stage which)
     make_key(context, which, &key);
 
     const struct variant *variant = get_variant(context->pipeline, which, &key, &compiled, &error);
-    if (variant && !watch_blocks(context, which, variant->shader.kernel)) {
+    if (unlikely(variant && variant->shader.kernel->constants.sources >> GEN7_BLOCK0) &&
+ !watch_blocks(context, which, variant->shader.kernel)) {
         key.gen7.pulls_blocks = true;
         variant = get_variant(context->pipeline, which, &key, &compiled, &error);
     }
@@ -204,6 +205,8 @@ select_variant(struct ivy_context *context, enum ivy_stage which)
         report_recompile(context, which, &key);
     if (variant != context->stages[which].variant) {
         context->stages[which].variant = variant;
+        context->stages[which].uniform_slots = variant->uniform_slots;
+        context->stages_needing_memory |= needs_memory(variant->shader.kernel) << which;
         context->dirty |= (DIRTY_KERNEL | DIRTY_CONSTANTS | DIRTY_BINDINGS | DIRTY_SAMPLERS) << which;
         context->dirty |= IN_ALL_STAGES(DIRTY_KEY); /* later stages read its outputs */
     }

@@ -15,7 +15,7 @@ ivy_bind_pipeline(struct ivy_context *context, struct ivy_pipeline *pipeline)
     }
     REBIND(context, context->pipeline, pipeline);
     context->present_stages = pipeline ? pipeline->present_stages : 0;
-    context->stages_copying_blocks = 0;
+    context->stages_copying_blocks = context->stages_needing_memory = 0;
     context->patch_size = context->present_stages & TES ? context->system[IR_SYS_PATCH_VERTICES][0] : 0;
     note_vertex_order(context);
     context->dirty |= IN_ALL_STAGES(DIRTY_KEY);
@@ -113,10 +113,14 @@ void
 ivy_set_uniforms(struct ivy_context *context, const uint32_t *words)
 {
     context->uniforms = words;
-    foreach_bit (stage, context->present_stages) {
-        const struct gen7_kernel *kernel = stage_kernel(context, stage);
+    ivy_update_uniforms(context, UINT64_MAX);
+}
 
-        if (kernel && kernel->constants.sources & BIT(GEN7_UNIFORMS))
+void
+ivy_update_uniforms(struct ivy_context *context, uint64_t slots)
+{
+    foreach_bit (stage, context->present_stages) {
+        if (context->stages[stage].uniform_slots & slots)
             context->dirty |= DIRTY_CONSTANTS << stage;
     }
 }

@@ -102,7 +102,7 @@ gl_BindBuffer(struct gl_context *ctx, GLenum target, GLuint name)
     struct gl_buffer **point = binding_point(ctx, target), *buffer;
 
     if (point && gl_buffer_for_binding(ctx, name, &buffer))
-        gl_reference(ctx, point, buffer);
+        gl_rebind(ctx, point, buffer);
 }
 
 void
@@ -206,7 +206,7 @@ bind_indexed(struct gl_context *ctx, GLenum target_name, GLuint index, GLuint na
 
     struct gl_buffer **general = binding_point(ctx, target_name);
 
-    gl_reference(ctx, general, buffer);
+    gl_rebind(ctx, general, buffer);
     gl_set_buffer_binding(ctx, &ranges_of(ctx, target)[index], buffer, offset, size);
     ctx->dirty |= target->dirty;
 }

@@ -79,7 +79,7 @@ void
 gl_set_buffer_binding(struct gl_context *ctx, struct gl_buffer_binding *binding, struct gl_buffer *buffer,
                       GLintptr offset, GLsizeiptr size)
 {
-    gl_reference(ctx, &binding->buffer, buffer);
+    gl_rebind(ctx, &binding->buffer, buffer);
     binding->offset = buffer ? offset : 0;
     binding->size = buffer ? size : 0;
 }

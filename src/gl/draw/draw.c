@@ -3,6 +3,9 @@
 #include "gl/draw/feedback.h"
 #include "gl/framebuffer/framebuffer.h"
 
+/* The rare paths get a copy, so that the common one can keep its draw in registers. */
+#define COPY_OF(draw) ((struct gl_draw[]){ *(draw) })
+
 static ALWAYS_INLINE bool
 check_draw(struct gl_context *ctx, const struct gl_draw *draw)
 {
@@ -83,7 +86,7 @@ realign_indices(struct gl_context *ctx, struct gl_buffer *buffer, size_t offset,
     return done;
 }
 
-static void
+static ALWAYS_INLINE void
 submit_indexed(struct gl_context *ctx, const struct gl_draw *draw, struct ivy_draw *pipe_draw)
 {
     struct gl_buffer *buffer = ctx->bound->array->elements;
@@ -97,7 +100,7 @@ submit_indexed(struct gl_context *ctx, const struct gl_draw *draw, struct ivy_dr
     }
     if (!size || (!buffer && !draw->indices))
         return;
-    if (ctx->bound->uploads && !gl_upload_arrays(ctx, draw, pipe_draw))
+    if (ctx->bound->uploads && !gl_upload_arrays(ctx, COPY_OF(draw), pipe_draw))
         return;
 
     if (unlikely(pipe_draw->indices)) {
@@ -125,7 +128,7 @@ submit(struct gl_context *ctx, const struct gl_draw *draw, bool may_restart)
         pipe_draw.index_size = gl_index_size(draw->index_type);
         pipe_draw.restart = may_restart && gl_restart_index(ctx, draw->index_type, &pipe_draw.restart_index);
         submit_indexed(ctx, draw, &pipe_draw);
-    } else if (likely(!ctx->bound->uploads) || gl_upload_arrays(ctx, draw, &pipe_draw)) {
+    } else if (likely(!ctx->bound->uploads) || gl_upload_arrays(ctx, COPY_OF(draw), &pipe_draw)) {
         ivy_draw(ctx->pipe, &pipe_draw);
     }
 }
@@ -146,9 +149,9 @@ draw_application_arrays(struct gl_context *ctx, const struct gl_draw *draw)
     if (!check_draw(ctx, draw))
         return;
     if (unlikely(ctx->divert_draws))
-        ctx->hooks->draw(ctx, draw);
+        ctx->hooks->draw(ctx, COPY_OF(draw));
     else if (prepare(ctx, ctx->vertex.array, draw->mode) &&
-             (likely(!ctx->feedback.bound->active) || gl_feedback_admit(ctx, draw)))
+             (likely(!ctx->feedback.bound->active) || gl_feedback_admit(ctx, COPY_OF(draw))))
         submit(ctx, draw, true);
 }
 

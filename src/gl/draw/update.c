@@ -12,8 +12,8 @@ enum {
         GL_DIRTY_BLEND | GL_DIRTY_RASTERIZER | GL_DIRTY_REFERENCES | GL_DIRTY_FIXED_FUNCTION | GL_DIRTY_LEGACY_UNIFORMS,
     DIRTY_WITH_EXECUTABLE = GL_DIRTY_UNIFORMS | GL_DIRTY_LEGACY_UNIFORMS | GL_DIRTY_UNIFORM_BLOCKS | GL_DIRTY_STORAGE |
                             GL_DIRTY_TEXTURES | GL_DIRTY_FEEDBACK,
-    DIRTY_PROGRAM_STATE = GL_DIRTY_UNIFORMS | GL_DIRTY_LEGACY_UNIFORMS | GL_DIRTY_UNIFORM_BLOCKS | GL_DIRTY_STORAGE |
-                          GL_DIRTY_TEXTURES | GL_DIRTY_VIEWPORT,
+    DIRTY_PROGRAM_STATE = GL_DIRTY_UNIFORMS | GL_DIRTY_SOME_UNIFORMS | GL_DIRTY_LEGACY_UNIFORMS |
+                          GL_DIRTY_UNIFORM_BLOCKS | GL_DIRTY_STORAGE | GL_DIRTY_TEXTURES | GL_DIRTY_VIEWPORT,
     DIRTY_RASTER_STATE = GL_DIRTY_BLEND | GL_DIRTY_DEPTH_STENCIL | GL_DIRTY_RASTERIZER | GL_DIRTY_VIEWPORT |
                          GL_DIRTY_REFERENCES | GL_DIRTY_STIPPLE,
     DIRTY_WITH_ARITHMETIC = GL_DIRTY_FRAMEBUFFER | GL_DIRTY_TARGET | GL_DIRTY_PROGRAM | GL_DIRTY_FIXED_FUNCTION |
@@ -64,7 +64,7 @@ update_executable(struct gl_context *ctx)
     if (executable == ctx->bound->executable && !(ctx->dirty & GL_DIRTY_PROGRAM))
         return true;
     ivy_bind_pipeline(ctx->pipe, executable->pipeline);
-    gl_reference(ctx, &ctx->bound->executable, executable);
+    gl_rebind(ctx, &ctx->bound->executable, executable);
     ctx->dirty |= GL_DIRTY_PROGRAM | DIRTY_WITH_EXECUTABLE;
     if (ctx->api == GL_API_COMPAT)
         ctx->dirty |= GL_DIRTY_RASTERIZER;
@@ -153,9 +153,23 @@ update_storage(struct gl_context *ctx, const struct gl_executable *executable)
     }
 }
 
+/* False if the driver reads a copy of the words that glUniform writes. */
+static ALWAYS_INLINE bool
+update_some_uniforms(struct gl_context *ctx, const struct gl_executable *executable)
+{
+    if (executable->copy_count ||
+        (executable->has_builtin_uniforms && (ctx->shared->references > 1 || ctx->bound->words != executable->words)))
+        return false;
+    ivy_update_uniforms(ctx->pipe, ctx->changed_uniforms);
+    ctx->changed_uniforms = 0;
+    return true;
+}
+
 static ALWAYS_INLINE bool
 update_variables(struct gl_context *ctx, struct gl_executable *executable)
 {
+    if (ctx->dirty & GL_DIRTY_SOME_UNIFORMS && !update_some_uniforms(ctx, executable))
+        ctx->dirty |= GL_DIRTY_UNIFORMS;
     if (executable->copy_count && ctx->dirty & (GL_DIRTY_UNIFORMS | GL_DIRTY_UNIFORM_BLOCKS | GL_DIRTY_STORAGE))
         gl_executable_inherit(executable);
     if (executable->has_builtin_uniforms && !update_builtin_uniforms(ctx, executable))
@@ -174,7 +188,7 @@ bool
 gl_update_for_dispatch(struct gl_context *ctx, struct gl_executable *executable)
 {
     ivy_bind_pipeline(ctx->pipe, executable->pipeline);
-    gl_reference(ctx, &ctx->bound->executable, executable);
+    gl_rebind(ctx, &ctx->bound->executable, executable);
     ctx->dirty |= GL_DIRTY_PROGRAM | DIRTY_WITH_EXECUTABLE;
     if (!update_variables(ctx, executable))
         return false;
@@ -234,7 +248,7 @@ update_vertex_state(struct gl_context *ctx)
     return !(ctx->dirty & GL_DIRTY_VERTEX_BUFFERS) || gl_update_vertex_buffers(ctx);
 }
 
-static bool
+static NOINLINE bool
 update_state(struct gl_context *ctx)
 {
     if (ctx->dirty & GL_DIRTY_FRAMEBUFFER && !gl_update_framebuffer(ctx))
@@ -255,12 +269,20 @@ update_state(struct gl_context *ctx)
     return true;
 }
 
+static NOINLINE bool
+update_guarded(struct gl_context *ctx)
+{
+    GL_GUARD_FLOATS();
+    return update_state(ctx);
+}
+
 bool
 gl_update_state(struct gl_context *ctx)
 {
-    if (!(ctx->dirty & DIRTY_WITH_ARITHMETIC))
-        return update_state(ctx);
-
-    GL_GUARD_FLOATS();
-    return update_state(ctx);
+    /* Most draws change nothing else. */
+    if (ctx->dirty == GL_DIRTY_SOME_UNIFORMS && update_some_uniforms(ctx, ctx->bound->executable)) {
+        ctx->dirty = 0;
+        return true;
+    }
+    return ctx->dirty & DIRTY_WITH_ARITHMETIC ? update_guarded(ctx) : update_state(ctx);
 }

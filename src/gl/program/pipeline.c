@@ -53,7 +53,7 @@ gl_select_programs(struct gl_context *ctx)
     ctx->dirty |= GL_DIRTY_PROGRAM;
     if (!pipeline) {
         if (!ctx->program || ctx->program->executable)
-            gl_reference(ctx, &ctx->executable, ctx->program ? ctx->program->executable : NULL);
+            gl_rebind(ctx, &ctx->executable, ctx->program ? ctx->program->executable : NULL);
         ctx->uniform_executable = ctx->compute_executable = ctx->executable;
         return;
     }

@@ -29,6 +29,13 @@ wrong_type(struct gl_context *ctx, const struct program_resource *uniform)
     gl_error(ctx, GL_INVALID_OPERATION, "%s is of type %s", uniform->name, gl_enum_name(uniform->gl_type));
 }
 
+static ALWAYS_INLINE void
+note_changed(struct gl_context *ctx, const struct gl_location *location, unsigned slots)
+{
+    ctx->changed_uniforms |= ivy_uniform_slots(location->offset, 4 * slots);
+    ctx->dirty |= GL_DIRTY_SOME_UNIFORMS;
+}
+
 static void
 set_units(struct gl_context *ctx, struct gl_executable *executable, uint32_t *words, GLsizei count, const GLuint *units,
           unsigned limit)
@@ -65,6 +72,7 @@ set_vectors(struct gl_context *ctx, struct gl_executable *executable, GLint loca
     bool same_shape = uniform->rows == rows && uniform->columns == 1;
 
     if (likely(same_shape && uniform->kind == kind)) {
+        note_changed(ctx, found, count);
         for (; count > 0; count--, words += 4, from += rows) {
             if (rows == 4)
                 memcpy(words, from, 4 * sizeof *words);
@@ -72,11 +80,10 @@ set_vectors(struct gl_context *ctx, struct gl_executable *executable, GLint loca
                 for (unsigned i = 0; i < rows; i++)
                     words[i] = from[i];
         }
-        ctx->dirty |= GL_DIRTY_UNIFORMS;
     } else if (same_shape && uniform->kind == VALUE_BOOL) {
         for (unsigned i = 0; i < count * rows; i++)
             words[i / rows * 4 + i % rows] = (kind == VALUE_FLOAT ? bits_float(from[i]) != 0 : from[i] != 0) ? ~0u : 0;
-        ctx->dirty |= GL_DIRTY_UNIFORMS;
+        note_changed(ctx, found, count);
     } else if (same_shape && uniform->kind == VALUE_SAMPLER && kind == VALUE_INT) {
         set_units(ctx, executable, words, count, from, MAX_COMBINED_SAMPLERS);
     } else if (same_shape && uniform->kind == VALUE_IMAGE && kind == VALUE_INT && ctx->api != GL_API_ES) {
@@ -100,7 +107,7 @@ set_matrices(struct gl_context *ctx, struct gl_executable *executable, GLint loc
     }
 
     uint32_t *words = executable->words + found->offset;
-    ctx->dirty |= GL_DIRTY_UNIFORMS;
+    note_changed(ctx, found, count * columns);
     if (rows == 4 && !transpose && count) {
         memcpy(words, values, (size_t)count * columns * rows * sizeof *values);
         return;

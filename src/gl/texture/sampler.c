@@ -85,7 +85,7 @@ gl_BindSampler(struct gl_context *ctx, GLuint unit, GLuint name)
 
     struct gl_sampler *sampler = name ? gl_find_sampler(ctx, name) : NULL;
     if (sampler || !name) {
-        gl_reference(ctx, &ctx->texture.units[unit].sampler, sampler);
+        gl_rebind(ctx, &ctx->texture.units[unit].sampler, sampler);
         gl_texture_units_changed(ctx);
     }
 }

@@ -288,7 +288,7 @@ pipe_sampler(struct gl_context *ctx, const struct gl_texture_unit *unit, struct 
                                             : gl_samples_stencil(texture) ? gl_find_format(GL_API_ALL, GL_R8UI)
                                                                           : base_image(texture)->format;
     bool unnormalized = texture->target == SAMPLER_RECT;
-    bool unfiltered = options()->force_integer_tex_nearest && holds_integers(texture);
+    bool unfiltered = holds_integers(texture) && options()->force_integer_tex_nearest;
     uint64_t key = (uint64_t)float_bits(unit->lod_bias) << 32 | border_format->name << 3 | unfiltered << 2 |
                    unnormalized << 1 | ctx->texture.seamless;
 
@@ -309,16 +309,13 @@ pipe_sampler(struct gl_context *ctx, const struct gl_texture_unit *unit, struct 
     return cache->sampler;
 }
 
-struct gl_sampling
-gl_unit_sampling(struct gl_context *ctx, unsigned index, enum sampler_target target, bool scalar_result,
-                 bool is_fetched)
+static NOINLINE struct gl_sampling
+derive_sampling(struct gl_context *ctx, const struct gl_texture_unit *unit, struct gl_texture *texture, bool scalar_result, bool is_fetched)
 {
-    const struct gl_texture_unit *unit = &ctx->texture.units[index];
-    struct gl_texture *texture = unit->textures[target];
     const struct gl_sampler_params *params = sampler_params(unit, texture);
     struct gl_sampling sampling = { 0 };
 
-    if (target == SAMPLER_BUFFER) {
+    if (texture->target == SAMPLER_BUFFER) {
         sampling.view = buffer_view(ctx, texture);
     } else if (gl_texture_is_complete(ctx, texture, params)) {
         sampling.view = image_view(ctx, texture, is_fetched || params->srgb_decode == GL_DECODE_EXT,
@@ -326,4 +323,18 @@ gl_unit_sampling(struct gl_context *ctx, unsigned index, enum sampler_target tar
         sampling.sampler = pipe_sampler(ctx, unit, texture);
     }
     return sampling;
+}
+
+/* Any change to a texture drops its sampler, so while that is there the same use has the same answer. */
+struct gl_sampling
+gl_unit_sampling(struct gl_context *ctx, unsigned index, enum sampler_target target, bool scalar_result, bool is_fetched)
+{
+    const struct gl_texture_unit *unit = &ctx->texture.units[index];
+    struct gl_texture *texture = unit->textures[target];
+    uint64_t use = (uint64_t)float_bits(unit->lod_bias) << 32 | ctx->api << 3 | ctx->texture.seamless << 2 | scalar_result << 1 | is_fetched;
+
+    if (likely(texture->last_use == use && texture->cache.sampler && texture->view && !unit->sampler))
+        return (struct gl_sampling){ .view = texture->view, .sampler = texture->cache.sampler };
+    texture->last_use = unit->sampler ? 0 : use;
+    return derive_sampling(ctx, unit, texture, scalar_result, is_fetched);
 }

@@ -267,7 +267,7 @@ bind(struct gl_context *ctx, unsigned unit, struct gl_texture *texture)
 
     /* Binding again is how a context learns of another's changes. */
     if (*binding != texture || ctx->shared->references > 1) {
-        gl_reference(ctx, binding, texture);
+        gl_rebind(ctx, binding, texture);
         gl_texture_units_changed(ctx);
     }
 }

@@ -57,6 +57,7 @@ struct gl_texture {
     uint8_t base_level, last_level;
     bool view_decodes_srgb;
     GLenum view_depth_mode;
+    uint64_t last_use; /* what the view and the cached sampler were last picked for; 0 with a sampler object */
     struct ivy_view *view;
     struct gl_sampler_cache cache;
 

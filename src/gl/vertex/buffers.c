@@ -10,7 +10,7 @@ gl_set_vertex_binding(struct gl_context *ctx, struct gl_vertex_binding *binding,
 {
     /* Whether there is an array at all is part of the layout. */
     ctx->dirty |= buffer && binding->buffer ? GL_DIRTY_VERTEX_BUFFERS : GL_DIRTY_VERTEX_LAYOUT;
-    gl_reference(ctx, &binding->buffer, buffer);
+    gl_rebind(ctx, &binding->buffer, buffer);
     binding->offset = offset;
     binding->stride = stride;
     binding->in_client_memory = false;

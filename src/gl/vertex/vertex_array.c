@@ -137,7 +137,7 @@ gl_BindVertexArray(struct gl_context *ctx, GLuint name)
     struct gl_vertex_array *array = name ? gl_any_vertex_array(ctx, name) : ctx->vertex.default_array;
 
     if (array) {
-        gl_reference(ctx, &ctx->vertex.array, array);
+        gl_rebind(ctx, &ctx->vertex.array, array);
         ctx->dirty |= GL_DIRTY_VERTEX_LAYOUT;
         if (unlikely(ctx->offered_api == GL_API_ES1)) /* it may have point sizes */
             ctx->dirty |= GL_DIRTY_FIXED_FUNCTION | GL_DIRTY_RASTERIZER;
