@@ -109,6 +109,7 @@ program_link_with(struct ivy_shader *const *shaders, size_t count, const struct 
 
     struct linker k = { &scratch, &log, program, options ?: &defaults, passes };
     phase_begin("link");
+    arena_borrow(&scratch);
     fenv_t host;
     float_mode_enter(&host);
     int failure = run_linker(&k, shaders, count);

@@ -2,14 +2,16 @@
 #include "util/arena.h"
 
 #include <stdarg.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 /* Chunks double, so that a small shader touches little memory and a large one rarely calls malloc. */
 #ifndef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
-enum { FIRST_CHUNK = 8 << 10, LARGEST_STEP = 4 << 20 };
+enum { FIRST_CHUNK = 8 << 10, LARGEST_STEP = 4 << 20, SPARE_CHUNK = 512 << 10 };
 #else
-enum { FIRST_CHUNK = 0, LARGEST_STEP = 0 }; /* a chunk for each allocation, so that ASan knows its bounds */
+/* A chunk for each allocation, so that ASan knows its bounds. */
+enum { FIRST_CHUNK = 0, LARGEST_STEP = 0, SPARE_CHUNK = 0 };
 #endif
 
 struct arena_chunk {
@@ -17,6 +19,25 @@ struct arena_chunk {
     size_t size;
     char data[];
 };
+
+static _Alignas(ARENA_ALIGNMENT) char spare[sizeof(struct arena_chunk) + SPARE_CHUNK];
+static atomic_bool spare_is_lent;
+
+static void
+add_chunk(struct arena *arena, struct arena_chunk *chunk, size_t size)
+{
+    *chunk = (struct arena_chunk){ arena->chunks, size };
+    arena->chunks = chunk;
+    arena->next = chunk->data;
+    arena->end = chunk->data + size;
+}
+
+void
+arena_borrow(struct arena *arena)
+{
+    if (!atomic_exchange_explicit(&spare_is_lent, true, memory_order_acquire))
+        add_chunk(arena, (struct arena_chunk *)spare, SPARE_CHUNK);
+}
 
 void *
 arena_alloc_chunk(struct arena *arena, size_t size)
@@ -30,11 +51,8 @@ arena_alloc_chunk(struct arena *arena, size_t size)
             longjmp(*arena->on_failure, 1);
         return NULL;
     }
-    chunk->older = arena->chunks;
-    chunk->size = capacity;
-    arena->chunks = chunk;
-    arena->next = chunk->data + rounded;
-    arena->end = chunk->data + capacity;
+    add_chunk(arena, chunk, capacity);
+    arena->next += rounded;
     return chunk->data;
 }
 
@@ -43,7 +61,11 @@ free_chunks(struct arena_chunk *chunk)
 {
     while (chunk) {
         struct arena_chunk *older = chunk->older;
-        free(chunk);
+
+        if (chunk == (struct arena_chunk *)spare)
+            atomic_store_explicit(&spare_is_lent, false, memory_order_release);
+        else
+            free(chunk);
         chunk = older;
     }
 }

@@ -20,6 +20,10 @@ enum { ARENA_ALIGNMENT = 8 };
 void *arena_alloc_chunk(struct arena *arena, size_t size);
 void arena_free(struct arena *arena);
 
+/* Starts an empty arena that will soon be freed in the process's one spare chunk, unless another has that. Such arenas
+ * follow each other, so the chunk stays in the caches, and malloc does not hand its pages back each time. */
+void arena_borrow(struct arena *arena);
+
 /* Empties the arena but keeps its newest chunk, which is also its largest. */
 void arena_reset(struct arena *arena);
 

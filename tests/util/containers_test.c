@@ -27,6 +27,25 @@ allocations_are_aligned_and_never_overlap(void **state)
 }
 
 static void
+the_spare_chunk_serves_one_arena_at_a_time(void **state)
+{
+    struct arena first = { 0 }, second = { 0 };
+
+    arena_borrow(&first);
+    arena_borrow(&second);
+
+    void *spare = arena_alloc(&first, 8);
+    assert_ptr_not_equal(arena_alloc(&second, 8), spare);
+    assert_non_null(arena_zalloc(&first, 1 << 20));
+    arena_free(&first);
+    arena_free(&second);
+
+    arena_borrow(&second);
+    assert_ptr_equal(arena_alloc(&second, 8), spare);
+    arena_free(&second);
+}
+
+static void
 an_impossible_size_gives_null_or_jumps(void **state)
 {
     static struct arena arena;
@@ -86,6 +105,7 @@ main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(allocations_are_aligned_and_never_overlap),
+        cmocka_unit_test(the_spare_chunk_serves_one_arena_at_a_time),
         cmocka_unit_test(an_impossible_size_gives_null_or_jumps),
         cmocka_unit_test(arrays_keep_their_items_while_they_grow_side_by_side),
         cmocka_unit_test(a_bit_set_visits_members_across_words_and_stops_at_its_size),

@@ -220,8 +220,9 @@ gen7_compile_listing(const struct ir_shader *shader, const struct gen7_key *key,
 {
     struct compilation c = { .code.keeps_lines = listing };
     struct gen7_kernel *kernel = NULL;
-    const char *failure = run_guarded(&c, shader, key);
 
+    arena_borrow(&c.arena);
+    const char *failure = run_guarded(&c, shader, key);
     if (!failure) {
         c.kernel.code = (uint8_t *)c.code.words.items;
         c.kernel.code_size = c.code.words.count * ISA_COMPACT_SIZE;
