@@ -11,15 +11,21 @@
 #include "util/debug.h"
 #include "util/float_mode.h"
 
+static_assert((int)SHADER_SOURCE_PADDING >= TEXT_PADDING, "the lexer reads that far");
+
 static void
-keep_source(struct ivy_shader *shader, const char *source, size_t length)
+keep_source(struct ivy_shader *shader, const char *source, size_t length, bool in_place)
 {
     XXH128_hash_t key =
         XXH3_128bits_withSeed(source, length, shader->stage | shader->profile << 8 | shader->language << 16);
-    char *copy = arena_alloc(&shader->arena, length + TEXT_PADDING);
 
-    memset(length ? mempcpy(copy, source, length) : copy, 0, TEXT_PADDING);
-    shader->source = copy;
+    if (!in_place) {
+        char *copy = arena_alloc(&shader->arena, length + TEXT_PADDING);
+
+        memset(length ? mempcpy(copy, source, length) : copy, 0, TEXT_PADDING);
+        source = copy;
+    }
+    shader->source = source;
     shader->length = length;
     shader->key[0] = key.low64;
     shader->key[1] = key.high64;
@@ -39,7 +45,7 @@ parse_assembly(struct ivy_shader *shader, struct text *log)
 
 /* Gives 0, FAILED_REFUSED or FAILED_OUT_OF_MEMORY. */
 static int
-parse(struct ivy_shader *shader, struct parser *p, const char *source, size_t length)
+parse(struct ivy_shader *shader, struct parser *p, const char *source, size_t length, bool in_place)
 {
     jmp_buf failure;
 
@@ -51,7 +57,7 @@ parse(struct ivy_shader *shader, struct parser *p, const char *source, size_t le
     }
     if (length > MAX_SOURCE_BYTES)
         source_error(&p->pp, (struct location){ 1, 1 }, "a source is limited to %d MiB", MAX_SOURCE_BYTES >> 20);
-    keep_source(shader, source, length);
+    keep_source(shader, source, length, in_place);
     if (shader->language == IVY_LANGUAGE_ASSEMBLY) {
         parse_assembly(shader, p->pp.log);
         return 0;
@@ -62,8 +68,8 @@ parse(struct ivy_shader *shader, struct parser *p, const char *source, size_t le
     return 0;
 }
 
-struct ivy_shader *
-ivy_shader_compile(const char *source, size_t length, const struct ivy_compile_options *options)
+static struct ivy_shader *
+compile(const char *source, size_t length, const struct ivy_compile_options *options, bool in_place)
 {
     struct arena arena = { 0 };
     struct ivy_shader *shader = arena_alloc(&arena, sizeof *shader);
@@ -81,9 +87,10 @@ ivy_shader_compile(const char *source, size_t length, const struct ivy_compile_o
     struct parser p = { .arena = &shader->arena, .pp = { .arena = &shader->arena, .log = &log } };
     p.pp.language = (struct language){ .stage = options->stage, .profile = options->profile };
     phase_begin("parse");
+    arena_borrow(&p.pp.scratch);
     fenv_t host;
     float_mode_enter(&host);
-    int failure = parse(shader, &p, source, length);
+    int failure = parse(shader, &p, source, length, in_place);
     float_mode_leave(&host);
     preprocessor_free(&p.pp);
     shader->arena.on_failure = NULL;
@@ -98,6 +105,18 @@ ivy_shader_compile(const char *source, size_t length, const struct ivy_compile_o
     }
     text_free(&log);
     return shader;
+}
+
+struct ivy_shader *
+ivy_shader_compile(const char *source, size_t length, const struct ivy_compile_options *options)
+{
+    return compile(source, length, options, false);
+}
+
+struct ivy_shader *
+shader_compile_in_place(const char *source, size_t length, const struct ivy_compile_options *options)
+{
+    return compile(source, length, options, true);
 }
 
 bool

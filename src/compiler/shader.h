@@ -19,3 +19,8 @@ struct ivy_shader {
     describe_stage *describe; /* its front end's */
     const void *module;       /* what that made of the source */
 };
+
+/* As ivy_shader_compile(), without a copy. The source must outlive the shader, and be followed by so many zeros. */
+enum { SHADER_SOURCE_PADDING = 64 };
+struct ivy_shader *shader_compile_in_place(const char *source, size_t length,
+                                           const struct ivy_compile_options *options);

@@ -24,12 +24,16 @@ const char *const extension_names[] = {
 #undef EXTENSION
 };
 
-static const struct feature_row {
-    struct availability versions;
-    const struct availability *extensions[MOST_EXTENSIONS_OF_FEATURE]; /* rows of extensions[], up to a NULL */
-} features[] = {
-#define EXT(name) &extensions[EXTENSION_##name]
-#define FEATURE(name, desktop, es, ...) { { desktop, es }, { __VA_ARGS__ } },
+static const struct availability feature_versions[FEATURE_COUNT] = {
+#define FEATURE(name, desktop, es, ...) { desktop, es },
+#include "compiler/glsl/features.def"
+#undef FEATURE
+};
+
+/* A row for each feature, with one more than the number of each extension that brings it. */
+static const uint8_t feature_extensions[FEATURE_COUNT * MOST_EXTENSIONS_OF_FEATURE] = {
+#define EXT(name) (EXTENSION_##name + 1)
+#define FEATURE(name, desktop, es, ...) [FEATURE_##name * MOST_EXTENSIONS_OF_FEATURE] = __VA_ARGS__,
 #include "compiler/glsl/features.def"
 #undef FEATURE
 #undef EXT
@@ -39,7 +43,7 @@ static bool
 in_version(const struct language *language, const struct availability *availability)
 {
     unsigned first = language->es ? availability->es : availability->desktop;
-    return first && language->version >= first;
+    return (first != 0) & (language->version >= first);
 }
 
 bool
@@ -52,14 +56,13 @@ language_offers(const struct language *language, enum extension extension)
     return in_version(language, &extensions[extension]) && !extension_withdrawn(extension_names[extension]);
 }
 
-static bool
-is_brought(const struct language *language, const struct feature_row *feature)
+static void
+add_features_of(struct language *language, enum extension extension)
 {
-    for (unsigned i = 0; i < MOST_EXTENSIONS_OF_FEATURE && feature->extensions[i]; i++) {
-        if (language->extensions[feature->extensions[i] - extensions])
-            return true;
-    }
-    return false;
+    const uint8_t *end = feature_extensions + sizeof feature_extensions;
+
+    for (const uint8_t *at = feature_extensions; (at = memchr(at, (int)extension + 1, end - at)); at++)
+        language->features[(at - feature_extensions) / MOST_EXTENSIONS_OF_FEATURE] = true;
 }
 
 void
@@ -93,7 +96,11 @@ language_update(struct language *language)
     bool *has = language->features;
 
     for (unsigned i = 0; i < FEATURE_COUNT; i++)
-        has[i] = in_version(language, &features[i].versions) || is_brought(language, &features[i]);
+        has[i] = in_version(language, &feature_versions[i]);
+    for (unsigned i = 0; i < EXTENSION_COUNT; i++) {
+        if (language->extensions[i])
+            add_features_of(language, i);
+    }
     if (language->version == 110 && options()->allow_glsl_120_subset_in_110)
         has[FEATURE_120] = has[FEATURE_120_OR_ES] = has[FEATURE_120_DESKTOP] = has[FEATURE_CONVERSIONS] = true;
     if (has[FEATURE_ES3])
@@ -168,7 +175,8 @@ language_set_version(struct language *language, unsigned version, const char *pr
 void
 feature_describe(enum feature feature, char *buffer, size_t size)
 {
-    const struct availability *need = &features[feature].versions, *extension = features[feature].extensions[0];
+    const struct availability *need = &feature_versions[feature];
+    unsigned extension = feature_extensions[feature * MOST_EXTENSIONS_OF_FEATURE];
     char desktop[24] = "", es[24] = "";
 
     if (feature == FEATURE_COMPATIBILITY) {
@@ -180,5 +188,5 @@ feature_describe(enum feature feature, char *buffer, size_t size)
     if (need->es)
         snprintf(es, sizeof es, "%sGLSL ES %u.%02u", *desktop ? " or " : "", need->es / 100u, need->es % 100u);
     snprintf(buffer, size, "%s%s%s%s", desktop, es, extension && (*desktop || *es) ? " or " : "",
-             extension ? extension_names[extension - extensions] : "");
+             extension ? extension_names[extension - 1] : "");
 }

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "compiler/program_blob.h"
+#include "compiler/shader.h"
 #include "gl/context.h"
 
 static void
@@ -13,6 +14,7 @@ destroy_source(struct gl_context *ctx, struct gl_object *object)
 
     ivy_shader_release(source->shader);
     free(source->cached_log);
+    gl_release(ctx, source->storage);
 }
 
 static struct ivy_shader *
@@ -21,7 +23,7 @@ shader_of(struct gl_source *source)
     struct ivy_shader *shader = source->shader;
 
     if (!shader) {
-        struct ivy_shader *compiled = ivy_shader_compile(source->text, source->length, &source->options);
+        struct ivy_shader *compiled = shader_compile_in_place(source->text, source->length, &source->options);
         if (atomic_compare_exchange_strong(&source->shader, &shader, compiled))
             return compiled;
         ivy_shader_release(compiled);
@@ -53,15 +55,19 @@ gl_shader_profile(const struct gl_context *ctx)
 static struct gl_source *
 compile(struct gl_context *ctx, enum ivy_stage stage, enum ivy_language language, const char *text, size_t length)
 {
-    struct gl_source *source = gl_object_create(ctx, sizeof *source + length + 1, 0, destroy_source);
+    struct gl_source *source = gl_object_create(ctx, sizeof *source, 0, destroy_source);
 
-    if (!source)
+    if (source)
+        source->storage = gl_object_create(ctx, sizeof *source->storage + length + SHADER_SOURCE_PADDING, 0, NULL);
+    if (!source || !source->storage) {
+        gl_release(ctx, source);
         return NULL;
+    }
     source->options.stage = stage;
     source->options.profile = gl_shader_profile(ctx);
     source->options.language = language;
     source->length = length;
-    memcpy(source->text, text, length);
+    source->text = memcpy(source->storage + 1, text, length);
     if (recall_source(source) && language == IVY_LANGUAGE_GLSL)
         return source;
 
@@ -93,7 +99,7 @@ gl_compile_assembly(struct gl_context *ctx, enum ivy_stage stage, const char *te
 struct gl_source *
 gl_refused_source(struct gl_context *ctx, const char *log)
 {
-    struct gl_source *source = gl_object_create(ctx, sizeof *source + 1, 0, destroy_source);
+    struct gl_source *source = gl_object_create(ctx, sizeof *source, 0, destroy_source);
 
     if (source)
         source->log = log;
@@ -103,14 +109,15 @@ gl_refused_source(struct gl_context *ctx, const char *log)
 struct gl_source *
 gl_source_copy_text(struct gl_context *ctx, const struct gl_source *source)
 {
-    struct gl_source *copy = gl_object_create(ctx, sizeof *copy + source->length + 1, 0, destroy_source);
+    struct gl_source *copy = gl_object_create(ctx, sizeof *copy, 0, destroy_source);
 
     if (copy) {
         copy->options = source->options;
         copy->key = source->key;
         copy->ok = true;
         copy->length = source->length;
-        memcpy(copy->text, source->text, source->length);
+        copy->text = source->text;
+        copy->storage = gl_retain(source->storage);
     }
     return copy;
 }

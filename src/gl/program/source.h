@@ -18,8 +18,9 @@ struct gl_source {
     const char *log;
     struct ivy_shader *_Atomic shader; /* NULL while the cache has made it unnecessary */
     char *cached_log;
+    struct gl_object *storage; /* of the text, which copies share */
+    const char *text;
     size_t length;
-    char text[];
 };
 
 enum ivy_profile gl_shader_profile(const struct gl_context *ctx);

@@ -122,16 +122,10 @@ read_condition(struct preprocessor *pp)
     return holds;
 }
 
-/* Moves to just after the name of the next directive. */
-static struct token
-skip_to_directive(struct preprocessor *pp)
+static inline bool
+is_text(const struct token *token, const char *word)
 {
-    struct token token;
-
-    if (!lex_skip_to_directive(pp))
-        source_error(pp, array_last(&pp->conditionals).location, "this conditional lacks its #endif");
-    lex(pp, &token);
-    return token;
+    return token->length == strlen(word) && !memcmp(token->text, word, strlen(word));
 }
 
 static struct conditional *
@@ -153,17 +147,20 @@ static void
 skip_branches(struct preprocessor *pp)
 {
     for (unsigned depth = 0;;) {
-        struct token token = skip_to_directive(pp);
-        bool is_else = is_word(&token, "else");
+        struct token token;
 
-        if (is_word(&token, "if") || is_word(&token, "ifdef") || is_word(&token, "ifndef")) {
+        if (!lex_skip_to_directive(pp, &token))
+            source_error(pp, array_last(&pp->conditionals).location, "this conditional lacks its #endif");
+
+        bool is_else = is_text(&token, "else");
+        if (is_text(&token, "if") || is_text(&token, "ifdef") || is_text(&token, "ifndef")) {
             depth++;
-        } else if (is_word(&token, "endif") && !depth--) {
+        } else if (is_text(&token, "endif") && !depth--) {
             pp->conditionals.count--;
             end_line(pp);
             return;
-        } else if (!depth && (is_else || is_word(&token, "elif"))) {
-            struct conditional *conditional = next_branch(pp, token.location, token.name->text, is_else);
+        } else if (!depth && (is_else || is_text(&token, "elif"))) {
+            struct conditional *conditional = next_branch(pp, token.location, is_else ? "else" : "elif", is_else);
             if (!conditional->taken && (is_else || read_condition(pp))) {
                 conditional->taken = true;
                 return;

@@ -109,7 +109,7 @@ lexer_start(struct preprocessor *pp, const char *source, size_t length)
     lexer_read_from(pp, source, length);
     pp->line = 1;
     pp->line_is_empty = true;
-    pp->name_mask = length < 2048 ? 127 : 511;
+    pp->name_mask = length < 512 ? 127 : length < 16384 ? 511 : 2047;
     pp->names = arena_array(&pp->scratch, struct name *, pp->name_mask + 1);
 }
 
@@ -134,7 +134,7 @@ grow_names(struct preprocessor *pp)
 static NOINLINE struct name *
 add_name(struct preprocessor *pp, const char *text, size_t length, uint32_t hash, uint32_t at)
 {
-    struct name *name = arena_alloc(pp->arena, sizeof *name + length + 1);
+    struct name *name = arena_alloc(pp->arena, sizeof *name + MAX(length + 1, sizeof(__m128i)));
 
     *name = (struct name){ hash, length, .word = find_word(text, length, hash) };
     memcpy(name->text, text, length);
@@ -147,13 +147,28 @@ add_name(struct preprocessor *pp, const char *text, size_t length, uint32_t hash
     return name;
 }
 
+static inline __m128i
+load_bytes(const char *text)
+{
+    return _mm_loadu_si128((const __m128i *)text);
+}
+
+/* A name has room for sixteen bytes at least. */
+static inline bool
+spells(const struct name *name, const char *text, size_t length)
+{
+    if (unlikely(length > sizeof(__m128i)))
+        return !memcmp(name->text, text, length);
+    return !(~_mm_movemask_epi8(_mm_cmpeq_epi8(load_bytes(name->text), load_bytes(text))) & BIT_MASK(length));
+}
+
 inline struct name *
 intern(struct preprocessor *pp, const char *text, size_t length)
 {
     uint32_t hash = hash_name(text, length), at = hash & pp->name_mask;
 
     for (struct name *name; (name = pp->names[at]); at = (at + 1) & pp->name_mask) {
-        if (name->hash == hash && name->length == length && !memcmp(name->text, text, length))
+        if (name->hash == hash && name->length == length && spells(name, text, length))
             return name;
     }
     return add_name(pp, text, length, hash, at);
@@ -170,7 +185,7 @@ static inline const char *
 skip_identifier(const char *text)
 {
     for (;; text += 16) {
-        __m128i bytes = _mm_loadu_si128((const __m128i *)text);
+        __m128i bytes = load_bytes(text);
         __m128i letters = bytes_between(_mm_or_si128(bytes, _mm_set1_epi8(0x20)), 'a', 'z');
         __m128i others = _mm_or_si128(bytes_between(bytes, '0', '9'), _mm_cmpeq_epi8(bytes, _mm_set1_epi8('_')));
         unsigned outside = _mm_movemask_epi8(_mm_or_si128(letters, others)) ^ 0xffff;
@@ -183,7 +198,7 @@ static inline const char *
 skip_spaces(const char *text)
 {
     for (;; text += 16) {
-        __m128i spaces = _mm_cmpeq_epi8(_mm_loadu_si128((const __m128i *)text), _mm_set1_epi8(' '));
+        __m128i spaces = _mm_cmpeq_epi8(load_bytes(text), _mm_set1_epi8(' '));
         unsigned others = _mm_movemask_epi8(spaces) ^ 0xffff;
         if (others)
             return text + __builtin_ctz(others);
@@ -237,32 +252,15 @@ starts_comment(const char *text)
     return text[0] == '/' && (text[1] == '/' || text[1] == '*');
 }
 
-static inline const char *
-find_slash_or_line_end(const char *text)
-{
-    for (;; text += 16) {
-        __m128i bytes = _mm_loadu_si128((const __m128i *)text);
-        __m128i ends =
-            _mm_or_si128(_mm_cmpeq_epi8(bytes, _mm_set1_epi8('\n')), _mm_cmpeq_epi8(bytes, _mm_setzero_si128()));
-        unsigned found = _mm_movemask_epi8(_mm_or_si128(ends, _mm_cmpeq_epi8(bytes, _mm_set1_epi8('/'))));
-        if (found)
-            return text + __builtin_ctz(found);
-    }
-}
-
 /* Stops before the newline. */
-static inline const char *
-skip_line(struct preprocessor *pp, const char *text)
-{
-    while ((text = find_slash_or_line_end(text)) < pp->end && *text != '\n')
-        text = starts_comment(text) ? skip_comment(pp, text) : text + 1;
-    return text;
-}
-
 void
 lex_skip_line(struct preprocessor *pp)
 {
-    pp->cursor = skip_line(pp, pp->cursor);
+    const char *text = pp->cursor;
+
+    while (*text != '\n' && text < pp->end)
+        text = starts_comment(text) ? skip_comment(pp, text) : text + 1;
+    pp->cursor = text;
 }
 
 static inline const char *
@@ -287,20 +285,70 @@ skip_blanks(struct preprocessor *pp, const char *text)
     }
 }
 
-/* Moves past the `#` of the next directive without making tokens. False at the end of the source. */
-bool
-lex_skip_to_directive(struct preprocessor *pp)
+/* A bit for each of 64 bytes that is one of two characters. */
+static inline uint64_t
+find_characters(const char *text, char one, char other)
 {
-    const char *text = pp->cursor;
+    uint64_t found = 0;
 
+    for (unsigned i = 0; i < 64; i += 16) {
+        __m128i bytes = load_bytes(text + i);
+        __m128i equal =
+            _mm_or_si128(_mm_cmpeq_epi8(bytes, _mm_set1_epi8(one)), _mm_cmpeq_epi8(bytes, _mm_set1_epi8(other)));
+
+        found |= (uint64_t)_mm_movemask_epi8(equal) << i;
+    }
+    return found;
+}
+
+/* Moves to the next `#` or slash, or to the end, and counts the lines on the way. */
+static inline const char *
+skip_to_hash_or_slash(struct preprocessor *pp, const char *text)
+{
+    for (; text < pp->end; text += 64) {
+        uint64_t stops = find_characters(text, '#', '/');
+        uint64_t newlines = find_characters(text, '\n', '\n') & ~stops & (stops - 1);
+
+        pp->line += count_bits(newlines);
+        pp->line_start = newlines ? text + last_bit(newlines) : pp->line_start;
+        if (stops)
+            return text + __builtin_ctzll(stops);
+    }
+    return pp->end;
+}
+
+/* Gives the `#` of the next directive after this line, or the end. */
+static const char *
+find_directive(struct preprocessor *pp, const char *text)
+{
+    while (text < pp->end) {
+        const char *line = pp->line_start, *stop = skip_to_hash_or_slash(pp, text);
+
+        if (pp->line_start == line)
+            text = starts_comment(stop) ? skip_comment(pp, stop) : stop + 1;
+        else if (*(text = skip_blanks(pp, pp->line_start)) == '#')
+            return text;
+    }
+    return pp->end;
+}
+
+/* Moves past the name of the next directive, if it has one, and gives that as text, not interned. False at the end of
+ * the source. */
+bool
+lex_skip_to_directive(struct preprocessor *pp, struct token *name)
+{
     pp->in_directive = false;
-    do
-        text = skip_blanks(pp, skip_line(pp, text));
-    while (text < pp->end && *text != '#');
+
+    const char *hash = find_directive(pp, pp->cursor);
+    if (hash == pp->end)
+        return false;
     pp->in_directive = true;
     pp->line_is_empty = false;
-    pp->cursor = text + 1;
-    return text < pp->end;
+
+    const char *start = skip_blanks(pp, hash + 1);
+    pp->cursor = skip_identifier(start);
+    *name = (struct token){ .length = pp->cursor - start, .location = location_of(pp, start), .text = start };
+    return true;
 }
 
 /* A directive's `#` is returned with `line_is_empty` still set. */

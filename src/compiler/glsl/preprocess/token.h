@@ -127,8 +127,8 @@ struct token {
     };
 };
 
-/* Text that is hashed must be followed by this many readable bytes. */
-enum { TEXT_PADDING = 16 };
+/* Text that is lexed or hashed must be followed by this many readable bytes. */
+enum { TEXT_PADDING = 64 };
 
 static inline uint32_t
 hash_name(const char *text, size_t length)

@@ -87,24 +87,29 @@ static const struct {
     { "GL_compatibility_profile", MACRO_ONE, FEATURE_COMPATIBILITY_150 },
 };
 
-enum { BUCKETS = 4096, MAX_WORDS = 1536, LONGEST_WORD = 48 };
+enum { BUCKETS = 2048, MAX_WORDS = 1536, LONGEST_WORD = 48 };
 
 static struct entry {
     const char *text;
-    uint32_t hash;
     uint16_t length;
     struct word word;
 } entries[MAX_WORDS];
-static uint16_t buckets[BUCKETS], entry_count = 1;
+static uint16_t entry_count = 1;
+
+/* With the top of the hash, so that a name which is no word seldom touches an entry. */
+static struct bucket {
+    uint16_t entry, tag;
+} buckets[BUCKETS];
 static pthread_once_t filled = PTHREAD_ONCE_INIT;
 
-static uint16_t *
+static struct bucket *
 find_bucket(const char *text, size_t length, uint32_t hash)
 {
     for (uint32_t at = hash;; at++) {
-        uint16_t *bucket = &buckets[at % BUCKETS];
-        const struct entry *entry = &entries[*bucket];
-        if (!*bucket || (entry->hash == hash && entry->length == length && !memcmp(entry->text, text, length)))
+        struct bucket *bucket = &buckets[at % BUCKETS];
+        const struct entry *entry = &entries[bucket->entry];
+        if (!bucket->entry ||
+            (bucket->tag == hash >> 16 && entry->length == length && !memcmp(entry->text, text, length)))
             return bucket;
     }
 }
@@ -115,12 +120,12 @@ add_word(const char *text, size_t length, struct word word)
 {
     char padded[LONGEST_WORD + TEXT_PADDING] = "";
     uint32_t hash = hash_name(memcpy(padded, text, length), length);
-    uint16_t *bucket = find_bucket(text, length, hash);
+    struct bucket *bucket = find_bucket(text, length, hash);
 
     assert(entry_count < MAX_WORDS && length <= LONGEST_WORD);
-    if (!*bucket) {
-        *bucket = entry_count++;
-        entries[*bucket] = (struct entry){ text, hash, length, word };
+    if (!bucket->entry) {
+        *bucket = (struct bucket){ entry_count, hash >> 16 };
+        entries[entry_count++] = (struct entry){ text, length, word };
     }
 }
 
@@ -167,7 +172,7 @@ prepare_words(void)
 const struct word *
 find_word(const char *text, size_t length, uint32_t hash)
 {
-    uint16_t index = *find_bucket(text, length, hash);
+    uint16_t index = find_bucket(text, length, hash)->entry;
 
     return index ? &entries[index].word : NULL;
 }
