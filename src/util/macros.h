@@ -53,10 +53,13 @@ bits_float(uint32_t bits)
     return value;
 }
 
+/* The built-in function is a call unless the build assumes SSE4.2. */
 static inline unsigned
 count_bits(uint64_t mask)
 {
-    return __builtin_popcountll(mask);
+    mask -= mask >> 1 & UINT64_MAX / 3;
+    mask = (mask & UINT64_MAX / 5) + (mask >> 2 & UINT64_MAX / 5);
+    return ((mask + (mask >> 4)) & UINT64_MAX / 17) * (UINT64_MAX / 255) >> 56;
 }
 
 /* One more than the index of the highest set bit; 0 for 0. */

@@ -160,11 +160,16 @@ ir_defer_math(struct ir_builder *b, bool defers)
     b->defers_math = defers;
 }
 
-uint8_t
+inline uint8_t
 ir_derive_flags(const struct ir_shader *shader, const struct ir_instr *instr)
 {
     uint8_t flags = IR_FROM_UNIFORMS | IR_SAME_IN_ALL_LANES;
 
+    if (instr->op == IR_VEC || ir_op_has(instr->op, IR_IS_ARITHMETIC)) {
+        for (unsigned s = 0; s < 4; s++)
+            flags &= ir_def(shader, instr->src[s])->flags;
+        return unlikely(ir_needs_chip(instr->op, instr->flags)) ? flags & ~IR_FROM_UNIFORMS : flags;
+    }
     if (instr->op == IR_SYSTEM)
         return ir_system_is_pushed(instr->io.slot) ? IR_SAME_IN_ALL_LANES : 0;
     if ((instr->op == IR_BLOCK || instr->op == IR_UNIFORM) && instr->src[0] | instr->src[1])
@@ -172,31 +177,27 @@ ir_derive_flags(const struct ir_shader *shader, const struct ir_instr *instr)
     if (instr->op == IR_CONST || instr->op == IR_UNDEF || instr->op == IR_UNIFORM || instr->op == IR_BLOCK ||
         instr->op == IR_NOP)
         return flags;
-    if (instr->op != IR_VEC && !ir_op_has(instr->op, IR_IS_ARITHMETIC))
-        return 0;
-    for (unsigned s = 0; s < 4; s++)
-        flags &= ir_def(shader, instr->src[s])->flags;
-    return unlikely(ir_needs_chip(instr->op, instr->flags)) ? flags & ~IR_FROM_UNIFORMS : flags;
+    return 0;
 }
 
-static uint32_t
-append_numbered(struct ir_builder *b, struct ir_instr *instr)
+static ALWAYS_INLINE uint32_t
+append_numbered(struct ir_builder *b, const struct ir_instr *instr, uint32_t hash)
 {
-    instr->flags = b->strictness;
-    instr->flags |= ir_derive_flags(&b->shader, instr);
-
     uint32_t index = ir_append(b, instr);
+    struct ir_instr *appended = &b->shader.instrs[index];
 
+    appended->flags = b->strictness;
+    appended->flags |= ir_derive_flags(&b->shader, appended);
     if (ir_pass_on(b, IR_PASS_GVN) && ir_op_has(instr->op, IR_IS_PURE))
-        ir_numbering_add(&b->numbering, b->arena, &b->shader, index);
+        ir_numbering_add(&b->numbering, instr->op, hash, index);
     return index;
 }
 
 /* The value of an equal instruction that is in scope, or IR_NONE. That instruction becomes as strict as this one. */
 static ALWAYS_INLINE ir_value
-reuse(struct ir_builder *b, const struct ir_instr *instr)
+reuse(struct ir_builder *b, const struct ir_instr *instr, uint32_t hash)
 {
-    uint32_t index = ir_numbering_find(&b->numbering, &b->shader, instr);
+    uint32_t index = ir_numbering_find(&b->numbering, &b->shader, instr, hash);
 
     if (!index)
         return IR_NONE;
@@ -218,12 +219,13 @@ ir_emit(struct ir_builder *b, struct ir_instr *instr)
     if (!b->reachable)
         return instr->width ? ir_undef(b, instr->width) : IR_NONE;
 
-    ir_value value = reuse(b, instr);
+    uint32_t hash = ir_numbering_hash(instr);
+    ir_value value = reuse(b, instr, hash);
 
     if (value)
         return value;
 
-    uint32_t index = append_numbered(b, instr);
+    uint32_t index = append_numbered(b, instr, hash);
 
     return instr->width ? ir_whole(index, instr->width) : IR_NONE;
 }
@@ -240,11 +242,11 @@ ir_const(struct ir_builder *b, unsigned width, const uint32_t *bits)
     for (unsigned i = 0; i < instr.width; i++)
         instr.bits[i] = bits[i];
 
-    uint32_t index = ir_numbering_find(&b->numbering, &b->shader, &instr);
+    uint32_t hash = ir_numbering_hash(&instr), index = ir_numbering_find(&b->numbering, &b->shader, &instr, hash);
 
     if (!index) {
         index = ir_append(b, &instr);
-        ir_numbering_add(&b->numbering, b->arena, &b->shader, index);
+        ir_numbering_add(&b->numbering, IR_CONST, hash, index);
     }
     return instr.width == 1 ? ir_make_value(index, width, 0) : ir_whole(index, width);
 }
@@ -411,7 +413,7 @@ rank(const struct ir_builder *b, ir_value value)
 /* A rule may not match a second time, when its sources have more uses. So where it made new instructions, the
  * operation as written is numbered too, with a note of the answer; the sweep drops it. */
 static ALWAYS_INLINE ir_value
-rewrite_or_append(struct ir_builder *b, struct ir_instr *instr)
+rewrite_or_append(struct ir_builder *b, const struct ir_instr *instr, uint32_t hash)
 {
     uint32_t first_new = b->shader.count;
     ir_value simpler = b->rewriter ? b->rewriter->rewrite(b, instr->op, instr->src) : IR_NONE;
@@ -419,7 +421,7 @@ rewrite_or_append(struct ir_builder *b, struct ir_instr *instr)
     if (simpler && (ir_index(simpler) < first_new || b->strictness))
         return simpler;
 
-    uint32_t index = append_numbered(b, instr);
+    uint32_t index = append_numbered(b, instr, hash);
 
     b->notes[index].simpler = simpler;
     return simpler ? simpler : ir_whole(index, instr->width);
@@ -454,9 +456,10 @@ ir_alu3(struct ir_builder *b, enum ir_op op, ir_value x, ir_value y, ir_value z)
     if (ir_op_has(op, IR_COMMUTES) && rank(b, instr.src[0]) > rank(b, instr.src[1]))
         SWAP(instr.src[0], instr.src[1]);
 
-    ir_value value = reuse(b, &instr);
+    uint32_t hash = ir_numbering_hash(&instr);
+    ir_value value = reuse(b, &instr, hash);
 
-    return value ? value : rewrite_or_append(b, &instr);
+    return value ? value : rewrite_or_append(b, &instr, hash);
 }
 
 ir_value

@@ -54,10 +54,19 @@ ir_component(ir_value value, unsigned lane)
     return value >> 2 * lane & 3;
 }
 
+extern const uint8_t ir_components_behind_pair[4][16]; /* for a mask of two lanes, and their half of a swizzle */
+
+/* The components that a mask of lanes reads. */
+static inline unsigned
+ir_components_behind(ir_value value, unsigned lanes)
+{
+    return ir_components_behind_pair[lanes & 3][value & 0xf] | ir_components_behind_pair[lanes >> 2][value >> 4 & 0xf];
+}
+
 static inline unsigned
 ir_components_read(ir_value value)
 {
-    return BIT(value & 3) | BIT(value >> 2 & 3) | BIT(value >> 4 & 3) | BIT(value >> 6 & 3);
+    return ir_components_behind(value, 0xf);
 }
 
 #define IR_SWIZZLE(x, y, z, w) ((x) | (y) << 2 | (z) << 4 | (w) << 6)

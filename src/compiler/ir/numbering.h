@@ -10,7 +10,7 @@
 enum { IR_BUCKETS_FOR_EACH_CONSTANT_BUCKET = 4 };
 
 struct ir_numbering {
-    uint32_t *buckets, *constant_buckets, bucket_mask;
+    uint32_t *buckets, *constant_buckets, bucket_count;
     uint32_t *next;           /* for each instruction, the one after it in its chain */
     ARRAY(uint32_t) in_scope; /* oldest first; its count marks a scope */
 };
@@ -24,51 +24,56 @@ void ir_numbering_clear(struct ir_numbering *table, uint32_t buckets);
 
 void ir_numbering_leave_scope(struct ir_numbering *table, const struct ir_shader *shader, uint32_t mark);
 
-static ALWAYS_INLINE uint32_t *
-ir_numbering_chain(const struct ir_numbering *table, const struct ir_instr *instr)
+/* Word by word, since the instruction was just written so, and a wider read would wait for those stores. */
+static ALWAYS_INLINE uint32_t
+ir_numbering_hash(const struct ir_instr *instr)
 {
-    uint64_t low, high;
+    return (instr->src[0] * UINT64_C(0x9e3779b97f4a7c15) + instr->src[1] * UINT64_C(0xff51afd7ed558ccd) +
+            instr->src[2] * UINT64_C(0xc4ceb9fe1a85ec53) + instr->src[3] * UINT64_C(0xbf58476d1ce4e5b9) +
+            (instr->immediate ^ (uint64_t)instr->op << 32) * UINT64_C(0x94d049bb133111eb)) >>
+           32;
+}
 
-    memcpy(&low, &instr->src[0], sizeof low);
-    memcpy(&high, &instr->src[2], sizeof high);
+static ALWAYS_INLINE uint32_t *
+ir_numbering_chain(const struct ir_numbering *table, enum ir_op op, uint32_t hash)
+{
+    uint32_t bucket = (uint64_t)hash * table->bucket_count >> 32;
 
-    uint64_t mixed =
-        (low ^ (uint64_t)instr->op << 56 ^ instr->immediate * UINT64_C(0x100000001b3)) * UINT64_C(0x9e3779b97f4a7c15);
-    uint32_t hash = (((mixed ^ mixed >> 32 ^ high) * UINT64_C(0xff51afd7ed558ccd)) >> 40) & table->bucket_mask;
-
-    return instr->op == IR_CONST ? &table->constant_buckets[hash / IR_BUCKETS_FOR_EACH_CONSTANT_BUCKET]
-                                 : &table->buckets[hash];
+    return op == IR_CONST ? &table->constant_buckets[bucket / IR_BUCKETS_FOR_EACH_CONSTANT_BUCKET]
+                          : &table->buckets[bucket];
 }
 
 /* The index of an equal instruction, or 0. */
 static ALWAYS_INLINE uint32_t
-ir_numbering_find(const struct ir_numbering *table, const struct ir_shader *shader, const struct ir_instr *instr)
+ir_numbering_find(const struct ir_numbering *table, const struct ir_shader *shader, const struct ir_instr *instr,
+                  uint32_t hash)
 {
-    uint32_t index = *ir_numbering_chain(table, instr);
+    uint32_t index = *ir_numbering_chain(table, instr->op, hash);
 
     for (; index; index = table->next[index]) {
         const struct ir_instr *other = &shader->instrs[index];
 
-        if (other->op == instr->op && !memcmp(other->src, instr->src, sizeof instr->src) &&
-            other->immediate == instr->immediate && other->width == instr->width)
+        if (other->src[0] == instr->src[0] && other->op == instr->op &&
+            !memcmp(other->src, instr->src, sizeof instr->src) && other->immediate == instr->immediate &&
+            other->width == instr->width)
             break;
     }
     return index;
 }
 
 static ALWAYS_INLINE void
-ir_numbering_link(struct ir_numbering *table, const struct ir_shader *shader, uint32_t index)
+ir_numbering_link(struct ir_numbering *table, enum ir_op op, uint32_t hash, uint32_t index)
 {
-    uint32_t *chain = ir_numbering_chain(table, &shader->instrs[index]);
+    uint32_t *chain = ir_numbering_chain(table, op, hash);
 
     table->next[index] = *chain;
     *chain = index;
 }
 
 static ALWAYS_INLINE void
-ir_numbering_add(struct ir_numbering *table, struct arena *arena, const struct ir_shader *shader, uint32_t index)
+ir_numbering_add(struct ir_numbering *table, enum ir_op op, uint32_t hash, uint32_t index)
 {
-    ir_numbering_link(table, shader, index);
-    if (shader->instrs[index].op != IR_CONST)
-        *array_add(arena, &table->in_scope) = index;
+    ir_numbering_link(table, op, hash, index);
+    if (op != IR_CONST)
+        table->in_scope.items[table->in_scope.count++] = index;
 }

@@ -1,6 +1,11 @@
 /* Whole shaders: copies, bytes and use counts. */
 #include "compiler/ir/ir.h"
 
+#define PAIR(lanes, x, y) (((lanes)&1) << (x) | ((lanes) >> 1) << (y))
+#define PAIRS(lanes, y) PAIR(lanes, 0, y), PAIR(lanes, 1, y), PAIR(lanes, 2, y), PAIR(lanes, 3, y)
+#define ROW(lanes) [lanes] = { PAIRS(lanes, 0), PAIRS(lanes, 1), PAIRS(lanes, 2), PAIRS(lanes, 3) }
+const uint8_t ir_components_behind_pair[4][16] = { ROW(1), ROW(2), ROW(3) };
+
 struct ir_shader *
 ir_clone(struct arena *arena, const struct ir_shader *shader)
 {

@@ -28,32 +28,24 @@ struct sweep {
     uint32_t *first_store, *new_number; /* of each array */
     uint32_t position;                  /* of the backward walk */
     ARRAY(uint32_t) revisit;
+    uint32_t *constants, constant_count, marker_count;
     bool needs_chip; /* some instruction kept so far does */
 };
 
 static ALWAYS_INLINE void
 mark(struct sweep *s, uint32_t index, unsigned bits)
 {
-    if (!(bits & ~s->marks[index]))
-        return;
-    s->marks[index] |= bits;
-    if (unlikely(index >= s->position))
-        array_push(s->b->arena, &s->revisit, index);
-}
+    unsigned before = s->marks[index];
 
-static ALWAYS_INLINE unsigned
-components_behind(ir_value value, unsigned lanes)
-{
-    if (lanes == 1)
-        return BIT(value & 3);
-    return (lanes & 1) << (value & 3) | (lanes >> 1 & 1) << (value >> 2 & 3) | (lanes >> 2 & 1) << (value >> 4 & 3) |
-           (lanes >> 3 & 1) << (value >> 6 & 3);
+    s->marks[index] = before | bits;
+    if (unlikely(index >= s->position) && bits & ~before)
+        array_push(s->b->arena, &s->revisit, index);
 }
 
 static ALWAYS_INLINE void
 mark_lanes(struct sweep *s, ir_value value, unsigned lanes, unsigned status)
 {
-    mark(s, ir_index(value), components_behind(value, lanes) | status);
+    mark(s, ir_index(value), ir_components_behind(value, lanes) | status);
 }
 
 static void
@@ -112,8 +104,9 @@ mark_sources(struct sweep *s, uint32_t index)
     /* Running at all does not make a branch's condition strict; choosing a strict phi's value does. */
     mark(s, s->entries[index].guard, instr->op == IR_PHI || !instr->width ? status : NEEDED);
     if (ir_op_works_by_component(instr->op)) {
-        for (unsigned i = 0; i < ir_ops[instr->op].sources; i++)
-            mark_lanes(s, instr->src[i], lanes, status);
+        mark_lanes(s, instr->src[0], lanes, status);
+        mark_lanes(s, instr->src[1], lanes, status);
+        mark_lanes(s, instr->src[2], lanes, status);
     } else {
         mark_sources_of_other(s, instr, index, lanes, status);
     }
@@ -177,8 +170,11 @@ find_structure(struct sweep *s)
 
         /* A mov stands for a phi that proved trivial, and is as free of its place as a constant. */
         s->entries[i].guard = op == IR_MOV || ir_op_has(op, IR_IS_CONSTANT) ? 0 : guard;
+        s->constants[s->constant_count] = i;
+        s->constant_count += ir_op_has(op, IR_IS_CONSTANT);
         if (likely(ir_op_has(op, IR_IS_PURE)))
             continue;
+        s->marker_count += ir_op_has(op, IR_IS_CONTROL);
         switch (op) {
         case IR_PHI: list_phi(s, i); break;
         case IR_BREAK: add_to_list(s, &s->entries[array_last(&open_loops)].first_break, i); break;
@@ -272,7 +268,9 @@ keep_instruction(struct sweep *s, struct ir_shader *result, uint32_t index)
         instr->array.index = s->new_number[instr->array.index];
         instr->array.mask &= s->marks[index];
     }
-    for (unsigned i = 0; i < ir_ops[instr->op].sources; i++)
+    for (unsigned i = 0; i < 3; i++) /* an absent source stays so, and this loop is easier to predict */
+        instr->src[i] = moved_value(s, instr->src[i]);
+    for (unsigned i = 3; i < ir_ops[instr->op].sources; i++)
         instr->src[i] = moved_value(s, instr->src[i]);
 
     /* What turns out to need the chip takes its users away from the CPU too. */
@@ -319,9 +317,9 @@ keep_marked(struct sweep *s, struct ir_shader *result)
     result->count = result->phi_source_count = 0;
     keep(s, result, 0);
     keep_arrays(s, result);
-    for (uint32_t i = 1; i < count; i++) {
-        if (s->marks[i] && ir_op_has(s->instrs[i].op, IR_IS_CONSTANT))
-            keep(s, result, i)->line = 0;
+    for (const uint32_t *constant = s->constants; constant < s->constants + s->constant_count; constant++) {
+        if (s->marks[*constant])
+            keep(s, result, *constant)->line = 0;
     }
     for (uint32_t i = 1; i < count; i++) {
         enum ir_op op = s->instrs[i].op;
@@ -343,11 +341,11 @@ ir_sweep(struct ir_builder *b, struct ir_shader *result)
 {
     const struct ir_shader *built = &b->shader;
     struct sweep s = { .b = b, .instrs = built->instrs };
-    uint32_t needed = 1;
 
     ir_release_temporaries(b);
     s.entries = ir_temporary_array(b, struct entry, built->count);
     s.marks = ir_temporary_array(b, uint8_t, built->count);
+    s.constants = ir_temporary_array(b, uint32_t, built->count);
     s.array_marks = ir_temporary_array(b, uint8_t, built->array_count);
     s.first_store = ir_temporary_array(b, uint32_t, built->array_count);
     s.new_number = ir_temporary_array(b, uint32_t, built->array_count);
@@ -360,8 +358,10 @@ ir_sweep(struct ir_builder *b, struct ir_shader *result)
         while (s.revisit.count)
             mark_sources(&s, array_pop(&s.revisit));
     }
-    for (uint32_t i = 1; i < built->count; i++)
-        needed += s.marks[i] || ir_op_has(s.instrs[i].op, IR_IS_CONTROL);
+
+    uint32_t needed = s.marker_count;
+    for (uint32_t i = 0; i < built->count; i++)
+        needed += s.marks[i] != 0;
     if (needed > result->count)
         result->instrs = arena_array_uninit(b->arena, struct ir_instr, needed);
     result->stage = built->stage;
