@@ -1,8 +1,8 @@
 /* Assigns registers to intervals.
  *
- * Each gap between instructions has a mask of the registers taken there, so the units of a group can begin and end
- * at different times. Groups go first, since they need neighbours; then single units by their start, which is the
- * best order for intervals. The work is the sum of the intervals' lengths, at most 128 for each instruction.
+ * Each gap between instructions has a mask of the registers that groups take there, so the units of a group can begin
+ * and end at different times. Groups go first, since they need neighbours; then single units by their start, which is
+ * the best order for intervals. The work is the sum of the intervals' lengths, at most 128 for each instruction.
  *
  * With room to spare, registers are handed out in rotation: writing one that a message still uses would stall.
  * Otherwise groups are packed from the top, which keeps the low registers free for long lives, and a single unit
@@ -20,7 +20,8 @@ enum {
 struct allocator {
     const struct mir_program *program;
     const struct mir_intervals *intervals;
-    register_set *taken;
+    register_set *taken;  /* in each gap, by groups and the payload */
+    register_set *ending; /* in each gap, what single units give back */
     uint8_t *registers;
     const struct mir_operand **partners; /* what each unit is multiplied with in a three-source instruction */
     uint8_t starts[MIR_AREAS];
@@ -55,6 +56,13 @@ is_pair(const struct allocator *a, uint32_t unit)
     return second_register(a, unit) && a->program->units.items[unit].layout != MIR_HALVED;
 }
 
+static ALWAYS_INLINE register_set
+bases_within(const struct allocator *a, uint32_t unit, register_set free)
+{
+    free &= set_moved_down(free, second_register(a, unit));
+    return is_pair(a, unit) ? free & EVEN_REGISTERS : free;
+}
+
 /* The registers at which a group could begin. */
 static register_set
 possible_bases(const struct allocator *a, uint32_t first)
@@ -63,12 +71,8 @@ possible_bases(const struct allocator *a, uint32_t first)
     unsigned offset = 0;
 
     for (uint32_t unit = first; unit < first + a->program->units.items[first].count; unit++) {
-        register_set free = free_during(a, a->intervals->units[unit]);
-        bool pair = is_pair(a, unit);
-
-        free &= set_moved_down(free, second_register(a, unit));
-        bases &= set_moved_down(pair ? free & EVEN_REGISTERS : free, offset);
-        offset += 1 + pair;
+        bases &= set_moved_down(bases_within(a, unit, free_during(a, a->intervals->units[unit])), offset);
+        offset += 1 + is_pair(a, unit);
     }
     return bases;
 }
@@ -93,7 +97,9 @@ find_partners(struct allocator *a)
     a->partners = arena_array(a->program->arena, const struct mir_operand *, a->program->units.count);
     mir_lay_out_payload(a->program, a->intervals->width, a->starts);
     array_foreach (instr, &a->program->instrs) {
-        for (unsigned i = 1; i < 3 && mir_has_three_sources(instr->op); i++) {
+        if (!mir_has_three_sources(instr->op))
+            continue;
+        for (unsigned i = 1; i < 3; i++) {
             if (instr->src[i].file == MIR_UNIT)
                 a->partners[a->program->units.items[instr->src[i].index].first] = &instr->src[3 - i];
         }
@@ -104,14 +110,14 @@ find_partners(struct allocator *a)
 static register_set
 tightest(const struct allocator *a, uint32_t end, register_set bases)
 {
-    for (uint32_t gap = end; gap < MIN(end + LOOKAHEAD, a->program->instrs.count); gap++) {
+    for (uint32_t gap = end, last = MIN(end + LOOKAHEAD, a->program->instrs.count); gap < last; gap++) {
         if (set_has_any(bases & a->taken[gap]))
             return bases & a->taken[gap];
     }
     return bases;
 }
 
-static unsigned
+static ALWAYS_INLINE unsigned
 choose_base(const struct allocator *a, uint32_t first, register_set bases)
 {
     const struct mir_unit *unit = &a->program->units.items[first];
@@ -130,24 +136,59 @@ choose_base(const struct allocator *a, uint32_t first, register_set bases)
     return set_highest(tightest(a, a->intervals->units[first].end, bases));
 }
 
+static register_set
+registers_of(const struct allocator *a, uint32_t unit, unsigned reg)
+{
+    return set_of_register(reg) | set_of_register(reg + second_register(a, unit));
+}
+
 static bool
 place_group(struct allocator *a, uint32_t first, register_set allowed)
 {
-    register_set bases = possible_bases(a, first) & allowed;
+    register_set bases = possible_bases(a, first) & allowed, *taken = a->taken;
     if (!set_has_any(bases))
         return false;
 
     unsigned reg = set_has_any(~allowed) ? set_highest(bases) : choose_base(a, first, bases);
     for (uint32_t unit = first; unit < first + a->program->units.items[first].count; unit++) {
         struct mir_interval interval = a->intervals->units[unit];
-        register_set used = set_of_register(reg) | set_of_register(reg + second_register(a, unit));
+        register_set used = registers_of(a, unit, reg);
 
         for (uint32_t gap = interval.start; gap < interval.end; gap++)
-            a->taken[gap] |= used;
+            taken[gap] |= used;
         a->registers[unit] = reg;
         reg += 1 + is_pair(a, unit);
     }
     a->cursor = reg;
+    return true;
+}
+
+/* These come by their start, so of the earlier ones only those matter that are still live then. */
+static bool
+place_single_units(struct allocator *a, const uint32_t *next, uint32_t placed)
+{
+    register_set live = { 0 }, *ending = a->ending;
+    uint32_t gap = 0;
+
+    memset(ending, 0, (a->program->instrs.count + 1) * sizeof *ending);
+    for (; next < a->order + a->group_count; next++) {
+        uint32_t unit = *next;
+        struct mir_interval interval = a->intervals->units[unit];
+
+        if (unit == placed)
+            continue;
+        while (gap < interval.start)
+            live &= ~ending[++gap];
+
+        register_set bases = bases_within(a, unit, free_during(a, interval) & ~live);
+        if (!set_has_any(bases))
+            return false;
+
+        unsigned reg = a->registers[unit] = choose_base(a, unit, bases);
+        live |= registers_of(a, unit, reg);
+        ending[interval.end] |= registers_of(a, unit, reg);
+        a->cursor = reg + 1 + is_pair(a, unit);
+    }
     return true;
 }
 
@@ -208,11 +249,13 @@ place_all(struct allocator *a, bool rotates)
     reserve_payload(a);
     if (!place_group(a, last_group, set_from_register(lowest_base)))
         return false;
-    for (uint32_t i = 0; i < a->group_count; i++) {
-        if (a->order[i] != last_group && !place_group(a, a->order[i], ALL_REGISTERS))
+
+    const uint32_t *next = a->order;
+    for (; next < a->order + a->group_count && a->program->units.items[*next].count > 1; next++) {
+        if (*next != last_group && !place_group(a, *next, ALL_REGISTERS))
             return false;
     }
-    return true;
+    return place_single_units(a, next, last_group);
 }
 
 uint8_t *
@@ -221,11 +264,13 @@ mir_allocate(const struct mir_program *program, const struct mir_intervals *inte
     if (intervals->peak > ISA_GRF_COUNT)
         return NULL;
 
-    uintptr_t memory = (uintptr_t)arena_array_uninit(program->arena, register_set, program->instrs.count + 2);
+    uint32_t gaps = program->instrs.count + 1;
+    uintptr_t memory = (uintptr_t)arena_array_uninit(program->arena, register_set, 2 * gaps + 1);
     struct allocator a = {
         .program = program,
         .intervals = intervals,
         .taken = (register_set *)ALIGN_UP(memory, sizeof(register_set)),
+        .ending = (register_set *)ALIGN_UP(memory, sizeof(register_set)) + gaps,
         .registers = arena_array(program->arena, uint8_t, program->units.count),
     };
 

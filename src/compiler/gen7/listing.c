@@ -10,10 +10,9 @@ gen7_statistics_line(const struct gen7_kernel *kernel, enum gen7_width width, ch
 {
     const struct gen7_statistics *s = &kernel->entries[width].statistics;
     const struct stage_traits *stage = &stage_traits[kernel->stage];
-    char mode[16] = "vec4";
+    unsigned lanes = MAX(8u << (width - GEN7_SIMD8), kernel->compute.lanes);
+    const char *mode = stage->vec4 ? "vec4" : lanes == 8 ? "SIMD8" : lanes == 16 ? "SIMD16" : "SIMD32";
 
-    if (!stage->vec4)
-        snprintf(mode, sizeof mode, "SIMD%u", MAX(8u << (width - GEN7_SIMD8), kernel->compute.lanes));
     snprintf(line, GEN7_STATISTICS_LINE, "%s %s shader: %u inst, %u loops, %u cycles, %u:%u spills:fills, %u sends",
              stage->short_name, mode, s->instructions, s->loops, s->cycles, s->spills, s->fills, s->sends);
 }

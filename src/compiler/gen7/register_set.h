@@ -25,7 +25,7 @@ set_or_else(register_set preferred, register_set other)
 static inline register_set
 set_of_register(unsigned reg)
 {
-    return reg < 64 ? (register_set){ BIT64(reg), 0 } : (register_set){ 0, BIT64(reg - 64) };
+    return (register_set){ (uint64_t)(reg < 64) << reg % 64, (uint64_t)(reg >= 64) << reg % 64 };
 }
 
 /* The registers that lie `distance` below a member. The distance is under 64. */

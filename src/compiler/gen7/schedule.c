@@ -14,7 +14,8 @@ enum { LATENCY_PIECE = 160, LONGEST_PIECE = 1024 };
 struct node {
     uint32_t successors; /* the first edge, plus one */
     uint32_t waits_for, ready_time, height;
-    uint16_t result; /* the first node without successors that waits for it */
+    uint16_t latency, begun; /* the latter in registers */
+    uint16_t result;         /* the first node without successors that waits for it */
     bool done;
 };
 
@@ -30,7 +31,7 @@ struct scheduler {
     enum mir_order order;
     unsigned budget;
     uint32_t *last_write, *next_write; /* for each resource: an instruction, plus one */
-    uint32_t *reads_left;              /* for each unit */
+    uint32_t *reads_left;              /* for each unit, in the piece */
     ARRAY(struct edge) edges;
 
     uint32_t start, count; /* the piece */
@@ -41,7 +42,7 @@ struct scheduler {
     bool is_tight;
 };
 
-static void
+static ALWAYS_INLINE void
 add_edge(struct scheduler *s, uint32_t from, uint32_t to, unsigned delay)
 {
     struct node *node = &s->nodes[from - s->start];
@@ -57,7 +58,7 @@ follow_last_write(struct scheduler *s, uint32_t resource, uint32_t index)
     uint32_t writer = s->last_write[resource];
 
     if (writer > s->start)
-        add_edge(s, writer - 1, index, mir_latency(&s->program->instrs.items[writer - 1]));
+        add_edge(s, writer - 1, index, s->nodes[writer - 1 - s->start].latency);
 }
 
 static void
@@ -77,14 +78,21 @@ static void
 add_forward_edges(struct scheduler *s, uint32_t index)
 {
     const struct mir_instr *instr = &s->program->instrs.items[index];
+    struct node *node = &s->nodes[index - s->start];
     uint32_t flag = s->program->units.count + instr->flag;
 
+    *node = (struct node){ .latency = mir_latency(instr) };
     for (const struct mir_operand *source = instr->src; source < instr->src + 3; source++) {
-        mir_foreach_unit (unit, source)
+        mir_foreach_unit (unit, source) {
             follow_last_write(s, unit, index);
+            s->reads_left[unit] = 0;
+        }
     }
     mir_foreach_unit (unit, &instr->dst) {
         uint32_t writer = s->last_write[unit];
+
+        node->begun +=
+            s->intervals->units[unit].start == index ? mir_unit_size(s->program, unit, s->intervals->width) : 0;
         if (writer > s->start && mir_can_overlap(&s->program->instrs.items[writer - 1], instr))
             add_edge(s, writer - 1, index, 0);
         else
@@ -116,8 +124,10 @@ add_backward_edges(struct scheduler *s, uint32_t index)
     uint32_t flag = s->program->units.count + instr->flag;
 
     for (const struct mir_operand *source = instr->src; source < instr->src + 3; source++) {
-        mir_foreach_unit (unit, source)
+        mir_foreach_unit (unit, source) {
             precede_next_write(s, unit, index);
+            s->reads_left[unit]++;
+        }
     }
     if (mir_reads_flag(instr))
         precede_next_write(s, flag, index);
@@ -130,7 +140,7 @@ add_backward_edges(struct scheduler *s, uint32_t index)
     if (mir_writes_flag(instr))
         s->next_write[flag] = index + 1;
 
-    node->height = mir_latency(instr);
+    node->height = node->latency;
     node->result = node->successors ? UINT16_MAX : index - s->start;
     for (uint32_t e = node->successors; e; e = s->edges.items[e - 1].next) {
         const struct node *successor = &s->nodes[s->edges.items[e - 1].to];
@@ -140,22 +150,10 @@ add_backward_edges(struct scheduler *s, uint32_t index)
     }
 }
 
-static int
-registers_begun(const struct scheduler *s, uint32_t node)
-{
-    int size = 0;
-
-    mir_foreach_unit (unit, &s->program->instrs.items[s->start + node].dst) {
-        if (s->intervals->units[unit].start == s->start + node)
-            size += mir_unit_size(s->program, unit, s->intervals->width);
-    }
-    return size;
-}
-
 static bool
 has_room(const struct scheduler *s, uint32_t node)
 {
-    int most = (int)s->budget - registers_begun(s, node);
+    int most = (int)s->budget - s->nodes[node].begun;
 
     for (uint32_t passed = s->first_left; passed < node; passed++) {
         if (s->pressure[passed] > most)
@@ -169,7 +167,7 @@ static void
 account(struct scheduler *s, uint32_t node)
 {
     const struct mir_instr *instr = &s->program->instrs.items[s->start + node];
-    int change = registers_begun(s, node);
+    int change = s->nodes[node].begun;
 
     for (const struct mir_operand *source = instr->src; source < instr->src + 3; source++) {
         mir_foreach_unit (unit, source) {
@@ -178,8 +176,9 @@ account(struct scheduler *s, uint32_t node)
                 change -= mir_unit_size(s->program, unit, s->intervals->width);
         }
     }
-    for (uint32_t passed = s->first_left; s->is_tight && passed < node; passed++)
-        s->pressure[passed] += change;
+    for (int *passed = s->pressure + s->first_left, *end = s->pressure + node; s->is_tight && change && passed < end;
+         passed++)
+        *passed += change;
 }
 
 static int
@@ -207,7 +206,7 @@ pick_for_pressure(const struct scheduler *s)
         uint32_t node = s->ready[i], rank = (s->order == MIR_ORDER_BY_RESULT ? s->nodes[node].result << 16 : 0) | node;
         int ended = registers_ended(s, node);
 
-        if (ended && ended >= registers_begun(s, node))
+        if (ended && ended >= s->nodes[node].begun)
             return i;
         if (rank < best_rank) {
             best_rank = rank;
@@ -241,7 +240,8 @@ issue(struct scheduler *s, uint32_t index)
 {
     struct node *node = &s->nodes[index];
 
-    account(s, index);
+    if (s->is_tight || s->order != MIR_ORDER_LATENCY)
+        account(s, index);
     node->done = true;
     s->time = MAX(s->time, node->ready_time);
     for (uint32_t e = node->successors; e; e = s->edges.items[e - 1].next) {
@@ -249,8 +249,8 @@ issue(struct scheduler *s, uint32_t index)
         struct node *successor = &s->nodes[edge->to];
 
         successor->ready_time = MAX(successor->ready_time, s->time + edge->latency);
-        if (!--successor->waits_for)
-            s->ready[s->ready_count++] = edge->to;
+        s->ready[s->ready_count] = edge->to;
+        s->ready_count += !--successor->waits_for;
     }
     s->time += mir_issue_cycles(&s->program->instrs.items[s->start + index], s->intervals->width);
     while (s->first_left < s->count && s->nodes[s->first_left].done)
@@ -263,17 +263,16 @@ schedule_piece(struct scheduler *s, struct mir_instr *out)
     int highest = 0, begun = 0;
 
     s->edges.count = s->ready_count = s->first_left = s->time = 0;
-    memset(s->nodes, 0, s->count * sizeof *s->nodes);
     for (uint32_t i = 0; i < s->count; i++)
         add_forward_edges(s, s->start + i);
     for (uint32_t i = s->count; i--;)
         add_backward_edges(s, s->start + i);
     for (uint32_t i = 0; i < s->count; i++) {
-        if (!s->nodes[i].waits_for)
-            s->ready[s->ready_count++] = i;
+        s->ready[s->ready_count] = i;
+        s->ready_count += !s->nodes[i].waits_for;
         s->pressure[i] = s->intervals->pressure[s->start + i];
         highest = MAX(highest, s->pressure[i]);
-        begun += registers_begun(s, i);
+        begun += s->nodes[i].begun;
     }
     s->is_tight = s->order == MIR_ORDER_LATENCY && highest + begun > (int)s->budget;
 
@@ -310,14 +309,9 @@ mir_schedule(struct mir_program *program, const struct mir_intervals *intervals,
     s->ready = arena_array_uninit(program->arena, uint16_t, longest);
     s->last_write = arena_array(program->arena, uint32_t, resources);
     s->next_write = arena_array(program->arena, uint32_t, resources);
-    s->reads_left = arena_array(program->arena, uint32_t, resources);
+    s->reads_left = arena_array_uninit(program->arena, uint32_t, resources);
     s->edges = (__typeof__(s->edges)){ 0 };
-    array_foreach (instr, &program->instrs) {
-        for (const struct mir_operand *source = instr->src; source < instr->src + 3; source++) {
-            mir_foreach_unit (unit, source)
-                s->reads_left[unit]++;
-        }
-    }
+    array_reserve(program->arena, &s->edges, 4 * longest);
 
     for (s->start = 0; s->start < total; s->start += MAX(s->count, 1)) {
         for (s->count = 0; s->count < longest && !stays_in_place(&instrs[s->start + s->count]);)
