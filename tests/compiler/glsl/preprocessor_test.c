@@ -45,6 +45,8 @@ static const struct row conditionals[] = {
     { COMPILES, { FRAG(ES100 "#if 1 || UNKNOWN\n#endif") } },
     { "#error 1", { FRAG("#if 0\na # else\na / b // /*\n/* */ # else\n#error 1\n#endif") } },
     { "0:5:2: error", { FRAG("#if 0\n/*\n*/\n#else\n#error") } },
+    { "0:7:4: error: #else after",
+      { FRAG("#if 1\n#else\na /*\n*/ #endif\n\na_line_that_is_longer_than_the_sixty_four_bytes_that_are_read_at_once\n # else") } },
     { "division by zero", { FRAG("#if 1 % 0\n#endif") } },
     { "unexpected `^^`", { FRAG("#if 1 ^^ 0\n#endif") } },
     { "only with integers", { FRAG("#if 1.0\n#endif") } },
