@@ -7,10 +7,10 @@
 
 /* False if nothing is left of the instruction. */
 static bool
-trim(struct mir_instr *instr, unsigned needed)
+trim(const struct mir_program *program, struct mir_instr *instr, unsigned needed)
 {
     if (needed & instr->mask) {
-        if (instr->op == ISA_MOV && instr->align16) {
+        if (instr->op == ISA_MOV && instr->align16 && program->vec4) {
             instr->mask &= needed;
             instr->src[0].swizzle = mir_trim_swizzle(instr->src[0].swizzle, instr->mask);
         }
@@ -34,7 +34,7 @@ mir_remove_dead(struct mir_program *program)
 
         mir_foreach_unit (unit, &instr->dst)
             channels |= program->units.items[unit].variable ? 0xf : needed[unit];
-        if (instr->dst.file == MIR_UNIT && !instr->writes && !trim(instr, channels)) {
+        if (instr->dst.file == MIR_UNIT && !instr->writes && !trim(program, instr, channels)) {
             instr->op = MIR_DELETED;
             continue;
         }

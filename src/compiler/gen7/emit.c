@@ -85,7 +85,7 @@ source(const struct emitter *e, const struct mir_operand *operand, bool align16)
         [MIR_LANES] = { 8, 8, 1 },     [MIR_SCALAR] = { 0, 1, 0 },       [MIR_HALF] = { 0, 4, 1 },
         [MIR_WORDS] = { 16, 8, 2 },    [MIR_PACKED_WORDS] = { 8, 8, 1 }, [MIR_SUBSPANS] = { 2, 4, 0 },
         [MIR_EACH_HALF] = { 4, 1, 0 }, [MIR_EVEN_LANES] = { 2, 2, 0 },   [MIR_CORNERS] = { 1, 2, 0 },
-        [MIR_PAIR] = { 2, 2, 1 },
+        [MIR_SWIZZLED] = { 4, 4, 1 },  [MIR_PAIR] = { 2, 2, 1 },
     };
 
     switch (operand->file) {

@@ -44,6 +44,7 @@ enum mir_region {
     MIR_PACKED_WORDS, /* a word for each lane, in one register */
     MIR_SUBSPANS,     /* every other word, four times each */
     MIR_CORNERS,      /* every word, twice each */
+    MIR_SWIZZLED,     /* in scalar code: the lanes of each subspan, as Align16 picks them */
     MIR_EACH_HALF,    /* one channel of each vertex, for an instruction of two lanes */
     MIR_EVEN_LANES,   /* each twice, to be converted to a double */
     MIR_PAIR,         /* two neighbours, for an instruction of two lanes */

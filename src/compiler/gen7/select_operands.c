@@ -1,19 +1,13 @@
 /* Turns a value into an operand that an instruction accepts, and gathers vectors in vec4 code. */
 #include "compiler/gen7/select.h"
 
-static bool
-reads_neighbours(const struct selector *s, const struct mir_operand *source)
-{
-    return !s->vec4 && source->region == MIR_LANES && source->swizzle != ISA_SWIZZLE_XYZW;
-}
-
 /* In Align16 a scalar is a channel of its half register. */
 void
 select_align_to_swizzles(struct selector *s)
 {
     struct mir_instr *instr = &array_last(&s->program->instrs);
 
-    if (!reads_neighbours(s, &instr->src[0]) && !reads_neighbours(s, &instr->src[1]))
+    if (instr->src[0].region != MIR_SWIZZLED && instr->src[1].region != MIR_SWIZZLED)
         return;
     instr->align16 = true;
     for (struct mir_operand *source = instr->src; source < instr->src + 2; source++) {
@@ -221,7 +215,7 @@ select_source(struct selector *s, ir_value value, unsigned mask, enum isa_type t
 
     if (operand.type == ISA_VF)
         return operand;
-    if (reads_neighbours(s, &operand) && !(accepts & ACCEPTS_SWIZZLE))
+    if (operand.region == MIR_SWIZZLED && !(accepts & ACCEPTS_SWIZZLE))
         operand = select_copy(s, operand, mask);
     if (operand.negate || operand.abs) {
         if (accepts & ACCEPTS_ANY_TYPE)

@@ -145,7 +145,7 @@ columns_and_rows(struct selector *s)
     select_emit_unmasked(s, ISA_ADD, MIR_ALL_LANES, words, corners, mir_immediate(ISA_V, 0x10101010));
     select_emit_unmasked(s, ISA_MOV, MIR_ALL_LANES, result, words, MIR_NONE);
     mir_set_layout(s->program, result, MIR_UNMASKED);
-    return result;
+    return mir_view(result, MIR_SWIZZLED, ISA_F, 0);
 }
 
 /* Bit 15 is set for a back face. The bits below name the topology and are never 0, so negation flips it. */

@@ -121,6 +121,22 @@ static const char fragment_main[] =
     "flat in vec4 passed, shade; out vec4 colour;\n"
     "void main() { colour = gl_FragCoord.y < 4.0 ? shade : f(passed, ivec4(passed * 4.0)); }";
 
+/* Swizzles pick these from one register, whether they are converted, copied or chosen. */
+static void
+whole_pixel_coordinates_reach_every_kind_of_user(void **state)
+{
+    test_program("#version 330\nin vec4 position; void main() { gl_Position = position; }",
+                 "#version 330\nlayout(pixel_center_integer) in vec4 gl_FragCoord; out vec4 colour; void main() {"
+                 "vec2 p = gl_FragCoord.xy; colour = vec4(int(p.x) & 7, min(p.x, 9.0), p.y, p.x < p.y ? -p.x + 8.0 : "
+                 "p.x) / 16.0; }");
+    test_draw_square();
+    for (int y = 2; y < 6; y++) {
+        for (int x = 2; x < 6; x++)
+            test_check_pixel(x, y, (float[]){ x / 16.f, x / 16.f, y / 16.f, (x < y ? 8 - x : x) / 16.f }, __FILE__,
+                             __LINE__);
+    }
+}
+
 static void
 each_gives_its_known_result(void **state)
 {
@@ -206,6 +222,7 @@ int
 main(void)
 {
     const struct CMUnitTest tests[] = { GL_TEST(each_gives_its_known_result, core),
+                                        GL_TEST(whole_pixel_coordinates_reach_every_kind_of_user, core),
                                         GL_TEST(long_loops_and_branches_run, core),
                                         GL_TEST(division_by_constants_is_exact, core) };
 
