@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measure ivy beside crocus: shader-db's code size and link time, the cost of draws, and the glmark2 replay.
+"""Measure ivy beside crocus: shader-db's code size and link time, the cost of draws, and replayed frames.
 
 Prints the figures as Markdown. With --update they replace those in docs/performance.md, and its chart is drawn again.
 """
@@ -29,9 +29,6 @@ def measure(part: str, args: argparse.Namespace) -> subprocess.CompletedProcess[
 
 
 def update_page(part: str, figures: str) -> None:
-    """Of the replay, the page keeps the totals."""
-    if part == "replay":
-        figures = "".join(f"- {line}\n" for line in figures.splitlines() if line.startswith("ivy "))
     between = re.compile(rf"(?<=<!-- {part} -->\n).*(?=<!-- /{part} -->)", re.DOTALL)
     PAGE.write_text(between.sub(lambda _: f"\n{figures}\n", PAGE.read_text(encoding="utf-8")), encoding="utf-8")
 
@@ -43,7 +40,7 @@ def main() -> None:
     parser.add_argument("--only", choices=PARTS, action="append", help="just this part; may be repeated")
     parser.add_argument("--rounds", type=int, default=1, help="how often each driver links each program")
     parser.add_argument("--sample", type=int, help="link at most this many programs of each application")
-    parser.add_argument("--traces", type=Path, help="a folder that keeps glmark2's recordings between runs")
+    parser.add_argument("--traces", type=Path, help="a folder that keeps the replay's recordings between runs")
     parser.add_argument("--update", action="store_true", help="write the figures into docs/performance.md")
     args = parser.parse_args()
 

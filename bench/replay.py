@@ -1,102 +1,157 @@
 #!/usr/bin/env python3
-"""Replay glmark2-es2's default scenes on ivy and crocus, and compare what the model's GPU executed.
+"""Replay frames of glmark2 and of games on ivy and crocus, and compare what the model's GPU did.
 
-Cycles are the model's estimate. Replay time is compared with Mesa's softpipe, in the same run.
+Prints a Markdown table of ivy's counts over crocus's, and fails if a target is missed. Cycles are the model's estimate.
 """
 import argparse
-import json
+import os
 import resource
+import signal
 import subprocess
 import sys
 import tempfile
 import time
 from collections import Counter
+from dataclasses import dataclass, field
 from pathlib import Path
+from statistics import geometric_mean
 
-from traces import LLVMPIPE, REPLAY, Command, frames, glmark2, glmark2_scenes, recording, share_within, x_server
+from games import GAMES
+from measure import crocus_version, draw_time_compiles, kept_crocus_replay, on_model, replay
+from record import traces_of
+from traces import REPLAY, Command, share_within
 
-TOTALS = ("instructions", "cycles", "sends", "stalls")
-TOLERANCE = 3
-MOST_CYCLES, MOST_SCENE_CYCLES, LEAST_PIXELS = 0.95, 1.02, 0.995
+PROGRAMS = sorted(["glmark2", *GAMES])
+COLUMNS = ["instructions", "cycles", "traffic"]
+MOST_IN_A_PROGRAM = {"cycles": 1.0, "traffic": 1.0}
+MOST_IN_A_SCENE = {"cycles": 1.02}
+MOST_IN_THE_MEAN = {"cycles": 0.75, "traffic": 0.90}
+TOLERANCE, LEAST_PIXELS = 3, 0.995
+MOST_AFFECTED = 0.05
 SOFTPIPE: Command = ["env", "LIBGL_ALWAYS_SOFTWARE=1", "GALLIUM_DRIVER=softpipe"]
 
 
-def record(folder: Path) -> dict[str, Path]:
-    """A folder that already holds the traces keeps them."""
-    listing = folder / "scenes.txt"
-    if not listing.exists():
-        with x_server():
-            output = subprocess.check_output([*LLVMPIPE, *glmark2("glmark2-es2", "")], text=True)
-            scenes = glmark2_scenes(output)
-            for number, scene in enumerate(scenes):
-                subprocess.run(recording(folder / f"{number}.trace", glmark2("glmark2-es2", scene)),
-                               check=True, capture_output=True)
-        listing.write_text("\n".join(scenes))
-    return {scene: folder / f"{number}.trace" for number, scene in enumerate(listing.read_text().splitlines())}
+@dataclass
+class Row:
+    name: str
+    ivy: Counter[str] = field(default_factory=Counter)
+    crocus: Counter[str] = field(default_factory=Counter)
+    pixels: float = 1  # the share that agree, in the worst frame
+    kernels: int = 0  # compiled at draw time
+    affected: int = 0
+    drawn_with: int = 0
+
+    def ratio(self, counter: str) -> float:
+        return self.ivy[counter] / self.crocus[counter] if self.crocus[counter] else float("nan")
 
 
-def seconds(prefix: Command, trace: Path) -> Counter[str]:
+def measure(trace: Path, args: argparse.Namespace) -> Row:
+    ivy = replay(args.build, "ivy", trace)
+    crocus = kept_crocus_replay(args.build, trace) if args.keep_crocus else replay(args.build, "crocus", trace)
+    if any(len(set(picture.rgb)) == 1 for picture in crocus.pictures):
+        sys.exit(f"{trace} shows nothing")
+    if args.pictures:
+        for driver, (*_, picture) in ("ivy", ivy.pictures), ("crocus", crocus.pictures):
+            header = f"P6 {picture.width} {picture.height} 255\n".encode()
+            (args.pictures / f"{trace.stem}-{driver}.ppm").write_bytes(header + picture.rgb)
+    pixels = min(share_within(a, b, TOLERANCE) for a, b in zip(ivy.pictures, crocus.pictures, strict=True))
+    compiles = draw_time_compiles(args.build, trace)
+    return Row(trace.stem, ivy.counters, crocus.counters, pixels, compiles.kernels, len(compiles.affected),
+               len(compiles.drawn_with))
+
+
+def total(name: str, rows: list[Row]) -> Row:
+    return Row(name, sum((row.ivy for row in rows), Counter()), sum((row.crocus for row in rows), Counter()),
+               min(row.pixels for row in rows), sum(row.kernels for row in rows), sum(row.affected for row in rows),
+               sum(row.drawn_with for row in rows))
+
+
+def print_row(row: Row, ratios: list[float]) -> None:
+    print(f"| {row.name} | " + "".join(f"{ratio:.3f} | " for ratio in ratios)
+          + f"{row.pixels:.2%} | {row.kernels} | {row.affected} of {row.drawn_with} |", flush=True)
+
+
+def print_counters(row: Row) -> None:
+    for counter in sorted(row.ivy | row.crocus):
+        print(f"    {counter:24}{row.ivy[counter]:14,}{row.crocus[counter]:14,}{row.ratio(counter):8.3f}")
+
+
+def misses(scenes: list[Row], programs: list[Row], means: dict[str, float]) -> list[str]:
+    """A ratio that is no number misses too."""
+    found = [f"{row.name}'s {counter} above {most} of crocus's"
+             for rows, limits in ((scenes, MOST_IN_A_SCENE), (programs, MOST_IN_A_PROGRAM))
+             for row in rows for counter, most in limits.items() if not row.ratio(counter) <= most]
+    found += [f"mean {counter} above {most}" for counter, most in MOST_IN_THE_MEAN.items()
+              if not means[counter] <= most]
+    found += [f"{row.name}'s pictures differ" for row in scenes if row.pixels < LEAST_PIXELS]
+    everything = total("", programs)
+    if everything.affected > MOST_AFFECTED * everything.drawn_with:
+        found.append(f"more than {MOST_AFFECTED:.0%} of GL programs compile at draw time")
+    return found
+
+
+def milliseconds(prefix: Command, traces: list[Path]) -> Counter[str]:
     def clocks() -> Counter[str]:
         usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-        return Counter(wall=round(time.monotonic() * 1e3), cpu=round((usage.ru_utime + usage.ru_stime) * 1e3))
+        return Counter(wall=round(time.monotonic() * 1e3), CPU=round((usage.ru_utime + usage.ru_stime) * 1e3))
 
     before = clocks()
-    subprocess.run([*prefix, *REPLAY, "--benchmark", trace], check=True, capture_output=True)
+    for trace in traces:
+        subprocess.run([*prefix, *REPLAY, "--benchmark", trace], check=True, capture_output=True)
     return clocks() - before
 
 
-def compare(build: Path, traces: dict[str, Path], scratch: Path, timed: bool) -> bool:
-    """Prints the figures, and says whether those that do not depend on the clock reach their targets."""
-    model: Command = ["env", "IVY_CACHE=0", "MESA_SHADER_CACHE_DISABLE=true", build / "ivy-run", "--device", "model"]
-    drivers: dict[str, Command] = {"ivy": [*model, "--strict"], "crocus": [*model, "--driver", "crocus"]}
-    sums: dict[str, Counter[str]] = {name: Counter() for name in ("ivy", "crocus", "ivy time", "softpipe time")}
-    worst_cycles, worst_pixels = 0.0, 1.0
+def print_model_speed(build: Path, traces: list[Path]) -> None:
+    model, softpipe = milliseconds(on_model(build, "ivy"), traces), milliseconds(SOFTPIPE, traces)
+    print("\nglmark2 on ivy and the model takes "
+          + " and ".join(f"{model[clock] / softpipe[clock]:.2f} of softpipe's {clock} time" for clock in model) + ".")
 
-    print(f"{'scene':44}" + "".join(f"{name:>13}" for name in TOTALS) + f"{'pixels':>9}")
-    for scene, trace in traces.items():
-        pictures, counts = {}, {}
-        for driver, prefix in drivers.items():
-            counters = scratch / f"{driver}.json"
-            pictures[driver] = frames(prefix, trace)
-            subprocess.run([*prefix, "--counters", counters, *REPLAY, "--benchmark", trace],
-                           check=True, capture_output=True)
-            counts[driver] = {name: json.loads(counters.read_text())[name] for name in TOTALS}
-            sums[driver].update(counts[driver])
-        if timed:
-            sums["ivy time"] += seconds(model, trace)
-            sums["softpipe time"] += seconds(SOFTPIPE, trace)
-        pixels = min(share_within(a, b, TOLERANCE) for a, b in zip(pictures["ivy"], pictures["crocus"], strict=True))
-        ratios = {name: counts["ivy"][name] / counts["crocus"][name] for name in TOTALS}
-        worst_cycles, worst_pixels = max(worst_cycles, ratios["cycles"]), min(worst_pixels, pixels)
-        blank = all(len(set(picture.rgb)) == 1 for picture in pictures["crocus"])
-        print(f"{scene[:43]:44}" + "".join(f"{each:13.3f}" for each in ratios.values()) + f"{pixels:9.2%}"
-              + " (blank)" * blank, flush=True)
 
-    print("ivy / crocus: " + ", ".join(f"{name} {sums['ivy'][name] / sums['crocus'][name]:.3f}" for name in TOTALS)
-          + f"; worst scene's cycles {worst_cycles:.3f}; worst frame {worst_pixels:.2%} within {TOLERANCE} of 255")
-    if timed:
-        print("ivy on the model / softpipe: " + ", ".join(
-            f"{clock} time {sums['ivy time'][clock] / sums['softpipe time'][clock]:.2f}" for clock in ("wall", "cpu")))
-    return (sums["ivy"]["cycles"] <= MOST_CYCLES * sums["crocus"]["cycles"] and worst_cycles <= MOST_SCENE_CYCLES
-            and worst_pixels >= LEAST_PIXELS)
+def compare(folder: Path, args: argparse.Namespace) -> list[str]:
+    """Prints the figures, and gives the targets that they miss."""
+    print(f"| ivy / crocus {crocus_version(args.build)} | " + "".join(f"{name.title()} | " for name in COLUMNS)
+          + "Pixels that agree | Kernels compiled at a draw | GL programs affected |")
+    print("|---|" + "--:|" * (len(COLUMNS) + 3))
+    scenes, programs = [], []
+    for name in args.programs:
+        rows = [measure(trace, args) for trace in traces_of(name, folder, args.build)]
+        scenes += rows
+        programs.append(total(name, rows))
+        for row in [*rows * (args.verbose and len(rows) > 1), programs[-1]]:
+            print_row(row, [row.ratio(counter) for counter in COLUMNS])
+        if args.verbose:
+            print_counters(programs[-1])
+    means = {counter: geometric_mean(row.ratio(counter) for row in programs) for counter in COLUMNS}
+    print_row(total("geometric mean; worst; sums", programs), list(means.values()))
+    if "glmark2" in args.programs and not args.untimed:
+        print_model_speed(args.build, traces_of("glmark2", folder, args.build))
+    return misses(scenes, programs, means)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--build", type=Path, default=Path("build"), help="the build folder")
+    parser.add_argument("--build", type=lambda text: Path(text).resolve(), default="build", help="the build folder")
     parser.add_argument("--traces", type=Path, help="a folder that keeps the recordings between runs")
-    parser.add_argument("--match", default="", help="only scenes whose name holds this text")
+    parser.add_argument("--match", default="", help=f"only programs whose name holds this text: {', '.join(PROGRAMS)}")
+    parser.add_argument("--keep-crocus", action="store_true", help="keep crocus's results with the traces, for tuning")
     parser.add_argument("--untimed", action="store_true", help="leave out the comparison with softpipe")
+    parser.add_argument("--verbose", action="store_true", help="also print glmark2's scenes, and every counter")
+    parser.add_argument("--pictures", type=Path, help="a folder that gets each trace's last frame from both drivers")
     args = parser.parse_args()
+    args.programs = [name for name in PROGRAMS if args.match in name]
+    if not args.programs:
+        sys.exit(f"no program matches {args.match}")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that a game being recorded ends too
     with tempfile.TemporaryDirectory() as scratch:
         folder = args.traces or Path(scratch)
-        folder.mkdir(parents=True, exist_ok=True)
-        traces = {scene: trace for scene, trace in record(folder).items() if args.match in scene}
-        if not traces:
-            sys.exit(f"no scene matches {args.match}")
-        if not compare(args.build.resolve(), traces, Path(scratch), not args.untimed):
-            sys.exit(f"missed a target: {MOST_CYCLES} of crocus's cycles, {MOST_SCENE_CYCLES} in each scene, "
-                     f"or {LEAST_PIXELS:.1%} of each frame's pixels")
+        for each in filter(None, (folder, args.pictures)):
+            each.mkdir(parents=True, exist_ok=True)
+        try:
+            missed = compare(folder, args)
+        except subprocess.CalledProcessError as error:
+            sys.exit(f"{error}\n{os.fsdecode(error.stderr or error.stdout or '')[-2000:]}")
+    if missed:
+        sys.exit("missed: " + "; ".join(missed))
 
 
 if __name__ == "__main__":
