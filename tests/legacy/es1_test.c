@@ -107,6 +107,18 @@ an_external_texture_replaces_the_colour(void **state)
     eglDestroyImage(test_display(), image);
 }
 
+static void
+it_has_debug_output(void **state)
+{
+    char text[8];
+
+    glEnable(GL_DEBUG_OUTPUT_KHR);
+    glDebugMessageControlKHR(GL_DONT_CARE, GL_DONT_CARE, GL_DONT_CARE, 0, NULL, GL_TRUE);
+    glDebugMessageInsertKHR(GL_DEBUG_SOURCE_APPLICATION, GL_DEBUG_TYPE_MARKER, 1, GL_DEBUG_SEVERITY_LOW, -1, "here");
+    assert_int_equal(glGetDebugMessageLogKHR(1, sizeof text, NULL, NULL, NULL, NULL, NULL, text), 1);
+    assert_string_equal(text, "here");
+}
+
 int
 main(void)
 {
@@ -116,6 +128,7 @@ main(void)
         GL_TEST(points_take_their_sizes_from_an_array, es1),
         GL_TEST(a_cropped_paletted_texture_is_drawn_in_place, es1),
         GL_TEST(an_external_texture_replaces_the_colour, es1),
+        GL_TEST(it_has_debug_output, es1),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -138,10 +138,13 @@ class Registry:
     def offer_extensions(self, offered: dict[str, set[str]]) -> None:
         """Add the commands of each extension to the APIs that offer it."""
         for extension in self.root.findall("extensions/extension"):
+            # KHR_debug is for ES 1 too, but its commands are listed only under ES 2.
+            has_es1_group = extension.find("require[@api='gles1']") is not None
+            group_apis = APIS if has_es1_group else {**APIS, "gles2": {"ES", "ES1"}}
             for group in extension.findall("require"):
                 apis = set(offered.get(extension.attrib["name"], ()))
                 if "api" in group.attrib:
-                    apis &= APIS.get(group.attrib["api"], set())
+                    apis &= group_apis.get(group.attrib["api"], set())
                 if group.get("profile") == "compatibility":
                     apis &= {"COMPAT"}
                 for name in command_names(group):
