@@ -38,7 +38,7 @@ mir_remove_dead(struct mir_program *program)
             instr->op = MIR_DELETED;
             continue;
         }
-        for (const struct mir_operand *source = instr->src; source < instr->src + 3; source++) {
+        mir_foreach_source (source, instr) {
             mir_foreach_unit (unit, source)
                 needed[unit] |= mir_channels_read(program, source);
         }

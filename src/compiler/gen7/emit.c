@@ -78,8 +78,21 @@ flag_register(unsigned flag)
     return (struct isa_operand){ ISA_ARF, ISA_UW, ISA_ARF_FLAG + flag / 2, flag % 2 * 2, 0, 1, 0 };
 }
 
-static struct isa_operand
-source(const struct emitter *e, const struct mir_operand *operand, bool align16)
+static NOINLINE struct isa_operand
+outside_grf(const struct emitter *e, const struct mir_operand *operand)
+{
+    switch (operand->file) {
+    case MIR_NULL: return isa_null(operand->type);
+    case MIR_IMMEDIATE: return isa_imm(operand->type, operand->index);
+    case MIR_PULLED_SLOT: return isa_imm(operand->type, operand->index + 2 * e->program->area_sizes[MIR_AREA_PUSH]);
+    case MIR_FLAG: return flag_register(operand->index + e->upper);
+    default: return (struct isa_operand){ ISA_ARF, ISA_UD, ISA_ARF_TIMESTAMP, 0, 4, 4, 1 };
+    }
+}
+
+/* This and translate() fill their results in place: copying bytes that were just written one by one is slow. */
+static ALWAYS_INLINE void
+translate_operand(const struct emitter *e, const struct mir_operand *operand, bool align16, struct isa_operand *result)
 {
     static const uint8_t regions[][3] = {
         [MIR_LANES] = { 8, 8, 1 },     [MIR_SCALAR] = { 0, 1, 0 },       [MIR_HALF] = { 0, 4, 1 },
@@ -87,58 +100,54 @@ source(const struct emitter *e, const struct mir_operand *operand, bool align16)
         [MIR_EACH_HALF] = { 4, 1, 0 }, [MIR_EVEN_LANES] = { 2, 2, 0 },   [MIR_CORNERS] = { 1, 2, 0 },
         [MIR_SWIZZLED] = { 4, 4, 1 },  [MIR_PAIR] = { 2, 2, 1 },
     };
-
-    switch (operand->file) {
-    case MIR_NULL: return isa_null(operand->type);
-    case MIR_IMMEDIATE: return isa_imm(operand->type, operand->index);
-    case MIR_PULLED_SLOT: return isa_imm(operand->type, operand->index + 2 * e->program->area_sizes[MIR_AREA_PUSH]);
-    case MIR_FLAG: return flag_register(operand->index + e->upper);
-    case MIR_TIMESTAMP: return (struct isa_operand){ ISA_ARF, ISA_UD, ISA_ARF_TIMESTAMP, 0, 4, 4, 1 };
-    default: break;
-    }
     const uint8_t *region = regions[operand->region];
-    struct isa_operand result = { ISA_GRF,   operand->type, register_of(e, operand),   operand->byte,      region[0],
-                                  region[1], region[2],     .negate = operand->negate, .abs = operand->abs };
-    if (align16) {
-        result.vstride = MIN(result.vstride, 4);
-        result.width = 4;
-        result.hstride = 1;
-        result.swizzle = operand->swizzle;
+
+    if (operand->file != MIR_UNIT && operand->file != MIR_PAYLOAD) {
+        *result = outside_grf(e, operand);
+        return;
     }
-    return result;
+    result->file = ISA_GRF;
+    result->type = operand->type;
+    result->nr = register_of(e, operand);
+    result->subnr = operand->byte;
+    result->vstride = align16 ? MIN(region[0], 4) : region[0];
+    result->width = align16 ? 4 : region[1];
+    result->hstride = align16 ? 1 : region[2];
+    result->swizzle = align16 ? operand->swizzle : 0;
+    result->negate = operand->negate;
+    result->abs = operand->abs;
 }
 
 static struct isa_operand
-destination(const struct emitter *e, const struct mir_instr *instr)
+source(const struct emitter *e, const struct mir_operand *operand, bool align16)
 {
-    struct isa_operand result = source(e, &instr->dst, false);
+    struct isa_operand result = { 0 };
 
-    result.hstride = MAX(result.hstride, 1);
-    result.writemask = e->program->vec4 ? instr->mask : 0xf;
+    translate_operand(e, operand, align16, &result);
     return result;
 }
 
-static struct isa_inst
-translate(const struct emitter *e, const struct mir_instr *instr)
+static void
+translate(const struct emitter *e, const struct mir_instr *instr, struct isa_inst *inst)
 {
-    struct isa_inst inst = {
-        .opcode = instr->op,
-        .exec_size = instr->lanes && instr->lanes != MIR_ALL_LANES ? instr->lanes : e->lanes,
-        .condition = instr->condition | instr->function,
-        .predicate = instr->predicate,
-        .predicate_inverse = instr->inverse,
-        .flag = instr->predicate || instr->condition ? instr->flag : 0,
-        .align16 = instr->align16,
-        .no_mask = instr->lanes,
-        .saturate = instr->saturate,
-        .no_dd_clear = instr->no_dd_clear,
-        .no_dd_check = instr->no_dd_check,
-        .dst = destination(e, instr),
-    };
+    memset(inst, 0, sizeof *inst);
+    inst->opcode = instr->op;
+    inst->exec_size = instr->lanes && instr->lanes != MIR_ALL_LANES ? instr->lanes : e->lanes;
+    inst->condition = instr->condition | instr->function;
+    inst->predicate = instr->predicate;
+    inst->predicate_inverse = instr->inverse;
+    inst->flag = instr->predicate | instr->condition ? instr->flag : 0;
+    inst->align16 = instr->align16;
+    inst->no_mask = instr->lanes;
+    inst->saturate = instr->saturate;
+    inst->no_dd_clear = instr->no_dd_clear;
+    inst->no_dd_check = instr->no_dd_check;
 
+    translate_operand(e, &instr->dst, false, &inst->dst);
+    inst->dst.hstride = MAX(inst->dst.hstride, 1);
+    inst->dst.writemask = e->program->vec4 ? instr->mask : 0xf;
     for (unsigned i = 0; i < 3 && instr->src[i].file != MIR_NULL; i++)
-        inst.src[i] = source(e, &instr->src[i], instr->align16);
-    return inst;
+        translate_operand(e, &instr->src[i], instr->align16, &inst->src[i]);
 }
 
 /* A three-source instruction names a repeated dword by its address. */
@@ -177,8 +186,9 @@ step_to_second_half(const struct emitter *e, const struct mir_operand *operand, 
 static void
 emit_alu(struct emitter *e, const struct mir_instr *instr)
 {
-    struct isa_inst inst = translate(e, instr);
+    struct isa_inst inst;
 
+    translate(e, instr, &inst);
     bool in_halves = inst.exec_size == 16 && (needs_halves(&inst) || mir_touches_halves(e->program, instr));
 
     inst.exec_size = in_halves ? 8 : inst.exec_size;
@@ -229,8 +239,9 @@ with_region(struct isa_operand operand, unsigned vstride, unsigned width, unsign
 static void
 emit_doubles(struct emitter *e, const struct mir_instr *instr)
 {
-    const struct isa_inst whole = translate(e, instr);
+    struct isa_inst whole;
 
+    translate(e, instr, &whole);
     for (unsigned quad = 0; quad < e->lanes / 4; quad++) {
         struct isa_inst inst = whole;
 
@@ -253,9 +264,10 @@ emit_interleave(struct emitter *e, const struct mir_instr *instr)
     for (unsigned word = 0; word < 2; word++) {
         for (unsigned quad = 0; quad < e->lanes / 4; quad++) {
             const struct mir_operand *from = &instr->src[word];
-            struct isa_operand dst = quad_of(e, &instr->dst, destination(e, instr), quad);
+            struct isa_operand dst = quad_of(e, &instr->dst, source(e, &instr->dst, false), quad);
             struct isa_operand src = quad_of(e, from, source(e, from, false), quad);
 
+            dst.writemask = e->program->vec4 ? instr->mask : 0xf;
             dst.subnr = 4 * word;
             dst.hstride = 2;
             put(e, &(struct isa_inst){ ISA_MOV, 4, .no_mask = true, .dst = dst,
@@ -267,8 +279,9 @@ emit_interleave(struct emitter *e, const struct mir_instr *instr)
 static void
 emit_deinterleave(struct emitter *e, const struct mir_instr *instr)
 {
-    struct isa_inst inst = translate(e, instr);
+    struct isa_inst inst;
 
+    translate(e, instr, &inst);
     inst.opcode = ISA_MOV;
     inst.exec_size = 8;
     inst.src[0] = with_region(inst.src[0], 8, 4, 2);
@@ -298,8 +311,9 @@ put_wide_product(struct emitter *e, struct isa_inst mach)
 static void
 emit_multiply_high(struct emitter *e, const struct mir_instr *instr)
 {
-    struct isa_inst inst = translate(e, instr);
+    struct isa_inst inst;
 
+    translate(e, instr, &inst);
     inst.exec_size = 8;
     put_wide_product(e, inst);
     if (e->lanes == 8)
@@ -313,7 +327,9 @@ emit_multiply_high(struct emitter *e, const struct mir_instr *instr)
 static void
 emit_multiply(struct emitter *e, const struct mir_instr *instr)
 {
-    struct isa_inst inst = translate(e, instr);
+    struct isa_inst inst;
+
+    translate(e, instr, &inst);
     struct isa_operand dst = inst.dst;
 
     inst.dst.file = ISA_ARF;
@@ -374,8 +390,9 @@ emit_first_active(struct emitter *e, const struct mir_instr *instr)
 static void
 emit_gather(struct emitter *e, const struct mir_instr *instr)
 {
-    struct isa_inst inst = translate(e, instr);
+    struct isa_inst inst;
 
+    translate(e, instr, &inst);
     put_scalar(e, ISA_AND, address_register(ISA_UW), inst.src[1],
                isa_imm(ISA_UW, instr->src[0].count * ISA_GRF_SIZE - 4));
     inst.opcode = ISA_MOV;
@@ -438,8 +455,9 @@ emit_send_in_halves(struct emitter *e, const struct mir_instr *instr)
                                        .src = { isa_grf(reg, ISA_UD) } });
     }
     for (unsigned half = 0; half < 2; half++) {
-        struct isa_inst send = translate(e, instr);
+        struct isa_inst send;
 
+        translate(e, instr, &send);
         send.exec_size = 8;
         send.group = 8 * half;
         send.eot = instr->eot && half;
@@ -472,7 +490,9 @@ emit_send(struct emitter *e, const struct mir_instr *instr)
         emit_send_in_halves(e, instr);
         return;
     }
-    struct isa_inst send = translate(e, instr);
+    struct isa_inst send;
+
+    translate(e, instr, &send);
     uint32_t lengths =
         isa_desc_lengths(register_count(e, &instr->src[0]), register_count(e, &instr->dst), instr->header);
 

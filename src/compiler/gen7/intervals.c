@@ -59,7 +59,7 @@ note_reads(struct mir_intervals *result, const struct mir_program *program, uint
     bool all_outlast = (simd16 && in_halves) || instr->op == MIR_FIRST_ACTIVE || instr->op == MIR_DEINTERLEAVE ||
                        mir_runs_by_quads(program, instr);
 
-    for (const struct mir_operand *source = instr->src; source < instr->src + 3; source++) {
+    mir_foreach_source (source, instr) {
         mir_foreach_unit (unit, source) {
             struct mir_interval *interval = &result->units[unit];
             bool outlasts = all_outlast || (simd16 && program->units.items[unit].narrow);

@@ -438,6 +438,10 @@ mir_register(const struct mir_operand *operand, const uint8_t *registers, const 
 }
 
 /* Visits the units that an operand names. */
-#define mir_foreach_unit(unit, operand)                                                                               \
-    for (uint32_t unit = (operand)->index; (operand)->file == MIR_UNIT && unit < (operand)->index + (operand)->count; \
-         unit++)
+#define mir_foreach_unit(unit, operand)                                                                          \
+    for (uint32_t unit = (operand)->index, unit##_end = unit + ((operand)->file == MIR_UNIT) * (operand)->count; \
+         unit != unit##_end; unit++)
+
+/* Unrolled, so that the branches for each of the three are predicted on their own. */
+#define mir_foreach_source(source, instr) \
+    _Pragma("GCC unroll 3") for (const struct mir_operand *source = (instr)->src; source != (instr)->src + 3; source++)

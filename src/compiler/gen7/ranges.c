@@ -175,7 +175,7 @@ find_occurrences(struct finder *f, const bool *wanted)
     for (uint32_t i = 0; i < f->program->instrs.count; i++) {
         const struct mir_instr *instr = &f->program->instrs.items[i];
 
-        for (const struct mir_operand *source = instr->src; source < instr->src + 3; source++) {
+        mir_foreach_source (source, instr) {
             mir_foreach_unit (unit, source) {
                 foreach_bit (lane, wanted[unit] ? mir_channels_read(f->program, source) : 0)
                     note(f, unit * channels + lane, i, 0);

@@ -82,7 +82,7 @@ add_forward_edges(struct scheduler *s, uint32_t index)
     uint32_t flag = s->program->units.count + instr->flag;
 
     *node = (struct node){ .latency = mir_latency(instr) };
-    for (const struct mir_operand *source = instr->src; source < instr->src + 3; source++) {
+    mir_foreach_source (source, instr) {
         mir_foreach_unit (unit, source) {
             follow_last_write(s, unit, index);
             s->reads_left[unit] = 0;
@@ -123,7 +123,7 @@ add_backward_edges(struct scheduler *s, uint32_t index)
     struct node *node = &s->nodes[index - s->start];
     uint32_t flag = s->program->units.count + instr->flag;
 
-    for (const struct mir_operand *source = instr->src; source < instr->src + 3; source++) {
+    mir_foreach_source (source, instr) {
         mir_foreach_unit (unit, source) {
             precede_next_write(s, unit, index);
             s->reads_left[unit]++;
@@ -169,7 +169,7 @@ account(struct scheduler *s, uint32_t node)
     const struct mir_instr *instr = &s->program->instrs.items[s->start + node];
     int change = s->nodes[node].begun;
 
-    for (const struct mir_operand *source = instr->src; source < instr->src + 3; source++) {
+    mir_foreach_source (source, instr) {
         mir_foreach_unit (unit, source) {
             struct mir_interval interval = s->intervals->units[unit];
             if (!--s->reads_left[unit] && interval.end == s->start + node && s->is_tight)
@@ -187,7 +187,7 @@ registers_ended(const struct scheduler *s, uint32_t node)
     const struct mir_instr *instr = &s->program->instrs.items[s->start + node];
     int size = 0;
 
-    for (const struct mir_operand *source = instr->src; source < instr->src + 3; source++) {
+    mir_foreach_source (source, instr) {
         mir_foreach_unit (unit, source) {
             if (s->reads_left[unit] == 1 && s->intervals->units[unit].end < s->start + s->count)
                 size += mir_unit_size(s->program, unit, s->intervals->width);

@@ -39,7 +39,7 @@ mir_estimate_cycles(const struct mir_program *program, enum gen7_width width)
     array_foreach (instr, &program->instrs) {
         uint32_t start = mir_reads_flag(instr) ? MAX(time, flags[instr->flag]) : time;
 
-        for (const struct mir_operand *source = instr->src; source < instr->src + 3; source++) {
+        mir_foreach_source (source, instr) {
             mir_foreach_unit (unit, source)
                 start = MAX(start, ready[unit]);
         }
@@ -83,7 +83,7 @@ mir_overlap_partial_writes(struct mir_program *program)
     for (uint32_t i = 0; i < program->instrs.count; i++) {
         struct mir_instr *instr = &program->instrs.items[i];
 
-        for (const struct mir_operand *source = instr->src; source < instr->src + 3; source++) {
+        mir_foreach_source (source, instr) {
             mir_foreach_unit (unit, source)
                 chains[unit].last = 0;
         }
