@@ -23,18 +23,19 @@ struct match {
 };
 
 static bool
-ends_in_product(const struct ir_builder *b, ir_value value)
+may_rebuild(const struct ir_builder *b, ir_value value, enum ir_op op)
 {
-    for (unsigned depth = 0; depth < 4; depth++) {
-        const struct ir_instr *instr = ir_built(b, value);
+    const struct ir_instr *instr = ir_built(b, value);
 
-        if (!ir_used_once(b, value) || instr->flags & (IR_FROM_UNIFORMS | IR_STRICTNESS))
-            return false;
-        if (instr->op != IR_FMAD)
-            return instr->op == IR_FMUL;
-        value = instr->src[2];
-    }
-    return false;
+    return instr->op == op && ir_used_once(b, value) && !(instr->flags & (IR_FROM_UNIFORMS | IR_STRICTNESS));
+}
+
+static ir_value
+innermost_addend(const struct ir_builder *b, ir_value value)
+{
+    for (unsigned depth = 0; depth < 3 && may_rebuild(b, value, IR_FMAD); depth++)
+        value = ir_built(b, value)->src[2];
+    return value;
 }
 
 static bool
@@ -45,6 +46,7 @@ constant_holds(enum rule_condition condition, uint32_t bits)
     case RULE_LOW_BITS: return bits && is_power_of_two(bits + 1);
     case RULE_BELOW_16: return bits < 16;
     case RULE_FLOAT_CONSTANT: return !isnan(bits_float(bits));
+    case RULE_MODEST_CONSTANT: return fabsf(bits_float(bits)) <= 0x1p24f;
     default: return bits_float(bits) > 0x1p-30f && bits_float(bits) < 0x1p30f;
     }
 }
@@ -78,7 +80,8 @@ holds(struct ir_builder *b, enum rule_condition condition, ir_value value)
     case RULE_FLIP: return ir_is_flip(&b->shader, value);
     case RULE_NEGATABLE: return instr->op != IR_FLT && instr->op != IR_FGE;
     case RULE_ABSORBS_SATURATE: return opt_absorbs_saturate(instr) && ir_used_once(b, value);
-    case RULE_ENDS_IN_PRODUCT: return ends_in_product(b, value);
+    case RULE_ENDS_IN_PRODUCT: return may_rebuild(b, innermost_addend(b, value), IR_FMUL);
+    case RULE_ENDS_IN_UNIFORM: return opt_from_uniforms(&b->shader, innermost_addend(b, value));
     default: break;
     }
     for (unsigned lane = 0; lane < ir_width(value); lane++) {

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 MAX_RULES_OF_ONE_OP = 128
-MAX_VARIABLES = 5
+MAX_VARIABLES = 6
 POSITIONS = ((0,), (1,), (2,), (0, 0), (0, 1), (1, 0), (1, 1))
 STATES = ("once", "shared", "opaque", "open")
 BARRED_BY = {"->": "0", "=>": "IR_EXACT", "~>": "IR_STRICTNESS"}

@@ -2,6 +2,7 @@
  *
  *     dot(v * s, w)                              dot(v, w) * s         so a normalize that only feeds dots shrinks
  *     max(dot(normalize(v), normalize(w)), 0)    saturate(dot(...))    which costs nothing
+ *     normalize(t * 2 - 1)                       normalize(t - 0.5)    which SIMD16 need not split
  */
 #include "compiler/opt/internal.h"
 
@@ -120,6 +121,22 @@ is_constant(const struct ir_shader *shader, ir_value value, float number)
            bits_float(ir_const_bits(shader, value, 0)) == number;
 }
 
+/* What a vector is the normalize() of, or IR_NONE. */
+static ir_value
+direction_of(const struct ir_shader *shader, ir_value vector)
+{
+    const struct ir_instr *instr = ir_def(shader, vector);
+
+    for (unsigned s = 0; s < 2 && instr->op == IR_FMUL; s++) {
+        ir_value direction = source_of(shader, vector, s);
+        const struct ir_instr *scale = ir_def(shader, instr->src[!s]);
+
+        if (scale->op == IR_FRSQ && is_dot_of(shader, scale->src[0], direction, direction))
+            return direction;
+    }
+    return IR_NONE;
+}
+
 /* True for a vector that is no longer than 1, but for rounding: as normalize() and reflect() make them. */
 static bool
 is_unit(const struct ir_shader *shader, ir_value vector, unsigned depth)
@@ -137,13 +154,6 @@ is_unit(const struct ir_shader *shader, ir_value vector, unsigned depth)
         return false;
     if (instr->op == IR_FNEG)
         return is_unit(shader, source_of(shader, vector, 0), depth + 1);
-    for (unsigned s = 0; s < 2 && instr->op == IR_FMUL; s++) {
-        ir_value direction = source_of(shader, vector, s);
-        const struct ir_instr *scale = ir_def(shader, instr->src[!s]);
-
-        if (scale->op == IR_FRSQ && is_dot_of(shader, scale->src[0], direction, direction))
-            return true;
-    }
     if (instr->op == IR_FADD && ir_def(shader, instr->src[0])->op == IR_FMUL) {
         ir_value incident = source_of(shader, vector, 1), product = source_of(shader, vector, 0);
 
@@ -156,15 +166,18 @@ is_unit(const struct ir_shader *shader, ir_value vector, unsigned depth)
                 return is_unit(shader, normal, depth + 1) && is_unit(shader, incident, depth + 1);
         }
     }
-    return false;
+    return direction_of(shader, vector);
 }
 
 static bool
 is_positive_cosine(const struct ir_shader *shader, const struct ir_instr *instr)
 {
+    if (instr->op != IR_FMAX)
+        return false;
+
     const struct ir_instr *dot = ir_def(shader, instr->src[0]);
 
-    return instr->op == IR_FMAX && instr->width == 1 && dot->op == IR_FDOT && is_constant(shader, instr->src[1], 0) &&
+    return instr->width == 1 && dot->op == IR_FDOT && is_constant(shader, instr->src[1], 0) &&
            is_unit(shader, dot->src[0], 0) && is_unit(shader, dot->src[1], 0);
 }
 
@@ -174,11 +187,43 @@ copy_saturated(struct ir_edit *edit, uint32_t index, const struct ir_handler *se
     ir_edit_define(edit, index, 1, ir_alu1(edit->b, IR_FSAT, ir_edit_value(edit, edit->old->instrs[index].src[0])));
 }
 
+/* True if nothing sees the length of `t * 2 + c` that this product normalizes. */
+static bool
+normalizes_doubled(const struct ir_edit *edit, const struct ir_instr *product, ir_value direction)
+{
+    const struct ir_shader *shader = edit->old;
+    const struct ir_instr *sum = ir_def(shader, direction);
+
+    if (sum->op != IR_FADD || sum->flags & IR_STRICTNESS)
+        return false;
+
+    const struct ir_instr *doubled = ir_def(shader, sum->src[0]);
+    ir_value scale = product->src[ir_index(product->src[0]) == ir_index(direction)];
+
+    return opt_from_uniforms(shader, sum->src[1]) && doubled->op == IR_FMUL &&
+           is_constant(shader, doubled->src[1], 2) && edit->plans[ir_index(direction)].uses == 3 &&
+           edit->plans[ir_index(scale)].uses == 1 && edit->plans[ir_index(ir_def(shader, scale)->src[0])].uses == 1;
+}
+
+static void
+copy_halved(struct ir_edit *edit, uint32_t index, const struct ir_handler *self)
+{
+    const struct ir_instr *sum = &edit->old->instrs[index];
+    struct ir_builder *b = edit->b;
+
+    foreach_bit (lane, sum->read_mask) {
+        ir_value t = ir_edit_value(edit, source_of(edit->old, ir_lane(sum->src[0], lane), 0));
+        ir_value offset = times(b, ir_edit_value(edit, ir_lane(sum->src[1], lane)), ir_float(b, 0.5f));
+
+        ir_edit_define_lane(edit, index, lane, ir_alu2(b, IR_FADD, t, offset));
+    }
+}
+
 /* The products that a dot takes in are left for the sweep, since the phi pass may have given them to a phi. */
 void
 opt_plan_dots(struct ir_edit *edit)
 {
-    static const struct ir_handler saturate = { copy_saturated };
+    static const struct ir_handler saturate = { copy_saturated }, halve = { copy_halved };
     const struct ir_shader *shader = edit->old;
     uint32_t *dots = ir_temporary_array(edit->b, uint32_t, shader->count);
 
@@ -189,14 +234,20 @@ opt_plan_dots(struct ir_edit *edit)
     for (uint32_t i = 1; i < shader->count; i++) {
         const struct ir_instr *instr = &shader->instrs[i];
 
-        if ((instr->op != IR_FDOT && instr->op != IR_FMAX) || instr->flags & (IR_STRICTNESS | IR_FROM_UNIFORMS))
+        if (instr->flags & (IR_STRICTNESS | IR_FROM_UNIFORMS))
             continue;
-
-        struct product p = { { copy_dot }, { instr->src[0], instr->src[1] }, 2 };
-
-        if (is_positive_cosine(shader, instr))
+        if (is_positive_cosine(shader, instr)) {
             edit->plans[i].handler = &saturate;
-        else if (instr->op == IR_FDOT && edit->scalarize && collect_factors(edit, &p, dots))
-            edit->plans[i].handler = &((struct product *)arena_copy(edit->b->arena, &p, sizeof p))->handler;
+        } else if (instr->op == IR_FMUL && edit->scalarize) {
+            ir_value direction = direction_of(shader, ir_whole(i, instr->width));
+
+            if (direction && normalizes_doubled(edit, instr, direction))
+                edit->plans[ir_index(direction)].handler = &halve;
+        } else if (instr->op == IR_FDOT && edit->scalarize) {
+            struct product p = { { copy_dot }, { instr->src[0], instr->src[1] }, 2 };
+
+            if (collect_factors(edit, &p, dots))
+                edit->plans[i].handler = &((struct product *)arena_copy(edit->b->arena, &p, sizeof p))->handler;
+        }
     }
 }

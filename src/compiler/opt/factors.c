@@ -266,8 +266,9 @@ expand(struct tree *t, ir_value value, struct sum *sum, bool is_factor)
     struct part written;
 
     if (is_free_arithmetic(ir_def(t->edit->old, value)) && t->edit->plans[ir_index(value)].uses == 1 &&
-        ir_index(value) > t->block_start && (components == 1 || components == t->width) &&
-        expand_operation(t, value, sum, &written) && !(is_factor && may_cancel(t, sum)))
+        !t->edit->plans[ir_index(value)].handler && ir_index(value) > t->block_start &&
+        (components == 1 || components == t->width) && expand_operation(t, value, sum, &written) &&
+        !(is_factor && may_cancel(t, sum)))
         return written;
     t->inner_count = inner_count;
     sum->count = !is_constant(t, value, 0);
@@ -372,7 +373,7 @@ opt_plan_factors(struct ir_edit *edit)
         struct regrouping r;
         struct part written, addends[MOST_TERMS];
 
-        if (!is_free_arithmetic(&instrs[i]) || taken[i])
+        if (!is_free_arithmetic(&instrs[i]) || taken[i] || edit->plans[i].handler)
             continue;
         if (t.block_start > i) {
             for (t.block_start = i; t.block_start && !ir_op_has(instrs[t.block_start].op, IR_IS_CONTROL);)

@@ -39,6 +39,7 @@ ir_value opt_divide(struct ir_builder *b, enum ir_op op, const ir_value *sources
 ir_value opt_minmax(struct ir_builder *b, enum ir_op op, const ir_value *sources);
 ir_value opt_decide_by_range(struct ir_builder *b, enum ir_op op, const ir_value *sources);
 ir_value opt_vectorize(struct ir_builder *b, const ir_value *lanes);
+ir_value opt_use_whole_vectors(struct ir_builder *b, enum ir_op op, const ir_value *sources);
 ir_value opt_simplify_reduction(struct ir_builder *b, enum ir_op op, const ir_value *sources);
 
 void opt_learn_condition(struct ir_builder *b, ir_value condition, bool value);
@@ -52,23 +53,41 @@ void opt_plan_arrays(struct ir_edit *edit, bool may_select);
 void opt_plan_code_motion(struct ir_edit *edit);
 void opt_plan_dots(struct ir_edit *edit);
 void opt_plan_factors(struct ir_edit *edit);
+void opt_plan_position(struct ir_edit *edit);
 void opt_plan_contraction(struct ir_edit *edit);
 void opt_plan_fusion(struct ir_edit *edit);
 
-/* Where each component of the generic varyings goes when they are packed: 4 * slot + component. */
-struct opt_packing {
-    uint8_t places[IR_SLOT_COUNT][4];
-    bool moves;
+/* A value of a fragment shader that the stage before computes instead. A place is 4 * slot + component. */
+struct opt_interpolant {
+    uint32_t index;
+    uint8_t place, interpolation;
 };
+
+enum { OPT_MOST_INTERPOLANTS = 16 };
+
+/* The generic varyings between two stages. */
+struct opt_interface {
+    const struct ir_shader *consumer;
+    uint8_t masks[IR_SLOT_COUNT];     /* the components that pass */
+    uint8_t places[IR_SLOT_COUNT][4]; /* where each goes when they are packed */
+    bool moves;
+    struct opt_interpolant interpolants[OPT_MOST_INTERPOLANTS];
+    unsigned interpolant_count;
+};
+
+/* interpolants.c. The second builds one in the producer, whose outputs it is given. */
+void opt_find_interpolants(struct ir_builder *b, struct opt_interface *interface, const struct ir_shader *fragment);
+ir_value opt_compute_interpolant(struct ir_builder *b, const struct ir_shader *fragment, ir_value value,
+                                 ir_value outputs[][4]);
 
 /* With no consumer, or a fragment shader, the producer feeds the rasterizer. Gives whether anything went. */
 bool opt_trim_outputs(struct ir_shader *producer, const struct ir_shader *consumer, uint64_t captured);
 bool opt_mark_repeatable_outputs(struct ir_shader *producer, const struct ir_shader *consumer);
 void opt_plan_forwarding(struct ir_edit *consumer, const struct ir_shader *producer);
-void opt_choose_packing(struct opt_packing *packing, const struct ir_shader *producer, const struct ir_shader *consumer,
-                        uint64_t captured);
-void opt_plan_packed_inputs(struct ir_edit *edit, const struct opt_packing *packing);
-void opt_plan_packed_outputs(struct ir_edit *edit, const struct opt_packing *packing);
+void opt_choose_packing(struct ir_builder *b, struct opt_interface *packing, const struct ir_shader *producer,
+                        const struct ir_shader *consumer, uint64_t captured);
+void opt_plan_packed_inputs(struct ir_edit *edit, const struct opt_interface *packing);
+void opt_plan_packed_outputs(struct ir_edit *edit, const struct opt_interface *packing);
 
 static inline bool
 opt_from_uniforms(const struct ir_shader *shader, ir_value value)
@@ -108,8 +127,9 @@ opt_absorbs_saturate(const struct ir_instr *instr)
 struct opt_round {
     const char *name;
     bool first, late, may_unroll;
+    bool feeds_rasterizer;            /* and nothing else sees its position */
     const struct ir_shader *producer; /* to take constants and uniforms from */
-    const struct opt_packing *inputs, *outputs;
+    const struct opt_interface *inputs, *outputs;
 };
 
 typedef void opt_round_runner(struct ir_builder *b, struct ir_shader *shader, const struct opt_round *round,

@@ -66,6 +66,8 @@ copy_and_sweep(struct ir_builder *b, struct ir_shader *shader, const struct opt_
         if (round->outputs && round->outputs->moves)
             opt_plan_packed_outputs(&edit, round->outputs);
     }
+    if (ir_pass_on(b, IR_PASS_VECTORIZE) && round->feeds_rasterizer)
+        opt_plan_position(&edit);
     if (shader->info.max_depth)
         plan_control_flow(&edit, round);
     if (ir_pass_on(b, IR_PASS_REASSOCIATE) && round->first) {
@@ -73,6 +75,8 @@ copy_and_sweep(struct ir_builder *b, struct ir_shader *shader, const struct opt_
         if (edit.scalarize)
             opt_plan_factors(&edit);
     }
+    if (ir_pass_on(b, IR_PASS_REASSOCIATE) && round->late && edit.scalarize)
+        opt_plan_factors(&edit);
     phase_begin(round->late ? "opt: late copy" : "opt: copy");
     ir_edit_apply(&edit);
     phase_begin("opt: sweep");
@@ -100,10 +104,11 @@ run_main_rounds(struct optimizer *o, struct ir_shader *shader, const struct ir_s
 }
 
 static void
-run_late_round(struct optimizer *o, struct ir_shader *shader, const struct opt_packing *inputs,
-               const struct opt_packing *outputs)
+run_late_round(struct optimizer *o, struct ir_shader *shader, const struct opt_interface *inputs,
+               const struct opt_interface *outputs, bool feeds_rasterizer)
 {
-    struct opt_round round = { "late", .late = true, .inputs = inputs, .outputs = outputs };
+    struct opt_round round = { "late", .late = true, .feeds_rasterizer = feeds_rasterizer, .inputs = inputs,
+                               .outputs = outputs };
 
     if (o->passes)
         opt_watch(copy_and_sweep, o->b, shader, &round, o->passes);
@@ -134,7 +139,7 @@ opt_link(struct arena *arena, struct ir_shader *const stages[IVY_STAGES], uint64
 {
     struct optimizer o = new_optimizer(arena, passes);
     struct ir_shader *chain[IVY_STAGES + 1] = { NULL };
-    struct opt_packing packings[IVY_STAGES]; /* of each stage's outputs */
+    struct opt_interface packings[IVY_STAGES]; /* of each stage's outputs */
     uint64_t pinned[IVY_STAGES] = { 0 };
     unsigned count = 0;
 
@@ -152,8 +157,10 @@ opt_link(struct arena *arena, struct ir_shader *const stages[IVY_STAGES], uint64
     for (unsigned i = 0; i < count; i++) {
         packings[i].moves = false;
         if (chain[i + 1] && BIT(chain[i + 1]->stage) & (GS | FS) && passes & BIT(IR_PASS_VARYINGS))
-            opt_choose_packing(&packings[i], chain[i], chain[i + 1], pinned[i]);
-        run_late_round(&o, chain[i], i ? &packings[i - 1] : NULL, &packings[i]);
+            opt_choose_packing(o.b, &packings[i], chain[i], chain[i + 1], pinned[i]);
+        run_late_round(&o, chain[i], i ? &packings[i - 1] : NULL, &packings[i],
+                       chain[i + 1] && chain[i + 1]->stage == IVY_STAGE_FRAGMENT &&
+                           !(captured & BIT(IR_SLOT_POSITION)));
         if (i && BIT(chain[i]->stage) & (TCS | TES))
             opt_lay_out_patch(chain[i - 1], chain[i]);
     }
@@ -165,7 +172,7 @@ opt_variant_with(struct arena *arena, struct ir_shader *shader, uint32_t passes)
     struct optimizer o = new_optimizer(arena, passes);
 
     run_main_rounds(&o, shader, NULL);
-    run_late_round(&o, shader, NULL, NULL);
+    run_late_round(&o, shader, NULL, NULL, false);
 }
 
 void

@@ -10,14 +10,18 @@ rewrite_by_passes(struct ir_builder *b, enum ir_op op, const ir_value *sources)
     if (op == IR_VEC)
         return ir_pass_on(b, IR_PASS_VECTORIZE) && stage_traits[b->shader.stage].vec4 ? opt_vectorize(b, sources)
                                                                                       : IR_NONE;
-    if (ir_op_has(op, IR_REDUCES))
-        return ir_pass_on(b, IR_PASS_ALGEBRA) ? opt_simplify_reduction(b, op, sources) : IR_NONE;
 
-    ir_value result = opt_algebra(b, op, sources);
+    bool reduces = ir_op_has(op, IR_REDUCES);
+    ir_value result = !reduces                         ? opt_algebra(b, op, sources)
+                      : ir_pass_on(b, IR_PASS_ALGEBRA) ? opt_simplify_reduction(b, op, sources)
+                                                       : IR_NONE;
     bool divides_integers = ir_op_has(op, IR_IS_MATH) && ir_ops[op].result_type != IR_TYPE_FLOAT;
 
     if (!result && divides_integers && ir_pass_on(b, IR_PASS_ALGEBRA_LATE))
         return opt_divide(b, op, sources);
+    if (!result && stage_traits[b->shader.stage].vec4 && ir_pass_on(b, IR_PASS_VECTORIZE) &&
+        ir_pass_on(b, IR_PASS_ALGEBRA_LATE))
+        result = opt_use_whole_vectors(b, op, sources);
     if (result || !ir_pass_on(b, IR_PASS_MINMAX))
         return result;
     if (ir_op_has(op, IR_IS_COMPARISON) || op == IR_AND)

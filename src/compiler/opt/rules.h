@@ -15,12 +15,14 @@ enum rule_condition {
     RULE_NEGATABLE, /* no ordering of floats, which a NaN leaves without an opposite */
     RULE_ABSORBS_SATURATE,
     RULE_ENDS_IN_PRODUCT, /* a product, or multiply-adds whose innermost addend is one */
+    RULE_ENDS_IN_UNIFORM,
 
     /* Constants. */
     RULE_POWER_OF_TWO, /* and positive */
     RULE_LOW_BITS,     /* one less than such a power */
     RULE_BELOW_16,
-    RULE_FLOAT_CONSTANT, /* no NaN */
+    RULE_FLOAT_CONSTANT,  /* no NaN */
+    RULE_MODEST_CONSTANT, /* every integer up to its size is a float */
     RULE_POSITIVE_CONSTANT,
 
     /* Ranges of floats. */
@@ -37,7 +39,7 @@ enum rule_condition {
 };
 
 enum rule_node_kind { RULE_OP, RULE_BIND, RULE_BOUND, RULE_BITS, RULE_FLOAT };
-enum { RULE_MAX_VARIABLES = 5 };
+enum { RULE_MAX_VARIABLES = 6 };
 
 /* Patterns and results are trees of these, in prefix order. */
 struct rule_node {

@@ -189,22 +189,29 @@ opt_plan_forwarding(struct ir_edit *consumer, const struct ir_shader *producer)
 
 /* First fit, widest first. What shared a slot stays together, and flat never mixes with interpolated. */
 void
-opt_choose_packing(struct opt_packing *packing, const struct ir_shader *producer, const struct ir_shader *consumer,
-                   uint64_t captured)
+opt_choose_packing(struct ir_builder *b, struct opt_interface *packing, const struct ir_shader *producer,
+                   const struct ir_shader *consumer, uint64_t captured)
 {
-    uint64_t generics = (producer->info.outputs_written | consumer->info.inputs_read) >> IR_SLOT_GENERIC0
-                                                                                             << IR_SLOT_GENERIC0;
+    uint64_t generics = 0;
     uint8_t filled[IR_SLOT_COUNT] = { 0 };
     uint64_t flat = 0;
 
     memset(packing, NOWHERE, sizeof *packing);
+    packing->consumer = consumer;
+    for (unsigned slot = IR_SLOT_GENERIC0; slot < IR_SLOT_COUNT; slot++)
+        packing->masks[slot] = producer->info.output_masks[slot] | consumer->info.input_masks[slot];
+    if (consumer->stage == IVY_STAGE_FRAGMENT && producer->stage != IVY_STAGE_GEOMETRY && !captured)
+        opt_find_interpolants(b, packing, consumer);
+    packing->moves = packing->interpolant_count;
+    for (unsigned slot = IR_SLOT_GENERIC0; slot < IR_SLOT_COUNT; slot++)
+        generics |= (uint64_t)(packing->masks[slot] != 0) << slot;
     foreach_bit (slot, generics & captured) {
         for (unsigned lane = 0; lane < 4; lane++)
             packing->places[slot][lane] = 4 * slot + lane;
     }
     for (unsigned width = 4; width; width--) {
         foreach_bit (slot, generics & ~captured) {
-            unsigned mask = producer->info.output_masks[slot] | consumer->info.input_masks[slot], to = IR_SLOT_GENERIC0;
+            unsigned mask = packing->masks[slot], to = IR_SLOT_GENERIC0;
             uint64_t is_flat = consumer->info.flat_inputs >> slot & 1;
 
             if (count_bits(mask) != width)
@@ -222,23 +229,34 @@ opt_choose_packing(struct opt_packing *packing, const struct ir_shader *producer
 
 struct repacking {
     struct ir_handler handler;
-    const struct opt_packing *packing;
-    ir_value lanes[IR_SLOT_COUNT][4];
+    const struct opt_interface *packing;
+    ir_value written[IR_SLOT_COUNT][4], lanes[IR_SLOT_COUNT][4]; /* before and after packing */
     uint64_t slots;
 };
 
 static void
 copy_packed_input(struct ir_edit *edit, uint32_t index, const struct ir_handler *self)
 {
-    const struct opt_packing *packing = CONTAINER_OF(self, struct repacking, handler)->packing;
+    const struct opt_interface *packing = CONTAINER_OF(self, struct repacking, handler)->packing;
     const struct ir_instr *input = &edit->old->instrs[index];
 
     foreach_bit (lane, input->read_mask)
         define_lane(edit, index, lane, load_place(edit, input, packing->places[input->io.slot][lane]));
 }
 
+/* The plan's operand numbers it. */
+static void
+copy_interpolant(struct ir_edit *edit, uint32_t index, const struct ir_handler *self)
+{
+    const struct opt_interface *packing = CONTAINER_OF(self, struct repacking, handler)->packing;
+    const struct opt_interpolant *value = &packing->interpolants[edit->plans[index].operand];
+    unsigned place = packing->places[value->place / 4][value->place % 4];
+
+    ir_edit_define_lane(edit, index, 0, ir_lane(ir_input(edit->b, place / 4, value->interpolation), place % 4));
+}
+
 static struct repacking *
-new_repacking(struct ir_edit *edit, const struct opt_packing *packing, struct ir_handler handler)
+new_repacking(struct ir_edit *edit, const struct opt_interface *packing, struct ir_handler handler)
 {
     struct repacking *r = ir_temporary_array(edit->b, struct repacking, 1);
 
@@ -248,9 +266,18 @@ new_repacking(struct ir_edit *edit, const struct opt_packing *packing, struct ir
 }
 
 void
-opt_plan_packed_inputs(struct ir_edit *edit, const struct opt_packing *packing)
+opt_plan_packed_inputs(struct ir_edit *edit, const struct opt_interface *packing)
 {
     handle_generic_inputs(edit, &new_repacking(edit, packing, (struct ir_handler){ copy_packed_input })->handler);
+    if (!packing->interpolant_count)
+        return;
+
+    const struct ir_handler *handler = &new_repacking(edit, packing, (struct ir_handler){ copy_interpolant })->handler;
+
+    for (unsigned i = 0; i < packing->interpolant_count; i++) {
+        edit->plans[packing->interpolants[i].index].handler = handler;
+        edit->plans[packing->interpolants[i].index].operand = i;
+    }
 }
 
 static void
@@ -267,6 +294,18 @@ write_packed_slot(struct ir_builder *b, unsigned slot, ir_value *lanes)
     memset(lanes, 0, 4 * sizeof *lanes);
 }
 
+static void
+hold_output(struct repacking *r, unsigned slot, unsigned lane, ir_value value)
+{
+    unsigned place = r->packing->places[slot][lane];
+
+    r->written[slot][lane] = value;
+    if (place != NOWHERE) {
+        r->lanes[place / 4][place % 4] = value;
+        r->slots |= BIT64(place / 4);
+    }
+}
+
 /* Outputs are held back until the last of their run, which the plan's operand marks. */
 static void
 copy_packed_output(struct ir_edit *edit, uint32_t index, const struct ir_handler *self)
@@ -274,22 +313,24 @@ copy_packed_output(struct ir_edit *edit, uint32_t index, const struct ir_handler
     struct repacking *r = CONTAINER_OF(self, struct repacking, handler);
     const struct ir_instr *output = &edit->old->instrs[index];
 
-    foreach_bit (lane, output->io.mask) {
-        unsigned place = r->packing->places[output->io.slot][lane];
-
-        r->lanes[place / 4][place % 4] = ir_edit_value(edit, ir_lane(output->src[0], lane));
-        r->slots |= BIT64(place / 4);
-    }
+    foreach_bit (lane, output->io.mask)
+        hold_output(r, output->io.slot, lane, ir_edit_value(edit, ir_lane(output->src[0], lane)));
     if (!edit->plans[index].operand)
         return;
     edit->b->strictness = 0;
+    for (unsigned i = 0; i < r->packing->interpolant_count; i++) {
+        const struct opt_interpolant *value = &r->packing->interpolants[i];
+
+        hold_output(r, value->place / 4, value->place % 4,
+                    opt_compute_interpolant(edit->b, r->packing->consumer, ir_whole(value->index, 1), r->written));
+    }
     foreach_bit (slot, r->slots)
         write_packed_slot(edit->b, slot, r->lanes[slot]);
     r->slots = 0;
 }
 
 void
-opt_plan_packed_outputs(struct ir_edit *edit, const struct opt_packing *packing)
+opt_plan_packed_outputs(struct ir_edit *edit, const struct opt_interface *packing)
 {
     struct repacking *r = new_repacking(edit, packing, (struct ir_handler){ copy_packed_output });
     struct ir_info *info = &edit->b->shader.info;

@@ -141,6 +141,25 @@ gradients_are_sent_in_halves_without_copies(void **state)
 }
 
 static void
+vec4_code_fills_its_lanes(void **state)
+{
+    compile(IVY_STAGE_VERTEX, "uniform vec4 u; in vec4 p; void main() { gl_Position = p;"
+                              "gl_PointSize = dot(vec3(p.xy, 1), u.xyz) + u.w; }");
+    assert_int_equal(count(ISA_DPH), 1);
+    assert_int_equal(count(ISA_ADD), 0);
+    compile(IVY_STAGE_VERTEX, "in vec4 p; void main() { gl_Position = vec4(floor(p.x) * floor(p.y) - floor(p.z)); }");
+    assert_int_equal(count(ISA_RNDD), 1);
+}
+
+static void
+a_normal_from_a_texture_needs_no_scale(void **state)
+{
+    compile(IVY_STAGE_FRAGMENT,
+            "uniform sampler2D s; void main() { color.xyz = normalize(texture(s, a.xy).xyz * 2.0 - 1.0); }");
+    assert_int_equal(count(ISA_MAD), 2);
+}
+
+static void
 a_gradient_need_not_follow_the_window(void **state)
 {
     compile(IVY_STAGE_FRAGMENT,
@@ -413,6 +432,8 @@ main(void)
         TEST(the_cpu_flushes_denormals_as_the_chip_does),
         TEST(interpolation_saturates_and_a_sign_multiplies_for_free),
         TEST(gradients_are_sent_in_halves_without_copies),
+        TEST(vec4_code_fills_its_lanes),
+        TEST(a_normal_from_a_texture_needs_no_scale),
         TEST(a_gradient_need_not_follow_the_window),
         TEST(samples_along_a_row_share_their_payload),
         TEST(both_pixel_coordinates_come_from_two_instructions),

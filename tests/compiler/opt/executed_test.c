@@ -103,6 +103,15 @@ static const struct example {
       "max(dot(w, vec3(0, 0.6, 0.8) * 2.0), 0.0) * 0.25, max(dot(normalize(v.ww), vec2(1)), 0.0) * 0.5, max(dot(-u, "
       "u), 0.0));",
       { 1, 0.45f, 0.7071f, 0 } },
+    { "dots: a length that something else sees stays",
+      "vec3 a = v.wzw * 2.0 - 1.0, b = v.wwz * 2.0 - 1.0; return vec4(normalize(a).xy, normalize(b).z, length(b) * "
+      "0.5);",
+      { 0.6667f, 0.3333f, 0.3333f, 0.75f } },
+    { "vectors: dots with constant lanes, and conversions of single lanes",
+      "return vec4(dot(vec3(v.x, 2, v.y), vec3(0.5, 0.125, 0.25)) + 0.25, dot(vec4(1, v.z, 1, 0.5), vec4(0.125, 0.5, "
+      "0.125, 0.25)),"
+      "float(int(v.w)) * 0.5, float(int(clamp(float(n.w), 1.5, 3.5))) * 0.25);",
+      { 0.75f, 0.75f, 0.5f, 0.75f } },
     { "a choice overwrites only what is no longer needed",
       "float x = v.x * v.w, y = v.y * v.w, z = n.x > 0 ? x + 0.5 : x; for (int i = 0; i < n.y; i++) v.w = i > 0 ? -v.z "
       ": y; "
@@ -120,6 +129,24 @@ static const char vertex_main[] =
 static const char fragment_main[] =
     "flat in vec4 passed, shade; out vec4 colour;\n"
     "void main() { colour = gl_FragCoord.y < 4.0 ? shade : f(passed, ivec4(passed * 4.0)); }";
+
+/* With w from 1 to 3 across the square. Only p.w is still an input, since the rest is linear. */
+static void
+values_that_move_to_the_vertices_keep_their_perspective(void **state)
+{
+    test_program(
+        "#version 330\nin vec4 position; out vec4 p; noperspective out float q; void main() {"
+        "float w = position.x + 2.0; gl_Position = position * w; p = vec4(position.x, w, 1.0 - w, w); "
+        "q = position.y; }",
+        "#version 330\nin vec4 p; noperspective in float q; out vec4 colour; uniform vec3 u = vec3(0.125, 0.5, 0.25);"
+        "void main() { colour = vec4(dot(p.xyz, u) - 0.25, q * 0.5 + u.y, -p.w * u.z + 1.0, p.w * p.w / 9.0); }");
+    test_draw_square();
+    for (int i = 0; i < TEST_SIZE; i += 5) {
+        float t = (i + 0.5f) / TEST_SIZE, w = 1 / (1 - t + t / 3);
+
+        test_check_pixel(i, i, (float[]){ 0.375f * w - 0.25f, t, 1 - w / 4, w * w / 9 }, __FILE__, __LINE__);
+    }
+}
 
 /* Swizzles pick these from one register, whether they are converted, copied or chosen. */
 static void
@@ -222,6 +249,7 @@ int
 main(void)
 {
     const struct CMUnitTest tests[] = { GL_TEST(each_gives_its_known_result, core),
+                                        GL_TEST(values_that_move_to_the_vertices_keep_their_perspective, core),
                                         GL_TEST(whole_pixel_coordinates_reach_every_kind_of_user, core),
                                         GL_TEST(long_loops_and_branches_run, core),
                                         GL_TEST(division_by_constants_is_exact, core) };

@@ -34,6 +34,62 @@ varyings_are_removed_folded_and_packed(void **state)
         fail_msg("%s", ir_text(stages[2]));
 }
 
+static unsigned
+count_ops(const struct ir_shader *shader, enum ir_op op)
+{
+    unsigned count = 0;
+
+    for (uint32_t i = 0; i < shader->count; i++)
+        count += shader->instrs[i].op == op;
+    return count;
+}
+
+/* Gives the sums that stay in a fragment shader whose only output is %out. */
+static unsigned
+sums_left(const char *body)
+{
+    struct ir_shader *stages[IVY_STAGES] = { read_ir("%in = input\noutput %in mask=15\noutput %in slot=32 mask=15\n") };
+
+    stages[IVY_STAGE_FRAGMENT] = read_ir(arena_printf(
+        &test_arena, "stage fragment\n%%a = input slot=32\n%%u = uniform range=1\n%s\noutput %%out.xxxx mask=1", body));
+    opt_link(&test_arena, stages, 0, IR_ALL_PASSES);
+    return count_ops(stages[IVY_STAGE_FRAGMENT], IR_FADD) + count_ops(stages[IVY_STAGE_FRAGMENT], IR_FMAD);
+}
+
+static void
+what_is_linear_in_inputs_moves_to_the_vertices(void **state)
+{
+    assert_int_equal(sums_left("%out = fadd %a.x, %u.x"), 0);
+    assert_int_equal(
+        sums_left("%d = fdot %a.xyz, %u.xyz\n%m = fmul %a.x, %a.y\n%n = fmul %m, %a.z\n%out = fmax %d, %n"), 0);
+
+    /* Not where the input is needed anyway, the last bit shows, or a coefficient may be infinite. */
+    assert_int_equal(sums_left("%s = fadd %a.x, %u.x\n%out = fmax %s, %a.x"), 1);
+    assert_int_equal(sums_left("%s = fadd %a.x, %u.x\n%out = ffract %s"), 1);
+    assert_int_equal(sums_left("%r = frcp %u.x\n%p = fmul %a.x, %r\n%out = fadd %p, %u.y"), 1);
+}
+
+/* Gives the instruction that makes the position. */
+static enum ir_op
+scaled_point(uint64_t captured)
+{
+    struct ir_shader *stages[IVY_STAGES] = {
+        read_ir("%in = input\n%u = uniform range=1\n%k = const 0.0, 1.0\n%p = fmad %in.xy, %u.xy, %u.zw\n"
+                "%v = vec %p.x, %p.y, %k.x, %k.y\noutput %v mask=15\n"),
+        [IVY_STAGE_FRAGMENT] = read_ir("stage fragment\n%u = uniform range=1\noutput %u mask=15"),
+    };
+
+    opt_link(&test_arena, stages, captured, IR_ALL_PASSES);
+    return ir_def(stages[0], stages[0]->instrs[stages[0]->count - 1].src[0])->op;
+}
+
+static void
+a_scaled_point_is_one_instruction_unless_it_is_captured(void **state)
+{
+    assert_int_equal(scaled_point(0), IR_FMAD);
+    assert_int_equal(scaled_point(BIT(IR_SLOT_POSITION)), IR_VEC);
+}
+
 static void
 captured_slots_stay(void **state)
 {
@@ -103,6 +159,8 @@ main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(varyings_are_removed_folded_and_packed),
+        cmocka_unit_test(what_is_linear_in_inputs_moves_to_the_vertices),
+        cmocka_unit_test(a_scaled_point_is_one_instruction_unless_it_is_captured),
         cmocka_unit_test(captured_slots_stay),
         cmocka_unit_test(what_feeds_a_position_is_repeatable_through_a_patch),
         cmocka_unit_test(unwritten_colour_components_stay_undefined),

@@ -28,6 +28,7 @@ satisfies(enum rule_condition condition, uint32_t bits)
     case RULE_POWER_OF_TWO: return count_bits(bits) == 1 && (int32_t)bits > 0;
     case RULE_LOW_BITS: return bits && count_bits(bits + 1) == 1;
     case RULE_BELOW_16: return bits < 16;
+    case RULE_MODEST_CONSTANT: return fabsf(value) <= 0x1p24f;
     case RULE_POSITIVE_CONSTANT: return value > 1e-9f && value < 1e9f;
     case RULE_FLOAT_CONSTANT:
     case RULE_NUMBER: return !isnan(value);
