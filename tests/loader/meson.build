@@ -64,6 +64,9 @@ foreach name : ['blender', 'chromium', 'dolphin', 'es1', 'gtk', 'mplayer', 'mpv'
        depends: [product, es1_scene], suite: 'full', timeout: 600)
 endforeach
 
+test('replay benchmark', python, args: [files('replay_test.py'), meson.project_build_root()],
+     depends: [product, es1_scene], suite: 'full', timeout: 600)
+
 foreach kind : ['prefix', 'debian']
   test('install ' + kind, python, args: [files('install_test.py'), kind], suite: 'full', timeout: 600)
 endforeach
