@@ -334,9 +334,10 @@ struct ir_info {
     uint8_t clip_distances;      /* the size of gl_ClipDistance, if it is written */
     bool broadcast_color;        /* gl_FragColor: colour 0 goes to every target */
     bool early_tests;
-    bool demotes;    /* what a discarded pixel computes must be right, as for any other helper */
-    uint8_t quads;   /* enum ir_quads, of a compute shader */
-    bool per_sample; /* a fragment shader that runs for each sample */
+    bool keeps_arrays; /* as values they would need too many phis */
+    bool demotes;      /* what a discarded pixel computes must be right, as for any other helper */
+    uint8_t quads;     /* enum ir_quads, of a compute shader */
+    bool per_sample;   /* a fragment shader that runs for each sample */
     bool origin_upper_left, pixel_center_integer; /* set them before ir_frag_coord, which applies them */
     uint8_t input_vertices;                       /* this and the next four: geometry shaders */
     uint16_t input_primitive, output_primitive;   /* GL_POINTS and so on */

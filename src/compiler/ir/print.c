@@ -66,6 +66,7 @@ const struct ir_setting ir_settings[] = {
     { "group_depth", offsetof(struct ir_info, group_size[2]), 2, MAX_GROUP_INVOCATIONS },
     SETTING(clip_distances, 8),
     SETTING(broadcast_color, 1),
+    SETTING(keeps_arrays, 1),
     SETTING(early_tests, 1),
     SETTING(demotes, 1),
     SETTING(quads, IR_LINEAR_QUADS),
