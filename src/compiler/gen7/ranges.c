@@ -10,8 +10,8 @@
  *     block 3     6  mov z y         y is live into block 3, and so out of blocks 1 and 2, which write it
  *
  * The edges are those that one lane follows: it runs one side of an if, so the two sides may share a register.
- * Blocks 0 and 3 are top-level, being in no if or loop. Where a channel does not occur between two top-level blocks,
- * the walk skips from one to the other in one step.
+ * Blocks 0 and 3 are siblings: a lane that leaves the first comes to the second, since no break leads out of the if.
+ * Where a channel does not occur between two siblings, the walk skips from one to the other in one step.
  */
 #include "compiler/gen7/ranges.h"
 
@@ -38,9 +38,10 @@ struct visit {
 struct block {
     uint32_t start, end; /* instructions */
     uint32_t predecessors;
-    uint32_t top_before, top_after; /* the nearest top-level blocks; the first may be this one */
+    uint32_t sibling;     /* the one before it, or 0 */
+    uint32_t far_sibling; /* an earlier one, spaced as in a skew-binary list, so that a search is logarithmic */
+    uint32_t rank;        /* how many siblings lead to 0 */
     struct visit visit;
-    uint32_t skip_walk, skips_to; /* in that walk, the channel does not occur from that earlier block to here */
 };
 
 struct finder {
@@ -119,20 +120,42 @@ find_blocks(struct finder *f)
 }
 
 static void
-find_top_level_blocks(struct finder *f)
+set_sibling(struct block *blocks, uint32_t index, uint32_t sibling)
 {
-    uint32_t depth = 0, top = 0;
+    const struct block *near = &blocks[sibling], *far = &blocks[near->far_sibling];
+    bool equal_strides = near->rank - far->rank == far->rank - blocks[far->far_sibling].rank;
 
-    for (uint32_t i = 0; i < f->blocks.count; i++) {
-        struct block *block = &f->blocks.items[i];
-        unsigned op = block->end > block->start ? f->program->instrs.items[block->end - 1].op : MIR_DELETED;
+    blocks[index].sibling = sibling;
+    blocks[index].far_sibling = equal_strides ? far->far_sibling : sibling;
+    blocks[index].rank = near->rank + 1;
+}
 
-        block->top_before = top = depth ? top : i;
-        depth += (op == ISA_IF || op == MIR_DO) - (op == ISA_ENDIF || op == ISA_WHILE);
-    }
-    for (uint32_t i = top = f->blocks.count; i--;) {
-        f->blocks.items[i].top_after = top;
-        top = f->blocks.items[i].top_before == i ? i : top;
+static void
+find_siblings(struct finder *f)
+{
+    struct construct {
+        uint32_t block_before, breaks_before;
+    };
+    ARRAY(struct construct) open = { 0 };
+    uint32_t breaks = 0; /* out of the loops that are open */
+
+    for (uint32_t i = 1; i < f->blocks.count; i++) {
+        unsigned op = f->program->instrs.items[f->blocks.items[i].start - 1].op;
+        uint32_t sibling = 0;
+
+        if (op == ISA_IF || op == MIR_DO) {
+            array_push(f->arena, &open, (struct construct){ i - 1, breaks });
+        } else if (op == ISA_ENDIF || op == ISA_WHILE) {
+            struct construct ended = array_pop(&open);
+
+            breaks = op == ISA_WHILE ? ended.breaks_before : breaks;
+            sibling = breaks == ended.breaks_before ? ended.block_before : 0;
+        } else if (op == ISA_BREAK) {
+            breaks++;
+        } else if (op != ISA_ELSE) {
+            sibling = i - 1;
+        }
+        set_sibling(f->blocks.items, i, sibling);
     }
 }
 
@@ -218,18 +241,6 @@ mark_live_out(struct finder *f, uint32_t block, uint32_t until)
         mark_live_in(f, block);
 }
 
-/* The blocks are those of two occurrences with none between them. */
-static void
-offer_skip(struct finder *f, uint32_t earlier, uint32_t later)
-{
-    uint32_t from = f->blocks.items[later].top_before, to = f->blocks.items[earlier].top_after;
-
-    if (to < from) {
-        f->blocks.items[from].skip_walk = f->walk;
-        f->blocks.items[from].skips_to = to;
-    }
-}
-
 /* A channel is live into a block in which it is read before it is written. */
 static void
 visit_occurrences(struct finder *f, uint32_t channel)
@@ -243,20 +254,39 @@ visit_occurrences(struct finder *f, uint32_t channel)
         visit(f, block)->writes |= at->value != 0;
         if (!at->value && first_in_block)
             mark_live_in(f, block);
-        if (at->earlier)
-            offer_skip(f, earlier_block, block);
     }
+}
+
+/* The earliest sibling since which the channel does not occur; perhaps the block itself. The first `count` blocks that
+ * were visited are those in which it does, last first. */
+static uint32_t
+skip_back(const struct finder *f, uint32_t index, uint32_t count)
+{
+    const struct block *blocks = f->blocks.items;
+    uint32_t low = 0, high = blocks[index].sibling ? count : 0;
+
+    while (low < high) {
+        uint32_t middle = (low + high) / 2;
+        if (f->visited.items[middle] < index)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    for (uint32_t occurs = low < count ? f->visited.items[low] : 0; blocks[index].sibling > occurs;)
+        index = blocks[index].far_sibling > occurs ? blocks[index].far_sibling : blocks[index].sibling;
+    return index;
 }
 
 /* What is live into a block is live out of those before it. */
 static void
 spread_liveness(struct finder *f)
 {
-    while (f->stack.count) {
-        const struct block *block = &f->blocks.items[array_pop(&f->stack)];
+    for (uint32_t with_occurrences = f->visited.count; f->stack.count;) {
+        uint32_t index = array_pop(&f->stack), skipped_to = skip_back(f, index, with_occurrences);
+        const struct block *block = &f->blocks.items[index];
 
-        if (block->skip_walk == f->walk) {
-            mark_live_out(f, block->skips_to, block->start);
+        if (skipped_to != index) {
+            mark_live_out(f, skipped_to, block->start);
             continue;
         }
         for (uint32_t e = block->predecessors; e; e = f->edges.items[e].next) {
@@ -343,7 +373,8 @@ ranges_of(struct finder *f, uint32_t channel)
     f->visited.count = f->found.count = 0;
     visit_occurrences(f, channel);
     spread_liveness(f);
-    sort_visited(f);
+    if (f->visited.count > 1)
+        sort_visited(f);
     array_foreach (index, &f->visited)
         at = add_ranges_in_block(f, &f->blocks.items[*index], at, f->values[channel]);
     return (mir_ranges){ arena_copy(f->arena, f->found.items, f->found.count * sizeof *f->found.items), f->found.count,
@@ -364,7 +395,7 @@ mir_find_ranges(const struct mir_program *program, const bool *wanted)
     };
 
     find_blocks(&f);
-    find_top_level_blocks(&f);
+    find_siblings(&f);
     array_reserve(f.arena, &f.visited, f.blocks.count);
     find_occurrences(&f, wanted);
     for (uint32_t channel = 0; channel < channels; channel++) {
