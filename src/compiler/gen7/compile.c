@@ -1,5 +1,6 @@
 /* The back end's passes, in order. One selection, and mostly one schedule, serves both widths of a fragment shader. */
 #include "compiler/gen7/listing.h"
+#include "compiler/gen7/long_branches.h"
 #include "compiler/gen7/lower_access.h"
 #include "compiler/gen7/select.h"
 
@@ -147,6 +148,8 @@ run_passes(struct compilation *c, const struct ir_shader *shader, const struct g
         return "the shader's inputs leave too few registers";
     if (pushes_too_much(c))
         select_and_coalesce(c, shader, key, true);
+    if (!segment_length && mir_surely_jumps_too_far(program))
+        segment_length = SEGMENT_LENGTH;
     program->segment_length = segment_length;
     uint32_t reserved = segment_length ? mir_reserve_for_long_branches(program) : 0;
     phase_begin("schedule");

@@ -14,7 +14,7 @@
  * Runs after allocation, when all spill code is in place. Testing `resume` takes flag 0, so between segments
  * that flag's own value is kept in a register.
  */
-#include "compiler/gen7/mir.h"
+#include "compiler/gen7/long_branches.h"
 
 enum { RUNNING, TEST_FLAG = 0 };
 
@@ -33,9 +33,17 @@ struct cutter {
     uint32_t line;
 };
 
-/* In words of 8 bytes, at most. */
+/* This and the next count words of 8 bytes. */
 static uint32_t
-encoded_length(const struct mir_instr *instr)
+least_length(const struct mir_instr *instr)
+{
+    if (mir_op_has(instr->op, MIR_IS_PSEUDO))
+        return 0;
+    return mir_op_has(instr->op, MIR_IS_CONTROL | MIR_HAS_THREE_SOURCES) ? 2 : 1;
+}
+
+static uint32_t
+most_length(const struct mir_instr *instr)
 {
     return mir_is_send(instr) || instr->lanes || mir_op_has(instr->op, MIR_IS_PSEUDO | MIR_IS_CONTROL) ? 32 : 8;
 }
@@ -52,9 +60,9 @@ closes(const struct mir_instr *instr)
     return instr->op == ISA_ENDIF || instr->op == ISA_WHILE;
 }
 
-/* For each instruction, whether it opens a long construct. */
+/* For each instruction, whether it opens a construct that is longer than a limit by some measure. */
 static bool *
-find_long_constructs(const struct mir_program *program)
+find_long_constructs(const struct mir_program *program, uint32_t (*length)(const struct mir_instr *), uint32_t limit)
 {
     struct opener {
         uint32_t index, position;
@@ -66,16 +74,23 @@ find_long_constructs(const struct mir_program *program)
     for (uint32_t i = 0; i < program->instrs.count; i++) {
         const struct mir_instr *instr = &program->instrs.items[i];
 
-        position += encoded_length(instr);
+        position += length(instr);
         if (opens(instr)) {
             array_push(program->arena, &open, (struct opener){ i, position });
         } else if (closes(instr)) {
             struct opener opener = array_pop(&open);
 
-            is_long[opener.index] = position - opener.position > program->segment_length;
+            is_long[opener.index] = position - opener.position > limit;
         }
     }
     return is_long;
+}
+
+bool
+mir_surely_jumps_too_far(const struct mir_program *program)
+{
+    return 2 * program->instrs.count > INT16_MAX &&
+           memchr(find_long_constructs(program, least_length, INT16_MAX + 2), true, program->instrs.count);
 }
 
 static struct mir_instr *
@@ -226,7 +241,7 @@ copy_short(struct cutter *c, const struct mir_instr *instr)
         save_flag(c);
     }
     array_push(c->program->arena, &c->program->instrs, *instr);
-    c->length += encoded_length(instr);
+    c->length += most_length(instr);
     c->short_depth += opens(instr) - closes(instr);
     c->short_loops += (instr->op == MIR_DO) - (instr->op == ISA_WHILE);
 }
@@ -240,6 +255,7 @@ mir_reserve_for_long_branches(struct mir_program *program)
     const struct mir_operand units[] = { c.resume, mir_typed(mir_new_group(program, 0, 1), ISA_D) };
 
     program->instrs = (__typeof__(old)){ 0 };
+    array_reserve(program->arena, &program->instrs, old.count + ARRAY_SIZE(units) + 1);
     for (unsigned i = 0; i < ARRAY_SIZE(units); i++) {
         program->units.items[units[i].index].variable = program->units.items[units[i].index].unspillable = true;
         put(&c, ISA_MOV, units[i], mir_immediate(ISA_D, RUNNING), MIR_NONE);
@@ -261,10 +277,11 @@ mir_cut_long_branches(struct mir_program *program, uint32_t reserved)
         .resume = mir_operand(MIR_UNIT, reserved, ISA_D),
         .saved_flag = mir_view(mir_operand(MIR_UNIT, reserved + 1, ISA_UW), MIR_SCALAR, ISA_UW, 0),
     };
-    const bool *is_long = find_long_constructs(program);
+    const bool *is_long = find_long_constructs(program, most_length, program->segment_length);
     __typeof__(program->instrs) old = program->instrs;
 
     program->instrs = (__typeof__(old)){ 0 };
+    array_reserve(program->arena, &program->instrs, old.count + old.count / 2);
     array_foreach (instr, &old) {
         c.line = instr->line;
         if (is_long[instr - old.items])
