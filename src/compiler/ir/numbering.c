@@ -6,7 +6,7 @@ ir_numbering_grow(struct ir_numbering *table, struct arena *arena, const struct 
 {
     table->buckets = arena_array(arena, uint32_t, capacity + capacity / IR_BUCKETS_FOR_EACH_CONSTANT_BUCKET);
     table->constant_buckets = table->buckets + capacity;
-    table->bucket_count = capacity;
+    table->bucket_mask = capacity - 1;
     table->next = arena_array_uninit(arena, uint32_t, capacity);
     array_reserve(arena, &table->in_scope, capacity - table->in_scope.count);
     array_foreach (index, &table->in_scope)
@@ -21,7 +21,7 @@ void
 ir_numbering_clear(struct ir_numbering *table, uint32_t buckets)
 {
     table->in_scope.count = 0;
-    table->bucket_count = buckets;
+    table->bucket_mask = buckets - 1;
     memset(table->buckets, 0, buckets * sizeof *table->buckets);
     memset(table->constant_buckets, 0, buckets / IR_BUCKETS_FOR_EACH_CONSTANT_BUCKET * sizeof *table->buckets);
 }

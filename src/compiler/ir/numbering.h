@@ -7,10 +7,10 @@
 #include "compiler/ir/ir.h"
 #include "util/array.h"
 
-enum { IR_BUCKETS_FOR_EACH_CONSTANT_BUCKET = 4 };
+enum { IR_BUCKETS_FOR_EACH_CONSTANT_BUCKET = 4, IR_WINDOW_BITS = 12 };
 
 struct ir_numbering {
-    uint32_t *buckets, *constant_buckets, bucket_count;
+    uint32_t *buckets, *constant_buckets, bucket_mask;
     uint32_t *next;           /* for each instruction, the one after it in its chain */
     ARRAY(uint32_t) in_scope; /* oldest first; its count marks a scope */
 };
@@ -24,20 +24,22 @@ void ir_numbering_clear(struct ir_numbering *table, uint32_t buckets);
 
 void ir_numbering_leave_scope(struct ir_numbering *table, const struct ir_shader *shader, uint32_t mark);
 
-/* Word by word, since the instruction was just written so, and a wider read would wait for those stores. */
+/* The sources' places pick a window of the table, and only within that is the bucket random. So neighbours in a large
+ * shader share cache lines. */
 static ALWAYS_INLINE uint32_t
 ir_numbering_hash(const struct ir_instr *instr)
 {
-    return (instr->src[0] * UINT64_C(0x9e3779b97f4a7c15) + instr->src[1] * UINT64_C(0xff51afd7ed558ccd) +
-            instr->src[2] * UINT64_C(0xc4ceb9fe1a85ec53) + instr->src[3] * UINT64_C(0xbf58476d1ce4e5b9) +
-            (instr->immediate ^ (uint64_t)instr->op << 32) * UINT64_C(0x94d049bb133111eb)) >>
-           32;
+    uint64_t sum = instr->src[0] * UINT64_C(0x9e3779b97f4a7c15) + instr->src[1] * UINT64_C(0xff51afd7ed558ccd) +
+                   instr->src[2] * UINT64_C(0xc4ceb9fe1a85ec53) + instr->src[3] * UINT64_C(0xbf58476d1ce4e5b9) +
+                   (instr->immediate ^ (uint64_t)instr->op << 32) * UINT64_C(0x94d049bb133111eb);
+
+    return ir_index(instr->src[0] + instr->src[1] + instr->src[2]) + (uint32_t)(sum >> (64 - IR_WINDOW_BITS));
 }
 
 static ALWAYS_INLINE uint32_t *
 ir_numbering_chain(const struct ir_numbering *table, enum ir_op op, uint32_t hash)
 {
-    uint32_t bucket = (uint64_t)hash * table->bucket_count >> 32;
+    uint32_t bucket = hash & table->bucket_mask;
 
     return op == IR_CONST ? &table->constant_buckets[bucket / IR_BUCKETS_FOR_EACH_CONSTANT_BUCKET]
                           : &table->buckets[bucket];
