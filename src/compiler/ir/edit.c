@@ -222,12 +222,18 @@ static void
 copy_vec(struct ir_edit *edit, uint32_t index, const struct ir_instr *instr)
 {
     unsigned components = ir_edit_components(edit, instr), width = 0;
-    ir_value lanes[4];
+    ir_value lanes[4] = { IR_NONE };
 
     foreach_bit (lane, components)
         edit->map[index][lane] = lanes[width++] = ir_edit_value(edit, instr->src[lane]);
-    if (!edit->scalarize)
-        ir_edit_define(edit, index, components, ir_gather(edit->b, lanes, width));
+    if (edit->scalarize)
+        return;
+
+    ir_value value = ir_gather(edit->b, lanes, width);
+
+    foreach_bit (component, components)
+        edit->map[index][component] = ir_lane(value, count_bits(components & BIT_MASK(component)));
+    count_uses(edit, edit->plans[index].uses, value, (ir_value[3]){ lanes[0] });
 }
 
 static void
