@@ -74,13 +74,13 @@ kernels_outlast_their_buffer(void **state)
 }
 
 static void
-draw_packed(struct ivy_resource *target, const char *shown, uint32_t word)
+draw_packed(struct ivy_resource *target, enum ivy_format format, const char *shown, uint32_t word)
 {
     const struct {
         float x, y;
         uint32_t word;
     } corners[] = { { -1, -1, word }, { 3, -1, word }, { -1, 3, word } };
-    struct ivy_vertex_layout_desc layout = { 3, { { IVY_FORMAT_R32G32_FLOAT }, { IVY_FORMAT_R10G10B10A2_SNORM, 8 } } };
+    struct ivy_vertex_layout_desc layout = { 3, { { IVY_FORMAT_R32G32_FLOAT }, { format, 8 } } };
     char vertex[200];
 
     snprintf(vertex, sizeof vertex,
@@ -96,19 +96,34 @@ draw_packed(struct ivy_resource *target, const char *shown, uint32_t word)
 }
 
 static void
-packed_normals_need_no_variant(void **state)
+packed_attributes_compile_nothing(void **state)
 {
     static const float signed_w[] = { 0, 1, -1, -1 };
+    static const struct {
+        enum ivy_format format;
+        float value[4];
+    } cases[] = {
+        { IVY_FORMAT_R10G10B10A2_SSCALED, { 511, -512, -256, -2 } },
+        { IVY_FORMAT_R10G10B10A2_USCALED, { 511, 512, 768, 2 } },
+        { IVY_FORMAT_B10G10R10A2_SNORM, { -256.0f / 511, -1, 1, -1 } },
+        { IVY_FORMAT_B10G10R10A2_UNORM, { 768.0f / 1023, 512.0f / 1023, 511.0f / 1023, 2.0f / 3 } },
+    };
     const uint32_t xyz = 0x300 << 20 | 0x200 << 10 | 0x1ff;
     struct ivy_resource *target = make_texture(IVY_FORMAT_R32G32B32A32_FLOAT, 1, 1, 1);
 
-    draw_packed(target, "n.xyzx", xyz);
+    draw_packed(target, IVY_FORMAT_R10G10B10A2_SNORM, "n.xyzx", xyz);
     assert_pixel(target, 0, 0, 1, -1, -256.0f / 511, 1);
-    assert_int_equal(recompiles, 0);
     for (uint32_t w = 0; w < 4; w++) {
-        draw_packed(target, "n", w << 30 | xyz);
+        draw_packed(target, IVY_FORMAT_R10G10B10A2_SNORM, "n", w << 30 | xyz);
         assert_pixel(target, 0, 0, 1, -1, -256.0f / 511, signed_w[w]);
     }
+    for (unsigned i = 0; i < ARRAY_SIZE(cases); i++) {
+        draw_packed(target, cases[i].format, "n", 2u << 30 | xyz);
+        check_pixel(target, 0, 0, cases[i].value, __FILE__, __LINE__);
+    }
+    draw_packed(target, IVY_FORMAT_R32_SFIXED, "n", 0xfffe8000);
+    assert_pixel(target, 0, 0, -1.5f, 0, 0, 1);
+    assert_int_equal(recompiles, 0);
 }
 
 static void
@@ -271,7 +286,7 @@ main(void)
     const struct CMUnitTest tests[] = {
         RIG_TEST(state_lasts_across_many_batches),
         RIG_TEST(kernels_outlast_their_buffer),
-        RIG_TEST(packed_normals_need_no_variant),
+        RIG_TEST(packed_attributes_compile_nothing),
         RIG_TEST(only_odd_swizzles_need_a_variant),
         RIG_TEST(every_float_vertex_format_converts),
         RIG_TEST(capture_pauses_resumes_and_stops_when_full),

@@ -169,6 +169,19 @@ struct gen7_key gen7_likely_key(const struct ir_shader *shader, const struct gen
  * Gives NULL when memory runs out or a limit of the chip is passed; *error, if asked for, is then a static string. */
 struct gen7_kernel *gen7_compile(const struct ir_shader *shader, const struct gen7_key *key, const char **error);
 
+/* What a vertex shader must do to an attribute that the chip cannot convert. */
+enum attribute_fix {
+    FIX_FIXED_CHANNELS = 7, /* this many are 16.16, fetched as whole numbers */
+    FIX_SIGNED = 1 << 3,    /* these four apply to 10-10-10-2, fetched as unsigned integers */
+    FIX_NORMALIZE = 1 << 4,
+    FIX_SCALE = 1 << 5,
+    FIX_SWAP_RED_BLUE = 1 << 6,
+    FIX_SIGN_OF_W = 1 << 7, /* x, y and z are right; the two bits of w were normalized as unsigned */
+};
+
+/* A copy of a vertex kernel that first applies these, by enum vertex_attribute. NULL when memory runs out. */
+struct gen7_kernel *gen7_fix_attributes(const struct gen7_kernel *kernel, const uint8_t *fixes);
+
 /* Writes constants->words words, and reads some back. Only the sources that it names need be there. */
 void gen7_fill_constants(const struct gen7_constants *constants, const struct gen7_words *sources, uint32_t *block);
 

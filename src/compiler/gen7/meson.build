@@ -1,6 +1,7 @@
 compiler_sources += files(
   'adjacent.c',
   'allocate.c',
+  'attributes.c',
   'branches.c',
   'coalesce.c',
   'compile.c',

@@ -241,43 +241,6 @@ read_target(struct ir_builder *b, const struct lowering *lowering, unsigned targ
 /* --- Vertex attributes --- */
 
 static ir_value
-floats(struct ir_builder *b, float xyz, float w)
-{
-    return ir_const(b, 4, (uint32_t[]){ float_bits(xyz), float_bits(xyz), float_bits(xyz), float_bits(w) });
-}
-
-static ir_value
-fix_attribute(struct ir_builder *b, ir_value value, unsigned fix)
-{
-    if (fix & FIX_FIXED_CHANNELS) {
-        uint32_t scale[4];
-
-        for (unsigned c = 0; c < 4; c++)
-            scale[c] = float_bits(c < (fix & FIX_FIXED_CHANNELS) ? 0x1p-16f : 1);
-        return ir_alu2(b, IR_FMUL, value, ir_const(b, 4, scale));
-    }
-    if (fix & FIX_SIGN_OF_W) {
-        ir_value w = ir_lane(value, 3), is_negative = ir_alu2(b, IR_FLT, ir_float(b, 0.5f), w);
-
-        w = ir_alu3(b, IR_SELECT, is_negative, ir_float(b, -1),
-                    ir_alu1(b, IR_FSAT, ir_alu2(b, IR_FMUL, w, ir_float(b, 4))));
-        return ir_vec(b, (ir_value[]){ ir_lane(value, 0), ir_lane(value, 1), ir_lane(value, 2), w }, 4);
-    }
-    if (fix & FIX_SIGNED) {
-        ir_value spare_bits = ir_const(b, 4, (uint32_t[]){ 22, 22, 22, 30 });
-
-        value = ir_alu2(b, IR_ISHR, ir_alu2(b, IR_SHL, value, spare_bits), spare_bits);
-    }
-    if (fix & (FIX_NORMALIZE | FIX_SCALE))
-        value = ir_alu1(b, IR_I2F, value);
-    if (fix & FIX_NORMALIZE && fix & FIX_SIGNED)
-        value = ir_alu2(b, IR_FMAX, ir_alu2(b, IR_FMUL, value, floats(b, 1 / 511.0f, 1)), ir_float(b, -1));
-    else if (fix & FIX_NORMALIZE)
-        value = ir_alu2(b, IR_FMUL, value, floats(b, 1 / 1023.0f, 1 / 3.0f));
-    return fix & FIX_SWAP_RED_BLUE ? ir_swizzle(value, 4, IR_SWIZZLE(2, 1, 0, 3)) : value;
-}
-
-static ir_value
 lower_load(struct ir_builder *b, const struct ir_instr *instr, void *data)
 {
     const struct lowering *lowering = data;
@@ -292,8 +255,6 @@ lower_load(struct ir_builder *b, const struct ir_instr *instr, void *data)
         return ir_alu2(b, IR_UMIN, ir_copy_load(b, instr), ir_splat(ir_uint(b, 1), 0, instr->width));
     if (instr->op == IR_INPUT && lowering->key->shading_rate)
         return relocate_input(b, instr, lowering->key->shading_rate);
-    if (instr->op == IR_INPUT && instr->io.slot < ATTRIBUTE_COUNT && lowering->key->attribute_fixes[instr->io.slot])
-        return fix_attribute(b, ir_copy_load(b, instr), lowering->key->attribute_fixes[instr->io.slot]);
     if (instr->op == IR_INPUT && instr->io.slot == IR_SLOT_PRIMITIVE_ID && lowering->key->offset_primitive_id)
         return ir_alu2(b, IR_IADD, ir_copy_load(b, instr), ir_system(b, SYS_PRIMITIVES_BEFORE));
     return IR_NONE;

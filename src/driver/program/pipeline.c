@@ -20,12 +20,23 @@ add_variant(struct ivy_pipeline *pipeline, enum ivy_stage which, const struct va
             const char **error)
 {
     struct pipeline_stage *stage = &pipeline->stages[which];
-    struct variant *variant = malloc(sizeof *variant);
+    struct variant_key plain = *key;
+    struct gen7_kernel *kernel;
 
     *error = NULL;
-    struct gen7_kernel *kernel = variant ? obtain_kernel(pipeline, which, key, compiled, error) : NULL;
-    if (!kernel) {
-        free(variant);
+    memset(plain.attribute_fixes, 0, sizeof plain.attribute_fixes);
+    if (memcmp(&plain, key, sizeof plain)) {
+        const struct variant *base =
+            find_variant(stage, &plain) ?: add_variant(pipeline, which, &plain, compiled, error);
+
+        kernel = base ? gen7_fix_attributes(base->shader.kernel, key->attribute_fixes) : NULL;
+    } else {
+        kernel = obtain_kernel(pipeline, which, key, compiled, error);
+    }
+
+    struct variant *variant = kernel ? malloc(sizeof *variant) : NULL;
+    if (!variant) {
+        free(kernel);
         return NULL;
     }
     *variant = (struct variant){

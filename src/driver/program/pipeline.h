@@ -23,8 +23,7 @@ struct variant_key {
     struct lowering_key {
         uint16_t fixups[MAX_STAGE_SAMPLERS]; /* see texture.h */
         uint16_t skipped_layers[MAX_STAGE_SAMPLERS];
-        uint8_t attribute_fixes[ATTRIBUTE_COUNT]; /* enum attribute_fix, by enum vertex_attribute */
-        uint8_t clip_planes;                      /* how many distances to compute from user planes */
+        uint8_t clip_planes; /* how many distances to compute from user planes */
         bool clamp_colors;
         uint8_t smooth_points; /* a bit for each target whose alpha takes the coverage; in a vertex stage, 1 */
         bool offset_primitive_id;
@@ -42,6 +41,7 @@ struct variant_key {
         uint8_t alpha_covers;          /* 0, or the samples among which the shader turns alpha into coverage (W62) */
         uint8_t unused[4];
     } lowering;
+    uint8_t attribute_fixes[ATTRIBUTE_COUNT]; /* enum attribute_fix, by enum vertex_attribute */
 };
 
 /* Machine code, with a number by which each context finds its own copy. */

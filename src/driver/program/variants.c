@@ -32,7 +32,7 @@ add_textures(const struct stage_state *state, const struct pipeline_stage *stage
 }
 
 static void
-add_attributes(const struct ivy_context *context, const struct ir_info *info, struct lowering_key *key)
+add_attributes(const struct ivy_context *context, const struct ir_info *info, struct variant_key *key)
 {
     foreach_bit (attribute, context->layout->fixed & info->inputs_read) {
         uint8_t fix = context->layout->fixes[attribute];
@@ -128,7 +128,7 @@ make_key(struct ivy_context *context, enum ivy_stage which, struct variant_key *
     if (stage->needs_previous_outputs)
         key->gen7.previous_outputs = stage_kernel(context, stage_before(pipeline->present_stages, which))->outputs;
     if (which == IVY_STAGE_VERTEX)
-        add_attributes(context, &stage->program->ir->info, &key->lowering);
+        add_attributes(context, &stage->program->ir->info, key);
     if (which == IVY_STAGE_TESS_CONTROL)
         key->gen7.patch_vertices = context->patch_size;
     if (which == pipeline->last_vertex_stage)
@@ -150,7 +150,6 @@ report_recompile(struct ivy_context *context, enum ivy_stage which, const struct
     } causes[] = {
         CAUSE(lowering.fixups, "a texture's swizzle or clamping"),
         CAUSE(lowering.skipped_layers, "a view of a multisampled array"),
-        CAUSE(lowering.attribute_fixes, "a fixed-point or packed vertex format"),
         CAUSE(lowering.clip_planes, "user clip planes"),
         CAUSE(lowering.advanced_blend, "an advanced blend equation"),
         CAUSE(lowering.reads_layered, "reading a layered target"),
@@ -192,7 +191,7 @@ select_variant(struct ivy_context *context, enum ivy_stage which)
 
     const struct variant *variant = get_variant(context->pipeline, which, &key, &compiled, &error);
     if (unlikely(variant && variant->shader.kernel->constants.sources >> GEN7_BLOCK0) &&
- !watch_blocks(context, which, variant->shader.kernel)) {
+        !watch_blocks(context, which, variant->shader.kernel)) {
         key.gen7.pulls_blocks = true;
         variant = get_variant(context->pipeline, which, &key, &compiled, &error);
     }

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "driver/resource/formats.h"
+#include "compiler/gen7/kernel.h"
 
 /* --- Blending --- */
 

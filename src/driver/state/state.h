@@ -28,21 +28,11 @@ struct ivy_rasterizer_state {
     uint32_t clip[HW_DWORDS_clip], sf[HW_DWORDS_sf], wm[HW_DWORDS_wm];
 };
 
-/* What a vertex shader must do to an attribute that the chip cannot convert. */
-enum attribute_fix {
-    FIX_FIXED_CHANNELS = 7, /* this many are 16.16, fetched as whole numbers */
-    FIX_SIGNED = 1 << 3,    /* these four apply to 10-10-10-2, fetched as unsigned integers */
-    FIX_NORMALIZE = 1 << 4,
-    FIX_SCALE = 1 << 5,
-    FIX_SWAP_RED_BLUE = 1 << 6,
-    FIX_SIGN_OF_W = 1 << 7, /* x, y and z are right; the two bits of w were normalized as unsigned */
-};
-
 struct ivy_vertex_layout {
     struct object object;
     uint32_t used, fixed; /* a bit for each element */
     uint32_t elements[IVY_MAX_VERTEX_ELEMENTS][HW_DWORDS_vertex_element];
-    uint8_t fixes[IVY_MAX_VERTEX_ELEMENTS];
+    uint8_t fixes[IVY_MAX_VERTEX_ELEMENTS]; /* enum attribute_fix */
     uint32_t edge_flag[HW_DWORDS_vertex_element];
 };
 
