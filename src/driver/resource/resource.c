@@ -169,8 +169,8 @@ create_resource(struct ivy_screen *screen, const struct ivy_resource_desc *desc,
     if (format_is_color(desc->format) && desc->samples <= 1) {
         if (desc->usage & IVY_USE_LINEAR || !is_power_of_two(format_desc(desc->format)->bytes))
             tiling = HW_TILING_LINEAR;
-        else if (desc->usage & (IVY_USE_SCANOUT | IVY_USE_SHARED))
-            tiling = HW_TILING_X; /* which every display engine and importer takes */
+        else if (desc->usage & IVY_USE_SCANOUT)
+            tiling = HW_TILING_X; /* the display takes no Y tiles, whose square cache lines suit drawing better */
     }
     return create(screen, desc, tiling, owner);
 }
