@@ -247,6 +247,15 @@ find_texel_bytes(const struct ir_shader *shader, uint8_t texel_bytes[IR_MAX_IMAG
     }
 }
 
+static bool
+needs_lowering(const struct ir_instr *instr, const struct access_lowering *lowering)
+{
+    if (!ir_op_has(instr->op, IR_IS_ACCESS) || ir_accesses_shared(instr->op))
+        return false;
+    return lowering->robust || (ir_accesses_image(instr->op) &&
+                                (instr->op != IR_IMAGE_STORE || lowering->texel_bytes[instr->access.binding]));
+}
+
 const struct ir_shader *
 gen7_lower_accesses(struct arena *arena, const struct ir_shader *shader, bool robust,
                     uint8_t texel_bytes[IR_MAX_IMAGES])
@@ -259,12 +268,16 @@ gen7_lower_accesses(struct arena *arena, const struct ir_shader *shader, bool ro
         return shader;
     find_texel_bytes(shader, texel_bytes);
 
+    uint32_t first = 1;
+    while (first < shader->count && !needs_lowering(&shader->instrs[first], &lowering))
+        first++;
+    if (first == shader->count)
+        return shader;
+
     struct ir_builder *b = ir_builder_new(arena, shader->stage);
     ir_edit_begin(&edit, b, shader, ir_enabled_passes(), false);
-    for (uint32_t i = 1; i < shader->count; i++) {
-        enum ir_op op = shader->instrs[i].op;
-
-        if (ir_accesses_image(op) || (robust && ir_op_has(op, IR_IS_ACCESS) && !ir_accesses_shared(op)))
+    for (uint32_t i = first; i < shader->count; i++) {
+        if (needs_lowering(&shader->instrs[i], &lowering))
             edit.plans[i].handler = &lowering.handler;
     }
     ir_edit_apply(&edit);

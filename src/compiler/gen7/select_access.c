@@ -91,47 +91,27 @@ untyped_width(const struct selector *s, const struct message *message, enum gen7
     return isa_desc(ISA_DESC_UNTYPED_MODE, width == GEN7_SIMD8 ? ISA_UNTYPED_SIMD8 : ISA_UNTYPED_SIMD16);
 }
 
-/* Nothing keeps a work group out of the next one's shared memory. */
-static uint32_t
-highest_offset(const struct selector *s, const struct ir_instr *instr, const struct message *message)
+static void
+fill_plane(struct selector *s, struct mir_operand to, ir_value plane, int32_t displacement)
 {
-    unsigned words = ir_op_has(instr->op, IR_IS_ATOMIC) ? 1 : MAX(message->response_count, message->plane_count - 1);
+    uint32_t known;
 
-    return ir_accesses_shared(instr->op) ? ALIGN_UP(MAX(s->ir->info.shared_size, 1), 1024) - 4 * words : UINT32_MAX;
+    if (select_is_literal(s, plane, 1, &known))
+        select_move(s, to, 1, mir_immediate(ISA_UD, known + displacement));
+    else if (displacement)
+        select_emit(s, ISA_ADD, mir_typed(to, ISA_D), 1, select_source(s, plane, 1, ISA_D, 0),
+                    mir_immediate(ISA_D, displacement));
+    else
+        select_move(s, to, 1, select_source(s, plane, 1, ISA_UD, ACCEPTS_ANYTHING));
 }
 
 static struct mir_operand
-first_plane(struct selector *s, const struct ir_instr *instr, const struct message *message)
+fill_payload(struct selector *s, const struct message *message, bool typed)
 {
-    uint32_t highest = highest_offset(s, instr, message), known;
-    bool is_plain = highest == UINT32_MAX && !message->displacement;
-
-    if (select_is_literal(s, message->planes[0], 1, &known))
-        return mir_immediate(ISA_UD, MIN(known + message->displacement, highest));
-
-    struct mir_operand offset = select_source(s, message->planes[0], 1, ISA_UD, is_plain ? ACCEPTS_ANYTHING : 0);
-    if (message->displacement) {
-        select_emit(s, ISA_ADD, select_new_unit(s, ISA_D), 1, mir_typed(offset, ISA_D),
-                    mir_immediate(ISA_D, message->displacement));
-        offset = mir_swizzled(mir_typed(array_last(&s->program->instrs).dst, ISA_UD), 0);
-    }
-    if (highest != UINT32_MAX) {
-        select_emit(s, ISA_SEL, select_new_unit(s, ISA_UD), 1, offset, mir_immediate(ISA_UD, highest))->condition =
-            ISA_COND_L;
-        offset = array_last(&s->program->instrs).dst;
-    }
-    return offset;
-}
-
-static struct mir_operand
-fill_payload(struct selector *s, const struct ir_instr *instr, const struct message *message, unsigned header)
-{
-    struct mir_operand payload = mir_new_group(s->program, header, message->plane_count);
+    struct mir_operand payload = mir_new_group(s->program, typed, message->plane_count);
 
     for (unsigned i = 0; i < message->plane_count; i++)
-        select_move(s, mir_part(payload, header + i), 1,
-                    i ? select_source(s, message->planes[i], 1, ISA_UD, ACCEPTS_ANYTHING)
-                      : first_plane(s, instr, message));
+        fill_plane(s, mir_part(payload, typed + i), message->planes[i], i ? 0 : message->displacement);
     return payload;
 }
 
@@ -162,7 +142,7 @@ send_message(struct selector *s, const struct ir_instr *instr, struct message me
     if (instr->src[IR_ACCESS_INDEX])
         index = select_descriptor_offset(s, instr->src[IR_ACCESS_INDEX], isa_desc(ISA_DESC_SURFACE, 1));
 
-    struct mir_operand payload = fill_payload(s, instr, &message, typed);
+    struct mir_operand payload = fill_payload(s, &message, typed);
     struct mir_operand response =
         message.response_count ? mir_new_group(s->program, 0, message.response_count) : MIR_NONE;
     uint32_t descriptor = isa_desc_port(surface, message.type, 0) | message.control;

@@ -13,7 +13,19 @@ enum {
     MOST_PUSHED_REGISTERS = 12,
     LANE_NUMBER_REGISTERS = 3, /* that an array in scratch pushes beyond the budget */
     BARRIER_ID_MASK = 0x0f000000,
+    BARRIER_MESSAGE_UNIT = 0,
 };
+
+/* It serves every barrier, and is dead if there is none. */
+static void
+write_barrier_message(struct selector *s)
+{
+    struct mir_operand message = mir_new_group(s->program, 1, 0), id = mir_dword(mir_payload(MIR_AREA_THREAD, 0), 2);
+
+    assert(message.index == BARRIER_MESSAGE_UNIT);
+    select_emit_unmasked(s, ISA_MOV, 8, message, mir_immediate(ISA_UD, 0), MIR_NONE);
+    select_emit_unmasked(s, ISA_AND, 1, mir_dword(message, 2), id, mir_immediate(ISA_UD, BARRIER_ID_MASK));
+}
 
 static void
 begin(struct selector *s)
@@ -33,6 +45,7 @@ begin(struct selector *s)
     s->most_pushed = MIN(share - (s->ir->array_count ? LANE_NUMBER_REGISTERS : 0), MOST_PUSHED_REGISTERS);
     s->kernel->compute.invocations = invocations;
     s->kernel->compute.shared_size = s->ir->info.shared_size;
+    write_barrier_message(s);
 }
 
 static void
@@ -56,13 +69,8 @@ meet_other_threads(struct selector *s)
 {
     if (s->kernel->compute.invocations <= 8)
         return;
-
-    struct mir_operand message = mir_new_group(s->program, 1, 0), id = mir_dword(mir_payload(MIR_AREA_THREAD, 0), 2);
-
     select_fence(s, IR_SPACE_SHARED);
-    select_emit_unmasked(s, ISA_MOV, 8, message, mir_immediate(ISA_UD, 0), MIR_NONE);
-    select_emit_unmasked(s, ISA_AND, 1, mir_dword(message, 2), id, mir_immediate(ISA_UD, BARRIER_ID_MASK));
-    select_barrier(s, message);
+    select_barrier(s, mir_operand(MIR_UNIT, BARRIER_MESSAGE_UNIT, ISA_UD));
     s->kernel->compute.has_barrier = true;
 }
 

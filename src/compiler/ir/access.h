@@ -1,4 +1,5 @@
-/* Memory that shaders write: storage buffers, atomic counters, images, and a work group's shared memory. */
+/* Memory that shaders write: storage buffers, atomic counters, images, and a work group's shared memory. An
+ * offset into shared memory is never out of range: past its end lies another group's. */
 #pragma once
 
 #include "compiler/ir/builder.h"

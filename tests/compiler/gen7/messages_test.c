@@ -141,6 +141,17 @@ a_fence_is_not_repeated(void **state)
 }
 
 static void
+an_index_stays_in_shared_memory(void **state)
+{
+    run_compute(
+        "layout(local_size_x = 64) in; shared ivec2 s[128];\n#define i int(gl_LocalInvocationIndex)\n",
+        &(struct example){ "s[i] = s[i + 64] = ivec2(0); barrier(); if (i == 1) s[i * 5000][i + 7] = 9; barrier();"
+                           "if (i < 2) w[i] = s[-1 - i][i];",
+                           ANY,
+                           { 0, 9, 2, 3, 4, 5, 6, 7 } });
+}
+
+static void
 each_invocation_has_its_place_in_the_group(void **state)
 {
     static const int sizes[][3] = { { 7, 1, 1 }, { 1, 7, 1 }, { 1, 1, 7 }, { 3, 5, 1 }, { 3, 1, 5 }, { 5, 7, 11 } };
@@ -276,6 +287,7 @@ main(void)
         GL_TEST(adjacent_words_share_a_message_in_scalar_code, core),
         GL_TEST(adjacent_words_share_a_message_in_vec4_code, core),
         GL_TEST(a_fence_is_not_repeated, core),
+        GL_TEST(an_index_stays_in_shared_memory, core),
         GL_TEST(each_invocation_has_its_place_in_the_group, core),
         GL_TEST(stores_to_a_slot_share_a_message, core),
         GL_TEST(the_spare_invocation_of_an_odd_patch_does_not_show, core),
