@@ -95,8 +95,12 @@ reduce_pressure(struct attempt *a, uint32_t passes)
             return true;
         if (budget <= SURELY_FITS)
             return false;
+
+        uint32_t peak = a->intervals.peak;
         mir_recompute(&a->program, &a->intervals, budget);
         measure(a);
+        if (a->intervals.peak >= peak && peak > ISA_GRF_COUNT + MOST_SAVED_BY_SHARING)
+            return false; /* a lower budget finds no more at the peak */
     }
 }
 

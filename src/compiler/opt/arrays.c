@@ -205,7 +205,7 @@ opt_plan_arrays(struct ir_edit *edit, bool may_select)
         if (is_kept_access(edit, i))
             count_selects(edit, &splits[shader->instrs[i].array.index], &shader->instrs[i]);
     }
-    for (uint32_t i = 0; i < shader->array_count; i++) {
+    for (uint32_t i = 0; i < shader->array_count && !shader->info.keeps_arrays; i++) {
         if (!splits[i].selects || (may_select && is_worth_selecting(edit, &splits[i], &shader->arrays[i]))) {
             splits[i].handler.copy = copy_access;
             splits[i].variables = ir_temporary_array(edit->b, ir_variable, 4 * (size_t)shader->arrays[i].length);
