@@ -360,12 +360,54 @@ copy_regrouped(struct ir_edit *edit, uint32_t index, const struct ir_handler *se
         ir_edit_define_lane(edit, index, component, result.lanes[lane++]);
 }
 
+/* What a tree holds, roughly: enough to pass over most without multiplying them out. */
+struct outline {
+    uint64_t leaves;    /* a bit for each, by a hash */
+    uint8_t most_cheap; /* uniforms and scalars in one term */
+    bool repeats;       /* two terms have a factor in common */
+};
+
+static struct outline
+outline_source(const struct ir_edit *edit, const struct outline *outlines, const struct ir_instr *user, ir_value source)
+{
+    struct outline outline = outlines[ir_index(source)];
+
+    if (!outline.leaves || edit->plans[ir_index(source)].uses > 1)
+        outline =
+            (struct outline){ BIT64((4 * ir_index(source) + (source & 3)) % 61), opt_from_uniforms(edit->old, source) };
+    if (user->width > 1 && !opt_from_uniforms(edit->old, source))
+        outline.most_cheap += is_power_of_two(ir_components_read(source));
+    return outline;
+}
+
+static const struct outline *
+outline_trees(const struct ir_edit *edit)
+{
+    struct outline *outlines = ir_temporary_array(edit->b, struct outline, edit->old->count);
+
+    for (uint32_t i = 1; i < edit->old->count; i++) {
+        const struct ir_instr *instr = &edit->old->instrs[i];
+        struct outline *all = &outlines[i];
+
+        for (unsigned s = 0; is_free_arithmetic(instr) && s < ir_ops[instr->op].sources; s++) {
+            struct outline part = outline_source(edit, outlines, instr, instr->src[s]);
+            bool adds = instr->op == IR_FADD || s == 2;
+
+            all->repeats |= part.repeats || (adds && all->leaves & part.leaves);
+            all->most_cheap = adds ? MAX(all->most_cheap, part.most_cheap) : MIN(all->most_cheap + part.most_cheap, 2);
+            all->leaves |= part.leaves;
+        }
+    }
+    return outlines;
+}
+
 /* Backwards, so that a tree is taken whole, from its root. The inner values are left for the sweep, since the
  * phi pass may have given them to a phi. A tree keeps to one block, so that nothing moves into a loop. */
 void
 opt_plan_factors(struct ir_edit *edit)
 {
     const struct ir_instr *instrs = edit->old->instrs;
+    const struct outline *outlines = outline_trees(edit);
     bool *taken = ir_temporary_array(edit->b, bool, edit->old->count);
     struct tree t = { edit, .block_start = edit->old->count };
 
@@ -373,7 +415,7 @@ opt_plan_factors(struct ir_edit *edit)
         struct regrouping r;
         struct part written, addends[MOST_TERMS];
 
-        if (!is_free_arithmetic(&instrs[i]) || taken[i] || edit->plans[i].handler)
+        if ((!outlines[i].repeats && outlines[i].most_cheap < 2) || taken[i] || edit->plans[i].handler)
             continue;
         if (t.block_start > i) {
             for (t.block_start = i; t.block_start && !ir_op_has(instrs[t.block_start].op, IR_IS_CONTROL);)
@@ -381,11 +423,12 @@ opt_plan_factors(struct ir_edit *edit)
         }
         t.width = count_bits(instrs[i].read_mask);
         t.inner_count = 0;
-        if (!expand_operation(&t, ir_pick_lanes(ir_whole(i, instrs[i].width), instrs[i].read_mask), &r.sum, &written) ||
-            t.inner_count < 2 || !r.sum.count || cheapest_grouping(&t, &r.sum, addends, 0).cost >= written.cost)
+        if (!expand_operation(&t, ir_pick_lanes(ir_whole(i, instrs[i].width), instrs[i].read_mask), &r.sum, &written))
             continue;
         for (unsigned n = 0; n < t.inner_count; n++)
             taken[t.inner[n]] = true;
+        if (!r.sum.count || cheapest_grouping(&t, &r.sum, addends, 0).cost >= written.cost)
+            continue;
         r.handler.copy = copy_regrouped;
         edit->plans[i].handler = &((struct regrouping *)arena_copy(edit->b->arena, &r, sizeof r))->handler;
     }
