@@ -57,7 +57,7 @@ INSTRUCTIONS = [
     Class("words from a scalar, or from the middle of a register", "§3.3.6, §3.3.9", "gen7_forms@words",
           r"mov \((8|16)\) align1 (group=\d+ )?dst=g<1>:(D|UW) src0=g<(0,1,0|8,8,1)>\+?:UW$"),
     Class("words that are each read twice", "§3.3.6, §3.3.9", "gen7_forms@words",
-          r"add \((8|16)\) align1 nomask dst=g<1>:UW src0=g<1,2,0>\+:UW src1=imm:V$"),
+          r"add \((8|16)\) align1 (nomask )?dst=g<1>:UW src0=g<1,2,0>\+:UW src1=imm:V$"),
     Class("halves from signed words", "§6.26", "gen7_eu@conversions", ops("f16to32"), r"\+?:U?W$", ":W"),
     Class("jumps and padding", "§6.34, §6.44", "gen7_forms@jumps", r"nop$|jmpi \(1\) align1 nomask .*src1=imm:D$"),
 ]

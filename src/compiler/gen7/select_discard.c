@@ -9,6 +9,7 @@
 
 enum {
     WORTH_HALTING = 40,     /* IR instructions after a discard */
+    SOON = 12,              /* IR instructions within which the next discard halts for both */
     LONGEST_HALTING = 4096, /* IR instructions; in a longer shader a jump might not reach the end */
     PIXEL_MASK_BYTE = 28,
 };
@@ -62,6 +63,16 @@ select_doubt_helpers(struct selector *s)
         cut_patience(s, (struct select_condition){ SELECT_DISCARD_FLAG, ISA_PRED_NORMAL, true });
 }
 
+static bool
+another_follows_soon(const struct selector *s)
+{
+    for (uint32_t i = s->index + 1; i < MIN(s->block_end, s->index + SOON); i++) {
+        if (s->ir->instrs[i].op == IR_DISCARD || ir_op_has(s->ir->instrs[i].op, IR_IS_TEXTURE))
+            return s->ir->instrs[i].op == IR_DISCARD;
+    }
+    return false;
+}
+
 void
 select_discard(struct selector *s, const struct ir_instr *instr)
 {
@@ -71,7 +82,7 @@ select_discard(struct selector *s, const struct ir_instr *instr)
     if (before_loop)
         cut_patience(s, select_condition(s, instr->src[0]));
     select_clear_flag_where(s, SELECT_DISCARD_FLAG, instr->src[0]);
-    if (s->ir->count < LONGEST_HALTING &&
+    if (s->ir->count < LONGEST_HALTING && !another_follows_soon(s) &&
         (before_loop || s->fragment.last_texture > s->index || s->index + WORTH_HALTING < s->ir->count)) {
         select_emit_control(s, ISA_HALT);
         select_predicate(s, (struct select_condition){ SELECT_DISCARD_FLAG, ISA_PRED_ANY4H, true });

@@ -77,6 +77,9 @@ prepare_test(struct selector *s, ir_value value, unsigned mask, bool negated)
             test.condition = mirrored[test.condition];
         }
         test.b = select_source(s, other, mask, type, ACCEPTS_IMMEDIATE | (type == ISA_F ? ACCEPTS_MODIFIERS : 0));
+    } else if (ir_def(s->ir, value)->op == IR_NOT && !select_value(s, value)->on_cpu) {
+        test.subject = source_of(s, value, 0);
+        test.b.index = ~0u;
     }
     test.a = select_source(s, test.subject, mask, type, type == ISA_F ? ACCEPTS_MODIFIERS : 0);
     return test;

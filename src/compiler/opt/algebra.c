@@ -76,6 +76,7 @@ holds(struct ir_builder *b, enum rule_condition condition, ir_value value)
     case RULE_UNIFORM: return instr->flags & IR_FROM_UNIFORMS;
     case RULE_VARYING: return !(instr->flags & IR_FROM_UNIFORMS);
     case RULE_COMPUTED: return !(instr->flags & IR_FROM_UNIFORMS) && ir_is_computed_float(&b->shader, value);
+    case RULE_UNIFORM_BOOL: return instr->flags & IR_FROM_UNIFORMS && holds(b, RULE_BOOL, value);
     case RULE_UNDEFINED: return instr->op == IR_UNDEF;
     case RULE_FLIP: return ir_is_flip(&b->shader, value);
     case RULE_NEGATABLE: return instr->op != IR_FLT && instr->op != IR_FGE;

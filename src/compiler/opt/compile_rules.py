@@ -54,7 +54,7 @@ class Rule:
 
 def read_ops(header: str) -> dict[str, Op]:
     rows = re.findall(r'X\(\w+, "(\w+)", (\d), (\w+), \w+, ([^)]*)\)', header)
-    return {name: Op(int(count), "SWAP" in properties or "EQUAL" in properties, kind == "FLOAT")
+    return {name: Op(int(count), bool(re.search("SWAP|EQUAL|COMMUTES|MINMAX", properties)), kind == "FLOAT")
             for name, count, kind, properties in rows}
 
 

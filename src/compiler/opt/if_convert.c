@@ -4,8 +4,9 @@
  */
 #include "compiler/opt/internal.h"
 
-/* A uniform condition skips a branch in every lane, so less is worth running for nothing. */
-enum { MOST_FOR_VARYING = 24, MOST_FOR_UNIFORM = 12, NEVER = 1 << 20 };
+/* A uniform condition skips a branch in every lane, often for a whole game, so hardly more is worth running for nothing
+ * than the if and the endif cost. They weigh half as much in SIMD16. */
+enum { MOST_FOR_VARYING = 24, MOST_FOR_UNIFORM = 4, MOST_FOR_UNIFORM_IN_SCALARS = 2, NEVER = 1 << 20 };
 enum { MOST_SELECTS_ADDED = 4 };
 
 uint32_t
@@ -58,7 +59,7 @@ opt_plan_if_conversion(struct ir_edit *edit)
 {
     const struct ir_shader *shader = edit->old;
     uint64_t *total_before = ir_temporary_array(edit->b, uint64_t, shader->info.max_depth), total = 0;
-    uint32_t depth = 0;
+    uint32_t depth = 0, most_for_uniform = edit->scalarize ? MOST_FOR_UNIFORM_IN_SCALARS : MOST_FOR_UNIFORM;
 
     for (uint32_t i = 1; i < shader->count; i++) {
         const struct ir_instr *instr = &shader->instrs[i];
@@ -68,7 +69,7 @@ opt_plan_if_conversion(struct ir_edit *edit)
         } else if (instr->op == IR_ENDIF) {
             bool uniform = ir_def(shader, shader->instrs[instr->partner].src[0])->flags & IR_SAME_IN_ALL_LANES;
 
-            if (total - total_before[--depth] > (uniform ? MOST_FOR_UNIFORM : MOST_FOR_VARYING) ||
+            if (total - total_before[--depth] > (uniform ? most_for_uniform : MOST_FOR_VARYING) ||
                 selects_added(edit, i) > MOST_SELECTS_ADDED)
                 total += NEVER;
             else if (edit->plans[instr->partner].action == IR_KEEP)

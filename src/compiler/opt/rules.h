@@ -10,6 +10,7 @@ enum rule_condition {
     RULE_UNIFORM,  /* constant, or computed from uniforms */
     RULE_VARYING,  /* not uniform */
     RULE_COMPUTED, /* varying, and made by float arithmetic, so it is no denormal and hides no integer */
+    RULE_UNIFORM_BOOL,
     RULE_UNDEFINED,
     RULE_FLIP,      /* the window's direction, 1 or -1 */
     RULE_NEGATABLE, /* no ordering of floats, which a NaN leaves without an opposite */

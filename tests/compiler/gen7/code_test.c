@@ -160,6 +160,30 @@ a_normal_from_a_texture_needs_no_scale(void **state)
 }
 
 static void
+a_uniform_switch_stays_a_branch_or_turns_its_test_off(void **state)
+{
+    compile(IVY_STAGE_FRAGMENT, "uniform bool fog; void main() { color = a; if (fog) color = mix(a, b, b.w); }");
+    assert_int_equal(count(ISA_IF), 1);
+    compile(IVY_STAGE_FRAGMENT, "uniform int test; void main() { color = test == 1 && a.w < 0.5 ? a : b; }");
+    assert_int_equal(count(ISA_CMP), 1);
+}
+
+static void
+discards_in_a_row_halt_once(void **state)
+{
+    compile(IVY_STAGE_FRAGMENT, "uniform sampler2D s; void main() { if (a.x == 0.0) discard; if (a.y == 1.0) discard;"
+                                "color = texture(s, b.xy); }");
+    assert_int_equal(count(ISA_HALT), 1 + 1); /* E11 */
+}
+
+static void
+a_negated_register_is_tested_directly(void **state)
+{
+    compile(IVY_STAGE_FRAGMENT, "void main() { color = gl_FrontFacing ? a : b; if (!gl_FrontFacing) discard; }");
+    assert_int_equal(count(ISA_NOT), 0);
+}
+
+static void
 a_gradient_need_not_follow_the_window(void **state)
 {
     compile(IVY_STAGE_FRAGMENT,
@@ -434,6 +458,9 @@ main(void)
         TEST(gradients_are_sent_in_halves_without_copies),
         TEST(vec4_code_fills_its_lanes),
         TEST(a_normal_from_a_texture_needs_no_scale),
+        TEST(a_uniform_switch_stays_a_branch_or_turns_its_test_off),
+        TEST(discards_in_a_row_halt_once),
+        TEST(a_negated_register_is_tested_directly),
         TEST(a_gradient_need_not_follow_the_window),
         TEST(samples_along_a_row_share_their_payload),
         TEST(both_pixel_coordinates_come_from_two_instructions),

@@ -20,6 +20,10 @@ static const struct pair {
     { "if-condition: after a return",
       "if (n.y > 1) return slow(v); if (n.y > 1) v = sin(v); return n.y <= 1 ? v.yxwz : v;",
       "if (n.y > 1) return slow(v); return v.yxwz;" },
+    { "if-condition: a switch written with a flag",
+      "bool f = false; do { f = f || n.x == 0; if (f) { v = slow(v); break; } f = f || n.x == 1; "
+      "if (f) { v = slow(v.wzyx); break; } } while (false); return v;",
+      "switch (n.x) { case 0: v = slow(v); break; case 1: v = slow(v.wzyx); break; } return v;" },
     { "phi: a cycle", "vec4 a = v, b = v; for (int i = 0; i < n.x; i++) { vec4 t = a; a = b; b = t; } return a * b;",
       "return v * v;" },
     { "phi: a shared operation",
@@ -34,6 +38,9 @@ static const struct pair {
       "return vec4(-(-v.x) * 1.0 + 0.0, v.x < v.y ? v.x : v.y, !(v.z >= v.w) ? pow(v.y, 2.0) : 1.0 / (1.0 / v.w),"
       "float(uint(n.x * 8) / 16u % 2u));",
       "return vec4(v.x, min(v.x, v.y), v.z < v.w ? v.y * v.y : v.w, float(uint(n.x << 3) >> 4 & 1u));" },
+    { "algebra: logic and bounds commute",
+      "bool c = v.x < v.y, d = v.z < v.y; return vec4(c && (d || c), max(v.x, max(v.y, v.x)), n.x ^ (n.y ^ n.x), 1);",
+      "return vec4(v.x < v.y, max(v.x, v.y), n.y, 1);" },
     { "algebra-late", "return v.x + v.y - 1.0 + v.z < 0.0 ? v : v.wzyx;",
       "return v.x + v.y - 1.0 < -v.z ? v : v.wzyx;" },
     { "minmax: trees",

@@ -112,6 +112,10 @@ static const struct example {
       "0.125, 0.25)),"
       "float(int(v.w)) * 0.5, float(int(clamp(float(n.w), 1.5, 3.5))) * 0.25);",
       { 0.75f, 0.75f, 0.5f, 0.75f } },
+    { "algebra: a uniform that is off, and one that is on",
+      "return vec4(none == 1 && v.x < 0.5, none == 0 && v.x < 0.5, none == 1 && 0.5 >= v.y, !(none == 2 && v.w == "
+      "1.0));",
+      { 0, 1, 0, 1 } },
     { "a choice overwrites only what is no longer needed",
       "float x = v.x * v.w, y = v.y * v.w, z = n.x > 0 ? x + 0.5 : x; for (int i = 0; i < n.y; i++) v.w = i > 0 ? -v.z "
       ": y; "

@@ -35,6 +35,7 @@ satisfies(enum rule_condition condition, uint32_t bits)
     case RULE_NONNEGATIVE: return !(value < 0);
     case RULE_UNIT: return value >= 0 && value <= 1;
     case RULE_WHOLE: return isnan(value) || value == truncf(value);
+    case RULE_UNIFORM_BOOL:
     case RULE_BOOL: return bits + 1 <= 1;
     case RULE_NATURAL: return !(bits >> 31);
     case RULE_BYTE_OR_SHORT: return bits <= UINT16_MAX;
