@@ -15,7 +15,7 @@
 #include "compiler/gen7/kernel.h"
 #include "compiler/program.h"
 
-enum { FACTOR = 10, MOST_GROWTH = 20, ROUNDS = 3 };
+enum { FACTOR = 10, MOST_GROWTH = 20, MOST_ROUNDS = 9, ENOUGH_MS = 500 };
 
 /* Goes with each fragment shader. */
 #define FEEDER "#version 330\nin vec4 p; out vec4 v; void main() { gl_Position = v = p; }"
@@ -42,11 +42,18 @@ static const struct kind {
     { "changing loops", 25, "",
       "`float t@ = v.x;\n``for (int i@ = 0; i@ < k; i@++) { t@ += x.y;\n`x = x * v + 1.0;`}``x += t@;\n`" },
     { "breaks", 1000, "", "for (int i = 0; i < k; i++) { `x = x * v + @.5; if (x.x > x.y) break;\n` }" },
+    { "changing breaks", 300, "",
+      "`float t@ = v.x;\n`for (int i = 0; i < k; i++) { `t@ += x.y; x = x * v + @.5; if (x.x > x.y) break;\n` }"
+      "`x += t@;\n`" },
+    { "changing else-ifs", 300, "", "`float t@ = v.x;\n``if (v.x < @.5) t@ = v.y; else\n`x *= v;`x = x * t@ + v;\n`" },
     { "early returns", 1000, "vec4 f(vec4 x) { `x = x * v + @.5; if (x.x > x.y) return x;\n` return v; }",
       "x = f(x);" },
     { "live values", 100, "", "`float t@ = (x = sin(x) + @.5).x;\n``x = x * t@ + v;\n`" },
     { "variables and ifs", 100, "",
       "`float t@ = v.x;\n``if (v.y > @.5) t@ = textureLod(s, v.zw, @.0).x;\n``x = x * t@ + v;\n`" },
+    { "the same in a loop", 100, "",
+      "`float t@ = v.x;\n`for (int i = 0; i < k; i++) { `if (x.y > @.5) t@ = textureLod(s, x.zw, t@).x;\n`x *= v; }"
+      "`x = x * t@ + v;\n`" },
     { "indexed array", 100, "", "vec4 a[#];\n`a[@] = v * @.5;\n` a[k] = x; x = a[k + 1];" },
     { "array accesses", 200, "", "float a[#];\n`a[(k + @) % #] = x.x; x.x += a[(k * @) % #];\n`" },
     { "array arguments", 100, "float f(float a[#], int i) { return a[i]; }",
@@ -150,7 +157,8 @@ measure(const struct kind *kind, enum ivy_stage stage, unsigned count, struct co
     struct cost *cost = mmap(NULL, sizeof *cost, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     int status = cost == MAP_FAILED;
 
-    for (unsigned round = 0; round < ROUNDS && !status && (!round || best->milliseconds < 500); round++) {
+    for (unsigned round = 0; round < MOST_ROUNDS && !status && (!round || round * best->milliseconds < ENOUGH_MS);
+         round++) {
         if (!fork()) {
             struct text small = write_shader(kind, stage, 3), source = write_shader(kind, stage, count);
 

@@ -41,7 +41,7 @@ struct ir_flow {
     ARRAY(uint32_t) open_loops; /* indices of constructs */
     ARRAY(ir_label) escapes;    /* the far targets of jumps that have only left the innermost loop so far */
     bindings log, if_edges, break_edges;
-    uint32_t depth;
+    uint32_t depth, phis;
     uint32_t segment, segments; /* each construct starts a new segment of the log, which saves a variable once */
     uint32_t target;            /* one more than the index of the innermost loop or block */
 };
@@ -71,7 +71,7 @@ ir_restart_flow(struct ir_builder *b)
 {
     b->flow = b->flow ? b->flow : arena_new(b->arena, struct ir_flow);
     assert(!b->flow->constructs.count);
-    b->flow->variables.count = b->flow->log.count = 0;
+    b->flow->variables.count = b->flow->log.count = b->flow->phis = 0;
     b->reachable = true;
     ir_new_variable(b, 1); /* so that 0 names none */
 }
@@ -82,11 +82,18 @@ ir_pending_edges(const struct ir_builder *b)
     return b->flow->break_edges.count;
 }
 
+uint32_t
+ir_phi_count(const struct ir_builder *b)
+{
+    return b->flow->phis;
+}
+
 static ir_value
 append_phi(struct ir_builder *b, uint32_t marker, uint32_t first, uint32_t count, unsigned width)
 {
     struct ir_instr phi = { .op = IR_PHI, .width = width, .phi = { first, count, marker } };
 
+    b->flow->phis++;
     return ir_whole(ir_append(b, &phi), width);
 }
 

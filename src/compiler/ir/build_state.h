@@ -122,7 +122,8 @@ ir_value ir_emit(struct ir_builder *b, struct ir_instr *instr); /* numbers it, i
 uint32_t ir_add_phi_sources(struct ir_builder *b, uint32_t count);
 ir_value ir_gather(struct ir_builder *b, const ir_value *lanes, unsigned width); /* ir_vec for scalars */
 void ir_restart_flow(struct ir_builder *b);
-uint32_t ir_pending_edges(const struct ir_builder *b);                /* values that jumps carry to phis not yet made */
+uint32_t ir_pending_edges(const struct ir_builder *b); /* values that jumps carry to phis not yet made */
+uint32_t ir_phi_count(const struct ir_builder *b);
 ir_value ir_emit_access(struct ir_builder *b, struct ir_instr instr); /* its index is in range already */
 void ir_flush_outputs(struct ir_builder *b);
 

@@ -1,7 +1,7 @@
 /* The builder's values: storage, constants, vectors and arithmetic. */
 #include "compiler/ir/build_state.h"
 
-enum { FIRST_CAPACITY = 256 };
+enum { FIRST_CAPACITY = 256, HARMLESS_PHI_EDGES = 8192, PHI_EDGES_FOR_EACH_INSTRUCTION = 4 };
 
 void
 ir_reserve_instructions(struct ir_builder *b, uint32_t count)
@@ -119,6 +119,14 @@ ir_builder_new(struct arena *arena, enum ivy_stage stage)
     return ir_builder_new_with(arena, stage, ir_enabled_passes());
 }
 
+void
+ir_builder_clear(struct ir_builder *b)
+{
+    b->flow = NULL;
+    b->defers_math = false;
+    ir_builder_restart(b, &(struct ir_shader){ b->shader.stage, b->shader.info }, b->passes);
+}
+
 struct ir_shader *
 ir_finish(struct ir_builder *b)
 {
@@ -140,6 +148,14 @@ uint32_t
 ir_builder_size(const struct ir_builder *b)
 {
     return b->shader.count + b->shader.phi_source_count / 2 + ir_pending_edges(b) / 2;
+}
+
+bool
+ir_builder_is_mostly_phis(const struct ir_builder *b)
+{
+    uint32_t edges = b->shader.phi_source_count + ir_pending_edges(b);
+
+    return edges > HARMLESS_PHI_EDGES + PHI_EDGES_FOR_EACH_INSTRUCTION * (b->shader.count - ir_phi_count(b));
 }
 
 void

@@ -24,12 +24,16 @@ struct ir_builder *ir_builder_new(struct arena *arena, enum ivy_stage stage);
 /* With a bit for each enum ir_pass to use, whatever the environment says. */
 struct ir_builder *ir_builder_new_with(struct arena *arena, enum ivy_stage stage, uint32_t passes);
 
+/* Forgets all that was built, even in the middle of a branch or loop. The info stays. */
+void ir_builder_clear(struct ir_builder *b);
+
 /* Writes the outputs, drops what is unused and derives the info. The builder is spent. */
 struct ir_shader *ir_finish(struct ir_builder *b);
 
 struct ir_info *ir_builder_info(struct ir_builder *b);
-uint32_t ir_builder_size(const struct ir_builder *b);  /* instructions and phi edges so far, for limits */
-bool ir_builder_has_quads(const struct ir_builder *b); /* whether derivatives exist */
+uint32_t ir_builder_size(const struct ir_builder *b);       /* instructions and phi edges so far, for limits */
+bool ir_builder_is_mostly_phis(const struct ir_builder *b); /* by far, as in no real shader */
+bool ir_builder_has_quads(const struct ir_builder *b);      /* whether derivatives exist */
 void ir_set_line(struct ir_builder *b, uint32_t line);
 
 /* For `precise`. What flows into an exact value or an invariant output becomes exact by itself. */

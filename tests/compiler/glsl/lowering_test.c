@@ -48,6 +48,24 @@ static const struct program_row control_flow[] = {
     { 0 },
 };
 
+/* HUNDREDS(F) is F(0) to F(299). */
+#define REPEATS \
+    "\n#define TEN(F, n) F(n) F(n+1) F(n+2) F(n+3) F(n+4) F(n+5) F(n+6) F(n+7) F(n+8) F(n+9)" \
+    "\n#define FIFTY(F, n) TEN(F, n) TEN(F, n+10) TEN(F, n+20) TEN(F, n+30) TEN(F, n+40)" \
+    "\n#define HUNDREDS(F) FIFTY(F, 0) FIFTY(F, 50) FIFTY(F, 100) FIFTY(F, 150) FIFTY(F, 200) FIFTY(F, 250)\n"
+#define CHAIN REPEATS "#define CASE(n) if (k <= n) r += float(n); else\n"
+#define BREAKS REPEATS "#define STEP(n) t[n] += g.y; if (++g.x > 500.0) break;\nvec2 g = vec2(0, 2); uniform float u[2];"
+
+static const struct program_row large_shapes[] = {
+    { 2, "int k = two; HUNDREDS(CASE) r = -1.0;", CHAIN },
+    { 127, "int k = 127 * one; HUNDREDS(CASE) r = -1.0;", CHAIN },
+    { 128, "int k = 128 * one; HUNDREDS(CASE) r = -1.0;", CHAIN },
+    { 299, "int k = 299 * one; HUNDREDS(CASE) r = -1.0;", CHAIN },
+    { -1, "int k = 300 * one; HUNDREDS(CASE) r = -1.0;", CHAIN },
+    { 42501, "float t[300]; g.y *= v.x; while (u[one] == 0.0) { HUNDREDS(STEP) } r = t[200] * 1e4 + t[201] * 1e3 + g.x;", BREAKS },
+    { 0 },
+};
+
 static const struct program_row calls_and_storage[] = {
     { 1, "r = v.x; f(r);", "void f(float a) { a = 5.0; }" },
     { 21, "vec2 a = v.xy; f(a.x, a.y); r = a.x * 10.0 + a.y;",
@@ -161,7 +179,7 @@ main(void)
 
     const struct CMUnitTest tests[] = {
         PROGRAMS(operators), PROGRAMS(control_flow),       PROGRAMS(calls_and_storage),
-        PROGRAMS(samplers),  PROGRAMS(built_in_functions),
+        PROGRAMS(samplers),  PROGRAMS(built_in_functions), PROGRAMS(large_shapes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -237,7 +237,7 @@ lower_vector(struct lowering *l, const struct expr *expr)
     if (expr->kind == EXPR_CONSTANT)
         return ir_const(l->b, expr->type->rows, expr->value);
     if (expr->kind == EXPR_VARIABLE) {
-        if (expr->variable->storage != STORAGE_LOCAL)
+        if (expr->variable->storage != STORAGE_LOCAL || l->frame->locals[expr->variable->id].holder == HELD_ARRAY)
             return load_vector_expr(l, expr);
         const struct storage *local = &l->frame->locals[expr->variable->id];
         return local->holder == HELD_VALUES ? local->first : ir_read_variable(l->b, local->first);

@@ -25,7 +25,7 @@ global_storage(struct lowering *l, struct global *global)
         return global->storage = (struct storage){ HELD_INPUT, .global = global };
     if (v->initializer && !v->written)
         return global->storage = (struct storage){ HELD_CONSTANT, .bits = v->initializer };
-    return global->storage = new_storage(l, global->type, v->indexed_dynamically, true);
+    return global->storage = variable_storage(l, global->type, v->indexed_dynamically, true);
 }
 
 /* A sampler's or image's value is its slot. */

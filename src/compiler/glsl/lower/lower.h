@@ -51,6 +51,7 @@ struct lowering {
     struct linker *linker;
     struct merged_stage *stage;
     struct frame *frame;
+    jmp_buf *start_over; /* with variables in arrays; NULL if they are there */
     uint32_t nesting, size, line;
     int precise_nesting;
     ir_variable is_helper;              /* under EXT_demote_to_helper_invocation */
@@ -131,6 +132,7 @@ ir_value dot_product(struct ir_builder *b, ir_value x, ir_value y);
 void lower_place(struct lowering *l, const struct expr *expr, struct place *place);
 struct place *new_place(struct lowering *l, const struct expr *expr);
 struct storage new_storage(struct lowering *l, const struct type *type, bool indexed_dynamically, bool is_global);
+struct storage variable_storage(struct lowering *l, const struct type *type, bool indexed_dynamically, bool is_global);
 struct storage hold_values(const ir_value *values, uint32_t count);
 ir_value load_vector(struct lowering *l, const struct place *place);
 const ir_value *load_slots(struct lowering *l, const struct place *place);

@@ -14,6 +14,29 @@ hold_values(const ir_value *values, uint32_t count)
                       : (struct storage){ HELD_VALUES, .items = values };
 }
 
+static uint8_t *
+widths_of(struct lowering *l, const struct type *type)
+{
+    if (type->slots > MAX_TYPE_SLOTS)
+        link_error(l->linker, "a variable is limited to %d vectors", MAX_TYPE_SLOTS);
+
+    uint8_t *widths = arena_alloc(l->arena, type->slots);
+    spend(l, type->slots);
+    slot_widths(type, widths);
+    return widths;
+}
+
+static struct storage
+new_array(struct lowering *l, const struct type *type)
+{
+    const uint8_t *widths = widths_of(l, type);
+    uint32_t width = 1;
+
+    for (uint32_t i = 0; i < type->slots; i++)
+        width = MAX(width, widths[i]);
+    return (struct storage){ HELD_ARRAY, width, ir_new_array(l->b, type->slots, width) };
+}
+
 struct storage
 new_storage(struct lowering *l, const struct type *type, bool indexed_dynamically, bool is_global)
 {
@@ -21,19 +44,21 @@ new_storage(struct lowering *l, const struct type *type, bool indexed_dynamicall
 
     if (is_one_value(type))
         return (struct storage){ HELD_VARIABLES, .first = make(l->b, type->rows) };
-    if (type->slots > MAX_TYPE_SLOTS)
-        link_error(l->linker, "a variable is limited to %d vectors", MAX_TYPE_SLOTS);
-
-    uint32_t *items = new_slots(l, type->slots), width = 1;
-    uint8_t *widths = arena_alloc(l->arena, type->slots);
-    slot_widths(type, widths);
-    for (uint32_t i = 0; i < type->slots; i++) {
-        width = MAX(width, widths[i]);
-        items[i] = indexed_dynamically ? 0 : make(l->b, widths[i]);
-    }
     if (indexed_dynamically)
-        return (struct storage){ HELD_ARRAY, width, ir_new_array(l->b, type->slots, width) };
+        return new_array(l, type);
+
+    const uint8_t *widths = widths_of(l, type);
+    uint32_t *items = arena_array_uninit(l->arena, uint32_t, type->slots);
+    for (uint32_t i = 0; i < type->slots; i++)
+        items[i] = make(l->b, widths[i]);
     return (struct storage){ HELD_VARIABLES, .items = items };
+}
+
+/* For a variable of the source's, which may change anywhere. */
+struct storage
+variable_storage(struct lowering *l, const struct type *type, bool indexed_dynamically, bool is_global)
+{
+    return l->start_over ? new_storage(l, type, indexed_dynamically, is_global) : new_array(l, type);
 }
 
 static void

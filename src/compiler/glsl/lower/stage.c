@@ -79,12 +79,12 @@ differs_by_sample(const struct link_variable *v)
     return v->storage == STORAGE_IN && v->sample && v->used;
 }
 
-void
-lower_stage(struct linker *k, struct link_stage *declared, struct ir_builder *b)
+static NOINLINE void
+lower_main(struct linker *k, struct merged_stage *stage, struct ir_builder *b, jmp_buf *start_over)
 {
-    struct merged_stage *stage = CONTAINER_OF(declared, struct merged_stage, declared);
+    const struct link_stage *declared = &stage->declared;
     struct frame frame = { .function = stage->main->unit->main };
-    struct lowering l = { b, stage->arena, k, stage, &frame };
+    struct lowering l = { b, stage->arena, k, stage, &frame, start_over };
 
     array_foreach (global, &stage->globals) {
         initialize_global(&l, *global);
@@ -100,4 +100,25 @@ lower_stage(struct linker *k, struct link_stage *declared, struct ir_builder *b)
     lower_body(&l, &frame);
     if (declared->stage != IVY_STAGE_GEOMETRY)
         write_outputs(&l);
+}
+
+/* In SSA form, n variables that change deep inside n loops, or between n breaks, take n * n phi sources. A shader that
+ * turns out so is lowered again with its variables in arrays, which need none. */
+void
+lower_stage(struct linker *k, struct link_stage *declared, struct ir_builder *b)
+{
+    struct merged_stage *stage = CONTAINER_OF(declared, struct merged_stage, declared);
+    jmp_buf start_over;
+
+    if (!setjmp(start_over)) {
+        lower_main(k, stage, b, &start_over);
+        return;
+    }
+    array_foreach (global, &stage->globals) {
+        if ((*global)->storage.holder == HELD_VARIABLES || (*global)->storage.holder == HELD_ARRAY)
+            (*global)->storage.holder = HELD_NOWHERE;
+    }
+    ir_builder_clear(b);
+    ir_builder_info(b)->keeps_arrays = true;
+    lower_main(k, stage, b, NULL);
 }

@@ -12,7 +12,7 @@ bind_local(struct lowering *l, struct storage *local, const struct variable *var
         *local = hold_values(values, variable->type->slots);
         return;
     }
-    *local = new_storage(l, variable->type, variable->indexed_dynamically, false);
+    *local = variable_storage(l, variable->type, variable->indexed_dynamically, false);
     if (values)
         store_slots(l, &(struct place){ variable->type, *local }, values);
     else
@@ -50,6 +50,8 @@ is_known(struct lowering *l, ir_value condition, bool *holds)
 static void
 spend_on_phis(struct lowering *l)
 {
+    if (l->start_over && ir_builder_is_mostly_phis(l->b))
+        longjmp(*l->start_over, 1);
     l->size = MAX(l->size, ir_builder_size(l->b));
     spend(l, 1);
 }
@@ -63,17 +65,44 @@ end_ifs(struct lowering *l, unsigned count)
     }
 }
 
+static bool
+is_long_chain(const struct stmt *stmt)
+{
+    unsigned length = 1;
+
+    for (; length <= MOST_CHAINED_CASES && is_only(stmt->otherwise, STMT_IF); stmt = stmt->otherwise)
+        length++;
+    return length > MOST_CHAINED_CASES;
+}
+
+/* Ends the open part of a long chain, and begins the next, for the lanes that came through to its last else. */
+static void
+break_chain(struct lowering *l, ir_variable undecided, unsigned open)
+{
+    ir_write(l->b, undecided, ir_uint(l->b, ~0u));
+    end_ifs(l, open);
+    ir_begin_if(l->b, ir_read_variable(l->b, undecided));
+    ir_write(l->b, undecided, ir_uint(l->b, 0));
+}
+
 /* Follows a chain of `else if` in a loop. */
 static void
 lower_if(struct lowering *l, const struct stmt *stmt)
 {
     const struct stmt *rest = stmt;
+    ir_variable undecided = is_long_chain(stmt) ? ir_new_variable(l->b, 1) : 0;
     unsigned open = 0;
 
+    if (undecided)
+        ir_write(l->b, undecided, ir_uint(l->b, 0));
     do {
         stmt = rest;
         rest = stmt->otherwise;
         ir_set_line(l->b, l->line = stmt->line);
+        if (open == MOST_CHAINED_CASES) {
+            break_chain(l, undecided, open);
+            open = 1;
+        }
 
         ir_value condition = lower_vector(l, stmt->expr);
         bool holds;
