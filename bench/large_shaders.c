@@ -4,6 +4,7 @@
  *     large-shaders [WORD]            the kinds whose name holds the word; status 1 if one grows more than 20 times
  *     large-shaders WORD vert|frag    prints the larger one as a .shader_test instead, for ivyc --time
  */
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -15,7 +16,7 @@
 #include "compiler/gen7/kernel.h"
 #include "compiler/program.h"
 
-enum { FACTOR = 10, MOST_GROWTH = 20, MOST_ROUNDS = 9, ENOUGH_MS = 500 };
+enum { FACTOR = 10, MOST_GROWTH = 20, LEAST_ROUNDS = 3, MOST_ROUNDS = 15, ENOUGH_MS = 200 };
 
 /* Goes with each fragment shader. */
 #define FEEDER "#version 330\nin vec4 p; out vec4 v; void main() { gl_Position = v = p; }"
@@ -155,29 +156,28 @@ static bool
 measure(const struct kind *kind, enum ivy_stage stage, unsigned count, struct cost *best)
 {
     struct cost *cost = mmap(NULL, sizeof *cost, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    int status = cost == MAP_FAILED;
+    int status;
 
-    for (unsigned round = 0; round < MOST_ROUNDS && !status && (!round || round * best->milliseconds < ENOUGH_MS);
-         round++) {
-        if (!fork()) {
-            struct text small = write_shader(kind, stage, 3), source = write_shader(kind, stage, count);
+    if (cost == MAP_FAILED)
+        return false;
+    if (!fork()) {
+        struct text small = write_shader(kind, stage, 3), source = write_shader(kind, stage, count);
 
-            compile(&small, stage);
+        compile(&small, stage);
 
-            struct cost before = spent();
-            compile(&source, stage);
+        struct cost before = spent();
+        compile(&source, stage);
 
-            struct cost after = spent();
-            *cost = (struct cost){ after.milliseconds - before.milliseconds, after.megabytes - before.megabytes };
-            _exit(0);
-        }
-        if (wait(&status) < 0)
-            status = 1;
-        if (!round || cost->milliseconds < best->milliseconds)
-            *best = *cost;
+        struct cost after = spent();
+        *cost = (struct cost){ after.milliseconds - before.milliseconds, after.megabytes - before.megabytes };
+        _exit(0);
     }
+
+    bool compiled = wait(&status) >= 0 && !status;
+    if (compiled && cost->milliseconds < best->milliseconds)
+        *best = *cost;
     munmap(cost, sizeof *cost);
-    return !status;
+    return compiled;
 }
 
 static bool
@@ -185,13 +185,16 @@ grows_in_step(const struct kind *kind, enum ivy_stage stage)
 {
     /* The kernel counts resident memory in batches, so less than this is noise. */
     const double least_megabytes = 0.5;
-    struct cost small, large;
+    struct cost small = { INFINITY }, large = { INFINITY };
 
     printf("%-20s %-5s %6u ", kind->name, stage == IVY_STAGE_VERTEX ? "vert" : "frag", kind->count);
     fflush(stdout);
-    if (!measure(kind, stage, kind->count, &small) || !measure(kind, stage, FACTOR * kind->count, &large)) {
-        puts("does not compile");
-        return false;
+    /* The sizes take turns, so that a busy moment slows both. */
+    for (unsigned round = 0; round < LEAST_ROUNDS || (round < MOST_ROUNDS && round * large.milliseconds < ENOUGH_MS); round++) {
+        if (!measure(kind, stage, kind->count, &small) || !measure(kind, stage, FACTOR * kind->count, &large)) {
+            puts("does not compile");
+            return false;
+        }
     }
 
     double time = large.milliseconds / small.milliseconds;

@@ -90,6 +90,15 @@ arena_reset(struct arena *arena)
     arena->next = arena->chunks->data;
 }
 
+void
+arena_rewind(struct arena *arena, char *mark)
+{
+    struct arena_chunk *chunk = arena->chunks;
+
+    if (chunk)
+        arena->next = (uintptr_t)mark - (uintptr_t)chunk->data <= chunk->size ? mark : chunk->data;
+}
+
 void *
 arena_grow(struct arena *arena, void *memory, size_t old_size, size_t new_size)
 {

@@ -27,6 +27,9 @@ void arena_borrow(struct arena *arena);
 /* Empties the arena but keeps its newest chunk, which is also its largest. */
 void arena_reset(struct arena *arena);
 
+/* Lets what was allocated since `mark` was the arena's `next` be used again, as far as it lies in the newest chunk. */
+void arena_rewind(struct arena *arena, char *mark);
+
 /* Not zeroed. A size of 0 gives a valid pointer. */
 static inline void *
 arena_alloc(struct arena *arena, size_t size)

@@ -46,6 +46,23 @@ the_spare_chunk_serves_one_arena_at_a_time(void **state)
 }
 
 static void
+rewinding_frees_only_what_came_after_the_mark(void **state)
+{
+    struct arena arena = { 0 };
+    char *kept = arena_strndup(&arena, "kept", 4), *mark = arena.next;
+    void *small = arena_alloc(&arena, 100);
+
+    arena_rewind(&arena, mark);
+    assert_ptr_equal(arena_zalloc(&arena, 100), small);
+
+    void *large = arena_alloc(&arena, 1 << 20);
+    arena_rewind(&arena, mark);
+    assert_ptr_equal(arena_zalloc(&arena, 1 << 19), large);
+    assert_string_equal(kept, "kept");
+    arena_free(&arena);
+}
+
+static void
 an_impossible_size_gives_null_or_jumps(void **state)
 {
     static struct arena arena;
@@ -106,6 +123,7 @@ main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(allocations_are_aligned_and_never_overlap),
         cmocka_unit_test(the_spare_chunk_serves_one_arena_at_a_time),
+        cmocka_unit_test(rewinding_frees_only_what_came_after_the_mark),
         cmocka_unit_test(an_impossible_size_gives_null_or_jumps),
         cmocka_unit_test(arrays_keep_their_items_while_they_grow_side_by_side),
         cmocka_unit_test(a_bit_set_visits_members_across_words_and_stops_at_its_size),

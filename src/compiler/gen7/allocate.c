@@ -264,6 +264,8 @@ mir_allocate(const struct mir_program *program, const struct mir_intervals *inte
     if (intervals->peak > ISA_GRF_COUNT)
         return NULL;
 
+    uint8_t *registers = arena_array(program->arena, uint8_t, program->units.count);
+    char *mark = program->arena->next;
     uint32_t gaps = program->instrs.count + 1;
     uintptr_t memory = (uintptr_t)arena_array_uninit(program->arena, register_set, 2 * gaps + 1);
     struct allocator a = {
@@ -271,11 +273,13 @@ mir_allocate(const struct mir_program *program, const struct mir_intervals *inte
         .intervals = intervals,
         .taken = (register_set *)ALIGN_UP(memory, sizeof(register_set)),
         .ending = (register_set *)ALIGN_UP(memory, sizeof(register_set)) + gaps,
-        .registers = arena_array(program->arena, uint8_t, program->units.count),
+        .registers = registers,
     };
 
     sort_groups(&a);
     find_partners(&a);
-    return (intervals->peak <= MOST_ROTATED_PRESSURE && place_all(&a, true)) || place_all(&a, false) ? a.registers
-                                                                                                     : NULL;
+
+    bool fits = (intervals->peak <= MOST_ROTATED_PRESSURE && place_all(&a, true)) || place_all(&a, false);
+    arena_rewind(program->arena, mark);
+    return fits ? registers : NULL;
 }

@@ -97,6 +97,7 @@ rename_operand(const struct coalescer *c, struct mir_operand *operand)
 void
 mir_coalesce(struct mir_program *program)
 {
+    char *mark = program->arena->next;
     bool *wanted = arena_array(program->arena, bool, program->units.count);
     ARRAY(struct mir_instr *) copies = { 0 };
 
@@ -126,4 +127,5 @@ mir_coalesce(struct mir_program *program)
         for (unsigned i = 0; i < 3; i++)
             rename_operand(&c, &instr->src[i]);
     }
+    arena_rewind(program->arena, mark);
 }

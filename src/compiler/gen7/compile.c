@@ -141,13 +141,16 @@ static const char *
 run_passes(struct compilation *c, const struct ir_shader *shader, const struct gen7_key *key, uint32_t segment_length)
 {
     struct mir_program *program = &c->program;
+    char *mark = c->arena.next;
 
     c->passes = ir_enabled_passes();
     select_and_coalesce(c, shader, key, false);
     if (program->area_sizes[MIR_AREA_INPUTS] > MIR_MOST_INPUT_REGISTERS)
         return "the shader's inputs leave too few registers";
-    if (pushes_too_much(c))
+    if (pushes_too_much(c)) {
+        arena_rewind(&c->arena, mark);
         select_and_coalesce(c, shader, key, true);
+    }
     if (!segment_length && mir_surely_jumps_too_far(program))
         segment_length = SEGMENT_LENGTH;
     program->segment_length = segment_length;

@@ -113,6 +113,7 @@ mir_find_intervals(const struct mir_program *program, enum gen7_width width)
         .units = arena_array(program->arena, struct mir_interval, program->units.count),
         .pressure = arena_array(program->arena, uint32_t, program->instrs.count + 1),
     };
+    char *mark = program->arena->next;
     struct loops loops = find_loops(program);
     uint8_t starts[MIR_AREAS];
 
@@ -135,6 +136,7 @@ mir_find_intervals(const struct mir_program *program, enum gen7_width width)
             result.payload_ends[reg] = program->instrs.count;
     }
     sum_pressure(&result, program, &loops, reserved);
+    arena_rewind(program->arena, mark);
     return result;
 }
 

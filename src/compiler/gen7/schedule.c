@@ -298,6 +298,7 @@ mir_schedule(struct mir_program *program, const struct mir_intervals *intervals,
     uint32_t longest = MIN(total, order == MIR_ORDER_LATENCY ? LATENCY_PIECE : LONGEST_PIECE);
     const struct mir_instr *instrs = program->instrs.items;
     struct mir_instr *out = arena_array_uninit(program->arena, struct mir_instr, total);
+    char *mark = program->arena->next;
     struct scheduler *s = arena_array_uninit(program->arena, struct scheduler, 1);
 
     s->program = program;
@@ -323,4 +324,5 @@ mir_schedule(struct mir_program *program, const struct mir_intervals *intervals,
     }
     program->instrs.items = out;
     program->instrs.capacity = total;
+    arena_rewind(program->arena, mark);
 }

@@ -32,6 +32,7 @@ mir_latency(const struct mir_instr *instr)
 uint32_t
 mir_estimate_cycles(const struct mir_program *program, enum gen7_width width)
 {
+    char *mark = program->arena->next;
     uint32_t *ready = arena_array(program->arena, uint32_t, program->units.count), flags[MIR_FLAGS] = { 0 };
     uint32_t time = 0;
     double cycles = 0, weight = 1;
@@ -54,6 +55,7 @@ mir_estimate_cycles(const struct mir_program *program, enum gen7_width width)
         time = start;
         weight = instr->op == MIR_DO ? weight * LOOP_TRIPS : instr->op == ISA_WHILE ? weight / LOOP_TRIPS : weight;
     }
+    arena_rewind(program->arena, mark);
     return cycles < INT32_MAX ? cycles : INT32_MAX;
 }
 
