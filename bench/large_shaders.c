@@ -190,7 +190,8 @@ grows_in_step(const struct kind *kind, enum ivy_stage stage)
     printf("%-20s %-5s %6u ", kind->name, stage == IVY_STAGE_VERTEX ? "vert" : "frag", kind->count);
     fflush(stdout);
     /* The sizes take turns, so that a busy moment slows both. */
-    for (unsigned round = 0; round < LEAST_ROUNDS || (round < MOST_ROUNDS && round * large.milliseconds < ENOUGH_MS); round++) {
+    for (unsigned round = 0; round < LEAST_ROUNDS || (round < MOST_ROUNDS && round * large.milliseconds < ENOUGH_MS);
+         round++) {
         if (!measure(kind, stage, kind->count, &small) || !measure(kind, stage, FACTOR * kind->count, &large)) {
             puts("does not compile");
             return false;

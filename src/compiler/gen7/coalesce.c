@@ -6,10 +6,13 @@
  */
 #include "compiler/gen7/ranges.h"
 
+enum { SHALLOW_NESTING = 16 };
+
 struct coalescer {
     struct mir_program *program;
     uint32_t *merged_into;
     struct mir_web *webs;
+    const bool *wanted; /* the units that have webs */
 };
 
 static uint32_t
@@ -80,6 +83,32 @@ unite(struct coalescer *c, uint32_t a, uint32_t b)
     return units[a].count <= units[b].count ? merge_groups(c, a, b) : merge_groups(c, b, a);
 }
 
+static bool
+is_phi(const struct coalescer *c, const struct mir_operand *operand)
+{
+    return operand->file == MIR_UNIT && c->wanted[operand->index] && operand->count == 1 &&
+           operand->region == MIR_LANES && c->program->units.items[find(c, operand->index)].variable;
+}
+
+/* A variable that changes at each level of a nest has a phi for each, and all of those would hold registers at the
+ * bottom. So deep down, a phi that is computed from another shares its unit. */
+static void
+unite_nested_phis(struct coalescer *c)
+{
+    unsigned depth = 0;
+
+    array_foreach (instr, &c->program->instrs) {
+        depth += (instr->op == ISA_IF || instr->op == MIR_DO) - (instr->op == ISA_ENDIF || instr->op == ISA_WHILE);
+        if (depth <= SHALLOW_NESTING || instr->op == MIR_DELETED || instr->lanes || mir_is_send(instr) ||
+            mir_op_has(instr->op, MIR_IS_PSEUDO) || !is_phi(c, &instr->dst))
+            continue;
+        mir_foreach_source (source, instr) {
+            if (is_phi(c, source))
+                unite(c, find(c, source->index), find(c, instr->dst.index));
+        }
+    }
+}
+
 static void
 want_group(const struct mir_program *program, bool *wanted, uint32_t unit)
 {
@@ -112,7 +141,7 @@ mir_coalesce(struct mir_program *program)
         return;
 
     struct coalescer c = { program, arena_array_uninit(program->arena, uint32_t, program->units.count),
-                           mir_find_webs(program, wanted) };
+                           mir_find_webs(program, wanted), wanted };
     for (uint32_t unit = 0; unit < program->units.count; unit++)
         c.merged_into[unit] = unit;
     while (copies.count) {
@@ -120,6 +149,7 @@ mir_coalesce(struct mir_program *program)
         if (unite(&c, find(&c, copy->src[0].index), find(&c, copy->dst.index)))
             copy->op = MIR_DELETED;
     }
+    unite_nested_phis(&c);
 
     mir_sweep(program);
     array_foreach (instr, &program->instrs) {

@@ -307,6 +307,20 @@ compile_with_live_values(unsigned count)
 }
 
 static void
+a_deep_nest_needs_no_register_for_each_level(void **state)
+{
+    struct text body = { 0 };
+
+    text_puts(&body, "uniform sampler2D s; void main() { vec4 x = a;");
+    for (unsigned i = 0; i < 200; i++)
+        text_puts(&body, i < 100 ? "if (x.x > b.x) { x = textureLod(s, x.zw, 0.0);" : "x *= b; }");
+    text_puts(&body, "color = x; }");
+    compile(IVY_STAGE_FRAGMENT, body.data);
+    assert_int_equal(the.kernel->scratch_size, 0);
+    text_free(&body);
+}
+
+static void
 pressure_costs_simd16_first_and_then_spills(void **state)
 {
     compile_with_live_values(55);
@@ -472,6 +486,7 @@ main(void)
         TEST(a_loop_keeps_its_variables_in_place),
         TEST(a_small_indexed_array_needs_no_scratch),
         TEST(a_constant_table_needs_no_scratch),
+        TEST(a_deep_nest_needs_no_register_for_each_level),
         TEST(pressure_costs_simd16_first_and_then_spills),
         TEST(a_better_order_saves_simd16),
         TEST(recomputing_saves_simd16),
