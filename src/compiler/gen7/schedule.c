@@ -15,7 +15,7 @@ struct node {
     uint32_t successors; /* the first edge, plus one */
     uint32_t waits_for, ready_time, height;
     uint16_t latency, begun; /* the latter in registers */
-    uint16_t result;         /* the first node without successors that waits for it */
+    uint16_t result;         /* the first node that waits for it, and writes memory or has no successors */
     bool done;
 };
 
@@ -141,7 +141,7 @@ add_backward_edges(struct scheduler *s, uint32_t index)
         s->next_write[flag] = index + 1;
 
     node->height = node->latency;
-    node->result = node->successors ? UINT16_MAX : index - s->start;
+    node->result = node->successors && !instr->writes ? UINT16_MAX : index - s->start;
     for (uint32_t e = node->successors; e; e = s->edges.items[e - 1].next) {
         const struct node *successor = &s->nodes[s->edges.items[e - 1].to];
 

@@ -152,6 +152,17 @@ an_index_stays_in_shared_memory(void **state)
 }
 
 static void
+a_long_copy_keeps_simd16(void **state)
+{
+    GLuint program = begin_program("CS SIMD16");
+
+    attach(program, GL_COMPUTE_SHADER, "layout(local_size_x = 64) in; buffer B { int from[80]; }; shared int to[80];",
+           "to = from; barrier(); w[0] = to[w[1]];");
+    test_link(program);
+    assert_int_equal(kernel.spills, 0);
+}
+
+static void
 each_invocation_has_its_place_in_the_group(void **state)
 {
     static const int sizes[][3] = { { 7, 1, 1 }, { 1, 7, 1 }, { 1, 1, 7 }, { 3, 5, 1 }, { 3, 1, 5 }, { 5, 7, 11 } };
@@ -288,6 +299,7 @@ main(void)
         GL_TEST(adjacent_words_share_a_message_in_vec4_code, core),
         GL_TEST(a_fence_is_not_repeated, core),
         GL_TEST(an_index_stays_in_shared_memory, core),
+        GL_TEST(a_long_copy_keeps_simd16, core),
         GL_TEST(each_invocation_has_its_place_in_the_group, core),
         GL_TEST(stores_to_a_slot_share_a_message, core),
         GL_TEST(the_spare_invocation_of_an_odd_patch_does_not_show, core),
