@@ -6,28 +6,31 @@
  *
  * With room to spare, registers are handed out in rotation: writing one that a message still uses would stall.
  * Otherwise groups are packed from the top, which keeps the low registers free for long lives, and a single unit
- * takes the tightest hole.
+ * takes the tightest hole. Either way, the parts of a response that nobody reads are left alone until it has arrived.
  */
 #include "compiler/gen7/mir.h"
 #include "compiler/gen7/register_set.h"
 
 enum {
     FIRST_EOT_REGISTER = 112, /* E1 */
-    MOST_ROTATED_PRESSURE = 88,
-    LOOKAHEAD = 128, /* gaps */
+    MOST_ROTATED_PRESSURE = 108,
+    MOST_SPARING_PRESSURE = 116, /* above it, sparing awaited registers seldom works */
+    LOOKAHEAD = 128,             /* gaps, as is the next */
+    LONGEST_FLIGHT = 48,
 };
 
 struct allocator {
     const struct mir_program *program;
     const struct mir_intervals *intervals;
-    register_set *taken;  /* in each gap, by groups and the payload */
-    register_set *ending; /* in each gap, what single units give back */
+    register_set *taken;   /* in each gap, by groups and the payload */
+    register_set *ending;  /* in each gap, what single units give back */
+    register_set *awaited; /* in each gap, what is free but will still be written by a message */
     uint8_t *registers;
     const struct mir_operand **partners; /* what each unit is multiplied with in a three-source instruction */
     uint8_t starts[MIR_AREAS];
     uint32_t *order; /* the first unit of each group that is used, by start */
     uint32_t group_count;
-    bool rotates;
+    bool rotates, spares_awaited;
     unsigned cursor;
 };
 
@@ -65,16 +68,19 @@ bases_within(const struct allocator *a, uint32_t unit, register_set free)
 
 /* The registers at which a group could begin. */
 static register_set
-possible_bases(const struct allocator *a, uint32_t first)
+possible_bases(const struct allocator *a, uint32_t first, register_set allowed)
 {
-    register_set bases = ALL_REGISTERS;
+    register_set bases = allowed, without_wait = allowed;
     unsigned offset = 0;
 
     for (uint32_t unit = first; unit < first + a->program->units.items[first].count; unit++) {
-        bases &= set_moved_down(bases_within(a, unit, free_during(a, a->intervals->units[unit])), offset);
+        struct mir_interval interval = a->intervals->units[unit];
+
+        bases &= set_moved_down(bases_within(a, unit, free_during(a, interval)), offset);
+        without_wait &= set_moved_down(bases_within(a, unit, ~a->awaited[interval.start]), offset);
         offset += 1 + is_pair(a, unit);
     }
-    return bases;
+    return set_or_else(bases & without_wait, bases);
 }
 
 /* A three-source instruction loses a clock if its last two sources agree in bits 0 and 6 of their numbers. */
@@ -142,10 +148,31 @@ registers_of(const struct allocator *a, uint32_t unit, unsigned reg)
     return set_of_register(reg) | set_of_register(reg + second_register(a, unit));
 }
 
+/* A response has surely arrived when the first of its units that are read has ended. */
+static void
+await_unread_units(struct allocator *a, uint32_t first)
+{
+    register_set unread = { 0 };
+    uint32_t sent = 0, arrived = a->program->instrs.count;
+
+    for (uint32_t unit = first; unit < first + a->program->units.items[first].count; unit++) {
+        struct mir_interval interval = a->intervals->units[unit];
+
+        if (interval.end == interval.start + 1 && mir_is_send(&a->program->instrs.items[interval.start])) {
+            unread |= registers_of(a, unit, a->registers[unit]);
+            sent = interval.start;
+        } else if (interval.end) {
+            arrived = MIN(arrived, interval.end);
+        }
+    }
+    for (uint32_t gap = sent + 1; set_has_any(unread) && gap < MIN(arrived, sent + LONGEST_FLIGHT); gap++)
+        a->awaited[gap] |= unread;
+}
+
 static bool
 place_group(struct allocator *a, uint32_t first, register_set allowed)
 {
-    register_set bases = possible_bases(a, first) & allowed, *taken = a->taken;
+    register_set bases = possible_bases(a, first, allowed), *taken = a->taken;
     if (!set_has_any(bases))
         return false;
 
@@ -160,6 +187,8 @@ place_group(struct allocator *a, uint32_t first, register_set allowed)
         reg += 1 + is_pair(a, unit);
     }
     a->cursor = reg;
+    if (a->spares_awaited)
+        await_unread_units(a, first);
     return true;
 }
 
@@ -183,6 +212,8 @@ place_single_units(struct allocator *a, const uint32_t *next, uint32_t placed)
         register_set bases = bases_within(a, unit, free_during(a, interval) & ~live);
         if (!set_has_any(bases))
             return false;
+
+        bases = set_or_else(bases & bases_within(a, unit, ~a->awaited[interval.start]), bases);
 
         unsigned reg = a->registers[unit] = choose_base(a, unit, bases);
         live |= registers_of(a, unit, reg);
@@ -236,7 +267,7 @@ sort_groups(struct allocator *a)
 }
 
 static bool
-place_all(struct allocator *a, bool rotates)
+place_all(struct allocator *a, bool rotates, bool spares_awaited)
 {
     const struct mir_instr *end = &array_last(&a->program->instrs);
     uint32_t sent = end->src[0].index, last_group = a->program->units.items[sent].first;
@@ -246,6 +277,8 @@ place_all(struct allocator *a, bool rotates)
     for (uint32_t unit = last_group; unit < sent; unit++)
         lowest_base -= mir_unit_size(a->program, unit, a->intervals->width);
     a->rotates = rotates;
+    a->spares_awaited = spares_awaited;
+    memset(a->awaited, 0, (a->program->instrs.count + 1) * sizeof *a->awaited);
     reserve_payload(a);
     if (!place_group(a, last_group, set_from_register(lowest_base)))
         return false;
@@ -267,19 +300,21 @@ mir_allocate(const struct mir_program *program, const struct mir_intervals *inte
     uint8_t *registers = arena_array(program->arena, uint8_t, program->units.count);
     char *mark = program->arena->next;
     uint32_t gaps = program->instrs.count + 1;
-    uintptr_t memory = (uintptr_t)arena_array_uninit(program->arena, register_set, 2 * gaps + 1);
+    uintptr_t memory = (uintptr_t)arena_array_uninit(program->arena, register_set, 3 * gaps + 1);
     struct allocator a = {
         .program = program,
         .intervals = intervals,
         .taken = (register_set *)ALIGN_UP(memory, sizeof(register_set)),
         .ending = (register_set *)ALIGN_UP(memory, sizeof(register_set)) + gaps,
+        .awaited = (register_set *)ALIGN_UP(memory, sizeof(register_set)) + 2 * (size_t)gaps,
         .registers = registers,
     };
 
     sort_groups(&a);
     find_partners(&a);
 
-    bool fits = (intervals->peak <= MOST_ROTATED_PRESSURE && place_all(&a, true)) || place_all(&a, false);
+    bool fits = (intervals->peak <= MOST_ROTATED_PRESSURE && place_all(&a, true, true)) ||
+                (intervals->peak <= MOST_SPARING_PRESSURE && place_all(&a, false, true)) || place_all(&a, false, false);
     arena_rewind(program->arena, mark);
     return fits ? registers : NULL;
 }

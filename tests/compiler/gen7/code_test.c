@@ -255,6 +255,36 @@ a_result_sets_the_flag_unless_it_saturates_or_wraps(void **state)
     assert_int_equal(count(ISA_CMP), 1);
 }
 
+/* Such a write would wait for the sampler. */
+static void
+the_unread_part_of_a_response_is_left_alone_until_it_arrives(void **state)
+{
+    compile(IVY_STAGE_FRAGMENT, "uniform sampler2DShadow s; void main() { for (int i = 0; i < 9; i++)"
+                                "color += texture(s, a.xyz + b.xyz * float(i)) * b; }");
+
+    const struct gen7_entry *entry = &the.kernel->entries[GEN7_SIMD16];
+    uint32_t sent_at[ISA_GRF_COUNT] = { 0 }, arrived = 0, samples = 0;
+
+    for (uint32_t offset = 0; offset < entry->size;) {
+        struct isa_bits bits;
+        struct isa_inst inst;
+        offset += isa_fetch(the.kernel->code + entry->offset + offset, entry->size - offset, &bits);
+        assert_true(isa_decode(bits, &inst));
+
+        struct isa_span written = isa_written(&inst);
+        for (unsigned i = 0; i < isa_source_count(&inst); i++) {
+            if (isa_read(&inst, i).count)
+                arrived = MAX(arrived, sent_at[isa_read(&inst, i).first]);
+        }
+        for (unsigned reg = written.first; reg < written.first + written.count; reg++) {
+            assert_true(sent_at[reg] <= arrived);
+            sent_at[reg] = inst.opcode == ISA_SEND ? offset : 0;
+        }
+        samples += inst.opcode == ISA_SEND;
+    }
+    assert_int_equal(samples, 9);
+}
+
 static void
 a_loop_keeps_its_variables_in_place(void **state)
 {
@@ -483,6 +513,7 @@ main(void)
         TEST(a_chain_of_comparisons_stays_in_a_flag),
         TEST(an_and_that_needs_a_branch_stays_in_a_flag),
         TEST(a_result_sets_the_flag_unless_it_saturates_or_wraps),
+        TEST(the_unread_part_of_a_response_is_left_alone_until_it_arrives),
         TEST(a_loop_keeps_its_variables_in_place),
         TEST(a_small_indexed_array_needs_no_scratch),
         TEST(a_constant_table_needs_no_scratch),
