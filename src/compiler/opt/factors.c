@@ -8,7 +8,8 @@
  * A tree whose inner values have no other use is multiplied out into terms. Each factor that terms share is then tried
  * outside a bracket, and the cheapest grouping replaces the tree if it is cheaper than what was written.
  *
- * The rules cannot do this: they see one component at a time, and not what its neighbours share.
+ * The rules cannot do this: they see one component at a time, and not what its neighbours share. The late round looks
+ * again, at the sums of scalars that dots and loops have become by then.
  */
 #include "compiler/opt/internal.h"
 

@@ -11,6 +11,9 @@
 /* More varyings take more of the URB, of the setup unit's time, and of a thread's registers. */
 enum { MOST_COMPONENTS = 16, MOST_STEPS = 8 };
 
+/* Even a value that replaces an input may need another slot, for which there must be room. */
+enum { MOST_SLOTS = 12 };
+
 /* A value that is linear in inputs, and whose intermediate values have no other use. */
 struct linear {
     uint8_t steps; /* instructions, after fusion */
@@ -138,7 +141,7 @@ opt_find_interpolants(struct ir_builder *b, struct opt_interface *interface, con
         components += count_bits(interface->masks[slot]);
         first = interface->masks[slot] ? slot + 1 : first;
     }
-    if (first + OPT_MOST_INTERPOLANTS / 4 > IR_SLOT_COUNT)
+    if (first > IR_SLOT_GENERIC0 + MOST_SLOTS)
         return;
     count_uses(&f);
     find_linear_values(&f);

@@ -70,12 +70,9 @@ copy_and_sweep(struct ir_builder *b, struct ir_shader *shader, const struct opt_
         opt_plan_position(&edit);
     if (shader->info.max_depth)
         plan_control_flow(&edit, round);
-    if (ir_pass_on(b, IR_PASS_REASSOCIATE) && round->first) {
+    if (ir_pass_on(b, IR_PASS_REASSOCIATE) && round->first)
         opt_plan_dots(&edit);
-        if (edit.scalarize)
-            opt_plan_factors(&edit);
-    }
-    if (ir_pass_on(b, IR_PASS_REASSOCIATE) && round->late && edit.scalarize)
+    if (ir_pass_on(b, IR_PASS_REASSOCIATE) && (round->first || round->late) && edit.scalarize)
         opt_plan_factors(&edit);
     phase_begin(round->late ? "opt: late copy" : "opt: copy");
     ir_edit_apply(&edit);
@@ -155,12 +152,13 @@ opt_link(struct arena *arena, struct ir_shader *const stages[IVY_STAGES], uint64
         run_main_rounds(&o, chain[i], i ? chain[i - 1] : NULL);
     trim_all_outputs(&o, chain, count, pinned);
     for (unsigned i = 0; i < count; i++) {
+        unsigned next = chain[i + 1] ? BIT(chain[i + 1]->stage) : 0;
+
         packings[i].moves = false;
-        if (chain[i + 1] && BIT(chain[i + 1]->stage) & (GS | FS) && passes & BIT(IR_PASS_VARYINGS))
+        if (next & (GS | FS) && passes & BIT(IR_PASS_VARYINGS))
             opt_choose_packing(o.b, &packings[i], chain[i], chain[i + 1], pinned[i]);
         run_late_round(&o, chain[i], i ? &packings[i - 1] : NULL, &packings[i],
-                       chain[i + 1] && chain[i + 1]->stage == IVY_STAGE_FRAGMENT &&
-                           !(captured & BIT(IR_SLOT_POSITION)));
+                       next == FS && !(captured & BIT(IR_SLOT_POSITION)));
         if (i && BIT(chain[i]->stage) & (TCS | TES))
             opt_lay_out_patch(chain[i - 1], chain[i]);
     }

@@ -4,24 +4,34 @@
 /* Rules build their results through the builder, and so through the rules again. */
 enum { DEEPEST_RULE = 12 };
 
+static bool
+vectorizes(const struct ir_builder *b)
+{
+    return ir_pass_on(b, IR_PASS_VECTORIZE) && stage_traits[b->shader.stage].vec4;
+}
+
+/* What hides a value from the rules, and so waits for the last round. */
+static ir_value
+rewrite_late(struct ir_builder *b, enum ir_op op, const ir_value *sources)
+{
+    if (ir_op_has(op, IR_IS_MATH) && ir_ops[op].result_type != IR_TYPE_FLOAT)
+        return opt_divide(b, op, sources);
+    return vectorizes(b) ? opt_use_whole_vectors(b, op, sources) : IR_NONE;
+}
+
 static ir_value
 rewrite_by_passes(struct ir_builder *b, enum ir_op op, const ir_value *sources)
 {
+    ir_value result = IR_NONE;
+
     if (op == IR_VEC)
-        return ir_pass_on(b, IR_PASS_VECTORIZE) && stage_traits[b->shader.stage].vec4 ? opt_vectorize(b, sources)
-                                                                                      : IR_NONE;
-
-    bool reduces = ir_op_has(op, IR_REDUCES);
-    ir_value result = !reduces                         ? opt_algebra(b, op, sources)
-                      : ir_pass_on(b, IR_PASS_ALGEBRA) ? opt_simplify_reduction(b, op, sources)
-                                                       : IR_NONE;
-    bool divides_integers = ir_op_has(op, IR_IS_MATH) && ir_ops[op].result_type != IR_TYPE_FLOAT;
-
-    if (!result && divides_integers && ir_pass_on(b, IR_PASS_ALGEBRA_LATE))
-        return opt_divide(b, op, sources);
-    if (!result && stage_traits[b->shader.stage].vec4 && ir_pass_on(b, IR_PASS_VECTORIZE) &&
-        ir_pass_on(b, IR_PASS_ALGEBRA_LATE))
-        result = opt_use_whole_vectors(b, op, sources);
+        return vectorizes(b) ? opt_vectorize(b, sources) : IR_NONE;
+    if (!ir_op_has(op, IR_REDUCES))
+        result = opt_algebra(b, op, sources);
+    else if (ir_pass_on(b, IR_PASS_ALGEBRA))
+        result = opt_simplify_reduction(b, op, sources);
+    if (!result && ir_pass_on(b, IR_PASS_ALGEBRA_LATE))
+        result = rewrite_late(b, op, sources);
     if (result || !ir_pass_on(b, IR_PASS_MINMAX))
         return result;
     if (ir_op_has(op, IR_IS_COMPARISON) || op == IR_AND)

@@ -187,14 +187,12 @@ opt_plan_forwarding(struct ir_edit *consumer, const struct ir_shader *producer)
     handle_generic_inputs(consumer, &f->handler);
 }
 
-/* First fit, widest first. What shared a slot stays together, and flat never mixes with interpolated. */
-void
-opt_choose_packing(struct ir_builder *b, struct opt_interface *packing, const struct ir_shader *producer,
-                   const struct ir_shader *consumer, uint64_t captured)
+/* Gives the slots that have anything to pass. */
+static uint64_t
+find_interface(struct ir_builder *b, struct opt_interface *packing, const struct ir_shader *producer,
+               const struct ir_shader *consumer, uint64_t captured)
 {
     uint64_t generics = 0;
-    uint8_t filled[IR_SLOT_COUNT] = { 0 };
-    uint64_t flat = 0;
 
     memset(packing, NOWHERE, sizeof *packing);
     packing->consumer = consumer;
@@ -205,6 +203,17 @@ opt_choose_packing(struct ir_builder *b, struct opt_interface *packing, const st
     packing->moves = packing->interpolant_count;
     for (unsigned slot = IR_SLOT_GENERIC0; slot < IR_SLOT_COUNT; slot++)
         generics |= (uint64_t)(packing->masks[slot] != 0) << slot;
+    return generics;
+}
+
+/* First fit, widest first. What shared a slot stays together, and flat never mixes with interpolated. */
+void
+opt_choose_packing(struct ir_builder *b, struct opt_interface *packing, const struct ir_shader *producer,
+                   const struct ir_shader *consumer, uint64_t captured)
+{
+    uint64_t generics = find_interface(b, packing, producer, consumer, captured), flat = 0;
+    uint8_t filled[IR_SLOT_COUNT] = { 0 };
+
     foreach_bit (slot, generics & captured) {
         for (unsigned lane = 0; lane < 4; lane++)
             packing->places[slot][lane] = 4 * slot + lane;

@@ -92,6 +92,49 @@ min_and_max_stay_guards_against_nan(void **state)
     check_trees((struct grove){ NULL, minmax_ops, floats, ARRAY_SIZE(minmax_ops), ARRAY_SIZE(floats) }, false);
 }
 
+/* Few leaves, so that terms share them: vectors and scalars, each varying or uniform. */
+static ir_value
+grow_polynomial(struct ir_builder *b, unsigned depth)
+{
+    static const uint8_t swizzles[] = { IR_SWIZZLE(0, 1, 2, 2), IR_SWIZZLE(0, 1, 2, 2), IR_SWIZZLE(2, 0, 1, 1), 0,
+                                        0xff };
+    static const uint8_t ops[] = { IR_FADD, IR_FADD, IR_FADD, IR_FMUL, IR_FMUL, IR_FMUL, IR_FMUL, IR_FNEG, IR_FMAD };
+    ir_value in[3] = { IR_NONE };
+
+    if (!depth && test_random() % 12 == 0)
+        return ir_splat(ir_float(b, (float)(test_random() % 3)), 0, 3);
+    if (!depth)
+        return ir_swizzle(test_random() % 3 ? ir_input(b, 0, 0) : ir_uniform(b, 0, IR_NONE, 1), 3,
+                          swizzles[test_random() % ARRAY_SIZE(swizzles)]);
+
+    enum ir_op op = ops[test_random() % ARRAY_SIZE(ops)];
+
+    for (unsigned s = 0; s < ir_ops[op].sources; s++)
+        in[s] = grow_polynomial(b, s && op != IR_FADD ? 0 : depth - 1);
+    return ir_alu3(b, op, in[0], in[1], in[2]);
+}
+
+/* No grouping rounds these numbers. */
+static void
+polynomials_of_vectors(void **state)
+{
+    static const uint32_t exact[] = { 0, 0x3f000000, 0x3f800000, 0x40000000, 0x40400000, 0xbf800000, 0xc0000000 };
+
+    for (unsigned i = 0; i < TREES; i++) {
+        struct ir_builder *b = ir_builder_new_with(&test_arena, IVY_STAGE_FRAGMENT, BIT(IR_PASS_GVN));
+        ir_value vector = grow_polynomial(b, 2 + i % 4);
+
+        ir_write_output(b, IR_OUT_COLOR0, 0, i % 3 ? vector : ir_alu2(b, IR_FDOT, vector, grow_polynomial(b, 1)));
+
+        struct ir_shader *before = ir_finish(b), *after = ir_clone(&test_arena, before);
+
+        opt_variant_with(&test_arena, after, IR_ALL_PASSES);
+        if (!same_results(before, after, exact, ARRAY_SIZE(exact)))
+            fail_msg("%s\nbecame\n%s", ir_text(before), ir_text(after));
+        arena_reset(&test_arena);
+    }
+}
+
 static uint32_t
 any_bits(void)
 {
@@ -184,6 +227,7 @@ main(void)
         cmocka_unit_test(invariant_floats),
         cmocka_unit_test(ordinary_floats),
         cmocka_unit_test(min_and_max_stay_guards_against_nan),
+        cmocka_unit_test(polynomials_of_vectors),
         cmocka_unit_test(all_integers),
         cmocka_unit_test(values_lie_in_their_ranges),
     };
