@@ -11,45 +11,33 @@
 
 enum {
     FARTHEST_NEIGHBOUR = 64, /* in IR instructions */
-    DEEPEST_ADDRESS = 6,
     MOST_WAITING_REGISTERS = 16,
     LARGEST_DISTANCE = 1 << 20, /* in bytes, so that sums of distances do not overflow */
 };
 
-/* base * scale + offset, modulo 2^32. A constant has no base. */
-struct linear_address {
+/* The builder leaves an address's constants in its last sum. A constant address has no base. */
+struct split_address {
     ir_value base;
-    uint32_t scale, offset;
+    uint32_t offset;
 };
 
-static struct linear_address
+static struct split_address
 split_address(const struct selector *s, const struct ir_instr *access)
 {
-    struct linear_address address = { constants_origin(s->ir, access->src[IR_ACCESS_ADDRESS], 0), 1, 0 };
+    ir_value address = constants_origin(s->ir, access->src[IR_ACCESS_ADDRESS], 0);
+    const struct ir_instr *sum = ir_def(s->ir, address);
+    uint32_t offset;
 
-    for (unsigned depth = 0; depth < DEEPEST_ADDRESS; depth++) {
-        const struct ir_instr *def = ir_def(s->ir, address.base);
-        uint32_t bits;
-
-        if (def->op == IR_CONST)
-            return (struct linear_address){ .offset = address.offset +
-                                                      address.scale * ir_const_bits(s->ir, address.base, 0) };
-        if (def->op != IR_IADD && def->op != IR_SHL && def->op != IR_IMUL && def->op != IR_IMUL16)
-            break;
-        if (!select_is_literal(s, ir_through(def->src[1], address.base), 1, &bits))
-            break;
-        if (def->op == IR_IADD)
-            address.offset += address.scale * bits;
-        else
-            address.scale = ir_fold(def->op, address.scale, bits, 0);
-        address.base = constants_origin(s->ir, ir_through(def->src[0], address.base), 0);
-    }
-    return address;
+    if (select_is_literal(s, address, 1, &offset))
+        return (struct split_address){ IR_NONE, offset };
+    if (sum->op == IR_IADD && select_is_literal(s, ir_through(sum->src[1], address), 1, &offset))
+        return (struct split_address){ constants_origin(s->ir, ir_through(sum->src[0], address), 0), offset };
+    return (struct split_address){ address };
 }
 
 /* True if the other access is of the same kind and memory, at a known distance in bytes. */
 static bool
-find_distance(const struct selector *s, const struct ir_instr *other, struct linear_address own, int32_t *distance)
+find_distance(const struct selector *s, const struct ir_instr *other, struct split_address own, int32_t *distance)
 {
     const struct ir_instr *access = &s->ir->instrs[s->index];
 
@@ -57,10 +45,10 @@ find_distance(const struct selector *s, const struct ir_instr *other, struct lin
         other->src[IR_ACCESS_INDEX] != access->src[IR_ACCESS_INDEX])
         return false;
 
-    struct linear_address address = split_address(s, other);
+    struct split_address address = split_address(s, other);
     *distance = (int32_t)(address.offset - own.offset);
-    return address.base == own.base && address.scale == own.scale && *distance % 4 == 0 &&
-           *distance > -LARGEST_DISTANCE && *distance < LARGEST_DISTANCE;
+    return address.base == own.base && *distance % 4 == 0 && *distance > -LARGEST_DISTANCE &&
+           *distance < LARGEST_DISTANCE;
 }
 
 /* The spaces that may hold the memory of the access at hand. An image may be a view of a buffer. */
@@ -96,7 +84,7 @@ struct word_run
 adjacent_words_to_load(const struct selector *s)
 {
     const struct ir_instr *load = &s->ir->instrs[s->index];
-    struct linear_address own = split_address(s, load);
+    struct split_address own = split_address(s, load);
     int32_t start = 0, end = bytes_loaded(load), distance;
 
     for (uint32_t i = s->index + 1, last = find_obstacle(s, 0, aliases(s)); i < last; i++) {
@@ -115,7 +103,7 @@ adjacent_words_to_load(const struct selector *s)
 void
 adjacent_place_response(struct selector *s, const struct word_run *run, struct mir_operand response)
 {
-    struct linear_address own = split_address(s, &s->ir->instrs[s->index]);
+    struct split_address own = split_address(s, &s->ir->instrs[s->index]);
     int32_t distance;
 
     for (uint32_t i = s->index, last = find_obstacle(s, 0, aliases(s)); i < last; i++) {
@@ -169,7 +157,7 @@ has_room_for_next(const struct selector *s, uint32_t first, uint32_t next)
 }
 
 static bool
-store_can_wait(const struct selector *s, struct linear_address own)
+store_can_wait(const struct selector *s, struct split_address own)
 {
     uint32_t next = find_obstacle(s, aliases(s), IR_ALL_SPACES & ~IR_SPACE_SCRATCH);
     int32_t distance;
@@ -178,14 +166,13 @@ store_can_wait(const struct selector *s, struct linear_address own)
            find_distance(s, &s->ir->instrs[next], own, &distance) && has_room_for_next(s, s->first_waiting_store, next);
 }
 
-/* Every message counts from the first store's address, which leaves the others' arithmetic dead. */
 unsigned
 adjacent_words_to_store(struct selector *s, struct word_run runs[MOST_WAITING_WORDS])
 {
     s->first_waiting_store = s->first_waiting_store ?: s->index;
 
     const struct ir_instr *first = &s->ir->instrs[s->first_waiting_store];
-    struct linear_address start = split_address(s, first);
+    struct split_address start = split_address(s, first);
     struct waiting_words words;
     unsigned count = 0;
 

@@ -4,6 +4,8 @@
 
 #define SLOT_OF(member) (offsetof(struct ir_descriptors, member) / 16)
 
+enum { DEEPEST_ADDRESS = 6 };
+
 /* Gives what is left of the index (E29). */
 static ir_value
 settle_index(struct ir_builder *b, struct ir_access *access, ir_value index)
@@ -17,6 +19,50 @@ settle_index(struct ir_builder *b, struct ir_access *access, ir_value index)
     return IR_NONE;
 }
 
+static ir_value gather_constants(struct ir_builder *b, ir_value address, unsigned depth);
+
+/* Takes the constants out of a scalar sum and adds them to *sum. Gives IR_NONE if nothing else is left. */
+static ir_value
+without_constants(struct ir_builder *b, ir_value value, uint32_t *sum, unsigned depth)
+{
+    const struct ir_instr *def = ir_built(b, value);
+    enum ir_op op = def->op;
+    uint32_t known[4], inner = 0;
+
+    if (ir_as_const(b, value, known)) {
+        *sum += known[0];
+        return IR_NONE;
+    }
+    if (depth > DEEPEST_ADDRESS || (op != IR_IADD && op != IR_SHL && op != IR_IMUL && op != IR_IMUL16 && op != IR_UMIN))
+        return value;
+
+    ir_value x = ir_through(def->src[0], value), y = ir_through(def->src[1], value);
+    ir_value new_x = x = ir_resolve(b, x), new_y = y = ir_resolve(b, y);
+
+    if (op == IR_IADD) {
+        new_x = without_constants(b, x, sum, depth + 1);
+        new_y = without_constants(b, y, sum, depth + 1);
+        if (!new_x || !new_y)
+            return new_x | new_y;
+    } else if (op == IR_UMIN) {
+        new_x = gather_constants(b, x, depth + 1);
+    } else if (ir_as_const(b, y, known)) {
+        new_x = without_constants(b, x, &inner, depth + 1);
+        *sum += ir_fold(op, inner, known[0], 0);
+    }
+    return !new_x ? IR_NONE : new_x == x && new_y == y ? value : ir_alu2(b, op, new_x, new_y);
+}
+
+/* (i + 1) * 4 + 16 becomes i * 4 + 20, so that neighbours share all but the last sum, and are seen to be neighbours. */
+static ir_value
+gather_constants(struct ir_builder *b, ir_value address, unsigned depth)
+{
+    uint32_t sum = 0;
+    ir_value rest = without_constants(b, address, &sum, depth);
+
+    return !rest ? ir_uint(b, sum) : sum ? ir_alu2(b, IR_IADD, rest, ir_uint(b, sum)) : rest;
+}
+
 ir_value
 ir_emit_access(struct ir_builder *b, struct ir_instr instr)
 {
@@ -26,6 +72,8 @@ ir_emit_access(struct ir_builder *b, struct ir_instr instr)
         instr.src[IR_ACCESS_INDEX] = settle_index(b, &instr.access, instr.src[IR_ACCESS_INDEX]);
     for (unsigned s = 0; s < IR_ACCESS_SOURCES; s++)
         instr.src[s] = ir_resolve(b, instr.src[s]);
+    if (!ir_accesses_image(instr.op) && ir_pass_on(b, IR_PASS_REASSOCIATE))
+        instr.src[IR_ACCESS_ADDRESS] = gather_constants(b, instr.src[IR_ACCESS_ADDRESS], 0);
     return ir_emit(b, &instr);
 }
 

@@ -154,6 +154,43 @@ affordable_trips(const struct ir_edit *edit, uint32_t loop, uint32_t end)
         indexes ? MIN(LARGEST_INDEXING_RESULT / cost, MOST_INDEXING_TRIPS) : MIN(LARGEST_RESULT / cost, MOST_TRIPS), 1);
 }
 
+/* True if the instruction works on the counter and a constant, which is too small for a sum of two to wrap. */
+static bool
+applies_constant(const struct ir_shader *shader, const struct ir_instr *instr, ir_value counter, uint32_t *bits)
+{
+    if (instr->width != 1 || instr->src[0] != counter || !ir_is_const(shader, instr->src[1]))
+        return false;
+    *bits = ir_const_bits(shader, instr->src[1], 0);
+    return *bits < BIT(30);
+}
+
+/* A work group shares out its work by for (i = gl_LocalInvocationIndex; i < 50; i += 64), whose start is no constant.
+ */
+static bool
+leaves_by_second_test(struct ir_edit *edit, uint32_t loop)
+{
+    const struct ir_shader *shader = edit->old;
+    uint32_t first = ir_skip_phis(shader, loop), limit, step;
+    const struct ir_instr *test = &shader->instrs[first], *branch = test + 1;
+
+    if ((test->op != IR_IGE && test->op != IR_UGE) || branch->op != IR_IF || ir_index(branch->src[0]) != first ||
+        shader->instrs[branch->partner - 1].op != IR_BREAK)
+        return false;
+
+    ir_value counter = test->src[0];
+    const struct ir_instr *phi = ir_def(shader, counter);
+
+    if (ir_index(counter) < loop || phi->width != 1 || edit->plans[ir_index(counter)].handler)
+        return false;
+
+    const ir_value *edges = ir_sources(shader, phi);
+    const struct ir_instr *next = ir_def(shader, edges[1]);
+
+    return next->op == IR_IADD && applies_constant(shader, next, counter, &step) &&
+           applies_constant(shader, test, counter, &limit) &&
+           opt_range(edit->b, ir_edit_value(edit, edges[0]), 0, ir_ops[test->op].source_type).low + step >= limit;
+}
+
 uint32_t
 opt_count_trips(struct ir_edit *edit, uint32_t loop)
 {
@@ -178,5 +215,8 @@ opt_count_trips(struct ir_edit *edit, uint32_t loop)
             return trips + 1;
         }
     }
-    return 0;
+    if (!leaves_by_second_test(edit, loop))
+        return 0;
+    edit->unrolling_work += length;
+    return 2;
 }

@@ -8,7 +8,7 @@
 enum { WORDS = 16, ANY = -1 };
 
 static struct statistics {
-    int instructions, spills, sends;
+    int loops, spills, sends;
 } kernel;
 
 static void
@@ -17,8 +17,8 @@ note_statistics(GLenum source, GLenum type, GLuint id, GLenum severity, GLsizei 
 {
     if (!strncmp(text, stage, strlen(stage)))
         // NOLINTNEXTLINE(cert-err34-c): a line that does not match fails the test that reads it
-        sscanf(text, "%*s %*s shader: %d inst, %*d loops, %*d cycles, %d:%*d spills:fills, %d sends",
-               &kernel.instructions, &kernel.spills, &kernel.sends);
+        sscanf(text, "%*s %*s shader: %*d inst, %d loops, %*d cycles, %d:%*d spills:fills, %d sends", &kernel.loops,
+               &kernel.spills, &kernel.sends);
 }
 
 /* Word n of the buffer `w` starts as n. */
@@ -92,6 +92,9 @@ run_compute(const char *declarations, const struct example *example)
 static const struct example adjacent_examples[] = {
     { "w[0] = w[9] * 10 + w[8] + w[11] * 100;", 2, { 1198, 1, 2, 3, 4, 5, 6, 7 } },
     { "w[0] = w[zero + 9] * 10 + w[zero + 8] + w[zero + 12];", 3, { 110, 1, 2, 3, 4, 5, 6, 7 } },
+    { "w[0] = w[(zero + 1) * 3 + zero * zero + 6] * 10 + w[zero * 3 + (zero * zero + 8)];",
+      2,
+      { 98, 1, 2, 3, 4, 5, 6, 7 } },
     { "w[0] = w[2 * zero + 9] - w[zero + 8];", 3, { 1, 1, 2, 3, 4, 5, 6, 7 } },
     { "w[zero + 3] = 9; w[zero + 1] = 8; w[zero + 2] = 7; w[zero + 1] = zero;", 1, { 0, 0, 7, 9, 4, 5, 6, 7 } },
     { "w[1] = 9; w[3] = 9; w[4] = 8; w[5] = 7; w[6] = 6; w[7] = 5;", 3, { 0, 9, 2, 9, 8, 7, 6, 5 } },
@@ -160,6 +163,25 @@ a_long_copy_keeps_simd16(void **state)
            "to = from; barrier(); w[0] = to[w[1]];");
     test_link(program);
     assert_int_equal(kernel.spills, 0);
+}
+
+static void
+a_loop_that_the_group_covers_in_one_trip_is_a_branch(void **state)
+{
+    static const struct {
+        struct example example;
+        int loops;
+    } cases[] = {
+        { { "for (int i = me; i < 3; i += 4) w[i] += 10;", 2, { 10, 11, 12, 3, 4, 5, 6, 7 } }, 0 },
+        { { "for (uint i = me + 1; i < 5; i += 4) w[i] += 10;", 2, { 0, 11, 12, 13, 14, 5, 6, 7 } }, 0 },
+        { { "for (int i = me; i < 5; i += 4) w[i] += 10;", 2, { 10, 11, 12, 13, 14, 5, 6, 7 } }, 1 },
+        { { "for (int i = me - 1; i < 4; i += 4) w[i + 1] += 10;", 2, { 10, 11, 12, 13, 14, 5, 6, 7 } }, 1 },
+    };
+
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        run_compute("layout(local_size_x = 4) in;\n#define me int(gl_LocalInvocationIndex)\n", &cases[i].example);
+        assert_int_equal(kernel.loops, cases[i].loops);
+    }
 }
 
 static void
@@ -300,6 +322,7 @@ main(void)
         GL_TEST(a_fence_is_not_repeated, core),
         GL_TEST(an_index_stays_in_shared_memory, core),
         GL_TEST(a_long_copy_keeps_simd16, core),
+        GL_TEST(a_loop_that_the_group_covers_in_one_trip_is_a_branch, core),
         GL_TEST(each_invocation_has_its_place_in_the_group, core),
         GL_TEST(stores_to_a_slot_share_a_message, core),
         GL_TEST(the_spare_invocation_of_an_odd_patch_does_not_show, core),

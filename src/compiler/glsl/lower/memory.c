@@ -31,7 +31,7 @@ add_scaled(struct ir_builder *b, ir_value sum, ir_value index, uint32_t stride)
     return sum ? ir_alu2(b, IR_IADD, sum, product) : product;
 }
 
-/* Picks by `index`, or if there is none by `constant`. Past a group's shared memory lies another group's. */
+/* Picks by `index`, or if there is none by `constant`. */
 void
 pick_in_memory(struct lowering *l, struct place *place, ir_value index, uint32_t constant)
 {
@@ -46,9 +46,11 @@ pick_in_memory(struct lowering *l, struct place *place, ir_value index, uint32_t
         place->slot += place->in_rows ? column_stride * constant : block_part_offset(type, constant, layout);
         return;
     }
-    if (!place->storage.global->v->block)
-        index = ir_alu2(l->b, IR_UMIN, index, ir_uint(l->b, part_count(type) - 1));
-    place->offset = add_scaled(l->b, place->offset, index, place->in_rows ? column_stride : block_stride(type, layout));
+
+    uint32_t stride = place->in_rows ? column_stride : block_stride(type, layout);
+
+    place->offset = add_scaled(l->b, place->offset, index, stride);
+    place->reach += stride * (part_count(type) - 1);
 }
 
 static unsigned
@@ -70,6 +72,9 @@ variable_target(struct lowering *l, const struct place *place, unsigned componen
     struct target target = { .is_shared = !place->storage.global->v->block };
     ir_value offset = place->offset, start = ir_uint(l->b, place->slot + component * component_stride(place));
 
+    /* Past a group's shared memory lies another group's. */
+    if (offset && target.is_shared)
+        offset = ir_alu2(l->b, IR_UMIN, offset, ir_uint(l->b, place->reach));
     if (place->component) {
         ir_value within = ir_alu2(l->b, IR_UMIN, place->component, ir_uint(l->b, place->vector_width - 1));
 
