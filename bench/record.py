@@ -97,7 +97,9 @@ def record_glmark2(folder: Path) -> None:
             name, command = scene.partition(":")[0], glmark2("glmark2-es2", scene)
             if name == "ideas":  # its first frames are black
                 command = [*command[:-1], f"{scene}:duration=1"]
-            subprocess.run(recording(whole, command), check=True, capture_output=True)
+            # The jellyfish takes sines of the time since boot. After some hours, a last bit moves it visibly.
+            just_booted = ["unshare", "--map-current-user", "--time", f"--monotonic={1 - int(time.monotonic())}"]
+            subprocess.run([*just_booted, "--fork", *recording(whole, command)], check=True, capture_output=True)
             frames = read_frames(whole)
             first = len(frames) // 2
             trim(whole, traces / f"{number:02}-{name}.trace", frames[:first], frames[first:first + KEPT_FRAMES])
