@@ -134,21 +134,29 @@ new_temporary(struct spiller *s, unsigned narrow, unsigned wide)
     return group;
 }
 
+/* A header, and room for the unit if it is to be stored. */
+static struct mir_operand
+new_payload(struct spiller *s, uint32_t unit, bool stores)
+{
+    bool narrow = s->program->units.items[unit].narrow;
+
+    return new_temporary(s, 1 + (stores && narrow), stores && !narrow);
+}
+
 /* Loads or stores `value`, which stands in for a unit. */
 static void
-transfer(struct spiller *s, uint32_t unit, struct mir_operand value, bool stores)
+transfer(struct spiller *s, uint32_t unit, struct mir_operand value, struct mir_operand payload)
 {
     struct mir_program *program = s->program;
-    bool narrow = program->units.items[unit].narrow;
+    bool narrow = program->units.items[unit].narrow, stores = payload.count > 1;
     unsigned type = stores ? ISA_PORT_BLOCK_WRITE : ISA_PORT_BLOCK_READ;
-    struct mir_operand payload = new_temporary(s, 1 + (stores && narrow), stores && !narrow);
 
     if (!s->slots[unit]) {
         s->slots[unit] = program->scratch_bytes / 16 + 1;
         program->scratch_bytes += ISA_GRF_SIZE * mir_unit_size(program, unit, s->intervals->width);
     }
     mir_make_header(program, payload, mir_immediate(ISA_UD, s->slots[unit] - 1), s->line);
-    if (stores) {
+    if (stores && value.index != payload.index + 1) {
         struct mir_instr *copy = mir_append(program, ISA_MOV, mir_part(payload, 1), value, MIR_NONE);
         copy->lanes = narrow ? 8 : MIR_ALL_LANES;
         copy->line = s->line;
@@ -165,21 +173,25 @@ transfer(struct spiller *s, uint32_t unit, struct mir_operand value, bool stores
     *(stores ? &program->spills : &program->fills) += 1;
 }
 
-/* Points an operand at new units, and loads those that hold something. */
-static void
-replace_operand(struct spiller *s, struct mir_operand *operand, bool in_loop)
+static struct mir_operand
+new_stand_in(struct spiller *s, const struct mir_operand *operand)
 {
     unsigned narrow = 0;
 
     mir_foreach_unit (unit, operand)
         narrow += s->program->units.items[unit].narrow;
+    return new_temporary(s, narrow, operand->count - narrow);
+}
 
-    struct mir_operand temporary = new_temporary(s, narrow, operand->count - narrow);
+/* Points an operand at new units, and loads those that hold something. */
+static void
+replace_operand(struct spiller *s, struct mir_operand *operand, struct mir_operand stand_in, bool in_loop)
+{
     mir_foreach_unit (unit, operand) {
         if (s->slots[unit] || in_loop)
-            transfer(s, unit, mir_part(temporary, unit - operand->index), false);
+            transfer(s, unit, mir_part(stand_in, unit - operand->index), new_payload(s, unit, false));
     }
-    operand->index = temporary.index;
+    operand->index = stand_in.index;
 }
 
 static bool
@@ -199,13 +211,21 @@ rewrite(struct spiller *s, struct mir_instr instr, bool in_loop)
     s->line = instr.line;
     for (unsigned i = 0; i < 3; i++) {
         if (is_spilled(s, &instr.src[i]))
-            replace_operand(s, &instr.src[i], in_loop);
+            replace_operand(s, &instr.src[i], new_stand_in(s, &instr.src[i]), in_loop);
     }
-    if (stores)
-        replace_operand(s, &instr.dst, in_loop);
+    if (!stores) {
+        array_push(s->program->arena, &s->program->instrs, instr);
+        return;
+    }
+
+    /* A single result is written straight into its message. */
+    struct mir_operand payload = new_payload(s, dst.index, true);
+
+    replace_operand(s, &instr.dst, dst.count == 1 ? mir_part(payload, 1) : new_stand_in(s, &dst), in_loop);
     array_push(s->program->arena, &s->program->instrs, instr);
-    for (unsigned i = 0; stores && i < dst.count; i++)
-        transfer(s, dst.index + i, mir_operand(MIR_UNIT, instr.dst.index + i, ISA_UD), true);
+    for (unsigned i = 0; i < dst.count; i++)
+        transfer(s, dst.index + i, mir_operand(MIR_UNIT, instr.dst.index + i, ISA_UD),
+                 i ? new_payload(s, dst.index + i, true) : payload);
 }
 
 void
