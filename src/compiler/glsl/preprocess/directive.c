@@ -272,8 +272,10 @@ run_extension(struct preprocessor *pp, struct location at)
     if (all && enable)
         source_error(pp, at, "extensions cannot all be enabled at once");
 
+    const struct word *word = name.name->word;
     for (unsigned i = 0; i < EXTENSION_COUNT; i++) {
-        if ((all || !strcmp(name.name->text, extension_names[i])) && language_offers(&pp->language, i)) {
+        if ((all || (word && word->kind == WORD_MACRO && word->index == MACRO_EXTENSION + i)) &&
+            language_offers(&pp->language, i)) {
             language_switch(&pp->language, i, !disable);
             named = true;
         }
