@@ -174,9 +174,9 @@ gl_expand_includes(struct gl_context *ctx, const struct gl_shader *shader, char 
     const struct include_tree tree = { find_string, ctx->shared, folders, count };
 
     pthread_mutex_lock(&ctx->shared->lock);
-    bool may_include = ctx->shared->named_strings && strstr(text_string(&shader->source), "include");
+    bool may_include = ctx->shared->named_strings && strstr(shader->source->data, "include");
     if (may_include)
-        expand_includes(text_string(&shader->source), shader->source.length, &options, &tree, out);
+        expand_includes(shader->source->data, shader->source->length, &options, &tree, out);
     pthread_mutex_unlock(&ctx->shared->lock);
     return may_include;
 }

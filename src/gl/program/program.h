@@ -17,8 +17,8 @@ struct gl_glsl_object {
 struct gl_shader {
     struct gl_glsl_object base;
     enum ivy_stage stage;
-    struct text source, module; /* at most one of them */
-    bool has_source;
+    struct gl_text *source; /* may be NULL, and is if there is a module */
+    struct text module;
     struct gl_source *compiled; /* NULL before the first compile */
 };
 

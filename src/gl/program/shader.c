@@ -53,7 +53,7 @@ destroy_shader(struct gl_context *ctx, struct gl_object *object)
 {
     struct gl_shader *shader = (struct gl_shader *)object;
 
-    text_free(&shader->source);
+    gl_release(ctx, shader->source);
     text_free(&shader->module);
     gl_release(ctx, shader->compiled);
 }
@@ -91,34 +91,50 @@ gl_IsShader(struct gl_context *ctx, GLuint name)
     return object && !object->is_program;
 }
 
-static bool
-join_strings(struct gl_context *ctx, struct text *joined, GLsizei count, const GLchar *const *strings,
-             const GLint *lengths)
+/* Many programs count the NUL in a length. */
+static size_t
+string_length(const GLchar *const *strings, const GLint *lengths, GLsizei i)
 {
-    if (count < 0 || !strings)
-        return gl_error(ctx, GL_INVALID_VALUE, "negative count, or no strings");
-    for (GLsizei i = 0; i < count; i++) {
-        if (!strings[i])
-            return gl_error(ctx, GL_INVALID_OPERATION, "string %d is NULL", i);
-        /* Many programs count the NUL in a length. */
-        text_append(joined, strings[i],
-                    lengths && lengths[i] >= 0 ? strnlen(strings[i], lengths[i]) : strlen(strings[i]));
+    return lengths && lengths[i] >= 0 ? strnlen(strings[i], lengths[i]) : strlen(strings[i]);
+}
+
+/* NULL after raising an error. */
+static struct gl_text *
+join_strings(struct gl_context *ctx, GLsizei count, const GLchar *const *strings, const GLint *lengths)
+{
+    uint64_t total = 0;
+
+    if (count < 0 || !strings) {
+        gl_error(ctx, GL_INVALID_VALUE, "negative count, or no strings");
+        return NULL;
     }
-    return !joined->failed || gl_out_of_memory(ctx);
+    for (GLsizei i = 0; i < count; i++) {
+        if (!strings[i]) {
+            gl_error(ctx, GL_INVALID_OPERATION, "string %d is NULL", i);
+            return NULL;
+        }
+        total += string_length(strings, lengths, i);
+    }
+
+    struct gl_text *joined = gl_text_create(ctx, total);
+    for (size_t i = 0, at = 0, length; joined && at < total; i++, at += length) {
+        length = i + 1 < count ? string_length(strings, lengths, i) : total - at;
+        memcpy(joined->data + at, strings[i], length);
+    }
+    return joined;
 }
 
 void
 gl_ShaderSource(struct gl_context *ctx, GLuint name, GLsizei count, const GLchar *const *strings, const GLint *lengths)
 {
     struct gl_shader *shader = gl_find_shader(ctx, name);
-    struct text source = { 0 };
+    struct gl_text *source = shader ? join_strings(ctx, count, strings, lengths) : NULL;
 
-    if (shader && join_strings(ctx, &source, count, strings, lengths)) {
-        SWAP(shader->source, source);
-        shader->has_source = true;
+    if (source) {
+        gl_release(ctx, shader->source);
+        shader->source = source;
         text_free(&shader->module);
     }
-    text_free(&source);
 }
 
 void
@@ -129,14 +145,15 @@ gl_compile_shader(struct gl_context *ctx, GLuint name, char *const *folders, uns
 
     if (shader && shader->module.length)
         gl_error(ctx, GL_INVALID_OPERATION, "a SPIR-V shader is specialized, not compiled");
-    if (!shader || !shader->has_source)
+    if (!shader || !shader->source)
         return;
 
-    const struct text *source =
-        gl_expand_includes(ctx, shader, folders, count, &expanded) ? &expanded : &shader->source;
-    gl_release(ctx, shader->compiled);
-    shader->compiled = source->failed ? NULL : gl_compile(ctx, shader->stage, text_string(source), source->length);
-    if (source->failed)
+    gl_reference(ctx, &shader->compiled, NULL);
+    if (!gl_expand_includes(ctx, shader, folders, count, &expanded))
+        shader->compiled = gl_compile_text(ctx, shader->stage, shader->source);
+    else if (!expanded.failed)
+        shader->compiled = gl_compile(ctx, shader->stage, text_string(&expanded), expanded.length);
+    else
         gl_out_of_memory(ctx);
     text_free(&expanded);
     if (shader->compiled && !shader->compiled->ok)
@@ -170,7 +187,7 @@ gl_GetShaderiv(struct gl_context *ctx, GLuint name, GLenum pname, GLint *out)
     case GL_COMPLETION_STATUS_KHR: *out = ctx->links_in_parallel = true; break;
     case GL_SPIR_V_BINARY: *out = shader->module.length > 0; break;
     case GL_INFO_LOG_LENGTH: *out = gl_string_size(log_of(shader)); break;
-    case GL_SHADER_SOURCE_LENGTH: *out = shader->has_source ? shader->source.length + 1 : 0; break;
+    case GL_SHADER_SOURCE_LENGTH: *out = shader->source ? shader->source->length + 1 : 0; break;
     default: gl_bad_enum(ctx, "pname", pname);
     }
 }
@@ -190,7 +207,7 @@ gl_GetShaderSource(struct gl_context *ctx, GLuint name, GLsizei room, GLsizei *l
     const struct gl_shader *shader = gl_find_shader(ctx, name);
 
     if (shader)
-        gl_copy_string(ctx, text_string(&shader->source), "", room, length, out);
+        gl_copy_string(ctx, shader->source ? shader->source->data : "", "", room, length, out);
 }
 
 /* Every precision is 32 bits. */

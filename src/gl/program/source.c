@@ -7,6 +7,21 @@
 #include "compiler/shader.h"
 #include "gl/context.h"
 
+/* Not by gl_object_create(), which would clear all of it first. */
+struct gl_text *
+gl_text_create(struct gl_context *ctx, uint64_t length)
+{
+    struct gl_text *text = length < PTRDIFF_MAX / 2 ? malloc(sizeof *text + length + SHADER_SOURCE_PADDING) : NULL;
+
+    if (!text) {
+        gl_out_of_memory(ctx);
+        return NULL;
+    }
+    *text = (struct gl_text){ { .references = 1 }, length };
+    memset(text->data + length, 0, SHADER_SOURCE_PADDING);
+    return text;
+}
+
 static void
 destroy_source(struct gl_context *ctx, struct gl_object *object)
 {
@@ -53,21 +68,18 @@ gl_shader_profile(const struct gl_context *ctx)
 }
 
 static struct gl_source *
-compile(struct gl_context *ctx, enum ivy_stage stage, enum ivy_language language, const char *text, size_t length)
+compile(struct gl_context *ctx, enum ivy_stage stage, enum ivy_language language, struct gl_text *text)
 {
     struct gl_source *source = gl_object_create(ctx, sizeof *source, 0, destroy_source);
 
-    if (source)
-        source->storage = gl_object_create(ctx, sizeof *source->storage + length + SHADER_SOURCE_PADDING, 0, NULL);
-    if (!source || !source->storage) {
-        gl_release(ctx, source);
+    if (!source)
         return NULL;
-    }
     source->options.stage = stage;
     source->options.profile = gl_shader_profile(ctx);
     source->options.language = language;
-    source->length = length;
-    source->text = memcpy(source->storage + 1, text, length);
+    source->storage = gl_retain(text);
+    source->text = text->data;
+    source->length = text->length;
     if (recall_source(source) && language == IVY_LANGUAGE_GLSL)
         return source;
 
@@ -84,16 +96,36 @@ compile(struct gl_context *ctx, enum ivy_stage stage, enum ivy_language language
     return source;
 }
 
+static struct gl_source *
+compile_copy(struct gl_context *ctx, enum ivy_stage stage, enum ivy_language language, const char *text, size_t length)
+{
+    struct gl_text *copy = gl_text_create(ctx, length);
+
+    if (!copy)
+        return NULL;
+    memcpy(copy->data, text, length);
+
+    struct gl_source *source = compile(ctx, stage, language, copy);
+    gl_release(ctx, copy);
+    return source;
+}
+
+struct gl_source *
+gl_compile_text(struct gl_context *ctx, enum ivy_stage stage, struct gl_text *text)
+{
+    return compile(ctx, stage, IVY_LANGUAGE_GLSL, text);
+}
+
 struct gl_source *
 gl_compile(struct gl_context *ctx, enum ivy_stage stage, const char *text, size_t length)
 {
-    return compile(ctx, stage, IVY_LANGUAGE_GLSL, text, length);
+    return compile_copy(ctx, stage, IVY_LANGUAGE_GLSL, text, length);
 }
 
 struct gl_source *
 gl_compile_assembly(struct gl_context *ctx, enum ivy_stage stage, const char *text, size_t length)
 {
-    return compile(ctx, stage, IVY_LANGUAGE_ASSEMBLY, text, length);
+    return compile_copy(ctx, stage, IVY_LANGUAGE_ASSEMBLY, text, length);
 }
 
 struct gl_source *

@@ -9,6 +9,16 @@
 #include "compiler/program.h"
 #include "gl/object.h"
 
+/* A shader's text, which is copied only once. It never changes, and zeros follow it for the lexer. */
+struct gl_text {
+    struct gl_object object;
+    size_t length;
+    char data[];
+};
+
+/* The caller fills in the data. NULL after raising GL_OUT_OF_MEMORY. */
+struct gl_text *gl_text_create(struct gl_context *ctx, uint64_t length);
+
 /* The outcome of compiling a text. It never changes, and any thread may link it. */
 struct gl_source {
     struct gl_object object;
@@ -18,7 +28,7 @@ struct gl_source {
     const char *log;
     struct ivy_shader *_Atomic shader; /* NULL while the cache has made it unnecessary */
     char *cached_log;
-    struct gl_object *storage; /* of the text, which copies share */
+    struct gl_text *storage; /* of the next two */
     const char *text;
     size_t length;
 };
@@ -26,6 +36,7 @@ struct gl_source {
 enum ivy_profile gl_shader_profile(const struct gl_context *ctx);
 
 /* NULL after raising GL_OUT_OF_MEMORY. */
+struct gl_source *gl_compile_text(struct gl_context *ctx, enum ivy_stage stage, struct gl_text *text);
 struct gl_source *gl_compile(struct gl_context *ctx, enum ivy_stage stage, const char *text, size_t length);
 
 /* The same for an assembly program. It is always parsed, so it has its `shader`. */

@@ -36,10 +36,9 @@ gl_ShaderBinary(struct gl_context *ctx, GLsizei count, const GLuint *names, GLen
             struct gl_shader *shader = gl_find_shader(ctx, names[i]);
 
             gl_reference(ctx, &shader->compiled, NULL);
-            text_free(&shader->source);
+            gl_reference(ctx, &shader->source, NULL);
             text_free(&shader->module);
             text_append(&shader->module, binary, length);
-            shader->has_source = false;
             if (shader->module.failed) {
                 text_free(&shader->module);
                 gl_out_of_memory(ctx);
