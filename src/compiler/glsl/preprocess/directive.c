@@ -122,12 +122,6 @@ read_condition(struct preprocessor *pp)
     return holds;
 }
 
-static inline bool
-is_text(const struct token *token, const char *word)
-{
-    return token->length == strlen(word) && !memcmp(token->text, word, strlen(word));
-}
-
 static struct conditional *
 next_branch(struct preprocessor *pp, struct location at, const char *directive, bool is_else)
 {
@@ -146,25 +140,21 @@ next_branch(struct preprocessor *pp, struct location at, const char *directive, 
 static void
 skip_branches(struct preprocessor *pp)
 {
-    for (unsigned depth = 0;;) {
-        struct token token;
-
-        if (!lex_skip_to_directive(pp, &token))
+    for (struct token token;;) {
+        if (!lex_skip_branch(pp))
             source_error(pp, array_last(&pp->conditionals).location, "this conditional lacks its #endif");
-
-        bool is_else = is_text(&token, "else");
-        if (is_text(&token, "if") || is_text(&token, "ifdef") || is_text(&token, "ifndef")) {
-            depth++;
-        } else if (is_text(&token, "endif") && !depth--) {
+        lex(pp, &token);
+        if (is_word(&token, "endif")) {
             pp->conditionals.count--;
             end_line(pp);
             return;
-        } else if (!depth && (is_else || is_text(&token, "elif"))) {
-            struct conditional *conditional = next_branch(pp, token.location, is_else ? "else" : "elif", is_else);
-            if (!conditional->taken && (is_else || read_condition(pp))) {
-                conditional->taken = true;
-                return;
-            }
+        }
+
+        bool is_else = is_word(&token, "else");
+        struct conditional *conditional = next_branch(pp, token.location, token.name->text, is_else);
+        if (!conditional->taken && (is_else || read_condition(pp))) {
+            conditional->taken = true;
+            return;
         }
     }
 }

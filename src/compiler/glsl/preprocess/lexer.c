@@ -263,6 +263,12 @@ lex_skip_line(struct preprocessor *pp)
     pp->cursor = text;
 }
 
+static inline bool
+is_blank(char c)
+{
+    return c == ' ' || c == '\t' || c == '\v' || c == '\f';
+}
+
 static inline const char *
 skip_blanks(struct preprocessor *pp, const char *text)
 {
@@ -275,7 +281,7 @@ skip_blanks(struct preprocessor *pp, const char *text)
             pp->line_start = text + 1;
             pp->line_is_empty = true;
             text = skip_spaces(text + 1);
-        } else if (*text == ' ' || *text == '\t' || *text == '\v' || *text == '\f') {
+        } else if (is_blank(*text)) {
             text++;
         } else if (starts_comment(text)) {
             text = skip_comment(pp, text);
@@ -301,54 +307,93 @@ find_characters(const char *text, char one, char other)
     return found;
 }
 
-/* Moves to the next `#` or slash, or to the end, and counts the lines on the way. */
-static inline const char *
-skip_to_hash_or_slash(struct preprocessor *pp, const char *text)
+/* Moves the cursor on, and counts the lines on the way. */
+static void
+move_cursor(struct preprocessor *pp, const char *to)
 {
-    for (; text < pp->end; text += 64) {
-        uint64_t stops = find_characters(text, '#', '/');
-        uint64_t newlines = find_characters(text, '\n', '\n') & ~stops & (stops - 1);
+    for (const char *text = pp->cursor; text < to; text += 64) {
+        uint64_t newlines = find_characters(text, '\n', '\n') & UINT64_MAX >> (64 - MIN(to - text, 64));
 
         pp->line += count_bits(newlines);
         pp->line_start = newlines ? text + last_bit(newlines) : pp->line_start;
-        if (stops)
-            return text + __builtin_ctzll(stops);
     }
-    return pp->end;
+    pp->cursor = to;
 }
 
-/* Gives the `#` of the next directive after this line, or the end. */
+/* As skip_blanks(), from a place ahead of the cursor. */
 static const char *
+skip_blanks_ahead(struct preprocessor *pp, const char *text, bool in_directive)
+{
+    move_cursor(pp, text);
+    pp->in_directive = in_directive;
+    return pp->cursor = skip_blanks(pp, text);
+}
+
+/* Something that is no blank must come before. */
+static inline bool
+starts_line(const char *text)
+{
+    while (is_blank(text[-1]))
+        text--;
+    return text[-1] == '\n';
+}
+
+/* Gives the `#` of the next directive after this line, or the end. Only a block comment moves the cursor. */
+static inline const char *
 find_directive(struct preprocessor *pp, const char *text)
 {
     while (text < pp->end) {
-        const char *line = pp->line_start, *stop = skip_to_hash_or_slash(pp, text);
+        uint64_t stops = find_characters(text, '#', '/');
 
-        if (pp->line_start == line)
-            text = starts_comment(stop) ? skip_comment(pp, stop) : stop + 1;
-        else if (*(text = skip_blanks(pp, pp->line_start)) == '#')
+        text += stops ? __builtin_ctzll(stops) : 64;
+        if (!stops)
+            continue;
+        if (*text == '#' && starts_line(text))
             return text;
+        if (!starts_comment(text)) {
+            text++;
+        } else if (text[1] == '/') {
+            text = skip_comment(pp, text);
+        } else if (!starts_line(text)) {
+            move_cursor(pp, text);
+            text = pp->cursor = skip_comment(pp, text);
+        } else if (*(text = skip_blanks_ahead(pp, text, false)) == '#') {
+            return text;
+        }
     }
     return pp->end;
 }
 
-/* Moves past the name of the next directive, if it has one, and gives that as text, not interned. False at the end of
- * the source. */
-bool
-lex_skip_to_directive(struct preprocessor *pp, struct token *name)
+static inline bool
+is_spelled(const char *text, const char *end, const char *word)
 {
-    pp->in_directive = false;
+    return end - text == strlen(word) && !memcmp(text, word, strlen(word));
+}
 
-    const char *hash = find_directive(pp, pp->cursor);
-    if (hash == pp->end)
-        return false;
-    pp->in_directive = true;
-    pp->line_is_empty = false;
+/* Moves to the name of the #elif, #else or #endif that ends this branch, without making tokens. False if none does. */
+bool
+lex_skip_branch(struct preprocessor *pp)
+{
+    const char *text = pp->cursor;
 
-    const char *start = skip_blanks(pp, hash + 1);
-    pp->cursor = skip_identifier(start);
-    *name = (struct token){ .length = pp->cursor - start, .location = location_of(pp, start), .text = start };
-    return true;
+    for (unsigned depth = 0; (text = find_directive(pp, text)) < pp->end;) {
+        const char *name = text + 1;
+
+        while (is_blank(*name))
+            name++;
+        name = unlikely(*name == '/') ? skip_blanks_ahead(pp, name, true) : name;
+        text = skip_identifier(name);
+        if (is_spelled(name, text, "if") || is_spelled(name, text, "ifdef") || is_spelled(name, text, "ifndef")) {
+            depth++;
+        } else if (is_spelled(name, text, "endif")
+                       ? !depth--
+                       : !depth && (is_spelled(name, text, "else") || is_spelled(name, text, "elif"))) {
+            move_cursor(pp, name);
+            pp->in_directive = true;
+            return true;
+        }
+    }
+    return false;
 }
 
 /* A directive's `#` is returned with `line_is_empty` still set. */

@@ -89,7 +89,7 @@ void lexer_start(struct preprocessor *pp, const char *source, size_t length);
 void lexer_read_from(struct preprocessor *pp, const char *source, size_t length);
 void lex(struct preprocessor *pp, struct token *token);
 void lex_skip_line(struct preprocessor *pp);
-bool lex_skip_to_directive(struct preprocessor *pp, struct token *name);
+bool lex_skip_branch(struct preprocessor *pp);
 struct name *intern(struct preprocessor *pp, const char *text, size_t length);
 const char *token_spelling(struct preprocessor *pp, const struct token *token);
 
