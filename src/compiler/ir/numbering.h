@@ -7,7 +7,7 @@
 #include "compiler/ir/ir.h"
 #include "util/array.h"
 
-enum { IR_BUCKETS_FOR_EACH_CONSTANT_BUCKET = 4, IR_WINDOW_BITS = 12 };
+enum { IR_BUCKETS_FOR_EACH_CONSTANT_BUCKET = 2, IR_WINDOW_BITS = 12 };
 
 struct ir_numbering {
     uint32_t *buckets, *constant_buckets, bucket_mask;
@@ -25,7 +25,7 @@ void ir_numbering_clear(struct ir_numbering *table, uint32_t buckets);
 void ir_numbering_leave_scope(struct ir_numbering *table, const struct ir_shader *shader, uint32_t mark);
 
 /* The sources' places pick a window of the table, and only within that is the bucket random. So neighbours in a large
- * shader share cache lines. */
+ * shader share cache lines. A constant has no sources, and may go anywhere. */
 static ALWAYS_INLINE uint32_t
 ir_numbering_hash(const struct ir_instr *instr)
 {
@@ -33,6 +33,8 @@ ir_numbering_hash(const struct ir_instr *instr)
                    instr->src[2] * UINT64_C(0xc4ceb9fe1a85ec53) + instr->src[3] * UINT64_C(0xbf58476d1ce4e5b9) +
                    (instr->immediate ^ (uint64_t)instr->op << 32) * UINT64_C(0x94d049bb133111eb);
 
+    if (instr->op == IR_CONST)
+        return (sum ^ sum >> 32) * UINT64_C(0x9e3779b97f4a7c15) >> 32;
     return ir_index(instr->src[0] + instr->src[1] + instr->src[2]) + (uint32_t)(sum >> (64 - IR_WINDOW_BITS));
 }
 
