@@ -93,7 +93,7 @@ run_main_rounds(struct optimizer *o, struct ir_shader *shader, const struct ir_s
 
         opt_watch(copy_and_sweep, o->b, shader, &round, o->passes);
 
-        bool changed = !i || loops != shader->info.loops || arrays != shader->array_count;
+        bool changed = (!i && loops) || loops != shader->info.loops || arrays != shader->array_count;
 
         if (!o->passes || !changed || !(shader->info.max_depth || shader->array_count))
             break;
