@@ -1,4 +1,4 @@
-/* Whole draws: interpolation at both widths, tiled targets, textures, depth, blending, the vertex stages, and indirect
+/* Whole draws: interpolation at each width, tiled targets, textures, depth, blending, the vertex stages, and indirect
  * draws. */
 #include <math.h>
 
@@ -35,7 +35,7 @@ machine_swizzles(void)
 static void
 check_gradient(struct draw draw, enum hw_tiling tiling, float scale)
 {
-    struct kernel kernel = attribute_kernel(draw.simd16 ? 16 : 8, draw.fragment);
+    struct kernel kernel = draw.simd32 ? *draw.fragment : attribute_kernel(draw.simd16 ? 16 : 8, draw.fragment);
     bool swizzle = machine_swizzles();
 
     draw.fragment = &kernel;
@@ -126,6 +126,38 @@ simd16_texture(void)
 
     draw.fragment = &kernel;
     draw.simd16 = true;
+    check_gradient(draw, HW_TILING_LINEAR, 2);
+}
+
+/* Each half has barycentrics, messages and a pixel mask of its own (E31). The upper one's write, with a header of g0
+ * and g2, ends the thread. Neither is predicated. */
+static void
+simd32_texture(void)
+{
+    struct kernel kernel = CODE(OP(MOV, 8, .no_mask = true, .dst = UD(118), .src = { UD(0) }),
+                                OP(MOV, 8, .no_mask = true, .dst = UD(119), .src = { UD(2) }));
+    struct draw draw = ramp(WIDTH, HEIGHT, 0.5f, 2.0f / WIDTH, 2.0f / HEIGHT);
+
+    for (unsigned half = 0; half < 2; half++) {
+        unsigned color = half ? 120 : 100, header = 2 * half;
+        struct isa_inst sample =
+            SEND(SAMPLER, 16, F(color), color,
+                 isa_desc_lengths(4, 8, false) | isa_desc_sampler(1, 0, ISA_SAMPLE, ISA_SAMPLER_SIMD16));
+        struct isa_inst write = SEND(RENDER_CACHE, 16, isa_null(ISA_UW), color - header,
+                                     isa_desc_lengths(header + 8, 0, half) | isa_desc_rt_write(0, ISA_RT_SIMD16, true) |
+                                         isa_desc(ISA_DESC_RT_SLOT_GROUP, half));
+
+        for (unsigned c = 0; c < 2; c++)
+            kernel_add(&kernel, OP(PLN, 16, 16 * half, .dst = F(color + 2 * c),
+                                   .src = { isa_scalar(11, 16 * c, ISA_F), F(3 + 4 * half) }));
+        sample.group = write.group = 16 * half;
+        write.opcode = ISA_SENDC;
+        write.eot = half;
+        kernel_add(&kernel, sample);
+        kernel_add(&kernel, write);
+    }
+    draw.fragment = &kernel;
+    draw.simd32 = true;
     check_gradient(draw, HW_TILING_LINEAR, 2);
 }
 
@@ -394,7 +426,7 @@ blending(void)
 }
 
 SUBTESTS({ "simd8", simd8 }, { "simd16", simd16 }, { "simd16-halves", simd16_halves },
-         { "simd16-texture", simd16_texture }, { "tiled-x", tiled_x }, { "tiled-y", tiled_y },
-         { "vertex-kernel", vertex_kernel }, { "vertex-texture", vertex_texture },
+         { "simd16-texture", simd16_texture }, { "simd32-texture", simd32_texture }, { "tiled-x", tiled_x },
+         { "tiled-y", tiled_y }, { "vertex-kernel", vertex_kernel }, { "vertex-texture", vertex_texture },
          { "geometry-kernel", geometry_kernel }, { "tessellation", tessellation }, { "indirect", indirect_draws },
          { "depth", depth_test }, { "blend", blending }, { "tessellation-counters", idle_tessellation_counters })

@@ -242,7 +242,7 @@ static void
 emit_fragments(struct batch *batch, const struct draw *draw, struct tables tables)
 {
     struct hw_color_calc_state color_calc = {};
-    unsigned constants = draw->constant_registers;
+    unsigned constants = draw->constant_registers, lanes = draw->simd32 ? 32 : draw->simd16 ? 16 : 8;
 
     EMIT(batch, binding_table_ps, .offset = tables.surfaces);
     EMIT(batch, samplers_ps, .offset = tables.samplers);
@@ -256,7 +256,8 @@ emit_fragments(struct batch *batch, const struct draw *draw, struct tables table
     EMIT(batch, ps, .kernel = add_kernel(batch, draw->fragment), .dual_source = draw->dual_source,
          .fast_clear = draw->fast_clear, .omask = draw->writes_sample_mask, .resolve = draw->resolve,
          .max_threads = gem_device->max_ps_threads, .push_constants = constants > 0, .attributes = draw->interpolates,
-         .simd8 = !draw->simd16, .simd16 = draw->simd16, .grf_start = 2 + draw->interpolates * (draw->simd16 ? 4 : 2));
+         .simd8 = lanes == 8, .simd16 = lanes == 16, .simd32 = lanes == 32,
+         .grf_start = 2 + draw->simd32 + draw->interpolates * lanes / 4);
     batch_relocate(batch, batch->next - 5, gem_create(gem_device->max_ps_threads * SCRATCH_BYTES_PER_THREAD), true);
 }
 

@@ -40,14 +40,14 @@ struct view {
 struct view view_create(enum ivy_format format, unsigned width, unsigned height);
 
 /* The rectangle fills the target. Its one attribute runs from (0, 0) at the upper left to (1, 1). A fragment thread
- * finds g0, g1, barycentrics if `interpolates`, the constants, and the attribute's setup data. */
+ * finds g0, g1 (and g2 in SIMD32), barycentrics if `interpolates`, the constants, and the attribute's setup data. */
 struct draw {
     const struct kernel *fragment, *vertex; /* the second may be NULL; it finds position and attribute in g1 and g2 */
     const struct kernel
         *geometry; /* or NULL; it makes a strip of a triangle, whose vertices take four registers each from g1 */
     /* Both or neither. Two hull threads make a quad patch of four slots, which the domain kernel finds in g2 and g3. */
     const struct kernel *hull, *domain;
-    bool simd16, interpolates, kills, dual_source, computes_depth, fast_clear, resolve;
+    bool simd16, simd32, interpolates, kills, dual_source, computes_depth, fast_clear, resolve;
     bool per_sample, writes_sample_mask; /* for a target of four samples */
     bool writes_texture;                 /* as a second target, a buffer or an image */
     bool uses_data_cache;

@@ -48,8 +48,8 @@ INSTRUCTIONS = [
     Class("signed and unsigned dwords", "§3.3.8, §6.28, §6.41.9", "gen7_forms@signedness",
           ops(rf"mov|sel|add|mul|cmp|sh[lr]|asr|fbh|math\.int\w+|{LOGIC_OPS}"), r":UD\b", ":D"),
     Class("NoMask", "§3.4, §5.2.3", "gen7_forms@no-mask", ops(rf"mov|add|mul|sh[lr]|{LOGIC_OPS}"), r" nomask"),
-    Class("eight or sixteen lanes, in either half", "§3.3.9, §5.2.3", "gen7_forms@halves",
-          ops(ALU_OPS) + r"(?!.*(:DF|acc))", r"\((16|8)\) (align16?)( group=8)?", r"(8) \2"),
+    Class("eight or sixteen lanes, in any quarter or half", "§3.3.9, §5.2.3", "gen7_forms@halves",
+          ops(ALU_OPS) + r"(?!.*(:DF|acc))", r"\((16|8)\) (align16?)( group=(8|16|24))?", r"(8) \2"),
     Class("doubles: unmasked, from any pair of dwords", "§3.3.9", "gen7_forms@doubles",
           ops(r"mov|sel|add|mul|mad|cmp") + r"\(8\).*:DF",
           r" nomask|(?<=\d=)g<((8,8,1|4,4,1|0,2,1|0|4)>\+?(\.swizzle)?(?=:DF)|[12],2,0>\+?)"),
@@ -66,7 +66,7 @@ MESSAGES = [
     Class("any type of dword for a response, masked or whole", "§6.56", "gen7_draw@vertex-texture",
           r"send \(8\) align16 ", r"(dst=\S+>)(\.mask)?:(U?D|F) ", r"\1:F "),
     Class("a sampler's header and last parameters are optional", "SNB 4.1 §2.12.1.3", "gen7_messages@sample-indirect",
-          SAMPLER, r"( group=8)?( dst=.*?)( header)? mlen=([1-9]|1[01]) ", r"\2 "),
+          SAMPLER, r"( group=(?:8|16))?( dst=.*?)( header)? mlen=([1-9]|1[01]) ", r"\2 "),
     Class("a descriptor in the address register", "§6.56", "gen7_messages@sample-indirect",
           r"send .* unit=(sampler|data|render) indirect$"),
     Class("interleaved URB messages of any length and offset", "IVB 4.2 §2.4.2, §2.4.3", "gen7_draw@geometry-kernel",
@@ -75,8 +75,9 @@ MESSAGES = [
           r"send .* unit=data type=[08] control=[23] stateless header "),
     Class("scratch by dword-scattered messages", "SNB 4.1 §3.9.2, §3.9.7", "gen7_messages@scratch-scattered",
           r"send .* unit=data type=(3|11) control=[23] stateless header "),
-    Class("a target's header and extra planes are optional", "SNB 4.1 §3.9.9.3", "gen7_messages@target-pair",
-          r"sendc .* unit=render .*type=12 ", r"( header)? mlen=\d+"),
+    Class("a target's header, extra planes and predicate are optional", "§6.56; SNB 4.1 §3.9.9.3",
+          "gen7_messages@target-pair",
+          r"sendc .* unit=render .*type=12 ", r"( header)? mlen=\d+| pred=\+(?= )"),
 ]
 
 COMMANDS = [

@@ -71,6 +71,20 @@ emit_widths(struct compilation *c, bool simd16_alone)
     return NULL;
 }
 
+/* Shading by sample takes one width, and a sample mask has a form of its own in SIMD32's message. */
+static void
+add_simd32(struct compilation *c, struct mir_program plain)
+{
+    struct gen7_entry *entries = c->kernel.entries;
+
+    if (c->kernel.fragment.per_sample || c->kernel.fragment.writes_sample_mask)
+        return;
+
+    const uint8_t *registers = mir_widen_to_simd32(&plain, entries[GEN7_SIMD16].statistics.cycles);
+    if (registers)
+        mir_emit(&plain, registers, GEN7_SIMD16, &c->code, &entries[GEN7_SIMD32]);
+}
+
 /* A group has threads of one width, and scratch in whole KB. */
 static const char *
 emit_compute(struct compilation *c)
@@ -181,7 +195,14 @@ run_passes(struct compilation *c, const struct ir_shader *shader, const struct g
         mir_overlap_partial_writes(program);
     if (shader->stage == IVY_STAGE_COMPUTE)
         return emit_compute(c);
-    return emit_widths(c, key->replicate_color || debug_enabled(DEBUG_NO8));
+
+    bool simd16_alone = key->replicate_color || debug_enabled(DEBUG_NO8);
+    const char *failure = emit_widths(c, simd16_alone);
+
+    if (!failure && c->registers[GEN7_SIMD16] && !simd16_alone && !segment_length && !is_squeezed(key) &&
+        c->passes & BIT(IR_PASS_SIMD32))
+        add_simd32(c, plain);
+    return failure;
 }
 
 static NOINLINE const char *

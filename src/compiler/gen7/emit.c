@@ -27,7 +27,8 @@ struct emitter {
     ARRAY(uint32_t) open_loops; /* indices of branches */
     uint32_t line;
     bool compacts;
-    bool upper; /* SIMD32 is repeating an instruction for lanes 16 to 31 */
+    uint8_t bank_size; /* 0 unless it is SIMD32 */
+    bool upper;        /* SIMD32 is repeating an instruction for lanes 16 to 31 */
 };
 
 static void
@@ -62,14 +63,27 @@ put(struct emitter *e, const struct isa_inst *inst)
     }
 }
 
+static int
+simd32_offset(const struct emitter *e, const struct mir_operand *operand)
+{
+    unsigned area = operand->index >> 8;
+
+    if (operand->file == MIR_UNIT)
+        return e->upper == e->program->has_upper_pixels ? 0 : -(int)e->bank_size;
+    if (!e->upper)
+        return 0;
+    if (!e->program->has_upper_pixels)
+        return area == MIR_AREA_INPUTS;
+    return mir_area_is_wide(area) ? (int)mir_upper_pixels_offset(e->program)
+                                  : operand->index == mir_payload(MIR_AREA_THREAD, 1).index;
+}
+
 static unsigned
 register_of(const struct emitter *e, const struct mir_operand *operand)
 {
     unsigned reg = mir_register(operand, e->registers, e->starts);
 
-    if (likely(!e->upper))
-        return reg;
-    return operand->file == MIR_UNIT ? reg - mir_bank_size(e->program) : reg + (operand->index >> 8 == MIR_AREA_INPUTS);
+    return likely(!e->bank_size) ? reg : reg + simd32_offset(e, operand);
 }
 
 static struct isa_operand
@@ -496,8 +510,10 @@ emit_send(struct emitter *e, const struct mir_instr *instr)
     uint32_t lengths =
         isa_desc_lengths(register_count(e, &instr->src[0]), register_count(e, &instr->dst), instr->header);
 
-    send.eot = instr->eot;
-    put_send(e, instr, &send, instr->descriptor[e->width] | lengths);
+    send.eot = instr->eot && e->upper == e->program->has_upper_pixels;
+    put_send(e, instr, &send,
+             instr->descriptor[e->width] | lengths |
+                 isa_desc(ISA_DESC_RT_SLOT_GROUP, e->upper && instr->op == ISA_SENDC));
 }
 
 /* Lanes that have not halted must do so too before the target (E11). */
@@ -672,6 +688,7 @@ mir_emit(const struct mir_program *program, const uint8_t *registers, enum gen7_
                          width,
                          8 << width,
                          .code = code,
+                         .bank_size = program->simd32 ? mir_bank_size(program) : 0,
                          .statistics = &entry->statistics,
                          .compacts = !debug_enabled(DEBUG_NOCOMPACT) };
 

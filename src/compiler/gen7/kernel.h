@@ -33,8 +33,8 @@ struct gen7_statistics {
     uint32_t instructions, loops, cycles, spills, fills, sends;
 };
 
-/* The stages before the rasterizer have the first alone. */
-enum gen7_width { GEN7_VEC4, GEN7_SIMD8 = GEN7_VEC4, GEN7_SIMD16, GEN7_WIDTHS };
+/* The stages before the rasterizer have the first alone, and only fragment shaders the last. */
+enum gen7_width { GEN7_VEC4, GEN7_SIMD8 = GEN7_VEC4, GEN7_SIMD16, GEN7_SIMD32, GEN7_WIDTHS };
 
 struct gen7_entry {
     uint32_t offset, size;   /* in the kernel's code, 64-byte aligned; the size is 0 if this width is absent */

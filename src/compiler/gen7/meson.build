@@ -37,7 +37,7 @@ compiler_sources += files(
   'select_short_circuit.c',
   'select_texture.c',
   'select_vertex.c',
-  'share.c', 'spill.c',
+  'share.c', 'simd32.c', 'spill.c',
   'split_groups.c',
   'timing.c', 'webs.c',
 )

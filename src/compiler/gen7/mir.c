@@ -85,6 +85,7 @@ mir_lay_out_payload(const struct mir_program *program, enum gen7_width width, ui
     unsigned next = 0;
 
     for (unsigned area = 0; area < MIR_AREAS; area++) {
+        next += area == MIR_AREA_PUSH ? mir_upper_pixels_offset(program) : 0;
         starts[area] = next;
         next += program->area_sizes[area] << (mir_area_is_wide(area) ? width : 0);
     }

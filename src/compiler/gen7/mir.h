@@ -111,7 +111,7 @@ struct mir_instr {
     bool header : 1, eot : 1, no_dd_clear : 1, no_dd_check : 1;
     uint8_t reads, writes; /* enum ir_space: what a message touches. A barrier or a fence writes them all */
     uint32_t line;
-    uint32_t descriptor[GEN7_WIDTHS]; /* without the lengths */
+    uint32_t descriptor[GEN7_SIMD16 + 1]; /* without the lengths */
     /* A send has its payload, and then perhaps a scalar to add to its descriptor. */
     struct mir_operand dst, src[3];
 };
@@ -139,6 +139,7 @@ struct mir_program {
     bool vec4, has_halves;
     /* SIMD32 is SIMD16 code with each instruction repeated on a second bank of registers; see mir_bank_size. */
     bool simd32;
+    bool has_upper_pixels;     /* in SIMD32: the payload has g1 and its wide areas again, for lanes 16 to 31 */
     enum gen7_width narrowest; /* that the stage can use */
     uint32_t extra_scratch;    /* bytes for each compute thread beyond those that the chip sets aside */
     bool simd8_only;           /* a message has no layout in SIMD16 */
@@ -181,6 +182,8 @@ uint32_t mir_reserve_for_long_branches(struct mir_program *program); /* gives th
 /* Gives each unit's first register at each width; NULL for a width that is left out. */
 void mir_fit(struct mir_program *program, enum gen7_width widest, uint32_t passes, bool force_spills,
              const uint8_t *registers[GEN7_WIDTHS]);
+/* Changes a fragment program that is not fitted yet, and gives its registers; NULL if it is better left alone. */
+const uint8_t *mir_widen_to_simd32(struct mir_program *program, uint32_t simd16_cycles);
 void mir_cut_long_branches(struct mir_program *program, uint32_t reserved);
 void mir_overlap_partial_writes(struct mir_program *program);
 
@@ -416,18 +419,36 @@ mir_area_is_wide(enum mir_area area)
     return area >= MIR_AREA_BARYCENTRIC && area <= MIR_AREA_COVERAGE;
 }
 
+/* The registers from the lower pixels' part of a wide area to the upper pixels'. */
+static inline unsigned
+mir_upper_pixels_offset(const struct mir_program *program)
+{
+    unsigned registers = 0;
+
+    for (unsigned area = MIR_AREA_BARYCENTRIC; program->has_upper_pixels && mir_area_is_wide(area); area++)
+        registers += 2 * program->area_sizes[area];
+    return registers;
+}
+
 /* The first register of each area. */
 void mir_lay_out_payload(const struct mir_program *program, enum gen7_width width, uint8_t starts[MIR_AREAS]);
 
-/* In SIMD32, units are given the top so many registers, and lanes 16 to 31 have the same again just below. */
+/* In SIMD32. */
+static inline unsigned
+mir_payload_size(const struct mir_program *program)
+{
+    uint8_t starts[MIR_AREAS];
+
+    mir_lay_out_payload(program, GEN7_SIMD16, starts);
+    return starts[MIR_AREA_INPUTS] + program->area_sizes[MIR_AREA_INPUTS];
+}
+
+/* In SIMD32, units are given the top so many registers, and the other 16 lanes have the same again just below. The top
+ * is for those that end the thread (E1): the upper pixels, or a compute thread's lower lanes. */
 static inline unsigned
 mir_bank_size(const struct mir_program *program)
 {
-    unsigned payload = 0;
-
-    for (unsigned area = 0; area < MIR_AREAS; area++)
-        payload += program->area_sizes[area];
-    return (ISA_GRF_COUNT - payload) / 4 * 2;
+    return (ISA_GRF_COUNT - mir_payload_size(program)) / 4 * 2;
 }
 
 static inline unsigned

@@ -50,7 +50,7 @@ mir_estimate_cycles(const struct mir_program *program, enum gen7_width width)
         }
         if (mir_writes_flag(instr))
             flags[instr->flag] = start + FLAG_LATENCY;
-        start += mir_issue_cycles(instr, width);
+        start += mir_issue_cycles(instr, width) << program->simd32;
         cycles += (start - time) * weight;
         time = start;
         weight = instr->op == MIR_DO ? weight * LOOP_TRIPS : instr->op == ISA_WHILE ? weight / LOOP_TRIPS : weight;

@@ -27,7 +27,8 @@
     X(COALESCE, "coalesce", "Compute values straight into their phi or payload")            \
     X(PREDICATE, "predicate", "Predicate the short sides of branches")                      \
     X(PRESSURE, "relieve", "Reorder and recompute values where registers are short")        \
-    X(SCHEDULE, "schedule", "Reorder instructions to hide latency")
+    X(SCHEDULE, "schedule", "Reorder instructions to hide latency")                         \
+    X(SIMD32, "simd32", "Add a SIMD32 form of a short fragment shader that samples")
 
 enum ir_pass {
 #define X(name, word, meaning) IR_PASS_##name,

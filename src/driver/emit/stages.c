@@ -294,7 +294,8 @@ describe_fragment_kernel(const struct ivy_context *context, const struct gen7_ke
     const struct gen7_entry *narrow = &kernel->entries[GEN7_SIMD8], *wide = &kernel->entries[GEN7_SIMD16];
     bool one_width = context->only_simd16 || kernel->fragment.per_sample;
     bool simd8 = narrow->size && !(wide->size && one_width), both = simd8 && wide->size;
-    const struct gen7_entry *first = simd8 ? narrow : wide;
+    const struct gen7_entry *first = simd8 ? narrow : wide, *widest = &kernel->entries[GEN7_SIMD32];
+    bool simd32 = both && widest->size;
 
     return (struct hw_ps){
         THREAD_FIELDS(kernel),
@@ -305,8 +306,11 @@ describe_fragment_kernel(const struct ivy_context *context, const struct gen7_ke
         .omask = kernel->fragment.writes_sample_mask,
         .simd8 = simd8,
         .simd16 = wide->size > 0,
+        .simd32 = simd32,
         .kernel = offset + first->offset,
         .grf_start = first->start_register,
+        .kernel1 = simd32 ? offset + widest->offset : 0,
+        .grf_start1 = simd32 ? widest->start_register : 0,
         .kernel2 = both ? offset + wide->offset : 0,
         .grf_start2 = both ? wide->start_register : 0,
     };

@@ -286,6 +286,18 @@ the_unread_part_of_a_response_is_left_alone_until_it_arrives(void **state)
 }
 
 static void
+simd32_is_for_shaders_that_wait_for_the_sampler(void **state)
+{
+    compile(IVY_STAGE_FRAGMENT, "uniform sampler2D s; void main() { color = texture(s, a.xy) * b;"
+                                "if (color.a < 0.5) discard; }");
+    assert_int_equal(count_at(GEN7_SIMD32, ISA_SEND), 2);
+    assert_int_equal(count_at(GEN7_SIMD32, ISA_SENDC), 2);
+
+    compile(IVY_STAGE_FRAGMENT, "void main() { color = a * b; }");
+    assert_int_equal(the.kernel->entries[GEN7_SIMD32].size, 0);
+}
+
+static void
 a_loop_keeps_its_variables_in_place(void **state)
 {
     compile(IVY_STAGE_FRAGMENT,
@@ -514,6 +526,7 @@ main(void)
         TEST(an_and_that_needs_a_branch_stays_in_a_flag),
         TEST(a_result_sets_the_flag_unless_it_saturates_or_wraps),
         TEST(the_unread_part_of_a_response_is_left_alone_until_it_arrives),
+        TEST(simd32_is_for_shaders_that_wait_for_the_sampler),
         TEST(a_loop_keeps_its_variables_in_place),
         TEST(a_small_indexed_array_needs_no_scratch),
         TEST(a_constant_table_needs_no_scratch),

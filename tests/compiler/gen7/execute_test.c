@@ -17,7 +17,7 @@
 
 #include <cmocka.h>
 
-enum { LANES = 16, SCRATCH_LOG2_KB = 11, MEMORY_SIZE = 1024 << SCRATCH_LOG2_KB };
+enum { LANES = 32, SCRATCH_LOG2_KB = 11, MEMORY_SIZE = 1024 << SCRATCH_LOG2_KB };
 
 static unsigned first_seed = 1, seed_count = 60;
 
@@ -36,6 +36,7 @@ static struct fixture {
     struct ir_invocation expected[LANES];
     uint32_t outputs[LANES][RANDOM_OUTPUTS][4];
     uint32_t live;
+    unsigned simd32_runs;
 } the;
 
 _Thread_local struct gpu_sender gpu_sender;
@@ -134,11 +135,14 @@ eu_render_message(struct eu_thread *thread, const struct eu_message *message)
 {
     unsigned target = isa_desc_get(message->descriptor, ISA_DESC_SURFACE);
     unsigned registers = isa_desc_get(message->descriptor, ISA_DESC_RT_KIND) == ISA_RT_SIMD16 ? 2 : 1;
+    unsigned first = 16 * isa_desc_get(message->descriptor, ISA_DESC_RT_SLOT_GROUP);
 
     assert_int_equal(message->header ? message->header[2] : 0, target);
-    the.live &= message->header ? message->data[0][7] : ~0u;
+    if (message->header)
+        the.live &= ~((~message->data[0][7] & 0xffff) << first);
     for (unsigned i = 0; i < 4 * 8 * registers; i++)
-        the.outputs[i / 4][target][i % 4] = *element(message->data + !!message->header, registers, i / 4, i % 4);
+        the.outputs[first + i / 4][target][i % 4] =
+            *element(message->data + !!message->header, registers, i / 4, i % 4);
 }
 
 static float
@@ -188,11 +192,14 @@ static void
 run_fragments(enum gen7_width width)
 {
     eu_register *registers, *setup = begin_thread(width, GPU_PS, &registers);
+    unsigned halves = width == GEN7_SIMD32 ? 2 : 1;
 
     the.live = BIT_MASK(8 << width);
-    registers[1][7] = the.live * 0x10001;
+    the.simd32_runs += width == GEN7_SIMD32;
+    for (unsigned half = 0; half < halves; half++)
+        registers[1 + half][7] = (the.live & 0xffff) * 0x10001;
     for (unsigned i = 0; the.kernel->fragment.barycentrics && i < 2u << width; i++)
-        memcpy(registers[2 + i], &the.barycentrics[i % 2][i / 2 * 8], ISA_GRF_SIZE);
+        memcpy(registers[1 + halves + i], &the.barycentrics[i % 2][i / 2 * 8], ISA_GRF_SIZE);
     for (unsigned i = 0; i < the.kernel->fragment.attribute_count; i++)
         memcpy(setup + 2 * i, the.planes[the.kernel->fragment.slots[i] - IR_SLOT_GENERIC0], 2 * ISA_GRF_SIZE);
     assert_true(eu_run(the.thread, &(struct eu_dispatch){ .mask = the.live }));
@@ -291,6 +298,9 @@ check_seeds(void **state)
         check_seed(&arena, *(enum ivy_stage *)*state);
         arena_free(&arena);
     }
+    if (*(enum ivy_stage *)*state == IVY_STAGE_FRAGMENT && seed_count >= 60 && !debug_enabled(DEBUG_SPILL) &&
+        !debug_enabled(DEBUG_NOOPT))
+        assert_int_not_equal(the.simd32_runs, 0);
 }
 
 int
