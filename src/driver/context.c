@@ -156,6 +156,7 @@ bool
 out_of_memory(struct ivy_context *context)
 {
     context->status |= IVY_OUT_OF_MEMORY;
+    context->failures++;
     return false;
 }
 
@@ -172,6 +173,7 @@ note_result(struct ivy_context *context, enum batch_result result)
     };
 
     context->status |= failures[result].status;
+    context->failures += result != BATCH_OK;
     if (result != BATCH_OK)
         report_error(context, failures[result].message);
 }
@@ -197,6 +199,7 @@ check_for_reset(struct ivy_context *context, bool waited_for_this_batch)
 {
     enum reset reset = batch_take_reset(&context->batch);
 
+    context->failures += reset != RESET_NONE;
     if (reset == RESET_GUILTY) {
         context->status |= IVY_RESET_GUILTY;
         report_hang(context, waited_for_this_batch);

@@ -108,8 +108,8 @@ struct draw_parameters {
     uint32_t first_vertex, first_instance, id, indexed;
 };
 
-/* Each has all the parts of the one before it. Only the first two leave the URB room for drawing. */
-enum l3_partition { L3_PLAIN, L3_WITH_DATA, L3_WITH_SHARED_MEMORY };
+/* Each serves all that the one before it does, but that the last leaves the URB no room for drawing. */
+enum l3_partition { L3_PLAIN, L3_WITH_SOME_DATA, L3_WITH_DATA, L3_WITH_SHARED_MEMORY, L3_PARTITIONS };
 
 /* How the current batch has set the hardware up. It is zeroed with each new one, since a hang may come between. */
 struct hardware_state {
@@ -152,6 +152,7 @@ struct ivy_context {
     uint32_t reordered_primitives; /* a bit for each that the chip would misorder, or the pipeline not take */
     struct ivy_screen *screen;
     uint32_t id, batch_number;
+    uint32_t failures; /* so far, of any kind that loses work */
 
     /* What the last draw asked for. */
     enum primitive_class primitive_class;
@@ -191,6 +192,7 @@ struct ivy_context {
     struct ivy_viewport viewports[IVY_MAX_VIEWPORTS];
     struct ivy_rect scissors[IVY_MAX_VIEWPORTS];
     struct hw_color_calc_state color_calc;
+    bool skips_transparent; /* the alpha test drops pixels that blending would leave as they are */
     uint32_t sample_mask;
     uint32_t stipple[32];
     struct ivy_capture *capture;
@@ -208,13 +210,13 @@ struct ivy_context {
         uint32_t used, page_batch;
         TAILQ_HEAD(, ivy_query) ended;     /* whose results are still in such pages, oldest first */
         TAILQ_HEAD(, ivy_query) overflows; /* the active ones */
-        unsigned counting_fetches;
+        unsigned counting_fetches, counting_samples;
         uint64_t repeated_vertices; /* so far, that rewritten draws have fetched beyond those of the application */
     } queries;
 
     struct {
-        enum l3_partition partition; /* of this batch, or of the next if none has begun */
-        uint32_t data_used_in;       /* a batch's number */
+        enum l3_partition partition;        /* of this batch, or of the next if none has begun */
+        uint32_t kept_until[L3_PARTITIONS]; /* the first batch for which draws no longer want each */
     } l3;
 
     bool only_simd16; /* IVY_DEBUG=no8 */
@@ -425,6 +427,9 @@ resolve(struct ivy_context *context, struct ivy_resource *resource)
 /* Call it before writing a resource other than as a bound target. */
 void before_plain_write(struct ivy_context *, struct ivy_resource *);
 
+/* Call it first if the write replaces all of the surface's first layer, which then needs no resolve. */
+void abandon_picture(struct ivy_context *, const struct ivy_surface *);
+
 /* Call it before begin_operation() of anything that tests or writes depth. */
 void prepare_depth(struct ivy_context *, const struct ivy_surface *);
 
@@ -456,7 +461,10 @@ note_hiz_written(const struct ivy_surface *surface)
 /* Others may look at a shared picture after any flush, and they know nothing of its MCS. */
 void resolve_cleared_shared(struct ivy_context *);
 
-/* These clear all of a surface, or give false if it cannot be done that way. */
+/* Whether the surface has HiZ, which is added if it suits. */
+bool offer_hiz(const struct ivy_surface *);
+
+/* These clear all of a surface, or give false if it cannot be done that way. Depth must have HiZ. */
 bool fast_clear_color(struct ivy_context *, const struct ivy_surface *, const union ivy_color *);
 bool fast_clear_depth(struct ivy_context *, const struct ivy_surface *, float depth);
 

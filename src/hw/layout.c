@@ -97,7 +97,7 @@ hw_mcs_layout(struct hw_layout *mcs, const struct hw_shape *color)
 {
     struct hw_shape shape = *color;
 
-    shape.samples = 1;
+    shape.samples = shape.levels = 1;
     shape.tiling = HW_TILING_Y;
     shape.block_bytes = color->samples == 8 ? 4 : 1;
     if (color->samples <= 1) {

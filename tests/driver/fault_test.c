@@ -174,6 +174,21 @@ the_next_batch_finds_a_hang_that_nobody_asked_about(void **state)
     assert_pixel(target, 0, 0, 0, 1, 0, 1);
 }
 
+static void
+a_clear_that_a_hang_lost_is_not_taken_for_done(void **state)
+{
+    struct ivy_resource *target = make_texture(IVY_FORMAT_R8G8B8A8_UNORM, 1, 1, 1);
+
+    use_program(NULL, green, NULL);
+    bind_targets(target, NULL);
+    draw_and_wait();
+    clear_color(1, 0, 0, 1);
+    assert_pixel(target, 0, 0, 0, 1, 0, 1);
+    assert_int_equal(ivy_context_status(context, true), IVY_RESET_GUILTY);
+    clear_color(1, 0, 0, 1);
+    assert_pixel(target, 0, 0, 1, 0, 0, 1);
+}
+
 /* All five batches are queued before the second hangs. Each draws a pixel, and captures six vertices. */
 static void
 batches_queued_behind_a_hang_still_run(void **state)
@@ -253,6 +268,7 @@ main(int argc, char **argv)
         RIG_TEST(batches_queued_behind_a_hang_still_run),
         RIG_TEST(a_batch_that_meets_a_ban_runs_on_a_new_context),
         RIG_TEST(bound_state_outlives_a_hang),
+        RIG_TEST(a_clear_that_a_hang_lost_is_not_taken_for_done),
         RIG_TEST(the_next_batch_finds_a_hang_that_nobody_asked_about),
         RIG_TEST(a_batch_that_is_waited_for_finds_its_own_hang),
         RIG_TEST(nothing_waits_for_a_gpu_that_cannot_be_reset),

@@ -33,6 +33,7 @@ foreach fault : [
   ['batches_queued_behind_a_hang_still_run', 'hang=2'],
   ['a_batch_that_meets_a_ban_runs_on_a_new_context', 'watchdog=1000,strict=off,quiet'],
   ['bound_state_outlives_a_hang', 'hang=2'],
+  ['a_clear_that_a_hang_lost_is_not_taken_for_done', 'hang=2'],
   ['the_next_batch_finds_a_hang_that_nobody_asked_about', 'hang=2'],
   ['nothing_waits_for_a_gpu_that_cannot_be_reset', 'hang=2,wedge'],
 ]

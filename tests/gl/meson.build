@@ -33,6 +33,10 @@ test('gl options', ivy_run, args: on_model + [executable('options_test', 'option
      env: ['dual_color_blend_by_location=true', 'force_gl_map_buffer_synchronized=true', 'force_gl_names_reuse=true',
            'force_integer_tex_nearest=true'], depends: gl_stack, suite: 'gl')
 
+test('gl traffic', ivy_run, depends: gl_stack, suite: 'gl',
+     args: on_model + ['--counters', meson.current_build_dir() / 'traffic.json',
+                       executable('traffic_test', 'traffic_test.c', dependencies: gl_harness)])
+
 # Not strict, since the model reports the hang.
 test('gl reset', ivy_run, args: ['--device', 'model', executable('reset_test', 'reset_test.c', dependencies: gl_harness)],
      depends: gl_stack, suite: 'gl')

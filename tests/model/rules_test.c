@@ -42,6 +42,12 @@ emit_urb(unsigned vs_entries, bool all)
 }
 
 static void
+partition_l3(unsigned urb_ways)
+{
+    EMIT(load_register, .reg = HW_REG_L3_CONTROL_2, .value = urb_ways << 1);
+}
+
+static void
 read_color_as_vertices(void)
 {
     EMIT_DWORDS(HW_HEADER(vertex_buffers, 5));
@@ -101,6 +107,7 @@ draw_with_scratch(unsigned log2_kb)
     X(W14, w14, rig_vertex_shader(); EMIT(push_alloc_vs, .size_kb = 1); if (ok) rig_vertex_shader(); draw()) \
     X(W15, w15, draw(); rig_flush(HW_PC_DEPTH_STALL | HW_PC_WRITE_IMMEDIATE); emit_urb(64, ok); draw()) \
     X(W16, w16, emit_urb(ok ? 40 : 36, true); draw()) \
+    X(W16, w16_ways, partition_l3(ok ? 32 : 2); draw()) \
     X(W17, w17_before, draw(); rig_flush(ok ? SYNC : STALL); EMIT(base_address)) \
     X(W17, w17_after, draw(); rig_flush(SYNC); EMIT(base_address); flush_if(ok, INVALIDATE); draw()) \
     X(W18, w18, rig_fragment_shader(1); EMIT(base_address, .set_surface = true); \

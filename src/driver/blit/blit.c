@@ -133,6 +133,12 @@ open_window(const struct span *span, int64_t low, int64_t size)
                             source };
 }
 
+static bool
+spans_all(const struct span *span, uint32_t size)
+{
+    return span->low == 0 && span->high == size;
+}
+
 /* Both are single-sampled colour, or both depth, or both stencil. Equal formats move as bits. */
 static void
 move_flat(struct ivy_context *context, struct rect rect, const struct ivy_surface *to, const struct ivy_surface *from,
@@ -147,6 +153,8 @@ move_flat(struct ivy_context *context, struct rect rect, const struct ivy_surfac
         written = rect.key.packing ? IVY_FORMAT_R32_UINT : written;
     }
     resolve(context, from->resource);
+    if (!rect.conditional && spans_all(&x, to->resource->desc.width) && spans_all(&y, to->resource->desc.height))
+        abandon_picture(context, to);
     before_plain_write(context, to->resource);
 
     rect.key.read = READ_TEXEL;

@@ -1,4 +1,7 @@
-/* Clearing the framebuffer: through a side buffer where a whole surface is cleared, else by drawing. */
+/* Clearing the framebuffer: through a side buffer where a whole surface is cleared, else by drawing.
+ *
+ * Programs clear buffers that they never draw to, so a resource remembers its last clear, and a repeat is left out.
+ */
 #include "driver/context.h"
 #include "driver/blit/rect.h"
 
@@ -9,6 +12,63 @@ covers(const struct rect *rect, const struct ivy_surface *surface)
 
     return !rect->conditional && rect->x0 == 0 && rect->y0 == 0 && rect->x1 >= minify(desc->width, surface->level) &&
            rect->y1 >= minify(desc->height, surface->level);
+}
+
+/* Another context's or process's writes would go unnoticed. */
+static bool
+remembers_clears(const struct ivy_context *context, const struct ivy_surface *surface)
+{
+    const struct ivy_resource *resource = surface->resource;
+
+    return resource->user == context && !resource->bo->shared && !surface->level && resource->desc.depth == 1 &&
+           !reinterprets(surface);
+}
+
+/* What a surface is known to hold, and what a clear does to that. */
+struct contents {
+    unsigned known; /* channels */
+    union ivy_color value;
+    uint32_t failures;
+};
+
+static struct contents
+recall(const struct ivy_context *context, const struct ivy_surface *surface)
+{
+    const struct ivy_resource *resource = surface->resource;
+
+    if (!remembers_clears(context, surface) || resource->cleared.format != surface_format(surface) ||
+        resource->cleared.failures != context->failures)
+        return (struct contents){ .failures = context->failures };
+    return (struct contents){ resource->cleared.channels, resource->cleared.value, context->failures };
+}
+
+/* False if the clear would change nothing. */
+static bool
+apply_clear(struct contents *contents, unsigned channels, const union ivy_color *value, bool covered)
+{
+    unsigned changed = channels & ~contents->known;
+
+    foreach_bit (c, channels) {
+        changed |= (contents->value.u[c] != value->u[c]) << c;
+        contents->value.u[c] = value->u[c];
+    }
+    contents->known = covered ? contents->known | channels : contents->known & ~changed;
+    return changed;
+}
+
+static void
+remember(const struct ivy_context *context, const struct ivy_surface *surface, const struct contents *contents)
+{
+    struct ivy_resource *resource = surface->resource;
+
+    if (!resource || !remembers_clears(context, surface)) {
+        note_channels_written(resource, ALL_CHANNELS);
+        return;
+    }
+    resource->cleared.channels = contents->known;
+    resource->cleared.format = surface_format(surface);
+    resource->cleared.value = contents->value;
+    resource->cleared.failures = contents->failures;
 }
 
 static struct ivy_surface
@@ -22,19 +82,10 @@ one_layer(struct ivy_surface surface, uint32_t layer)
 }
 
 static void
-clear_color(struct ivy_context *context, struct rect rect, const struct ivy_surface *surface, unsigned channels,
-            const union ivy_color *color)
+draw_color(struct ivy_context *context, struct rect rect, const struct ivy_surface *surface,
+           const union ivy_color *color)
 {
     enum ivy_format format = surface_format(surface);
-    unsigned stored = 0;
-
-    for (unsigned c = 0; c < 4; c++)
-        stored |= (format_component_bits(format, c) > 0) << c;
-    if (!(channels & stored))
-        return;
-    rect.unwritten_channels = stored & ~channels;
-    if (!rect.unwritten_channels && covers(&rect, surface) && fast_clear_color(context, surface, color))
-        return;
 
     prepare_color(context, surface);
     rect.uniforms.color = *color;
@@ -61,15 +112,30 @@ clear_color(struct ivy_context *context, struct rect rect, const struct ivy_surf
 }
 
 static void
-clear_depth_stencil(struct ivy_context *context, struct rect rect, const struct ivy_clear *clear)
+clear_color(struct ivy_context *context, struct rect rect, const struct ivy_surface *surface, unsigned channels,
+            const union ivy_color *color)
 {
-    struct ivy_surface depth = { 0 }, stencil = { 0 };
+    struct contents contents = recall(context, surface);
+    bool covered = covers(&rect, surface);
+    unsigned stored = 0;
 
-    if (clear->clear_depth && context->framebuffer.depth.resource)
-        depth = context->framebuffer.depth;
-    if (clear->stencil_mask && context->framebuffer.stencil.resource)
-        stencil = context->framebuffer.stencil;
-    if (depth.resource && covers(&rect, &depth) && fast_clear_depth(context, &depth, clear->depth))
+    for (unsigned c = 0; c < 4; c++)
+        stored |= (format_component_bits(surface_format(surface), c) > 0) << c;
+    if (!apply_clear(&contents, channels & stored, color, covered))
+        return;
+
+    /* A masked channel whose value is known may as well be written, which allows a fast clear. */
+    rect.unwritten_channels = stored & ~channels & ~contents.known;
+    if (rect.unwritten_channels || !covered || !fast_clear_color(context, surface, &contents.value))
+        draw_color(context, rect, surface, &contents.value);
+    remember(context, surface, &contents);
+}
+
+static void
+draw_depth_stencil(struct ivy_context *context, struct rect rect, struct ivy_surface depth, struct ivy_surface stencil,
+                   const struct ivy_clear *clear)
+{
+    if (depth.resource && offer_hiz(&depth) && covers(&rect, &depth) && fast_clear_depth(context, &depth, clear->depth))
         depth = (struct ivy_surface){ 0 };
     prepare_depth(context, &depth);
 
@@ -84,6 +150,34 @@ clear_depth_stencil(struct ivy_context *context, struct rect rect, const struct 
     }
     if (has_hiz(&depth))
         note_hiz_written(&depth);
+}
+
+/* The surface, or none if it needs no clear. */
+static struct ivy_surface
+surface_to_clear(const struct ivy_context *context, const struct ivy_surface *surface, uint32_t value, bool covered,
+                 struct contents *contents)
+{
+    *contents = recall(context, surface);
+    return apply_clear(contents, 1, &(union ivy_color){ .u = { value } }, covered) ? *surface
+                                                                                   : (struct ivy_surface){ 0 };
+}
+
+static void
+clear_depth_stencil(struct ivy_context *context, struct rect rect, const struct ivy_clear *clear)
+{
+    const struct ivy_framebuffer *bound = &context->framebuffer;
+    struct ivy_surface depth = { 0 }, stencil = { 0 };
+    struct contents depths = { 0 }, stencils = { 0 };
+
+    if (clear->clear_depth && bound->depth.resource)
+        depth =
+            surface_to_clear(context, &bound->depth, float_bits(clear->depth), covers(&rect, &bound->depth), &depths);
+    if (clear->stencil_mask && bound->stencil.resource)
+        stencil = surface_to_clear(context, &bound->stencil, clear->stencil,
+                                   clear->stencil_mask == 0xff && covers(&rect, &bound->stencil), &stencils);
+    draw_depth_stencil(context, rect, depth, stencil, clear);
+    remember(context, &depth, &depths);
+    remember(context, &stencil, &stencils);
 }
 
 void

@@ -1,6 +1,6 @@
 /* HiZ and fast clears: clearing only a side buffer, and the resolves that bring the surface up to date from it.
  *
- * HiZ and a single-sampled MCS are added at a surface's first full clear, so textures never pay for them.
+ * HiZ and a single-sampled MCS are added when a surface is first cleared, so textures never pay for them.
  */
 #include <math.h>
 
@@ -96,9 +96,24 @@ reconcile(struct ivy_context *context, struct ivy_resource *resource)
 }
 
 void
+abandon_picture(struct ivy_context *context, const struct ivy_surface *surface)
+{
+    struct ivy_resource *resource = surface->resource;
+
+    if (surface->level || !resource->aux.bo || resource->aux.state != AUX_PENDING)
+        return;
+    pthread_mutex_lock(&context->screen->storage_lock);
+    resource->aux.pending_layers &= ~BIT64(surface->first_layer);
+    if (!resource->aux.pending_layers)
+        set_state(resource, AUX_AGREES);
+    pthread_mutex_unlock(&context->screen->storage_lock);
+}
+
+void
 before_plain_write(struct ivy_context *context, struct ivy_resource *resource)
 {
     resolve(context, resource);
+    note_channels_written(resource, ALL_CHANNELS);
     note_stencil_written(stencil_of(resource));
     if (resource->aux.bo && format_has_depth(resource->desc.format)) {
         resource->aux.stale_layers = UINT64_MAX;
@@ -106,18 +121,11 @@ before_plain_write(struct ivy_context *context, struct ivy_resource *resource)
     }
 }
 
-/* What is pending in an MCS is a colour, whose bits depend on the format. */
-static bool
-reinterprets(const struct ivy_surface *surface)
-{
-    return surface->format && format_for_rendering(format_linear(surface->format)) !=
-                                  format_for_rendering(format_linear(surface->resource->desc.format));
-}
-
+/* What is pending in an MCS is a colour of level 0, whose bits depend on the format. */
 void
 prepare_color(struct ivy_context *context, const struct ivy_surface *surface)
 {
-    if (surface->resource->aux.state == AUX_PENDING && reinterprets(surface))
+    if (surface->resource->aux.state == AUX_PENDING && (surface->level || reinterprets(surface)))
         resolve(context, surface->resource);
 }
 
@@ -161,14 +169,17 @@ suits_hiz(const struct ivy_surface *surface)
 }
 
 bool
+offer_hiz(const struct ivy_surface *surface)
+{
+    return suits_hiz(surface) && !debug_enabled(DEBUG_NOHIZ) && add_aux_buffer(surface->resource);
+}
+
+bool
 fast_clear_depth(struct ivy_context *context, const struct ivy_surface *surface, float depth)
 {
     struct ivy_resource *resource = surface->resource;
     unsigned bits = format_desc(resource->desc.format)->depth_bits;
     uint32_t value = bits == 32 ? float_bits(depth) : lrint(CLAMP(depth, 0.0, 1.0) * BIT_MASK(bits));
-
-    if (!suits_hiz(surface) || debug_enabled(DEBUG_NOHIZ) || !add_aux_buffer(resource))
-        return false;
 
     /* All layers share the value, so the others must first let go of the old one. */
     if (value != resource->aux.clear_value && surface->layers < resource->desc.depth)
@@ -200,13 +211,15 @@ clear_bits(enum ivy_format format, const union ivy_color *color)
     return bits;
 }
 
-/* A small surface is drawn sooner than the stalls around a fast clear and its resolve are over. */
+/* A small surface is drawn sooner than the stalls around a fast clear and its resolve are over. The chip
+ * has no MCS for mipmaps, but a render target's state cannot tell level 0 from a surface that has no other. */
 static bool
-suits_single_sampled_mcs(const struct ivy_resource *resource)
+suits_single_sampled_mcs(const struct ivy_surface *surface)
 {
+    const struct ivy_resource *resource = surface->resource;
     const struct hw_shape *shape = &resource->layout.shape;
 
-    return resource->desc.target == IVY_TARGET_2D && shape->levels == 1 && shape->tiling != HW_TILING_LINEAR &&
+    return resource->desc.target == IVY_TARGET_2D && surface->level == 0 && shape->tiling != HW_TILING_LINEAR &&
            shape->block_bytes >= 4 && shape->width * shape->height > 64 * 64 &&
            (!resource->bo->shared || resource->desc.usage & IVY_USE_SCANOUT);
 }
@@ -226,7 +239,7 @@ fast_clear_color(struct ivy_context *context, const struct ivy_surface *surface,
     if (bits < 0 || debug_enabled(DEBUG_NOFASTCLEAR) ||
         (surface->layers < shape->depth && bits != resource->aux.clear_value))
         return false;
-    if (shape->samples == 1 && !(suits_single_sampled_mcs(resource) && add_aux_buffer(resource)))
+    if (shape->samples == 1 && !(suits_single_sampled_mcs(surface) && add_aux_buffer(resource)))
         return false;
     if (resource->desc.usage & (IVY_USE_SHARED | IVY_USE_SCANOUT) && resource != context->cleared_shared) {
         resolve_cleared_shared(context);

@@ -129,6 +129,8 @@ emit_outputs(struct ivy_context *context, const struct rect *rect)
 static void
 note_rect_writes(struct ivy_context *context, const struct rect *rect)
 {
+    if (rect->mode == RECT_PLAIN)
+        note_channels_written(rect->target.resource, ALL_CHANNELS);
     do {
         context->dirty &= ~DIRTY_WRITES;
         if (rect->target.resource)

@@ -108,6 +108,8 @@ update_state(struct ivy_context *context)
         make_room_for_draw(context);
     if (unlikely(!is_ready_for_drawing(context)))
         begin_operation(context);
+    if (context->dirty & (DIRTY_FRAMEBUFFER | DIRTY_BLEND | DIRTY_DEPTH_STENCIL))
+        choose_transparency_test(context);
 
     uint64_t dirty = context->dirty;
     context->dirty &= DIRTY_WRITES;

@@ -78,8 +78,11 @@ void emit_register_store(struct ivy_context *, uint32_t reg, struct bo *, uint32
 
 void emit_l3_partition(struct ivy_context *);
 
+uint32_t urb_kb_of(const struct hw_device *, enum l3_partition);
+
 /* These may submit the batch, so they precede begin_commands(). */
-void ask_for_data_cache(struct ivy_context *, bool with_shared_memory);
+void ask_for_data_cache(struct ivy_context *, enum ivy_stage);
+void ask_for_whole_urb(struct ivy_context *);
 void give_l3_back_to_drawing(struct ivy_context *);
 
 /* --- emit/urb.c --- */
@@ -99,6 +102,7 @@ enum hw_depth_format depth_format(const struct ivy_surface *depth);
 uint32_t emit_target(struct ivy_context *, unsigned index);
 
 /* Each of these sends what the dirty bits call for. */
+void choose_transparency_test(struct ivy_context *);
 void emit_output_state(struct ivy_context *, uint64_t dirty);
 void note_writes(struct ivy_context *);
 

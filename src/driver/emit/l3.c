@@ -10,6 +10,7 @@ static const struct {
     uint8_t urb, read_only, data;
 } partitions[] = {
     [L3_PLAIN] = { .urb = 32, .read_only = 32 },
+    [L3_WITH_SOME_DATA] = { .urb = 28, .read_only = 32, .data = 4 },
     [L3_WITH_DATA] = { .urb = 32, .read_only = 16, .data = 16 },
     [L3_WITH_SHARED_MEMORY] = { .urb = 16, .read_only = 16, .data = 16 },
 };
@@ -24,11 +25,31 @@ enum {
     L3_DATA_SHIFT = 21,
 };
 
+static bool
+is_kept(const struct ivy_context *context, enum l3_partition partition)
+{
+    return context->batch_number < context->l3.kept_until[partition];
+}
+
+static enum l3_partition
+partition_for_drawing(const struct ivy_context *context)
+{
+    return is_kept(context, L3_WITH_DATA)        ? L3_WITH_DATA
+           : is_kept(context, L3_WITH_SOME_DATA) ? L3_WITH_SOME_DATA
+                                                 : L3_PLAIN;
+}
+
+uint32_t
+urb_kb_of(const struct hw_device *device, enum l3_partition partition)
+{
+    return device->urb_kb * partitions[partition].urb / partitions[L3_PLAIN].urb;
+}
+
 void
 emit_l3_partition(struct ivy_context *context)
 {
-    if (context->l3.partition == L3_WITH_DATA && context->batch_number - context->l3.data_used_in > DATA_PART_LINGERS)
-        context->l3.partition = L3_PLAIN;
+    if (context->l3.partition != L3_WITH_SHARED_MEMORY)
+        context->l3.partition = partition_for_drawing(context);
 
     enum l3_partition which = context->l3.partition;
 
@@ -54,18 +75,36 @@ change_partition(struct ivy_context *context, enum l3_partition partition)
     context->l3.partition = partition;
 }
 
-void
-ask_for_data_cache(struct ivy_context *context, bool with_shared_memory)
+static void
+ask_for(struct ivy_context *context, enum l3_partition least)
 {
-    enum l3_partition least = with_shared_memory ? L3_WITH_SHARED_MEMORY : L3_WITH_DATA;
-
-    context->l3.data_used_in = context->batch_number;
+    context->l3.kept_until[least] = context->batch_number + 1 + DATA_PART_LINGERS;
     if (context->l3.partition < least)
         change_partition(context, least);
+}
+
+/* A large data part costs textures half of their ways. Scratch is worth that, since every thread comes back to its
+ * share. So is a batch that a dispatch begins, since the first draw ends it. */
+void
+ask_for_data_cache(struct ivy_context *context, enum ivy_stage stage)
+{
+    const struct gen7_kernel *kernel = stage_kernel(context, stage);
+
+    if (stage == IVY_STAGE_COMPUTE && (kernel->compute.shared_size || !context->sent.begun))
+        ask_for(context, L3_WITH_SHARED_MEMORY);
+    else
+        ask_for(context, kernel->scratch_size ? L3_WITH_DATA : L3_WITH_SOME_DATA);
+}
+
+void
+ask_for_whole_urb(struct ivy_context *context)
+{
+    if (is_kept(context, L3_WITH_SOME_DATA))
+        ask_for(context, L3_WITH_DATA);
 }
 
 void
 give_l3_back_to_drawing(struct ivy_context *context)
 {
-    change_partition(context, L3_WITH_DATA);
+    change_partition(context, partition_for_drawing(context));
 }

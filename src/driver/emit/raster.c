@@ -271,7 +271,7 @@ make_raster_key(const struct ivy_context *context)
         .flip_y = framebuffer->flip_y,
         .multisampled = framebuffer->samples > 1,
         .layered = framebuffer->layers > 1,
-        .blend_kills = context->blend->alpha_test | context->blend->alpha_to_coverage,
+        .blend_kills = context->blend->alpha_test | context->blend->alpha_to_coverage | context->skips_transparent,
         .writes_color = (context->bound_targets & context->blend->written_targets) != 0,
     };
 }

@@ -49,7 +49,7 @@ prepare_stage(struct ivy_context *context, enum ivy_stage which)
     const struct gen7_kernel *kernel = stage_kernel(context, which);
 
     if (unlikely(kernel->scratch_size || uses_storage(kernel) || which == IVY_STAGE_COMPUTE))
-        ask_for_data_cache(context, kernel->compute.shared_size);
+        ask_for_data_cache(context, which);
     if (unlikely(kernel->scratch_size) && !reserve_scratch(context, which, kernel))
         return false;
     return likely(!builds_constants_in_stream(kernel)) || stream_constants(context, which, kernel);
@@ -66,6 +66,8 @@ prepare_stages(struct ivy_context *context, uint64_t dirty)
         if (!prepare_stage(context, which))
             return false;
     }
+    if (unlikely(context->patch_size))
+        ask_for_whole_urb(context);
     return true;
 }
 

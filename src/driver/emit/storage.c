@@ -232,6 +232,7 @@ note_storage_writes(struct ivy_context *context, enum ivy_stage which)
             struct ivy_resource *resource = stored_resource(context, which, table, number);
             struct batch_entry *entry = batch_use(&context->batch, resource ? resource->bo : context->spare);
 
+            note_channels_written(resource, ALL_CHANNELS);
             entry->written_in = context->sent.barriers;
             entry->written_as = THROUGH_DATA_PORT;
             context->sent.shaders_wrote = true;

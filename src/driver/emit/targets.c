@@ -86,6 +86,34 @@ emit_target(struct ivy_context *context, unsigned index)
     return *offset;
 }
 
+/* Blending reads and writes a pixel even to leave it as it is. Where the pixel has no other effect, the alpha test
+ * can drop it first. */
+void
+choose_transparency_test(struct ivy_context *context)
+{
+    const struct ivy_framebuffer *framebuffer = &context->framebuffer;
+    bool skips = context->blend->ignores_transparent[context->targets[0].has_alpha] && context->bound_targets == 1 &&
+                 context->targets[0].kind != TARGET_INTEGER && !context->queries.counting_samples &&
+                 !(framebuffer->depth.resource && context->depth_stencil->writes_depth) &&
+                 !(framebuffer->stencil.resource && context->depth_stencil->writes_stencil);
+
+    if (skips != context->skips_transparent)
+        context->dirty |= DIRTY_BLEND | DIRTY_PRIMITIVE | (context->color_calc.alpha_reference ? DIRTY_COLOR_CALC : 0);
+    context->skips_transparent = skips;
+}
+
+static void
+note_colors_written(const struct ivy_surface *surface, const uint32_t *blend_entry)
+{
+    struct ivy_resource *resource = surface->resource;
+
+    /* Turning a mask into write disables is its own inverse. */
+    if (resource && unlikely(resource->cleared.channels))
+        note_channels_written(resource, reinterprets(surface)
+                                            ? ALL_CHANNELS
+                                            : hw_write_disables(hw_unpack_blend_state(blend_entry).write_disables));
+}
+
 static void
 emit_blend(struct ivy_context *context)
 {
@@ -105,6 +133,14 @@ emit_blend(struct ivy_context *context)
         for (unsigned dword = 0; dword < HW_DWORDS_blend_state; dword++)
             entries[i * HW_DWORDS_blend_state + dword] =
                 context->blend->entries[i][target->kind][target->has_alpha][dword] & ~off[dword];
+        note_colors_written(&context->framebuffer.colors[i], &entries[i * HW_DWORDS_blend_state]);
+    }
+    if (context->skips_transparent) {
+        struct hw_blend_state first = hw_unpack_blend_state(entries);
+
+        first.alpha_test = true;
+        first.alpha_compare = HW_NOTEQUAL;
+        hw_pack_blend_state(entries, &first);
     }
     EMIT(context, blend_pointer, .offset = batch_state_offset(&context->batch, entries), .must_be_one = true);
 }
@@ -126,8 +162,10 @@ static void
 emit_color_calc(struct ivy_context *context)
 {
     uint32_t *words = batch_state(&context->batch, HW_DWORDS_color_calc_state * 4, 64);
+    struct hw_color_calc_state state = context->color_calc;
 
-    hw_pack_color_calc_state(words, &context->color_calc);
+    state.alpha_reference = context->skips_transparent ? 0 : state.alpha_reference;
+    hw_pack_color_calc_state(words, &state);
     EMIT(context, color_calc_pointer, .offset = batch_state_offset(&context->batch, words), .must_be_one = true);
 }
 
@@ -165,6 +203,8 @@ note_writes(struct ivy_context *context)
         before_drawing_to(context, &context->targets[i].image);
     if (framebuffer->depth.resource)
         before_access(context, framebuffer->depth.resource->bo, THROUGH_DEPTH_CACHE, tests->writes_depth);
+    if (tests->writes_depth)
+        note_channels_written(framebuffer->depth.resource, ALL_CHANNELS);
     if (has_hiz(&framebuffer->depth) && tests->writes_depth)
         note_hiz_written(&framebuffer->depth);
     if (tests->writes_stencil)

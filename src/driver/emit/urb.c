@@ -21,9 +21,9 @@ chunks_for(uint32_t entries, uint32_t entry_size)
 
 /* What is left when each stage has room for its fewest entries. */
 static int
-spare_chunks(const struct hw_device *device, struct urb_entries sizes)
+spare_chunks(uint32_t urb_kb, struct urb_entries sizes)
 {
-    int spare = device->urb_kb * 1024 / CHUNK - FIRST_CHUNK;
+    int spare = urb_kb * 1024 / CHUNK - FIRST_CHUNK;
 
     for (unsigned i = 0; i < URB_STAGES; i++)
         spare -= chunks_for(fewest_entries[i], sizes.sizes[i]);
@@ -49,7 +49,7 @@ urb_entries_needed(const struct ivy_context *context)
 bool
 urb_has_room(const struct ivy_context *context)
 {
-    return spare_chunks(context->screen->winsys.device, urb_entries_needed(context)) >= 0;
+    return spare_chunks(context->screen->winsys.device->urb_kb, urb_entries_needed(context)) >= 0;
 }
 
 /* The spare chunks go to the stages in proportion to what each could still use. */
@@ -59,7 +59,8 @@ divide_urb(struct ivy_context *context, struct urb_entries entries)
     const struct hw_device *device = context->screen->winsys.device;
     const uint32_t most[] = { device->max_vs_entries, device->max_hs_entries, device->max_ds_entries,
                               device->max_gs_entries };
-    uint32_t spare = spare_chunks(device, entries), start = FIRST_CHUNK, wishes[URB_STAGES], wished = 0;
+    uint32_t spare = spare_chunks(urb_kb_of(device, context->l3.partition), entries), start = FIRST_CHUNK,
+             wishes[URB_STAGES], wished = 0;
 
     for (unsigned i = 0; i < URB_STAGES; i++)
         wished += wishes[i] = chunks_for(most[i], entries.sizes[i]) - chunks_for(fewest_entries[i], entries.sizes[i]);

@@ -12,6 +12,7 @@ enum aux_state {
 };
 
 enum { MOST_HIZ_LAYERS = 64 };
+enum { ALL_CHANNELS = 0xf };
 enum { USE_STENCIL_COPY = 1 << 30 }; /* beside enum ivy_usage */
 
 struct ivy_resource {
@@ -45,6 +46,15 @@ struct ivy_resource {
         uint32_t clear_value;                          /* as the depth packet or the surface state has it */
         uint64_t private_to; /* the batch, if still open, whose work alone can have made the state what it is */
     } aux;
+
+    /* What a clear left in every pixel of level 0, for the channels that nothing has written since. Depth and stencil
+     * count as red. Only the resource's one user reads the rest. */
+    struct {
+        _Atomic uint8_t channels;
+        enum ivy_format format;
+        union ivy_color value;
+        uint32_t failures; /* of the context until then; a later one may have lost the clear */
+    } cleared;
 };
 
 static inline bool
@@ -79,6 +89,14 @@ surface_format(const struct ivy_surface *surface)
     return surface->format ? surface->format : surface->resource->desc.format;
 }
 
+/* Whether the surface's channels are other bits than the resource's. */
+static inline bool
+reinterprets(const struct ivy_surface *surface)
+{
+    return surface->format && format_for_rendering(format_linear(surface->format)) !=
+                                  format_for_rendering(format_linear(surface->resource->desc.format));
+}
+
 static inline void
 note_written(struct ivy_resource *buffer, uint32_t end)
 {
@@ -103,11 +121,20 @@ storage_changed(struct ivy_resource *resource)
 /* Made on first use. NULL if memory runs out. */
 struct ivy_resource *sampled_copy_of(struct ivy_resource *stencil);
 
+/* These two take NULL too. */
+static inline void
+note_channels_written(struct ivy_resource *resource, unsigned channels)
+{
+    if (resource && unlikely(resource->cleared.channels & channels))
+        resource->cleared.channels &= ~channels;
+}
+
 static inline void
 note_stencil_written(struct ivy_resource *stencil)
 {
     struct ivy_resource *copy = stencil ? stencil->sampled_copy : NULL;
 
+    note_channels_written(stencil, ALL_CHANNELS);
     if (unlikely(copy) && atomic_exchange(&copy->aux.state, AUX_PENDING) != AUX_PENDING)
         storage_changed(copy);
 }

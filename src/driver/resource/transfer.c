@@ -269,6 +269,8 @@ write_texture(struct ivy_context *context, struct ivy_resource *resource, uint32
 {
     if (resource->desc.samples > 1)
         return false;
+    if (is_everything(resource, box))
+        abandon_picture(context, &(struct ivy_surface){ resource });
     before_plain_write(context, resource);
     if (resource->bo->shared) {
         bool staged = stage_texture(context, resource, level, box, pixels);

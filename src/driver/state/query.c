@@ -260,6 +260,10 @@ set_active(struct ivy_context *context, struct ivy_query *query, bool active)
 {
     if (counts_fetches(query))
         context->queries.counting_fetches += active - query->active;
+    if (query->type == IVY_QUERY_SAMPLES_PASSED) {
+        context->queries.counting_samples += active - query->active;
+        context->dirty |= context->skips_transparent ? DIRTY_BLEND : 0;
+    }
     query->active = active;
 }
 

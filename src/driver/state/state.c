@@ -28,19 +28,29 @@ blend_factor(enum ivy_blend_factor factor, bool has_alpha, bool alpha_to_one)
     return plain == HW_FACTOR_SRC_ALPHA_SATURATE && !has_alpha ? HW_FACTOR_ZERO : factors[factor];
 }
 
+static bool
+replaces(unsigned op, unsigned source, unsigned destination)
+{
+    return op == HW_BLEND_ADD && source == HW_FACTOR_ONE && destination == HW_FACTOR_ZERO;
+}
+
 static void
 set_equation(struct hw_blend_state *state, const struct ivy_blend_target *target, bool has_alpha)
 {
     /* The chip applies the factors to minimum and maximum too. */
     bool scales_rgb = target->rgb_op < IVY_BLEND_MIN, scales_alpha = target->alpha_op < IVY_BLEND_MIN;
 
-    state->blend = state->separate_alpha = true;
+    state->separate_alpha = true;
     state->rgb_op = target->rgb_op;
     state->alpha_op = target->alpha_op;
     state->rgb_src = blend_factor(scales_rgb ? target->rgb_src : IVY_FACTOR_ONE, has_alpha, state->alpha_to_one);
     state->rgb_dst = blend_factor(scales_rgb ? target->rgb_dst : IVY_FACTOR_ONE, has_alpha, state->alpha_to_one);
     state->alpha_src = blend_factor(scales_alpha ? target->alpha_src : IVY_FACTOR_ONE, has_alpha, state->alpha_to_one);
     state->alpha_dst = blend_factor(scales_alpha ? target->alpha_dst : IVY_FACTOR_ONE, has_alpha, state->alpha_to_one);
+
+    /* Blending reads the target, whatever the factors. */
+    state->blend = !replaces(state->rgb_op, state->rgb_src, state->rgb_dst) ||
+                   (has_alpha && !replaces(state->alpha_op, state->alpha_src, state->alpha_dst));
 }
 
 uint32_t
@@ -87,6 +97,23 @@ reads_second_source(const struct ivy_blend_target *target)
                                  IVY_FACTOR_SRC1_COLOR;
 }
 
+static bool
+keeps_destination_at_alpha_0(unsigned op, unsigned destination)
+{
+    return (op == HW_BLEND_ADD || op == HW_BLEND_REVERSE_SUBTRACT) &&
+           (destination == HW_FACTOR_ONE || destination == INVERSE(SRC_ALPHA));
+}
+
+static bool
+ignores_transparent(const uint32_t *entry, bool has_alpha)
+{
+    struct hw_blend_state state = hw_unpack_blend_state(entry);
+
+    return state.blend && !state.alpha_test && !state.alpha_to_one && state.rgb_src == HW_FACTOR_SRC_ALPHA &&
+           keeps_destination_at_alpha_0(state.rgb_op, state.rgb_dst) &&
+           (!has_alpha || keeps_destination_at_alpha_0(state.alpha_op, state.alpha_dst));
+}
+
 struct ivy_blend_state *
 ivy_blend_state_create(struct ivy_screen *screen, const struct ivy_blend_desc *desc)
 {
@@ -102,6 +129,9 @@ ivy_blend_state_create(struct ivy_screen *screen, const struct ivy_blend_desc *d
         state->written_targets |= (desc->targets[i].write_mask != 0) << i;
         state->dual_source |= reads_second_source(&desc->targets[i]) && !desc->logic_op_enable && !desc->advanced;
     }
+    for (unsigned has_alpha = 0; has_alpha < 2; has_alpha++)
+        state->ignores_transparent[has_alpha] =
+            ignores_transparent(state->entries[0][TARGET_UNORM][has_alpha], has_alpha);
     state->advanced = desc->logic_op_enable ? IVY_ADVANCED_NONE : desc->advanced;
     state->alpha_test = desc->alpha_test;
     state->alpha_to_coverage = desc->alpha_to_coverage;
@@ -128,7 +158,7 @@ ivy_depth_stencil_state_create(struct ivy_screen *screen, const struct ivy_depth
 
     if (!state)
         return NULL;
-    state->writes_depth = desc->depth_test && desc->depth_write;
+    state->writes_depth = desc->depth_test && desc->depth_write && desc->depth_compare != IVY_EQUAL;
     state->writes_stencil = desc->stencil_test && (changes_stencil(&desc->front) || changes_stencil(&desc->back));
     HW_PACK(depth_stencil_state, state->words, .stencil_test = desc->stencil_test,
             .stencil_write = state->writes_stencil, .two_sided = desc->stencil_test, STENCIL_FACE(front),

@@ -13,6 +13,7 @@ struct ivy_blend_state {
     uint8_t advanced;
     uint8_t written_targets;
     bool dual_source, alpha_test, alpha_to_coverage;
+    bool ignores_transparent[2]; /* an alpha of 0 leaves the first target as it is; without and with alpha */
 };
 
 struct ivy_depth_stencil_state {

@@ -80,7 +80,6 @@ void rules_draw_state(struct gpu *gpu);
 /* rules_compute.c */
 void rules_media_packet(struct gpu *gpu, enum hw_layout_id id, const uint32_t *command);
 bool rules_walker(struct gpu *gpu, const struct hw_walker *walker); /* false if it cannot run */
-bool rules_l3_has_shared_memory(struct gpu *gpu);
 
 /* rules_cache.c */
 void rules_flush_caches(struct gpu *gpu, uint32_t flags);

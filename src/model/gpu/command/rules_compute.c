@@ -4,8 +4,8 @@
 
 enum { L3_SHARED_MEMORY_ENABLE = 1 << 0 };
 
-bool
-rules_l3_has_shared_memory(struct gpu *gpu)
+static bool
+l3_has_shared_memory(struct gpu *gpu)
 {
     return *gpu_register(gpu, HW_REG_L3_CONTROL_2) & L3_SHARED_MEMORY_ENABLE;
 }
@@ -59,9 +59,8 @@ rules_media_packet(struct gpu *gpu, enum hw_layout_id id, const uint32_t *comman
 static void
 check_memory(struct gpu *gpu, const struct hw_vfe *vfe, const struct hw_interface *interface)
 {
-    REQUIRE(gpu, !interface->shared_4k || (is_power_of_two(interface->shared_4k) && rules_l3_has_shared_memory(gpu)),
-            "W49", "%u KB of shared memory are not a power of two, or L3 has no part for them",
-            4 * interface->shared_4k);
+    REQUIRE(gpu, !interface->shared_4k || (is_power_of_two(interface->shared_4k) && l3_has_shared_memory(gpu)), "W49",
+            "%u KB of shared memory are not a power of two, or L3 has no part for them", 4 * interface->shared_4k);
     REQUIRE(gpu, !gpu->streamer->rules.base_needs_invalidate, "W17",
             "no invalidation follows the change of base addresses");
     if (!vfe->scratch)

@@ -51,6 +51,15 @@ check_push_allocations(struct gpu *gpu)
     }
 }
 
+/* The device's figure is for the 32 ways of L3 that a new context has. */
+static uint32_t
+urb_bytes(struct gpu *gpu, const struct hw_device *device)
+{
+    uint32_t control = *gpu_register(gpu, HW_REG_L3_CONTROL_2);
+
+    return device->urb_kb * 1024u / 32 * (control ? control >> 1 & 63 : 32);
+}
+
 static void
 check_urb_region(struct gpu *gpu, const struct hw_device *device, enum gpu_stage stage, unsigned least, unsigned most)
 {
@@ -61,10 +70,8 @@ check_urb_region(struct gpu *gpu, const struct hw_device *device, enum gpu_stage
             urb.entries >= least && urb.entries <= most && (urb.entry_size_64b >= SMALL_ENTRY || urb.entries % 8 == 0),
             "W16", "the %s cannot have %u URB entries of %u bytes", gpu_stage_names[stage], urb.entries,
             urb.entry_size_64b * 64);
-    REQUIRE(gpu,
-            !size || (start >= HW_PUSH_CONSTANT_KB * 1024 &&
-                      start + size <= device->urb_kb * 1024u >> rules_l3_has_shared_memory(gpu)),
-            "W16", "the entries of the %s lie over the constants or outside the URB", gpu_stage_names[stage]);
+    REQUIRE(gpu, !size || (start >= HW_PUSH_CONSTANT_KB * 1024 && start + size <= urb_bytes(gpu, device)), "W16",
+            "the entries of the %s lie over the constants or outside the URB", gpu_stage_names[stage]);
     for (unsigned other = 0; other < stage; other++) {
         struct hw_urb_vs before = hw_unpack_urb_vs(gpu->state.urb[other]);
 
