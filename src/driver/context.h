@@ -436,33 +436,11 @@ void prepare_depth(struct ivy_context *, const struct ivy_surface *);
 /* Likewise for colour. */
 void prepare_color(struct ivy_context *, const struct ivy_surface *);
 
-static inline bool
-has_hiz(const struct ivy_surface *surface)
-{
-    return surface->resource && surface->resource->aux.bo && surface->level == 0;
-}
-
-static inline uint64_t
-hiz_layers(const struct ivy_surface *surface)
-{
-    return UINT64_MAX >> (MOST_HIZ_LAYERS - surface->layers) << surface->first_layer;
-}
-
-static inline void
-note_hiz_written(const struct ivy_surface *surface)
-{
-    struct ivy_resource *resource = surface->resource;
-
-    if (hiz_layers(surface) & ~resource->aux.pending_layers)
-        resource->aux.pending_layers |= hiz_layers(surface);
-    resource->aux.state = AUX_PENDING;
-}
-
 /* Others may look at a shared picture after any flush, and they know nothing of its MCS. */
 void resolve_cleared_shared(struct ivy_context *);
 
-/* Whether the surface has HiZ, which is added if it suits. */
-bool offer_hiz(const struct ivy_surface *);
+/* Gives the surface's level HiZ, if it suits. */
+void offer_hiz(const struct ivy_surface *);
 
 /* These clear all of a surface, or give false if it cannot be done that way. Depth must have HiZ. */
 bool fast_clear_color(struct ivy_context *, const struct ivy_surface *, const union ivy_color *);

@@ -235,24 +235,57 @@ what_a_copy_replaces_is_not_resolved(void **state)
 }
 
 static void
-blitted_depth_replaces_a_fast_clear(void **state)
+blitted_depth_keeps_its_hiz(void **state)
 {
     new_frame(1);
-    glClearBufferfi(GL_DEPTH_STENCIL, 0, 0.25f, 0);
-    assert_int_equal(depth_and_stencil() >> 16, 0x4000);
+    glClearBufferfi(GL_DEPTH_STENCIL, 0, 0.3f, 7);
 
+    GLuint blitted = depth_and_stencil();
     GLint source = test_integer(GL_FRAMEBUFFER_BINDING);
     new_frame(1);
     clear_all();
     glBindFramebuffer(GL_READ_FRAMEBUFFER, source);
     start_counting();
     glBlitFramebuffer(0, 0, SIZE, SIZE, 0, 0, SIZE, SIZE, GL_DEPTH_BUFFER_BIT, GL_NEAREST);
+    glEnable(GL_DEPTH_TEST);
+    draw_color(1, 1, 1, 1);
     assert_int_equal(traffic("depth"), 0);
 
     glBindFramebuffer(GL_READ_FRAMEBUFFER, test_integer(GL_DRAW_FRAMEBUFFER_BINDING));
-    glEnable(GL_DEPTH_TEST);
-    draw_color(1, 1, 1, 1);
     assert_pixel(3, 3, 0.2f, 0.4f, 0.6f, 0.8f);
+    assert_int_equal(depth_and_stencil(), blitted);
+}
+
+/* Each slice gets its own value, and must keep it while the others are cleared. */
+static void
+levels_and_layers_have_hiz_where_it_is_safe(void **state)
+{
+    static const struct {
+        GLsizei width, height;
+        unsigned fast_levels;
+    } cases[] = { { 32, 16, 7 }, { 24, 14, 1 }, { 16, 9, 2 } };
+
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        GLuint texture = new_texture(GL_TEXTURE_2D_ARRAY);
+        GLfloat depths[32 * 16 * 2];
+
+        glTexStorage3D(GL_TEXTURE_2D_ARRAY, 3, GL_DEPTH_COMPONENT32F, cases[i].width, cases[i].height, 2);
+        glFramebufferTexture(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, 0, 0);
+        glFramebufferTexture(GL_FRAMEBUFFER, GL_STENCIL_ATTACHMENT, 0, 0);
+        for (int slice = 5; slice >= 0; slice--) {
+            glFramebufferTextureLayer(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, texture, slice / 2, slice % 2);
+            start_counting();
+            glClearBufferfv(GL_DEPTH, 0, &(GLfloat){ (float)(slice + 1) / 8 });
+            assert_int_equal(traffic("hiz") > 0, cases[i].fast_levels >> slice / 2 & 1);
+        }
+        for (int level = 0; level < 3; level++) {
+            int pixels = (cases[i].width >> level) * (cases[i].height >> level);
+
+            glGetTexImage(GL_TEXTURE_2D_ARRAY, level, GL_DEPTH_COMPONENT, GL_FLOAT, depths);
+            for (int at = 0; at < 2 * pixels; at++)
+                assert_int_equal(8 * depths[at], 2 * level + (at >= pixels) + 1);
+        }
+    }
 }
 
 static void
@@ -385,7 +418,8 @@ main(void)
         GL_TEST(a_masked_clear_is_fast_if_the_rest_is_known, core),
         GL_TEST(level_0_of_a_mipmap_is_cleared_fast, core),
         GL_TEST(what_a_copy_replaces_is_not_resolved, core),
-        GL_TEST(blitted_depth_replaces_a_fast_clear, core),
+        GL_TEST(blitted_depth_keeps_its_hiz, core),
+        GL_TEST(levels_and_layers_have_hiz_where_it_is_safe, core),
         GL_TEST(depth_that_is_cleared_in_parts_has_hiz, core),
         GL_TEST(transparent_pixels_are_not_blended, compat),
         GL_TEST(transparent_pixels_keep_their_other_effects, core),

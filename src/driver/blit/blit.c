@@ -259,13 +259,41 @@ blit_swizzle(const struct ivy_blit *blit)
     return fixup_from_swizzle(swizzle);
 }
 
+/* HiZ stays of use only if the depth unit does the writing. That clamps, so floats move as bits. */
+static bool
+suits_depth_unit(const struct ivy_surface *to, const struct ivy_surface *from)
+{
+    return has_hiz(to) && to->resource != from->resource && to->resource->desc.samples == 1 &&
+           from->resource->desc.samples == 1 && format_desc(to->resource->desc.format)->depth_bits < 32;
+}
+
+static void
+draw_depth(struct ivy_context *context, struct rect rect, const struct ivy_surface *to, const struct ivy_surface *from,
+           struct span x, struct span y)
+{
+    const struct ivy_resource_desc *desc = &to->resource->desc;
+
+    rect.depth = *to;
+    rect.depth.layers = 1;
+    rect.target = null_image(minify(desc->width, to->level), minify(desc->height, to->level), 1);
+    rect.source = source_image(from->resource, format_for_sampling(from->resource->desc.format), from->level);
+    rect.uniforms.layer = from->first_layer;
+    rect.key.read = READ_TEXEL;
+    rect.key.to_depth = true;
+    resolve(context, from->resource);
+    prepare_depth(context, &rect.depth);
+    note_channels_written(to->resource, ALL_CHANNELS);
+    note_hiz_written(&rect.depth);
+    draw_spans(context, &rect, x, y);
+}
+
 static void
 move_depth_stencil(struct ivy_context *context, struct rect rect, struct ivy_surface to, struct ivy_surface from,
                    struct span x, struct span y, uint32_t aspects)
 {
     if (aspects & IVY_ASPECT_DEPTH && format_has_depth(to.resource->desc.format) &&
         format_has_depth(from.resource->desc.format))
-        move_flat(context, rect, &to, &from, x, y);
+        (suits_depth_unit(&to, &from) ? draw_depth : move_flat)(context, rect, &to, &from, x, y);
     to.resource = stencil_of(to.resource);
     from.resource = stencil_of(from.resource);
     if (aspects & IVY_ASPECT_STENCIL && to.resource && from.resource)

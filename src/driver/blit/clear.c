@@ -135,7 +135,12 @@ static void
 draw_depth_stencil(struct ivy_context *context, struct rect rect, struct ivy_surface depth, struct ivy_surface stencil,
                    const struct ivy_clear *clear)
 {
-    if (depth.resource && offer_hiz(&depth) && covers(&rect, &depth) && fast_clear_depth(context, &depth, clear->depth))
+    bool covered = depth.resource && covers(&rect, &depth);
+    bool is_large = depth.resource && (rect.x1 - rect.x0) * (rect.y1 - rect.y0) > SMALL_PICTURE;
+
+    if (covered || is_large)
+        offer_hiz(&depth);
+    if (covered && has_hiz(&depth) && fast_clear_depth(context, &depth, clear->depth))
         depth = (struct ivy_surface){ 0 };
     prepare_depth(context, &depth);
 

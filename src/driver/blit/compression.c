@@ -22,14 +22,19 @@ open_batch(const struct ivy_context *context)
 }
 
 static bool
-hiz_operation(struct ivy_context *context, struct ivy_resource *resource, enum rect_mode mode, uint64_t layers)
+hiz_operation(struct ivy_context *context, struct ivy_resource *resource, enum rect_mode mode, uint64_t slices)
 {
-    foreach_bit (layer, layers) {
-        struct rect rect = { .mode = mode,
-                             .x1 = ALIGN_UP(resource->desc.width, 8), /* W34 */
-                             .y1 = ALIGN_UP(resource->desc.height, 4),
-                             .samples = resource->desc.samples,
-                             .depth = { .resource = resource, .first_layer = layer, .layers = 1 } };
+    const struct ivy_resource_desc *desc = &resource->desc;
+
+    foreach_bit (slice, slices) {
+        uint32_t level = slice / desc->depth;
+        struct rect rect = {
+            .mode = mode,
+            .x1 = ALIGN_UP(minify(desc->width, level), 8), /* W34 */
+            .y1 = ALIGN_UP(minify(desc->height, level), 4),
+            .samples = desc->samples,
+            .depth = { .resource = resource, .level = level, .first_layer = slice % desc->depth, .layers = 1 }
+        };
 
         if (!draw_rect(context, &rect))
             return false;
@@ -63,7 +68,7 @@ draw_resolve(struct ivy_context *context, struct ivy_resource *resource)
     const struct hw_shape *shape = &resource->layout.shape;
 
     if (format_has_depth(resource->desc.format))
-        return hiz_operation(context, resource, RECT_DEPTH_RESOLVE, resource->aux.pending_layers);
+        return hiz_operation(context, resource, RECT_DEPTH_RESOLVE, resource->aux.pending_slices);
     return mcs_operation(context, &(struct ivy_surface){ .resource = resource }, RECT_COLOR_RESOLVE,
                          hw_resolve_scale(shape->tiling, shape->block_bytes));
 }
@@ -89,7 +94,7 @@ reconcile(struct ivy_context *context, struct ivy_resource *resource)
     pthread_mutex_lock(&context->screen->storage_lock);
     if (resource->aux.state == AUX_PENDING && draw_resolve(context, resource)) {
         publish_resolve(context, resource);
-        resource->aux.pending_layers = 0;
+        resource->aux.pending_slices = 0;
         set_state(resource, AUX_AGREES);
     }
     pthread_mutex_unlock(&context->screen->storage_lock);
@@ -100,11 +105,12 @@ abandon_picture(struct ivy_context *context, const struct ivy_surface *surface)
 {
     struct ivy_resource *resource = surface->resource;
 
-    if (surface->level || !resource->aux.bo || resource->aux.state != AUX_PENDING)
+    if (surface->level || surface->first_layer >= MOST_HIZ_SLICES || !resource->aux.bo ||
+        resource->aux.state != AUX_PENDING)
         return;
     pthread_mutex_lock(&context->screen->storage_lock);
-    resource->aux.pending_layers &= ~BIT64(surface->first_layer);
-    if (!resource->aux.pending_layers)
+    resource->aux.pending_slices &= ~BIT64(surface->first_layer);
+    if (!resource->aux.pending_slices)
         set_state(resource, AUX_AGREES);
     pthread_mutex_unlock(&context->screen->storage_lock);
 }
@@ -116,7 +122,7 @@ before_plain_write(struct ivy_context *context, struct ivy_resource *resource)
     note_channels_written(resource, ALL_CHANNELS);
     note_stencil_written(stencil_of(resource));
     if (resource->aux.bo && format_has_depth(resource->desc.format)) {
-        resource->aux.stale_layers = UINT64_MAX;
+        resource->aux.stale_slices = UINT64_MAX;
         storage_changed(resource);
     }
 }
@@ -134,12 +140,12 @@ prepare_depth(struct ivy_context *context, const struct ivy_surface *surface)
 {
     struct ivy_resource *resource = surface->resource;
 
-    if (!has_hiz(surface) || !(resource->aux.stale_layers & hiz_layers(surface)))
+    if (!has_hiz(surface) || !(resource->aux.stale_slices & hiz_slices(surface)))
         return;
     pthread_mutex_lock(&context->screen->storage_lock);
-    if (hiz_operation(context, resource, RECT_HIZ_RESOLVE, resource->aux.stale_layers & hiz_layers(surface))) {
+    if (hiz_operation(context, resource, RECT_HIZ_RESOLVE, resource->aux.stale_slices & hiz_slices(surface))) {
         publish_resolve(context, resource);
-        resource->aux.stale_layers &= ~hiz_layers(surface);
+        resource->aux.stale_slices &= ~hiz_slices(surface);
         storage_changed(resource);
     }
     pthread_mutex_unlock(&context->screen->storage_lock);
@@ -159,19 +165,25 @@ resolve_cleared_shared(struct ivy_context *context)
     ASSIGN(context->cleared_shared, NULL);
 }
 
-/* An operation rounds the surface's height up, which would move the layers of most others. */
+/* An operation covers whole blocks (W34), which in a later level could reach the next. For level 0 it rounds the
+ * surface's size up instead, which must not move the layers: they lie apart by the heights of levels 0 and 1. */
 static bool
 suits_hiz(const struct ivy_surface *surface)
 {
     const struct ivy_resource_desc *desc = &surface->resource->desc;
 
-    return surface->level == 0 && (desc->depth == 1 || (desc->depth <= MOST_HIZ_LAYERS && desc->height % 4 == 0));
+    if ((surface->level + 1) * desc->depth > MOST_HIZ_SLICES)
+        return false;
+    if (surface->level)
+        return minify(desc->width, surface->level) % 8 == 0 && minify(desc->height, surface->level) % 4 == 0;
+    return desc->depth == 1 || (desc->samples > 1 ? desc->height % 4 == 0 : desc->height % 8 != 1);
 }
 
-bool
+void
 offer_hiz(const struct ivy_surface *surface)
 {
-    return suits_hiz(surface) && !debug_enabled(DEBUG_NOHIZ) && add_aux_buffer(surface->resource);
+    if (!has_hiz(surface) && suits_hiz(surface) && !debug_enabled(DEBUG_NOHIZ) && add_aux_buffer(surface->resource))
+        surface->resource->aux.hiz_levels |= BIT(surface->level);
 }
 
 bool
@@ -181,16 +193,16 @@ fast_clear_depth(struct ivy_context *context, const struct ivy_surface *surface,
     unsigned bits = format_desc(resource->desc.format)->depth_bits;
     uint32_t value = bits == 32 ? float_bits(depth) : lrint(CLAMP(depth, 0.0, 1.0) * BIT_MASK(bits));
 
-    /* All layers share the value, so the others must first let go of the old one. */
-    if (value != resource->aux.clear_value && surface->layers < resource->desc.depth)
+    /* All slices share the value, so the others must first let go of the old one. */
+    if (value != resource->aux.clear_value && ~resource->aux.stale_slices & ~hiz_slices(surface))
         before_plain_write(context, resource);
-    if (!(resource->aux.pending_layers & ~hiz_layers(surface)))
+    if (!(resource->aux.pending_slices & ~hiz_slices(surface)))
         resource->aux.private_to = open_batch(context);
     resource->aux.clear_value = value;
-    resource->aux.stale_layers &= ~hiz_layers(surface);
+    resource->aux.stale_slices &= ~hiz_slices(surface);
     note_hiz_written(surface);
     storage_changed(resource);
-    return hiz_operation(context, resource, RECT_HIZ_CLEAR, hiz_layers(surface));
+    return hiz_operation(context, resource, RECT_HIZ_CLEAR, hiz_slices(surface));
 }
 
 /* The colour as the surface state has it, a bit for each channel; negative unless each is 0 or 1. */
@@ -211,8 +223,7 @@ clear_bits(enum ivy_format format, const union ivy_color *color)
     return bits;
 }
 
-/* A small surface is drawn sooner than the stalls around a fast clear and its resolve are over. The chip
- * has no MCS for mipmaps, but a render target's state cannot tell level 0 from a surface that has no other. */
+/* The chip has no MCS for mipmaps, but a render target's state cannot tell level 0 from a surface that has no other. */
 static bool
 suits_single_sampled_mcs(const struct ivy_surface *surface)
 {
@@ -220,7 +231,7 @@ suits_single_sampled_mcs(const struct ivy_surface *surface)
     const struct hw_shape *shape = &resource->layout.shape;
 
     return resource->desc.target == IVY_TARGET_2D && surface->level == 0 && shape->tiling != HW_TILING_LINEAR &&
-           shape->block_bytes >= 4 && shape->width * shape->height > 64 * 64 &&
+           shape->block_bytes >= 4 && shape->width * shape->height > SMALL_PICTURE &&
            (!resource->bo->shared || resource->desc.usage & IVY_USE_SCANOUT);
 }
 

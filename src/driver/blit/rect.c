@@ -95,8 +95,9 @@ emit_fragments(struct ivy_context *context, const struct rect *rect, const struc
     ps.resolve = rect->mode == RECT_COLOR_RESOLVE;
     hw_pack_ps(emit_dwords(context, HW_DWORDS_ps), &ps);
     EMIT(context, wm, .dispatch = kernel != NULL, .kills = kernel && kernel->fragment.kills,
-         .depth_clear = rect->mode == RECT_HIZ_CLEAR, .depth_resolve = rect->mode == RECT_DEPTH_RESOLVE,
-         .hiz_resolve = rect->mode == RECT_HIZ_RESOLVE, .raster_mode = raster_mode, .per_pixel = rect->samples > 1);
+         .computed_depth = rect->key.to_depth, .depth_clear = rect->mode == RECT_HIZ_CLEAR,
+         .depth_resolve = rect->mode == RECT_DEPTH_RESOLVE, .hiz_resolve = rect->mode == RECT_HIZ_RESOLVE,
+         .raster_mode = raster_mode, .per_pixel = rect->samples > 1);
 }
 
 static void
@@ -107,7 +108,7 @@ emit_outputs(struct ivy_context *context, const struct rect *rect)
 
     emit_multisample(context, samples);
     EMIT(context, sample_mask, .mask = rect->sample_mask ? rect->sample_mask : BIT_MASK(samples));
-    emit_depth_buffers(context, &rect->depth, &rect->stencil, is_hiz_operation(rect));
+    emit_depth_buffers(context, &rect->depth, &rect->stencil, is_hiz_operation(rect) && !rect->depth.level);
 
     /* A depth resolve wants a test that never passes, and the other HiZ operations none [SNB 2.1 §7.5.3]. */
     EMIT(context, depth_stencil_pointer, .must_be_one = true,
@@ -151,7 +152,7 @@ draw_rect(struct ivy_context *context, const struct rect *rect)
     const struct shader *shader = NULL;
     uint32_t offset = 0;
 
-    if (rect->target.resource) {
+    if (rect->target.resource || rect->source.resource) {
         shader = get_rect_shader(context->screen, &rect->key);
         if (!shader || !place_kernels(context, &shader, 1, &offset))
             return out_of_memory(context);

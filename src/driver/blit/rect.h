@@ -5,6 +5,9 @@
 #include "driver/emit/image.h"
 #include "driver/program/pipeline.h"
 
+/* So many pixels are drawn sooner than the stalls around a fast clear and its resolve are over. */
+enum { SMALL_PICTURE = 64 * 64 };
+
 enum rect_mode {
     RECT_PLAIN,
     RECT_FAST_CLEAR,
@@ -46,6 +49,7 @@ struct rect_key {
     bool mcs, integer;
     uint8_t cleared_mcs; /* 0, or the bits of an MCS whose value, if all ones, calls for the uniform `cleared` */
     uint8_t packing;     /* enum rect_packing */
+    bool to_depth;       /* red is the fragment's depth, and no colour is written */
     bool replicate;      /* the colour is sent once for sixteen pixels */
 };
 

@@ -260,7 +260,10 @@ build_and_compile(struct arena *arena, const struct rect_key *key)
 
     if (key->swizzle)
         color = build_swizzle(b, color, key->swizzle, key->integer);
-    ir_write_output(b, IR_OUT_COLOR0, 0, pack(b, color, key->packing));
+    if (key->to_depth)
+        ir_write_output(b, IR_OUT_DEPTH, 0, ir_lane(color, 0));
+    else
+        ir_write_output(b, IR_OUT_COLOR0, 0, pack(b, color, key->packing));
 
     struct ir_shader *shader = ir_finish(b);
     opt_variant(arena, shader);

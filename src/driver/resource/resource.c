@@ -117,7 +117,7 @@ add_aux_buffer(struct ivy_resource *resource)
     /* Ones say that a multisampled pixel is cleared (W33); zeros, that a single-sampled block is not. */
     if (!hiz)
         memset(bo->map, resource->desc.samples > 1 ? 0xff : 0, hw_layout_bytes(&layout));
-    resource->aux.stale_layers = UINT64_MAX;
+    resource->aux.stale_slices = UINT64_MAX;
     resource->aux.bo = bo;
     resource->aux.pitch = layout.pitch;
     resource->aux.state = AUX_AGREES;

@@ -11,7 +11,7 @@ enum aux_state {
     AUX_PENDING, /* the surface needs a resolve before anything but the renderer looks at it */
 };
 
-enum { MOST_HIZ_LAYERS = 64 };
+enum { MOST_HIZ_SLICES = 64 }; /* a slice is a layer of a level; they are numbered level by level */
 enum { ALL_CHANNELS = 0xf };
 enum { USE_STENCIL_COPY = 1 << 30 }; /* beside enum ivy_usage */
 
@@ -42,7 +42,8 @@ struct ivy_resource {
         struct bo *bo; /* HiZ or MCS */
         uint32_t pitch;
         _Atomic enum aux_state state;
-        _Atomic uint64_t pending_layers, stale_layers; /* of HiZ: those that are ahead of the surface, and behind it */
+        _Atomic uint16_t hiz_levels;                   /* those that use HiZ */
+        _Atomic uint64_t pending_slices, stale_slices; /* of HiZ: those that are ahead of the surface, and behind it */
         uint32_t clear_value;                          /* as the depth packet or the surface state has it */
         uint64_t private_to; /* the batch, if still open, whose work alone can have made the state what it is */
     } aux;
@@ -75,6 +76,29 @@ uses_mcs(const struct ivy_resource *resource)
 {
     return resource->aux.bo && format_is_color(resource->desc.format) &&
            (resource->desc.samples > 1 || resource->aux.state == AUX_PENDING);
+}
+
+static inline bool
+has_hiz(const struct ivy_surface *surface)
+{
+    return surface->resource && surface->resource->aux.hiz_levels & BIT(surface->level);
+}
+
+static inline uint64_t
+hiz_slices(const struct ivy_surface *surface)
+{
+    return UINT64_MAX >> (MOST_HIZ_SLICES - surface->layers)
+                             << (surface->level * surface->resource->desc.depth + surface->first_layer);
+}
+
+static inline void
+note_hiz_written(const struct ivy_surface *surface)
+{
+    struct ivy_resource *resource = surface->resource;
+
+    if (hiz_slices(surface) & ~resource->aux.pending_slices)
+        resource->aux.pending_slices |= hiz_slices(surface);
+    resource->aux.state = AUX_PENDING;
 }
 
 static inline uint32_t
