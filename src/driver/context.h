@@ -192,7 +192,8 @@ struct ivy_context {
     struct ivy_viewport viewports[IVY_MAX_VIEWPORTS];
     struct ivy_rect scissors[IVY_MAX_VIEWPORTS];
     struct hw_color_calc_state color_calc;
-    bool skips_transparent; /* the alpha test drops pixels that blending would leave as they are */
+    bool has_cleared_target; /* one that still remembers a clear */
+    bool skips_transparent;  /* the alpha test drops pixels that blending would leave as they are */
     uint32_t sample_mask;
     uint32_t stipple[32];
     struct ivy_capture *capture;

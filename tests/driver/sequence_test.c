@@ -1,8 +1,11 @@
 /* Random sequences of state changes, draws and transfers, each run twice.
  *
  * The careful run finishes every step in a batch of its own and never clears a whole surface, so it sends all state
- * for each draw and needs no barrier, staging, HiZ or fast clear. The usual run must leave the same bytes.
+ * for each draw and needs no barrier, staging, HiZ or fast clear, and remembers no clear. The usual run must show
+ * and leave the same bytes.
  */
+#include <unistd.h>
+
 #include "rig.h"
 
 enum {
@@ -25,11 +28,12 @@ static struct world {
     struct ivy_depth_stencil_state *tests[CHOICES];
     struct ivy_rasterizer_state *rasterizers[CHOICES];
     struct ivy_vertex_layout *layouts[2];
-    struct ivy_pipeline *pipelines[CHOICES];
+    struct ivy_pipeline *pipelines[CHOICES], *storing;
     struct ivy_query *query;
     float uniforms[16];
     unsigned target, second_target, view, source;
     bool has_depth;
+    uint64_t seen; /* a hash of all that was read on the way */
 } w;
 
 static unsigned
@@ -77,6 +81,11 @@ make_pipelines(void)
 
     for (unsigned i = 0; i < CHOICES; i++)
         w.pipelines[i] = make_pipeline(vertex[i % 3], fragment[i], &captures);
+    w.storing =
+        make_pipeline(NULL,
+                      "#extension GL_ARB_shader_image_load_store : require\n"
+                      "writeonly uniform image2D image; void main() { imageStore(image, ivec2(6), vec4(0.4)); }",
+                      NULL);
 }
 
 static void
@@ -115,23 +124,29 @@ make_state_objects(unsigned i)
 /* --- Steps --- */
 
 static void
+bind_framebuffer(enum ivy_format format)
+{
+    bool multisampled = w.target == MULTISAMPLED;
+    struct ivy_surface depth = { w.has_depth ? w.surfaces[DEPTH + multisampled] : NULL };
+
+    ivy_set_framebuffer(context, &(struct ivy_framebuffer){ SIDE,
+                                                            SIDE,
+                                                            multisampled ? 4 : 1,
+                                                            1,
+                                                            1 + (w.second_target != w.target),
+                                                            { { w.surfaces[w.target], multisampled ? 0 : format },
+                                                              { w.surfaces[w.second_target] } },
+                                                            depth,
+                                                            depth });
+}
+
+static void
 change_framebuffer(void)
 {
     w.target = pick(COLORS + 1);
     w.second_target = w.target < COLORS && !pick(3) ? (w.target + 1) % COLORS : w.target;
     w.has_depth = pick(4);
-
-    bool multisampled = w.target == MULTISAMPLED;
-    struct ivy_surface depth = { w.has_depth ? w.surfaces[DEPTH + multisampled] : NULL };
-    ivy_set_framebuffer(context,
-                        &(struct ivy_framebuffer){ SIDE,
-                                                   SIDE,
-                                                   multisampled ? 4 : 1,
-                                                   1,
-                                                   1 + (w.second_target != w.target),
-                                                   { { w.surfaces[w.target] }, { w.surfaces[w.second_target] } },
-                                                   depth,
-                                                   depth });
+    bind_framebuffer(IVY_FORMAT_NONE);
 }
 
 static void
@@ -221,23 +236,45 @@ draw(void)
         ivy_render_condition(context, NULL);
 }
 
-static void
-clear(void)
+static struct ivy_clear
+some_clear(void)
 {
-    struct ivy_rect part = some_rect(), halves[] = { { 0, 0, 8, SIDE }, { 8, 0, SIDE, SIDE } };
-    struct ivy_clear clear = { .color_masks = { 0xf, 0xf }, .stencil = 1 };
-    bool whole = pick(3);
+    struct ivy_clear clear = { .color_masks = { 0xf, 0xf } };
 
     for (unsigned i = 0; i < 4; i++)
         clear.color.f[i] = pick(16) ? pick(2) : 0.5f;
     clear.color_masks[0] = pick(4) ? 0xf : pick(16);
     clear.clear_depth = pick(2);
-    clear.stencil_mask = pick(2) * 0xff;
+    clear.stencil_mask = pick(2) * (pick(4) ? 0xff : 1);
+    clear.stencil = 1 + pick(2);
     clear.depth = fraction();
-    for (unsigned i = 0; i < (whole && w.careful ? 2 : 1); i++) {
-        clear.rect = !whole ? &part : w.careful ? &halves[i] : NULL;
+    return clear;
+}
+
+static void
+clear_whole(struct ivy_clear clear)
+{
+    const struct ivy_rect halves[] = { { 0, 0, SIDE / 2, SIDE }, { SIDE / 2, 0, SIDE, SIDE } };
+
+    for (unsigned i = 0; i < 1 + w.careful; i++) {
+        clear.rect = w.careful ? &halves[i] : NULL;
         ivy_clear(context, &clear);
     }
+}
+
+static void
+clear(void)
+{
+    struct ivy_rect part = some_rect();
+    struct ivy_clear clear = some_clear();
+
+    clear.rect = &part;
+    ivy_render_condition(context, pick(6) ? NULL : w.query);
+    if (pick(3))
+        clear_whole(clear);
+    else
+        ivy_clear(context, &clear);
+    ivy_render_condition(context, NULL);
 }
 
 static void
@@ -258,7 +295,7 @@ blit(void)
                                           SIDE,
                                           SIDE,
                                           from >= DEPTH ? IVY_ASPECT_DEPTH | IVY_ASPECT_STENCIL : IVY_ASPECT_COLOR,
-                                          .scissor = &rect });
+                                          .scissor = pick(4) ? &rect : NULL });
 }
 
 static void
@@ -270,6 +307,16 @@ write_vertices(struct ivy_resource *buffer, unsigned first)
         values[i] = 2 * fraction() - 1;
     assert_true(ivy_write(context, buffer, 0, &(struct ivy_box){ .x = 16 * first, .width = 16 * (VERTICES - first) },
                           values, 0, 0));
+}
+
+static void
+look_at(struct ivy_resource *surface, uint32_t level, struct ivy_box box)
+{
+    uint32_t pixels[16 * 16];
+
+    read_box(surface, level, box, pixels);
+    for (int i = 0; i < box.width * box.height; i++)
+        w.seen = w.seen * 31 + pixels[i];
 }
 
 static void
@@ -285,13 +332,109 @@ transfer(void)
     if (kind == 0)
         write_box(surface, 0, box, pixels);
     else if (kind == 1)
-        read_box(surface, 0, box, pixels);
+        look_at(surface, 0, box);
     else if (kind == 2)
         ivy_copy(context, w.surfaces[which % COLORS], 0, 1, 2, 0, w.surfaces[(which + 1) % COLORS], 0, &box);
     else if (kind == 3)
         ivy_copy(context, buffer, 0, 16, 0, 0, w.buffers[(which + 1) % BUFFERS], 0, &(struct ivy_box){ .width = 48 });
     else
         write_vertices(buffer, pick(2));
+}
+
+/* --- Writes to the target, between two clears that are the same --- */
+
+static const struct ivy_box corner = { 0, 0, 0, 16, 16, 1 };
+
+static struct ivy_resource *
+plain_target(void)
+{
+    return w.surfaces[w.target % COLORS];
+}
+
+static void
+draw_in_another_format(void)
+{
+    bind_framebuffer(IVY_FORMAT_B8G8R8A8_UNORM);
+    (pick(2) ? draw : clear)();
+    bind_framebuffer(IVY_FORMAT_NONE);
+}
+
+static void
+copy_to_target(void)
+{
+    ivy_copy(context, plain_target(), 0, 0, 0, 0, w.surfaces[(w.target + 1) % COLORS], 0,
+             pick(2) ? &corner : &(struct ivy_box){ 0, 0, 0, SIDE, SIDE, 1 });
+}
+
+static void
+map_target(void)
+{
+    struct ivy_mapping *mapping =
+        ivy_map(context, pick(2) ? plain_target() : w.surfaces[DEPTH], 0, &(struct ivy_box){ 0, 0, 0, SIDE, SIDE, 1 },
+                IVY_MAP_WRITE | IVY_MAP_DISCARD_RANGE);
+
+    assert_non_null(mapping);
+    fill_with_noise(mapping->data, SURFACE_BYTES, w.seed);
+    ivy_unmap(context, mapping);
+}
+
+static void
+store_to_target(void)
+{
+    ivy_set_framebuffer(context, &(struct ivy_framebuffer){ SIDE, SIDE });
+    ivy_bind_image(context, IVY_STAGE_FRAGMENT, 0,
+                   &(struct ivy_image){ { plain_target(), IVY_FORMAT_R8G8B8A8_UNORM } });
+    ivy_bind_pipeline(context, w.storing);
+    ivy_draw(context, &(struct ivy_draw){ IVY_POINTS, .count = VERTICES, .instance_count = 1 });
+    ivy_memory_barrier(context);
+    ivy_bind_pipeline(context, w.pipelines[pick(CHOICES)]);
+    bind_framebuffer(IVY_FORMAT_NONE);
+}
+
+static void
+make_mipmap(void)
+{
+    assert_true(ivy_generate_mipmaps(context, w.surfaces[0], IVY_FORMAT_NONE, 0, 1));
+    look_at(w.surfaces[0], 1, corner);
+}
+
+/* A surface stays shared from then on, so only the last is. */
+static void
+write_through_export(void)
+{
+    struct ivy_resource *surface = w.surfaces[COLORS - 1];
+    struct ivy_shared_layout layout;
+
+    ivy_resolve_for_sharing(context, surface);
+    ivy_flush(context, NULL);
+    assert_true(ivy_resource_export(surface, &layout));
+    write_box(keep(ivy_resource_import(screen, ivy_resource_desc(surface), &layout)), 0,
+              (struct ivy_box){ 6, 6, 0, 1, 1, 1 }, &w.seed);
+    close(layout.fd);
+}
+
+static void
+clear_around_writes(void)
+{
+    static void (*const writes[])(void) = { change_state,
+                                            draw,
+                                            clear,
+                                            blit,
+                                            transfer,
+                                            draw_in_another_format,
+                                            copy_to_target,
+                                            map_target,
+                                            store_to_target,
+                                            make_mipmap,
+                                            write_through_export };
+    struct ivy_clear same = some_clear();
+
+    clear_whole(same);
+    for (unsigned count = pick(3); count--;)
+        writes[pick(ARRAY_SIZE(writes))]();
+    clear_whole(same);
+    look_at(plain_target(), 0, corner);
+    look_at(w.surfaces[DEPTH], 0, corner);
 }
 
 /* --- Runs --- */
@@ -304,15 +447,21 @@ make_world(void)
     fill_with_noise(noise, sizeof noise, w.seed);
     for (unsigned i = 0; i < SURFACES; i++) {
         bool multisampled = i == MULTISAMPLED || i == MULTISAMPLED_DEPTH;
+        struct ivy_resource_desc desc = { IVY_TARGET_2D,
+                                          i >= DEPTH ? IVY_FORMAT_Z24_UNORM_S8_UINT : IVY_FORMAT_R8G8B8A8_UNORM,
+                                          SIDE,
+                                          SIDE,
+                                          .levels = i ? 1 : 2,
+                                          .samples = multisampled ? 4 : 1 };
 
-        w.surfaces[i] = make_texture(i >= DEPTH ? IVY_FORMAT_Z24_UNORM_S8_UINT : IVY_FORMAT_R8G8B8A8_UNORM, SIDE, SIDE,
-                                     multisampled ? 4 : 1);
+        w.surfaces[i] = keep(ivy_resource_create(screen, &desc));
         if (multisampled)
             blit_whole(w.surfaces[i], w.surfaces[i - 1],
                        i >= DEPTH ? IVY_ASPECT_DEPTH | IVY_ASPECT_STENCIL : IVY_ASPECT_COLOR);
         else
             write_box(w.surfaces[i], 0, (struct ivy_box){ 0, 0, 0, SIDE, SIDE, 1 }, noise);
     }
+    make_mipmap();
     for (unsigned i = 0; i < BUFFERS; i++)
         write_vertices(w.buffers[i] = make_buffer(NULL, BUFFER_BYTES), 0);
     w.indices = make_buffer((uint8_t[]){ 3, 11, 4, 0, 9, 2, 7, 7, 1, 5 }, 10);
@@ -340,15 +489,29 @@ make_world(void)
 
 struct outcome {
     uint8_t surfaces[SURFACES][SURFACE_BYTES], buffers[BUFFERS][BUFFER_BYTES];
+    uint64_t seen;
 };
 
 static void
 run(unsigned seed, bool careful, struct outcome *outcome)
 {
-    static void (*const steps[])(void) = { change_state, change_state, change_state, change_state,
-                                           change_state, change_state, change_state, change_state,
-                                           draw,         draw,         draw,         draw,
-                                           draw,         clear,        blit,         transfer };
+    static void (*const steps[])(void) = { change_state,
+                                           change_state,
+                                           change_state,
+                                           change_state,
+                                           change_state,
+                                           change_state,
+                                           change_state,
+                                           change_state,
+                                           draw,
+                                           draw,
+                                           draw,
+                                           draw,
+                                           draw,
+                                           clear,
+                                           blit,
+                                           transfer,
+                                           clear_around_writes };
     const struct ivy_box whole = { 0, 0, 0, SIDE, SIDE, 1 };
 
     assert_int_equal(rig_set_up(NULL), 0);
@@ -373,10 +536,11 @@ run(unsigned seed, bool careful, struct outcome *outcome)
     }
     for (unsigned i = 0; i < BUFFERS; i++)
         read_box(w.buffers[i], 0, (struct ivy_box){ .width = BUFFER_BYTES }, outcome->buffers[i]);
+    outcome->seen = w.seen;
     assert_int_equal(rig_tear_down(NULL), 0);
 }
 
-static unsigned seeds = 6;
+static unsigned seeds = 20;
 
 static void
 shortcuts_change_no_byte(void **state)
@@ -390,6 +554,8 @@ shortcuts_change_no_byte(void **state)
             if (memcmp(usual.surfaces[i], careful.surfaces[i], SURFACE_BYTES))
                 fail_msg("seed %u: surface %u differs", seed, i);
         }
+        if (usual.seen != careful.seen)
+            fail_msg("seed %u: something that was read on the way differs", seed);
         assert_memory_equal(usual.buffers, careful.buffers, sizeof usual.buffers);
     }
 }

@@ -178,6 +178,29 @@ a_clear_is_repeated_after_any_write(void **state)
     }
 }
 
+/* Red in a view of one channel is all four of the texture's. */
+static void
+a_clear_is_repeated_for_any_channel_that_a_draw_wrote(void **state)
+{
+    for (unsigned through_view = 0; through_view < 2; through_view++) {
+        GLuint texture = new_frame(1), view;
+
+        glGenTextures(1, &view);
+        glTextureView(view, GL_TEXTURE_2D, texture, GL_R32F, 0, 1, 0, 1);
+        clear_to(0, 0, 0, 0);
+        glFramebufferTexture(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, through_view ? view : texture, 0);
+        glColorMask(1, 0, 0, 0);
+        draw_color(0.3f, 1, 1, 1);
+        glColorMask(through_view, !through_view, 0, 0);
+        test_draw_square();
+        glFramebufferTexture(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, texture, 0);
+        glColorMask(0, 1, 1, 1);
+        clear_to(0, 0, 0, 0);
+        assert_pixel(3, 3, through_view ? 0x9a / 255.0f : 0.3f, 0, 0, 0);
+        glColorMask(1, 1, 1, 1);
+    }
+}
+
 static void
 a_masked_clear_is_fast_if_the_rest_is_known(void **state)
 {
@@ -415,6 +438,7 @@ main(void)
     const struct CMUnitTest tests[] = {
         GL_TEST(a_repeated_clear_is_left_out, core),
         GL_TEST(a_clear_is_repeated_after_any_write, core),
+        GL_TEST(a_clear_is_repeated_for_any_channel_that_a_draw_wrote, core),
         GL_TEST(a_masked_clear_is_fast_if_the_rest_is_known, core),
         GL_TEST(level_0_of_a_mipmap_is_cleared_fast, core),
         GL_TEST(what_a_copy_replaces_is_not_resolved, core),

@@ -108,7 +108,8 @@ update_state(struct ivy_context *context)
         make_room_for_draw(context);
     if (unlikely(!is_ready_for_drawing(context)))
         begin_operation(context);
-    if (context->dirty & (DIRTY_FRAMEBUFFER | DIRTY_BLEND | DIRTY_DEPTH_STENCIL))
+    if (context->dirty & (DIRTY_FRAMEBUFFER | DIRTY_BLEND | DIRTY_DEPTH_STENCIL) &&
+        (context->blend->ignores_transparent[false] || context->skips_transparent))
         choose_transparency_test(context);
 
     uint64_t dirty = context->dirty;

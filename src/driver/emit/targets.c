@@ -102,16 +102,19 @@ choose_transparency_test(struct ivy_context *context)
     context->skips_transparent = skips;
 }
 
-static void
-note_colors_written(const struct ivy_surface *surface, const uint32_t *blend_entry)
+/* Every clear makes the framebuffer dirty. After that, only another blend state can write more channels. */
+static NOINLINE void
+note_colors_written(struct ivy_context *context)
 {
-    struct ivy_resource *resource = surface->resource;
+    context->has_cleared_target = false;
+    foreach_bit (i, context->bound_targets) {
+        const struct ivy_surface *surface = &context->framebuffer.colors[i];
 
-    /* Turning a mask into write disables is its own inverse. */
-    if (resource && unlikely(resource->cleared.channels))
-        note_channels_written(resource, reinterprets(surface)
-                                            ? ALL_CHANNELS
-                                            : hw_write_disables(hw_unpack_blend_state(blend_entry).write_disables));
+        if (!surface->resource->cleared.channels)
+            continue;
+        note_channels_written(surface->resource, reinterprets(surface) ? ALL_CHANNELS : context->blend->write_masks[i]);
+        context->has_cleared_target |= surface->resource->cleared.channels != 0;
+    }
 }
 
 static void
@@ -129,18 +132,16 @@ emit_blend(struct ivy_context *context)
             .alpha_to_coverage = !multisampled || ignores_alpha, .alpha_to_one = !multisampled || ignores_alpha);
     for (unsigned i = 0; i < count; i++) {
         const struct color_target *target = &context->targets[i];
+        const uint32_t *packed = context->blend->entries[i][target->kind][target->has_alpha];
 
         for (unsigned dword = 0; dword < HW_DWORDS_blend_state; dword++)
-            entries[i * HW_DWORDS_blend_state + dword] =
-                context->blend->entries[i][target->kind][target->has_alpha][dword] & ~off[dword];
-        note_colors_written(&context->framebuffer.colors[i], &entries[i * HW_DWORDS_blend_state]);
+            entries[i * HW_DWORDS_blend_state + dword] = packed[dword] & ~off[dword];
     }
     if (context->skips_transparent) {
-        struct hw_blend_state first = hw_unpack_blend_state(entries);
+        uint32_t test[HW_DWORDS_blend_state];
 
-        first.alpha_test = true;
-        first.alpha_compare = HW_NOTEQUAL;
-        hw_pack_blend_state(entries, &first);
+        HW_PACK(blend_state, test, .alpha_test = true, .alpha_compare = HW_NOTEQUAL);
+        entries[1] |= test[1];
     }
     EMIT(context, blend_pointer, .offset = batch_state_offset(&context->batch, entries), .must_be_one = true);
 }
@@ -180,6 +181,8 @@ emit_output_state(struct ivy_context *context, uint64_t dirty)
         EMIT(context, drawing_rectangle, .max_x = MAX(framebuffer->width, 1) - 1,
              .max_y = MAX(framebuffer->height, 1) - 1);
     }
+    if (dirty & DIRTY_FRAMEBUFFER || unlikely(context->has_cleared_target))
+        note_colors_written(context);
     if (dirty & (DIRTY_FRAMEBUFFER | DIRTY_BLEND | IN_FRAGMENT(DIRTY_KERNEL)))
         emit_blend(context);
     if (dirty & (DIRTY_FRAMEBUFFER | DIRTY_DEPTH_STENCIL))

@@ -76,7 +76,7 @@ pack_blend_entry(uint32_t *words, const struct ivy_blend_desc *desc, unsigned in
         state.alpha_to_coverage = state.coverage_dither = desc->alpha_to_coverage;
         state.alpha_to_one = desc->alpha_to_one;
         state.alpha_test = desc->alpha_test;
-        state.alpha_compare = hw_compare(desc->alpha_compare);
+        state.alpha_compare = desc->alpha_test ? hw_compare(desc->alpha_compare) : HW_ALWAYS;
         state.dither = desc->dither;
     }
     if (desc->logic_op_enable) {
@@ -126,6 +126,7 @@ ivy_blend_state_create(struct ivy_screen *screen, const struct ivy_blend_desc *d
             pack_blend_entry(state->entries[i][kind][false], desc, i, kind, false);
             pack_blend_entry(state->entries[i][kind][true], desc, i, kind, true);
         }
+        state->write_masks[i] = desc->targets[i].write_mask;
         state->written_targets |= (desc->targets[i].write_mask != 0) << i;
         state->dual_source |= reads_second_source(&desc->targets[i]) && !desc->logic_op_enable && !desc->advanced;
     }

@@ -11,7 +11,7 @@ struct ivy_blend_state {
     struct object object;
     uint32_t entries[IVY_MAX_COLOR_TARGETS][TARGET_KINDS][2][HW_DWORDS_blend_state]; /* without and with alpha */
     uint8_t advanced;
-    uint8_t written_targets;
+    uint8_t written_targets, write_masks[IVY_MAX_COLOR_TARGETS];
     bool dual_source, alpha_test, alpha_to_coverage;
     bool ignores_transparent[2]; /* an alpha of 0 leaves the first target as it is; without and with alpha */
 };
