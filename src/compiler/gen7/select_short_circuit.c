@@ -62,6 +62,7 @@ select_short_circuit(struct selector *s, const struct ir_instr *otherwise)
         return false;
 
     s->flags[taken.flag].holds = ir_make_value(phi, 4, 0);
+    s->flags[taken.flag].condition = taken;
     s->flags[taken.flag].valid_until = phi + 2;
     s->program->units.items[s->values[phi].places[0].index].variable = false; /* so the copy of false is dead */
     return true;

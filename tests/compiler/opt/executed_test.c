@@ -75,6 +75,11 @@ static const struct example {
       "if (c) r.x = slow(1.0); if (v.x > v.y && fetch(n.y) < v.x) r.y = slow(1.0);"
       "if (v.x < v.y && fetch(n.w) > v.x) r.z = slow(1.0); if (odd && !(fetch(n.w) > v.x)) r.w = slow(1.0); return r;",
       { 1, 0, 0, 1 } },
+    { "flags: the second half of an and is a negated or",
+      "vec4 r = vec4(0); if (n.x == 1 && !(fetch(n.y) == v.x || n.z < n.y)) r.x = slow(1.0);"
+      "if (n.y == 2 && !(fetch(n.z) != v.x || n.w < n.y)) r.y = slow(1.0);"
+      "if (n.z == 2 && !(fetch(n.w) == v.y || n.w < n.z)) r.z = slow(1.0); return r;",
+      { 1, 0, 0, 0 } },
     { "minmax: bounds that differ by component",
       "return min(max(min(v, vec4(1, 0.25, 1, 0.5)), vec4(0.5, 0, 0, 0)), vec4(0.75, 0.75, 0.5, 0.75));",
       { 0.5f, 0.25f, 0.5f, 0.5f } },
