@@ -121,6 +121,10 @@ static const struct example {
       "return vec4(none == 1 && v.x < 0.5, none == 0 && v.x < 0.5, none == 1 && 0.5 >= v.y, !(none == 2 && v.w == "
       "1.0));",
       { 0, 1, 0, 1 } },
+    { "algebra: a comparison that is off, beside another of the same value",
+      "return vec4(none == 1 && v.x < 0.5 && v.x < zeros[0] + 1.0, none == 0 && v.y < 0.75 && v.y < zeros[0] + 1.0,"
+      "none == 1 && v.z < 1.0 || v.z < zeros[0], none == 1 && v.w < 2.0 && (none == 0 && v.w < 3.0));",
+      { 0, 1, 0, 0 } },
     { "a choice overwrites only what is no longer needed",
       "float x = v.x * v.w, y = v.y * v.w, z = n.x > 0 ? x + 0.5 : x; for (int i = 0; i < n.y; i++) v.w = i > 0 ? -v.z "
       ": y; "
