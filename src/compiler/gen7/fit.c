@@ -13,7 +13,7 @@ enum {
     SCHEDULING_BUDGET = 108, /* the rest absorb what groups lose to fragmentation */
     SURELY_FITS = 96,
     HOPELESS_PRESSURE = 320,
-    SPILLING_BUDGET = 108, /* the rest hold what is loaded and stored */
+    SPILLING_BUDGET = 120, /* the rest hold what is loaded and stored */
     SPILLING_STEP = 12,
     MOST_SAVED_BY_SHARING = 24,
 };
@@ -104,14 +104,18 @@ reduce_pressure(struct attempt *a, uint32_t passes)
     }
 }
 
-/* Changes the program only if it gives registers. The order that is known to fit is the fallback for the schedule. */
+/* Changes the program only if it gives registers, or if spilling comes next, which then has less to do. The order that
+ * is known to fit is the fallback for the schedule. */
 static const uint8_t *
 schedule_and_allocate(struct mir_program *program, enum gen7_width width, uint32_t passes)
 {
     struct attempt plain = { *program, mir_find_intervals(program, width) };
 
-    if (plain.intervals.peak > SURELY_FITS && !reduce_pressure(&plain, passes))
+    if (plain.intervals.peak > SURELY_FITS && !reduce_pressure(&plain, passes)) {
+        if (width == program->narrowest)
+            *program = plain.program;
         return NULL;
+    }
 
     struct attempt best = plain;
     if (passes & BIT(IR_PASS_SCHEDULE))

@@ -184,6 +184,18 @@ a_loop_that_the_group_covers_in_one_trip_is_a_branch(void **state)
     }
 }
 
+/* So large a group has no SIMD8 to fall back on. */
+static void
+a_large_group_that_spills_keeps_its_values(void **state)
+{
+    run_compute("layout(local_size_x = 1024) in; shared int s[64];\n#define i int(gl_LocalInvocationIndex)\n",
+                &(struct example){ "if (i < 64) s[i] = 3 * i; barrier(); int a[64] = s; barrier(); s[i % 64] = 0;"
+                                   "if (i >= 1016) w[i - 1016] = a[i % 64];",
+                                   ANY,
+                                   { 168, 171, 174, 177, 180, 183, 186, 189 } });
+    assert_in_range(kernel.spills, 1, 10);
+}
+
 static void
 each_invocation_has_its_place_in_the_group(void **state)
 {
@@ -323,6 +335,7 @@ main(void)
         GL_TEST(an_index_stays_in_shared_memory, core),
         GL_TEST(a_long_copy_keeps_simd16, core),
         GL_TEST(a_loop_that_the_group_covers_in_one_trip_is_a_branch, core),
+        GL_TEST(a_large_group_that_spills_keeps_its_values, core),
         GL_TEST(each_invocation_has_its_place_in_the_group, core),
         GL_TEST(stores_to_a_slot_share_a_message, core),
         GL_TEST(the_spare_invocation_of_an_odd_patch_does_not_show, core),
