@@ -163,7 +163,10 @@ narrow(struct rule_set *candidates, const struct match *m, unsigned position, ir
                                 ? (ir_used_once(m->b, value) ? RULE_USED_ONCE : RULE_SHARED)
                             : m->from_uniforms ? RULE_OPEN_UNIFORM
                                                : RULE_OPAQUE_UNIFORM;
-    const struct rule_set *by_op = &rule_filters[m->root->first_filter + m->root->filter_of[instr->op]][position];
+    uint32_t magnitude = instr->bits[0] & INT32_MAX;
+    bool is_plain = (instr->op == IR_CONST) & (instr->width == 1) & (magnitude != 0) & (magnitude != float_bits(1));
+    const struct rule_set *by_op =
+        &rule_filters[m->root->first_filter + m->root->filter_of[is_plain ? IR_NOP : instr->op]][position];
     const struct rule_set *by_state = &m->root->by_state[position][state];
 
     /* A match may look through a vec, to anything. */
@@ -200,6 +203,24 @@ is_enabled(const struct match *m, const struct rule *rule)
            !(rule->early && ir_pass_on(m->b, IR_PASS_ALGEBRA_LATE));
 }
 
+static const struct ir_instr *
+instruction_at(const struct match *m, unsigned position)
+{
+    unsigned inner = position - RULE_FIRST_INNER_POSITION;
+
+    return ir_built(m->b, position < RULE_FIRST_INNER_POSITION ? m->sources[position]
+                                                               : ir_built(m->b, m->sources[inner / 2])->src[inner % 2]);
+}
+
+/* Most candidates fail here. Behind a vec, or among the lanes of a constant, anything may still be equal. */
+static bool
+twins_may_agree(const struct match *m, const struct rule *rule)
+{
+    const struct ir_instr *a = instruction_at(m, rule->twins[0]), *b = instruction_at(m, rule->twins[1]);
+
+    return a == b || a->op == IR_VEC || b->op == IR_VEC || (a->op == IR_CONST && b->op == IR_CONST);
+}
+
 static bool
 matches(struct match *m, const struct rule *rule)
 {
@@ -229,7 +250,7 @@ opt_algebra(struct ir_builder *b, enum ir_op op, const ir_value *sources)
         foreach_bit (bit, candidates.words[word]) {
             const struct rule *rule = &rules[m.root->first_rule + 64 * word + bit];
 
-            if (is_enabled(&m, rule) && matches(&m, rule)) {
+            if (twins_may_agree(&m, rule) && is_enabled(&m, rule) && matches(&m, rule)) {
                 m.node = &rule_nodes[rule->result];
                 return build_node(&m, ir_width(sources[0]));
             }

@@ -164,7 +164,17 @@ def rule_set(nodes: list[Node | None], fits: Callable[[Node, str], bool], what: 
 
 
 def fits_op(node: Node, op: str) -> bool:
+    if op == "nop":
+        return fits_op(node, "const") and node.name not in ("0", "0.0", "-0.0", "1.0", "-1.0")
     return node.needs_op in (None, op)
+
+
+def find_twins(pattern: Node) -> tuple[int, int]:
+    nodes = [node_at(pattern, position) for position in POSITIONS]
+    for (i, a), (j, b) in itertools.combinations(enumerate(nodes), 2):
+        if a and b and a.name == b.name and not a.children and not a.is_literal:
+            return i, j
+    return 0, 0
 
 
 def braced(rows: Iterable[str]) -> str:
@@ -182,6 +192,7 @@ def tables(all_rules: list[Rule], ops: dict[str, Op]) -> dict[str, list[str]]:
             sys.exit(f"error: {root} has {len(group)} rules, counting each order")
         positions = [[node_at(rule.pattern, position) for rule in group] for position in POSITIONS]
         named = sorted({node.needs_op for position in positions for node in position if node and node.needs_op})
+        named += ["nop"] if "const" in named else []
         columns = ", ".join(f"[IR_{op.upper()}] = {n + 1}" for n, op in enumerate(named)) or "0"
         by_state = braced(braced(rule_set(position, fits_state, state) for state in STATES) for position in positions)
         root_of.append(f"[IR_{root.upper()}] = {len(roots)}")
@@ -192,7 +203,8 @@ def tables(all_rules: list[Rule], ops: dict[str, Op]) -> dict[str, list[str]]:
             pattern = encode(rule.pattern, ops, variables)
             owner = rule.section.removesuffix("_EARLY")
             rules.append(f"{{ {len(nodes)}, {len(nodes) + len(pattern)}, {rule.line}, IR_PASS_{owner}, "
-                         f"{BARRED_BY[rule.arrow]}, {int(owner != rule.section)} }}")
+                         f"{BARRED_BY[rule.arrow]}, {int(owner != rule.section)}, "
+                         f"{braced(map(str, find_twins(rule.pattern)))} }}")
             nodes += pattern + encode(rule.result, ops, variables)
     return {"struct rule_node rule_nodes[]": nodes, "struct rule rules[]": rules,
             "struct rule_root rule_roots[]": roots, "uint8_t rule_root_of[IR_OP_COUNT]": root_of,

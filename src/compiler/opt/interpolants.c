@@ -141,7 +141,7 @@ opt_find_interpolants(struct ir_builder *b, struct opt_interface *interface, con
         components += count_bits(interface->masks[slot]);
         first = interface->masks[slot] ? slot + 1 : first;
     }
-    if (first > IR_SLOT_GENERIC0 + MOST_SLOTS)
+    if (!components || first > IR_SLOT_GENERIC0 + MOST_SLOTS)
         return;
     count_uses(&f);
     find_linear_values(&f);

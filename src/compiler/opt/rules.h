@@ -56,6 +56,7 @@ struct rule {
     uint8_t pass;      /* enum ir_pass */
     uint8_t barred_by; /* the flags of IR_STRICTNESS under which it does not apply */
     bool early;        /* it gives way to the late set */
+    uint8_t twins[2];  /* two positions at which the pattern has one variable, or else the same position twice */
 };
 
 /* Bit n stands for the nth rule of an operation. */
@@ -78,7 +79,7 @@ enum rule_state {
  */
 struct rule_root {
     uint16_t first_rule, first_filter;
-    uint8_t filter_of[IR_OP_COUNT];
+    uint8_t filter_of[IR_OP_COUNT]; /* IR_NOP stands for a constant other than 0, 1.0 and their negatives */
     struct rule_set by_state[RULE_POSITIONS][RULE_STATES];
 };
 
