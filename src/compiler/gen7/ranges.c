@@ -367,7 +367,18 @@ add_ranges_in_block(struct finder *f, const struct block *block, const struct oc
 static mir_ranges
 ranges_of(struct finder *f, uint32_t channel)
 {
-    const struct occurrence *at = &f->occurrences.items[f->latest[channel]];
+    const struct occurrence *all = f->occurrences.items, *at = &all[f->latest[channel]], *first = at;
+
+    /* Most channels are written once, and read only in the same block. */
+    while (!first->value && first->earlier)
+        first = &all[first->earlier];
+    if (!first->earlier && f->block_of[first->instr] == f->block_of[at->instr]) {
+        struct mir_range *range = arena_alloc(f->arena, sizeof *range);
+        uint32_t start = write_point(first->instr);
+
+        *range = (struct mir_range){ start, MAX(read_point(at->instr), start) + 1, first->value };
+        return (mir_ranges){ range, 1, 1 };
+    }
 
     f->walk++;
     f->visited.count = f->found.count = 0;
@@ -381,11 +392,11 @@ ranges_of(struct finder *f, uint32_t channel)
                          f->found.count };
 }
 
-mir_ranges *
-mir_find_ranges(const struct mir_program *program, const bool *wanted)
+struct mir_web *
+mir_find_webs(const struct mir_program *program, const bool *wanted)
 {
     uint32_t channels = program->units.count * mir_channels_per_unit(program);
-    mir_ranges *ranges = arena_array(program->arena, mir_ranges, channels);
+    struct mir_web *webs = arena_array(program->arena, struct mir_web, channels);
     struct finder f = {
         .program = program,
         .arena = program->arena,
@@ -400,7 +411,7 @@ mir_find_ranges(const struct mir_program *program, const bool *wanted)
     find_occurrences(&f, wanted);
     for (uint32_t channel = 0; channel < channels; channel++) {
         if (f.values[channel])
-            ranges[channel] = ranges_of(&f, channel);
+            webs[channel].ranges = ranges_of(&f, channel);
     }
-    return ranges;
+    return webs;
 }

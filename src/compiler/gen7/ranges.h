@@ -22,9 +22,6 @@ mir_channels_per_unit(const struct mir_program *program)
 /* True for a move that would do nothing if its operands were one unit. */
 bool mir_is_copy(const struct mir_program *program, const struct mir_instr *instr);
 
-/* For each channel of the units that are `wanted`. */
-mir_ranges *mir_find_ranges(const struct mir_program *program, const bool *wanted);
-
 /* A channel's ranges, with the array's spare room moved to where the last one was added. The next is usually its
  * neighbour, as when a loop's breaks join their phi one after another. */
 struct mir_web {
@@ -32,6 +29,7 @@ struct mir_web {
     uint32_t after_gap; /* how many lie at the array's far end */
 };
 
+/* For each channel of the units that are `wanted`. */
 struct mir_web *mir_find_webs(const struct mir_program *program, const bool *wanted);
 
 /* True if the two hold different values at some point. */

@@ -79,15 +79,3 @@ mir_merge_webs(struct arena *arena, struct mir_web *from, struct mir_web *into)
         into->ranges.count++;
     }
 }
-
-struct mir_web *
-mir_find_webs(const struct mir_program *program, const bool *wanted)
-{
-    size_t count = (size_t)program->units.count * mir_channels_per_unit(program);
-    const mir_ranges *ranges = mir_find_ranges(program, wanted);
-    struct mir_web *webs = arena_array_uninit(program->arena, struct mir_web, count);
-
-    for (size_t i = 0; i < count; i++)
-        webs[i] = (struct mir_web){ ranges[i] };
-    return webs;
-}
