@@ -69,7 +69,7 @@ ir_temporary(struct ir_builder *b, size_t count, size_t size)
 {
     size = ALIGN_UP(count * size, ARENA_ALIGNMENT);
     if (size >= b->temporary_size - b->temporary_used) {
-        b->temporary_size = 2 * (b->temporary_size + size) + 4096;
+        b->temporary_size = b->temporary_size + 2 * size + 8192;
         b->temporary = arena_alloc(b->arena, b->temporary_size);
         b->temporary_used = 0;
     }
@@ -117,6 +117,12 @@ struct ir_builder *
 ir_builder_new(struct arena *arena, enum ivy_stage stage)
 {
     return ir_builder_new_with(arena, stage, ir_enabled_passes());
+}
+
+void
+ir_builder_reuse(struct ir_builder *b, enum ivy_stage stage)
+{
+    ir_builder_restart(b, &(struct ir_shader){ .stage = stage }, b->passes);
 }
 
 void

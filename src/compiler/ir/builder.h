@@ -24,6 +24,9 @@ struct ir_builder *ir_builder_new(struct arena *arena, enum ivy_stage stage);
 /* With a bit for each enum ir_pass to use, whatever the environment says. */
 struct ir_builder *ir_builder_new_with(struct arena *arena, enum ivy_stage stage, uint32_t passes);
 
+/* Begins another shader in the memory of a spent builder, which is still in the caches. */
+void ir_builder_reuse(struct ir_builder *b, enum ivy_stage stage);
+
 /* Forgets all that was built, even in the middle of a branch or loop. The info stays. */
 void ir_builder_clear(struct ir_builder *b);
 

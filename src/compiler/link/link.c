@@ -249,9 +249,10 @@ static uint64_t
 build_stage(struct linker *k, struct linked_stage *stage)
 {
     struct link_stage *declared = stage->declared;
-    struct ir_builder *b = ir_builder_new_with(k->arena, declared->stage, k->passes);
+    struct ir_builder *b = k->builder;
     uint64_t kept = 0;
 
+    ir_builder_reuse(b, declared->stage);
     if (BIT(declared->stage) & VERTEX_STAGES) {
         kept = place_kept_outputs(k, stage);
         check_vertex_outputs(k, stage);
@@ -292,7 +293,7 @@ optimize(struct linker *k, uint64_t pinned_outputs)
     for (unsigned i = 0; i < IVY_STAGES; i++)
         shaders[i] = k->stages[i].ir;
     print_ir(k, "before");
-    opt_link(k->arena, shaders, pinned_outputs, k->passes);
+    opt_link(k->builder, shaders, pinned_outputs);
     print_ir(k, "after");
 }
 
@@ -325,6 +326,7 @@ link_program(struct linker *k)
     match_interfaces(k);
 
     phase_begin("lower");
+    k->builder = ir_builder_new_with(k->arena, IVY_STAGE_VERTEX, k->passes);
     for (struct linked_stage *stage = k->last; stage; stage = stage->before)
         pinned_outputs |= build_stage(k, stage);
 

@@ -40,7 +40,8 @@ struct linker {
     struct text *log;
     struct ivy_program *program;
     const struct ivy_link_options *options;
-    uint32_t passes; /* a bit for each enum ir_pass to run */
+    uint32_t passes;            /* a bit for each enum ir_pass to run */
+    struct ir_builder *builder; /* for each stage in turn, and then for the optimizer */
 
     struct linked_stage stages[IVY_STAGES];
     struct linked_stage *first, *last, *last_vertex_stage;

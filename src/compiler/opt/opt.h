@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "compiler/ir/ir.h"
+#include "compiler/ir/builder.h"
 #include "compiler/ir/passes.h"
 
 /* Optimizes a linked program with the given passes; an absent stage is NULL.
@@ -14,9 +14,9 @@
  * removed, replaced by constants and uniforms, merged and packed. Slots below IR_SLOT_GENERIC0 never move, and
  * are only removed where no fixed-function unit could read them. `captured` has a bit for each slot of the last
  * stage before the rasterizer that stream output reads: those stay as they are. With no fragment shader,
- * that stage keeps all its slots below IR_SLOT_GENERIC0.
+ * that stage keeps all its slots below IR_SLOT_GENERIC0. The arena and the passes are the builder's.
  */
-void opt_link(struct arena *arena, struct ir_shader *const stages[IVY_STAGES], uint64_t captured, uint32_t passes);
+void opt_link(struct ir_builder *spent, struct ir_shader *const stages[IVY_STAGES], uint64_t captured);
 
 /* Optimizes one shader and leaves its interface alone: a variant after ir_lower, or IR that was read from text.
  * A shader that comes unchanged from opt_link is ready for the back end without this. */

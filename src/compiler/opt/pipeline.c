@@ -14,13 +14,11 @@ struct optimizer {
 };
 
 static struct optimizer
-new_optimizer(struct arena *arena, uint32_t passes)
+new_optimizer(struct ir_builder *b)
 {
-    struct optimizer o = { ir_builder_new_with(arena, IVY_STAGE_VERTEX, passes), passes };
-
-    if (passes)
-        opt_attach_rewriter(o.b);
-    return o;
+    if (b->passes)
+        opt_attach_rewriter(b);
+    return (struct optimizer){ b, b->passes };
 }
 
 static void
@@ -132,9 +130,9 @@ trim_all_outputs(struct optimizer *o, struct ir_shader **chain, unsigned count, 
 }
 
 void
-opt_link(struct arena *arena, struct ir_shader *const stages[IVY_STAGES], uint64_t captured, uint32_t passes)
+opt_link(struct ir_builder *spent, struct ir_shader *const stages[IVY_STAGES], uint64_t captured)
 {
-    struct optimizer o = new_optimizer(arena, passes);
+    struct optimizer o = new_optimizer(spent);
     struct ir_shader *chain[IVY_STAGES + 1] = { NULL };
     struct opt_interface packings[IVY_STAGES]; /* of each stage's outputs */
     uint64_t pinned[IVY_STAGES] = { 0 };
@@ -155,7 +153,7 @@ opt_link(struct arena *arena, struct ir_shader *const stages[IVY_STAGES], uint64
         unsigned next = chain[i + 1] ? BIT(chain[i + 1]->stage) : 0;
 
         packings[i].moves = false;
-        if (next & (GS | FS) && passes & BIT(IR_PASS_VARYINGS))
+        if (next & (GS | FS) && o.passes & BIT(IR_PASS_VARYINGS))
             opt_choose_packing(o.b, &packings[i], chain[i], chain[i + 1], pinned[i]);
         run_late_round(&o, chain[i], i ? &packings[i - 1] : NULL, &packings[i],
                        next == FS && !(captured & BIT(IR_SLOT_POSITION)));
@@ -167,7 +165,7 @@ opt_link(struct arena *arena, struct ir_shader *const stages[IVY_STAGES], uint64
 void
 opt_variant_with(struct arena *arena, struct ir_shader *shader, uint32_t passes)
 {
-    struct optimizer o = new_optimizer(arena, passes);
+    struct optimizer o = new_optimizer(ir_builder_new_with(arena, shader->stage, passes));
 
     run_main_rounds(&o, shader, NULL);
     run_late_round(&o, shader, NULL, NULL, false);

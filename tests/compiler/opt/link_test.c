@@ -19,12 +19,18 @@ static const char consumer[] =
     "output %a mask=15\noutput %v slot=1 mask=15\n";
 
 static void
+link_stages(struct ir_shader *const stages[IVY_STAGES], uint64_t captured)
+{
+    opt_link(ir_builder_new_with(&test_arena, IVY_STAGE_VERTEX, IR_ALL_PASSES), stages, captured);
+}
+
+static void
 varyings_are_removed_folded_and_packed(void **state)
 {
     struct ir_shader *stages[IVY_STAGES] = { read_ir(producer), NULL, read_ir(consumer) };
     const uint8_t masks[IR_SLOT_COUNT] = { [0] = 15, [8] = 4, [10] = 4, [32] = 3, [33] = 1 };
 
-    opt_link(&test_arena, stages, 0, IR_ALL_PASSES);
+    link_stages(stages, 0);
     assert_memory_equal(stages[0]->info.output_masks, masks, sizeof masks);
     if (!same_shape(stages[2],
                     read_ir("stage fragment\n%half = const 0.5\n%u = uniform slot=3 range=1\n%a = input slot=32\n"
@@ -52,7 +58,7 @@ sums_left(const char *body)
 
     stages[IVY_STAGE_FRAGMENT] = read_ir(arena_printf(
         &test_arena, "stage fragment\n%%a = input slot=32\n%%u = uniform range=1\n%s\noutput %%out.xxxx mask=1", body));
-    opt_link(&test_arena, stages, 0, IR_ALL_PASSES);
+    link_stages(stages, 0);
     return count_ops(stages[IVY_STAGE_FRAGMENT], IR_FADD) + count_ops(stages[IVY_STAGE_FRAGMENT], IR_FMAD);
 }
 
@@ -79,7 +85,7 @@ scaled_point(uint64_t captured)
         [IVY_STAGE_FRAGMENT] = read_ir("stage fragment\n%u = uniform range=1\noutput %u mask=15"),
     };
 
-    opt_link(&test_arena, stages, captured, IR_ALL_PASSES);
+    link_stages(stages, captured);
     return ir_def(stages[0], stages[0]->instrs[stages[0]->count - 1].src[0])->op;
 }
 
@@ -95,7 +101,7 @@ captured_slots_stay(void **state)
 {
     struct ir_shader *stages[IVY_STAGES] = { read_ir(producer), NULL, read_ir(consumer) };
 
-    opt_link(&test_arena, stages, BIT64(33) | BIT64(40), IR_ALL_PASSES);
+    link_stages(stages, BIT64(33) | BIT64(40));
     assert_int_equal(stages[0]->info.output_masks[33], 15);
     assert_int_equal(stages[0]->info.output_masks[40], 15);
     assert_int_equal(stages[2]->info.input_masks[33], 4);
@@ -121,7 +127,7 @@ what_feeds_a_position_is_repeatable_through_a_patch(void **state)
     stages[IVY_STAGE_TESS_EVALUATION] = read_ir("stage tess_evaluation\n%point = patch_input slot=41 range=1\n"
                                                 "%colour = patch_input slot=42 range=1\n"
                                                 "output %point mask=15\noutput %colour slot=8 mask=15\n");
-    opt_link(&test_arena, stages, 0, IR_ALL_PASSES);
+    link_stages(stages, 0);
     assert_int_equal(stages[IVY_STAGE_VERTEX]->info.repeatable_outputs, BIT64(33) | BIT64(35));
 }
 
