@@ -19,6 +19,12 @@ enum {
     LONGEST_FLIGHT = 48,
 };
 
+/* What a unit is multiplied with in a three-source instruction. */
+struct partner {
+    const struct mir_operand *operand;
+    const struct partner *next;
+};
+
 struct allocator {
     const struct mir_program *program;
     const struct mir_intervals *intervals;
@@ -26,7 +32,7 @@ struct allocator {
     register_set *ending;  /* in each gap, what single units give back */
     register_set *awaited; /* in each gap, what is free but will still be written by a message */
     uint8_t *registers;
-    const struct mir_operand **partners; /* what each unit is multiplied with in a three-source instruction */
+    const struct partner **partners; /* of each group */
     uint8_t starts[MIR_AREAS];
     uint32_t *order; /* the first unit of each group that is used, by start */
     uint32_t group_count;
@@ -83,31 +89,55 @@ possible_bases(const struct allocator *a, uint32_t first, register_set allowed)
     return set_or_else(bases & without_wait, bases);
 }
 
-/* A three-source instruction loses a clock if its last two sources agree in bits 0 and 6 of their numbers. */
+/* A three-source instruction loses a clock if its last two sources agree in bits 0 and 6 of their numbers.
+ * A SIMD16 unit has both values of bit 0: both its halves conflict with another unit, and one with a scalar. */
 static register_set
 avoid_bank_conflict(const struct allocator *a, uint32_t unit, register_set bases)
 {
-    const struct mir_operand *partner = a->partners[unit];
-    if (!partner || (partner->file == MIR_UNIT && !a->registers[partner->index]))
-        return bases;
+    unsigned conflicts[4] = { 0 }, fewest = UINT32_MAX, parity = a->intervals->width != GEN7_SIMD16;
+    register_set best = bases;
 
-    unsigned reg = mir_register(partner, a->registers, a->starts);
-    register_set half = reg & 64 ? ~LOWER_REGISTERS : LOWER_REGISTERS;
-    register_set bank = a->intervals->width == GEN7_SIMD16 ? half : half & (reg & 1 ? ~EVEN_REGISTERS : EVEN_REGISTERS);
-    return set_or_else(bases & ~bank, bases);
+    if (!a->partners[unit])
+        return bases;
+    for (const struct partner *partner = a->partners[unit]; partner; partner = partner->next) {
+        const struct mir_operand *operand = partner->operand;
+
+        if (operand->file != MIR_UNIT || a->registers[operand->index]) {
+            unsigned reg = mir_register(operand, a->registers, a->starts);
+
+            conflicts[reg / 64 * 2 + (reg & parity)] += operand->file == MIR_UNIT ? 2 : 1 + parity;
+        }
+    }
+    for (unsigned bank = 0; bank < 4; bank += 2 - parity) {
+        register_set within = bases & (bank & 2 ? ~LOWER_REGISTERS : LOWER_REGISTERS);
+
+        if (parity)
+            within &= bank & 1 ? ~EVEN_REGISTERS : EVEN_REGISTERS;
+        if (set_has_any(within) && conflicts[bank] <= fewest) {
+            best = conflicts[bank] < fewest ? within : best | within;
+            fewest = conflicts[bank];
+        }
+    }
+    return best;
 }
 
 static void
 find_partners(struct allocator *a)
 {
-    a->partners = arena_array(a->program->arena, const struct mir_operand *, a->program->units.count);
+    struct arena *arena = a->program->arena;
+
+    a->partners = arena_array(arena, const struct partner *, a->program->units.count);
     mir_lay_out_payload(a->program, a->intervals->width, a->starts);
     array_foreach (instr, &a->program->instrs) {
-        if (!mir_has_three_sources(instr->op))
-            continue;
-        for (unsigned i = 1; i < 3; i++) {
-            if (instr->src[i].file == MIR_UNIT)
-                a->partners[a->program->units.items[instr->src[i].index].first] = &instr->src[3 - i];
+        for (unsigned i = 1; i < 3 && mir_has_three_sources(instr->op); i++) {
+            if (instr->src[i].file != MIR_UNIT)
+                continue;
+
+            const struct partner **list = &a->partners[a->program->units.items[instr->src[i].index].first];
+            struct partner *partner = arena_array_uninit(arena, struct partner, 1);
+
+            *partner = (struct partner){ &instr->src[3 - i], *list };
+            *list = partner;
         }
     }
 }
@@ -128,10 +158,10 @@ choose_base(const struct allocator *a, uint32_t first, register_set bases)
 {
     const struct mir_unit *unit = &a->program->units.items[first];
 
-    if (a->rotates) {
+    if (a->spares_awaited && (a->rotates || unit->count == 1))
         bases = avoid_bank_conflict(a, first, bases);
+    if (a->rotates)
         return set_lowest(set_or_else(bases & set_from_register(a->cursor), bases));
-    }
     if (unit->count > 1)
         return set_highest(bases);
 

@@ -298,6 +298,21 @@ simd32_is_for_shaders_that_wait_for_the_sampler(void **state)
 }
 
 static void
+a_vector_shares_no_bank_with_any_column_of_its_matrix(void **state)
+{
+    compile(IVY_STAGE_VERTEX, "uniform mat4 m; in vec4 p; void main() { gl_Position = m * fract(p); }");
+
+    for (uint32_t offset = 0; offset < the.kernel->entries[GEN7_VEC4].size;) {
+        struct isa_bits bits;
+        struct isa_inst inst;
+        offset += isa_fetch(the.kernel->code + offset, the.kernel->code_size - offset, &bits);
+        assert_true(isa_decode(bits, &inst));
+        assert_true(inst.opcode != ISA_MAD || (inst.src[1].nr ^ inst.src[2].nr) & 0x41);
+    }
+    assert_int_equal(count(ISA_MAD), 3);
+}
+
+static void
 a_loop_keeps_its_variables_in_place(void **state)
 {
     compile(IVY_STAGE_FRAGMENT,
@@ -527,6 +542,7 @@ main(void)
         TEST(a_result_sets_the_flag_unless_it_saturates_or_wraps),
         TEST(the_unread_part_of_a_response_is_left_alone_until_it_arrives),
         TEST(simd32_is_for_shaders_that_wait_for_the_sampler),
+        TEST(a_vector_shares_no_bank_with_any_column_of_its_matrix),
         TEST(a_loop_keeps_its_variables_in_place),
         TEST(a_small_indexed_array_needs_no_scratch),
         TEST(a_constant_table_needs_no_scratch),
