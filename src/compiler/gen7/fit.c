@@ -104,15 +104,16 @@ reduce_pressure(struct attempt *a, uint32_t passes)
     }
 }
 
-/* Changes the program only if it gives registers, or if spilling comes next, which then has less to do. The order that
- * is known to fit is the fallback for the schedule. */
+/* Changes the program only if it gives registers, or if spilling in SIMD8 comes next, which then has less to do. The
+ * order that is known to fit is the fallback for the schedule. */
 static const uint8_t *
 schedule_and_allocate(struct mir_program *program, enum gen7_width width, uint32_t passes)
 {
     struct attempt plain = { *program, mir_find_intervals(program, width) };
 
     if (plain.intervals.peak > SURELY_FITS && !reduce_pressure(&plain, passes)) {
-        if (width == program->narrowest)
+        /* In SIMD16 a new order may lengthen the lives of halved payloads, which cannot be spilled. */
+        if (width == GEN7_SIMD8)
             *program = plain.program;
         return NULL;
     }
