@@ -50,7 +50,8 @@ def main() -> None:
         print(f"## {part}\n\n{done.stdout}", flush=True)
         if done.returncode:
             failed.append(part)
-        elif args.update:
+        # A replay that only misses a target has its whole table.
+        if args.update and (not done.returncode or (part == "replay" and "geometric mean" in done.stdout)):
             update_page(part, done.stdout)
     if failed:
         sys.exit(f"failed: {', '.join(failed)}")
