@@ -380,6 +380,26 @@ transparent_pixels_keep_their_other_effects(void **state)
     assert_pixel(3, 3, 0.2f, 0.4f, 0.6f, 0);
 }
 
+/* The alpha test would move the stencil test behind the shader. */
+static void
+what_fails_the_stencil_test_is_not_shaded(void **state)
+{
+    GLuint query, shaded = 1;
+
+    new_frame(1);
+    clear_all();
+    glEnable(GL_BLEND);
+    glBlendFunc(GL_SRC_ALPHA, GL_ONE);
+    glEnable(GL_STENCIL_TEST);
+    glStencilFunc(GL_EQUAL, 1, 0xff);
+    glGenQueries(1, &query);
+    glBeginQuery(GL_FRAGMENT_SHADER_INVOCATIONS, query);
+    draw_color(1, 1, 1, 0.5f);
+    glEndQuery(GL_FRAGMENT_SHADER_INVOCATIONS);
+    glGetQueryObjectuiv(query, GL_QUERY_RESULT, &shaded);
+    assert_int_equal(shaded, 0);
+}
+
 static void
 what_changes_nothing_is_not_read_or_written(void **state)
 {
@@ -447,6 +467,7 @@ main(void)
         GL_TEST(depth_that_is_cleared_in_parts_has_hiz, core),
         GL_TEST(transparent_pixels_are_not_blended, compat),
         GL_TEST(transparent_pixels_keep_their_other_effects, core),
+        GL_TEST(what_fails_the_stencil_test_is_not_shaded, core),
         GL_TEST(what_changes_nothing_is_not_read_or_written, core),
         GL_TEST(textures_keep_their_ways_of_l3_beside_dispatches, core),
     };

@@ -95,7 +95,8 @@ choose_transparency_test(struct ivy_context *context)
     bool skips = context->blend->ignores_transparent[context->targets[0].has_alpha] && context->bound_targets == 1 &&
                  context->targets[0].kind != TARGET_INTEGER && !context->queries.counting_samples &&
                  !(framebuffer->depth.resource && context->depth_stencil->writes_depth) &&
-                 !(framebuffer->stencil.resource && context->depth_stencil->writes_stencil);
+                 /* The stencil test would move behind the shader. */
+                 !(framebuffer->stencil.resource && context->depth_stencil->tests_stencil);
 
     if (skips != context->skips_transparent)
         context->dirty |= DIRTY_BLEND | DIRTY_PRIMITIVE | (context->color_calc.alpha_reference ? DIRTY_COLOR_CALC : 0);

@@ -161,6 +161,7 @@ ivy_depth_stencil_state_create(struct ivy_screen *screen, const struct ivy_depth
         return NULL;
     state->writes_depth = desc->depth_test && desc->depth_write && desc->depth_compare != IVY_EQUAL;
     state->writes_stencil = desc->stencil_test && (changes_stencil(&desc->front) || changes_stencil(&desc->back));
+    state->tests_stencil = desc->stencil_test;
     HW_PACK(depth_stencil_state, state->words, .stencil_test = desc->stencil_test,
             .stencil_write = state->writes_stencil, .two_sided = desc->stencil_test, STENCIL_FACE(front),
             STENCIL_FACE(back), .depth_test = desc->depth_test, .depth_compare = hw_compare(desc->depth_compare),

@@ -19,7 +19,7 @@ struct ivy_blend_state {
 struct ivy_depth_stencil_state {
     struct object object;
     uint32_t words[HW_DWORDS_depth_stencil_state];
-    bool writes_depth, writes_stencil;
+    bool writes_depth, writes_stencil, tests_stencil;
 };
 
 struct ivy_rasterizer_state {
