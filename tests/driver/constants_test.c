@@ -105,6 +105,25 @@ what_the_gpu_has_yet_to_write_is_pulled(void **state)
     assert_pixel(target, 3, 0, 8, 6, 4, 2);
 }
 
+/* The first draw comes between the other context's recording of the write and its submission. */
+static void
+another_contexts_write_is_seen_after_its_fence(void **state)
+{
+    static const float zeros[BEYOND_CPU_COPIES / 4], numbers[BEYOND_CPU_COPIES / 4] = { 1, 2, 3, 4 };
+    struct ivy_resource *buffer = show_doubled(make_buffer(zeros, sizeof zeros));
+    struct ivy_context *other = ivy_context_create(screen);
+    struct ivy_fence *fence;
+
+    ivy_copy(other, buffer, 0, 0, 0, 0, make_buffer(numbers, sizeof numbers), 0,
+             &(struct ivy_box){ .width = sizeof numbers });
+    draw_pixel(0);
+    ivy_flush(other, &fence);
+    ivy_wait_on_gpu(context, keep(fence));
+    draw_pixel(1);
+    ivy_context_destroy(other);
+    assert_pixel(target, 1, 0, 2, 4, 6, 8);
+}
+
 static void
 words_past_the_range_are_zero(void **state)
 {
@@ -165,6 +184,7 @@ main(void)
         RIG_TEST(a_persistent_mapping_is_read_at_every_draw),
         RIG_TEST(the_applications_own_memory_is_read_at_every_draw),
         RIG_TEST(what_the_gpu_has_yet_to_write_is_pulled),
+        RIG_TEST(another_contexts_write_is_seen_after_its_fence),
         RIG_TEST(words_past_the_range_are_zero),
         cmocka_unit_test(runs_of_uniforms_wrap_round_the_set),
         RIG_TEST(each_stage_sees_the_uniforms_that_changed),

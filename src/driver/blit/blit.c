@@ -334,7 +334,6 @@ copy_buffer_on_gpu(struct ivy_context *context, struct ivy_resource *to, uint32_
     uint32_t pixel = BIT(__builtin_ctz(to_offset | from_offset | size | 16));
     enum ivy_format format = format_for_copying(pixel);
 
-    note_written(to, to_offset + size);
     for (uint32_t done = 0; done < size;) {
         uint32_t pixels = (size - done) / pixel, width = MIN(pixels, ROW_PIXELS),
                  height = MIN(pixels / width, HW_MAX_SIZE_2D);
@@ -347,6 +346,7 @@ copy_buffer_on_gpu(struct ivy_context *context, struct ivy_resource *to, uint32_
         draw_spans(context, &rect, shifted_span(0, 0, width), shifted_span(0, 0, height));
         done += width * height * pixel;
     }
+    note_written(to, to_offset + size);
 }
 
 /* A cleared sample has no bits to copy, only a colour in the source's format, so the shader is given those. */

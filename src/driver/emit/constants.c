@@ -40,6 +40,17 @@ count_block_writes(const struct ivy_context *context, enum ivy_stage which)
     return writes;
 }
 
+/* Another context's batch may hold a write, which is counted as it is recorded but submitted without a word. */
+static bool
+cpu_can_read(struct ivy_context *context, struct bo *bo)
+{
+    unsigned batches = bo->open_batches;
+
+    if (bo->shared || (batches && batches > (batch_find(&context->batch, bo) != NULL)))
+        return false;
+    return !in_use(context, bo, false) && bo_map(bo);
+}
+
 bool
 watch_blocks(struct ivy_context *context, enum ivy_stage which, const struct gen7_kernel *kernel)
 {
@@ -51,7 +62,7 @@ watch_blocks(struct ivy_context *context, enum ivy_stage which, const struct gen
     foreach_bit (block, stage->copied_blocks) {
         const struct ivy_resource *buffer = stage_block(context, which, block)->resource;
 
-        if (buffer && (buffer->bo->shared || in_use(context, buffer->bo, false) || !bo_map(buffer->bo)))
+        if (buffer && !cpu_can_read(context, buffer->bo))
             return false;
     }
     return true;

@@ -37,9 +37,9 @@ emit_buffer(struct ivy_context *context, const struct ivy_buffer_range *range, u
 {
     if (!size)
         return emit_dummy(context);
+    before_access(context, range->resource->bo, THROUGH_DATA_PORT, false);
     if (written)
         note_written(range->resource, range->offset + size);
-    before_access(context, range->resource->bo, THROUGH_DATA_PORT, false);
     return emit_raw_image(context, range->resource->bo, range->offset, ALIGN_UP(size, 4), written);
 }
 

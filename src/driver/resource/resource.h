@@ -121,6 +121,7 @@ reinterprets(const struct ivy_surface *surface)
                                   format_for_rendering(format_linear(surface->resource->desc.format));
 }
 
+/* For a write of the GPU's, call it once the batch has the buffer: whoever sees the count must see that too. */
 static inline void
 note_written(struct ivy_resource *buffer, uint32_t end)
 {
