@@ -147,6 +147,22 @@ a_program_from_a_binary_places_and_shades_pixels(void **state)
 }
 
 static void
+a_core_contexts_program_is_refused_for_the_raster_position(void **state)
+{
+    EGLContext own = eglGetCurrentContext();
+
+    test_enter(test_create_context(TEST_CORE, own, NULL));
+
+    GLuint program = test_program("#version 330\nvoid main() { gl_Position = vec4(1); }",
+                                  "#version 330\nout vec4 color; void main() { color = vec4(1); }");
+    assert_int_equal(test_leave(), GL_NO_ERROR);
+    test_enter(own);
+    glUseProgram(program);
+    glRasterPos2f(0, 0);
+    assert_gl_error(GL_INVALID_OPERATION);
+}
+
+static void
 a_full_buffer_is_reported_and_not_overrun(void **state)
 {
     float values[4] = { [3] = 42 };
@@ -168,6 +184,7 @@ main(void)
         GL_TEST(textures_and_blocks_place_the_raster_position, compat),
         GL_TEST(feedback_gives_what_a_geometry_shader_makes, compat),
         GL_TEST(a_program_from_a_binary_places_and_shades_pixels, compat),
+        GL_TEST(a_core_contexts_program_is_refused_for_the_raster_position, compat),
         GL_TEST(a_full_buffer_is_reported_and_not_overrun, compat),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

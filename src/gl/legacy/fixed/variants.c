@@ -194,6 +194,13 @@ use_variant(struct gl_context *ctx, struct gl_executable *base, const struct fix
     return ctx->legacy->variant = find_or_generate(ctx, base, key);
 }
 
+/* Not if another profile linked it, or memory ran out then. */
+static bool
+can_link_again(const struct gl_executable *executable)
+{
+    return executable->inputs || executable->owns_parts;
+}
+
 /* A pixel rectangle keeps only the application's fragment stage, which then takes its colours from the vertices. */
 static struct gl_executable *
 pixel_executable(struct gl_context *ctx, struct gl_executable *current)
@@ -202,8 +209,7 @@ pixel_executable(struct gl_context *ctx, struct gl_executable *current)
 
     memset(&key, 0, sizeof key);
     key.pixels = ctx->legacy->pixel_source;
-    if (key.pixels != PIXELS_FLAT || !gl_executable_has(current, IVY_STAGE_FRAGMENT) ||
-        (!current->inputs && !current->owns_parts))
+    if (key.pixels != PIXELS_FLAT || !gl_executable_has(current, IVY_STAGE_FRAGMENT) || !can_link_again(current))
         current = NULL;
     if (!current && key.pixels == PIXELS_FLAT && !assembly_stage_key(ctx, IVY_STAGE_FRAGMENT, &key.assembly))
         return NULL;
@@ -219,6 +225,8 @@ fixed_vertex_executable(struct gl_context *ctx, unsigned stages)
     const char *fault = current && current->owns_parts ? gl_executable_prepare(ctx, current) : NULL;
     struct fixed_key key;
 
+    if (!fault && gl_executable_has(current, IVY_STAGE_VERTEX) && !can_link_again(current))
+        fault = "its sources are kept only if a compatibility context links it";
     if (fault) {
         gl_error(ctx, GL_INVALID_OPERATION, "cannot run the program: %s", fault);
         return NULL;
