@@ -49,7 +49,7 @@ def pointer_kind(command, parameter):
         return "PACKED" if re.search("Pixel|Tex.*Image|Stipple", command.name) else "OUT"
     if re.search("Pointer|Interleaved", command.name):
         return "VERTICES"
-    if parameter.name == "indices":
+    if parameter.name == "indices" and "Draw" in command.name:
         return "INDICES"
     if re.search("Pixel|Tex.*Image|Stipple|Bitmap", command.name) and not command.name.startswith("Clear"):
         return "UNPACKED"
