@@ -114,7 +114,8 @@ batch_writes(struct batch *batch, const struct bo *bo)
 
 /* Adds the buffer's address to a dword of the area, which holds an offset and perhaps flag bits. */
 static inline void
-batch_relocate_to(struct batch *batch, struct batch_area *area, uint32_t *dword, const struct batch_entry *entry, bool written)
+batch_relocate_to(struct batch *batch, struct batch_area *area, uint32_t *dword, const struct batch_entry *entry,
+                  bool written)
 {
     uint32_t index = entry - batch->entries;
     struct drm_i915_gem_exec_object2 *object = &batch->objects[index];

@@ -310,7 +310,8 @@ pipe_sampler(struct gl_context *ctx, const struct gl_texture_unit *unit, struct 
 }
 
 static NOINLINE struct gl_sampling
-derive_sampling(struct gl_context *ctx, const struct gl_texture_unit *unit, struct gl_texture *texture, bool scalar_result, bool is_fetched)
+derive_sampling(struct gl_context *ctx, const struct gl_texture_unit *unit, struct gl_texture *texture,
+                bool scalar_result, bool is_fetched)
 {
     const struct gl_sampler_params *params = sampler_params(unit, texture);
     struct gl_sampling sampling = { 0 };
@@ -327,11 +328,13 @@ derive_sampling(struct gl_context *ctx, const struct gl_texture_unit *unit, stru
 
 /* Any change to a texture drops its sampler, so while that is there the same use has the same answer. */
 struct gl_sampling
-gl_unit_sampling(struct gl_context *ctx, unsigned index, enum sampler_target target, bool scalar_result, bool is_fetched)
+gl_unit_sampling(struct gl_context *ctx, unsigned index, enum sampler_target target, bool scalar_result,
+                 bool is_fetched)
 {
     const struct gl_texture_unit *unit = &ctx->texture.units[index];
     struct gl_texture *texture = unit->textures[target];
-    uint64_t use = (uint64_t)float_bits(unit->lod_bias) << 32 | ctx->api << 3 | ctx->texture.seamless << 2 | scalar_result << 1 | is_fetched;
+    uint64_t use = (uint64_t)float_bits(unit->lod_bias) << 32 | ctx->api << 3 | ctx->texture.seamless << 2 |
+                   scalar_result << 1 | is_fetched;
 
     if (likely(texture->last_use == use && texture->cache.sampler && texture->view && !unit->sampler))
         return (struct gl_sampling){ .view = texture->view, .sampler = texture->cache.sampler };
