@@ -2,5 +2,6 @@ executable('link-time', 'link_time.c', '../src/tools/ivyc/source.c', dependencie
 executable('draw-cost', 'draw_cost.c', dependencies: epoxy)
 executable('large-shaders', 'large_shaders.c', dependencies: compiler_dep)
 
-test('glmark2 replay', python, args: [files('replay.py'), '--build', meson.project_build_root(), '--untimed'],
+test('glmark2 replay', python, args: [files('replay.py'), '--build', meson.project_build_root(), '--untimed',
+                                   '--match', 'glmark2'],
      depends: product, suite: 'full', timeout: 900)

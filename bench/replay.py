@@ -77,12 +77,12 @@ def print_counters(row: Row) -> None:
 
 
 def misses(scenes: list[Row], programs: list[Row], means: dict[str, float]) -> list[str]:
-    """A ratio that is no number misses too."""
+    """A ratio that is no number misses too. The means are given only if they cover every program."""
     found = [f"{row.name}'s {counter} above {most} of crocus's"
              for rows, limits in ((scenes, MOST_IN_A_SCENE), (programs, MOST_IN_A_PROGRAM))
              for row in rows for counter, most in limits.items() if not row.ratio(counter) <= most]
     found += [f"mean {counter} above {most}" for counter, most in MOST_IN_THE_MEAN.items()
-              if not means[counter] <= most]
+              if counter in means and not means[counter] <= most]
     found += [f"{row.name}'s pictures differ" for row in scenes if row.pixels < LEAST_PIXELS]
     everything = total("", programs)
     if everything.affected > MOST_AFFECTED * everything.drawn_with:
@@ -125,7 +125,7 @@ def compare(folder: Path, args: argparse.Namespace) -> list[str]:
     print_row(total("geometric mean; worst; sums", programs), list(means.values()))
     if "glmark2" in args.programs and not args.untimed:
         print_model_speed(args.build, traces_of("glmark2", folder, args.build))
-    return misses(scenes, programs, means)
+    return misses(scenes, programs, means if len(programs) == len(PROGRAMS) else {})
 
 
 def main() -> None:

@@ -104,16 +104,15 @@ reduce_pressure(struct attempt *a, uint32_t passes)
     }
 }
 
-/* Changes the program only if it gives registers, or if spilling in SIMD8 comes next, which then has less to do. The
- * order that is known to fit is the fallback for the schedule. */
+/* Changes the program only if it gives registers, or if spilling comes next, which then has less to do. The order that
+ * is known to fit is the fallback for the schedule. */
 static const uint8_t *
 schedule_and_allocate(struct mir_program *program, enum gen7_width width, uint32_t passes)
 {
     struct attempt plain = { *program, mir_find_intervals(program, width) };
 
     if (plain.intervals.peak > SURELY_FITS && !reduce_pressure(&plain, passes)) {
-        /* In SIMD16 a new order may lengthen the lives of halved payloads, which cannot be spilled. */
-        if (width == GEN7_SIMD8)
+        if (width == program->narrowest)
             *program = plain.program;
         return NULL;
     }
@@ -175,10 +174,18 @@ mir_fit(struct mir_program *program, enum gen7_width widest, uint32_t passes, bo
 {
     if (force_spills)
         squeeze(program, widest);
+
+    const struct mir_program first_order = *program;
+
     if (widest == GEN7_SIMD16)
         registers[GEN7_SIMD16] = schedule_and_allocate(program, GEN7_SIMD16, passes);
     if (program->narrowest == GEN7_SIMD16) {
         registers[GEN7_SIMD16] = registers[GEN7_SIMD16] ? registers[GEN7_SIMD16] : allocate_or_spill(program);
+        /* A new order may lengthen the lives of halved payloads, which cannot be spilled. */
+        if (!registers[GEN7_SIMD16]) {
+            *program = first_order;
+            registers[GEN7_SIMD16] = allocate_or_spill(program);
+        }
         return;
     }
     if (!registers[GEN7_SIMD16] && (registers[GEN7_SIMD8] = schedule_and_allocate(program, GEN7_SIMD8, passes)))

@@ -223,7 +223,8 @@ clear_bits(enum ivy_format format, const union ivy_color *color)
     return bits;
 }
 
-/* The chip has no MCS for mipmaps, but a render target's state cannot tell level 0 from a surface that has no other. */
+/* The chip has no MCS for mipmaps, but a render target's state cannot tell level 0 from a surface that has no other.
+ * Levels are padded to four rows, so a resolve's last blocks end before level 1 begins. */
 static bool
 suits_single_sampled_mcs(const struct ivy_surface *surface)
 {
