@@ -1,5 +1,6 @@
 /* Writing, mapping, copying and sharing resources. */
 #include <drm_fourcc.h>
+#include <malloc.h>
 #include <unistd.h>
 
 #include "rig.h"
@@ -37,6 +38,21 @@ copies_between_levels_and_layers(void **state)
         read_box(to, 1, beside, received);
         assert_memory_equal(received, sent, box_bytes(formats[i], beside));
     }
+}
+
+static void
+padding_beside_stencil_reads_as_zero(void **state)
+{
+    struct ivy_resource *texture = make_texture(IVY_FORMAT_Z32_FLOAT_S8X24_UINT, 1, 1, 1);
+    const struct ivy_box box = { 0, 0, 0, 1, 1, 1 };
+    uint32_t pixel[] = { float_bits(0.5f), 0xabcdef07 };
+
+    write_box(texture, 0, box, pixel);
+    mallopt(M_PERTURB, 0x55);
+    read_box(texture, 0, box, pixel);
+    mallopt(M_PERTURB, 0);
+    assert_int_equal(pixel[0], float_bits(0.5f));
+    assert_int_equal(pixel[1], 7);
 }
 
 static void
@@ -222,6 +238,7 @@ main(void)
 {
     const struct CMUnitTest tests[] = {
         RIG_TEST(copies_between_levels_and_layers),
+        RIG_TEST(padding_beside_stencil_reads_as_zero),
         RIG_TEST(copies_buffers_at_any_alignment),
         RIG_TEST(writes_to_busy_buffers_do_not_wait),
         RIG_TEST(writes_to_busy_textures_do_not_wait),

@@ -134,6 +134,9 @@ copy_packed(const struct hw_tiled_memory *memory, struct hw_point at, unsigned s
 
             for (unsigned i = 0; i < packing.bytes; i++)
                 *(writing ? &stored[i] : &pixel[i]) = writing ? pixel[i] : stored[i];
+            /* What follows is the stencil, which is read next, or padding that must not show old memory. */
+            for (unsigned i = packing.bytes; !writing && packing.offset + i < packing.pixel_bytes; i++)
+                pixel[i] = 0;
         }
     }
 }
