@@ -118,14 +118,20 @@ call_at_random(const struct command *command)
     return false;
 }
 
-/* Indices from a buffer may be anything, and would lead outside the client arrays. */
-static void
+/* Indices from a buffer may be anything, and would lead outside the client arrays. False if the command must be left
+ * out: without a buffer it would set a client array, even where that is an error. */
+static bool
 keep_indices_valid(const struct command *command, bool client_arrays)
 {
+    GLint buffer = 0;
+
     if (client_arrays && is_named(command, "Elements"))
         glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, 0);
-    else if (!client_arrays && (is_named(command, "Pointer") || is_named(command, "Interleaved")))
-        glBindBuffer(GL_ARRAY_BUFFER, 2);
+    if (client_arrays || !(is_named(command, "Pointer") || is_named(command, "Interleaved")))
+        return true;
+    glBindBuffer(GL_ARRAY_BUFFER, 2);
+    glGetIntegerv(GL_ARRAY_BUFFER_BINDING, &buffer);
+    return buffer;
 }
 
 /* Objects for the first names, and state in which a draw does something. */
@@ -203,7 +209,8 @@ run_calls(enum test_api api, const EGLContext contexts[2], const GLuint programs
         /* A list that calls itself twice would run for ever. */
         if (is_named(command, "CallList") && test_integer(GL_LIST_INDEX))
             continue;
-        keep_indices_valid(command, client_arrays);
+        if (!keep_indices_valid(command, client_arrays))
+            continue;
         valid += call_at_random(command);
         inside_begin |= !strcmp(command->name, "glBegin") || is_named(command, "CallList");
         if (inside_begin && !pick(8)) {
