@@ -5,7 +5,8 @@
  * take one each. A load also fetches for later loads, and a store waits for later stores, as long as nothing stands
  * between them that could tell: control flow, a barrier, or another access to that memory.
  *
- * A robust context has each access in a branch of its own, so none takes a neighbour out of bounds with it.
+ * An address below zero puts the whole message out of bounds. Shaders read a[i - 1] and ignore it where i is 0, so a
+ * word before its base goes alone. A robust context has each access in a branch of its own.
  */
 #include "compiler/gen7/adjacent.h"
 
@@ -47,6 +48,8 @@ find_distance(const struct selector *s, const struct ir_instr *other, struct spl
 
     struct split_address address = split_address(s, other);
     *distance = (int32_t)(address.offset - own.offset);
+    if ((int32_t)(address.offset | own.offset) < 0 && *distance)
+        return false;
     return address.base == own.base && *distance % 4 == 0 && *distance > -LARGEST_DISTANCE &&
            *distance < LARGEST_DISTANCE;
 }
