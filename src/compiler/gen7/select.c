@@ -11,6 +11,15 @@ enum {
     WORKING_REGISTERS = 48, /* that pushed constants leave to barycentrics and values */
 };
 
+/* The manual leaves open whether a product is rounded before it is added. The variant that pulls its blocks computes on
+ * the chip what another computes on the CPU, and both must give the same position. */
+static bool
+rounds_as_only_the_chip_knows(const struct ir_instr *instr)
+{
+    return instr->flags & IR_REPEATABLE &&
+           (instr->op == IR_FDOT || instr->op == IR_FMAD || ir_is_approximate(instr->op));
+}
+
 static bool
 runs_on_cpu(const struct selector *s, const struct ir_instr *instr, bool sources_do)
 {
@@ -25,7 +34,7 @@ runs_on_cpu(const struct selector *s, const struct ir_instr *instr, bool sources
         return !s->key->pulls_blocks && !instr->src[1] &&
                (!instr->src[0] || (sources_do && select_enabled(s, IR_PASS_PRECOMPUTE)));
     default:
-        return sources_do && ir_op_has(instr->op, IR_IS_ARITHMETIC) && !ir_needs_chip(instr->op, instr->flags) &&
+        return sources_do && ir_op_has(instr->op, IR_IS_ARITHMETIC) && !rounds_as_only_the_chip_knows(instr) &&
                select_enabled(s, IR_PASS_PRECOMPUTE);
     }
 }

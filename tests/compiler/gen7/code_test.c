@@ -111,6 +111,17 @@ the_cpu_computes_what_depends_on_uniforms(void **state)
 }
 
 static void
+a_dot_product_whose_last_bit_shows_stays_on_the_chip(void **state)
+{
+    compile(IVY_STAGE_VERTEX, "uniform B { vec4 u, v; }; in vec4 p; void main() { gl_Position = p * dot(u, v); }");
+    assert_int_equal(count(ISA_DP4), 1);
+    compile(IVY_STAGE_FRAGMENT, "uniform B { vec4 u, v; }; void main() { color = a * fract(dot(u, v)); }");
+    assert_int_equal(count(ISA_MAD), 3);
+    compile(IVY_STAGE_FRAGMENT, "uniform B { vec4 u, v; }; void main() { color = a * dot(u, v); }");
+    assert_int_equal(count(ISA_MAD), 0);
+}
+
+static void
 the_cpu_flushes_denormals_as_the_chip_does(void **state)
 {
     uint32_t uniforms[8] = { 0 }, block[64];
@@ -524,6 +535,7 @@ main(void)
         TEST(a_matrix_times_a_vector_is_four_instructions),
         TEST(a_sample_goes_straight_to_the_target),
         TEST(the_cpu_computes_what_depends_on_uniforms),
+        TEST(a_dot_product_whose_last_bit_shows_stays_on_the_chip),
         TEST(the_cpu_flushes_denormals_as_the_chip_does),
         TEST(interpolation_saturates_and_a_sign_multiplies_for_free),
         TEST(gradients_are_sent_in_halves_without_copies),
