@@ -308,12 +308,32 @@ reduction_into_flag(struct selector *s, ir_value value)
     return condition;
 }
 
+/* A pushed boolean has a bit for each lane already, and a move of one word takes half the time of a SIMD16 cmp. */
+static struct select_condition
+cpu_value_into_flag(struct selector *s, ir_value value)
+{
+    struct mir_operand bits = select_source(s, value, 1, ISA_UD, 0);
+    struct select_condition condition = select_fresh_flag(s);
+
+    if (bits.file == MIR_PAYLOAD) {
+        select_emit_unmasked(s, ISA_MOV, 1, mir_flag(condition.flag), mir_typed(bits, ISA_UW), MIR_NONE)->flag =
+            condition.flag;
+    } else {
+        struct test test = { mir_typed(bits, ISA_D), mir_immediate(ISA_D, 0), .condition = ISA_COND_NZ };
+
+        emit_test(s, &test, MIR_NONE, 1, condition.flag);
+    }
+    return condition;
+}
+
 static struct select_condition
 compute_condition(struct selector *s, ir_value value)
 {
     bool negated = false;
     ir_value inner = strip_nots(s, value, &negated);
 
+    if (select_value(s, value)->on_cpu && !s->vec4 && select_enabled(s, IR_PASS_FLAGS))
+        return cpu_value_into_flag(s, value);
     if (is_one_test(s, inner) && !negated)
         return test_into_flag(s, value, false);
     if (negated) {
