@@ -158,6 +158,26 @@ an_index_stays_in_shared_memory(void **state)
 }
 
 static void
+three_like_shared_arrays_share_their_messages(void **state)
+{
+    static const struct example examples[] = {
+        { "r[i] = i; g[i] = 10 * i; b[i] = 100 * i; barrier(); if (i < 8) w[i] = r[i + 1] + g[i + 1] + b[i + 1];",
+          5,
+          { 111, 222, 333, 444, 555, 666, 777, 888 } },
+        { "a[i] = -i; b[i] = i; g[i] = 2; r[i] = 3; barrier(); if (i == 0) { g = b; atomicAdd(b[63], r[5]); } "
+          "barrier();"
+          "if (i < 8) w[i] = int[](g[63], b[63], r[63], a[63], g[1], b[62], r.length(), b[i * 5000])[i];",
+          ANY,
+          { 63, 66, 3, -63, 1, 62, 64, 66 } },
+    };
+
+    for (const struct example *example = examples; example < END_OF(examples); example++)
+        run_compute("layout(local_size_x = 64) in; shared int r[64], g[64], b[64], a[64];\n"
+                    "#define i int(gl_LocalInvocationIndex)\n",
+                    example);
+}
+
+static void
 a_long_copy_keeps_simd16(void **state)
 {
     GLuint program = begin_program("CS SIMD16");
@@ -336,6 +356,7 @@ main(void)
         GL_TEST(adjacent_words_share_a_message_in_vec4_code, core),
         GL_TEST(a_fence_is_not_repeated, core),
         GL_TEST(an_index_stays_in_shared_memory, core),
+        GL_TEST(three_like_shared_arrays_share_their_messages, core),
         GL_TEST(a_long_copy_keeps_simd16, core),
         GL_TEST(a_loop_that_the_group_covers_in_one_trip_is_a_branch, core),
         GL_TEST(a_large_group_that_spills_keeps_its_values, core),

@@ -16,7 +16,7 @@ global_storage(struct lowering *l, struct global *global)
     if (v->storage == STORAGE_BUFFER)
         return global->storage = (struct storage){ HELD_MEMORY, .first = v->block->first, .global = global };
     if (v->storage == STORAGE_SHARED)
-        return global->storage = shared_storage(l, global);
+        return shared_storage(l, global);
     if (v->storage == STORAGE_UNIFORM)
         return global->storage = (struct storage){ HELD_UNIFORM, .first = v->place, .global = global };
     if (is_in_patch(l, v))

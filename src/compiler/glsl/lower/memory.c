@@ -11,16 +11,45 @@ struct target {
 
 /* --- Variables --- */
 
+/* Filters keep red, green and blue in three shared arrays. Interleaved, one message reads all three, and with an odd
+ * stride neighbouring lanes still meet in no bank. */
+enum { INTERLEAVED_ARRAYS = 3 };
+
+/* Gives how many are laid out together, beginning with `global`: that many, or it alone. */
+static unsigned
+find_like_arrays(const struct lowering *l, struct global *global, struct global *arrays[INTERLEAVED_ARRAYS])
+{
+    const struct type *type = global->type;
+    unsigned count = 1;
+
+    arrays[0] = global;
+    if (!is_array(type) || !is_scalar(type->element) || is_double(type->element))
+        return 1;
+    array_foreach (other, &l->stage->globals) {
+        if (*other != global && (*other)->v->storage == STORAGE_SHARED && (*other)->v->used &&
+            !(*other)->storage.holder && same_type((*other)->type, type))
+            arrays[count++] = *other;
+        if (count == INTERLEAVED_ARRAYS)
+            return count;
+    }
+    return 1;
+}
+
 struct storage
 shared_storage(struct lowering *l, struct global *global)
 {
     struct ir_info *info = ir_builder_info(l->b);
+    struct global *arrays[INTERLEAVED_ARRAYS];
+    unsigned count = find_like_arrays(l, global, arrays);
     uint32_t start = ALIGN_UP(info->shared_size, block_alignment(global->type, BLOCK_STD430));
+    uint64_t end = start + (uint64_t)count * block_size(global->type, BLOCK_STD430);
 
-    info->shared_size = start + block_size(global->type, BLOCK_STD430);
-    if (info->shared_size > MAX_SHARED_BYTES)
+    if (end > MAX_SHARED_BYTES)
         link_error(l->linker, "shared variables are limited to %d bytes", MAX_SHARED_BYTES);
-    return (struct storage){ HELD_MEMORY, .first = start, .global = global };
+    info->shared_size = end;
+    for (unsigned i = 0; i < count; i++)
+        arrays[i]->storage = (struct storage){ HELD_MEMORY, count, start + 4 * i, .global = arrays[i] };
+    return global->storage;
 }
 
 static ir_value
@@ -36,18 +65,18 @@ void
 pick_in_memory(struct lowering *l, struct place *place, ir_value index, uint32_t constant)
 {
     const struct type *type = place->type;
-    unsigned layout = place->layout, column_stride = 4 * component_words(type);
+    unsigned layout = place->layout, column_stride = 4 * component_words(type), spread = MAX(place->storage.width, 1);
 
     place->type = part_type(type, constant);
     place->layout = part_layout(type, constant, layout);
     place->in_rows = layout & BLOCK_ROW_MAJOR && is_matrix(type);
     place->row_stride = place->in_rows ? block_stride(type, layout) : 0;
     if (!index) {
-        place->slot += place->in_rows ? column_stride * constant : block_part_offset(type, constant, layout);
+        place->slot += place->in_rows ? column_stride * constant : spread * block_part_offset(type, constant, layout);
         return;
     }
 
-    uint32_t stride = place->in_rows ? column_stride : block_stride(type, layout);
+    uint32_t stride = place->in_rows ? column_stride : spread * block_stride(type, layout);
 
     place->offset = add_scaled(l->b, place->offset, index, stride);
     place->reach += stride * (part_count(type) - 1);

@@ -15,7 +15,8 @@ enum holder {
     HELD_ALIAS,     /* a parameter that stands for `place` */
     HELD_VARIABLES, /* an ir_variable for each slot; this and the rest can be written */
     HELD_PATCH,     /* `global`, an input or output of a tessellation stage that is memory */
-    HELD_MEMORY,    /* `global`: in the program's storage block `first`, or shared, from byte `first` */
+    HELD_MEMORY,    /* `global`: in the program's storage block `first`, or shared, from byte `first`, and
+                       interleaved as one of `width` arrays */
     HELD_ARRAY,     /* IR array `first`, of `width` components */
 };
 
