@@ -2,6 +2,8 @@
  *
  *     loop { a = x * y; ... }           a = x * y; loop { ... }          loop-invariant code is hoisted
  *     if c { a = f(x) } b = f(x)        a = f(x); if c { } b = a         and so is what is partly redundant
+ *     if c { f(x) } if d { f(x) }       a = f(x); if c { a } if d { a }  or what branches repeat, if lanes differ in
+ * them if f(x) { } if f(y) { }           a = f(x); b = f(y); if a { } ... tests rise, so that their latencies overlap
  *     a = f(x); if c { use a }          if c { a = f(x); use a }         the rest sinks to the branch of its uses
  *
  * A region is a branch or a loop's body, named by the marker that opens it; 0 is the whole shader.
@@ -16,6 +18,9 @@ enum { MOST_HELD = 4 };
 
 /* What rises out of a loop takes registers for the whole of it. */
 enum { MOST_HOISTED = 48 };
+
+/* Each test that rises holds a register until its branch. Four chains of arithmetic fill each other's waits. */
+enum { MOST_TESTS_TOGETHER = 4, LONGEST_TEST = 8 };
 
 struct site {
     uint32_t region;
@@ -186,6 +191,26 @@ worth_sharing(const struct motion *m, const struct ir_instr *instr)
            !ir_op_has(instr->op, IR_IS_COMPARISON);
 }
 
+/* A thread seldom skips such a branch, since one lane is enough to take it. */
+static bool
+is_divergent_branch(const struct motion *m, uint32_t region)
+{
+    const struct ir_instr *opener = &m->instrs[opener_of(m, region)];
+
+    return opener->op == IR_IF && !(ir_def(m->edit->old, opener->src[0])->flags & IR_SAME_IN_ALL_LANES);
+}
+
+/* The value may be computed where neither branch runs, so it must be one instruction that reads no memory. */
+static bool
+is_repeated_by_neighbour(const struct motion *m, uint32_t earlier, uint32_t here)
+{
+    uint32_t there = m->sites[earlier].region;
+
+    return ir_op_has(m->instrs[earlier].op, IR_IS_ARITHMETIC) && is_divergent_branch(m, there) &&
+           is_divergent_branch(m, here) && m->sites[there].region == m->sites[here].region &&
+           available_above(m, &m->instrs[earlier], opener_of(m, there));
+}
+
 static void
 hoist_if_redundant(struct motion *m, uint32_t index)
 {
@@ -203,10 +228,61 @@ hoist_if_redundant(struct motion *m, uint32_t index)
         uint32_t marker = opener_of(m, region), *above = &m->sites[earlier].above;
 
         if (m->sites[region].region == here ||
-            (!climb && m->instrs[region].op == IR_IF && m->instrs[region].partner == here)) {
+            (!climb && m->instrs[region].op == IR_IF && m->instrs[region].partner == here) ||
+            (!climb && is_repeated_by_neighbour(m, earlier, here))) {
             if (index - marker <= FARTHEST_REDUNDANCY)
                 *above = *above ? MIN(*above, marker) : marker;
             return;
+        }
+    }
+}
+
+/* The arithmetic in a value that could be done above the marker, or more than LONGEST_TEST if not all of it could. */
+static unsigned
+length_of_test(const struct motion *m, uint32_t index, uint32_t marker, unsigned depth)
+{
+    const struct ir_instr *instr = &m->instrs[index];
+    unsigned length = 1;
+
+    if (index < marker)
+        return 0;
+    if (depth > LONGEST_TEST || !is_movable(m, index) || !ir_op_has(instr->op, IR_IS_ARITHMETIC))
+        return LONGEST_TEST + 1;
+    for (unsigned s = 0; s < ir_ops[instr->op].sources && length <= LONGEST_TEST; s++)
+        length +=
+            s && instr->src[s] == instr->src[s - 1] ? 0 : length_of_test(m, ir_index(instr->src[s]), marker, depth + 1);
+    return length;
+}
+
+/* The comparison itself stays, since flags are few. */
+static void
+hoist_test(struct motion *m, uint32_t branch, uint32_t marker)
+{
+    const struct ir_instr *comparison = ir_def(m->edit->old, m->instrs[branch].src[0]);
+
+    for (unsigned s = 0; s < 2 && ir_op_has(comparison->op, IR_IS_COMPARISON); s++) {
+        uint32_t operand = ir_index(comparison->src[s]), *above = &m->sites[operand].above;
+        unsigned length = length_of_test(m, operand, marker, 0);
+
+        if (length > 1 && length <= LONGEST_TEST)
+            *above = *above ? MIN(*above, marker) : marker;
+    }
+}
+
+static void
+hoist_tests(struct motion *m)
+{
+    for (uint32_t i = 1, first = 0, count = 0; i < m->edit->old->count; i++) {
+        if (m->instrs[i].op != IR_IF)
+            continue;
+        if (!is_divergent_branch(m, i) || m->edit->plans[i].action != IR_KEEP) {
+            first = 0;
+        } else if (first && m->sites[first].region == m->sites[i].region && count++ < MOST_TESTS_TOGETHER &&
+                   i - first <= FARTHEST_REDUNDANCY) {
+            hoist_test(m, i, first);
+        } else {
+            first = i;
+            count = 1;
         }
     }
 }
@@ -326,6 +402,7 @@ opt_plan_code_motion(struct ir_edit *edit)
     }
     if (edit->old->array_count)
         hoist_array_copies(&m);
+    hoist_tests(&m);
     hoist_values(&m);
     sink_values(&m);
 }
