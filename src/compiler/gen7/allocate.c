@@ -158,7 +158,7 @@ choose_base(const struct allocator *a, uint32_t first, register_set bases)
 {
     const struct mir_unit *unit = &a->program->units.items[first];
 
-    if (a->spares_awaited && (a->rotates || unit->count == 1))
+    if (a->spares_awaited)
         bases = avoid_bank_conflict(a, first, bases);
     if (a->rotates)
         return set_lowest(set_or_else(bases & set_from_register(a->cursor), bases));

@@ -163,6 +163,16 @@ constants_push_pair(struct constant_layout *layout, const constant_term terms[2]
     return true;
 }
 
+void
+constants_exchange_registers(struct constant_layout *layout, unsigned one, unsigned other)
+{
+    pad_pushed(layout, ALIGN_UP(layout->pushed.count, 8));
+    for (unsigned word = 0; word < 8; word++)
+        SWAP(layout->pushed.items[8 * one + word], layout->pushed.items[8 * other + word]);
+    if ((layout->mirrored >> one ^ layout->mirrored >> other) & 1)
+        layout->mirrored ^= BIT64(one) | BIT64(other);
+}
+
 uint32_t
 constants_pull_uniforms(struct constant_layout *layout, uint32_t slot, uint32_t count)
 {

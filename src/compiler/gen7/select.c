@@ -287,8 +287,10 @@ finish_constants(struct selector *s)
 {
     struct gen7_bindings *bindings = &s->kernel->bindings;
 
+    s->program->area_sizes[MIR_AREA_PUSH] = DIV_ROUND_UP(s->constants.pushed.count, 8);
+    if (s->vec4 && select_enabled(s, IR_PASS_SCHEDULE))
+        select_spread_constants(s);
     s->kernel->constants = constants_plan(&s->constants);
-    s->program->area_sizes[MIR_AREA_PUSH] = s->kernel->constants.push_registers;
     bindings->count = bindings->constants + (s->constants.pulled.count != 0);
     bindings->has_gaps = count_bits(s->kernel->fragment.targets | (uint64_t)bindings->samplers_used << 8 |
                                     (uint64_t)bindings->blocks_used << 32) != bindings->count;

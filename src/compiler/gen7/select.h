@@ -71,6 +71,7 @@ struct selector {
     uint32_t next_line;
     struct select_array *arrays;
     struct mir_operand lane_numbers;
+    bool has_touched_images;
     uint32_t first_waiting_store; /* the IR index of one that goes out with a later one, or 0 */
 
     ir_value outputs[IR_SLOT_COUNT];
@@ -197,6 +198,9 @@ void select_access(struct selector *s, const struct ir_instr *instr);
 void select_fence(struct selector *s, unsigned spaces);
 /* Sends a narrow unit to the gateway, and waits for the other threads. */
 void select_barrier(struct selector *s, struct mir_operand message);
+
+/* select_banks.c */
+void select_spread_constants(struct selector *s);
 
 /* select_compute.c */
 extern const struct select_stage select_compute_stage;

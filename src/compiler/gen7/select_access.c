@@ -217,6 +217,7 @@ store_words(struct selector *s, const struct ir_instr *instr)
 void
 select_access(struct selector *s, const struct ir_instr *instr)
 {
+    s->has_touched_images |= ir_accesses_image(instr->op);
     if (ir_accesses_image(instr->op) || ir_op_has(instr->op, IR_IS_ATOMIC))
         access_alone(s, instr);
     else if (!instr->width)
@@ -225,7 +226,8 @@ select_access(struct selector *s, const struct ir_instr *instr)
         load_words(s, instr);
 }
 
-/* A bit for the number of each cache that holds some of the spaces. The larger images go through the data cache. */
+/* A bit for the number of each cache that holds some of the spaces. The larger images go through the data cache, and
+ * the render cache has nothing of this thread's before its first access to an image. */
 static unsigned
 caches_of(const struct selector *s, unsigned spaces)
 {
@@ -234,7 +236,7 @@ caches_of(const struct selector *s, unsigned spaces)
         spaces & IR_SPACE_BUFFERS && info->bindings_used[IR_TABLE_STORAGE] | info->bindings_used[IR_TABLE_COUNTERS];
 
     if (spaces & IR_SPACE_IMAGES && info->bindings_used[IR_TABLE_IMAGES])
-        return BIT(ISA_SFID_DATA_CACHE) | BIT(ISA_SFID_RENDER_CACHE);
+        return BIT(ISA_SFID_DATA_CACHE) | (s->has_touched_images || s->loop_end ? BIT(ISA_SFID_RENDER_CACHE) : 0);
     return buffers || (spaces & IR_SPACE_SHARED && info->shared_size) ? BIT(ISA_SFID_DATA_CACHE) : 0;
 }
 

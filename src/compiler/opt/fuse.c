@@ -78,7 +78,8 @@ opt_plan_contraction(struct ir_edit *edit)
     }
 }
 
-/* A product that only sums use is worth fusing into each of them, so it counts as used once. */
+/* A product that only sums use is worth fusing into each of them, so it counts as used once. Not so a square with many
+ * uses, whose factors would share a bank in each. */
 void
 opt_plan_fusion(struct ir_edit *edit)
 {
@@ -89,7 +90,9 @@ opt_plan_fusion(struct ir_edit *edit)
         const struct ir_instr *instr = &old->instrs[i];
         const ir_value *sources = ir_sources(old, instr);
 
-        if (instr->op == IR_FMUL && !needed[i]) {
+        bool is_shared_square = edit->scalarize && instr->src[0] == instr->src[1] && edit->plans[i].uses > 2;
+
+        if (instr->op == IR_FMUL && !needed[i] && !is_shared_square) {
             edit->plans[i].uses = 1;
             memset(edit->plans[i].lane_uses, 1, sizeof edit->plans[i].lane_uses);
         }

@@ -309,10 +309,9 @@ simd32_is_for_shaders_that_wait_for_the_sampler(void **state)
 }
 
 static void
-a_vector_shares_no_bank_with_any_column_of_its_matrix(void **state)
+check_banks(const char *vertex_shader)
 {
-    compile(IVY_STAGE_VERTEX, "uniform mat4 m; in vec4 p; void main() { gl_Position = m * fract(p); }");
-
+    compile(IVY_STAGE_VERTEX, vertex_shader);
     for (uint32_t offset = 0; offset < the.kernel->entries[GEN7_VEC4].size;) {
         struct isa_bits bits;
         struct isa_inst inst;
@@ -321,6 +320,14 @@ a_vector_shares_no_bank_with_any_column_of_its_matrix(void **state)
         assert_true(inst.opcode != ISA_MAD || (inst.src[1].nr ^ inst.src[2].nr) & 0x41);
     }
     assert_int_equal(count(ISA_MAD), 3);
+}
+
+static void
+a_vector_shares_no_bank_with_any_column_of_its_matrix(void **state)
+{
+    check_banks("uniform mat4 m; in vec4 p; void main() { gl_Position = m * fract(p); }");
+    check_banks("uniform mat4 m; in vec4 p; void main() { gl_Position = m * p; }");
+    check_banks("uniform mat4 m; in vec3 p; void main() { gl_Position = m * vec4(p, 1); }");
 }
 
 static void
