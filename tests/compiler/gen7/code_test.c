@@ -233,6 +233,21 @@ lighting_multiplies_its_scalars_first(void **state)
 }
 
 static void
+a_pushed_condition_needs_no_comparison(void **state)
+{
+    compile(IVY_STAGE_FRAGMENT, "uniform int mode; void main() { color = mode == 3 ? a : b; }");
+    assert_int_equal(count(ISA_CMP), 0);
+}
+
+static void
+a_square_with_many_uses_is_made_once(void **state)
+{
+    compile(IVY_STAGE_FRAGMENT, "void main() { color = a.x * a.x + b; }");
+    assert_int_equal(count(ISA_MUL), 1);
+    assert_int_equal(count(ISA_MAD), 0);
+}
+
+static void
 a_chain_of_comparisons_stays_in_a_flag(void **state)
 {
     compile(IVY_STAGE_FRAGMENT, "void main() { color = a.x < b.x && a.y < b.y && a.z < b.z ? a : b; }");
@@ -556,6 +571,8 @@ main(void)
         TEST(both_pixel_coordinates_come_from_two_instructions),
         TEST(a_choice_overwrites_what_it_does_not_keep),
         TEST(lighting_multiplies_its_scalars_first),
+        TEST(a_pushed_condition_needs_no_comparison),
+        TEST(a_square_with_many_uses_is_made_once),
         TEST(a_chain_of_comparisons_stays_in_a_flag),
         TEST(an_and_that_needs_a_branch_stays_in_a_flag),
         TEST(a_result_sets_the_flag_unless_it_saturates_or_wraps),

@@ -146,6 +146,23 @@ a_fence_is_not_repeated(void **state)
                     example);
 }
 
+/* An example's sends are its two stores and its fences. */
+static void
+the_render_cache_is_fenced_only_once_an_image_may_have_been_touched(void **state)
+{
+    static const struct example examples[] = {
+        { "w[0] = 9; memoryBarrier(); imageStore(picture, 0, vec4(1));", 3, { 9, 1, 2, 3, 4, 5, 6, 7 } },
+        { "imageStore(picture, 0, vec4(1)); memoryBarrier(); w[0] = 9;", 4, { 9, 1, 2, 3, 4, 5, 6, 7 } },
+        { "for (uint i = 0; i <= gl_WorkGroupID.x; i++) { w[0] = 9; memoryBarrier(); imageStore(picture, 0, vec4(1)); "
+          "}",
+          4,
+          { 9, 1, 2, 3, 4, 5, 6, 7 } },
+    };
+
+    for (const struct example *example = examples; example < END_OF(examples); example++)
+        run_compute("layout(local_size_x = 1) in; writeonly uniform image1D picture;", example);
+}
+
 static void
 an_index_stays_in_shared_memory(void **state)
 {
@@ -355,6 +372,7 @@ main(void)
         GL_TEST(adjacent_words_share_a_message_in_scalar_code, core),
         GL_TEST(adjacent_words_share_a_message_in_vec4_code, core),
         GL_TEST(a_fence_is_not_repeated, core),
+        GL_TEST(the_render_cache_is_fenced_only_once_an_image_may_have_been_touched, core),
         GL_TEST(an_index_stays_in_shared_memory, core),
         GL_TEST(three_like_shared_arrays_share_their_messages, core),
         GL_TEST(a_long_copy_keeps_simd16, core),
