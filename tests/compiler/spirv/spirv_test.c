@@ -2,17 +2,21 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "compiler/ir/access.h"
 #include "compiler/ir/interpret.h"
 #include "compiler/module.h"
 #include "support.h"
 
-static uint32_t original[1024];
-static size_t size;
+enum { MOST_WORDS = 1024 };
+
+static uint32_t original[MOST_WORDS], shared_module[MOST_WORDS];
+static size_t size, shared_module_size;
 
 static struct ivy_program *
-link_module(const uint32_t *words, size_t bytes)
+link_module(enum ivy_stage stage, const uint32_t *words, size_t bytes)
 {
-    struct ivy_shader *shader = ivy_shader_compile((const char *)words, bytes, &(struct ivy_compile_options){ 0 });
+    struct ivy_shader *shader =
+        ivy_shader_compile((const char *)words, bytes, &(struct ivy_compile_options){ .stage = stage });
     struct ivy_program *program = ivy_program_link(&shader, 1, NULL);
 
     assert_true(ivy_shader_ok(shader) || strstr(ivy_shader_log(shader), "error: "));
@@ -34,7 +38,7 @@ check_position(uint32_t *words, uint32_t count, const float expected[4])
     struct arena scratch = { 0 };
 
     specialize(words, count);
-    struct ivy_program *program = link_module(words, size);
+    struct ivy_program *program = link_module(IVY_STAGE_VERTEX, words, size);
     assert_string_equal(program->log, "");
     assert_int_equal(program->resources[RESOURCE_UNIFORM_BLOCK].items[0].binding, 2);
 
@@ -82,7 +86,7 @@ damaged_modules_give_a_log_or_valid_code(void **state)
         specialize(memcpy(words, original, size), 3);
         words[at] = i % 2 ? words[5 + rand_r(&seed) % (size / 4 - 5)] : words[at] ^ BIT(rand_r(&seed) % 20);
 
-        struct ivy_program *program = link_module(words, i % 50 ? size : 4 * at);
+        struct ivy_program *program = link_module(IVY_STAGE_VERTEX, words, i % 50 ? size : 4 * at);
         const struct ir_shader *ir = program->stages[IVY_STAGE_VERTEX].ir;
         refused += !program->ok;
         assert_null(ir ? ir_validate(&scratch, ir) : NULL);
@@ -111,6 +115,53 @@ an_instruction_cut_short_is_refused(void **state)
     ivy_shader_release(shader);
 }
 
+struct compute_memory {
+    uint32_t shared[16], result;
+};
+
+static uint32_t *
+find_word(const struct ir_instr *instr, uint32_t sources[IR_MAX_SOURCES][4], void *data)
+{
+    struct compute_memory *memory = data;
+    uint32_t word = sources[IR_ACCESS_ADDRESS][0] / 4;
+
+    assert_true(word < ARRAY_SIZE(memory->shared));
+    return ir_accesses_shared(instr->op) ? &memory->shared[word] : &memory->result;
+}
+
+static void
+shared_arrays_of_unlike_strides_do_not_overlap(void **state)
+{
+    static struct ir_invocation invocation;
+    struct compute_memory memory = { 0 };
+    struct arena scratch = { 0 };
+
+    assert_int_equal(spirv_specialize(shared_module, shared_module_size, IVY_STAGE_COMPUTE, "main", NULL, NULL, 0),
+                     SPECIALIZED);
+    struct ivy_program *program = link_module(IVY_STAGE_COMPUTE, shared_module, shared_module_size);
+    assert_string_equal(program->log, "");
+    assert_true(ir_interpret(&scratch, program->stages[IVY_STAGE_COMPUTE].ir,
+                             &(struct ir_environment){ .memory = find_word, .data = &memory, .most_steps = 100 },
+                             &invocation, 1));
+    assert_int_equal(memory.result, 1);
+    arena_free(&scratch);
+    ivy_program_release(program);
+}
+
+/* Gives the size in bytes, or 0. */
+static size_t
+read_module(const char *path, uint32_t words[MOST_WORDS])
+{
+    FILE *file = fopen(path, "rb");
+
+    if (!file)
+        return 0;
+
+    size_t bytes = fread(words, 1, MOST_WORDS * sizeof *words, file);
+    fclose(file);
+    return bytes;
+}
+
 int
 main(int argc, char **argv)
 {
@@ -119,12 +170,12 @@ main(int argc, char **argv)
         cmocka_unit_test(specializing_names_what_is_missing),
         cmocka_unit_test(an_instruction_cut_short_is_refused),
         cmocka_unit_test(damaged_modules_give_a_log_or_valid_code),
+        cmocka_unit_test(shared_arrays_of_unlike_strides_do_not_overlap),
     };
-    FILE *file = argc > 1 ? fopen(argv[1], "rb") : NULL;
 
-    if (!file)
+    if (argc < 3)
         return EXIT_FAILURE;
-    size = fread(original, 1, sizeof original, file);
-    fclose(file);
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    size = read_module(argv[1], original);
+    shared_module_size = read_module(argv[2], shared_module);
+    return size && shared_module_size ? cmocka_run_group_tests(tests, NULL, NULL) : EXIT_FAILURE;
 }

@@ -15,7 +15,15 @@ struct target {
  * stride neighbouring lanes still meet in no bank. */
 enum { INTERLEAVED_ARRAYS = 3 };
 
-/* Gives how many are laid out together, beginning with `global`: that many, or it alone. */
+/* SPIR-V may give an array a stride of its own, which same_type() ignores. */
+static bool
+is_array_of_packed_words(const struct type *type)
+{
+    return is_array(type) && is_scalar(type->element) && !is_double(type->element) &&
+           block_stride(type, BLOCK_STD430) == 4;
+}
+
+/* Fills `arrays` with those to lay out together, `global` first. Gives INTERLEAVED_ARRAYS, or 1 if it stays alone. */
 static unsigned
 find_like_arrays(const struct lowering *l, struct global *global, struct global *arrays[INTERLEAVED_ARRAYS])
 {
@@ -23,11 +31,11 @@ find_like_arrays(const struct lowering *l, struct global *global, struct global 
     unsigned count = 1;
 
     arrays[0] = global;
-    if (!is_array(type) || !is_scalar(type->element) || is_double(type->element))
+    if (!is_array_of_packed_words(type))
         return 1;
     array_foreach (other, &l->stage->globals) {
         if (*other != global && (*other)->v->storage == STORAGE_SHARED && (*other)->v->used &&
-            !(*other)->storage.holder && same_type((*other)->type, type))
+            !(*other)->storage.holder && same_type((*other)->type, type) && is_array_of_packed_words((*other)->type))
             arrays[count++] = *other;
         if (count == INTERLEAVED_ARRAYS)
             return count;
