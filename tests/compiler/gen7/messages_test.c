@@ -195,6 +195,21 @@ three_like_shared_arrays_share_their_messages(void **state)
 }
 
 static void
+shared_arrays_that_main_never_reaches_leave_room_for_the_others(void **state)
+{
+    static const struct example example = { "r[8] = 9; rest[8] = 8; barrier(); w[0] = r[8] * rest[8];",
+                                            ANY,
+                                            { 72, 1, 2, 3, 4, 5, 6, 7 } };
+
+    run_compute("layout(local_size_x = 1) in; shared int r[8192], g[8192], b[8192], rest[9];"
+                "void uncalled() { g = b; }",
+                &example);
+    run_compute("layout(local_size_x = 1) in; shared int r[4096], g[4096], b[4096], rest[8192];"
+                "void uncalled() { g = b; }",
+                &example);
+}
+
+static void
 a_long_copy_keeps_simd16(void **state)
 {
     GLuint program = begin_program("CS SIMD16");
@@ -375,6 +390,7 @@ main(void)
         GL_TEST(the_render_cache_is_fenced_only_once_an_image_may_have_been_touched, core),
         GL_TEST(an_index_stays_in_shared_memory, core),
         GL_TEST(three_like_shared_arrays_share_their_messages, core),
+        GL_TEST(shared_arrays_that_main_never_reaches_leave_room_for_the_others, core),
         GL_TEST(a_long_copy_keeps_simd16, core),
         GL_TEST(a_loop_that_the_group_covers_in_one_trip_is_a_branch, core),
         GL_TEST(a_large_group_that_spills_keeps_its_values, core),

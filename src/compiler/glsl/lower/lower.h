@@ -54,6 +54,7 @@ struct lowering {
     jmp_buf *start_over; /* with variables in arrays; NULL if they are there */
     uint32_t nesting, size, line;
     int precise_nesting;
+    bool may_interleave;                /* shared arrays */
     ir_variable is_helper;              /* under EXT_demote_to_helper_invocation */
     ARRAY(const struct expr *) pending; /* a stack of the operators in long chains */
 };
@@ -152,6 +153,7 @@ ir_value load_patch(struct lowering *l, const struct place *place, unsigned widt
 void store_patch(struct lowering *l, const struct place *place, ir_value value);
 
 /* memory.c */
+bool all_shared_variables_fit(const struct merged_stage *stage);
 struct storage shared_storage(struct lowering *l, struct global *global);
 void pick_in_memory(struct lowering *l, struct place *place, ir_value index, uint32_t constant);
 ir_value load_memory(struct lowering *l, const struct place *place);

@@ -15,6 +15,21 @@ struct target {
  * stride neighbouring lanes still meet in no bank. */
 enum { INTERLEAVED_ARRAYS = 3 };
 
+/* Interleaving also places arrays that main may never reach, which must not crowd out those that it does. */
+bool
+all_shared_variables_fit(const struct merged_stage *stage)
+{
+    uint64_t bytes = 0;
+
+    array_foreach (global, &stage->globals) {
+        const struct type *type = (*global)->type;
+
+        if ((*global)->v->storage == STORAGE_SHARED && (*global)->v->used)
+            bytes += (uint64_t)block_size(type, BLOCK_STD430) + block_alignment(type, BLOCK_STD430) - 4;
+    }
+    return bytes <= MAX_SHARED_BYTES;
+}
+
 /* SPIR-V may give an array a stride of its own, which same_type() ignores. */
 static bool
 is_array_of_packed_words(const struct type *type)
@@ -31,7 +46,7 @@ find_like_arrays(const struct lowering *l, struct global *global, struct global 
     unsigned count = 1;
 
     arrays[0] = global;
-    if (!is_array_of_packed_words(type))
+    if (!l->may_interleave || !is_array_of_packed_words(type))
         return 1;
     array_foreach (other, &l->stage->globals) {
         if (*other != global && (*other)->v->storage == STORAGE_SHARED && (*other)->v->used &&
