@@ -17,7 +17,7 @@ static bool
 rounds_as_only_the_chip_knows(const struct ir_instr *instr)
 {
     return instr->flags & IR_REPEATABLE &&
-           (instr->op == IR_FDOT || instr->op == IR_FMAD || ir_is_approximate(instr->op));
+           (instr->op == IR_FDOT || instr->op == IR_FMAD || instr->op == IR_FLRP || ir_is_approximate(instr->op));
 }
 
 static bool

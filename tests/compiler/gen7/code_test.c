@@ -122,6 +122,15 @@ a_dot_product_whose_last_bit_shows_stays_on_the_chip(void **state)
 }
 
 static void
+a_mix_whose_last_bit_shows_stays_on_the_chip(void **state)
+{
+    compile(IVY_STAGE_VERTEX, "uniform B { vec4 u, v, w; }; void main() { gl_Position = mix(u, v, w); }");
+    assert_int_equal(count(ISA_LRP), 1);
+    compile(IVY_STAGE_FRAGMENT, "uniform B { vec4 u, v, w; }; void main() { color = a * mix(u, v, w); }");
+    assert_int_equal(count(ISA_LRP), 0);
+}
+
+static void
 the_cpu_flushes_denormals_as_the_chip_does(void **state)
 {
     uint32_t uniforms[8] = { 0 }, block[64];
@@ -558,6 +567,7 @@ main(void)
         TEST(a_sample_goes_straight_to_the_target),
         TEST(the_cpu_computes_what_depends_on_uniforms),
         TEST(a_dot_product_whose_last_bit_shows_stays_on_the_chip),
+        TEST(a_mix_whose_last_bit_shows_stays_on_the_chip),
         TEST(the_cpu_flushes_denormals_as_the_chip_does),
         TEST(interpolation_saturates_and_a_sign_multiplies_for_free),
         TEST(gradients_are_sent_in_halves_without_copies),
