@@ -57,7 +57,7 @@ uint32_t constants_push_run(struct constant_layout *layout, const constant_term 
 /* Pushes two terms from an even word, unless the budget is spent. */
 bool constants_push_pair(struct constant_layout *layout, const constant_term terms[2], uint32_t *word);
 
-/* Of pushed ones. Whatever reads them must follow. */
+/* Exchanges two pushed registers. The caller renumbers the operands that read them. */
 void constants_exchange_registers(struct constant_layout *layout, unsigned one, unsigned other);
 
 /* Both give the first slot in the pulled part. */

@@ -16,7 +16,7 @@ is_in_area(const struct mir_operand *operand, enum mir_area area)
 }
 
 /* For each pushed register, how many conflicts it would end in the other bank, less those that it would begin. False if
- * there are none. */
+ * the program has no conflict. */
 static bool
 weigh_moves(const struct mir_program *program, int gains[MOST_REGISTERS])
 {

@@ -15,7 +15,7 @@
     X(UNROLL, "unroll", "Unroll loops with a known count")                                  \
     X(ARRAYS, "arrays", "Split local arrays into values")                                   \
     X(IF_CONVERT, "if-convert", "Turn short branches into selects")                         \
-    X(CODE_MOTION, "place", "Move values out of loops, and into the branch that uses them") \
+    X(CODE_MOTION, "place", "Move values out of loops and branches, or down to their uses") \
     X(COMPONENTS, "components", "Narrow vectors to the components that are read")           \
     X(REASSOCIATE, "reassociate", "Gather the constants and uniforms of sums and products") \
     X(VECTORIZE, "vectorize", "Join like operations on the components of a vector")         \

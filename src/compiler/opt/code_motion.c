@@ -2,8 +2,8 @@
  *
  *     loop { a = x * y; ... }           a = x * y; loop { ... }          loop-invariant code is hoisted
  *     if c { a = f(x) } b = f(x)        a = f(x); if c { } b = a         and so is what is partly redundant
- *     if c { f(x) } if d { f(x) }       a = f(x); if c { a } if d { a }  or what branches repeat, if lanes differ in
- * them if f(x) { } if f(y) { }           a = f(x); b = f(y); if a { } ... tests rise, so that their latencies overlap
+ *     if c { f(x) } if d { f(x) }       a = f(x); if c { a } if d { a }  or what divergent branches repeat
+ *     if f(x) { } if f(y) { }           a = f(x); b = f(y); if a { } ... tests rise, so that their latencies overlap
  *     a = f(x); if c { use a }          if c { a = f(x); use a }         the rest sinks to the branch of its uses
  *
  * A region is a branch or a loop's body, named by the marker that opens it; 0 is the whole shader.

@@ -167,6 +167,7 @@ read_source(struct ir_builder *b, const struct rect_key *key)
 
     p.x = ir_alu2(b, IR_FADD, ir_alu2(b, IR_FMUL, p.x, UNIFORM(scale, 0)), UNIFORM(offset, 0));
     p.y = ir_alu2(b, IR_FADD, ir_alu2(b, IR_FMUL, p.y, UNIFORM(scale, 1)), UNIFORM(offset, 1));
+    /* The sampler has one filter and no mipmaps, so the level that it works out changes nothing. */
     if (key->read == READ_FILTERED)
         return read_at(b, IR_TEX, SAMPLER_3D, p, IR_NONE);
     if (key->read == READ_BETWEEN_SAMPLES)

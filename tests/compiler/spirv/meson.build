@@ -5,5 +5,6 @@ if spirv_as.found()
     spirv_modules += custom_target('spirv-' + name, input: name + '.spvasm', output: name + '.spv',
                                    command: [spirv_as, '--target-env', 'opengl4.5', '-o', '@OUTPUT@', '@INPUT@'])
   endforeach
-  test('spirv', executable('spirv_test', 'spirv_test.c', dependencies: glsl_support), args: spirv_modules, suite: 'unit')
+  test('spirv', executable('spirv_test', 'spirv_test.c', dependencies: glsl_support), args: spirv_modules,
+       suite: 'unit')
 endif
