@@ -34,7 +34,7 @@ static ALWAYS_INLINE void
 copy(const struct hw_tiled_memory *memory, struct rectangle r, bool to_tiled)
 {
     switch (memory->tiling) {
-    case HW_TILING_LINEAR: copy_runs(*memory, HW_TILING_LINEAR, BIT(30), r, to_tiled); break;
+    case HW_TILING_LINEAR: copy_runs(*memory, HW_TILING_LINEAR, BIT(24), r, to_tiled); break;
     case HW_TILING_X: copy_runs(*memory, HW_TILING_X, 64, r, to_tiled); break;
     case HW_TILING_Y: copy_runs(*memory, HW_TILING_Y, 16, r, to_tiled); break;
     case HW_TILING_W: copy_runs(*memory, HW_TILING_W, 2, r, to_tiled); break;
