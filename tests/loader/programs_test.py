@@ -203,7 +203,9 @@ def weston(client, loader, renderer="gl"):
 
 
 def assert_replay_matches(name, trace, *options):
-    ours, theirs = (traces.frames(prefix, trace, *options) for prefix in (IVY, EXACT_LLVMPIPE))
+    """A program that was recorded on ivy may ask for GLSL 4.60, which llvmpipe compiles but does not offer."""
+    reference = [*EXACT_LLVMPIPE, "MESA_GLSL_VERSION_OVERRIDE=460"]
+    ours, theirs = (traces.frames(prefix, trace, *options) for prefix in (IVY, reference))
     ours, theirs = (frames[::len(theirs) // 10 + 1] for frames in (ours, theirs))
     richest = max(range(len(theirs)), key=lambda frame: len(set(theirs[frame].rgb)))
     keep(name, ours[richest])
