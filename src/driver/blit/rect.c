@@ -183,7 +183,9 @@ draw_rect(struct ivy_context *context, const struct rect *rect)
 
     EMIT(context, primitive, .predicated = predicated, .topology = HW_RECTANGLES, .count = 3, .instance_count = 1);
     after_primitive(context);
-    if (changes_mcs)
+    if (rect->mode == RECT_COLOR_RESOLVE)
+        cache_barrier(context); /* W32's flush, and what a read needs; crocus too has both before the mode ends */
+    else if (changes_mcs)
         sync_pipe(context, HW_PC_RT_FLUSH | HW_PC_DEPTH_FLUSH);
     if (is_hiz_operation(rect)) {
         pipe_control(context, HW_PC_CS_STALL | HW_PC_DEPTH_FLUSH); /* as crocus has it */
