@@ -10,6 +10,7 @@ compiler_sources += files(
   'constants_plan.c',
   'dead.c',
   'emit.c',
+  'emit_jumps.c',
   'fit.c',
   'intervals.c',
   'kernel.c',
