@@ -84,9 +84,13 @@ lower_main(struct linker *k, struct merged_stage *stage, struct ir_builder *b, j
 {
     const struct link_stage *declared = &stage->declared;
     struct frame frame = { .function = stage->main->unit->main };
-    struct lowering l = {
-        b, stage->arena, k, stage, &frame, start_over, .may_interleave = all_shared_variables_fit(stage)
-    };
+    struct lowering l = { b,
+                          stage->arena,
+                          k,
+                          stage,
+                          &frame,
+                          start_over,
+                          .may_interleave = declared->stage == IVY_STAGE_COMPUTE && all_shared_variables_fit(stage) };
 
     array_foreach (global, &stage->globals) {
         initialize_global(&l, *global);
