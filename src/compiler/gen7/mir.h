@@ -245,6 +245,12 @@ mir_payload(enum mir_area area, unsigned reg)
     return mir_operand(MIR_PAYLOAD, area << 8 | reg, ISA_UD);
 }
 
+static inline bool
+mir_is_in_area(const struct mir_operand *operand, enum mir_area area)
+{
+    return operand->file == MIR_PAYLOAD && operand->index >> 8 == area;
+}
+
 /* One register or unit of an operand that names several. */
 static inline struct mir_operand
 mir_part(struct mir_operand operand, unsigned n)

@@ -16,8 +16,7 @@ enum {
 static bool
 rounds_as_only_the_chip_knows(const struct ir_instr *instr)
 {
-    return instr->flags & IR_REPEATABLE &&
-           (instr->op == IR_FDOT || instr->op == IR_FMAD || instr->op == IR_FLRP || ir_is_approximate(instr->op));
+    return instr->flags & IR_REPEATABLE && (instr->op == IR_FDOT || instr->op == IR_FMAD || instr->op == IR_FLRP);
 }
 
 static bool
@@ -34,8 +33,8 @@ runs_on_cpu(const struct selector *s, const struct ir_instr *instr, bool sources
         return !s->key->pulls_blocks && !instr->src[1] &&
                (!instr->src[0] || (sources_do && select_enabled(s, IR_PASS_PRECOMPUTE)));
     default:
-        return sources_do && ir_op_has(instr->op, IR_IS_ARITHMETIC) && !rounds_as_only_the_chip_knows(instr) &&
-               select_enabled(s, IR_PASS_PRECOMPUTE);
+        return sources_do && ir_op_has(instr->op, IR_IS_ARITHMETIC) && !ir_needs_chip(instr->op, instr->flags) &&
+               !rounds_as_only_the_chip_knows(instr) && select_enabled(s, IR_PASS_PRECOMPUTE);
     }
 }
 

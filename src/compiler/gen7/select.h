@@ -146,6 +146,7 @@ void select_clear_flag_where(struct selector *s, unsigned flag, ir_value value);
 void select_vote(struct selector *s, const struct ir_instr *instr);
 /* A flag for the next instruction to overwrite. */
 struct select_condition select_fresh_flag(struct selector *s);
+void select_set_flag(struct selector *s, unsigned flag, struct mir_operand bits);
 /* Predicates the latest instruction. */
 struct mir_instr *select_predicate(struct selector *s, struct select_condition condition);
 

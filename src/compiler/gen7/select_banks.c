@@ -9,12 +9,6 @@
 
 enum { MOST_REGISTERS = 64 };
 
-static bool
-is_in_area(const struct mir_operand *operand, enum mir_area area)
-{
-    return operand->file == MIR_PAYLOAD && operand->index >> 8 == area;
-}
-
 /* For each pushed register, how many conflicts it would end in the other bank, less those that it would begin. False if
  * the program has no conflict. */
 static bool
@@ -28,7 +22,7 @@ weigh_moves(const struct mir_program *program, int gains[MOST_REGISTERS])
         for (unsigned i = 1; i < 3 && mir_has_three_sources(instr->op); i++) {
             const struct mir_operand *pushed = &instr->src[i], *input = &instr->src[3 - i];
 
-            if (!is_in_area(pushed, MIR_AREA_PUSH) || !is_in_area(input, MIR_AREA_INPUTS))
+            if (!mir_is_in_area(pushed, MIR_AREA_PUSH) || !mir_is_in_area(input, MIR_AREA_INPUTS))
                 continue;
 
             bool conflicts = !((mir_register(pushed, NULL, starts) ^ mir_register(input, NULL, starts)) & 1);
@@ -63,7 +57,7 @@ select_spread_constants(struct selector *s)
     }
     array_foreach (instr, &s->program->instrs) {
         for (struct mir_operand *source = instr->src; source < instr->src + 3; source++) {
-            if (is_in_area(source, MIR_AREA_PUSH))
+            if (mir_is_in_area(source, MIR_AREA_PUSH))
                 source->index = MIR_AREA_PUSH << 8 | moved[source->index & 0xff];
         }
     }

@@ -33,7 +33,7 @@ select_begin_pixel_masks(struct selector *s)
 
     s->fragment.has_effect_mask = s->fragment.first_discard || s->ir->info.writes_memory;
     if (s->fragment.has_effect_mask)
-        select_emit_unmasked(s, ISA_MOV, 1, mir_flag(SELECT_DISCARD_FLAG), lit, MIR_NONE)->flag = SELECT_DISCARD_FLAG;
+        select_set_flag(s, SELECT_DISCARD_FLAG, lit);
     if (s->fragment.first_doubt && loop_follows(s, s->fragment.first_doubt)) {
         s->fragment.patience = select_new_unit(s, ISA_D);
         array_last(&s->program->units).variable = true;
@@ -97,7 +97,7 @@ select_leave_loop_of_discarded(struct selector *s)
 {
     unsigned flag = select_fresh_flag(s).flag;
 
-    select_emit_unmasked(s, ISA_MOV, 1, mir_flag(flag), mir_immediate(ISA_UW, 0), MIR_NONE)->flag = flag;
+    select_set_flag(s, flag, mir_immediate(ISA_UW, 0));
 
     struct mir_instr *count =
         select_emit(s, ISA_ADD, s->fragment.patience, 1, s->fragment.patience, mir_immediate(ISA_D, -1u));

@@ -124,6 +124,12 @@ select_fresh_flag(struct selector *s)
     return (struct select_condition){ flag, ISA_PRED_NORMAL, false };
 }
 
+void
+select_set_flag(struct selector *s, unsigned flag, struct mir_operand bits)
+{
+    select_emit_unmasked(s, ISA_MOV, 1, mir_flag(flag), bits, MIR_NONE)->flag = flag;
+}
+
 struct mir_instr *
 select_predicate(struct selector *s, struct select_condition condition)
 {
@@ -316,8 +322,7 @@ cpu_value_into_flag(struct selector *s, ir_value value)
     struct select_condition condition = select_fresh_flag(s);
 
     if (bits.file == MIR_PAYLOAD) {
-        select_emit_unmasked(s, ISA_MOV, 1, mir_flag(condition.flag), mir_typed(bits, ISA_UW), MIR_NONE)->flag =
-            condition.flag;
+        select_set_flag(s, condition.flag, mir_typed(bits, ISA_UW));
     } else {
         struct test test = { mir_typed(bits, ISA_D), mir_immediate(ISA_D, 0), .condition = ISA_COND_NZ };
 
@@ -383,7 +388,7 @@ select_vote(struct selector *s, const struct ir_instr *instr)
     struct mir_operand votes = select_source(s, instr->src[0], all, ISA_D, 0), bits = mir_new_group(s->program, 1, 0);
     unsigned flag = select_fresh_flag(s).flag;
 
-    select_emit_unmasked(s, ISA_MOV, 1, mir_flag(flag), mir_immediate(ISA_UW, 0), MIR_NONE)->flag = flag;
+    select_set_flag(s, flag, mir_immediate(ISA_UW, 0));
     emit_test(s, &(struct test){ votes, mir_immediate(ISA_D, 0), .condition = ISA_COND_NZ }, MIR_NONE, all, flag);
 
     struct mir_instr *copy = select_emit_unmasked(s, ISA_MOV, 1, mir_dword(bits, 0), mir_flag(flag), MIR_NONE);

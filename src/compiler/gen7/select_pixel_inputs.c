@@ -193,9 +193,7 @@ is_helper(struct selector *s)
     struct mir_operand result = emit_value(s, ISA_MOV, ISA_UD, mir_immediate(ISA_UD, ~0u), MIR_NONE);
     struct select_condition lit = select_fresh_flag(s);
 
-    select_emit_unmasked(s, ISA_MOV, 1, mir_flag(lit.flag), select_pixel_mask_of(mir_payload(MIR_AREA_THREAD, 1)),
-                         MIR_NONE)
-        ->flag = lit.flag;
+    select_set_flag(s, lit.flag, select_pixel_mask_of(mir_payload(MIR_AREA_THREAD, 1)));
     select_emit(s, ISA_MOV, result, 1, mir_immediate(ISA_UD, 0), MIR_NONE);
     select_predicate(s, lit);
     return result;

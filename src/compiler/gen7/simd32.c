@@ -122,7 +122,7 @@ copy_with_split_headers(struct mir_program *to, const struct mir_program *from)
     array_reserve(to->arena, &to->instrs, from->instrs.count + 1);
     array_foreach (instr, &from->instrs) {
         const struct mir_operand *source = &instr->src[0];
-        bool is_header = source->file == MIR_PAYLOAD && source->index >> 8 == MIR_AREA_THREAD && source->count == 2;
+        bool is_header = mir_is_in_area(source, MIR_AREA_THREAD) && source->count == 2;
 
         for (unsigned part = 0; part < 1u + is_header; part++) {
             struct mir_instr copy = *instr;

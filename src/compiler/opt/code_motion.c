@@ -71,6 +71,12 @@ is_movable(const struct motion *m, uint32_t index)
            plan->action == IR_KEEP && !(plan->handler && m->instrs[index].op != IR_INPUT);
 }
 
+static void
+rise_above(struct site *site, uint32_t marker)
+{
+    site->above = site->above ? MIN(site->above, marker) : marker;
+}
+
 static bool
 available_above(const struct motion *m, const struct ir_instr *instr, uint32_t marker)
 {
@@ -225,13 +231,13 @@ hoist_if_redundant(struct motion *m, uint32_t index)
     uint32_t region = m->sites[earlier].region;
 
     for (unsigned climb = 0; region && climb < LONGEST_CLIMB; climb++, region = m->sites[region].region) {
-        uint32_t marker = opener_of(m, region), *above = &m->sites[earlier].above;
+        uint32_t marker = opener_of(m, region);
+        bool is_other_side = m->instrs[region].op == IR_IF && m->instrs[region].partner == here;
 
         if (m->sites[region].region == here ||
-            (!climb && m->instrs[region].op == IR_IF && m->instrs[region].partner == here) ||
-            (!climb && is_repeated_by_neighbour(m, earlier, here))) {
+            (!climb && (is_other_side || is_repeated_by_neighbour(m, earlier, here)))) {
             if (index - marker <= FARTHEST_REDUNDANCY)
-                *above = *above ? MIN(*above, marker) : marker;
+                rise_above(&m->sites[earlier], marker);
             return;
         }
     }
@@ -261,11 +267,11 @@ hoist_test(struct motion *m, uint32_t branch, uint32_t marker)
     const struct ir_instr *comparison = ir_def(m->edit->old, m->instrs[branch].src[0]);
 
     for (unsigned s = 0; s < 2 && ir_op_has(comparison->op, IR_IS_COMPARISON); s++) {
-        uint32_t operand = ir_index(comparison->src[s]), *above = &m->sites[operand].above;
+        uint32_t operand = ir_index(comparison->src[s]);
         unsigned length = length_of_test(m, operand, marker, 0);
 
         if (length > 1 && length <= LONGEST_TEST)
-            *above = *above ? MIN(*above, marker) : marker;
+            rise_above(&m->sites[operand], marker);
     }
 }
 
@@ -302,7 +308,7 @@ hoist_values(struct motion *m)
             struct site *source = &m->sites[ir_index(m->instrs[i].src[s])];
 
             if (ir_index(m->instrs[i].src[s]) > marker)
-                source->above = source->above ? MIN(source->above, marker) : marker;
+                rise_above(source, marker);
         }
     }
 }
