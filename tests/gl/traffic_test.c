@@ -328,13 +328,19 @@ depth_that_is_cleared_in_parts_has_hiz(void **state)
 }
 
 static void
-transparent_pixels_are_not_blended(void **state)
+blend_into_new_frame(GLenum destination_factor)
 {
     new_frame(1);
     clear_all();
-    glAlphaFunc(GL_GREATER, 0.5f); /* which is off */
     glEnable(GL_BLEND);
-    glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
+    glBlendFunc(GL_SRC_ALPHA, destination_factor);
+}
+
+static void
+transparent_pixels_are_not_blended(void **state)
+{
+    blend_into_new_frame(GL_ONE_MINUS_SRC_ALPHA);
+    glAlphaFunc(GL_GREATER, 0.5f); /* which is off */
     start_counting();
     draw_color(1, 1, 1, 0);
     assert_int_equal(traffic("render_target"), 0);
@@ -351,10 +357,7 @@ transparent_pixels_keep_their_other_effects(void **state)
 {
     GLuint query, samples = 0;
 
-    new_frame(1);
-    clear_all();
-    glEnable(GL_BLEND);
-    glBlendFunc(GL_SRC_ALPHA, GL_ONE);
+    blend_into_new_frame(GL_ONE);
     draw_color(1, 1, 1, 0);
 
     glGenQueries(1, &query);
@@ -386,10 +389,7 @@ what_fails_the_stencil_test_is_not_shaded(void **state)
 {
     GLuint query, shaded = 1;
 
-    new_frame(1);
-    clear_all();
-    glEnable(GL_BLEND);
-    glBlendFunc(GL_SRC_ALPHA, GL_ONE);
+    blend_into_new_frame(GL_ONE);
     glEnable(GL_STENCIL_TEST);
     glStencilFunc(GL_EQUAL, 1, 0xff);
     glGenQueries(1, &query);

@@ -58,6 +58,17 @@ compile(enum ivy_stage stage, const char *body)
                   NULL);
 }
 
+static struct isa_inst
+next_instruction(const struct gen7_entry *entry, uint32_t *offset)
+{
+    struct isa_bits bits;
+    struct isa_inst inst;
+
+    *offset += isa_fetch(the.kernel->code + entry->offset + *offset, entry->size - *offset, &bits);
+    assert_true(isa_decode(bits, &inst));
+    return inst;
+}
+
 /* Counts the instructions with an opcode, or with 0 all but the padding. */
 static unsigned
 count_at(enum gen7_width width, unsigned opcode)
@@ -66,10 +77,7 @@ count_at(enum gen7_width width, unsigned opcode)
     unsigned count = 0;
 
     for (uint32_t offset = 0; offset < entry->size;) {
-        struct isa_bits bits;
-        struct isa_inst inst;
-        offset += isa_fetch(the.kernel->code + entry->offset + offset, entry->size - offset, &bits);
-        assert_true(isa_decode(bits, &inst));
+        struct isa_inst inst = next_instruction(entry, &offset);
         count += opcode ? inst.opcode == opcode : inst.opcode != ISA_NOP;
     }
     return count;
@@ -301,10 +309,7 @@ the_unread_part_of_a_response_is_left_alone_until_it_arrives(void **state)
     uint32_t sent_at[ISA_GRF_COUNT] = { 0 }, arrived = 0, samples = 0;
 
     for (uint32_t offset = 0; offset < entry->size;) {
-        struct isa_bits bits;
-        struct isa_inst inst;
-        offset += isa_fetch(the.kernel->code + entry->offset + offset, entry->size - offset, &bits);
-        assert_true(isa_decode(bits, &inst));
+        struct isa_inst inst = next_instruction(entry, &offset);
 
         struct isa_span written = isa_written(&inst);
         for (unsigned i = 0; i < isa_source_count(&inst); i++) {
@@ -337,10 +342,7 @@ check_banks(const char *vertex_shader)
 {
     compile(IVY_STAGE_VERTEX, vertex_shader);
     for (uint32_t offset = 0; offset < the.kernel->entries[GEN7_VEC4].size;) {
-        struct isa_bits bits;
-        struct isa_inst inst;
-        offset += isa_fetch(the.kernel->code + offset, the.kernel->code_size - offset, &bits);
-        assert_true(isa_decode(bits, &inst));
+        struct isa_inst inst = next_instruction(&the.kernel->entries[GEN7_VEC4], &offset);
         assert_true(inst.opcode != ISA_MAD || (inst.src[1].nr ^ inst.src[2].nr) & 0x41);
     }
     assert_int_equal(count(ISA_MAD), 3);
